@@ -1,0 +1,10 @@
+import { createHash } from 'node:crypto';
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+/** A short, stable name for a JSON value. */
+export function fingerprint(value: unknown): string {
+  return sha256(JSON.stringify(value)).slice(0, 32);
+}

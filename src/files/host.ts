@@ -1,0 +1,51 @@
+import os from 'node:os';
+import path from 'node:path';
+import { isInside } from './paths';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What the product knows of the machine. Nothing else reads `process.env` or the home folder. */
+export interface Host {
+  readonly home: string;
+  readonly env: Environment;
+  readonly platform: NodeJS.Platform;
+}
+
+const LOCATION_VARIABLE =
+  /^(XDG_\w+_HOME|\w*APPDATA|CLAUDE_CONFIG_DIR|OPENCODE_CONFIG(_DIR)?|(CODEX|COPILOT|GEMINI_CLI)_HOME)$/;
+
+export function currentHost(homeOverride?: string): Host {
+  const host = { home: os.homedir(), env: { ...process.env }, platform: process.platform };
+  return homeOverride === undefined ? host : withHome(host, path.resolve(homeOverride));
+}
+
+/** Replaces the home folder, and drops the variables that would lead back into the old one. */
+export function withHome(host: Host, home: string): Host {
+  const kept = Object.entries(host.env).filter(([name, value = '']) => {
+    if (!LOCATION_VARIABLE.test(name) || isInside(home, value)) return true;
+    return !name.startsWith('XDG_') && !isInside(host.home, value);
+  });
+  return {
+    ...host,
+    home,
+    env: { ...Object.fromEntries(kept), HOME: home, ...(host.platform === 'win32' && { USERPROFILE: home }) },
+  };
+}
+
+export function pathsOf(host: Host): path.PlatformPath {
+  return host.platform === 'win32' ? path.win32 : path.posix;
+}
+
+/** The folder that a variable names, else one below the home folder. An empty variable counts as unset. */
+export function homeFolder(host: Host, variable: string, ...fallback: string[]): string {
+  const named = host.env[variable];
+  return named ? pathsOf(host).resolve(named) : pathsOf(host).join(host.home, ...fallback);
+}
+
+export function cacheFolder(host: Host): string {
+  const parent =
+    host.platform === 'win32'
+      ? homeFolder(host, 'LOCALAPPDATA', 'AppData', 'Local')
+      : homeFolder(host, 'XDG_CACHE_HOME', ...(host.platform === 'darwin' ? ['Library', 'Caches'] : ['.cache']));
+  return pathsOf(host).join(parent, 'context-rent');
+}

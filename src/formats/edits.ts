@@ -1,0 +1,89 @@
+import { groupBy, uniqueBy } from '../base/collections';
+import { InputError } from '../base/errors';
+import { asArray, valueAt, type KeyPath } from '../base/values';
+import { fileOfText, type FileTree, type TextFile } from '../files/tree';
+import type { FileChange } from '../files/write';
+import { describeProblem, type DataDocument } from './document';
+import { editFrontMatter } from './frontMatter';
+import { parseJson } from './json';
+import { appendJsonValue, setJsonValue } from './jsonEdits';
+import { appendBlock, inLineEndsOf, replaceSpans, type Replacement } from './text';
+import { parseToml } from './toml';
+import { appendTomlValue, setTomlValue } from './tomlEdits';
+import { parseYaml } from './yaml';
+import { appendYamlValue, setYamlValue } from './yamlEdits';
+
+/**
+ * An edit as plain data. Only `replace` holds offsets; the others say what they want,
+ * so any number of them can go into one file.
+ */
+export type Edit = { readonly path: string } & (
+  | ({ readonly type: 'replace' } & Replacement)
+  | { readonly type: 'create' | 'append-text'; readonly text: string }
+  | { readonly type: 'set' | 'add-to-list' | 'set-front-matter'; readonly keys: KeyPath; readonly value: unknown }
+);
+
+interface DataFormat {
+  parse(file: TextFile): DataDocument;
+  set(text: string, keys: KeyPath, value: unknown): string;
+  append(text: string, keys: KeyPath, value: unknown): string;
+}
+
+function formatOf(path: string): DataFormat {
+  if (/\.ya?ml$/i.test(path)) return { parse: parseYaml, set: setYamlValue, append: appendYamlValue };
+  if (/\.toml$/i.test(path)) return { parse: parseToml, set: setTomlValue, append: appendTomlValue };
+  return { parse: (file) => parseJson(file, 'jsonc'), set: setJsonValue, append: appendJsonValue };
+}
+
+/** JSON with comments, YAML or TOML, by the file's extension. */
+export function parseData(file: TextFile): DataDocument {
+  return formatOf(file.path).parse(file);
+}
+
+/** What the edits would make of each file. Nothing is written. */
+export function resolveEdits(tree: FileTree, edits: readonly Edit[]): FileChange[] {
+  const distinct = uniqueBy(edits, (edit) => JSON.stringify(edit));
+  return [...groupBy(distinct, (edit) => tree.realPath(edit.path)).values()].flatMap((group) => {
+    const { path } = group[0];
+    const before = editableText(tree, path);
+    if (before !== undefined && group.some((edit) => edit.type === 'create'))
+      throw new InputError(`${path}: already exists`);
+    const replacements = group
+      .filter((edit) => edit.type === 'replace')
+      .map((edit) => ({ ...edit, text: inLineEndsOf(before ?? '', edit.text) }));
+    const after = group.reduce(applyEdit, replaceSpans(before ?? '', replacements));
+    return after === before ? [] : [{ path, before, after }];
+  });
+}
+
+function editableText(tree: FileTree, path: string): string | undefined {
+  const file = tree.read(path);
+  if (file && 'problem' in file) throw new InputError(`${path}: cannot be edited: ${file.problem}`);
+  if (file && !file.validUtf8) throw new InputError(`${path}: cannot be edited: it is not saved as UTF-8`);
+  return file?.text;
+}
+
+function applyEdit(text: string, edit: Edit): string {
+  switch (edit.type) {
+    case 'replace':
+      return text;
+    case 'create':
+      return edit.text;
+    case 'append-text':
+      return appendBlock(text, edit.text);
+    case 'set-front-matter':
+      return editFrontMatter(text, (yaml) => setYamlValue(yaml, edit.keys, edit.value));
+    case 'set':
+    case 'add-to-list': {
+      const format = formatOf(edit.path);
+      const { file, problem, value } = format.parse(fileOfText(edit.path, text));
+      if (problem) throw new InputError(`${describeProblem(file, problem)}; mend it before it can be edited`);
+      const [current, wanted] = [valueAt(value, edit.keys), JSON.stringify(edit.value)];
+      if (edit.type === 'set')
+        return JSON.stringify(current) === wanted ? text : format.set(text, edit.keys, edit.value);
+      return asArray(current).some((entry) => JSON.stringify(entry) === wanted)
+        ? text
+        : format.append(text, edit.keys, edit.value);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { createScanner, parseTree, type Node } from 'jsonc-parser';
+import type { KeyPath } from '../base/values';
+import { findNode } from './json';
+import { indentAt, insertAt, restOfLine } from './text';
+
+// The library's own `modify` reformats neighbouring lines and moves a trailing comment to the new entry.
+
+export function setJsonValue(text: string, keys: KeyPath, value: unknown): string {
+  const root = parseTree(text);
+  if (!root) return insertAt(text, text.length, `${JSON.stringify(nested(keys, value), null, 2)}\n`);
+  const existing = findNode(root, keys);
+  if (existing) return text.slice(0, existing.offset) + inline(value) + text.slice(existing.offset + existing.length);
+  const [parentKeys, key] = [keys.slice(0, -1), String(keys.at(-1))];
+  const parent = findNode(root, parentKeys);
+  if (parent?.type !== 'object') return setJsonValue(text, parentKeys, { [key]: value });
+  return addChild(text, parent, `${JSON.stringify(key)}: ${inline(value)}`);
+}
+
+export function appendJsonValue(text: string, keys: KeyPath, value: unknown): string {
+  const list = findNode(parseTree(text), keys);
+  if (list?.type === 'array') return addChild(text, list, inline(value));
+  return setJsonValue(text, keys, list?.type === 'string' ? [list.value, value] : [value]);
+}
+
+/** Blanks out what strict JSON rejects for being a trailing comma. Comments stay. */
+export function withoutTrailingCommas(text: string): string {
+  const scanner = createScanner(text, true);
+  const commas: number[] = [];
+  for (let previous = -1; scanner.getPosition() < text.length; previous = scanner.getTokenOffset()) {
+    scanner.scan();
+    if (text[previous] === ',' && /[}\]]/.test(text.charAt(scanner.getTokenOffset()))) commas.push(previous);
+  }
+  return commas.reduceRight((result, offset) => result.slice(0, offset) + result.slice(offset + 1), text);
+}
+
+function nested(keys: KeyPath, value: unknown): unknown {
+  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
+function inline(value: unknown): string {
+  return JSON.stringify(value, null, 1)
+    .replace(/\[\n */g, '[')
+    .replace(/\n *\]/g, ']')
+    .replace(/\n */g, ' ');
+}
+
+function addChild(text: string, container: Node, entry: string): string {
+  const close = container.offset + container.length - 1;
+  const last = container.children?.at(-1);
+  if (!last) {
+    if (container.type === 'array') return insertAt(text, container.offset + 1, entry);
+    const indent = indentAt(text, container.offset);
+    const closing = text.slice(container.offset, close).includes('\n') ? '' : `\n${indent}`;
+    return insertAt(
+      text,
+      container.offset + 1,
+      `\n${indent}${/\n([ \t]+)\S/.exec(text)?.[1] ?? '  '}${entry}${closing}`,
+    );
+  }
+  const end = last.offset + last.length;
+  const lineEnd = restOfLine(text, end).end;
+  const [, comma, comment] = /^[ \t]*(,?)[ \t]*(\/\/.*|\/\*.*\*\/[ \t]*)?$/.exec(text.slice(end, lineEnd)) ?? [];
+  if (comma === undefined || close < lineEnd || (comment?.includes('*/') && comment.includes(',')))
+    return insertAt(text, end, `, ${entry}`);
+  const added = insertAt(text, lineEnd, `\n${indentAt(text, last.offset)}${entry}${comma}`);
+  return comma ? added : insertAt(added, end, ',');
+}

@@ -1,0 +1,58 @@
+import type { Environment } from '../files/host';
+import type { Location } from '../formats/text';
+import type { ToolDefinition } from '../formats/toolDefinitions';
+
+export interface LocalLaunch {
+  readonly transport: 'stdio';
+  readonly command: string;
+  readonly args: readonly string[];
+  /** Only what the configuration sets. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly cwd: string;
+}
+
+export interface RemoteLaunch {
+  /** `http-or-sse` tries Streamable HTTP and falls back to SSE. */
+  readonly transport: 'http' | 'sse' | 'http-or-sse';
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+}
+
+export type Launch = LocalLaunch | RemoteLaunch;
+
+/** One server as a client would start it. It holds secrets, so it never goes into a report, a cache or a log. */
+export interface ServerDefinition {
+  readonly name: string;
+  readonly source?: Location;
+  /** As written, with variables unexpanded. */
+  readonly declared: Launch;
+  /** With variables expanded. */
+  readonly launch: Launch;
+  /** Variables that have no value, as written. While there are any, the server cannot be started. */
+  readonly unresolved: readonly string[];
+  /** The values that expansion put in. */
+  readonly expandedValues: readonly string[];
+  /** What the client passes on to a local server, beneath `launch.env`. */
+  readonly inheritedEnv: Environment;
+}
+
+export interface Catalog {
+  readonly tools: readonly ToolDefinition[];
+  readonly instructions?: string;
+  readonly hasResources: boolean;
+  readonly prompts: readonly { readonly name: string; readonly description?: string }[];
+  /** Oddities that did not stop the listing, such as a cursor that never advances. */
+  readonly notes: readonly string[];
+}
+
+/** What is known of a server. Neither a catalog nor a failure means that it was never tried. */
+export interface Measurement {
+  readonly catalog?: Catalog;
+  /** When the catalog was obtained, as an ISO date and time. */
+  readonly date?: string;
+  readonly origin?: 'server' | 'import' | 'snapshot';
+  /** Why the latest attempt failed. An earlier catalog is kept. */
+  readonly failure?: string;
+}
+
+export type MeasurementLookup = (server: ServerDefinition) => Measurement;

@@ -1,0 +1,148 @@
+import type { Tokenizer } from './counter';
+
+/** When the windows and prices below were last checked. */
+export const MODEL_DATA_DATE = '2026-12-25';
+const ASSUMED_WINDOW = 200_000;
+const MILLION = 1_000_000;
+
+/** US dollars per million input tokens. */
+export interface Price {
+  readonly input: number;
+  readonly cacheRead: number;
+}
+
+export interface Model {
+  /** Without provider, date or suffix. */
+  readonly id: string;
+  readonly tokenizer: Tokenizer;
+  readonly window: number;
+  readonly windowAssumed: boolean;
+  /** False when the tokenizer is a guess from the name. */
+  readonly known: boolean;
+  /** The id asked for the long-context variant. */
+  readonly longContext: boolean;
+  /** What a request costs before any content. */
+  readonly frame: number;
+  readonly systemFrame: number;
+  /** Paid once by a request with tools: with a free choice of tool, and with a forced one. */
+  readonly preamble: readonly [auto: number, forced: number];
+  readonly preambleAssumed: boolean;
+  readonly price?: Price;
+  /** Prompts above this size cost a multiple of the price. */
+  readonly surcharge?: { readonly above: number; readonly factor: number };
+}
+
+type Row = Partial<Pick<Model, 'window' | 'frame' | 'preamble' | 'price' | 'surcharge'>>;
+
+function claude(window: number, frame: number, preamble: Row['preamble'], input?: number, cacheRead?: number): Row {
+  return {
+    window,
+    frame,
+    preamble,
+    price: input === undefined ? undefined : { input, cacheRead: cacheRead ?? input / 10 },
+  };
+}
+
+const MODELS: Readonly<Record<string, Row>> = {
+  'claude-opus-5-6': { frame: 8 },
+  'claude-sonnet-5-6': { frame: 8 },
+  'claude-fable-5-2': claude(MILLION, 8, undefined, 8, 0.2),
+  'claude-fable-5-1': claude(MILLION, 8, undefined, 10, 0.25),
+  'claude-fable-5': claude(MILLION, 6, undefined, 10),
+  'claude-opus-5-5': claude(MILLION, 8, [286, 286], 4, 0.2),
+  'claude-sonnet-5-5': claude(MILLION, 8, [286, 286], 2, 0.1),
+  'claude-haiku-5-5': { ...claude(MILLION, 8, [286, 406], 0.1, 0.01), surcharge: { above: 100_000, factor: 5 } },
+  'claude-opus-5': claude(MILLION, 6, [286, 406], 5),
+  'claude-sonnet-5': claude(MILLION, 6, [354, 474], 2),
+  'claude-opus-4-8': claude(MILLION, 6, [290, 410], 5),
+  'claude-opus-4-7': claude(MILLION, 11, [675, 804], 5),
+  'claude-opus-4-6': claude(MILLION, 7, [497, 589], 5),
+  'claude-sonnet-4-6': claude(MILLION, 7, [497, 589], 3),
+  'claude-opus-4-5': claude(200_000, 7, [496, 588], 5),
+  'claude-sonnet-4-5': claude(200_000, 7, [496, 588]),
+  'claude-haiku-4-5': claude(200_000, 7, [496, 588], 1),
+  'claude-opus-4-1': claude(200_000, 7, [313, 315]),
+  'claude-opus-4': claude(200_000, 7, [313, 315]),
+  'claude-sonnet-4': claude(200_000, 7, [313, 315]),
+  'claude-3-7-sonnet': claude(200_000, 7, [313, 315]),
+  'claude-3-5-sonnet': claude(200_000, 7, [294, 261]),
+  'claude-3-5-haiku': claude(200_000, 7, [264, 340]),
+  'claude-3-opus': claude(200_000, 7, [530, 281]),
+  'claude-3-haiku': claude(200_000, 7, [264, 340]),
+  'gpt-6.3-astra': {},
+  'gpt-6.2-sol': {},
+  'gpt-5.6-terra': { window: 1_050_000 },
+  'gpt-5.5': { window: 1_050_000 },
+  'gpt-5': { window: 400_000 },
+  'gpt-5-mini': { window: 400_000 },
+  'gpt-5-nano': { window: 400_000 },
+  'gpt-4.1': { window: 1_047_576 },
+  'gpt-4.1-mini': { window: 1_047_576 },
+  'gpt-4o': { window: 128_000 },
+  'gpt-4o-mini': { window: 128_000 },
+  'gemini-3.1-pro': { window: 1_048_576 },
+  'gemini-3.8-flash': { window: 1_048_576 },
+  'gemini-3-pro': { window: 1_048_576 },
+  'gemini-3-flash': { window: 1_048_576 },
+  'gemini-2.5-pro': { window: 1_048_576 },
+  'gemini-2.5-flash': { window: 1_048_576 },
+};
+
+const ALIASES: ReadonlyMap<string, string> = new Map([
+  ['opus', 'claude-opus-5-6'],
+  ['sonnet', 'claude-sonnet-5-6'],
+  ['haiku', 'claude-haiku-5-5'],
+  ['fable', 'claude-fable-5-2'],
+]);
+
+export const MODEL_IDS: readonly string[] = Object.keys(MODELS);
+
+/** One spelling for the dated, dotted, suffixed and provider-prefixed ids that clients and APIs use. */
+export function normaliseModelId(written: string): string {
+  const bare = written
+    .trim()
+    .toLowerCase()
+    .replace(/\[1m\]$/, '')
+    .replace(/^.*\//, '')
+    .replace(/^([a-z-]+[.:])+(?=claude|gpt|gemini)/, '')
+    .replace(/(-v\d+(:\d+)?)?(@.*)?$/, '')
+    .replace(/-(\d{8}|\d{4}-\d\d-\d\d|latest|preview.*)$/, '');
+  const id = ALIASES.get(bare) ?? bare.replace(/^(?=(opus|sonnet|haiku|fable)-\d)/, 'claude-');
+  if (!id.startsWith('claude')) return id;
+  return id
+    .replaceAll('.', '-')
+    .replace(/-0$/, '')
+    .replace(/^claude-([4-9](?:-\d)?)-([a-z]+)$/, 'claude-$2-$1');
+}
+
+export function resolveModel(written: string): Model {
+  const id = normaliseModelId(written);
+  const row = Object.hasOwn(MODELS, id) ? MODELS[id] : undefined;
+  const longContext = /\[1m\]\s*$/i.test(written);
+  const window = longContext ? MILLION : row?.window;
+  const defaults = familyDefaults(id);
+  return {
+    id,
+    ...defaults,
+    known: row !== undefined,
+    longContext,
+    window: window ?? ASSUMED_WINDOW,
+    windowAssumed: window === undefined,
+    frame: row?.frame ?? defaults.frame,
+    preamble: row?.preamble ?? defaults.preamble,
+    preambleAssumed: id.startsWith('claude') && !row?.preamble,
+    price: row?.price,
+    surcharge: row?.surcharge,
+  };
+}
+
+function familyDefaults(id: string): Pick<Model, 'tokenizer' | 'frame' | 'systemFrame' | 'preamble'> {
+  if (/^gem(ini|ma)/.test(id)) return { tokenizer: 'gemini', frame: 1, systemFrame: 1, preamble: [0, 0] };
+  if (!id.startsWith('claude')) return { tokenizer: 'o200k', frame: 7, systemFrame: 4, preamble: [15, 15] };
+  const [, major = '9', minor = '0'] = /(\d+)(?:-(\d)\b)?/.exec(id) ?? [];
+  const version = Number(major) + Number(minor) / 10;
+  const systemFrame = version >= 4.6 ? 1 : 0;
+  return version >= 4.7
+    ? { tokenizer: 'claude-new', frame: 8, systemFrame, preamble: [286, 406] }
+    : { tokenizer: 'claude-old', frame: 7, systemFrame, preamble: [313, 315] };
+}
