@@ -56,3 +56,13 @@ export interface Measurement {
 }
 
 export type MeasurementLookup = (server: ServerDefinition) => Measurement;
+
+/** What OAuth needs from the editor: somewhere safe for tokens, and a browser. */
+export interface SignIn {
+  load(key: string): Promise<string | undefined>;
+  save(key: string, value: string): Promise<void>;
+  /** The address at which the user's browser reaches our loopback listener. */
+  redirectUrl(listenerUrl: string): Promise<string>;
+  /** False when the user declined. */
+  open(url: string): Promise<boolean>;
+}

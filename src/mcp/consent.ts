@@ -1,0 +1,81 @@
+import { fingerprint } from '../base/hash';
+import type { LocalLaunch, RemoteLaunch, ServerDefinition } from './definition';
+import { launchKey } from './launchKey';
+import { credentialsOf, HIDDEN, isSecretName, maskerOf, settingsOf, wordsOf } from './secrets';
+
+/** Anything with a space or a shell's punctuation could be a script, so it is never hidden from a local launch. */
+const INERT = /^[\w+/=.~:@%!#^*-]+$/;
+const RUNNER =
+  /(^|[\\/])(npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|uvx?|pipx|python[\d.]*|(ba|z|da)?sh|cmd|pwsh|powershell|env|docker)(\.\w+)?$/i;
+const RUNNER_WORD = /^(-|\/[a-z]$|(run|exec|dlx|tool|x)$)/i;
+
+/** Changes whenever anything changes in what would be started or contacted. */
+export function consentKey(server: ServerDefinition): string {
+  return fingerprint(['consent', launchKey(server.launch)]);
+}
+
+/** Plain text for a consent dialog. */
+export function describeLaunch(server: ServerDefinition): string {
+  const { launch } = server;
+  return (launch.transport === 'stdio' ? describeLocal(server, launch) : describeRemote(server, launch)).join('\n');
+}
+
+function describeLocal(server: ServerDefinition, launch: LocalLaunch): string[] {
+  const written = wordsOf(server.declared);
+  const credentials = credentialsOf(server).filter((value) => INERT.test(value));
+  const unwritten = credentials.filter((value) => !written.some((word) => word.includes(value)));
+  const expanded = unwritten.filter((value) => server.expandedValues.some((put) => overlap(put, value)));
+  const maskExpanded = maskerOf(expanded);
+  const words = wordsOf(launch);
+  const program = words.findIndex((word) => !RUNNER.test(word) && !RUNNER_WORD.test(word));
+  const shown = words.map((word, index) => (index === 0 || index === program ? word : maskExpanded(word)));
+  const settings = Object.entries(launch.env).map(([name, value]) => {
+    // A shell may run a variable that the command line names, and some variables name code to load.
+    const mayRun = words.some((word) => ['$', '${', '%', '!', '.', ':'].some((mark) => word.includes(mark + name)));
+    const secrets = isSecretName(name) ? credentials : [...expanded, ...credentials.filter(isPasswordIn(value))];
+    return `  ${quoted(name)}=${quoted(maskerOf(mayRun ? expanded : secrets)(value))}`;
+  });
+  return [
+    `Command: ${shown.map(quoted).join(' ')}`,
+    ...(shown.some((word, index) => word !== words[index]) ? [`Written as: ${written.map(quoted).join(' ')}`] : []),
+    `Folder: ${quoted(launch.cwd)}`,
+    ...(settings.length > 0 ? ['Environment:', ...settings] : []),
+  ];
+}
+
+function describeRemote(server: ServerDefinition, launch: RemoteLaunch): string[] {
+  const mask = maskerOf(credentialsOf(server));
+  const address = mask(launch.url);
+  const [written = ''] = wordsOf(server.declared);
+  const host = URL.canParse(launch.url) ? new URL(launch.url).host : '';
+  const headers = Object.entries(launch.headers).map(([name, value]) => {
+    const template = settingsOf(server.declared)[name] ?? value;
+    // The user must see which of their variables a workspace wants sent.
+    const origin = template === value ? '' : ` (from ${quoted(mask(template))})`;
+    return `  ${quoted(name)}: ${quoted(isSecretName(name) ? HIDDEN : mask(value))}${origin}`;
+  });
+  return [
+    `Address: ${quoted(address)}`,
+    ...(written !== launch.url && address !== launch.url ? [`Written as: ${quoted(mask(written))}`] : []),
+    // Masking, credentials or look-alike letters may disguise where the address leads.
+    ...(host && address.split('/')[2] !== host ? [`Host: ${host}`] : []),
+    ...(headers.length > 0 ? ['Headers:', ...headers] : []),
+  ];
+}
+
+function overlap(a: string, b: string): boolean {
+  return a !== '' && (a.includes(b) || b.includes(a));
+}
+
+function isPasswordIn(address: string): (secret: string) => boolean {
+  return (secret) => address.includes(`:${secret}@`);
+}
+
+/** Bare where that is unambiguous, else in JSON's quoting with every invisible character spelt out. */
+function quoted(text: string): string {
+  if (/^[\w@%+=:,./~?&‹›-]+$/.test(text)) return text;
+  return JSON.stringify(text).replace(
+    /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]|(?<= ) /gu,
+    (character) => `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`,
+  );
+}

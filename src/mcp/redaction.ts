@@ -1,0 +1,42 @@
+import { isObject } from '../base/values';
+import type { Catalog, ServerDefinition } from './definition';
+import { credentialsOf, isPath, maskerOf, settingsOf } from './secrets';
+
+const SWITCH = /^(true|false|null|none|\d{1,5}|.{0,3})$/i;
+const PLAIN_WORD = /^([A-Z]?[a-z]{1,12}|[A-Z]{1,12})$/;
+const PLAIN_PART = /^(\p{L}{0,14}|v?\d{1,5})$/u;
+
+/** For errors and logs: hides every credential, and every configured or expanded value but paths and switches. */
+export function redactFailure(server: ServerDefinition, text: string, tokens: readonly string[] = []): string {
+  const values = [...credentialsOf(server), ...configuredValues(server), ...tokens];
+  return maskerOf(values.filter((value) => !SWITCH.test(value)))(text);
+}
+
+/** Spares values that read as ordinary words: a password of `postgres` must not rewrite every description. */
+export function redactCatalog(server: ServerDefinition, catalog: Catalog, tokens: readonly string[] = []): Catalog {
+  const secrets = [
+    ...credentialsOf(server).filter((value) => !PLAIN_WORD.test(value)),
+    ...configuredValues(server).filter((value) => !readsAsWords(value)),
+    ...tokens,
+  ].filter((value) => !SWITCH.test(value));
+  return secrets.length === 0 ? catalog : (mapTexts(catalog, maskerOf(secrets)) as Catalog);
+}
+
+function configuredValues({ launch, expandedValues }: ServerDefinition): string[] {
+  return [...Object.values(settingsOf(launch)), ...expandedValues].filter((value) => !isPathList(value));
+}
+
+function isPathList(value: string): boolean {
+  return isPath(value) || value.split(/[:;]/).some((entry) => /^\/\w/.test(entry) && isPath(entry));
+}
+
+function readsAsWords(value: string): boolean {
+  return value.split(/[\s_.,:/\\@-]/).every((part) => PLAIN_PART.test(part));
+}
+
+function mapTexts(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((entry) => mapTexts(entry, change));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [change(key), mapTexts(entry, change)]));
+}
