@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { asNumber, asString } from '../../base/values';
+import type { Model } from '../../tokens/models';
+import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
+import { BuiltIn } from '../shared/builtIn';
+import type { Scan } from '../shared/scan';
+import table from './builtIn.json';
+import { scanHooks, scanMemory, scanOutputStyle } from './extras';
+import { scanInstructions } from './instructions';
+import { fullWindow, hasLongPrompt } from './models';
+import { enabledPlugins } from './plugins';
+import { scanServers } from './servers';
+import { configFolder, Settings } from './settings';
+import { scanSkills } from './skills';
+import { scanSubagents } from './subagents';
+
+/** Claude Code compacts, and shows its percentage, against this much of a larger window. */
+const AUTO_COMPACT_WINDOW = 400_000;
+
+export const claudeCode: Client = {
+  id: 'claude-code',
+  label: 'Claude Code',
+  evidence: 'observed',
+  versions: Object.keys(table),
+  projectMarkers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude', '.mcp.json'],
+  skillsFolder: '.claude/skills',
+  abilities: CODING_ABILITIES,
+  homeMarkers: (host) => [configFolder(host), join(host.home, '.claude.json')],
+  model: configuredModel,
+  window(model: Model, place: Place): Configured<number> | undefined {
+    const settings = new Settings(place);
+    const variable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW';
+    const chosen = Number(settings.env[variable]) || undefined;
+    const limit = chosen ?? asNumber(settings.value('autoCompactWindow')) ?? AUTO_COMPACT_WINDOW;
+    const full = fullWindow(model, settings.env);
+    return {
+      value: Math.min(full.value, Math.max(100_000, limit)),
+      variable: full.variable ?? (chosen ? variable : undefined),
+    };
+  },
+  scan,
+};
+
+function configuredModel(place: Place): Configured<string> {
+  const settings = new Settings(place);
+  const variable = settings.env.ANTHROPIC_MODEL ? 'ANTHROPIC_MODEL' : undefined;
+  const written = (variable ? settings.env[variable] : asString(settings.value('model'))) || 'default';
+  const alias = written.replace(/^(default|best)\b/, 'opus').replace(/^opusplan/, 'sonnet');
+  const pinned = `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
+  return settings.env[pinned] ? { value: settings.env[pinned], variable: pinned } : { value: alias, variable };
+}
+
+function scan(scan: Scan): void {
+  const { model, gitRoot } = scan.context;
+  const settings = new Settings(scan.context, scan);
+  const similar = !hasLongPrompt(model)
+    ? 'claude-opus-5-6'
+    : model.tokenizer === 'claude-new'
+      ? 'claude-opus-4-7'
+      : 'claude-sonnet-4-5';
+  const builtIn = new BuiltIn(scan, table, similar);
+  const plugins = enabledPlugins(scan, settings);
+  scan.variable('CLAUDE_CONFIG_DIR');
+
+  if (!settings.isOn('includeGitInstructions', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS'))
+    builtIn.apply('noGitInstructions');
+  else if (gitRoot) builtIn.apply('git');
+  scanInstructions(scan, settings);
+  scanMemory(scan, settings, builtIn);
+  scanOutputStyle(scan, settings, builtIn, plugins);
+  scanSkills(scan, settings, builtIn, plugins);
+  scanSubagents(scan, settings, builtIn, plugins);
+  scanServers(scan, settings, builtIn, plugins);
+  scanHooks(scan, settings, plugins);
+  addDenyRules(scan, settings, builtIn);
+  builtIn.removeTools((name) => settings.deniesTool(name));
+  builtIn.addItem();
+}
+
+/** In auto mode the client tells the model about each deny rule. */
+function addDenyRules(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
+  const header = builtIn.tokensOf('denyRules');
+  if (settings.denied.length === 0 || header <= 0) return;
+  const tokens = header + scan.count(settings.denied.map((rule) => `- ${rule}`).join('\n'));
+  scan.add({
+    kind: 'wrapper',
+    name: 'List of deny rules',
+    load: 'always',
+    tokens,
+    source: settings.sourceOf('permissions', 'deny'),
+  });
+}

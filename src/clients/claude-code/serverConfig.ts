@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { asArray, asObject, asStrings, isObject, valueAt } from '../../base/values';
+import { ancestors } from '../../files/paths';
+import type { Edit } from '../../formats/edits';
+import { locate } from '../../formats/text';
+import type { ServerDefinition } from '../../mcp/definition';
+import type { Scan } from '../shared/scan';
+import {
+  addInactiveServer,
+  addInvalidServer,
+  launchOf,
+  reportIgnoredSwitch,
+  serverEntries,
+  type ServerEntry,
+} from '../shared/servers';
+import { defineServer, shellVariables } from '../shared/variables';
+import type { Plugin } from './plugins';
+import type { Settings } from './settings';
+
+interface Declared extends ServerEntry {
+  readonly origin: 'state' | 'project' | 'plugin';
+  readonly pluginFolder?: string;
+}
+
+export interface EnabledServer {
+  readonly entry: ServerEntry;
+  readonly definition: ServerDefinition;
+  readonly note?: string;
+  readonly offSwitch: readonly Edit[];
+}
+
+/** The servers that the client starts. The others are added to the scan, with the reason. */
+export function enabledServers(
+  scan: Scan,
+  settings: Settings,
+  plugins: readonly Plugin[],
+): { servers: EnabledServer[]; addInactive(): void } {
+  const servers: EnabledServer[] = [];
+  const later: (() => void)[] = [];
+  for (const entry of declaredServers(scan, settings, plugins)) {
+    const winner = servers.find((server) => server.entry.name === entry.name);
+    const off = winner
+      ? `Shadowed by the server of the same name in ${scan.nameOf(winner.entry.source.path)}.`
+      : offReason(settings, entry);
+    const server = off === undefined ? enable(scan, settings, entry) : undefined;
+    if (server) servers.push(server);
+    else if (off) later.push(() => addInactiveServer(scan, entry, off));
+    else
+      later.push(() => addInvalidServer(scan, entry, 'it needs a "command", or a "url" with a "type" of http or sse'));
+  }
+  return { servers, addInactive: () => later.forEach((add) => add()) };
+}
+
+/** Highest precedence first. */
+function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Declared[] {
+  const from = (origin: Declared['origin'], entries: ServerEntry[]): Declared[] =>
+    entries.map((entry) => ({ ...entry, origin }));
+  const ofFolder = (folder: string): ServerEntry[] => {
+    const document = scan.readJson(join(folder, '.mcp.json'), 'json', 'which loses every server in it');
+    const hasContent = Object.keys(asObject(document?.value)).length > 0;
+    if (document && hasContent && !isObject(valueAt(document.value, ['mcpServers'])))
+      scan.reportBroken(locate(document.file), 'gives Claude Code no servers: it has no "mcpServers" object');
+    return serverEntries(document, ['mcpServers']);
+  };
+  const ofPlugin = ({ name, folder, manifest }: Plugin): Declared[] => {
+    const paths = ['.mcp.json', ...asStrings(valueAt(manifest?.value, ['mcpServers']))];
+    const documents = [...new Set(paths.map((path) => join(folder, path)))].map((path) =>
+      scan.readJson(path, 'json', 'which loses every server in it'),
+    );
+    const entries = documents.flatMap((document) =>
+      serverEntries(document, valueAt(document?.value, ['mcpServers']) ? ['mcpServers'] : []),
+    );
+    return [...entries, ...serverEntries(manifest, ['mcpServers'])].map((entry) => ({
+      ...entry,
+      name: `plugin:${name}:${entry.name}`,
+      origin: 'plugin',
+      pluginFolder: folder,
+    }));
+  };
+  return [
+    ...from('state', serverEntries(settings.state, [...settings.projectKeys, 'mcpServers'])),
+    ...from('project', ancestors(scan.context.cwd).flatMap(ofFolder)),
+    ...from('state', serverEntries(settings.state, ['mcpServers'])),
+    ...plugins.flatMap(ofPlugin),
+  ];
+}
+
+function listsServer(settings: Settings, key: string, name: string): boolean {
+  return [...settings.list(key), ...asStrings(settings.projectState(key))].includes(name);
+}
+
+function offReason(settings: Settings, { name, origin }: Declared): string | undefined {
+  if (origin === 'project' && listsServer(settings, 'disabledMcpjsonServers', name))
+    return 'Turned off in disabledMcpjsonServers.';
+  if (asStrings(settings.projectState('disabledMcpServers')).includes(name))
+    return 'Turned off for this project with /mcp.';
+  const denied = settings.documents.flatMap(({ value }) => asArray(valueAt(value, ['deniedMcpServers'])));
+  return denied.some((rule) => asObject(rule).serverName === name) ? 'Turned off in deniedMcpServers.' : undefined;
+}
+
+function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer | undefined {
+  const { name, config, origin, source, pluginFolder } = entry;
+  const { cwd, host } = scan.context;
+  const written = launchOf({ ...config, type: config.type === 'streamable-http' ? 'http' : config.type }, cwd);
+  if (!written || written.transport === 'http-or-sse' || (config.args !== undefined && !Array.isArray(config.args)))
+    return undefined;
+  // The settings' `env` comes from the workspace, so it must be part of what the user consents to.
+  const launch =
+    written.transport === 'stdio' ? { ...written, env: { ...settings.configuredEnv, ...written.env } } : written;
+  const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(pluginFolder && { CLAUDE_PLUGIN_ROOT: pluginFolder }) };
+  const definition = defineServer(
+    { name, source, inheritedEnv: { ...host.env, ...own } },
+    launch,
+    shellVariables({ ...settings.env, ...own }, 'literal'),
+  );
+  const scope = scan.scopeOf(source.path);
+  const offSwitch =
+    origin === 'project'
+      ? settings.edit(scope, 'add-to-list', ['disabledMcpjsonServers'], name)
+      : settings.edit(scope, 'add-to-list', ['deniedMcpServers'], { serverName: name });
+  reportIgnoredSwitch(scan, entry, ['disabled', 'enabled'], offSwitch);
+  const isApproved =
+    origin !== 'project' ||
+    settings.value('enableAllProjectMcpServers') === true ||
+    listsServer(settings, 'enabledMcpjsonServers', name);
+  return {
+    entry,
+    definition,
+    offSwitch,
+    note: isApproved ? undefined : 'Claude Code asks before it first starts this server.',
+  };
+}

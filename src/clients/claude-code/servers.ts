@@ -1,0 +1,162 @@
+import { sum } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
+import { asArray, asObject, asStrings, valueAt, withoutKeys, type JsonObject } from '../../base/values';
+import { formatCount } from '../../base/wording';
+import { propertiesOf } from '../../formats/jsonSchema';
+import type { ToolDefinition } from '../../formats/toolDefinitions';
+import type { Size } from '../../tokens/counter';
+import type { BuiltIn } from '../shared/builtIn';
+import { isYes } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import { addServer, type ToolFate } from '../shared/servers';
+import { fullWindow } from './models';
+import type { Plugin } from './plugins';
+import { enabledServers, type EnabledServer } from './serverConfig';
+import type { Settings } from './settings';
+
+const INSTRUCTIONS_HEADER: Size = [36, 24, 21];
+/** The sentence that stands in for a top-level `anyOf`. */
+const UNION_NOTE: Size = [28, 21, 19];
+const MOST_DESCRIPTION = 4096;
+const MOST_NAME = 128;
+const UNION_KEYS = ['anyOf', 'oneOf', 'allOf'];
+
+export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
+  const enabled = enabledServers(scan, settings, plugins);
+  const limit = Number(settings.variable('CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH')) || MOST_DESCRIPTION;
+  const cut = (text: string): string => (text.length > limit ? `${text.slice(0, limit)}… [truncated]` : text);
+  const fateOf = (server: EnabledServer, tool: ToolDefinition, defers: boolean): ToolFate =>
+    toolFate(scan, settings, server, { ...tool, description: cut(tool.description ?? '') }, defers);
+
+  const deferrableTokens = (): number => {
+    const fates = enabled.servers.flatMap((server) =>
+      (scan.context.measurementOf(server.definition).catalog?.tools ?? []).map((tool) => fateOf(server, tool, true)),
+    );
+    const builtInTools = Object.values(builtIn.variant('noToolSearch').tools).map((tokens = 0) => Math.max(0, tokens));
+    return sum([
+      ...builtInTools,
+      ...fates.map((fate) => ('sent' in fate && fate.deferred ? scan.context.counter.offline.tool(fate.sent) : 0)),
+    ]);
+  };
+  const whyOff = whyToolSearchIsOff(scan, settings, deferrableTokens);
+  const added = enabled.servers.map((server) =>
+    addServer(scan, server.definition, {
+      ...server,
+      fateOf: (tool) => fateOf(server, tool, !whyOff),
+      ownText: ({ instructions }) =>
+        instructions
+          ? { text: cut(instructions), tokens: scan.count(`## ${server.entry.name}\n${cut(instructions)}\n\n`) }
+          : undefined,
+    }),
+  );
+  enabled.addInactive();
+
+  if (whyOff) builtIn.apply('noToolSearch');
+  else
+    for (const { name } of builtIn.lines('deferred:'))
+      if (settings.deniesTool(name)) builtIn.removeLine(`deferred:${name}`);
+  const itemsWith = (test: (server: (typeof added)[number]) => unknown): (typeof added)[number]['item'][] =>
+    added.filter(test).map(({ item }) => item);
+  scan.addWrapper(
+    'Server instructions header',
+    scan.size(INSTRUCTIONS_HEADER),
+    itemsWith(({ item }) => item.text),
+  );
+  const resourceTools = whyOff
+    ? builtIn.tokensOf('resourcesInFull') - builtIn.tokensOf('noToolSearch')
+    : builtIn.tokensOf('resources');
+  scan.addWrapper(
+    'Resource tools',
+    resourceTools,
+    itemsWith(({ catalog }) => catalog?.hasResources),
+  );
+  if (added.length > 0 || whyOff)
+    scan.notes.push(
+      whyOff
+        ? `Tool search is off (${whyOff}): tools are sent in full.`
+        : 'Tool search is on: a deferred tool costs only its name.',
+    );
+  addDeferralLevers(scan, settings, enabled.servers, whyOff);
+}
+
+function whyToolSearchIsOff(scan: Scan, settings: Settings, deferrableTokens: () => number): string | undefined {
+  const { model } = scan.context;
+  if (isYes(settings.variable('CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS')))
+    return 'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS';
+  if (settings.deniesTool('ToolSearch')) return 'permissions.deny removes ToolSearch';
+  if (model.id.startsWith('claude-3')) return 'this model does not support it';
+  const mode = settings.variable('ENABLE_TOOL_SEARCH')?.trim().toLowerCase() ?? '';
+  if (/^(false|0|no|off|auto:100)$/.test(mode)) return 'ENABLE_TOOL_SEARCH';
+  const automatic = /^auto(?::(\d+))?$/.exec(mode);
+  if (!automatic) return undefined;
+  const threshold = (fullWindow(model, settings.env).value * Number(automatic[1] ?? 10)) / 100;
+  return deferrableTokens() < threshold
+    ? `ENABLE_TOOL_SEARCH defers only above ${formatCount(threshold)} tokens`
+    : undefined;
+}
+
+function toolFate(
+  scan: Scan,
+  settings: Settings,
+  { entry }: EnabledServer,
+  tool: ToolDefinition,
+  defers: boolean,
+): ToolFate {
+  const normalised = (name: string): string => name.replace(/[^\w-]/g, '_');
+  const prefix = `mcp__${normalised(entry.name)}`;
+  const name = `${prefix}__${normalised(tool.name)}`;
+  const inputSchema = flattened(tool.inputSchema);
+  const visibility = valueAt(tool._meta, ['ui', 'visibility']);
+  if (settings.denied.includes(prefix) || settings.deniesTool(name)) return { dropped: 'Removed by permissions.deny.' };
+  if (name.length > MOST_NAME)
+    return { dropped: `Claude Code drops a tool whose full name is over ${MOST_NAME} characters.` };
+  if (tool.inputSchema.type !== 'object')
+    return { dropped: 'Claude Code drops a tool whose schema is not of type "object".' };
+  if (propertiesOf(inputSchema).some(([key]) => !/^[\w.-]{1,64}$/.test(key)))
+    return { dropped: 'Claude Code drops a tool with a parameter name that the API rejects.' };
+  if (Array.isArray(visibility) && !asStrings(visibility).includes('model')) return { dropped: 'It is for apps only.' };
+  const isDeferred = defers && entry.config.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true;
+  return {
+    sent: { name, description: tool.description, inputSchema },
+    extraTokens: inputSchema === tool.inputSchema ? 0 : scan.size(UNION_NOTE),
+    deferred: isDeferred
+      ? { text: name, tokens: scan.count(`${name}\n`), reason: 'Deferred by tool search: only its name is sent.' }
+      : undefined,
+    offSwitch: settings.edit(scan.scopeOf(entry.source.path), 'add-to-list', ['permissions', 'deny'], name),
+  };
+}
+
+/** The API takes no union at the top of a schema, so the client merges the branches' properties. */
+const flattened = memoByObject((schema: JsonObject): JsonObject => {
+  const branches = UNION_KEYS.flatMap((key) => asArray(schema[key])).map(asObject);
+  if (branches.length === 0) return schema;
+  const properties = Object.fromEntries([...branches.reverse(), schema].flatMap(propertiesOf));
+  return { required: [], additionalProperties: true, ...withoutKeys(schema, UNION_KEYS), properties };
+});
+
+function addDeferralLevers(
+  scan: Scan,
+  settings: Settings,
+  servers: readonly EnabledServer[],
+  whyOff: string | undefined,
+): void {
+  const givesUp = 'The model searches for a tool before its first use, which takes a turn.';
+  if (whyOff?.startsWith('ENABLE_TOOL_SEARCH')) {
+    const keys = ['env', 'ENABLE_TOOL_SEARCH'];
+    const scope = settings.sourceOf(...keys)?.path.endsWith('.local.json') ? 'user' : 'project';
+    scan.levers.push({
+      id: 'defer:tools',
+      title: 'Turn tool search on',
+      givesUp,
+      edits: settings.edit(scope, 'set', keys, 'true'),
+    });
+  }
+  for (const { entry } of servers.filter(
+    (server) => server.entry.config.alwaysLoad === true && scan.scopeOf(server.entry.source.path) === 'project',
+  )) {
+    const edits = [
+      { type: 'set', path: entry.source.path, keys: [...entry.keys, 'alwaysLoad'], value: false },
+    ] as const;
+    scan.levers.push({ id: `defer:${entry.name}`, title: `Defer the tools of ${entry.name}`, givesUp, edits });
+  }
+}

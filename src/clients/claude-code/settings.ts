@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { unique } from '../../base/collections';
+import { asObject, asStringMap, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { homeFolder, pathsOf, type Environment, type Host } from '../../files/host';
+import { toSlashes } from '../../files/paths';
+import { locateKey, type DataDocument } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
+import type { Location } from '../../formats/text';
+import type { Place } from '../client';
+import { readConfigs } from '../shared/config';
+import { isYes } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import { matchesWildcard } from '../shared/servers';
+
+export function configFolder(host: Host): string {
+  return homeFolder(host, 'CLAUDE_CONFIG_DIR', '.claude');
+}
+
+export function statePath(host: Host): string {
+  return pathsOf(host).join(homeFolder(host, 'CLAUDE_CONFIG_DIR'), '.claude.json');
+}
+
+/** The folder name under `projects/` for a path. A name past 200 characters also has a hash after this. */
+export function projectSlug(path: string): string {
+  return path.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200);
+}
+
+/** The user's, the project's and the local settings, merged, and the state in `.claude.json`. */
+export class Settings {
+  readonly folder: string;
+  readonly documents: readonly DataDocument[];
+  readonly user: JsonObject;
+  /** What the settings add to the environment. */
+  readonly configuredEnv: Readonly<Record<string, string>>;
+  readonly env: Environment;
+  readonly denied: readonly string[];
+  readonly state?: DataDocument;
+  /** This project's entry in the state. */
+  readonly projectKeys: KeyPath;
+  private readonly merged: JsonObject;
+
+  /** Without a scan, broken files are passed over in silence. */
+  constructor(
+    private readonly place: Place,
+    private readonly scan?: Scan,
+  ) {
+    this.folder = configFolder(place.host);
+    const userPath = join(this.folder, 'settings.json');
+    const paths = unique([userPath, this.pathFor('project'), this.pathFor('user')]);
+    this.documents = readConfigs(place, paths, 'json', scan, 'which then uses none of its settings');
+    this.user = asObject(this.documents.find(({ file }) => file.path === userPath)?.value);
+    this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
+    this.configuredEnv = asStringMap(this.merged.env);
+    this.env = { ...place.host.env, ...this.configuredEnv };
+    this.denied = this.list('permissions', 'deny');
+    [this.state] = scan
+      ? readConfigs(place, [statePath(place.host)], 'json', scan, 'which then loses the servers in it')
+      : [];
+    this.projectKeys = ['projects', toSlashes(place.gitRoot ?? place.cwd)];
+  }
+
+  value(...keys: KeyPath): unknown {
+    return valueAt(this.merged, keys);
+  }
+
+  /** Lists add up across the files. */
+  list(...keys: KeyPath): string[] {
+    return unique(this.documents.flatMap(({ value }) => asStrings(valueAt(value, keys))));
+  }
+
+  projectState(key: string): unknown {
+    return valueAt(this.state?.value, [...this.projectKeys, key]);
+  }
+
+  sourceOf(...keys: KeyPath): Location | undefined {
+    const holders = this.documents.filter(({ value }) => valueAt(value, keys) !== undefined);
+    const document = holders.at(-1);
+    return document && locateKey(document, keys);
+  }
+
+  /** A variable from the environment or from the settings' `env`, recorded as having changed the count. */
+  variable(name: string): string | undefined {
+    if (this.env[name]) this.scan?.variables.add(name);
+    return this.env[name] || undefined;
+  }
+
+  /** A feature that is on unless its setting is false or its variable is set. */
+  isOn(setting: string, disablingVariable: string): boolean {
+    return !isYes(this.variable(disablingVariable)) && this.value(setting) !== false;
+  }
+
+  /** Only a bare name removes a tool; a rule with arguments leaves its definition in place. */
+  deniesTool(name: string): boolean {
+    return this.denied.some((rule) =>
+      rule === 'Task' ? name === 'Agent' : matchesWildcard(rule.replace(/\(\*?\)$/, ''), name),
+    );
+  }
+
+  /** A project's item is switched in the shared settings, a personal one in the local settings. */
+  edit(scope: string, type: 'set' | 'add-to-list', keys: KeyPath, value: unknown): Edit[] {
+    return [{ type, path: this.pathFor(scope), keys, value }];
+  }
+
+  private pathFor(scope: string): string {
+    return join(this.place.cwd, '.claude', scope === 'project' ? 'settings.json' : 'settings.local.json');
+  }
+}

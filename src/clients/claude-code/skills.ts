@@ -1,0 +1,188 @@
+import { basename, dirname, join } from 'node:path';
+import { asNumber, asString } from '../../base/values';
+import { formatCount } from '../../base/wording';
+import { relativeSlashed } from '../../files/paths';
+import type { Edit } from '../../formats/edits';
+import type { BuiltIn } from '../shared/builtIn';
+import { reportCut } from '../shared/instructions';
+import {
+  addListed,
+  addUnlisted,
+  descriptionSite,
+  findSkills,
+  frontMatterFault,
+  isYes,
+  problemSource,
+  withoutShadowed,
+  type Listed,
+} from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import { markdownAt, projectFolders } from './folders';
+import { claudeFrontMatter } from './frontMatter';
+import { pluginPaths, type Plugin } from './plugins';
+import { rulePaths } from './rules';
+import type { Settings } from './settings';
+import { overBudget, type Entry } from './skillBudget';
+
+const MOST_DESCRIPTION = 1536;
+const MOST_FALLBACK = 100;
+/** Without this bundled skill, the Workflow tool carries the whole text. */
+const WORKFLOW_SKILL = 'workflow-authoring';
+
+export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
+  const skills = withoutShadowed(scan, discover(scan, settings, plugins));
+  if (settings.deniesTool('Skill')) {
+    builtIn.apply('denySkill');
+    for (const skill of skills.kept) addUnlisted(scan, skill, 'never', 'permissions.deny removes the Skill tool.');
+    return;
+  }
+  const entries = skills.kept.flatMap((skill) => entryOf(scan, settings, skill) ?? []);
+  const bundled = bundledSkills(settings, builtIn, new Set(skills.kept.map(({ name }) => name)));
+  const dropped = overBudget(scan, settings, entries, bundled);
+  for (const entry of entries) {
+    const isBare = entry.nameOnly || dropped.has(entry);
+    const text = isBare ? entry.nameLine : entry.line;
+    const reason = entry.nameOnly
+      ? 'skillOverrides lists it by name only.'
+      : isBare
+        ? 'Listed by name only: the listing is over its budget. Skills that are used most keep their descriptions.'
+        : undefined;
+    addListed(scan, entry.skill, {
+      description: entry.description,
+      text,
+      tokens: scan.count(`${text}\n`),
+      reason,
+      offSwitch: manualSwitch(scan, settings, entry.skill),
+    });
+  }
+  skills.addShadowed();
+}
+
+function discover(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Listed[] {
+  const folders = (name: string): string[] => [join(settings.folder, name), ...projectFolders(scan, name)];
+  const ofPlugin = (plugin: Plugin): Listed[] => {
+    const skills = pluginPaths(plugin, 'skills').flatMap((folder): Listed[] => {
+      const file = scan.read(join(folder, 'SKILL.md'));
+      return file ? [{ kind: 'skill', name: basename(folder), file }] : findSkills(scan, [folder], 1);
+    });
+    const all = [...pluginPaths(plugin, 'commands').flatMap((path) => findCommands(scan, path)), ...skills];
+    return all.map((entry) => ({ ...entry, name: `${plugin.name}:${entry.name}`, plugin: plugin.name }));
+  };
+  return [
+    ...findSkills(scan, folders('skills'), 1),
+    ...folders('commands').flatMap((folder) => findCommands(scan, folder)),
+    ...plugins.flatMap(ofPlugin),
+  ];
+}
+
+/** `ns/c.md` is `ns:c`. A folder with a `SKILL.md` is one command, whatever else it holds. */
+function findCommands(scan: Scan, folder: string): Listed[] {
+  const files = markdownAt(scan, folder);
+  const isSkill = (path: string): boolean => basename(path).toLowerCase() === 'skill.md';
+  const skillFolders = new Set(files.filter(({ path }) => isSkill(path)).map(({ path }) => dirname(path)));
+  return files
+    .filter(({ path }) => isSkill(path) || !skillFolders.has(dirname(path)))
+    .map((file) => {
+      const relative = relativeSlashed(folder, isSkill(file.path) ? dirname(file.path) : file.path) || basename(folder);
+      return { kind: 'command', name: relative.replace(/\.md$/, '').replaceAll('/', ':'), file };
+    });
+}
+
+/** Its listing entry; a skill that is not listed is added to the scan here. */
+function entryOf(scan: Scan, settings: Settings, skill: Listed): Entry | undefined {
+  const { fields = {}, body } = claudeFrontMatter(skill.file);
+  const override = skill.plugin ? undefined : settings.value('skillOverrides', skill.name);
+  const written = scalarText(fields.description);
+  const whenToUse = scalarText(fields.when_to_use);
+  const paths = skill.kind === 'skill' && !skill.plugin ? rulePaths(skill.file) : [];
+  reportLostFields(scan, skill);
+
+  if (override === 'off') return void addUnlisted(scan, skill, 'never', 'Turned off in skillOverrides.');
+  if (override === 'user-invocable-only')
+    return void addUnlisted(scan, skill, 'on-demand', 'skillOverrides leaves it to the user to invoke.');
+  if (isYes(fields['disable-model-invocation']))
+    return void addUnlisted(scan, skill, 'on-demand', 'disable-model-invocation leaves it to the user to invoke.');
+  if (paths.length > 0)
+    return void addUnlisted(scan, skill, 'conditional', `Listed once a file matching ${paths.join(', ')} is touched.`);
+  if (skill.plugin && !written && !whenToUse)
+    return void addUnlisted(scan, skill, 'on-demand', 'A plugin skill without a description is not listed.');
+
+  const whole = [written ?? firstLine(body, skill.kind), whenToUse].filter(Boolean).join(' - ');
+  const limit = asNumber(settings.value('skillListingMaxDescChars')) ?? MOST_DESCRIPTION;
+  const description = whole.length > limit ? `${whole.slice(0, limit - 1)}…` : whole;
+  if (whole.length > limit) reportLongDescription(scan, skill, limit);
+  const alias = skill.kind === 'skill' && !skill.plugin ? scalarText(fields.name) : undefined;
+  const label = alias && alias !== skill.name ? `${skill.name} (${alias})` : skill.name;
+  const escaped = description
+    .replace(/[\t\r\n]+/g, ' ')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+  return {
+    skill,
+    description,
+    line: `- ${label}: ${escaped}`,
+    nameLine: `- ${skill.name}`,
+    nameOnly: override === 'name-only',
+  };
+}
+
+function scalarText(value: unknown): string | undefined {
+  return (
+    (typeof value === 'number' || typeof value === 'boolean' ? String(value) : asString(value)?.trim()) || undefined
+  );
+}
+
+function firstLine(body: string, kind: Listed['kind']): string {
+  const line =
+    /\S.*/
+      .exec(body)?.[0]
+      .trim()
+      .replace(/^#+\s+/, '') ?? (kind === 'skill' ? 'Skill' : 'Custom command');
+  return line.length > MOST_FALLBACK ? `${line.slice(0, MOST_FALLBACK - 3)}...` : line;
+}
+
+function reportLostFields(scan: Scan, { file, plugin, name }: Listed): void {
+  const fault = frontMatterFault(file, 'repaired');
+  if (plugin || !fault || (claudeFrontMatter(file).fields && file.utf16Text === undefined)) return;
+  const message = `Claude Code loses every field of ${scan.nameOf(file.path)} and lists its first line instead: ${fault}.`;
+  scan.report({ rule: 'broken-file', severity: 'warning', message, subjects: [name], source: problemSource(file) });
+}
+
+function reportLongDescription(scan: Scan, { file, name, plugin }: Listed, limit: number): void {
+  const site = plugin ? undefined : descriptionSite(file);
+  if (!site) return;
+  const unread = {
+    start: Math.max(site.span.start, site.span.end - Math.max(1, site.value.length - limit + 1)),
+    end: site.span.end,
+  };
+  reportCut(scan, file, unread, {
+    subject: name,
+    message: `Claude Code cuts the description of ${name} at ${formatCount(limit)} characters.`,
+  });
+}
+
+function manualSwitch(scan: Scan, settings: Settings, { name, file, plugin }: Listed): Edit[] | undefined {
+  return plugin
+    ? undefined
+    : settings.edit(scan.scopeOf(file.path), 'set', ['skillOverrides', name], 'user-invocable-only');
+}
+
+/** Removes the bundled skills that are off or replaced, and gives the lengths of the others' lines. */
+function bundledSkills(
+  settings: Settings,
+  builtIn: BuiltIn,
+  replaced: ReadonlySet<string>,
+): { name: string; characters: number }[] {
+  if (settings.value('disableBundledSkills') === true) {
+    builtIn.apply('noBundledSkills');
+    return [];
+  }
+  return builtIn.lines('skill:').filter(({ name }) => {
+    const override = settings.value('skillOverrides', name) ?? 'on';
+    if (override === 'on' && !replaced.has(name)) return true;
+    builtIn.removeLine(`skill:${name}`);
+    if (name === WORKFLOW_SKILL && override !== 'name-only')
+      builtIn.apply({ text: 0, tools: builtIn.variant('noBundledSkills').tools });
+    return false;
+  });
+}

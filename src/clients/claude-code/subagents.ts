@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { asString, asStrings, type JsonObject } from '../../base/values';
+import { stemOf } from '../../files/paths';
+import type { TextFile } from '../../files/tree';
+import type { BuiltIn } from '../shared/builtIn';
+import { addListed, addRejected, addUnlisted, frontMatterFault, withoutShadowed, type Listed } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import { markdownAt, projectFolders } from './folders';
+import { claudeFrontMatter } from './frontMatter';
+import { pluginPaths, type Plugin } from './plugins';
+import type { Settings } from './settings';
+
+interface Subagent extends Listed {
+  readonly description: string;
+  readonly fields: JsonObject;
+}
+
+export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
+  const own = [...projectFolders(scan, 'agents'), join(settings.folder, 'agents')].flatMap((folder) =>
+    markdownAt(scan, folder),
+  );
+  const installed = plugins.flatMap((plugin) =>
+    pluginPaths(plugin, 'agents')
+      .flatMap((path) => markdownAt(scan, path))
+      .map((file) => pluginSubagent(file, plugin)),
+  );
+  const agents = withoutShadowed(scan, [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed]);
+  const isDenied = (name: string): boolean =>
+    settings.denied.some((rule) => rule === `Agent(${name})` || rule === `Task(${name})`);
+  const hasNoTool = settings.deniesTool('Agent');
+
+  if (hasNoTool) builtIn.apply('denyAgent');
+  for (const { name } of hasNoTool ? [] : builtIn.lines('agent:')) {
+    if (isDenied(name) || agents.kept.some((agent) => agent.name === name)) builtIn.removeLine(`agent:${name}`);
+  }
+  for (const agent of agents.kept) {
+    const { name, description, fields, file } = agent;
+    const text = `- ${name}: ${description} (Tools: ${toolsOf(fields)})`;
+    const offSwitch = settings.edit(scan.scopeOf(file.path), 'add-to-list', ['permissions', 'deny'], `Agent(${name})`);
+    if (hasNoTool || isDenied(name)) addUnlisted(scan, agent, 'never', 'Removed by permissions.deny.');
+    else addListed(scan, agent, { description, text, tokens: scan.count(`${text}\n`), offSwitch });
+  }
+  agents.addShadowed();
+}
+
+function ownSubagent(scan: Scan, file: TextFile): Subagent | undefined {
+  const { fields = {}, present } = claudeFrontMatter(file);
+  const [name, description] = [asString(fields.name), asString(fields.description)];
+  if (name && description)
+    return { kind: 'subagent', name, file, fields, description: description.replaceAll('\\n', '\n') };
+  // A file without front matter is a note beside the subagents, not a broken one.
+  const why = frontMatterFault(file, 'repaired') ?? `it has no ${name ? 'description' : 'name'}`;
+  if (present || file.utf16Text !== undefined)
+    addRejected(scan, { kind: 'subagent', name: name ?? stemOf(file.path), file }, why);
+  return undefined;
+}
+
+function pluginSubagent(file: TextFile, plugin: Plugin): Subagent {
+  const { fields = {} } = claudeFrontMatter(file);
+  const name = `${plugin.name}:${asString(fields.name) ?? stemOf(file.path)}`;
+  return {
+    kind: 'subagent',
+    name,
+    file,
+    fields,
+    plugin: plugin.name,
+    description: asString(fields.description)?.trim() ?? `Agent from ${plugin.name} plugin`,
+  };
+}
+
+function toolsOf(fields: JsonObject): string {
+  const namesIn = (value: unknown): string[] =>
+    asStrings(value).flatMap((entry) => entry.match(/[^,\s(]+(\([^)]*\))?/g) ?? []);
+  const [allowed, disallowed] = [namesIn(fields.tools), namesIn(fields.disallowedTools)];
+  if (allowed.length > 0 && !allowed.includes('*'))
+    return allowed.filter((name) => !disallowed.includes(name)).join(', ') || 'None';
+  return disallowed.length > 0 ? `All tools except ${disallowed.join(', ')}` : 'All tools';
+}

@@ -1,0 +1,84 @@
+import type { Host } from '../files/host';
+import type { FileTree } from '../files/tree';
+import type { Edit } from '../formats/edits';
+import type { MeasurementLookup } from '../mcp/definition';
+import type { Counter } from '../tokens/counter';
+import type { Model } from '../tokens/models';
+import type { Scan } from './shared/scan';
+
+/** Where a client starts. */
+export interface Place {
+  readonly tree: FileTree;
+  readonly host: Host;
+  /** The working folder. */
+  readonly cwd: string;
+  readonly gitRoot?: string;
+  /** The git root, else the opened folder. Files below it are the project's. */
+  readonly root: string;
+}
+
+/** What only the editor knows. */
+export interface EditorFacts {
+  /** The folder of the profile's `settings.json` and `mcp.json`. */
+  readonly profileFolder?: string;
+  /** Tools that extensions registered. */
+  readonly tools: readonly { readonly name: string; readonly description: string; readonly inputSchema?: object }[];
+  /** Answers to `${input:…}` prompts, by id. */
+  readonly inputs: Readonly<Record<string, string>>;
+}
+
+export interface ScanContext extends Place {
+  readonly model: Model;
+  readonly window: number;
+  readonly counter: Counter;
+  /** One of the client's `versions`. */
+  readonly version?: string;
+  readonly measurementOf: MeasurementLookup;
+  /** An absolute path as it appears in a request. A gate makes it the same on every machine. */
+  readonly sentPath: (path: string) => string;
+  readonly editor?: EditorFacts;
+}
+
+/** A value from the client's own configuration, with the environment variable that gave it, if one did. */
+export interface Configured<T> {
+  readonly value: T;
+  readonly variable?: string;
+}
+
+/** A client-specific way to pay less, which the slimming plan prices. */
+export interface Lever {
+  readonly id: string;
+  readonly title: string;
+  readonly givesUp: string;
+  readonly edits: readonly Edit[];
+}
+
+export interface Client {
+  readonly id: string;
+  readonly label: string;
+  readonly evidence: 'observed' | 'documentation';
+  /** Releases whose behaviour is known, newest first. */
+  readonly versions: readonly string[];
+  /** Paths, relative to a project folder, that show that the project uses this client. */
+  readonly projectMarkers: readonly string[];
+  /** Where a new skill goes, relative to the project; absent when the client has no skills. */
+  readonly skillsFolder?: string;
+  /** What its built-in tools already do. */
+  readonly abilities: readonly Ability[];
+  /** Absolute paths that show that this user runs it. */
+  homeMarkers(host: Host): readonly string[];
+  model(place: Place, version?: string): Configured<string>;
+  /** The window that the client divides by, where that is not simply the model's. */
+  window?(model: Model, place: Place): Configured<number> | undefined;
+  scan(scan: Scan): void;
+}
+
+export type Ability = 'read files' | 'write files' | 'search files' | 'run commands' | 'fetch pages';
+
+export const CODING_ABILITIES: readonly Ability[] = [
+  'read files',
+  'write files',
+  'search files',
+  'run commands',
+  'fetch pages',
+];

@@ -1,0 +1,105 @@
+import { dirname, join, resolve } from 'node:path';
+import { unique } from '../../base/collections';
+import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { homeFolder, pathsOf, type Host } from '../../files/host';
+import { ancestors, isInside, resolveWritten } from '../../files/paths';
+import { fileOfText, readIfPossible } from '../../files/tree';
+import type { DataDocument } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
+import { parseJson } from '../../formats/json';
+import type { Place } from '../client';
+import { readConfigs } from '../shared/config';
+import { isYes } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import { variableOf, type VariableSyntax } from '../shared/variables';
+
+const FILE_NAMES = ['opencode.json', 'opencode.jsonc'];
+
+/** OpenCode follows the XDG layout on every system. */
+export function globalFolder(host: Host): string {
+  return pathsOf(host).join(homeFolder(host, 'XDG_CONFIG_HOME', '.config'), 'opencode');
+}
+
+/** Every config file, merged field by field. */
+export class Config {
+  /** The working folder and its parents, nearest first, up to the git root. */
+  readonly projectFolders: readonly string[];
+  /** The folders that hold agents and skills, lowest precedence first. */
+  readonly folders: readonly string[];
+  readonly documents: readonly DataDocument[];
+  readonly merged: JsonObject;
+
+  /** Without a scan, broken files are passed over in silence. */
+  constructor(
+    private readonly place: Place,
+    private readonly scan?: Scan,
+  ) {
+    const { host, cwd, gitRoot } = place;
+    const named = (variable: string): string[] => asStrings(this.variable(variable)).map((path) => resolve(cwd, path));
+    this.projectFolders = this.isSet('OPENCODE_DISABLE_PROJECT_CONFIG') ? [] : ancestors(cwd, gitRoot);
+    const dotFolders = unique([
+      ...[...this.projectFolders, host.home].map((folder) => join(folder, '.opencode')),
+      ...named('OPENCODE_CONFIG_DIR'),
+    ]);
+    const filesIn = (folders: readonly string[]): string[] =>
+      folders.flatMap((folder) => FILE_NAMES.map((name) => join(folder, name)));
+    this.folders = [globalFolder(host), ...dotFolders];
+    const paths = [
+      join(globalFolder(host), 'config.json'),
+      ...filesIn([globalFolder(host)]),
+      ...named('OPENCODE_CONFIG'),
+      ...filesIn([...this.projectFolders.toReversed(), ...dotFolders]),
+    ];
+    const inline = asStrings(this.variable('OPENCODE_CONFIG_CONTENT')).map((text) =>
+      parseJson(fileOfText(join(host.home, 'OPENCODE_CONFIG_CONTENT'), text), 'jsonc'),
+    );
+    this.documents = [
+      ...readConfigs(place, unique(paths), 'jsonc', scan, 'which will not start until it is mended'),
+      ...inline,
+    ];
+    this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
+  }
+
+  value(...keys: KeyPath): unknown {
+    return valueAt(this.merged, keys);
+  }
+
+  variable(name: string): string | undefined {
+    return this.scan ? this.scan.variable(name) : this.place.host.env[name] || undefined;
+  }
+
+  isSet(...variables: string[]): boolean {
+    return variables.some((name) => isYes(this.variable(name)));
+  }
+
+  /** `{env:NAME}`, and `{file:PATH}` relative to the config file. */
+  variables(document: DataDocument): VariableSyntax {
+    const { tree, host } = this.place;
+    const contentOf = (path: string): string | undefined =>
+      readIfPossible(tree, resolveWritten(path, dirname(document.file.path), host.home))?.text.trim();
+    return {
+      pattern: /\{(env|file):([^}]+)\}/g,
+      valueOf: (kind, name = '') => (kind === 'env' ? variableOf(host.env, name) : contentOf(name)),
+      unsetInEnv: 'empty',
+    };
+  }
+
+  /** A string setting with its variables expanded. */
+  text(...keys: KeyPath): string | undefined {
+    const document = this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
+    const syntax = document && this.variables(document);
+    return (
+      syntax &&
+      asString(this.value(...keys))?.replace(
+        syntax.pattern,
+        (_, kind: string, name: string) => syntax.valueOf(kind, name) ?? '',
+      )
+    );
+  }
+
+  /** Sets a key in the project's config file of highest precedence. */
+  edit(keys: KeyPath, value: unknown): Edit[] {
+    const existing = this.documents.findLast(({ file }) => isInside(this.place.root, file.path));
+    return [{ type: 'set', path: existing?.file.path ?? join(this.place.cwd, 'opencode.json'), keys, value }];
+  }
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { asNumber, asObject, asString, valueAt } from '../../base/values';
+import { normaliseModelId, type Model } from '../../tokens/models';
+import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
+import { BuiltIn } from '../shared/builtIn';
+import type { Scan } from '../shared/scan';
+import { addAgents, readAgents } from './agents';
+import table from './builtIn.json';
+import { Config, globalFolder } from './config';
+import { scanInstructions } from './instructions';
+import { Permissions } from './permissions';
+import { scanServers } from './servers';
+import { scanSkills } from './skills';
+
+const DEFAULT_MODEL = 'claude-sonnet-4-6';
+
+export const openCode: Client = {
+  id: 'opencode',
+  label: 'OpenCode',
+  evidence: 'observed',
+  versions: Object.keys(table),
+  projectMarkers: ['opencode.json', 'opencode.jsonc', '.opencode'],
+  skillsFolder: '.agents/skills',
+  abilities: CODING_ABILITIES,
+  homeMarkers: (host) => [globalFolder(host), join(host.home, '.opencode')],
+  model(place: Place): Configured<string> {
+    const config = new Config(place);
+    return { value: config.text('agent', mainAgentName(config), 'model') || config.text('model') || DEFAULT_MODEL };
+  },
+  window(model: Model, place: Place): Configured<number> | undefined {
+    const declared = Object.values(asObject(new Config(place).value('provider'))).flatMap((provider) =>
+      Object.entries(asObject(asObject(provider).models)),
+    );
+    const value = asNumber(
+      valueAt(declared.find(([id]) => normaliseModelId(id) === model.id)?.[1], ['limit', 'context']),
+    );
+    return value && value > 0 ? { value } : undefined;
+  },
+  scan(scan: Scan): void {
+    const config = new Config(scan.context, scan);
+    const builtIn = new BuiltIn(scan, table, similarModel(scan.context.model.id));
+    const agents = readAgents(scan, config);
+    const main = agents.find(({ name }) => name === mainAgentName(config));
+    const permissions = new Permissions([config.merged, main?.fields ?? {}]);
+    scanInstructions(scan, config);
+    scanSkills(scan, config, permissions, builtIn);
+    addAgents(scan, config, permissions, builtIn, { agents, main });
+    scanServers(scan, config, permissions, builtIn);
+    builtIn.removeTools((name) => permissions.removesTool(name));
+    builtIn.addItem();
+  },
+};
+
+function mainAgentName(config: Config): string {
+  return asString(config.value('default_agent')) ?? 'build';
+}
+
+/** OpenCode picks its prompt by what the model's id contains. */
+function similarModel(id: string): string {
+  if (/gpt-4|o1|o3/.test(id)) return 'gpt-4.1';
+  if (id.includes('gpt'))
+    return id.includes('gpt-6') ? 'gpt-6.2-sol' : id.includes('codex') ? 'gpt-5.3-codex' : 'gpt-5.6-terra';
+  if (id.includes('gemini-')) return 'gemini-3.1-pro';
+  if (!id.includes('claude')) return 'other';
+  return /-(3|4(-[1-6])?)(-[a-z]|$)/.test(id) ? DEFAULT_MODEL : 'claude-opus-5';
+}

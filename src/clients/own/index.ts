@@ -1,0 +1,102 @@
+import { dirname } from 'node:path';
+import { unique } from '../../base/collections';
+import { asStrings } from '../../base/values';
+import { listOf } from '../../base/wording';
+import { asMeant, type TextFile } from '../../files/tree';
+import { locateKey } from '../../formats/document';
+import { locate, restOfLine, startOfFile, type Location } from '../../formats/text';
+import type { ProjectFile } from '../../project/projectFile';
+import type { AgentSettings } from '../../project/schema';
+import type { Client } from '../client';
+import { addPreamble } from '../shared/builtIn';
+import { addSentFile } from '../shared/instructions';
+import type { Scan } from '../shared/scan';
+import { addTool } from '../shared/servers';
+import { readToolFile } from '../shared/toolFile';
+
+const DEFAULT_MODEL = 'claude-opus-5-5';
+
+/** An agent that the user builds, declared in `context-rent.yaml`: it sends its files as they are. */
+export function ownAgent(name: string, agent: AgentSettings, project: ProjectFile): Client {
+  return {
+    id: name,
+    label: name,
+    evidence: 'observed',
+    versions: [],
+    projectMarkers: [],
+    abilities: [],
+    homeMarkers: () => [],
+    model: () => ({ value: agent.model ?? DEFAULT_MODEL }),
+    window: () => (agent.window ? { value: agent.window } : undefined),
+    scan(scan: Scan): void {
+      const filesOf = (key: 'system' | 'tools'): TextFile[] => {
+        const paths = asStrings(agent[key]).flatMap((written, index) => {
+          const found = scan.glob(dirname(project.path), written.replaceAll('\\', '/'));
+          const source = project.document
+            ? locateKey(project.document, ['agents', name, key, index])
+            : startOfFile(project.path);
+          if (found.length === 0) addMissing(scan, key, written, source);
+          return found;
+        });
+        return unique(paths).flatMap(
+          (path) => scan.read(path) ?? addUnreadable(scan, key, scan.nameOf(path), startOfFile(path)),
+        );
+      };
+      const system = filesOf('system').map(asMeant);
+      for (const file of system) addSentFile(scan, file, { text: file.text, wrapperTokens: 0 });
+      for (const file of filesOf('tools')) addTools(scan, file);
+      const { frame, systemFrame } = scan.context.model;
+      scan.add({
+        kind: 'built-in',
+        name: 'Request frame',
+        load: 'always',
+        tokens: frame + (system.length > 0 ? systemFrame : 0),
+        reason: 'Paid by every request.',
+      });
+      if (scan.items.some((item) => item.tool)) addPreamble(scan);
+    },
+  };
+}
+
+function addUnreadable(scan: Scan, key: 'system' | 'tools', name: string, source: Location): [] {
+  scan.add({
+    kind: key === 'system' ? 'instruction' : 'server',
+    name,
+    load: 'always',
+    reason: 'Not measured: the file cannot be read.',
+    tokens: null,
+    source,
+  });
+  return [];
+}
+
+function addMissing(scan: Scan, key: 'system' | 'tools', written: string, source: Location): void {
+  addUnreadable(scan, key, written, source);
+  scan.report({
+    rule: 'broken-file',
+    severity: 'error',
+    message: `${written} is named in context-rent.yaml but matches no file.`,
+    subjects: [written],
+    source,
+  });
+}
+
+function addTools(scan: Scan, file: TextFile): void {
+  const read = readToolFile(file);
+  if ('problem' in read) {
+    addUnreadable(scan, 'tools', scan.nameOf(file.path), locate(file));
+    scan.reportBroken(
+      locate(file, restOfLine(file.text, read.problem.offset)),
+      `cannot be counted: ${read.problem.message}`,
+    );
+    return;
+  }
+  if (read.skipped.length > 0) scan.reportBroken(locate(file), `is counted in part: ${listOf(read.skipped)}`);
+  for (const { definition, entry, origin } of read.tools) {
+    const deferred =
+      entry.defer_loading === true
+        ? { text: '', tokens: 0, reason: 'defer_loading keeps it out until tool search finds it.' }
+        : undefined;
+    addTool(scan, origin, definition, { sent: definition, deferred });
+  }
+}

@@ -1,0 +1,165 @@
+import { isInside, relativeSlashed, toSlashes } from '../../files/paths';
+import type { TextFile } from '../../files/tree';
+import { glob, walk, type Walk } from '../../files/walk';
+import type { DataDocument } from '../../formats/document';
+import { parseJson, type JsonDialect } from '../../formats/json';
+import { withoutTrailingCommas } from '../../formats/jsonEdits';
+import { difference, locate, restOfLine, startOfFile, type Location } from '../../formats/text';
+import type { ServerDefinition } from '../../mcp/definition';
+import type { Finding, Fix } from '../../report/finding';
+import type { ScannedItem, Scope } from '../../report/item';
+import { tokensOfSize, type Size } from '../../tokens/counter';
+import type { Lever, ScanContext } from '../client';
+
+export type NewItem = Omit<ScannedItem, 'id' | 'scope'> & { readonly scope?: Scope };
+
+/** A server that the client would start. */
+export interface ActiveServer {
+  readonly itemId: string;
+  readonly definition: ServerDefinition;
+}
+
+/** What one client finds in one place. Reading goes through here, so that a broken file is one finding. */
+export class Scan {
+  readonly items: ScannedItem[] = [];
+  readonly findings: Finding[] = [];
+  readonly servers: ActiveServer[] = [];
+  readonly levers: Lever[] = [];
+  readonly notes: string[] = [];
+  /** Environment variables that changed the count. */
+  readonly variables = new Set<string>();
+  private readonly idCounts = new Map<string, number>();
+  private readonly brokenPaths = new Set<string>();
+
+  constructor(
+    readonly context: ScanContext,
+    readonly clientLabel: string,
+  ) {}
+
+  add(item: NewItem): ScannedItem {
+    const key = `${item.kind}:${item.kind === 'tool' ? `${item.server ?? ''}/` : ''}${item.name}`;
+    const count = (this.idCounts.get(key) ?? 0) + 1;
+    this.idCounts.set(key, count);
+    const scope = item.scope ?? (item.source ? this.scopeOf(item.source.path) : 'built-in');
+    const added = { ...item, id: count === 1 ? key : `${key}#${count}`, scope };
+    this.items.push(added);
+    return added;
+  }
+
+  /** Fixed text that the client sends once, and only if it sends one of `members`. */
+  addWrapper(name: string, tokens: number, members: readonly ScannedItem[]): void {
+    if (members.length === 0 || tokens === 0) return;
+    const scope = members.some((member) => member.scope === 'project') ? 'project' : 'user';
+    this.add({ kind: 'wrapper', name, scope, load: 'always', tokens });
+  }
+
+  report(finding: Finding): void {
+    this.findings.push(finding);
+  }
+
+  count(text: string): number {
+    return this.context.counter.text(text);
+  }
+
+  /** For text that is not sent up front, which no counter may send anywhere. */
+  countLoaded(text: string): number {
+    return this.context.counter.offline.text(text);
+  }
+
+  size(size: Size): number {
+    return tokensOfSize(size, this.context.model.tokenizer);
+  }
+
+  scopeOf(path: string): Scope {
+    const { root, host } = this.context;
+    return isInside(root, path) && !(isInside(root, host.home) && /^\.[^/]/.test(relativeSlashed(host.home, path)))
+      ? 'project'
+      : 'user';
+  }
+
+  /** Relative to the project, or starting with `~`. */
+  nameOf(path: string): string {
+    const { root, host } = this.context;
+    if (this.scopeOf(path) === 'project') return relativeSlashed(root, path);
+    return isInside(host.home, path) ? `~/${relativeSlashed(host.home, path)}` : toSlashes(path);
+  }
+
+  /** A variable's value. Reading one that is set records that it changed the count. */
+  variable(name: string): string | undefined {
+    const value = this.context.host.env[name];
+    if (value) this.variables.add(name);
+    return value || undefined;
+  }
+
+  read(path: string): TextFile | undefined {
+    const file = this.context.tree.read(path);
+    if (!file || 'text' in file) return file;
+    this.reportBroken(startOfFile(path), `cannot be counted: ${file.problem}`);
+    return undefined;
+  }
+
+  /** The document, unless it is missing or the client rejects it. `consequence` says what that loses. */
+  readJson(path: string, dialect: JsonDialect, consequence: string): DataDocument | undefined {
+    const file = this.read(path);
+    return file && this.accept(parseJson(file, dialect), consequence, trailingCommaFixes(file, dialect));
+  }
+
+  accept(document: DataDocument, consequence: string, fixes?: readonly Fix[]): DataDocument | undefined {
+    const { file, problem } = document;
+    if (!problem) return document;
+    this.reportBroken(
+      locate(file, restOfLine(file.text, problem.offset)),
+      `is rejected by ${this.clientLabel}, ${consequence}: ${problem.message}`,
+      fixes,
+    );
+    return undefined;
+  }
+
+  reportBroken(source: Location, complaint: string, fixes?: readonly Fix[]): void {
+    if (this.brokenPaths.has(source.path)) return;
+    this.brokenPaths.add(source.path);
+    const name = this.nameOf(source.path);
+    this.report({
+      rule: 'broken-file',
+      severity: 'error',
+      message: `${name} ${complaint}.`,
+      subjects: [name],
+      source,
+      fixes,
+    });
+  }
+
+  files(folder: string, wanted: (name: string) => boolean, depth?: number): readonly string[] {
+    return this.filesOf(folder, walk(this.context.tree, folder, wanted, depth));
+  }
+
+  glob(folder: string, pattern: string): readonly string[] {
+    return this.filesOf(folder, glob(this.context.tree, folder, pattern));
+  }
+
+  private filesOf(folder: string, { files, problem }: Walk): readonly string[] {
+    if (problem)
+      this.add({
+        kind: 'instruction',
+        name: `${this.nameOf(folder)}/`,
+        load: 'always',
+        tokens: null,
+        source: startOfFile(folder),
+        reason: `Not read to the end: ${problem}.`,
+      });
+    return files;
+  }
+}
+
+function trailingCommaFixes(file: TextFile, dialect: JsonDialect): Fix[] | undefined {
+  if (!parseJson(file, dialect).problem || parseJson(file, 'jsonc').problem) return undefined;
+  const text = withoutTrailingCommas(file.text);
+  if (parseJson({ ...file, text }, dialect).problem) return undefined;
+  return [
+    {
+      title: 'Remove the trailing commas',
+      safe: true,
+      edits: [{ type: 'replace', path: file.path, ...difference(file.text, text) }],
+    },
+  ];
+}

@@ -1,0 +1,191 @@
+import { asArray, asObject, asString, asStringMap, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { listOf } from '../../base/wording';
+import { locateKey, type DataDocument } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
+import type { Location } from '../../formats/text';
+import type { ToolDefinition } from '../../formats/toolDefinitions';
+import type { Catalog, Launch, Measurement, ServerDefinition } from '../../mcp/definition';
+import type { ScannedItem } from '../../report/item';
+import type { SentTool } from '../../tokens/counter';
+import type { Scan } from './scan';
+
+/** One server's entry in a config file. */
+export interface ServerEntry {
+  readonly name: string;
+  readonly config: JsonObject;
+  readonly document: DataDocument;
+  readonly keys: KeyPath;
+  readonly source: Location;
+}
+
+export function serverEntries(document: DataDocument | undefined, keys: KeyPath): ServerEntry[] {
+  if (!document) return [];
+  return Object.entries(asObject(valueAt(document.value, keys))).map(([name, config]) => ({
+    name,
+    config: asObject(config),
+    document,
+    keys: [...keys, name],
+    source: locateKey(document, [...keys, name]),
+  }));
+}
+
+/** The common `{command, args, env}` or `{type, url, headers}` shape; `undefined` when it is neither. */
+export function launchOf(config: JsonObject, cwd: string): Launch | undefined {
+  const [command, url] = [asString(config.command), asString(config.url)];
+  if (command && config.type !== 'http' && config.type !== 'sse') {
+    return { transport: 'stdio', command, args: asArray(config.args).map(String), env: asStringMap(config.env), cwd };
+  }
+  const transport = config.type === 'sse' ? 'sse' : config.type === 'http' ? 'http' : 'http-or-sse';
+  return url ? { transport, url, headers: asStringMap(config.headers) } : undefined;
+}
+
+export function addInactiveServer(
+  scan: Scan,
+  { name, source }: Pick<ServerEntry, 'name' | 'source'>,
+  reason: string,
+): void {
+  scan.add({ kind: 'server', name, server: name, load: 'never', reason, tokens: 0, source });
+}
+
+export function addInvalidServer(scan: Scan, entry: Pick<ServerEntry, 'name' | 'source'>, why: string): void {
+  addInactiveServer(scan, entry, `${scan.clientLabel} leaves it out: ${why}.`);
+  const message = `${scan.clientLabel} leaves out the server ${entry.name} in ${scan.nameOf(entry.source.path)}: ${why}.`;
+  scan.report({ rule: 'rejected', severity: 'warning', message, subjects: [entry.name], source: entry.source });
+}
+
+/** Reports `"disabled": true` or `"enabled": false` on an entry, where this client pays no heed to that key. */
+export function reportIgnoredSwitch(
+  scan: Scan,
+  entry: ServerEntry,
+  ignored: readonly ('disabled' | 'enabled')[],
+  realSwitch?: readonly Edit[],
+): void {
+  const key = ignored.find((candidate) => entry.config[candidate] === (candidate === 'disabled'));
+  if (!key) return;
+  scan.report({
+    rule: 'ignored-switch',
+    severity: 'warning',
+    message: `${scan.clientLabel} ignores "${key}" here, so ${entry.name} still loads.`,
+    subjects: [entry.name],
+    source: locateKey(entry.document, [...entry.keys, key]),
+    fixes: realSwitch && [
+      { title: `Turn ${entry.name} off with the switch that ${scan.clientLabel} reads`, edits: realSwitch },
+    ],
+  });
+}
+
+/** What a client does with one tool. */
+export type ToolFate =
+  | { readonly dropped: string }
+  | {
+      readonly sent: SentTool;
+      /** Tokens of fixed text that the client adds to the definition. */
+      readonly extraTokens?: number;
+      /** Set when only a mention, or nothing, is sent until the model asks. */
+      readonly deferred?: { readonly text: string; readonly tokens: number; readonly reason: string };
+      readonly offSwitch?: readonly Edit[];
+    };
+
+export interface ServerTreatment {
+  readonly note?: string;
+  readonly offSwitch?: readonly Edit[];
+  /** What the server itself adds: its instructions, or a line that names it. */
+  ownText(catalog: Catalog): { readonly text: string; readonly tokens: number } | undefined;
+  fateOf(tool: ToolDefinition): ToolFate;
+}
+
+export interface AddedServer {
+  readonly item: ScannedItem;
+  readonly catalog?: Catalog;
+  readonly tools: readonly ScannedItem[];
+}
+
+export function addServer(scan: Scan, definition: ServerDefinition, treatment: ServerTreatment): AddedServer {
+  const { name, source } = definition;
+  const measurement = scan.context.measurementOf(definition);
+  const { catalog } = measurement;
+  const own = catalog && treatment.ownText(catalog);
+  const item = scan.add({
+    kind: 'server',
+    name,
+    server: name,
+    load: 'always',
+    reason:
+      [statusOf(definition, measurement), ...(catalog?.notes ?? []), treatment.note].filter(Boolean).join(' ') ||
+      undefined,
+    tokens: catalog ? (own?.tokens ?? 0) : null,
+    text: own?.text,
+    source,
+    measuredAt: catalog && measurement.date,
+    offSwitch: treatment.offSwitch,
+  });
+  scan.servers.push({ itemId: item.id, definition });
+  return {
+    item,
+    catalog,
+    tools: (catalog?.tools ?? []).map((tool) => addTool(scan, { server: name, source }, tool, treatment.fateOf(tool))),
+  };
+}
+
+function statusOf({ unresolved }: ServerDefinition, { catalog, failure, origin }: Measurement): string | undefined {
+  if (catalog)
+    return failure
+      ? `The latest attempt to measure it failed: ${failure}`
+      : origin === 'import'
+        ? 'From an imported catalog.'
+        : undefined;
+  if (unresolved.length > 0)
+    return `Not measured: ${listOf(unresolved)} ${unresolved.length === 1 ? 'has' : 'have'} no value.`;
+  return failure ? `Not measured: ${failure}` : 'Not measured: it has not been started.';
+}
+
+export interface ToolOrigin extends Pick<NonNullable<ScannedItem['choice']>, 'source' | 'site'> {
+  readonly server: string;
+}
+
+export function addTool(
+  scan: Scan,
+  { server, source, site }: ToolOrigin,
+  definition: ToolDefinition,
+  fate: ToolFate,
+): ScannedItem {
+  const { name, description = '', inputSchema, outputSchema } = definition;
+  const common = { kind: 'tool', name, server, source, scope: source ? undefined : 'user' } as const;
+  if ('dropped' in fate) return scan.add({ ...common, load: 'never', reason: fate.dropped, tokens: 0 });
+  const { sent, deferred, offSwitch, extraTokens = 0 } = fate;
+  const { counter } = scan.context;
+  const choice = {
+    subject: `${server}/${name}`,
+    kind: 'tool',
+    name,
+    sentName: sent.name,
+    group: server,
+    description,
+    inputSchema,
+    outputSchema,
+    source,
+    site,
+    offSwitch,
+  } as const;
+  const chosen = { ...common, tool: sent, choice, offSwitch };
+  if (deferred)
+    return scan.add({
+      ...chosen,
+      ...deferred,
+      load: 'on-demand',
+      loadedTokens: counter.offline.tool(sent) + extraTokens,
+    });
+  return scan.add({ ...chosen, load: 'always', tokens: counter.tool(sent) + extraTokens });
+}
+
+/** `*` matches any run of characters and `?` any one, in time linear in each of the two. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  let [p, t, star, resume] = [0, 0, -1, 0];
+  while (t < text.length) {
+    if (pattern[p] === '*') [star, resume] = [p++, t];
+    else if (pattern[p] === '?' || pattern[p] === text[t]) [p, t] = [p + 1, t + 1];
+    else if (star < 0) return false;
+    else [p, t] = [star + 1, ++resume];
+  }
+  return /^\**$/.test(pattern.slice(p));
+}

@@ -1,0 +1,127 @@
+import type { JsonObject } from '../base/values';
+import type { TextFile } from '../files/tree';
+import type { Edit } from '../formats/edits';
+import type { StringSite } from '../formats/stringSite';
+import type { Location } from '../formats/text';
+import type { SentTool } from '../tokens/counter';
+
+export type ItemKind =
+  | 'built-in'
+  | 'preamble'
+  | 'wrapper'
+  | 'instruction'
+  | 'rule'
+  | 'import'
+  | 'memory'
+  | 'output-style'
+  | 'skill'
+  | 'command'
+  | 'subagent'
+  | 'server'
+  | 'tool'
+  | 'hook'
+  | 'plugin';
+
+export type Load = 'always' | 'conditional' | 'on-demand' | 'never';
+export type Scope = 'built-in' | 'user' | 'project';
+
+/** One thing that a client may send. */
+export interface Item {
+  readonly id: string;
+  readonly kind: ItemKind;
+  readonly name: string;
+  readonly scope: Scope;
+  readonly load: Load;
+  readonly reason?: string;
+  /** What it costs on every turn; `null` when not measured. */
+  readonly tokens: number | null;
+  /** What it costs once loaded. */
+  readonly loadedTokens?: number;
+  readonly source?: Location;
+  /** The user's own content that it puts into every turn. */
+  readonly text?: string;
+  /** For a tool, and for a server itself. */
+  readonly server?: string;
+  /** When a server's catalog was obtained. */
+  readonly measuredAt?: string;
+}
+
+/** Something that a model chooses by its description. */
+export interface Choice {
+  /** How findings name it. */
+  readonly subject: string;
+  readonly kind: 'tool' | 'skill' | 'subagent';
+  readonly name: string;
+  /** The name that the model sees. */
+  readonly sentName: string;
+  /** Its server or collection. */
+  readonly group: string;
+  readonly description: string;
+  readonly inputSchema?: JsonObject;
+  readonly outputSchema?: JsonObject;
+  readonly source?: Location;
+  /** Where the user wrote the description; absent for other people's text. */
+  readonly site?: StringSite;
+  /** The client's own way to turn it off. */
+  readonly offSwitch?: readonly Edit[];
+}
+
+/** An item with what the later steps need, which reports leave out. */
+export interface ScannedItem extends Item {
+  /** The Markdown file that the item sends. */
+  readonly file?: TextFile;
+  readonly tool?: SentTool;
+  readonly choice?: Choice;
+  readonly offSwitch?: readonly Edit[];
+}
+
+export function plainItem(item: ScannedItem, withText: boolean): Item {
+  const { id, kind, name, scope, load, reason, tokens, loadedTokens, source, server, measuredAt } = item;
+  return {
+    id,
+    kind,
+    name,
+    scope,
+    load,
+    reason,
+    tokens,
+    loadedTokens,
+    source,
+    server,
+    measuredAt,
+    ...(withText && { text: item.text ?? '' }),
+  };
+}
+
+export const GROUPS = [
+  'Client',
+  'Instructions',
+  'Skills',
+  'Commands',
+  'Subagents',
+  'Tools',
+  'Hooks and plugins',
+] as const;
+export type Group = (typeof GROUPS)[number];
+
+const GROUP_OF_KIND: Readonly<Record<ItemKind, Group>> = {
+  'built-in': 'Client',
+  preamble: 'Client',
+  wrapper: 'Client',
+  instruction: 'Instructions',
+  rule: 'Instructions',
+  import: 'Instructions',
+  memory: 'Instructions',
+  'output-style': 'Instructions',
+  skill: 'Skills',
+  command: 'Commands',
+  subagent: 'Subagents',
+  server: 'Tools',
+  tool: 'Tools',
+  hook: 'Hooks and plugins',
+  plugin: 'Hooks and plugins',
+};
+
+export function groupOf(item: Pick<Item, 'kind'>): Group {
+  return GROUP_OF_KIND[item.kind];
+}

@@ -1,0 +1,41 @@
+import type { CounterName } from '../tokens/counter';
+import type { Finding } from './finding';
+import type { Item } from './item';
+
+export type Level = 'ok' | 'near' | 'over';
+
+/** US dollars. */
+export interface Rent {
+  readonly perTurn: { readonly uncached: number; readonly cached: number };
+  readonly per1000Turns: { readonly uncached: number; readonly cached: number };
+  /** The date of the price table, or `override`. */
+  readonly prices: string;
+}
+
+export interface Report {
+  readonly version: 1;
+  readonly client: string;
+  readonly clientLabel: string;
+  /** Nothing pointed to this client. */
+  readonly clientAssumed: boolean;
+  /** The release of the client that the figures hold for. */
+  readonly clientVersion?: string;
+  readonly evidence: 'observed' | 'documentation';
+  readonly model: string;
+  readonly window: number;
+  readonly windowAssumed: boolean;
+  readonly counter: CounterName;
+  readonly counterLabel: string;
+  readonly exact: boolean;
+  readonly total: number;
+  readonly share: number;
+  readonly level: Level;
+  /** False when an item is not measured: the total is then a lower bound. */
+  readonly complete: boolean;
+  readonly rent?: Rent;
+  /** Names of the environment variables that changed the count. */
+  readonly environment: readonly string[];
+  readonly notes: readonly string[];
+  readonly items: readonly Item[];
+  readonly findings: readonly Finding[];
+}
