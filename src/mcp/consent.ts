@@ -27,10 +27,13 @@ function describeLocal(server: ServerDefinition, launch: LocalLaunch): string[] 
   const expanded = unwritten.filter((value) => server.expandedValues.some((put) => overlap(put, value)));
   const maskExpanded = maskerOf(expanded);
   const words = wordsOf(launch);
-  const program = words.findIndex((word) => !RUNNER.test(word) && !RUNNER_WORD.test(word));
+  // A runner's first operand names the code that it runs.
+  const program = RUNNER.test(launch.command)
+    ? words.findIndex((word) => !RUNNER.test(word) && !RUNNER_WORD.test(word))
+    : 0;
   const shown = words.map((word, index) => (index === 0 || index === program ? word : maskExpanded(word)));
   const settings = Object.entries(launch.env).map(([name, value]) => {
-    // A shell may run a variable that the command line names, and some variables name code to load.
+    // A shell may run a variable that the command line names.
     const mayRun = words.some((word) => ['$', '${', '%', '!', '.', ':'].some((mark) => word.includes(mark + name)));
     const secrets = isSecretName(name) ? credentials : [...expanded, ...credentials.filter(isPasswordIn(value))];
     return `  ${quoted(name)}=${quoted(maskerOf(mayRun ? expanded : secrets)(value))}`;

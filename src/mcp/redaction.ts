@@ -19,7 +19,13 @@ export function redactCatalog(server: ServerDefinition, catalog: Catalog, tokens
     ...configuredValues(server).filter((value) => !readsAsWords(value)),
     ...tokens,
   ].filter((value) => !SWITCH.test(value));
-  return secrets.length === 0 ? catalog : (mapTexts(catalog, maskerOf(secrets)) as Catalog);
+  if (secrets.length === 0) return catalog;
+  const mask = maskerOf(secrets);
+  // Our own field names stay, whatever a secret happens to spell.
+  const maskFields = <T extends object>(record: T): T =>
+    Object.fromEntries(Object.entries(record).map(([field, value]) => [field, mapTexts(value, mask)])) as T;
+  const { tools, prompts, ...rest } = catalog;
+  return { ...maskFields(rest), tools: tools.map(maskFields), prompts: prompts.map(maskFields) };
 }
 
 function configuredValues({ launch, expandedValues }: ServerDefinition): string[] {

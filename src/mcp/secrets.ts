@@ -6,7 +6,7 @@ export const HIDDEN = '‹hidden›';
 
 const SECRET_WORD =
   /(token|secret|passw(or)?d|passphrase|credentials?|apikey|cookie|authorization)s?(?![a-z])|(?<![a-z])(key|pass|pat|auth|sig|signature|jwt|bearer|dsn)(?![a-z])|_pwd/;
-const ABOUT_A_SECRET = /[-_](file|path|dir|sock|url|uri|type|mode|method|command|cmd|helper)$/;
+const ABOUT_A_SECRET = /[-_](file|path|dir|sock|url|uri|type|mode|method|command|cmd|helper|limit)$|(^|[-_])max[-_]/;
 
 export function isSecretName(name: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase();

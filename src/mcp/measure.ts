@@ -1,0 +1,68 @@
+import { stripVTControlCharacters } from 'node:util';
+import { SdkHttpError } from '@modelcontextprotocol/client';
+import { messageOf } from '../base/errors';
+import { listOf, oneLine, shortened } from '../base/wording';
+import { Deadline } from './deadline';
+import type { Measurement, ServerDefinition, SignIn } from './definition';
+import { ProcessTransport } from './processTransport';
+import { redactCatalog, redactFailure } from './redaction';
+import { readRemoteCatalog } from './remote';
+import { readCatalog } from './session';
+
+const REASON_LENGTH = 4000;
+const STDERR_LENGTH = 800;
+
+export interface MeasureOptions {
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+  readonly signIn?: SignIn;
+}
+
+/** Starts or contacts a server, so the caller must have consent. Throws only on cancel, with the signal's reason. */
+export async function measureServer(server: ServerDefinition, options: MeasureOptions): Promise<Measurement> {
+  const { signal } = options;
+  signal?.throwIfAborted();
+  if (server.unresolved.length > 0) return { failure: oneLine(`No value for ${listOf(server.unresolved)}`) };
+  const deadline = new Deadline(options.timeoutMs);
+  const cancel = (): void => deadline.abort(signal?.reason);
+  signal?.addEventListener('abort', cancel);
+  const measurement = await measureWithin(server, deadline, options.signIn);
+  signal?.removeEventListener('abort', cancel);
+  deadline.abort(new Error('The measurement is over'));
+  signal?.throwIfAborted();
+  return measurement;
+}
+
+async function measureWithin(server: ServerDefinition, deadline: Deadline, signIn?: SignIn): Promise<Measurement> {
+  const { launch } = server;
+  const tokens: string[] = [];
+  let local: ProcessTransport | undefined;
+  try {
+    const catalog = await (launch.transport === 'stdio'
+      ? readCatalog(() => (local = new ProcessTransport(launch, server.inheritedEnv, deadline)), deadline)
+      : readRemoteCatalog(launch, deadline, signIn, (secret) => tokens.push(secret)));
+    return { catalog: redactCatalog(server, catalog, tokens), date: new Date().toISOString(), origin: 'server' };
+  } catch (error) {
+    // Redacted before it is cut, so that no half of a secret is left.
+    const clean = (text: string): string =>
+      oneLine(redactFailure(server, stripVTControlCharacters(text), tokens)).trim();
+    const cause = local?.fault ?? explain(deadline.signal.aborted ? deadline.signal.reason : error);
+    const reason = shortened(clean(cause), REASON_LENGTH);
+    const lastWords = clean(withoutStackFrames(local?.errorOutput ?? '')).slice(-STDERR_LENGTH);
+    return { failure: lastWords ? `${reason}. It wrote: ${lastWords}` : reason };
+  }
+}
+
+function withoutStackFrames(text: string): string {
+  return text.replace(/^ {2,8}at .*$/gm, '');
+}
+
+/** `fetch` keeps the useful part, such as a refused connection, in the cause. */
+function explain(error: unknown): string {
+  if (error instanceof SdkHttpError) return `HTTP ${error.status}: ${error.message}`;
+  const message = messageOf(error);
+  const causes: unknown[] =
+    error instanceof AggregateError ? error.errors : error instanceof Error && error.cause ? [error.cause] : [];
+  const details = causes.map(explain).filter((detail) => !message.includes(detail));
+  return [message, details.join('; ')].filter(Boolean).join(': ');
+}

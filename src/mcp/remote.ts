@@ -1,0 +1,115 @@
+import {
+  extractWWWAuthenticateParams,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type FetchLike,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { Account } from './account';
+import type { Deadline } from './deadline';
+import type { Catalog, RemoteLaunch, SignIn } from './definition';
+import { outputLimit } from './outputLimit';
+import { percentDecoded } from './secrets';
+import { HandshakeRefused, readCatalog } from './session';
+
+/** Lists a server over HTTP, signing in if it asks. Credentials that arise on the way go to `noteSecret`. */
+export async function readRemoteCatalog(
+  launch: RemoteLaunch,
+  deadline: Deadline,
+  signIn: SignIn | undefined,
+  noteSecret: (secret: string) => void,
+): Promise<Catalog> {
+  const { url, headers } = targetOf(launch, noteSecret);
+  const isConfigured = headers.has('authorization');
+  const account = signIn && !isConfigured ? new Account(url, signIn, deadline, noteSecret) : undefined;
+  if (account) await deadline.paused(() => account.load());
+  const limitedFetch = fetchWithin(deadline);
+  let challenge: Response | undefined;
+  const serverFetch: FetchLike = async (address, init) => {
+    const sent = new Headers(init?.headers);
+    // Credentials are for this server alone, wherever it redirects to.
+    if (new URL(address).origin === url.origin) {
+      for (const [name, value] of headers) if (!sent.has(name)) sent.set(name, value);
+      if (account?.accessToken) sent.set('authorization', `Bearer ${account.accessToken}`);
+    }
+    const response = await limitedFetch(address, { ...init, headers: sent, redirect: 'manual' });
+    if (response.status === 401) challenge = response;
+    return response;
+  };
+  for (let round = 0; ; round++) {
+    try {
+      return await readOverEither(launch.transport, url, serverFetch, deadline);
+    } catch (error) {
+      if (!challenge || deadline.signal.aborted) throw error;
+    }
+    if (isConfigured) throw new Error('The server refused the configured credentials (HTTP 401)');
+    if (!account)
+      throw new Error('The server needs sign-in (HTTP 401). Measure it in the editor, or import its tools/list result');
+    if (round > 0) throw new Error('The server still refuses after sign-in (HTTP 401)');
+    const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(challenge);
+    challenge = undefined;
+    await account
+      .authorise({ serverUrl: url, resourceMetadataUrl, scope, fetchFn: limitedFetch })
+      .catch((cause: unknown) => {
+        throw new Error('Could not sign in', { cause });
+      });
+  }
+}
+
+async function readOverEither(
+  kind: RemoteLaunch['transport'],
+  url: URL,
+  fetch: FetchLike,
+  deadline: Deadline,
+): Promise<Catalog> {
+  const overSse = (): Promise<Catalog> => readCatalog(() => new SSEClientTransport(url, { fetch }), deadline);
+  if (kind === 'sse') return overSse();
+  return readCatalog((): Transport => new SessionEndingTransport(url, { fetch }), deadline).catch((error: unknown) => {
+    if (kind === 'http' || !(error instanceof HandshakeRefused)) throw error;
+    return overSse().catch((second: unknown) => {
+      throw new AggregateError([error, second], 'Neither Streamable HTTP nor SSE worked');
+    });
+  });
+}
+
+const FAREWELL_MS = 1000;
+
+/** Tells the server that the session is over, without waiting long for it to agree. */
+class SessionEndingTransport extends StreamableHTTPClientTransport {
+  override async close(): Promise<void> {
+    const timer = setTimeout(() => void super.close(), FAREWELL_MS);
+    await this.terminateSession().catch(() => undefined);
+    clearTimeout(timer);
+    await super.close();
+  }
+}
+
+/** `fetch` refuses an address with a password in it, so that becomes a header. */
+function targetOf(launch: RemoteLaunch, noteSecret: (secret: string) => void): { url: URL; headers: Headers } {
+  const url = URL.canParse(launch.url) ? new URL(launch.url) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) throw new Error(`Not an http or https address: ${launch.url}`);
+  const headers = new Headers(launch.headers);
+  if ((url.username || url.password) && !headers.has('authorization')) {
+    const basic = Buffer.from(`${percentDecoded(url.username)}:${percentDecoded(url.password)}`).toString('base64');
+    noteSecret(basic);
+    headers.set('authorization', `Basic ${basic}`);
+  }
+  url.username = url.password = '';
+  return { url, headers };
+}
+
+function fetchWithin(deadline: Deadline): FetchLike {
+  const admits = outputLimit(deadline);
+  return async (address, init) => {
+    const signal = init?.signal ? AbortSignal.any([init.signal, deadline.signal]) : deadline.signal;
+    const response = await fetch(address, { ...init, signal });
+    if (!response.body) return response;
+    const counter = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, stream): void =>
+        admits(chunk.length) ? stream.enqueue(chunk) : stream.error(deadline.signal.reason),
+    });
+    return Object.defineProperty(new Response(response.body.pipeThrough(counter), response), 'url', {
+      value: response.url,
+    });
+  };
+}
