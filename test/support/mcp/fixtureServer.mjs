@@ -22,7 +22,12 @@ await serveLines({
   async initialize({ protocolVersion }) {
     await sleep(delayMs);
     const capabilities = { tools: {}, prompts: prompts && {}, resources: resources && {} };
-    return { protocolVersion, capabilities, serverInfo: { name: 'fixture', version: '1.0.0' }, instructions };
+    return {
+      protocolVersion,
+      capabilities,
+      serverInfo: { name: 'fixture', version: '1.0.0' },
+      instructions: instructions ?? undefined,
+    };
   },
   ping: () => ({}),
   'tools/list'({ cursor = 0 }) {
