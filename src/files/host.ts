@@ -22,8 +22,8 @@ export function currentHost(homeOverride?: string): Host {
 /** Replaces the home folder, and drops the variables that would lead back into the old one. */
 export function withHome(host: Host, home: string): Host {
   const kept = Object.entries(host.env).filter(([name, value = '']) => {
-    if (!LOCATION_VARIABLE.test(name) || isInside(home, value)) return true;
-    return !name.startsWith('XDG_') && !isInside(host.home, value);
+    if (!LOCATION_VARIABLE.test(name) || isInside(home, value, pathsOf(host))) return true;
+    return !name.startsWith('XDG_') && !isInside(host.home, value, pathsOf(host));
   });
   return {
     ...host,

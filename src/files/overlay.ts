@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { unique } from '../base/collections';
 import { isInside } from './paths';
-import { fileOfText, readIfPossible, type FileTree } from './tree';
+import { fileOfText, readIfPossible, type FileTree, type TextFile, type Unreadable } from './tree';
 
 /** Text by path, in place of what is on disk: unsaved typing or planned edits. */
 export type Overlay = Readonly<Record<string, string>>;
@@ -18,13 +18,13 @@ export function withOverlay(base: FileTree, overlay: Overlay): FileTree {
     realPath: (path) => base.realPath(path),
     kind: (path) =>
       base.kind(path) ?? (created.includes(path) ? 'file' : createdBelow(path).length > 0 ? 'folder' : undefined),
-    read(path) {
+    read(path): TextFile | Unreadable | undefined {
       const text = texts.get(base.realPath(path));
       if (text === undefined) return base.read(path);
       const saved = readIfPossible(base, path);
       return saved?.text === text ? saved : fileOfText(path, text, saved?.bom);
     },
-    list(folder) {
+    list(folder): readonly string[] {
       const added = createdBelow(folder).map((path) => path.slice(folder.length).split(sep).find(Boolean) ?? '');
       return added.length === 0 ? base.list(folder) : unique([...base.list(folder), ...added]).sort();
     },

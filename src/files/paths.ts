@@ -9,7 +9,8 @@ export function isInside(folder: string, candidate: string, flavour: path.Platfo
 /** The folder and its parents, nearest first, up to and including `stop` or the file system's root. */
 export function ancestors(folder: string, stop?: string, flavour: path.PlatformPath = path): string[] {
   const parent = flavour.dirname(folder);
-  return folder === stop || parent === folder ? [folder] : [folder, ...ancestors(parent, stop, flavour)];
+  const isStop = stop !== undefined && isInside(folder, stop, flavour) && isInside(stop, folder, flavour);
+  return isStop || parent === folder ? [folder] : [folder, ...ancestors(parent, stop, flavour)];
 }
 
 export function toSlashes(native: string, flavour: path.PlatformPath = path): string {

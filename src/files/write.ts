@@ -12,7 +12,7 @@ export interface FileChange {
   readonly after: string;
 }
 
-/** Writes a temporary file beside `path`, with the permissions of the file that it will replace. */
+/** Writes a temporary file beside `path`, by default with the permissions of the file that it will replace. */
 function stage(path: string, data: string | Uint8Array, mode?: number): string {
   const temporary = join(dirname(path), `.${basename(path)}.${randomUUID()}.tmp`);
   try {
@@ -20,7 +20,7 @@ function stage(path: string, data: string | Uint8Array, mode?: number): string {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing) fs.accessSync(path, fs.constants.W_OK);
     fs.writeFileSync(temporary, data, { mode, flush: true });
-    if (existing) fs.chmodSync(temporary, existing.mode);
+    if (existing && mode === undefined) fs.chmodSync(temporary, existing.mode);
     return temporary;
   } catch (error) {
     if (fs.existsSync(temporary)) fs.rmSync(temporary);

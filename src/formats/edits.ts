@@ -4,10 +4,10 @@ import { asArray, valueAt, type KeyPath } from '../base/values';
 import { fileOfText, type FileTree, type TextFile } from '../files/tree';
 import type { FileChange } from '../files/write';
 import { describeProblem, type DataDocument } from './document';
-import { editFrontMatter } from './frontMatter';
+import { editFrontMatter, parseFrontMatter, quoteAwkwardValues } from './frontMatter';
 import { parseJson } from './json';
 import { appendJsonValue, setJsonValue } from './jsonEdits';
-import { appendBlock, inLineEndsOf, replaceSpans, type Replacement } from './text';
+import { appendBlock, inLineEndsOf, replaceSpans, type Problem, type Replacement } from './text';
 import { parseToml } from './toml';
 import { appendTomlValue, setTomlValue } from './tomlEdits';
 import { parseYaml } from './yaml';
@@ -63,6 +63,10 @@ function editableText(tree: FileTree, path: string): string | undefined {
   return file?.text;
 }
 
+function brokenFile(file: TextFile, problem: Problem): InputError {
+  return new InputError(`${describeProblem(file, problem)}; mend it before it can be edited`);
+}
+
 function applyEdit(text: string, edit: Edit): string {
   switch (edit.type) {
     case 'replace':
@@ -71,13 +75,20 @@ function applyEdit(text: string, edit: Edit): string {
       return edit.text;
     case 'append-text':
       return appendBlock(text, edit.text);
-    case 'set-front-matter':
-      return editFrontMatter(text, (yaml) => setYamlValue(yaml, edit.keys, edit.value));
+    case 'set-front-matter': {
+      const file = fileOfText(edit.path, text);
+      const { problem, repaired } = parseFrontMatter(file);
+      if (problem && !repaired) throw brokenFile(file, problem);
+      // Ranges in broken YAML cannot be trusted, so it is first quoted as lenient readers quote it.
+      return editFrontMatter(text, (yaml) =>
+        setYamlValue(problem ? quoteAwkwardValues(yaml) : yaml, edit.keys, edit.value),
+      );
+    }
     case 'set':
     case 'add-to-list': {
       const format = formatOf(edit.path);
       const { file, problem, value } = format.parse(fileOfText(edit.path, text));
-      if (problem) throw new InputError(`${describeProblem(file, problem)}; mend it before it can be edited`);
+      if (problem) throw brokenFile(file, problem);
       const [current, wanted] = [valueAt(value, edit.keys), JSON.stringify(edit.value)];
       if (edit.type === 'set')
         return JSON.stringify(current) === wanted ? text : format.set(text, edit.keys, edit.value);

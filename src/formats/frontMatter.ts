@@ -51,13 +51,13 @@ export const parseFrontMatter = memoByObject((file: TextFile): FrontMatter => {
     strict,
     problem: document.problem,
     repaired: retried.problem ? undefined : asObject(retried.value),
-    keySpan(key) {
+    keySpan(key): Span | undefined {
       const field = fieldAt(key);
       return field
         ? { start: found.block.start + field.index, end: found.block.start + field.index + key.length }
         : undefined;
     },
-    valueSpan(key) {
+    valueSpan(key): Span | undefined {
       const field = fieldAt(key);
       return field ? restOfLine(file.text, found.block.start + field.index + field[0].length) : undefined;
     },

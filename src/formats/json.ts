@@ -41,7 +41,7 @@ function read(file: TextFile, dialect: JsonDialect): DataDocument {
     file,
     value,
     valueSpan: (keys) => spanOf(findNode(root(), keys)),
-    keySpan(keys) {
+    keySpan(keys): Span | undefined {
       const node = findNode(root(), keys);
       return spanOf(node?.parent?.type === 'property' ? node.parent.children?.[0] : node);
     },
@@ -79,12 +79,15 @@ function spanOf(node: Node | undefined): Span | undefined {
 
 function bracketDepth(text: string): number {
   const scanner = createScanner(text, true);
-  let [depth, deepest] = [0, 0];
+  const awaited: string[] = [];
+  let deepest = 0;
   while (scanner.getPosition() < text.length && deepest <= LIMITS.nesting) {
     scanner.scan();
-    const character = text[scanner.getTokenOffset()];
-    if (character === '{' || character === '[') deepest = Math.max(deepest, ++depth);
-    else if (character === '}' || character === ']') depth = Math.max(0, depth - 1);
+    const character = text.charAt(scanner.getTokenOffset());
+    if (character === '{' || character === '[')
+      deepest = Math.max(deepest, awaited.push(character === '{' ? '}' : ']'));
+    // The parser skips a closing bracket of the wrong kind, and stays as deep as it was.
+    else if (character === awaited.at(-1)) awaited.pop();
   }
   return deepest;
 }

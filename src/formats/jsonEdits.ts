@@ -1,13 +1,14 @@
 import { createScanner, parseTree, type Node } from 'jsonc-parser';
 import type { KeyPath } from '../base/values';
 import { findNode } from './json';
-import { indentAt, insertAt, restOfLine } from './text';
+import { appendBlock, indentAt, insertAt, restOfLine } from './text';
+import { withEntry, withValueAt } from './valueEdits';
 
 // The library's own `modify` reformats neighbouring lines and moves a trailing comment to the new entry.
 
 export function setJsonValue(text: string, keys: KeyPath, value: unknown): string {
   const root = parseTree(text);
-  if (!root) return insertAt(text, text.length, `${JSON.stringify(nested(keys, value), null, 2)}\n`);
+  if (!root) return appendBlock(text, JSON.stringify(withValueAt({}, keys, value), null, 2));
   const existing = findNode(root, keys);
   if (existing) return text.slice(0, existing.offset) + inline(value) + text.slice(existing.offset + existing.length);
   const [parentKeys, key] = [keys.slice(0, -1), String(keys.at(-1))];
@@ -19,7 +20,7 @@ export function setJsonValue(text: string, keys: KeyPath, value: unknown): strin
 export function appendJsonValue(text: string, keys: KeyPath, value: unknown): string {
   const list = findNode(parseTree(text), keys);
   if (list?.type === 'array') return addChild(text, list, inline(value));
-  return setJsonValue(text, keys, list?.type === 'string' ? [list.value, value] : [value]);
+  return setJsonValue(text, keys, withEntry(list?.value, value));
 }
 
 /** Blanks out what strict JSON rejects for being a trailing comma. Comments stay. */
@@ -31,10 +32,6 @@ export function withoutTrailingCommas(text: string): string {
     if (text[previous] === ',' && /[}\]]/.test(text.charAt(scanner.getTokenOffset()))) commas.push(previous);
   }
   return commas.reduceRight((result, offset) => result.slice(0, offset) + result.slice(offset + 1), text);
-}
-
-function nested(keys: KeyPath, value: unknown): unknown {
-  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
 
 function inline(value: unknown): string {

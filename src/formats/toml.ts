@@ -17,7 +17,7 @@ export const parseToml = memoByObject((file: TextFile): DataDocument => {
   try {
     const parsed = withinLimits(file.text, () => {
       const program = parseTOML(file.text, { tomlVersion: '1.1' });
-      return { value: getStaticTOMLValue(program), entries: tomlEntries(program) };
+      return { value: tomlValue(program.body[0]), entries: tomlEntries(program) };
     });
     if (!parsed) return brokenDocument(file, TOO_COMPLEX);
     if (isDeeperThan(parsed.value, LIMITS.nesting)) return brokenDocument(file, TOO_DEEP);
@@ -29,7 +29,7 @@ export const parseToml = memoByObject((file: TextFile): DataDocument => {
       file,
       value: parsed.value,
       keySpan: (keys) => spanOf(find(keys)?.key),
-      valueSpan(keys) {
+      valueSpan(keys): Span | undefined {
         const node = find(keys);
         return spanOf(node?.type === 'TOMLKeyValue' ? node.value : node);
       },
@@ -54,4 +54,31 @@ export function tomlEntries(program: AST.TOMLProgram): TomlEntry[] {
     return [{ keys, node }, ...children.flatMap((child) => entriesOf(child, keys))];
   };
   return program.body[0].body.flatMap((node) => entriesOf(node, []));
+}
+
+/** The library's own conversion follows `__proto__` and `constructor`, so a file could change every object. */
+export function tomlValue(node: AST.TOMLTopLevelTable | AST.TOMLContentNode): unknown {
+  if (node.type === 'TOMLValue') return node.value;
+  if (node.type === 'TOMLArray') return node.elements.map(tomlValue);
+  const table = {};
+  const addPair = (parent: KeyPath, pair: AST.TOMLKeyValue): void =>
+    place(table, [...parent, ...getStaticTOMLValue(pair.key)], tomlValue(pair.value));
+  for (const child of node.body) {
+    if (child.type === 'TOMLKeyValue') addPair([], child);
+    else {
+      place(table, child.resolvedKey, {});
+      for (const pair of child.body) addPair(child.resolvedKey, pair);
+    }
+  }
+  return table;
+}
+
+/** Creates what is missing along the keys, and leaves what is there. */
+function place(container: object, [key, ...rest]: KeyPath, leaf: unknown): void {
+  if (key === undefined) return;
+  if (!Object.hasOwn(container, key)) {
+    const value = rest.length === 0 ? leaf : typeof rest[0] === 'number' ? [] : {};
+    Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
+  }
+  place(Reflect.get(container, key) as object, rest, leaf);
 }

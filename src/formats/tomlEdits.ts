@@ -1,20 +1,28 @@
-import { parseTOML } from 'toml-eslint-parser';
-import { isObject, type JsonObject, type KeyPath } from '../base/values';
-import { appendBlock, indentAt, insertAt, restOfLine } from './text';
-import { startsWithKeys, tomlEntries, type TomlEntry } from './toml';
+import { parseTOML, type AST } from 'toml-eslint-parser';
+import { isObject, valueAt, type JsonObject, type KeyPath } from '../base/values';
+import { appendBlock, indentAt, insertAt, replaceSpans, restOfLine, type Replacement } from './text';
+import { startsWithKeys, tomlEntries, tomlValue, type TomlEntry } from './toml';
+import { withEntry, withValueAt } from './valueEdits';
 
 export function setTomlValue(text: string, keys: KeyPath, value: unknown): string {
-  const entries = entriesOf(text);
+  const entries = tomlEntries(parse(text));
   const holder = entries.findLast((entry) => entry.keys.length > 0 && startsWithKeys(keys, entry.keys));
   const pair = (from: number): string => `${dotted(keys.slice(from))} = ${literal(value)}`;
+  const displaced = entries.filter((entry) => isDisplaced(entry.keys, keys));
   if (holder?.node.type === 'TOMLKeyValue') {
     const current = holder.node.value;
-    if (holder.keys.length === keys.length)
-      return text.slice(0, current.range[0]) + literal(value) + text.slice(current.range[1]);
-    const last = current.type === 'TOMLInlineTable' ? current.body.at(-1) : undefined;
+    if (current.type !== 'TOMLInlineTable' || displaced.length > 0) {
+      const changed = withValueAt(tomlValue(current), keys.slice(holder.keys.length), value);
+      return text.slice(0, current.range[0]) + literal(changed) + text.slice(current.range[1]);
+    }
+    const last = current.body.at(-1);
     return last
       ? insertAt(text, last.range[1], `, ${pair(holder.keys.length)}`)
       : insertAt(text, current.range[0] + 1, pair(holder.keys.length));
+  }
+  if (displaced.length > 0) {
+    const removals = displaced.flatMap((entry) => removalOf(text, entry));
+    return setTomlValue(replaceSpans(text, removals), keys, value);
   }
   if (holder?.node.type === 'TOMLTable') {
     const last = holder.node.body.at(-1) ?? holder.node.key;
@@ -35,26 +43,44 @@ export function setTomlValue(text: string, keys: KeyPath, value: unknown): strin
 }
 
 export function appendTomlValue(text: string, keys: KeyPath, value: unknown): string {
-  const node = entriesOf(text).find(
-    (entry) => entry.keys.length === keys.length && startsWithKeys(entry.keys, keys),
-  )?.node;
-  if (node?.type === 'TOMLKeyValue' && node.value.type === 'TOMLArray') {
-    const last = node.value.elements.at(-1);
+  const program = parse(text);
+  const entries = tomlEntries(program);
+  const holder = entries.findLast((entry) => entry.node.type === 'TOMLKeyValue' && startsWithKeys(keys, entry.keys));
+  const written =
+    holder?.node.type === 'TOMLKeyValue' && holder.keys.length === keys.length ? holder.node.value : undefined;
+  if (written?.type === 'TOMLArray') {
+    const last = written.elements.at(-1);
     return last
       ? insertAt(text, last.range[1], `, ${literal(value)}`)
-      : insertAt(text, node.value.range[0] + 1, literal(value));
+      : insertAt(text, written.range[0] + 1, literal(value));
   }
-  return isObject(value)
+  const list = valueAt(tomlValue(program.body[0]), keys);
+  const isFree = !holder && (Array.isArray(list) || !entries.some((entry) => isDisplaced(entry.keys, keys)));
+  return isObject(value) && isFree
     ? appendBlock(text, [`[[${dotted(keys)}]]`, ...pairs(value)].join('\n'))
-    : setTomlValue(text, keys, [value]);
+    : setTomlValue(text, keys, withEntry(list, value));
 }
 
-function entriesOf(text: string): TomlEntry[] {
-  return tomlEntries(parseTOML(text, { tomlVersion: '1.1' }));
+function parse(text: string): AST.TOMLProgram {
+  return parseTOML(text, { tomlVersion: '1.1' });
+}
+
+/** True for what is written at or below the keys, and for a list of tables where the keys need a table. */
+function isDisplaced(written: KeyPath, keys: KeyPath): boolean {
+  const fork = keys.findIndex((key, index) => written[index] !== key);
+  return fork < 0 || (typeof written[fork] === 'number' && typeof keys[fork] === 'string');
+}
+
+/** A table's header or a pair, without the comments around it. An inline table goes with its own pair. */
+function removalOf(text: string, { node }: TomlEntry): Replacement[] {
+  if (node.parent.type === 'TOMLInlineTable') return [];
+  const end =
+    node.type === 'TOMLTable' ? text.indexOf(']', node.key.range[1]) + (node.kind === 'array' ? 2 : 1) : node.range[1];
+  return [{ start: node.range[0], end, text: '' }];
 }
 
 function dotted(keys: KeyPath): string {
-  return keys.map((key) => (/^[\w-]+$/.test(String(key)) ? key : JSON.stringify(key))).join('.');
+  return keys.map((key) => (/^[\w-]+$/.test(String(key)) ? key : literal(key))).join('.');
 }
 
 function pairs(table: JsonObject): string[] {
@@ -63,5 +89,7 @@ function pairs(table: JsonObject): string[] {
 
 function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
-  return isObject(value) ? `{ ${pairs(value).join(', ')} }` : JSON.stringify(value);
+  if (isObject(value)) return `{ ${pairs(value).join(', ')} }`;
+  // The one character that JSON leaves bare and TOML does not.
+  return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
 }

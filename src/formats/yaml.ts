@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument, type Document, type Node, type Pair } from 'yaml';
+import { isMap, isNode, isScalar, parseDocument, type Document, type Node, type Pair } from 'yaml';
 import { messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { memoByObject } from '../base/memo';
@@ -19,6 +19,7 @@ export function parseYamlPart(file: TextFile, text: string, offset: number, uniq
   );
   if (!document) return brokenDocument(file, TOO_COMPLEX, offset);
   const [error] = document.errors;
+  if (error?.code === 'RESOURCE_EXHAUSTION') return brokenDocument(file, TOO_DEEP, offset);
   if (error) return brokenDocument(file, `it is not valid YAML (${error.message})`, offset + error.pos[0]);
   let value: unknown;
   try {
@@ -45,7 +46,5 @@ export function yamlNodeAt(document: Document, keys: KeyPath): Node | undefined 
 
 export function yamlPairAt(document: Document, keys: KeyPath): Pair | undefined {
   const parent = yamlNodeAt(document, keys.slice(0, -1));
-  return isMap(parent) && !isSeq(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1))
-    : undefined;
+  return isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1)) : undefined;
 }

@@ -1,65 +1,92 @@
-import { isCollection, isMap, isNode, isSeq, parseDocument, stringify, type Node } from 'yaml';
-import type { KeyPath } from '../base/values';
+import {
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isSeq,
+  parseDocument,
+  stringify,
+  type Pair,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
+import { isObject, valueAt, type KeyPath } from '../base/values';
 import { insertAt, restOfLine, startOfLine } from './text';
+import { withEntry, withValueAt } from './valueEdits';
 import { yamlNodeAt, yamlPairAt } from './yaml';
 
 // Text is spliced in, because printing the whole document again would change the author's layout.
 
 export function setYamlValue(text: string, keys: KeyPath, value: unknown): string {
-  const document = parseDocument(text);
+  const document = parseDocument(text, { merge: true, logLevel: 'error' });
   const existing = yamlNodeAt(document, keys);
   const pair = yamlPairAt(document, keys);
-  if (existing?.range && pair && isNode(pair.key) && pair.key.range) {
-    const colon = text.indexOf(':', pair.key.range[1]) + 1;
-    const end = Math.max(colon, contentEnd(text, existing));
-    return `${text.slice(0, colon)} ${flow(value)}${text.slice(end)}`;
+  if (pair) {
+    const start = afterColon(text, pair) ?? contentEnd(text, pair.key);
+    const written = `${text[start - 1] === ':' ? '' : ':'} ${existing?.anchor ? `&${existing.anchor} ` : ''}${flow(value)}`;
+    return text.slice(0, start) + written + text.slice(contentEnd(text, pair));
   }
+  if (existing?.range) return text.slice(0, existing.range[0]) + flow(value) + text.slice(contentEnd(text, existing));
   const [parentKeys, key] = [keys.slice(0, -1), String(keys.at(-1))];
   const parent = yamlNodeAt(document, parentKeys);
-  if (!isMap(parent) && parentKeys.length > 0) return setYamlValue(text, parentKeys, { [key]: value });
-  if (!isMap(parent))
+  if (isMap(parent)) return addEntry(text, parent, parent.flow ? `${flow(key)}: ${flow(value)}` : block(key, value));
+  if (parentKeys.length === 0)
     return insertAt(text, text.length, `${text === '' || text.endsWith('\n') ? '' : '\n'}${block(key, value)}\n`);
-  return addEntry(text, parent, parent.flow ? `${flow(key)}: ${flow(value)}` : block(key, value));
+  // The parent is missing, or comes from an alias whose other users must not change.
+  return setYamlValue(text, parentKeys, withValueAt(valueAt(document.toJS(), parentKeys), keys.slice(-1), value));
 }
 
 export function appendYamlValue(text: string, keys: KeyPath, value: unknown): string {
-  const list = yamlNodeAt(parseDocument(text), keys);
-  if (!isSeq(list)) return setYamlValue(text, keys, [value]);
+  const document = parseDocument(text, { merge: true, logLevel: 'error' });
+  const list = yamlNodeAt(document, keys);
+  if (!isSeq(list)) return setYamlValue(text, keys, withEntry(valueAt(document.toJS(), keys), value));
   return addEntry(text, list, list.flow ? flow(value) : `- ${flow(value)}`);
 }
 
+/** A value on one line, so that it fits at any indentation. */
 export function flow(value: unknown): string {
-  const listed = stringify([value], {
-    collectionStyle: 'flow',
-    lineWidth: 0,
-    flowCollectionPadding: false,
-    blockQuote: false,
-    doubleQuotedAsJSON: true,
-  });
-  return listed.trim().slice(1, -1).trim();
+  if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
+  if (isObject(value)) return `{${pairs(value).join(', ')}}`;
+  if (typeof value === 'string' && /\p{Cc}/u.test(value)) return JSON.stringify(value);
+  return stringify([value], { collectionStyle: 'flow', lineWidth: 0 }).trim().slice(1, -1).trim();
+}
+
+function pairs(map: object): string[] {
+  return Object.entries(map)
+    .filter(([, entry]) => entry !== undefined)
+    .map(([name, entry]) => `${flow(name)}: ${flow(entry)}`);
 }
 
 /** Lists and maps of entries get one line for each. */
 function block(key: string, value: unknown): string {
-  if (Array.isArray(value)) return `${flow(key)}:${value.map((entry) => `\n  - ${flow(entry)}`).join('')}`;
-  if (typeof value !== 'object' || value === null) return `${flow(key)}: ${flow(value)}`;
-  return `${flow(key)}:${Object.entries(value)
-    .map(([name, entry]) => `\n  ${flow(name)}: ${flow(entry)}`)
-    .join('')}`;
+  const lines = Array.isArray(value) ? value.map((entry) => `- ${flow(entry)}`) : isObject(value) ? pairs(value) : [];
+  return lines.length > 0 ? [`${flow(key)}:`, ...lines].join('\n  ') : `${flow(key)}: ${flow(value)}`;
 }
 
-function addEntry(text: string, collection: Node, entry: string): string {
+function addEntry(text: string, collection: YAMLMap | YAMLSeq, entry: string): string {
   const start = collection.range?.[0] ?? 0;
-  const end = contentEnd(text, collection);
-  if (isCollection(collection) && collection.flow) {
-    const last = collection.items.at(-1);
-    const lastNode = isNode(last) ? last : (last as { value?: Node } | undefined)?.value;
-    return lastNode ? insertAt(text, contentEnd(text, lastNode), `, ${entry}`) : insertAt(text, start + 1, entry);
-  }
+  const last = collection.items.at(-1);
+  if (!last) return insertAt(text, start + 1, entry);
+  const end = contentEnd(text, last);
+  if (collection.flow) return insertAt(text, end, `${text[end - 1] === ':' ? ' ' : ''}, ${entry}`);
   const indent = ' '.repeat(start - startOfLine(text, start));
   return insertAt(text, restOfLine(text, end).end, `\n${entry}`.replaceAll('\n', `\n${indent}`));
 }
 
-function contentEnd(text: string, node: Node): number {
-  return text.slice(0, node.range?.[1]).trimEnd().length;
+/** Absent for a bare key, as in `{a, b}`. */
+function afterColon(text: string, pair: Pair): number | undefined {
+  const keyEnd = contentEnd(text, pair.key);
+  const colon = /^\s*:/.exec(text.slice(keyEnd));
+  return colon ? keyEnd + colon[0].length : undefined;
+}
+
+/** Where a node's own text ends: its range may take in the comments and blank lines that follow. */
+function contentEnd(text: string, node: unknown): number {
+  if (isPair(node)) {
+    const { value } = node;
+    const isWritten = isNode(value) && (value.range?.[0] !== value.range?.[1] || (value.anchor ?? value.tag));
+    return isWritten ? contentEnd(text, value) : (afterColon(text, node) ?? contentEnd(text, node.key));
+  }
+  if (isCollection(node) && !node.flow) return contentEnd(text, node.items.at(-1));
+  return isNode(node) ? text.slice(0, node.range?.[1]).trimEnd().length : 0;
 }
