@@ -136,8 +136,9 @@ export class Editor {
     await row.click();
   }
 
-  codeLenses(): Promise<string[]> {
-    return textsOf(this.page.locator('.codelens-decoration > :is(a, span[title]):visible'));
+  async codeLenses(): Promise<string[]> {
+    const parts = await textsOf(this.page.locator('.codelens-decoration > :visible'));
+    return parts.filter((part) => part !== '|' && part !== '');
   }
 
   async clickCodeLens(text: Text): Promise<void> {
@@ -215,10 +216,14 @@ function tidy(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-/** In the order on screen: lists reuse their elements in any order. */
+/** In the order on screen, since lists reuse their elements. A row's label and description are parted by a space. */
 async function textsOf(locator: Locator): Promise<string[]> {
   const found = await locator.evaluateAll((elements) =>
-    elements.map((element) => ({ text: (element as HTMLElement).innerText, top: element.getBoundingClientRect().top })),
+    elements.map((element) => {
+      const parts = [...element.querySelectorAll('.label-name, .label-description')];
+      const text = (parts.length > 0 ? parts : [element]).map((part) => part.textContent).join(' ');
+      return { text, top: element.getBoundingClientRect().top };
+    }),
   );
   return found.sort((a, b) => a.top - b.top).map(({ text }) => tidy(text));
 }
