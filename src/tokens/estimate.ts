@@ -1,26 +1,23 @@
+import coefficients from './coefficients.json';
 import type { Tokenizer } from './counter';
+import { visitFeatures } from './features';
 
-const FEATURES: readonly (readonly [RegExp, number, number])[] = [
-  [/[A-Za-z]+/g, 0.819, -0.236],
-  [/[a-z]/g, 0.033, 0.352],
-  [/[A-Z]/g, 0.602, 1.195],
-  [/\d{1,3}/g, 2.071, 1.963],
-  [/[!-/:-@[-`{-~]+/g, 1.089, 0.932],
-  [/[!-/:-@[-`{-~]/g, -0.008, 0.092],
-  [/\n+|\t+| {2,}/g, 0.837, 1.673],
-  [/[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]/g, 1.262, 1.243],
-  [/[\u00c0-\u024f\u1e00-\u1eff]/g, 2.419, 3.164],
-  [/[\u0080-\u00bf\u0250-\u1dff\u1f00-\u1fff]/g, 0.769, 0.761],
-  [/[\u2000-\u2fff\ud800-\udfff\ufe00-\ufe0f]/g, 2.89, 2.738],
-];
+export type EstimatedTokenizer = Exclude<Tokenizer, 'o200k'>;
 
-export function estimateCounter(tokenizer: Exclude<Tokenizer, 'o200k'>): (text: string) => number {
-  return (text) =>
-    Math.round(
-      FEATURES.reduce(
-        (total, [pattern, old, current]) =>
-          total + (text.match(pattern)?.length ?? 0) * (tokenizer === 'claude-new' ? current : old),
-        0,
-      ),
-    );
+/** Coefficients are stored as whole numbers: this many make one token. */
+export const COEFFICIENT_SCALE = 1000;
+
+/** A weighted sum of the features of a text. `scripts/tokens/fit.ts` writes the weights. */
+export function estimateCounter(
+  tokenizer: EstimatedTokenizer,
+  weights: readonly number[] = coefficients[tokenizer],
+): (text: string) => number {
+  const table = Int32Array.from(weights);
+  return (text) => {
+    const total = new Float64Array(1);
+    visitFeatures(text, (feature) => {
+      total[0] = (total[0] ?? 0) + (table[feature] ?? 0);
+    });
+    return Math.round((total[0] ?? 0) / COEFFICIENT_SCALE);
+  };
 }

@@ -1,4 +1,5 @@
 import type { Tokenizer } from './counter';
+import type { ToolFormat } from './toolFormats';
 
 /** When the windows and prices below were last checked. */
 export const MODEL_DATA_DATE = '2026-12-25';
@@ -15,6 +16,7 @@ export interface Model {
   /** Without provider, date or suffix. */
   readonly id: string;
   readonly tokenizer: Tokenizer;
+  readonly toolFormat: ToolFormat;
   readonly window: number;
   readonly windowAssumed: boolean;
   /** False when the tokenizer is a guess from the name. */
@@ -136,13 +138,28 @@ export function resolveModel(written: string): Model {
   };
 }
 
-function familyDefaults(id: string): Pick<Model, 'tokenizer' | 'frame' | 'systemFrame' | 'preamble'> {
-  if (/^gem(ini|ma)/.test(id)) return { tokenizer: 'gemini', frame: 1, systemFrame: 1, preamble: [0, 0] };
-  if (!id.startsWith('claude')) return { tokenizer: 'o200k', frame: 7, systemFrame: 4, preamble: [15, 15] };
-  const [, major = '9', minor = '0'] = /(\d+)(?:-(\d)\b)?/.exec(id) ?? [];
-  const version = Number(major) + Number(minor) / 10;
+/** The generation of a Claude or Gemini model, such as 4.6. An id without one is taken for the newest. */
+export function versionOf(id: string): number {
+  const [, major = '9', minor = '0'] = /(\d+)(?:[-.](\d)\b)?/.exec(id) ?? [];
+  return Number(`${major}.${minor}`);
+}
+
+function familyDefaults(id: string): Pick<Model, 'tokenizer' | 'toolFormat' | 'frame' | 'systemFrame' | 'preamble'> {
+  const version = versionOf(id);
+  if (/^gem(ini|ma)/.test(id)) {
+    const toolFormat = version >= 3 ? 'gemini' : 'gemini-2';
+    return { tokenizer: 'gemini', toolFormat, frame: 1, systemFrame: 1, preamble: [0, 0] };
+  }
+  if (!id.startsWith('claude'))
+    return { tokenizer: 'o200k', toolFormat: 'o200k', frame: 7, systemFrame: 4, preamble: [15, 15] };
   const systemFrame = version >= 4.6 ? 1 : 0;
   return version >= 4.7
-    ? { tokenizer: 'claude-new', frame: 8, systemFrame, preamble: [286, 406] }
-    : { tokenizer: 'claude-old', frame: 7, systemFrame, preamble: [313, 315] };
+    ? { tokenizer: 'claude-new', toolFormat: 'claude-new', frame: 8, systemFrame, preamble: [286, 406] }
+    : {
+        tokenizer: 'claude-old',
+        toolFormat: version < 4.5 ? 'claude-ascii' : 'claude-old',
+        frame: 7,
+        systemFrame,
+        preamble: [313, 315],
+      };
 }

@@ -2,7 +2,7 @@ import { memoByObject, memoByText } from '../base/memo';
 import type { Counter, SentTool, Tokenizer } from './counter';
 import { estimateCounter } from './estimate';
 import type { Model } from './models';
-import { renderTool } from './toolFormats';
+import { renderTool, type ToolFormat } from './toolFormats';
 
 export type TextCounter = (text: string) => number;
 
@@ -24,7 +24,7 @@ export async function offlineCounter(model: Model, vocabulary?: TextCounter): Pr
     label: `${method} ${TOKENIZER_NAMES[tokenizer]}`,
     exact: vocabulary !== undefined,
     text,
-    tool: toolCounter(text, tokenizer),
+    tool: toolCounter(text, model.toolFormat),
     preamble: () => model.preamble[0],
     get offline(): Counter {
       return counter;
@@ -38,13 +38,13 @@ async function builtInCounter(tokenizer: Tokenizer): Promise<TextCounter> {
 }
 
 /** Clients rename and re-describe tools but keep their schema objects, so those are the key. */
-function toolCounter(text: TextCounter, tokenizer: Tokenizer): (tool: SentTool) => number {
+function toolCounter(text: TextCounter, format: ToolFormat): (tool: SentTool) => number {
   const countsOf = memoByObject<object, Map<string, { description?: string; tokens: number }>>(() => new Map());
   return (tool) => {
     const counts = countsOf(tool.inputSchema);
     const known = counts.get(tool.name);
     if (known && known.description === tool.description) return known.tokens;
-    const tokens = text(renderTool(tool, tokenizer));
+    const tokens = text(renderTool(tool, format));
     counts.set(tool.name, { description: tool.description, tokens });
     return tokens;
   };

@@ -18,7 +18,6 @@ export function vocabularyCounter(data: unknown): ((text: string) => number) | u
   const rules: MarkingRules = {
     foldQuotes: asObject(meta).fold_quotes === true,
     allCapsFrom: asNumber(asObject(meta).allcaps_min),
-    contractions: new Set(contractions),
   };
   return (text) => fewestPieces(withMarks(text, rules), trie, prefixes);
 }
