@@ -59,7 +59,7 @@ export function addAgents(
 ): void {
   const prompt = asString(main?.fields.prompt);
   if (main && prompt) {
-    builtIn.apply('ownPrompt');
+    builtIn.removeLine('prompt');
     scan.add({
       kind: 'instruction',
       name: `Prompt of ${main.name}`,
