@@ -14,7 +14,10 @@ import { configFolder, Settings } from './settings';
 import { scanSkills } from './skills';
 import { scanSubagents } from './subagents';
 
-/** Claude Code compacts, and shows its percentage, against this much of a larger window. */
+/**
+ * Claude Code compacts, and shows its percentage, against this much of a current model's window, with or without `[1m]`.
+ * An older model with `[1m]`, and one that it does not know, get their whole window.
+ */
 const AUTO_COMPACT_WINDOW = 400_000;
 
 export const claudeCode: Client = {
@@ -31,11 +34,13 @@ export const claudeCode: Client = {
     const settings = new Settings(place);
     const variable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW';
     const chosen = Number(settings.env[variable]) || undefined;
-    const limit = chosen ?? asNumber(settings.value('autoCompactWindow')) ?? AUTO_COMPACT_WINDOW;
     const full = fullWindow(model, settings.env);
+    const byDefault = model.known && model.tokenizer === 'claude-new' ? AUTO_COMPACT_WINDOW : full.value;
+    const limit = chosen ?? asNumber(settings.value('autoCompactWindow')) ?? byDefault;
     return {
       value: Math.min(full.value, Math.max(100_000, limit)),
       variable: full.variable ?? (chosen ? variable : undefined),
+      assumed: !model.known && limit === byDefault,
     };
   },
   scan,
