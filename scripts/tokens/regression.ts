@@ -6,7 +6,7 @@ export interface Row {
   readonly weight: number;
 }
 
-const STEPS = 120;
+const STEPS = 70;
 
 /** Weighted ridge regression by conjugate gradients, scaled by the diagonal, since features differ widely in frequency. */
 export function ridge(rows: readonly Row[], penalties: Float64Array): Float64Array {

@@ -6,7 +6,15 @@ import { ridge, type Row } from './regression';
 
 const PENALTY = 0.1;
 /** The kinds of text that the product counts most weigh most. */
-const EMPHASIS: Readonly<Record<string, number>> = { agent: 3, tool: 3, description: 2, manual: 2, declaration: 1 };
+const EMPHASIS: Readonly<Record<string, number>> = {
+  agent: 3,
+  tool: 3,
+  description: 2,
+  manual: 2,
+  code: 2,
+  prose: 2,
+  declaration: 0.5,
+};
 /** Keeps the shortest passages from outweighing the rest. */
 const SMOOTHING_TOKENS = 20;
 

@@ -21,11 +21,11 @@ export const TABLE_SIZES = {
   kindTriples: KINDS ** 3,
   runs: RUN_STYLES * LONGEST_RUN,
   letterPairs: LETTERS ** 2,
-  letterTriples: 2048,
+  letterTriples: 4096,
   signs: 128,
-  signTriples: 512,
+  signTriples: 1024,
   scripts: 160,
-  characters: 1024,
+  characters: 2048,
   characterPairs: 512,
   keywords: SCHEMA_KEYWORDS.length,
 } as const;
@@ -48,7 +48,7 @@ const KEYWORD_FEATURES: ReadonlyMap<number, number> = new Map(
   SCHEMA_KEYWORDS.map((word, index) => [Buffer.from(word).reduce(extendHash, 0), KEYWORDS + index]),
 );
 
-/** Calls `visit` with the number of each feature, as often as it occurs. One pass, at most six calls a character. */
+/** Calls `visit` with the number of each feature, as often as it occurs. One pass, with a few calls a character. */
 export function visitFeatures(original: string, visit: (feature: number) => void): void {
   const text = composed(original);
   let [kinds, lastKind, last, lastSign, signBefore, lastLetter, letterBefore] = [0, BREAK as number, 10, 10, 10, 0, 0];
@@ -73,6 +73,11 @@ export function visitFeatures(original: string, visit: (feature: number) => void
     }
     visit(RUNS + style * LONGEST_RUN + Math.min(length, LONGEST_RUN - 1));
 
+    // A capital inside a name starts a new word.
+    if (kind === UPPER && lastKind === LOWER) {
+      visit(LETTER_TRIPLES + bucket(letterBefore, lastLetter, 0, TABLE_SIZES.letterTriples));
+      lastLetter = 0;
+    }
     if (letter !== 0 || lastLetter !== 0) {
       visit(LETTER_PAIRS + lastLetter * LETTERS + letter);
       if (lastLetter !== 0) visit(LETTER_TRIPLES + bucket(letterBefore, lastLetter, letter, TABLE_SIZES.letterTriples));
@@ -88,8 +93,8 @@ export function visitFeatures(original: string, visit: (feature: number) => void
       visit(SCRIPTS + scriptOf(code));
       visit(CHARACTERS + bucket(0, 0, code, TABLE_SIZES.characters));
       if (kind === ALPHABETIC) visit(CHARACTER_PAIRS + bucket(0, last, code, TABLE_SIZES.characterPairs));
-    } else if (letter === 0) {
-      visit(SIGNS + sign);
+    } else if (letter === 0 || lastLetter === 0) {
+      if (letter === 0) visit(SIGNS + sign);
       visit(SIGN_TRIPLES + bucket(signBefore, lastSign, sign, TABLE_SIZES.signTriples));
     }
     letterBefore = lastLetter;

@@ -43,7 +43,8 @@ export function withMarks(original: string, rules: MarkingRules): string {
       text[offset - 1] === "'" && CONTRACTION_ENDINGS.has(word) && !/[\p{P}\p{S}]/u.test(text.charAt(offset - 2));
     return isContraction ? word + MARKS.eow : markWord(word, rules);
   });
-  return marked.replace(SPACE_BETWEEN_MARKS, MARKS.eow);
+  // Marks touch only where the bound on a run cut a word in two.
+  return marked.replaceAll(MARKS.eow + MARKS.bow, '').replace(SPACE_BETWEEN_MARKS, MARKS.eow);
 }
 
 function markWord(word: string, { allCapsFrom = Infinity }: MarkingRules): string {

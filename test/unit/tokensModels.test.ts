@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import { resolveModel } from '../../src/tokens/models';
+
+describe('the model table', () => {
+  for (const [written, id, tokenizer] of [
+    ['claude-sonnet-4-5-20250929', 'claude-sonnet-4-5', 'claude-old'],
+    ['anthropic/claude-sonnet-4.6', 'claude-sonnet-4-6', 'claude-old'],
+    ['us.anthropic.claude-opus-4-1-20250805-v1:0', 'claude-opus-4-1', 'claude-old'],
+    ['claude-haiku-4-5@20251001', 'claude-haiku-4-5', 'claude-old'],
+    ['claude-3-5-haiku-latest', 'claude-3-5-haiku', 'claude-old'],
+    ['claude-sonnet-4-0', 'claude-sonnet-4', 'claude-old'],
+    ['claude-opus-4-7[1m]', 'claude-opus-4-7', 'claude-new'],
+    ['opus', 'claude-opus-5-6', 'claude-new'],
+    ['openai/gpt-4o-2024-08-06', 'gpt-4o', 'o200k'],
+    ['models/gemini-3.1-pro-preview-customtools', 'gemini-3.1-pro', 'gemini'],
+  ] as const)
+    it(`reads ${written}`, () => {
+      const model = resolveModel(written);
+      assert.deepEqual([model.id, model.tokenizer, model.known], [id, tokenizer, true]);
+    });
+
+  it('makes 80,000 tokens 40% of one window and 8% of another', () => {
+    const ids = ['claude-haiku-4-5', 'claude-opus-5', 'claude-sonnet-4-5[1m]'];
+    assert.deepEqual(
+      ids.map((id) => 80_000 / resolveModel(id).window),
+      [0.4, 0.08, 0.08],
+    );
+    assert.ok(ids.every((id) => !resolveModel(id).windowAssumed));
+  });
+
+  it('says what it assumes of an unknown model, and gives it no price', () => {
+    const { window, windowAssumed, known, price, tokenizer } = resolveModel('claude-opus-9');
+    assert.deepEqual([window, windowAssumed, known, price, tokenizer], [200_000, true, false, undefined, 'claude-new']);
+  });
+});
