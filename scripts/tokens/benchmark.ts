@@ -33,6 +33,10 @@ function printHead(titles: readonly string[]): void {
   printRow(titles.map(() => '---'));
 }
 
+function quarterOfCharacters(text: string): number {
+  return Math.round(text.length / 4);
+}
+
 function vocabularyFor({ tokenizer, recorded }: Case): TextCounter | undefined {
   return recorded && (tokenizer === 'claude-new' || tokenizer === 'claude-old') ? vocabularies[tokenizer] : undefined;
 }
@@ -62,7 +66,7 @@ async function printAccuracy(): Promise<void> {
         group.length,
         await errors(group, ({ source }) => (tokenizer === 'o200k' ? countO200k : heldOut?.get(source))),
         await errors(group, vocabularyFor),
-        await errors(group, () => (text) => Math.round(text.length / 4)),
+        await errors(group, () => quarterOfCharacters),
         await errors(group, () => countO200k),
       ]);
     }

@@ -1,6 +1,7 @@
 import { composed } from './unicode';
 
-const [LOWER, UPPER, DIGIT, SPACE, BREAK, SIGN, ALPHABETIC, OTHER] = [0, 1, 2, 3, 4, 5, 6, 7] as const;
+/** Kinds of character. The first six follow the order of the patterns in `ASCII_KINDS`, where 3 is a space. */
+const [LOWER, UPPER, DIGIT, BREAK, SIGN, ALPHABETIC, OTHER] = [0, 1, 2, 4, 5, 6, 7] as const;
 const KINDS = 8;
 /** A run of letters is told apart further: by its case, and by accents nearby, which suggest another language. */
 const [CAPITALISED, MIXED_CASE, NEAR_ACCENT, REPEATED_SIGN] = [8, 9, 10, 11] as const;
