@@ -43,6 +43,8 @@ export interface ScanContext extends Place {
 export interface Configured<T> {
   readonly value: T;
   readonly variable?: string;
+  /** The client's fallback for a model that it does not know. */
+  readonly assumed?: boolean;
 }
 
 /** A client-specific way to pay less, which the slimming plan prices. */

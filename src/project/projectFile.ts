@@ -4,7 +4,7 @@ import { memoByObject } from '../base/memo';
 import { asObject, isObject } from '../base/values';
 import { ancestors } from '../files/paths';
 import { asMeant, type FileTree, type TextFile } from '../files/tree';
-import { findGitRoot } from '../files/walk';
+
 import type { DataDocument } from '../formats/document';
 import type { Edit } from '../formats/edits';
 import { locate, restOfLine, startOfFile, type Location } from '../formats/text';
@@ -21,9 +21,9 @@ export interface ProjectFile {
   readonly problem?: { readonly message: string; readonly source: Location };
 }
 
-/** The nearest `context-rent.yaml`, from the folder up to its git root. */
-export function readProjectFile(tree: FileTree, folder: string): ProjectFile {
-  const candidates = ancestors(folder, findGitRoot(tree, folder) ?? folder).map((parent) => join(parent, PROJECT_FILE));
+/** The nearest `context-rent.yaml`, from the folder up to the project's root. */
+export function readProjectFile(tree: FileTree, folder: string, root: string): ProjectFile {
+  const candidates = ancestors(folder, root).map((parent) => join(parent, PROJECT_FILE));
   const path = candidates.find((candidate) => tree.read(candidate)) ?? join(folder, PROJECT_FILE);
   const file = tree.read(path);
   if (!file) return { path, settings: {} };

@@ -26,6 +26,8 @@ export interface Report {
   readonly windowAssumed: boolean;
   readonly counter: CounterName;
   readonly counterLabel: string;
+  /** Why the counter is not the one that was asked for. */
+  readonly counterNote?: string;
   readonly exact: boolean;
   readonly total: number;
   readonly share: number;

@@ -1,0 +1,24 @@
+import type { Levels } from '../budget/totals';
+import type { EditorFacts } from '../clients/client';
+import type { Overlay } from '../files/overlay';
+import type { ProjectSettings } from '../project/schema';
+import type { CounterChoice } from '../tokens/counters';
+
+/** What to analyse. Plain data, so that it can cross into a worker. */
+export interface AnalysisRequest extends CounterChoice {
+  /** The opened folder. */
+  readonly folder: string;
+  /** Where the agent starts, if in a subfolder. */
+  readonly start?: string;
+  readonly client?: string;
+  readonly clientVersion?: string;
+  readonly model?: string;
+  readonly window?: number;
+  /** `project` leaves out the client's own cost and the user's home files. */
+  readonly scope?: 'all' | 'project';
+  readonly levels?: Levels;
+  /** The user's own windows and prices, above those of the project file. */
+  readonly models?: ProjectSettings['models'];
+  readonly overlay?: Overlay;
+  readonly editor?: EditorFacts;
+}

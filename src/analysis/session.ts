@@ -1,0 +1,101 @@
+import { unique } from '../base/collections';
+import { lazy } from '../base/memo';
+import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../budget/totals';
+import { chooseClient } from '../clients/registry';
+import { Scan } from '../clients/shared/scan';
+import { Disk, type PathObserver } from '../files/disk';
+import { cacheFolder, type Host } from '../files/host';
+import { readMeasurement } from '../mcp/cache';
+import { readProjectFile } from '../project/projectFile';
+import { Counters } from '../tokens/counters';
+import type { Analysis, Summary } from './analysis';
+import { findingsOf } from './findings';
+import { chooseModel } from './model';
+import { placeOf } from './place';
+import type { AnalysisRequest } from './request';
+
+/** Analyses workspaces on one machine, and reuses the files and counts that did not change. */
+export class Session {
+  readonly disk = new Disk();
+  readonly cacheFolder: string;
+  readonly counters: Counters;
+
+  constructor(readonly host: Host) {
+    this.cacheFolder = cacheFolder(host);
+    this.counters = new Counters(this.cacheFolder);
+  }
+
+  /** Starts nothing and sends nothing. `observe` hears of every path that the result depends on. */
+  async analyse(request: AnalysisRequest, observe?: PathObserver): Promise<Analysis> {
+    const disk = this.disk.view(observe);
+    const place = placeOf(request, disk, this.host);
+    const project = readProjectFile(place.tree, place.cwd, place.root);
+    const { client, assumed } = chooseClient(place, project, request.client);
+    const { model, version, window, windowAssumed, prices, variables } = chooseModel(client, place, project, request);
+    const { counter, api, note } = await this.counters.choose(model, request, disk);
+    const scan = new Scan(
+      {
+        ...place,
+        model: { ...model, frame: api?.frame() ?? model.frame },
+        window,
+        counter,
+        version,
+        editor: request.editor,
+        measurementOf: (server) => readMeasurement(disk, this.cacheFolder, server),
+        sentPath: (path) => path,
+      },
+      client.label,
+    );
+    client.scan(scan);
+
+    const items =
+      (request.scope ?? 'all') === 'all' ? scan.items : scan.items.filter(({ scope }) => scope === 'project');
+    const total = totalOf(items);
+    const used = api?.isProvisional ? counter.offline : counter;
+
+    const summary: Summary = {
+      version: 1,
+      client: client.id,
+      clientLabel: client.label,
+      clientAssumed: assumed,
+      clientVersion: version,
+      evidence: client.evidence,
+      model: model.id,
+      window,
+      windowAssumed,
+      counter: used.name,
+      counterLabel: used.label,
+      counterNote: api?.failureNote ?? note,
+      exact: used.exact,
+      total,
+      share: total / window,
+      level: levelOf(total / window, request.levels ?? DEFAULT_LEVELS),
+      complete: items.every(({ tokens }) => tokens !== null),
+      rent: rentOf(total, model, prices),
+      environment: unique([...variables, ...scan.variables]).sort(),
+      notes: [
+        ...(model.known ? [] : [`${model.id} is not in the model table, so its tokenizer is assumed.`]),
+        ...scan.notes,
+      ],
+    };
+    const analysis: Analysis = {
+      request,
+      place,
+      project,
+      client,
+      scan,
+      items,
+      summary,
+      api,
+      findings: lazy(() => findingsOf(analysis)),
+    };
+    return analysis;
+  }
+
+  /** Waits for the API's figures, where that counter is chosen. A new figure can change what a client sends. */
+  async analyseFully(request: AnalysisRequest): Promise<Analysis> {
+    const analysis = await this.analyse(request);
+    if (!analysis.api?.isProvisional) return analysis;
+    return (await analysis.api.refine()) ? this.analyseFully(request) : this.analyse(request);
+  }
+}

@@ -1,0 +1,68 @@
+import { reportOf, type Analysis } from '../../analysis/analysis';
+import { formatShare, plural, shortened } from '../../base/wording';
+import { conditions, formatTokens, headline } from '../../views/figures';
+import { rowsOf, type Row } from '../../views/rows';
+import { findingLine, printJson, printLines, table } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+interface Options extends CommonOptions {
+  readonly text?: boolean;
+  readonly all?: boolean;
+}
+
+const MOST_ROWS = 10;
+const MOST_FINDINGS = 5;
+const LEVEL_WORDS = { ok: '', near: ' (near the limit)', over: ' (over the limit)' } as const;
+
+export async function run(dir: string | undefined, options: Options): Promise<void> {
+  const analysis = await new Workspace(dir, options).analyse();
+  if (options.json) printJson(reportOf(analysis, options.text), analysis.place.cwd);
+  else printLines(reportLines(analysis, options));
+}
+
+function reportLines(analysis: Analysis, options: Options): string[] {
+  const { summary, place, scan, items } = analysis;
+  const cells = rowsOf(analysis).flatMap((row) => rowCells(analysis, row, 0, options.all ?? false));
+  const serious = analysis.findings().filter(({ severity }) => severity === 'error' || severity === 'warning');
+  const isUnmeasured = items.some(
+    ({ id, tokens }) => tokens === null && scan.servers.some(({ itemId }) => itemId === id),
+  );
+  const paragraphs = [
+    [`${summary.clientLabel} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}`],
+    table([['Item', 'Tokens', 'Share', ''], ...cells], 'lrr'),
+    table(conditions(summary), 'l'),
+    [
+      ...summary.notes,
+      ...(isUnmeasured && !options.measure ? ['Add --measure to start the MCP servers and count their tools.'] : []),
+    ],
+    serious.slice(0, MOST_FINDINGS).map((finding) => findingLine(finding, place.cwd)),
+    serious.length > MOST_FINDINGS
+      ? [`${plural(serious.length - MOST_FINDINGS, 'more finding')}: run "context-rent lint".`]
+      : [],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index === 0 ? lines : ['', ...lines]));
+}
+
+function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): string[][] {
+  const { summary } = analysis;
+  const indent = '  '.repeat(depth);
+  const figures = row.idle
+    ? ['', '']
+    : [formatTokens(row.tokens, summary), row.tokens ? formatShare(row.tokens / summary.window) : ''];
+  const loaded = row.loadedTokens ? `${formatTokens(row.loadedTokens, summary)} once loaded` : '';
+  const remark = row.idle || row.tokens === null ? row.reason?.replace(/^Not measured: /, '') : loaded;
+  const opens = all || depth === 0 || row.kind === 'server';
+  const children = opens ? (row.children?.() ?? []) : [];
+  const shown = all ? children : children.slice(0, depth === 0 ? MOST_ROWS : MOST_ROWS / 2);
+  const rest = children.slice(shown.length);
+  const restTokens = rest.reduce((total, { tokens }) => total + (tokens ?? 0), 0);
+  return [
+    [indent + shortened(row.label, 56), ...figures, remark ?? ''],
+    ...shown.flatMap((child) => rowCells(analysis, child, depth + 1, all)),
+    ...(rest.length > 0
+      ? [[`${indent}  and ${rest.length} more`, row.idle ? '' : formatTokens(restTokens, summary), '', '']]
+      : []),
+  ];
+}

@@ -1,0 +1,25 @@
+import { codeOf, InputError, messageOf } from '../base/errors';
+import { oneLine } from '../base/wording';
+import { CommanderError } from 'commander';
+import { createProgram } from './program';
+
+const BAD_INPUT = 2;
+const INTERRUPTED = 130;
+
+// A reader such as `head` may stop listening at any time.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+  else if (error instanceof Error && error.name === 'AbortError') process.exitCode = INTERRUPTED;
+  else {
+    process.stderr.write(
+      `context-rent: ${error instanceof InputError ? '' : 'unexpected error: '}${oneLine(messageOf(error))}\n`,
+    );
+    process.exitCode = BAD_INPUT;
+  }
+}

@@ -1,0 +1,83 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import { oneLine } from '../base/wording';
+import { COUNTER_NAMES } from '../tokens/counter';
+
+/** A command's module is loaded only when it runs. It gets the arguments and then the options. */
+type Loader = () => Promise<{ run: (...args: never[]) => Promise<void> }>;
+
+function positive(written: string): number {
+  const value = Number(written);
+  if (!(value > 0) || !Number.isFinite(value)) throw new InvalidArgumentError('It must be a number above zero.');
+  return value;
+}
+
+function whole(written: string): number {
+  if (!/^\d+$/.test(written)) throw new InvalidArgumentError('It must be a whole number.');
+  return positive(written);
+}
+
+function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function withCommonOptions(command: Command): Command {
+  return command
+    .optionsGroup('Common options:')
+    .option('--client <id>', 'the agent to count for')
+    .option('--client-version <version>', 'a release of that agent whose behaviour is known')
+    .option('--model <id>', 'the model, as a client or the API spells it')
+    .option('--window <tokens>', 'the context window', whole)
+    .option('--home <dir>', 'use this as the home folder, caches included')
+    .addOption(
+      new Option('--scope <scope>', "project leaves out the agent's own cost and your home files").choices([
+        'all',
+        'project',
+      ]),
+    )
+    .addOption(new Option('--counter <name>', 'api sends your files to Anthropic').choices(COUNTER_NAMES))
+    .option('--vocabulary <dir>', 'a folder with the vocabulary files')
+    .option('--measure', 'start and contact the configured MCP servers in this run')
+    .option('--timeout <seconds>', 'how long a server may take', positive)
+    .option('--warn-at <percent>', 'the share of the window that is near the limit (35)', positive)
+    .option('--error-at <percent>', 'the share of the window that is over the limit (40)', positive)
+    .option('--json', 'print one JSON document')
+    .optionsGroup('Options:');
+}
+
+export function createProgram(): Command {
+  const program = new Command('context-rent')
+    .description('What your coding agent pays in tokens before you type.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      outputError: (text, write) => write(`context-rent: ${oneLine(text.trim()).replace(/^error: /, '')}\n`),
+    });
+  const add = (usage: string, description: string, load: Loader): Command =>
+    withCommonOptions(program.command(usage))
+      .description(description)
+      .action(async (...args: unknown[]) => (await load()).run(...(args as never[])));
+
+  add('report [dir]', 'the fixed cost of each item', () => import('./commands/report'))
+    .option('--text', 'with --json, include the text that each item sends')
+    .option('--all', 'list every item, heading and tool');
+  add('lint [dir]', 'check descriptions and agent files; fails on an error', () => import('./commands/lint'))
+    .option('--fix', 'apply the safe fixes')
+    .option('--catalog <file>', 'lint this list of tools instead of a workspace; repeatable', repeated)
+    .option('--all', 'list hints too');
+  add('count [files...]', 'count the tokens of files', () => import('./commands/count')).option(
+    '--requests <file>',
+    'count API requests, one {id, model, request} a line',
+  );
+  add(
+    'import <server> <file> [dir]',
+    "take a server's catalog from a saved tools/list result",
+    () => import('./commands/import'),
+  );
+  add(
+    'vocabulary',
+    'count exactly, offline: download the Claude vocabulary',
+    () => import('./commands/vocabulary'),
+  ).option('--from <url>', 'a mirror of the two files');
+  return program;
+}

@@ -1,0 +1,104 @@
+import { resolve } from 'node:path';
+import type { Analysis } from '../analysis/analysis';
+import type { AnalysisRequest } from '../analysis/request';
+import { Session } from '../analysis/session';
+import { InputError } from '../base/errors';
+import { DEFAULT_LEVELS } from '../budget/totals';
+import { currentHost, type Host } from '../files/host';
+import type { Measurement, ServerDefinition } from '../mcp/definition';
+import type { ApiAccess } from '../tokens/anthropic';
+import type { CounterName } from '../tokens/counter';
+import { printNote } from './output';
+
+export interface CommonOptions {
+  readonly client?: string;
+  readonly clientVersion?: string;
+  readonly model?: string;
+  readonly window?: number;
+  readonly home?: string;
+  readonly scope?: 'all' | 'project';
+  readonly counter?: CounterName;
+  readonly vocabulary?: string;
+  readonly measure?: boolean;
+  readonly timeout?: number;
+  readonly warnAt?: number;
+  readonly errorAt?: number;
+  readonly json?: boolean;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+
+/** A folder and the common options, as every command starts from them. */
+export class Workspace {
+  readonly session: Session;
+  readonly request: AnalysisRequest;
+
+  constructor(
+    dir: string | undefined,
+    private readonly options: CommonOptions,
+  ) {
+    const { client, clientVersion, model, window, scope, counter, vocabulary, warnAt, errorAt } = options;
+    const host = currentHost(options.home);
+    this.session = new Session(host);
+    this.request = {
+      ...{ client, clientVersion, model, window, scope, counter },
+      folder: resolve(dir ?? '.'),
+      vocabulary: vocabulary === undefined ? undefined : resolve(vocabulary),
+      api: counter === 'api' ? anthropicAccess(host) : undefined,
+      levels: {
+        near: warnAt ? warnAt / 100 : DEFAULT_LEVELS.near,
+        over: errorAt ? errorAt / 100 : DEFAULT_LEVELS.over,
+      },
+    };
+  }
+
+  get timeoutMs(): number {
+    return (this.options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  }
+
+  async analyse(changes: Partial<AnalysisRequest> = {}): Promise<Analysis> {
+    return (await this.analyseEach([changes]))[0] as Analysis;
+  }
+
+  /** With `--measure`, first measures the servers of all of them, each once. */
+  async analyseEach(variants: readonly Partial<AnalysisRequest>[]): Promise<Analysis[]> {
+    const requests = variants.map((changes) => ({ ...this.request, ...changes }));
+    if (this.options.measure) {
+      const analyses = await Promise.all(requests.map((request) => this.session.analyse(request)));
+      await this.measure(analyses.flatMap(({ scan }) => scan.servers.map(({ definition }) => definition)));
+    }
+    const analyses: Analysis[] = [];
+    for (const request of requests) analyses.push(await this.session.analyseFully(request));
+    for (const note of new Set(analyses.flatMap(({ summary }) => summary.counterNote ?? []))) printNote(note);
+    return analyses;
+  }
+
+  private async measure(servers: readonly ServerDefinition[]): Promise<void> {
+    const { measureServers } = await import('../analysis/measure');
+    const onMeasured = ({ name }: ServerDefinition, { catalog, failure }: Measurement): void =>
+      printNote(
+        catalog ? `measured ${name}: ${catalog.tools.length} tools` : `could not measure ${name}: ${failure ?? ''}`,
+      );
+    await untilInterrupted((signal) =>
+      measureServers(this.session, servers, { timeoutMs: this.timeoutMs, signal, onMeasured }),
+    );
+  }
+}
+
+export function anthropicAccess({ env }: Host): ApiAccess {
+  if (!env.ANTHROPIC_API_KEY) throw new InputError('ANTHROPIC_API_KEY is not set');
+  return { key: env.ANTHROPIC_API_KEY, baseUrl: env.ANTHROPIC_BASE_URL };
+}
+
+/** Turns Ctrl+C into a cancellation, so that the task can end what it started. */
+export async function untilInterrupted<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  for (const signal of signals) process.once(signal, abort);
+  try {
+    return await task(controller.signal);
+  } finally {
+    for (const signal of signals) process.off(signal, abort);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Analysis } from '../analysis/analysis';
+import type { AnalysisRequest } from '../analysis/request';
+import type { Session } from '../analysis/session';
+import { formatCount, formatSigned } from '../base/wording';
+import type { Overlay } from '../files/overlay';
+import type { FileChange } from '../files/write';
+import { resolveEdits, type Edit } from '../formats/edits';
+import type { Fix } from '../report/finding';
+
+/** Edits applied to an in-memory copy, and the same analysis run again. */
+export interface Trial {
+  readonly changes: readonly FileChange[];
+  readonly analysis: Analysis;
+}
+
+export function overlayOf(changes: readonly FileChange[], base: Overlay = {}): Overlay {
+  return { ...base, ...Object.fromEntries(changes.map(({ path, after }) => [path, after])) };
+}
+
+/** Text that may never be written is not sent to the API. */
+export function offlineRequest(request: AnalysisRequest): AnalysisRequest {
+  return request.counter === 'api' ? { ...request, counter: undefined, api: undefined } : request;
+}
+
+export async function tryEdits(session: Session, base: Analysis, edits: readonly Edit[]): Promise<Trial> {
+  const changes = resolveEdits(base.place.tree, edits);
+  const request = {
+    ...offlineRequest(base.request),
+    client: base.client.id,
+    overlay: overlayOf(changes, base.request.overlay),
+  };
+  return { changes, analysis: await session.analyse(request) };
+}
+
+export async function offlineAnalysis(session: Session, analysis: Analysis): Promise<Analysis> {
+  return analysis.api ? session.analyse(offlineRequest(analysis.request)) : analysis;
+}
+
+export interface PricedFix extends Fix {
+  /** The change in the total; negative for a saving. */
+  readonly tokens: number;
+  readonly changes: readonly FileChange[];
+}
+
+export async function priceFix(session: Session, analysis: Analysis, fix: Fix): Promise<PricedFix> {
+  const base = await offlineAnalysis(session, analysis);
+  const { changes, analysis: after } = await tryEdits(session, base, fix.edits);
+  const tokens = after.summary.total - base.summary.total;
+  return { ...fix, title: `${fix.title} (${priceLabel(tokens)})`, tokens, changes };
+}
+
+function priceLabel(tokens: number): string {
+  return tokens < 0 ? `saves ${formatCount(-tokens)}` : `${formatSigned(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
+}

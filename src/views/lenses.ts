@@ -1,0 +1,92 @@
+import { basename } from 'node:path';
+import type { Analysis } from '../analysis/analysis';
+import { groupBy, sum } from '../base/collections';
+import { formatShare, plural, shortened } from '../base/wording';
+import { flattenParts, partsOf } from '../budget/parts';
+import { totalOf } from '../budget/totals';
+import type { ScannedItem } from '../report/item';
+import { formatTokens } from './figures';
+
+export interface Lens {
+  readonly line: number;
+  readonly title: string;
+  readonly action?:
+    { readonly type: 'measure'; readonly server: string } | { readonly type: 'switch'; readonly client: string };
+}
+
+const AGENT_FILE =
+  /^((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|SKILL\.md|\.?mcp\.json|opencode\.jsonc?|\.cursorrules|copilot-instructions\.md|.*\.(instructions|agent)\.md|.*\.mdc)$/;
+const AGENT_FOLDER =
+  /[\\/]\.(claude|opencode|codex|gemini|github|cursor)[\\/]((rules|agents?|commands)[\\/].*\.(md|toml)|config\.toml)$|\.gemini[\\/]settings\.json$/;
+
+export function looksLikeAgentFile(path: string): boolean {
+  return AGENT_FILE.test(basename(path)) || AGENT_FOLDER.test(path);
+}
+
+/** The items that come from a file, under whichever name the client reached it. */
+export function itemsIn({ items, place }: Analysis, path: string): ScannedItem[] {
+  const real = place.tree.realPath(path);
+  const isHere = ({ source }: ScannedItem): boolean =>
+    source !== undefined && place.tree.realPath(source.path) === real;
+  const here = items.filter(isHere);
+  return here.some(({ file }) => file) ? here.filter(({ load }) => load !== 'never') : here;
+}
+
+/** The cost on the file, and on each heading, description and server entry in it. */
+export function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
+  const { summary, scan } = analysis;
+  const byLine = groupBy(items, (item) => item.source?.line ?? 1);
+  const entries = [...byLine].map(([line, members]) => entryLens(analysis, line, members));
+  const headings = items.flatMap((item) => (item.file ? flattenParts(partsOf(item, scan.context.counter)) : []));
+  const isList = items.some(({ kind }) => kind === 'server' || kind === 'tool') && !byLine.has(1);
+  const isPartial = items.some(({ tokens }) => tokens === null);
+  return [
+    ...(isList && totalOf(items) > 0
+      ? [{ line: 1, title: `${isPartial ? 'at least ' : ''}${perTurn(totalOf(items), analysis)}` }]
+      : []),
+    ...entries,
+    ...headings.flatMap(({ part: { source, tokens } }) =>
+      source ? { line: source.line, title: `${formatTokens(tokens, summary)} tokens in this section` } : [],
+    ),
+  ];
+}
+
+function perTurn(tokens: number, { summary }: Analysis): string {
+  const from = summary.evidence === 'documentation' ? ', from documentation' : '';
+  return `${formatTokens(tokens, summary)} tokens every turn in ${summary.clientLabel}${from} (${formatShare(tokens / summary.window)})`;
+}
+
+function entryLens(analysis: Analysis, line: number, members: readonly [ScannedItem, ...ScannedItem[]]): Lens {
+  const [first] = members;
+  const { summary } = analysis;
+  const tools = members.filter(({ tool }) => tool);
+  const loaded = sum(members.map(({ loadedTokens }) => loadedTokens ?? 0));
+  const onceLoaded = loaded > 0 ? ` · ${formatTokens(loaded, summary)} once loaded` : '';
+  const reason = shortened(first.reason ?? '', 140);
+  if (first.tokens === null)
+    return {
+      line,
+      title: reason,
+      action: first.server === undefined ? undefined : { type: 'measure', server: first.server },
+    };
+  if (first.load === 'never') return { line, title: `Not loaded by ${summary.clientLabel}. ${reason}` };
+  if (first.load !== 'always' && totalOf(members) === 0)
+    return { line, title: `Nothing up front${onceLoaded}. ${reason}` };
+  const count = first.kind === 'server' ? ` · ${plural(tools.length, 'tool')}` : '';
+  return { line, title: `${perTurn(totalOf(members), analysis)}${count}${onceLoaded}` };
+}
+
+/** For a file that the chosen client does not send: what it costs in another, with an offer to switch. */
+export function switchLens(other: Analysis, path: string): Lens | undefined {
+  const items = itemsIn(other, path).filter(({ load }) => load !== 'never');
+  if (items.length === 0) return undefined;
+  const { client, clientLabel, evidence } = other.summary;
+  const cost = items.every(({ tokens }) => tokens === null)
+    ? 'not measured'
+    : `${formatTokens(totalOf(items), other.summary)} tokens`;
+  return {
+    line: 1,
+    title: `Switch to ${clientLabel}: ${cost}${evidence === 'documentation' ? ', from documentation' : ''}`,
+    action: { type: 'switch', client },
+  };
+}
