@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JsonObject } from '../../src/base/values';
+import type { Driver } from './driver';
+import { folderOf } from './install';
+import { isIsolated } from './isolation';
+import { startMock, type MockOptions } from './mock/server';
+import { Terminal } from './terminal';
+import type { Site, Workspace } from './workspace';
+
+const PATIENCE_MS = 180_000;
+
+export interface CaptureOptions extends MockOptions {
+  /** Keeps the client running after its last request until this holds, for instance until its log is written. */
+  readonly isFinished?: (terminal: Terminal) => boolean;
+}
+
+/** Runs a real client in a terminal, and gives its first main request. */
+export async function capture(
+  driver: Driver,
+  workspace: Workspace,
+  site: Site,
+  options: CaptureOptions = {},
+): Promise<JsonObject> {
+  if (!isIsolated()) throw new Error('a client may run only in the loopback-only namespace');
+  const { calls = [], isFinished = (): boolean => true } = options;
+  const mock = await startMock(options);
+  let terminal: Terminal | undefined;
+  try {
+    const launch = driver.launch({ ...site, workspace, installed: folderOf(driver.npm), url: mock.url });
+    const started = (terminal = new Terminal(launch.command, site.cwd, { ...site.env, ...launch.env }));
+    const until = waiter(started, `${driver.id} in ${workspace.name}`);
+    await launch.converse?.(started, until);
+    await until(() => mock.requests.length > calls.length && isFinished(started));
+    return mock.requests[0] ?? {};
+  } finally {
+    await terminal?.close();
+    mock.close();
+  }
+}
+
+function waiter(terminal: Terminal, subject: string): (isDone: () => boolean) => Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  let hasEnded = false;
+  void terminal.ended.then(() => (hasEnded = true));
+  return async (isDone) => {
+    while (!isDone()) {
+      if (hasEnded || Date.now() > deadline) {
+        const output = terminal.output.replace(/\s+/g, ' ').slice(-1500);
+        throw new Error(`${subject} ${hasEnded ? 'ended early' : 'timed out'}. Its last output: ${output}`);
+      }
+      await sleep(50);
+    }
+  };
+}

@@ -1,0 +1,29 @@
+import { mapConcurrently } from '../../src/base/collections';
+import { compare, type Verdict } from './compare';
+import type { Recorder } from './recorder';
+import type { Workspace } from './workspace';
+
+/** Compares each workspace, prints a line for it, and says whether all agree. */
+export async function checkAll(recorder: Recorder, workspaces: readonly Workspace[], jobs: number): Promise<boolean> {
+  const { id, npm } = recorder.driver;
+  const results = await mapConcurrently(workspaces, jobs, async (workspace) => {
+    const subject = `${id} ${npm.version}, ${workspace.name}`;
+    try {
+      const verdict = await compare(recorder, workspace);
+      const agrees = verdict.disagreements.length === 0;
+      const details = agrees ? [] : [...verdict.disagreements, `request: ${recorder.pathOf(workspace)}`];
+      console.log([`${agrees ? 'agrees ' : 'DIFFERS'} ${subject}: ${figuresOf(verdict)}`, ...details].join('\n    '));
+      return agrees;
+    } catch (error) {
+      console.log(`FAILED  ${subject}: ${error instanceof Error ? error.message : String(error)}`);
+      return false;
+    }
+  });
+  console.log(`${id}: ${results.filter(Boolean).length} of ${results.length} workspaces agree`);
+  return results.every(Boolean);
+}
+
+function figuresOf({ real, ours }: Verdict): string {
+  const sent = `${real.markers.length} markers, ${real.tools.length} tools`;
+  return `${sent}; total ${ours.total} (sent ${real.total}), added ${ours.added} (sent ${real.added})`;
+}

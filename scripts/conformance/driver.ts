@@ -1,0 +1,46 @@
+import type { Package } from './install';
+import type { Content } from './request';
+import type { Terminal } from './terminal';
+import type { Site, Workspace } from './workspace';
+
+export const PROMPT = 'PROMPTWORD';
+export const DUMMY_KEY = 'dummy-key-for-loopback-mock';
+
+export interface Run extends Site {
+  readonly workspace: Workspace;
+  /** The folder of the client's package. */
+  readonly installed: string;
+  /** The mock's address, without a path. */
+  readonly url: string;
+}
+
+export interface Launch {
+  readonly command: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  /** Types the prompt, where the command does not carry it. `until` polls, and gives up when the capture ends. */
+  readonly converse?: (terminal: Terminal, until: (isDone: () => boolean) => Promise<void>) => Promise<void>;
+}
+
+/** A change to the empty workspace, whose cost is stored as a difference. */
+export interface Variant {
+  readonly workspace: Omit<Workspace, 'name' | 'model'>;
+  /** The part of the request that the product counts itself, such as the user's content. */
+  readonly ownText?: RegExp;
+  /** Measured on every model, not once for a family. */
+  readonly perModel?: boolean;
+}
+
+/** How to run one real client, interactively, against the mock. */
+export interface Driver {
+  /** The client's id in the product, and its folder under `src/clients`. */
+  readonly id: string;
+  readonly npm: Package;
+  /** May write first-run answers to the scratch home. */
+  launch(run: Run): Launch;
+  /** The models of the built-in table. Variants are measured on the first of each family and shared. */
+  readonly families: readonly (readonly [string, ...string[]])[];
+  readonly variants: Readonly<Record<string, Variant>>;
+  /** The entries of the client's own listings, by key, each with its line break. */
+  lines(content: Content): Readonly<Record<string, string>>;
+  readonly fixtures: readonly Workspace[];
+}
