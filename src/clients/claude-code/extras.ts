@@ -15,7 +15,9 @@ import { pluginPaths, type Plugin } from './plugins';
 import { projectSlug, type Settings } from './settings';
 
 const MEMORY_WRAPPER: Size = [74, 57, 48];
-const MEMORY_CUT_WARNING: Size = [75, 58, 52];
+const MEMORY_CUT_WARNING: Size = [70, 53, 48];
+/** The warning quotes this much of the first line that was cut. */
+const MEMORY_QUOTE = 80;
 const MEMORY_LINES = 200;
 const MEMORY_CHARACTERS = 25_000;
 
@@ -39,7 +41,9 @@ export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): vo
   const isCut = kept.length < whole.length;
   const wrapperTokens =
     scan.size(MEMORY_WRAPPER) + scan.count(sentPath(file.path)) + (isCut ? scan.size(MEMORY_CUT_WARNING) : 0);
-  addSentFile(scan, file, { kind: 'memory', text: `> ${kept.replaceAll('\n', '\n> ')}`, wrapperTokens });
+  const quote = /\S.*/.exec(whole.slice(kept.length))?.[0].slice(0, MEMORY_QUOTE);
+  const text = `> ${kept.replaceAll('\n', '\n> ')}${quote ? `\n${quote}` : ''}`;
+  addSentFile(scan, file, { kind: 'memory', text, wrapperTokens });
   const end = file.text.trimEnd().length;
   const message = `Claude Code reads only the first ${MEMORY_LINES} lines or 25,000 characters of its memory.`;
   if (isCut) reportCut(scan, file, { start: Math.max(0, end - (whole.length - kept.length) + 1), end }, { message });

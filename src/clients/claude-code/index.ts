@@ -8,6 +8,7 @@ import table from './builtIn.json';
 import { scanHooks, scanMemory, scanOutputStyle } from './extras';
 import { scanInstructions } from './instructions';
 import { fullWindow, hasLongPrompt } from './models';
+import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
 import { scanServers } from './servers';
 import { configFolder, Settings } from './settings';
@@ -77,21 +78,6 @@ function scan(scan: Scan): void {
   scanSubagents(scan, settings, builtIn, plugins);
   scanServers(scan, settings, builtIn, plugins);
   scanHooks(scan, settings, plugins);
-  addDenyRules(scan, settings, builtIn);
-  builtIn.removeTools((name) => settings.deniesTool(name));
+  scanPermissions(scan, settings, builtIn);
   builtIn.addItem();
-}
-
-/** In auto mode the client tells the model about each deny rule. */
-function addDenyRules(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
-  const header = builtIn.tokensOf('denyRules');
-  if (settings.denied.length === 0 || header <= 0) return;
-  const tokens = header + scan.count(settings.denied.map((rule) => `- ${rule}`).join('\n'));
-  scan.add({
-    kind: 'wrapper',
-    name: 'List of deny rules',
-    load: 'always',
-    tokens,
-    source: settings.sourceOf('permissions', 'deny'),
-  });
 }

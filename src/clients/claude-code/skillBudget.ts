@@ -25,7 +25,7 @@ export function overBudget(
   settings: Settings,
   entries: readonly Entry[],
   bundled: readonly { name: string; characters: number }[],
-): Set<Entry> {
+): { dropped: Set<Entry>; droppedBundled: string[] } {
   const { model } = scan.context;
   const fraction = asNumber(settings.value('skillListingBudgetFraction')) ?? DEFAULT_FRACTION;
   const budget =
@@ -42,6 +42,12 @@ export function overBudget(
     const extra = width(entry.line) - width(entry.nameLine);
     if (extra <= left) left -= extra;
     else dropped.add(entry);
+  }
+  const droppedBundled: string[] = [];
+  for (const { name, characters } of bundled.filter((skill) => UNPROTECTED.includes(skill.name))) {
+    const extra = characters - `- ${name}`.length;
+    if (extra <= left) left -= extra;
+    else droppedBundled.push(name);
   }
   const first = [...dropped].find(({ skill }) => !skill.plugin) ?? [...dropped][0];
   if (first) {
@@ -63,7 +69,7 @@ export function overBudget(
           ],
     });
   }
-  return dropped;
+  return { dropped, droppedBundled };
 }
 
 /** The budget is in terminal columns, of which East Asian characters take two. */

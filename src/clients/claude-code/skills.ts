@@ -38,7 +38,11 @@ export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plu
   }
   const entries = skills.kept.flatMap((skill) => entryOf(scan, settings, skill) ?? []);
   const bundled = bundledSkills(settings, builtIn, new Set(skills.kept.map(({ name }) => name)));
-  const dropped = overBudget(scan, settings, entries, bundled);
+  const { dropped, droppedBundled } = overBudget(scan, settings, entries, bundled);
+  for (const name of droppedBundled) {
+    builtIn.removeLine(`skill:${name}`);
+    builtIn.apply({ text: scan.count(`- ${name}\n`), tools: {} });
+  }
   for (const entry of entries) {
     const isBare = entry.nameOnly || dropped.has(entry);
     const text = isBare ? entry.nameLine : entry.line;

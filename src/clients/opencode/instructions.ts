@@ -9,7 +9,7 @@ import { addSentFile, addUnsentFile, reportLinkAsText } from '../shared/instruct
 import type { Scan } from '../shared/scan';
 import { globalFolder, type Config } from './config';
 
-const FILE_LABEL: Size = [7, 4, 4];
+const FILE_LABEL: Size = [6, 3, 4];
 
 export function scanInstructions(scan: Scan, config: Config): void {
   const { tree, host, sentPath } = scan.context;

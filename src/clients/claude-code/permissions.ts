@@ -1,0 +1,32 @@
+import { unique } from '../../base/collections';
+import type { BuiltIn } from '../shared/builtIn';
+import type { Scan } from '../shared/scan';
+import type { Settings } from './settings';
+
+/** The only rules that the list for the model leaves out. */
+const UNLISTED = ['WebFetch', 'WebSearch'];
+
+export function scanPermissions(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
+  if ((settings.value('permissions', 'defaultMode') ?? 'auto') === 'auto') addDenyRules(scan, settings, builtIn);
+  else builtIn.apply('noAutoMode');
+  // Without a shell, the client adds its own search tools.
+  if (settings.deniesTool('Bash')) builtIn.apply('denyBash');
+  builtIn.removeTools((name) => settings.deniesTool(name));
+}
+
+/** In auto mode the client tells the model of the rules. The header costs nothing on a model without that mode. */
+function addDenyRules(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
+  const spelled = settings.denied.map((rule) => rule.replace(/\(\*?\)$/, '').replace(/^Task\b/, 'Agent'));
+  const rules = unique(spelled).filter((rule) => !UNLISTED.includes(rule));
+  const header = builtIn.tokensOf('denyRules');
+  if (rules.length === 0 || header <= 0) return;
+  const text = rules.map((rule) => `- ${rule}`).join('\n');
+  scan.add({
+    kind: 'wrapper',
+    name: 'List of deny rules',
+    load: 'always',
+    tokens: header + scan.count(text),
+    text,
+    source: settings.sourceOf('permissions', 'deny'),
+  });
+}
