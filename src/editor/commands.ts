@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import { InputError, messageOf } from '../base/errors';
+import { oneLine } from '../base/wording';
+import type { Location } from '../formats/text';
+import type { Budget } from './budget';
+import type { Core } from './core';
+import type { Settings } from './settings';
+
+/** The collaborators that every feature is handed. */
+export interface Parts {
+  readonly context: vscode.ExtensionContext;
+  readonly core: Core;
+  readonly budget: Budget;
+  readonly settings: Settings;
+  readonly log: vscode.LogOutputChannel;
+}
+
+/** Registers `contextRent.<name>` for each entry. A failure becomes one message, and a cancellation none. */
+export function registerCommands(
+  { log }: Parts,
+  commands: Record<string, (...args: never[]) => unknown>,
+): vscode.Disposable {
+  const register = ([name, run]: [string, (...args: never[]) => unknown]): vscode.Disposable =>
+    vscode.commands.registerCommand(`contextRent.${name}`, async (...args: never[]) => {
+      try {
+        return await run(...args);
+      } catch (error) {
+        if (error instanceof Error && error.name === 'AbortError') return undefined;
+        if (!(error instanceof InputError)) log.error(error instanceof Error ? error : messageOf(error));
+        void vscode.window.showErrorMessage(`Context Rent: ${notificationText(messageOf(error))}`);
+        return undefined;
+      }
+    });
+  return vscode.Disposable.from(...Object.entries(commands).map(register));
+}
+
+/** Notifications turn `[text](command:…)` into a link. */
+export function notificationText(text: string): string {
+  return oneLine(text).replaceAll('](', ']\u200b(');
+}
+
+/** Labels turn `$(name)` into an icon. */
+export function labelText(text: string): string {
+  return oneLine(text).replaceAll('$(', '$\u200b(');
+}
+
+export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {
+  return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
+}
+
+export function requireTrust(): void {
+  if (!vscode.workspace.isTrusted)
+    throw new InputError(vscode.l10n.t('Nothing is started or sent in Restricted Mode. Trust this workspace first.'));
+}

@@ -1,0 +1,59 @@
+import { Worker } from 'node:worker_threads';
+import * as vscode from 'vscode';
+import { currentHost } from '../files/host';
+import type { BudgetService } from '../service/budgetService';
+import { Channel, remote } from '../service/channel';
+import type { FindingService } from '../service/findingService';
+import type { EditorCallbacks } from '../service/protocol';
+import type { ServerService } from '../service/serverService';
+import { Disposables } from './disposable';
+
+/** A small young generation keeps an idle window light; the cap turns a runaway into a restart. */
+const MEMORY = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1024 };
+
+/** The worker in which all reading, counting and measuring happens. It starts on first use, and again after a crash. */
+export class Core extends Disposables {
+  readonly budget = remote<BudgetService>(() => this.channel(), 'budget');
+  readonly findings = remote<FindingService>(() => this.channel(), 'findings');
+  readonly servers = remote<ServerService>(() => this.channel(), 'servers');
+  private readonly changes = this.own(new vscode.EventEmitter<void>());
+  private readonly progress = this.own(new vscode.EventEmitter<string>());
+  readonly onDidChangeFiles = this.changes.event;
+  readonly onDidProgress = this.progress.event;
+  private running?: { readonly worker: Worker; readonly channel: Channel };
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    super();
+    this.own({ dispose: () => void this.running?.worker.terminate() });
+  }
+
+  private channel(): Channel {
+    if (this.running) return this.running.channel;
+    const worker = new Worker(this.context.asAbsolutePath('dist/worker.js'), {
+      workerData: currentHost(),
+      resourceLimits: MEMORY,
+      execArgv: [],
+    });
+    const channel = new Channel(worker);
+    channel.serve('editor', this.callbacks());
+    worker.on('error', (error) => channel.abandon(error));
+    worker.on('exit', () => {
+      this.running = undefined;
+      channel.abandon(new Error('the analysis stopped'));
+    });
+    this.running = { worker, channel };
+    return channel;
+  }
+
+  private callbacks(): EditorCallbacks {
+    const { secrets } = this.context;
+    return {
+      changed: () => this.changes.fire(),
+      progress: (message) => this.progress.fire(message),
+      load: async (key) => secrets.get(`oauth:${key}`),
+      save: async (key, value) => secrets.store(`oauth:${key}`, value),
+      redirectUrl: async (listener) => (await vscode.env.asExternalUri(vscode.Uri.parse(listener))).toString(true),
+      open: async (url) => vscode.env.openExternal(vscode.Uri.parse(url, true)),
+    };
+  }
+}

@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import { Budget } from './budget';
+import { registerCodeLenses } from './codeLens';
+import type { Parts } from './commands';
+import { Core } from './core';
+import { registerCounters } from './counters';
+import { Diagnostics } from './diagnostics';
+import { Disposables } from './disposable';
+import { registerPickers } from './pickers';
+import { registerQuickFixes } from './quickFixes';
+import { registerServerCommands } from './servers';
+import { Settings } from './settings';
+import { createStatusBar } from './statusBar';
+import { CostTree } from './tree';
+
+/** For this extension's own tests; not a stable interface. */
+export interface Internals {
+  readonly budget: Budget;
+  readonly settings: Settings;
+  readonly statusBar: vscode.StatusBarItem;
+  readonly tree: CostTree;
+}
+
+export function activate(context: vscode.ExtensionContext): Internals {
+  const all = new Disposables();
+  context.subscriptions.push(all);
+  const log = all.own(vscode.window.createOutputChannel('Context Rent', { log: true }));
+  const settings = new Settings(context);
+  const core = all.own(new Core(context));
+  const budget = all.own(new Budget(core, settings, log));
+  const parts: Parts = { context, core, budget, settings, log };
+
+  const statusBar = all.own(createStatusBar(parts));
+  const tree = all.own(new CostTree(parts));
+  all.own(registerQuickFixes(parts, all.own(new Diagnostics(parts))));
+  all.own(registerCodeLenses(parts));
+  all.own(registerPickers(parts));
+  all.own(registerServerCommands(parts));
+  all.own(registerCounters(parts));
+  return { budget, settings, statusBar: statusBar.item, tree };
+}

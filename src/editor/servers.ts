@@ -1,0 +1,118 @@
+import * as vscode from 'vscode';
+import { InputError } from '../base/errors';
+import { oneLine } from '../base/wording';
+import type { ServerOffer } from '../service/serverService';
+import { labelText, notificationText, registerCommands, requireTrust, type Parts } from './commands';
+
+/** The keys of the launches that the user has approved. No setting can add to them. */
+const CONSENTS = 'consents.v1';
+
+/** A tree row or a lens names one server. */
+interface Target {
+  readonly server?: string;
+}
+
+export function registerServerCommands(parts: Parts): vscode.Disposable {
+  return registerCommands(parts, {
+    measureServers: (target?: Target) => measureServers(parts, target?.server),
+    importCatalog: (target?: Target, file?: unknown) =>
+      importCatalog(parts, target?.server, file instanceof vscode.Uri ? file : undefined),
+    forgetConsents: () => parts.context.globalState.update(CONSENTS, undefined),
+  });
+}
+
+async function offersOf({ core, budget }: Parts, only: string | undefined): Promise<ServerOffer[]> {
+  const { snapshot } = await budget.current();
+  const offers = (await core.servers.offers()).filter(({ name }) => only === undefined || name === only);
+  if (offers.length === 0)
+    throw new InputError(vscode.l10n.t('{0} starts no MCP server here.', snapshot.summary.clientLabel));
+  return offers;
+}
+
+async function measureServers(parts: Parts, only: string | undefined): Promise<void> {
+  requireTrust();
+  const { core, budget, settings } = parts;
+  const offers = await offersOf(parts, only);
+  const keys: string[] = [];
+  for (const offer of offers.filter(({ unresolved }) => unresolved.length === 0))
+    if (await hasConsent(parts, offer)) keys.push(offer.key);
+  const unresolved = offers
+    .filter((offer) => offer.unresolved.length > 0)
+    .map(({ name, unresolved: names }) => vscode.l10n.t('{0}: no value for {1}', name, names.join(', ')));
+  const failures =
+    keys.length === 0
+      ? []
+      : await withCancel(parts, vscode.l10n.t('Measuring MCP servers'), keys.length, () =>
+          core.servers.measure(keys, settings.serverTimeoutMs),
+        );
+  await budget.refresh();
+  const [first, ...others] = [...failures, ...unresolved];
+  for (const failure of failures) parts.log.warn(failure);
+  if (first)
+    void vscode.window.showWarningMessage(
+      notificationText(
+        others.length === 0
+          ? vscode.l10n.t('Not measured: {0}', first)
+          : vscode.l10n.t('Not measured: {0} The tree gives the reason for {1} more.', first, others.length),
+      ),
+    );
+}
+
+export async function hasConsent({ context }: Parts, { name, key, launch }: ServerOffer): Promise<boolean> {
+  const approved = (): string[] => context.globalState.get<string[]>(CONSENTS, []);
+  if (approved().includes(key)) return true;
+  const { t } = vscode.l10n;
+  const allow = t('Measure');
+  const detail = `${launch}\n\n${t('It is asked for its list of tools, and no tool is called.')}`;
+  if (
+    (await vscode.window.showWarningMessage(
+      t('Start or contact the MCP server "{0}"?', oneLine(name)),
+      { modal: true, detail },
+      allow,
+    )) !== allow
+  )
+    return false;
+  await context.globalState.update(CONSENTS, [...approved(), key]);
+  return true;
+}
+
+/** Shows the worker's progress on a task of `steps` steps, with a button that cancels it. */
+export async function withCancel<T>({ core }: Parts, title: string, steps: number, task: () => Promise<T>): Promise<T> {
+  return vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+    async (progress, token) => {
+      const listeners = vscode.Disposable.from(
+        token.onCancellationRequested(() => core.servers.cancel()),
+        core.onDidProgress((message) =>
+          progress.report({ message: notificationText(message), increment: 100 / steps }),
+        ),
+      );
+      try {
+        return await task();
+      } finally {
+        listeners.dispose();
+      }
+    },
+  );
+}
+
+async function importCatalog(parts: Parts, only: string | undefined, given: vscode.Uri | undefined): Promise<void> {
+  const { t } = vscode.l10n;
+  const options = (await offersOf(parts, only)).map(({ name }) => ({ label: labelText(name), name }));
+  const server =
+    options.length === 1
+      ? options[0]
+      : await vscode.window.showQuickPick(options, { title: t("Import which server's catalog?") });
+  const file =
+    server &&
+    (given ??
+      (
+        await vscode.window.showOpenDialog({
+          title: t('A saved tools/list result'),
+          filters: { Catalog: ['json', 'yaml', 'yml'] },
+        })
+      )?.[0]);
+  if (!server || !file) return;
+  await parts.core.servers.importCatalog(server.name, file.fsPath);
+  await parts.budget.refresh();
+}

@@ -1,0 +1,90 @@
+import * as vscode from 'vscode';
+import type { AnalysisRequest } from '../analysis/request';
+import { asNumber, asObject, asString } from '../base/values';
+import { DEFAULT_LEVELS } from '../budget/totals';
+import type { ApiAccess } from '../tokens/anthropic';
+import { COUNTER_NAMES } from '../tokens/counter';
+
+/** What the user picked for one folder. It stays out of the repository. */
+export type Picks = Pick<AnalysisRequest, 'client' | 'clientVersion' | 'model' | 'window' | 'start'>;
+
+const API_KEY = 'anthropicApiKey';
+const PICKS = 'picks.v1';
+
+/** Every setting, pick and secret that the extension reads. */
+export class Settings {
+  /** Reading a secret is a round trip to the window, too slow for each save. */
+  private apiKey?: Thenable<string | undefined>;
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  async requestFor(folder: vscode.Uri): Promise<AnalysisRequest> {
+    const config = vscode.workspace.getConfiguration('contextRent', folder);
+    const text = (key: string): string | undefined => asString(config.get(key)) || undefined;
+    const share = (key: string, fallback: number): number => (positive(config.get(key)) ?? fallback * 100) / 100;
+    const chosen = COUNTER_NAMES.find((name) => name === this.personal('counter'));
+    const counter = chosen === 'api' && !vscode.workspace.isTrusted ? undefined : chosen;
+    const models = Object.entries(asObject(config.get('models'))).map(([id, entry]) => {
+      const { window, input, cacheRead } = asObject(entry);
+      return [id, { window: positive(window), input: asNumber(input), cacheRead: asNumber(cacheRead) }] as const;
+    });
+    return {
+      folder: folder.fsPath,
+      client: text('client'),
+      model: text('model'),
+      window: positive(config.get('window')),
+      ...this.picks(folder),
+      levels: { near: share('warnAt', DEFAULT_LEVELS.near), over: share('errorAt', DEFAULT_LEVELS.over) },
+      models: Object.fromEntries(models),
+      counter,
+      vocabulary: asString(this.personal('vocabularyFolder')) || undefined,
+      api: counter === 'api' ? await this.apiAccess() : undefined,
+    };
+  }
+
+  /** Only the user's own value counts: a workspace must not decide what is sent, or where. */
+  personal(key: string): unknown {
+    const { globalValue, defaultValue } = vscode.workspace.getConfiguration('contextRent').inspect(key) ?? {};
+    return globalValue ?? defaultValue;
+  }
+
+  async setPersonal(key: string, value: unknown): Promise<void> {
+    await vscode.workspace.getConfiguration('contextRent').update(key, value, vscode.ConfigurationTarget.Global);
+  }
+
+  get showsCodeLens(): boolean {
+    return vscode.workspace.getConfiguration('contextRent').get('codeLens') !== false;
+  }
+
+  get serverTimeoutMs(): number {
+    return (positive(vscode.workspace.getConfiguration('contextRent').get('serverTimeout')) ?? 30) * 1000;
+  }
+
+  async apiAccess(): Promise<ApiAccess | undefined> {
+    const key = await (this.apiKey ??= this.context.secrets.get(API_KEY));
+    return key ? { key, baseUrl: asString(this.personal('apiBaseUrl')) || undefined } : undefined;
+  }
+
+  async storeApiKey(key: string | undefined): Promise<void> {
+    await (key ? this.context.secrets.store(API_KEY, key) : this.context.secrets.delete(API_KEY));
+    this.forgetSecrets();
+  }
+
+  forgetSecrets(): void {
+    this.apiKey = undefined;
+  }
+
+  picks(folder: vscode.Uri): Picks {
+    return this.context.workspaceState.get<Picks>(`${PICKS}:${folder.toString()}`, {});
+  }
+
+  /** An `undefined` value takes a pick back. */
+  async pick(folder: vscode.Uri, changes: Picks): Promise<void> {
+    const picks = Object.entries({ ...this.picks(folder), ...changes }).filter(([, value]) => value !== undefined);
+    await this.context.workspaceState.update(`${PICKS}:${folder.toString()}`, Object.fromEntries(picks));
+  }
+}
+
+function positive(value: unknown): number | undefined {
+  return typeof value === 'number' && value > 0 ? value : undefined;
+}

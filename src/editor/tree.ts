@@ -1,0 +1,87 @@
+import * as vscode from 'vscode';
+import type { Summary } from '../analysis/analysis';
+import { formatShare, oneLine } from '../base/wording';
+import type { ShownRow } from '../service/budgetService';
+import { clientName, formatTokens } from '../views/figures';
+import { labelText, rangeOf, type Parts } from './commands';
+import { Disposables } from './disposable';
+
+const ICONS: Readonly<Record<ShownRow['kind'], string | undefined>> = {
+  group: undefined,
+  'not-loaded': undefined,
+  part: 'symbol-text',
+  'built-in': 'hubot',
+  preamble: 'symbol-ruler',
+  wrapper: 'symbol-ruler',
+  instruction: 'markdown',
+  rule: 'law',
+  import: 'references',
+  memory: 'history',
+  'output-style': 'paintcan',
+  skill: 'lightbulb',
+  command: 'terminal',
+  subagent: 'organization',
+  server: 'server',
+  tool: 'tools',
+  hook: 'zap',
+  plugin: 'extensions',
+};
+
+export class CostTree extends Disposables implements vscode.TreeDataProvider<ShownRow> {
+  private readonly changes = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChangeTreeData = this.changes.event;
+  private readonly view: vscode.TreeView<ShownRow>;
+
+  constructor(private readonly parts: Parts) {
+    super();
+    this.view = this.own(
+      vscode.window.createTreeView('contextRent.items', { treeDataProvider: this, showCollapseAll: true }),
+    );
+    this.own(parts.budget.onDidChange(() => this.update()));
+  }
+
+  async getChildren(parent?: ShownRow): Promise<ShownRow[]> {
+    return this.parts.budget.state.snapshot?.hasConfig ? this.parts.core.budget.childRows(parent?.id) : [];
+  }
+
+  getTreeItem(row: ShownRow): vscode.TreeItem {
+    const { budget } = this.parts;
+    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+    const item = new vscode.TreeItem(
+      labelText(row.label),
+      !row.hasChildren ? None : row.kind === 'group' ? Expanded : Collapsed,
+    );
+    const summary = budget.state.snapshot?.summary;
+    const figures = summary ? oneLine(figuresOf(row, summary)) : '';
+    const icon = row.tokens === null && row.kind !== 'group' ? 'question' : ICONS[row.kind];
+    const measured = row.measuredAt && vscode.l10n.t('Measured on {0}.', row.measuredAt.slice(0, 10));
+    item.id = row.id;
+    item.description = figures;
+    item.iconPath = icon && new vscode.ThemeIcon(icon);
+    item.tooltip = [row.label, row.idle ? '' : figures, row.reason, measured].filter(Boolean).join('\n');
+    item.accessibilityInformation = { label: `${oneLine(row.label)}, ${figures}` };
+    item.contextValue = row.server === undefined ? row.kind : 'measurable';
+    item.command = row.source && {
+      title: vscode.l10n.t('Open'),
+      command: 'vscode.open',
+      arguments: [budget.uriOf(row.source.path), { selection: rangeOf(row.source) }],
+    };
+    return item;
+  }
+
+  private update(): void {
+    const { snapshot, failure } = this.parts.budget.state;
+    this.view.description = snapshot?.hasConfig
+      ? `${clientName(snapshot.summary)} · ${snapshot.summary.counter}`
+      : undefined;
+    this.view.message = failure;
+    this.changes.fire();
+  }
+}
+
+function figuresOf(row: ShownRow, summary: Summary): string {
+  if (row.idle) return row.reason ?? '';
+  const tokens = `${row.partial && row.tokens !== null ? '≥ ' : ''}${formatTokens(row.tokens, summary)}`;
+  const loaded = row.loadedTokens ? vscode.l10n.t('{0} once loaded', formatTokens(row.loadedTokens, summary)) : '';
+  return [tokens, row.tokens ? formatShare(row.tokens / summary.window) : '', loaded].filter(Boolean).join(' · ');
+}

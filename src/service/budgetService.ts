@@ -1,0 +1,150 @@
+import { join } from 'node:path';
+import type { Analysis, Summary } from '../analysis/analysis';
+import type { AnalysisRequest } from '../analysis/request';
+import type { Session } from '../analysis/session';
+import { InputError } from '../base/errors';
+import { allClients, clientsInUse, hasAgentConfig } from '../clients/registry';
+import { offlineRequest } from '../plan/trial';
+import { MODEL_IDS } from '../tokens/models';
+import { CTOK, describeDownload, downloadVocabulary, vocabularyFolder } from '../tokens/vocabularyFiles';
+import { itemsIn, lensesOf, looksLikeAgentFile, switchLens, type Lens } from '../views/lenses';
+import { rowsOf, type Row } from '../views/rows';
+import type { Watcher } from './watcher';
+
+/** What the status bar needs. Lists stay in the worker until a view asks for them. */
+export interface Snapshot {
+  readonly summary: Summary;
+  readonly hasConfig: boolean;
+  /** The opened folder with links resolved, as paths in the analysis have it. */
+  readonly realFolder: string;
+  readonly groups: readonly Pick<Row, 'label' | 'tokens' | 'partial'>[];
+  readonly servers: number;
+  readonly unmeasuredServers: number;
+  readonly awaitsApi: boolean;
+}
+
+export type ShownRow = Omit<Row, 'children' | 'itemIds'> & { readonly hasChildren: boolean; readonly server?: string };
+
+export interface Choices {
+  readonly clients: readonly {
+    id: string;
+    label: string;
+    inUse: boolean;
+    documented: boolean;
+    versions: readonly string[];
+  }[];
+  readonly models: readonly string[];
+}
+
+/** Holds the analysis of the active folder, and keeps it watched. */
+export class BudgetService {
+  private latest?: Analysis;
+  private rows = new Map<string | undefined, Pick<Row, 'children'>>();
+
+  constructor(
+    readonly session: Session,
+    private readonly watcher: Watcher,
+  ) {}
+
+  get analysis(): Analysis {
+    if (!this.latest) throw new InputError('no folder has been analysed yet');
+    return this.latest;
+  }
+
+  async refresh(request: AnalysisRequest): Promise<Snapshot> {
+    this.session.disk.sweep();
+    const analysis = await this.watcher.track(() => this.session.analyse(request, this.watcher.observe));
+    const { summary, place, project, items, scan, api } = analysis;
+    const groups = rowsOf(analysis);
+    this.latest = analysis;
+    this.rows = new Map([[undefined, { children: (): Row[] => groups }]]);
+    this.watcher.waitFor(place.gitRoot);
+    return {
+      summary,
+      hasConfig: hasAgentConfig(place, project),
+      realFolder: place.tree.realPath(request.folder),
+      groups: groups.filter(({ idle }) => !idle).map(({ label, tokens, partial }) => ({ label, tokens, partial })),
+      servers: scan.servers.length,
+      unmeasuredServers: items.filter(
+        ({ id, tokens }) => tokens === null && scan.servers.some(({ itemId }) => itemId === id),
+      ).length,
+      awaitsApi: api?.isProvisional ?? false,
+    };
+  }
+
+  /** Whether typing in this file can change the result. */
+  concerns(path: string): boolean {
+    return this.watcher.concerns(path) || this.watcher.concerns(this.session.disk.view().realPath(path));
+  }
+
+  /** Sends what the API has not counted yet, once it is saved. True if a refresh would now show something new. */
+  async refine(): Promise<boolean> {
+    const { api, summary } = this.analysis;
+    return (
+      api !== undefined && !this.hasUnsavedText() && ((await api.refine()) || api.failureNote !== summary.counterNote)
+    );
+  }
+
+  childRows(parentId?: string): ShownRow[] {
+    const children = this.rows.get(parentId)?.children?.() ?? [];
+    for (const row of children) this.rows.set(row.id, row);
+    const serverOf = (id: string): string | undefined =>
+      this.analysis.scan.servers.find(({ itemId }) => itemId === id)?.definition.name;
+    return children.map(({ children: inner, itemIds: _, ...row }) => ({
+      ...row,
+      hasChildren: inner !== undefined,
+      server: serverOf(row.id),
+    }));
+  }
+
+  async lenses(path: string): Promise<Lens[]> {
+    const { analysis } = this;
+    const items = itemsIn(analysis, path);
+    const own = lensesOf(analysis, items);
+    if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(path))) return own;
+    const others = allClients(analysis.project).filter(({ id }) => id !== analysis.client.id);
+    const request = {
+      ...offlineRequest(analysis.request),
+      model: undefined,
+      clientVersion: undefined,
+      counter: undefined,
+    };
+    const analyses = await Promise.all(others.map(({ id }) => this.session.analyse({ ...request, client: id })));
+    const offers = analyses.flatMap((other) => switchLens(other, path) ?? []);
+    const isNested =
+      /[\\/](AGENTS|CLAUDE|GEMINI)\.md$/.test(path) && path.startsWith(join(analysis.request.folder, '/'));
+    if (own.length > 0 || (offers.length === 0 && !isNested)) return [...own, ...offers];
+    return [
+      {
+        line: 1,
+        title: `${analysis.client.label} does not read this file${offers.length === 0 ? ' at the start' : ''}`,
+      },
+      ...offers,
+    ];
+  }
+
+  choices(): Choices {
+    const { place, project } = this.analysis;
+    const used = clientsInUse(place, project).map(({ id }) => id);
+    const clients = allClients(project).map(({ id, label, evidence, versions }) => ({
+      id,
+      label,
+      versions,
+      inUse: used.includes(id),
+      documented: evidence === 'documentation',
+    }));
+    return { clients, models: MODEL_IDS };
+  }
+
+  describeVocabulary(): string {
+    return describeDownload(CTOK, vocabularyFolder(this.session.cacheFolder));
+  }
+
+  downloadVocabulary(): Promise<void> {
+    return downloadVocabulary(CTOK, vocabularyFolder(this.session.cacheFolder));
+  }
+
+  private hasUnsavedText(): boolean {
+    return Object.keys(this.analysis.request.overlay ?? {}).some((path) => this.concerns(path));
+  }
+}

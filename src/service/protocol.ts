@@ -1,0 +1,8 @@
+import type { SignIn } from '../mcp/definition';
+
+/** What the worker may ask of the editor. */
+export interface EditorCallbacks extends SignIn {
+  /** Something that the latest analysis looked at has changed. */
+  changed(): void;
+  progress(message: string): void;
+}

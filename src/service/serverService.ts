@@ -1,0 +1,65 @@
+import { importCatalog, measureServers } from '../analysis/measure';
+import { consentKey, describeLaunch } from '../mcp/consent';
+import type { Measurement, ServerDefinition } from '../mcp/definition';
+import type { BudgetService } from './budgetService';
+import type { Remote } from './channel';
+import type { EditorCallbacks } from './protocol';
+
+export interface ServerOffer {
+  readonly name: string;
+  /** Stands for exactly what would run. Consent is given to this. */
+  readonly key: string;
+  /** For the consent dialog only: it may show a secret. */
+  readonly launch: string;
+  readonly unresolved: readonly string[];
+}
+
+export class ServerService {
+  private running?: AbortController;
+
+  constructor(
+    private readonly budget: BudgetService,
+    private readonly editor: Remote<EditorCallbacks>,
+  ) {}
+
+  offers(): ServerOffer[] {
+    return this.definitions().map((server) => ({
+      name: server.name,
+      key: consentKey(server),
+      launch: describeLaunch(server),
+      unresolved: server.unresolved,
+    }));
+  }
+
+  /** Measures the servers that are still defined as they were when consent was given. Gives the failures. */
+  async measure(keys: readonly string[], timeoutMs: number): Promise<string[]> {
+    const servers = this.definitions().filter((server) => keys.includes(consentKey(server)));
+    const failures: string[] = [];
+    const onMeasured = ({ name }: ServerDefinition, { failure }: Measurement): void => {
+      if (failure) failures.push(`${name}: ${failure}`);
+      void this.editor.progress(name);
+    };
+    await this.cancellable((signal) =>
+      measureServers(this.budget.session, servers, { timeoutMs, signal, signIn: this.editor, onMeasured }),
+    );
+    return failures;
+  }
+
+  cancel(): void {
+    this.running?.abort();
+  }
+
+  importCatalog(server: string, path: string): number {
+    return importCatalog(this.budget.session, this.budget.analysis, server, path);
+  }
+
+  private async cancellable<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    this.cancel();
+    this.running = new AbortController();
+    return task(this.running.signal);
+  }
+
+  private definitions(): ServerDefinition[] {
+    return this.budget.analysis.scan.servers.map(({ definition }) => definition);
+  }
+}

@@ -1,0 +1,19 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { Session } from '../analysis/session';
+import type { Host } from '../files/host';
+import { BudgetService } from './budgetService';
+import { Channel, remote } from './channel';
+import { FindingService } from './findingService';
+import type { EditorCallbacks } from './protocol';
+import { ServerService } from './serverService';
+import { Watcher } from './watcher';
+
+if (!parentPort) throw new Error('This module runs as a worker of the extension.');
+
+const channel = new Channel(parentPort);
+const editor = remote<EditorCallbacks>(() => channel, 'editor');
+const budget = new BudgetService(new Session(workerData as Host), new Watcher(() => void editor.changed()));
+
+channel.serve('budget', budget);
+channel.serve('findings', new FindingService(budget));
+channel.serve('servers', new ServerService(budget, editor));
