@@ -1,15 +1,21 @@
 import { mapConcurrently } from '../../src/base/collections';
 import { compare, type Verdict } from './compare';
 import type { Recorder } from './recorder';
+import { storeVerdict } from './verdicts';
 import type { Workspace } from './workspace';
 
 /** Compares each workspace, prints a line for it, and says whether all agree. */
-export async function checkAll(recorder: Recorder, workspaces: readonly Workspace[], jobs: number): Promise<boolean> {
+export async function checkAll(
+  recorder: Recorder,
+  workspaces: readonly Workspace[],
+  { jobs, store }: { readonly jobs: number; readonly store: boolean },
+): Promise<boolean> {
   const { id, npm } = recorder.driver;
   const results = await mapConcurrently(workspaces, jobs, async (workspace) => {
     const subject = `${id} ${npm.version}, ${workspace.name}`;
     try {
       const verdict = await compare(recorder, workspace);
+      if (store) storeVerdict(recorder.driver, workspace, verdict);
       const agrees = verdict.disagreements.length === 0;
       const details = agrees ? [] : [...verdict.disagreements, `request: ${recorder.pathOf(workspace)}`];
       console.log([`${agrees ? 'agrees ' : 'DIFFERS'} ${subject}: ${figuresOf(verdict)}`, ...details].join('\n    '));

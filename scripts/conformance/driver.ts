@@ -1,9 +1,12 @@
+import { seededRandom, type Random } from '../../src/base/random';
 import type { Package } from './install';
 import type { Content } from './request';
 import type { Terminal } from './terminal';
 import type { Site, Workspace } from './workspace';
 
 export const PROMPT = 'PROMPTWORD';
+/** Each client is proven on at least this many. */
+export const RANDOM_WORKSPACES = 25;
 export const DUMMY_KEY = 'dummy-key-for-loopback-mock';
 
 export interface Run extends Site {
@@ -43,4 +46,17 @@ export interface Driver {
   /** The entries of the client's own listings, by key, each with its line break. */
   lines(content: Content): Readonly<Record<string, string>>;
   readonly fixtures: readonly Workspace[];
+  /** Makes a random workspace, usually from a `Draft` and the other parts in `generators/`. */
+  generate(random: Random): Omit<Workspace, 'name'>;
+}
+
+export function randomWorkspace(driver: Driver, seed: number): Workspace {
+  return { ...driver.generate(seededRandom(seed)), name: `random ${seed}`, seed };
+}
+
+export function workspaceNamed(
+  driver: Driver,
+  { name, seed }: Pick<Workspace, 'name' | 'seed'>,
+): Workspace | undefined {
+  return seed === undefined ? driver.fixtures.find((fixture) => fixture.name === name) : randomWorkspace(driver, seed);
 }

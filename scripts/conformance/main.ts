@@ -1,20 +1,28 @@
-import { resolve } from 'node:path';
-import { Command, Option } from 'commander';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { mapConcurrently } from '../../src/base/collections';
 import { InputError } from '../../src/base/errors';
+import { cacheFolder, currentHost } from '../../src/files/host';
+import { CTOK, vocabularyFolder } from '../../src/tokens/vocabularyFiles';
 import { writeBaselines } from './baselines';
 import { checkAll } from './check';
-import type { Driver } from './driver';
+import { RANDOM_WORKSPACES, randomWorkspace, type Driver } from './driver';
 import { DRIVERS } from './drivers';
 import { install, latestVersion } from './install';
 import { isIsolated, rerunIsolated } from './isolation';
 import { Recorder } from './recorder';
+import { tableOf } from './table';
+import type { Workspace } from './workspace';
 
 interface Options {
   readonly vocabulary: string;
   readonly client?: string;
   readonly release?: string;
   readonly fixture?: string;
+  readonly random: number;
+  readonly seed: number;
+  readonly table?: boolean;
   readonly jobs: string;
   readonly latest?: boolean;
   readonly baselines?: boolean;
@@ -23,9 +31,12 @@ interface Options {
 
 const options = new Command('npm run conformance --')
   .description('Compares reports with the first requests of real clients, recorded against a mock on loopback.')
-  .requiredOption('--vocabulary <dir>', "the folder with Claude's piece lists")
+  .option('--vocabulary <dir>', "the folder with Claude's piece lists", vocabularyFolder(cacheFolder(currentHost())))
   .addOption(new Option('--client <id>', 'only this client').choices(DRIVERS.map(({ id }) => id)))
-  .option('--fixture <text>', 'only the fixtures whose names contain this')
+  .option('--fixture <text>', 'only the workspaces whose names contain this, such as "random"')
+  .option('--random <n>', 'how many random workspaces', wholeNumber, RANDOM_WORKSPACES)
+  .option('--seed <n>', 'the seed of the first random workspace', wholeNumber, 1)
+  .option('--table', 'print the summary of the stored verdicts, and run nothing')
   .option('--latest', 'use the latest releases, not the pinned ones')
   .addOption(new Option('--release <version>', 'use this release of the client').conflicts('latest'))
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
@@ -35,38 +46,53 @@ const options = new Command('npm run conformance --')
   .parse()
   .opts<Options>();
 
-function chosen(driver: Driver): Driver {
-  const fixtures = driver.fixtures.filter(({ name }) => name.includes(options.fixture ?? ''));
-  return { ...driver, fixtures, npm: { ...driver.npm, version: options.release ?? driver.npm.version } };
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+function workspacesOf(driver: Driver): Workspace[] {
+  const random = Array.from({ length: options.random }, (_, index) => randomWorkspace(driver, options.seed + index));
+  return [...driver.fixtures, ...random].filter(({ name }) => name.includes(options.fixture ?? ''));
 }
 
 /** Installing needs the network, so it comes before the isolated run. */
-function installAndRun({ id, npm, fixtures }: Driver): number {
-  const version = options.latest ? latestVersion(npm.name) : npm.version;
+function installAndRun(driver: Driver): number {
+  const { id, npm } = driver;
+  const vocabulary = resolve(options.vocabulary);
+  if (!CTOK.files.every(({ name }) => existsSync(join(vocabulary, name))))
+    throw new InputError(
+      `${vocabulary} has no vocabulary; get it with "context-rent vocabulary", or give --vocabulary`,
+    );
+  const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
-  if (!options.baselines) fixtures.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
+  const workspaces = options.baselines ? [] : workspacesOf(driver);
+  workspaces.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
   const args = process.argv.slice(2).filter((arg) => arg !== '--latest');
-  return rerunIsolated([...args, '--client', id, '--release', version]);
+  return rerunIsolated([...args, '--client', id, '--release', version, '--vocabulary', vocabulary]);
 }
 
 async function run(driver: Driver): Promise<number> {
-  const recorder = new Recorder(driver, resolve(options.vocabulary), options.reuse === true);
+  const npm = { ...driver.npm, version: options.release ?? driver.npm.version };
+  const recorder = new Recorder({ ...driver, npm }, options.vocabulary, options.reuse === true);
   const jobs = Number(options.jobs);
   if (options.baselines) {
     await writeBaselines(recorder, jobs);
     return 0;
   }
-  if (driver.fixtures.length === 0) throw new InputError(`no fixture of ${driver.id} matches; name a --client`);
-  return (await checkAll(recorder, driver.fixtures, jobs)) ? 0 : 1;
+  const workspaces = workspacesOf(driver);
+  if (workspaces.length === 0) throw new InputError(`no workspace of ${driver.id} matches; name a --client`);
+  return (await checkAll(recorder, workspaces, { jobs, store: npm.version === driver.npm.version })) ? 0 : 1;
 }
 
 try {
   if (options.release && !options.client) throw new InputError('--release needs --client');
-  const drivers = DRIVERS.filter(({ id }) => id === (options.client ?? id)).map(chosen);
-  const statuses = await mapConcurrently(drivers, 1, async (driver) =>
+  const drivers = DRIVERS.filter(({ id }) => id === (options.client ?? id));
+  if (options.table) console.log(tableOf(drivers));
+  const statuses = await mapConcurrently(options.table ? [] : drivers, 1, async (driver) =>
     isIsolated() ? run(driver) : installAndRun(driver),
   );
-  process.exitCode = Math.max(...statuses);
+  process.exitCode = Math.max(0, ...statuses);
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
   console.error(`conformance: ${error.message}`);

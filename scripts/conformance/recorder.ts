@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JsonObject } from '../../src/base/values';
@@ -10,7 +9,7 @@ import { capture } from './capture';
 import type { Driver } from './driver';
 import { DEV_CACHE } from './install';
 import { contentOf, type Content } from './request';
-import { withSite, type Workspace } from './workspace';
+import { hashOf, withSite, type Workspace } from './workspace';
 
 /** Requests hold the vendors' prompts, so they are kept outside the repository. */
 const REQUESTS = join(DEV_CACHE, 'requests');
@@ -36,8 +35,7 @@ export class Recorder {
 
   /** Where the workspace's request is stored. */
   pathOf(workspace: Workspace): string {
-    const hash = createHash('sha256').update(JSON.stringify({ ...workspace, name: undefined }));
-    return join(REQUESTS, `${this.driver.id}-${this.driver.npm.version}-${hash.digest('hex').slice(0, 16)}.json`);
+    return join(REQUESTS, `${this.driver.id}-${this.driver.npm.version}-${hashOf(workspace)}.json`);
   }
 
   record(workspace: Workspace): Promise<Content> {

@@ -3,6 +3,7 @@ import { mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { sha256 } from '../../src/base/hash';
 import { commandOf, type Package } from './install';
 import { SYSTEM_PATH } from './isolation';
 
@@ -14,6 +15,8 @@ import { SYSTEM_PATH } from './isolation';
 export interface Workspace {
   readonly name: string;
   readonly model: string;
+  /** Set on a generated workspace. */
+  readonly seed?: number;
   readonly files?: Readonly<Record<string, string | { readonly base64: string }>>;
   /** Symbolic links, each with its target as it is stored. */
   readonly links?: Readonly<Record<string, string>>;
@@ -38,7 +41,7 @@ export interface Site {
   readonly env: Readonly<Record<string, string>>;
 }
 
-const FIXTURE_SERVER = fileURLToPath(new URL('../../test/support/mcp/fixtureServer.mjs', import.meta.url));
+export const FIXTURE_SERVER = fileURLToPath(new URL('../../test/support/mcp/fixtureServer.mjs', import.meta.url));
 const COMMITS = [
   'Start the project',
   'Add the order list and its tests',
@@ -47,10 +50,15 @@ const COMMITS = [
   'Describe the release steps in the README',
 ];
 
-export async function withSite<T>(workspace: Workspace, use: (site: Site) => Promise<T>): Promise<T> {
+export function hashOf(workspace: Workspace): string {
+  return sha256(JSON.stringify({ ...workspace, name: undefined })).slice(0, 16);
+}
+
+/** Without `history` a repository has no commits, which is quicker and enough where no client runs. */
+export async function withSite<T>(workspace: Workspace, use: (site: Site) => Promise<T>, history = true): Promise<T> {
   const scratch = claimFolder();
   try {
-    return await use(write(workspace, scratch));
+    return await use(write(workspace, scratch, history));
   } finally {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
@@ -70,7 +78,7 @@ function claimFolder(): string {
   throw new Error(`remove the leftover rent-NNN folders from ${tmpdir()}`);
 }
 
-function write(workspace: Workspace, scratch: string): Site {
+function write(workspace: Workspace, scratch: string, history: boolean): Site {
   const [home, project, temporary] = [join(scratch, 'home'), join(scratch, 'project'), join(scratch, 'tmp')];
   const cwd = join(project, workspace.start ?? '');
   const commands = Object.entries(workspace.packages ?? {}).map(([name, npm]) => [name, commandOf(npm)] as const);
@@ -87,15 +95,16 @@ function write(workspace: Workspace, scratch: string): Site {
   for (const [path, target] of Object.entries(workspace.links ?? {})) symlinkSync(expand(target), prepare(path));
   const own = Object.entries(workspace.env ?? {}).map(([name, value]) => [name, expand(value)] as const);
   const env = { HOME: home, PATH: SYSTEM_PATH, TMPDIR: temporary, LANG: 'C.UTF-8', SHELL: '/bin/bash' };
-  if (workspace.git) commitAll(project, env);
+  if (workspace.git) makeRepository(project, env, history);
   return { scratch, home, project, cwd, env: { ...env, ...Object.fromEntries(own) } };
 }
 
-function commitAll(cwd: string, env: Site['env']): void {
+function makeRepository(cwd: string, env: Site['env'], history: boolean): void {
   const date = '2026-01-01T00:00:00Z';
   const options = { cwd, env: { ...env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date, GIT_CONFIG_NOSYSTEM: '1' } };
   const git = (...args: string[]): unknown => execFileSync('git', args, { ...options, stdio: 'pipe' });
-  git('init', '--initial-branch=main');
+  git('init', '--initial-branch=main', '--template=');
+  if (!history) return;
   git('config', 'user.name', 'Developer');
   git('config', 'user.email', 'developer@example.com');
   git('add', '--all');

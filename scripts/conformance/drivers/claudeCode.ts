@@ -5,6 +5,7 @@ import { asObject, mergeDeep, type JsonObject } from '../../../src/base/values';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
 import { json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
+import { generateClaudeCode } from '../generators/claudeCode';
 import type { Content } from '../request';
 
 const STYLE_BODY = 'Answer in short sentences.';
@@ -76,6 +77,7 @@ export const claudeCode: Driver = {
   },
   lines,
   fixtures: CLAUDE_CODE_FIXTURES,
+  generate: generateClaudeCode,
 };
 
 function launch(run: Run): Launch {

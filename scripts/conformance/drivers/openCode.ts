@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../src/base/values';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { OPENCODE_FIXTURES } from '../fixtures/openCode';
 import { json, ONLY_RESOURCES, serving } from '../fixtures/parts';
+import { generateOpenCode } from '../generators/openCode';
 import type { Content } from '../request';
 
 function withConfig(config: JsonObject, files: Readonly<Record<string, string>> = {}): Variant {
@@ -28,6 +29,7 @@ export const openCode: Driver = {
   },
   lines,
   fixtures: OPENCODE_FIXTURES,
+  generate: generateOpenCode,
 };
 
 function launch({ installed, workspace: { model }, url }: Run): Launch {
