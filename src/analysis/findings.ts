@@ -1,3 +1,4 @@
+import { uniqueBy } from '../base/collections';
 import { allClients } from '../clients/registry';
 import { locateKey } from '../formats/document';
 import { lint } from '../lint';
@@ -5,10 +6,20 @@ import type { ProjectFile } from '../project/projectFile';
 import { PROJECT_FILE } from '../project/schema';
 import { SEVERITIES, type Finding } from '../report/finding';
 import type { Analysis } from './analysis';
+import { otherClientsFindings } from './otherClients';
 
-export function findingsOf({ scan, items, project }: Analysis): Finding[] {
+/** These are faults of the file, whichever client meets them. */
+const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'wrong-encoding'];
+
+export function findingsOf(analysis: Analysis): Finding[] {
+  const { scan, items, project, request } = analysis;
+  const ofClients = uniqueBy([...scan.findings, ...(request.alone ? [] : otherClientsFindings(analysis))], (finding) =>
+    ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
+      ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
+      : finding,
+  );
   const choices = items.flatMap(({ choice }) => choice ?? []);
-  return asConfigured([...projectFileFindings(project), ...scan.findings, ...lint({ choices })], project);
+  return asConfigured([...projectFileFindings(project), ...ofClients, ...lint({ choices })], project);
 }
 
 function projectFileFindings(project: ProjectFile): Finding[] {

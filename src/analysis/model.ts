@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors';
-import type { Client, Place } from '../clients/client';
+import type { Client, Configured, Place } from '../clients/client';
 import type { ProjectFile } from '../project/projectFile';
 import { MODEL_DATA_DATE, normaliseModelId, resolveModel, type Model } from '../tokens/models';
 import type { AnalysisRequest } from './request';
@@ -23,7 +23,7 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
       `no figures for ${client.label} ${version}; choose from ${client.versions.join(', ') || 'no versions'}`,
     );
   }
-  const configured = request.model ? { value: request.model } : client.model(place, version);
+  const configured: Configured<string> = request.model ? { value: request.model } : client.model(place, version);
   const listed = resolveModel(configured.value);
   const overrides = [project.settings.models, request.models].flatMap((models) => Object.entries(models ?? {}));
   const override = overrides.findLast(([id]) => normaliseModelId(id) === listed.id)?.[1];
@@ -37,7 +37,9 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
     model,
     version,
     window: chosenWindow ?? ownWindow?.value ?? model.window,
-    windowAssumed: chosenWindow === undefined && (ownWindow ? ownWindow.assumed === true : model.windowAssumed),
+    windowAssumed:
+      chosenWindow === undefined &&
+      (ownWindow ? ownWindow.assumed === true : model.windowAssumed || configured.assumed === true),
     prices: typeof (override?.input ?? override?.cacheRead) === 'number' ? 'override' : MODEL_DATA_DATE,
     variables: [configured.variable, ownWindow?.variable].filter((name) => name !== undefined),
   };

@@ -11,6 +11,8 @@ export interface AnalysisRequest extends CounterChoice {
   /** Where the agent starts, if in a subfolder. */
   readonly start?: string;
   readonly client?: string;
+  /** Leaves out the findings of the workspace's other clients. */
+  readonly alone?: boolean;
   readonly clientVersion?: string;
   readonly model?: string;
   readonly window?: number;

@@ -5,6 +5,7 @@ import { chooseClient } from '../clients/registry';
 import { Scan } from '../clients/shared/scan';
 import { Disk, type PathObserver } from '../files/disk';
 import { cacheFolder, type Host } from '../files/host';
+import { relativeSlashed } from '../files/paths';
 import { readMeasurement } from '../mcp/cache';
 import { readProjectFile } from '../project/projectFile';
 import { Counters } from '../tokens/counters';
@@ -60,6 +61,7 @@ export class Session {
       clientAssumed: assumed,
       clientVersion: version,
       evidence: client.evidence,
+      start: relativeSlashed(disk.realPath(request.folder), place.cwd) || undefined,
       model: model.id,
       window,
       windowAssumed,

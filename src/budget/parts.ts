@@ -60,7 +60,7 @@ function headingParts(file: TextFile, text: string, tokens: number, counter: Cou
   };
   const parts = partsUntil(text.length);
   const rest = tokens - totalOf(parts);
-  if (rest > 0) return [...parts, { name: 'Outside any heading', tokens: rest, parts: [] }];
+  if (rest > 0) return [...parts, { name: 'Wrapper and opening text', tokens: rest, parts: [] }];
   // Rounding can leave the headings a little above the whole.
   const heaviest = parts.reduce((a, b) => (b.tokens > a.tokens ? b : a));
   return parts.map((part) => (part === heaviest ? { ...part, tokens: part.tokens + rest } : part));

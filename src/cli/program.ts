@@ -24,7 +24,7 @@ function repeated(value: string, earlier: string[] = []): string[] {
 function withCommonOptions(command: Command): Command {
   return command
     .optionsGroup('Common options:')
-    .option('--client <id>', 'the agent to count for')
+    .option('--client <id>', 'the agent to count for; with report, "all" compares them')
     .option('--client-version <version>', 'a release of that agent whose behaviour is known')
     .option('--model <id>', 'the model, as a client or the API spells it')
     .option('--window <tokens>', 'the context window', whole)

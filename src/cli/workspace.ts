@@ -42,6 +42,7 @@ export class Workspace {
     this.session = new Session(host);
     this.request = {
       ...{ client, clientVersion, model, window, scope, counter },
+      alone: client !== undefined,
       folder: resolve(dir ?? '.'),
       vocabulary: vocabulary === undefined ? undefined : resolve(vocabulary),
       api: counter === 'api' ? anthropicAccess(host) : undefined,

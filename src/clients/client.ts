@@ -43,7 +43,7 @@ export interface ScanContext extends Place {
 export interface Configured<T> {
   readonly value: T;
   readonly variable?: string;
-  /** The client's fallback for a model that it does not know. */
+  /** A fallback, where neither the configuration nor the client's known behaviour gives the value. */
   readonly assumed?: boolean;
 }
 

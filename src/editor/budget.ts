@@ -42,6 +42,8 @@ export class Budget extends Disposables {
     const refresh = (): void => void this.refresh();
     this.own(core.onDidChangeFiles(refresh));
     this.own(workspace.onDidGrantWorkspaceTrust(refresh));
+    // There is no event for language-model tools, which come with extensions.
+    this.own(vscode.extensions.onDidChange(refresh));
     this.own(workspace.onDidChangeWorkspaceFolders(() => this.follow(window.activeTextEditor)));
     this.own(window.onDidChangeActiveTextEditor((editor) => this.follow(editor)));
     this.own(workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('contextRent') && refresh()));

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Budget } from './budget';
+import { ClientsView } from './clientsView';
 import { registerCodeLenses } from './codeLens';
 import type { Parts } from './commands';
 import { Core } from './core';
@@ -19,6 +20,7 @@ export interface Internals {
   readonly settings: Settings;
   readonly statusBar: vscode.StatusBarItem;
   readonly tree: CostTree;
+  readonly clients: ClientsView;
 }
 
 export function activate(context: vscode.ExtensionContext): Internals {
@@ -33,9 +35,10 @@ export function activate(context: vscode.ExtensionContext): Internals {
   const statusBar = all.own(createStatusBar(parts));
   const tree = all.own(new CostTree(parts));
   all.own(registerQuickFixes(parts, all.own(new Diagnostics(parts))));
+  const clients = all.own(new ClientsView(parts));
   all.own(registerCodeLenses(parts));
   all.own(registerPickers(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));
-  return { budget, settings, statusBar: statusBar.item, tree };
+  return { budget, settings, statusBar: statusBar.item, tree, clients };
 }

@@ -1,4 +1,7 @@
+import { relative } from 'node:path';
 import * as vscode from 'vscode';
+import { InputError } from '../base/errors';
+import type { ClientColumn } from '../views/comparison';
 import { labelText, registerCommands, type Parts } from './commands';
 import type { Picks } from './settings';
 
@@ -13,6 +16,8 @@ export function registerPickers(parts: Parts): vscode.Disposable {
   return registerCommands(parts, {
     switchClient: (client?: unknown) =>
       typeof client === 'string' ? apply(parts, { ...AUTOMATIC, client }) : switchClient(parts),
+    useClient: ({ summary }: ClientColumn) => apply(parts, { ...AUTOMATIC, client: summary.client }),
+    chooseStart: (folder?: unknown) => chooseStart(parts, folder instanceof vscode.Uri ? folder : undefined),
     switchModel: (model?: unknown) =>
       typeof model === 'string' ? apply(parts, { model, window: undefined }) : switchModel(parts),
     setWindow: () => setWindow(parts),
@@ -72,6 +77,19 @@ async function switchModel(parts: Parts): Promise<void> {
     prompt: t('As the agent or the API spells it.'),
   });
   if (model) await apply(parts, { model, window: undefined });
+}
+
+async function chooseStart(parts: Parts, given: vscode.Uri | undefined): Promise<void> {
+  const defaultUri = parts.budget.state.folder?.uri;
+  const title = vscode.l10n.t('Where does the agent start?');
+  const chosen =
+    given ??
+    (await vscode.window.showOpenDialog({ title, defaultUri, canSelectFolders: true, canSelectFiles: false }))?.[0];
+  if (!chosen) return;
+  const folder = vscode.workspace.getWorkspaceFolder(chosen);
+  if (!folder) throw new InputError(vscode.l10n.t('{0} is not in this workspace.', chosen.fsPath));
+  await parts.settings.pick(folder.uri, { start: relative(folder.uri.fsPath, chosen.fsPath) || undefined });
+  await parts.budget.refresh();
 }
 
 async function setWindow(parts: Parts): Promise<void> {

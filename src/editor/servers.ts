@@ -32,6 +32,7 @@ async function offersOf({ core, budget }: Parts, only: string | undefined): Prom
 async function measureServers(parts: Parts, only: string | undefined): Promise<void> {
   requireTrust();
   const { core, budget, settings } = parts;
+  await askForInputs(parts, await offersOf(parts, only));
   const offers = await offersOf(parts, only);
   const keys: string[] = [];
   for (const offer of offers.filter(({ unresolved }) => unresolved.length === 0))
@@ -45,6 +46,8 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
       : await withCancel(parts, vscode.l10n.t('Measuring MCP servers'), keys.length, () =>
           core.servers.measure(keys, settings.serverTimeoutMs),
         );
+  // A mistyped value must be asked for again.
+  if (failures.length > 0) settings.inputs.clear();
   await budget.refresh();
   const [first, ...others] = [...failures, ...unresolved];
   for (const failure of failures) parts.log.warn(failure);
@@ -56,6 +59,19 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
           : vscode.l10n.t('Not measured: {0} The tree gives the reason for {1} more.', first, others.length),
       ),
     );
+}
+
+async function askForInputs({ settings }: Parts, offers: readonly ServerOffer[]): Promise<void> {
+  for (const { name, unresolved } of offers) {
+    for (const id of unresolved.flatMap((written) => /^\$\{input:(.*)\}$/.exec(written)?.[1] ?? [])) {
+      const prompt = notificationText(
+        vscode.l10n.t('The server {0} needs a value for "{1}". It is kept in memory only.', name, id),
+      );
+      const value =
+        settings.inputs.get(id) ?? (await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true }));
+      if (value !== undefined) settings.inputs.set(id, value);
+    }
+  }
 }
 
 export async function hasConsent({ context }: Parts, { name, key, launch }: ServerOffer): Promise<boolean> {

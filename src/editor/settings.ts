@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { AnalysisRequest } from '../analysis/request';
 import { asNumber, asObject, asString } from '../base/values';
@@ -15,6 +16,9 @@ const PICKS = 'picks.v1';
 export class Settings {
   /** Reading a secret is a round trip to the window, too slow for each save. */
   private apiKey?: Thenable<string | undefined>;
+
+  /** Answers to `${input:…}` prompts. They may be secrets, so they end with the window. */
+  readonly inputs = new Map<string, string>();
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
@@ -36,6 +40,16 @@ export class Settings {
       ...this.picks(folder),
       levels: { near: share('warnAt', DEFAULT_LEVELS.near), over: share('errorAt', DEFAULT_LEVELS.over) },
       models: Object.fromEntries(models),
+      editor: {
+        profileFolder: dirname(dirname(this.context.globalStorageUri.fsPath)),
+        // Some forks of VS Code have no language-model API.
+        tools: (vscode.lm?.tools ?? []).map(({ name, description, inputSchema }) => ({
+          name,
+          description,
+          inputSchema,
+        })),
+        inputs: Object.fromEntries(this.inputs),
+      },
       counter,
       vocabulary: asString(this.personal('vocabularyFolder')) || undefined,
       api: counter === 'api' ? await this.apiAccess() : undefined,

@@ -44,7 +44,7 @@ function tooltipOf({ summary, groups, servers, unmeasuredServers }: Snapshot): v
   const { t } = vscode.l10n;
   const rows = groups.map(
     ({ label, tokens, partial }) =>
-      `| ${label} | ${partial && tokens !== null ? '≥ ' : ''}${formatTokens(tokens, summary)} | ${tokens ? formatShare(tokens / summary.window) : ''} |`,
+      `| ${label}&emsp; | ${partial && tokens !== null ? '≥ ' : ''}${formatTokens(tokens, summary)} | &emsp;${tokens ? formatShare(tokens / summary.window) : ''} |`,
   );
   const paragraphs = [
     `**${escapeMarkdown(`${summary.clientLabel} sends ${headline(summary)}`)}**`,
@@ -57,6 +57,7 @@ function tooltipOf({ summary, groups, servers, unmeasuredServers }: Snapshot): v
   return withLinks(paragraphs, {
     switchClient: t('Switch client'),
     switchModel: t('Switch model'),
+    ...(summary.start !== undefined && { chooseStart: t('Start elsewhere') }),
     ...(summary.windowAssumed && { setWindow: t('Set the window') }),
     ...(servers > 0 &&
       vscode.workspace.isTrusted && {

@@ -1,7 +1,10 @@
 import type { Analysis } from '../analysis/analysis';
+import { requestFor } from '../analysis/otherClients';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { formatCount, formatSigned } from '../base/wording';
+import type { Client } from '../clients/client';
+import { allClients } from '../clients/registry';
 import type { Overlay } from '../files/overlay';
 import type { FileChange } from '../files/write';
 import { resolveEdits, type Edit } from '../formats/edits';
@@ -34,6 +37,22 @@ export async function tryEdits(session: Session, base: Analysis, edits: readonly
 
 export async function offlineAnalysis(session: Session, analysis: Analysis): Promise<Analysis> {
   return analysis.api ? session.analyse(offlineRequest(analysis.request)) : analysis;
+}
+
+/** The same files as each of the clients sees them. */
+export function everyClient(
+  session: Session,
+  analysis: Analysis,
+  clients: readonly Client[] = allClients(analysis.project),
+): Promise<Analysis[]> {
+  const request = (id: string): AnalysisRequest => {
+    const own = offlineRequest(requestFor(id, analysis));
+    // The vocabulary may be there for one tokenizer only.
+    return own.counter === 'vocabulary' ? { ...own, counter: undefined } : own;
+  };
+  return Promise.all(
+    clients.map(async ({ id }) => (id === analysis.client.id ? analysis : session.analyse(request(id)))),
+  );
 }
 
 export interface PricedFix extends Fix {

@@ -21,6 +21,8 @@ export interface Report {
   /** The release of the client that the figures hold for. */
   readonly clientVersion?: string;
   readonly evidence: 'observed' | 'documentation';
+  /** The subfolder in which the client starts. */
+  readonly start?: string;
   readonly model: string;
   readonly window: number;
   readonly windowAssumed: boolean;

@@ -4,9 +4,10 @@ import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
 import { allClients, clientsInUse, hasAgentConfig } from '../clients/registry';
-import { offlineRequest } from '../plan/trial';
+import { everyClient } from '../plan/trial';
 import { MODEL_IDS } from '../tokens/models';
 import { CTOK, describeDownload, downloadVocabulary, vocabularyFolder } from '../tokens/vocabularyFiles';
+import { columnOf, type ClientColumn } from '../views/comparison';
 import { itemsIn, lensesOf, looksLikeAgentFile, switchLens, type Lens } from '../views/lenses';
 import { rowsOf, type Row } from '../views/rows';
 import type { Watcher } from './watcher';
@@ -102,15 +103,7 @@ export class BudgetService {
     const items = itemsIn(analysis, path);
     const own = lensesOf(analysis, items);
     if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(path))) return own;
-    const others = allClients(analysis.project).filter(({ id }) => id !== analysis.client.id);
-    const request = {
-      ...offlineRequest(analysis.request),
-      model: undefined,
-      clientVersion: undefined,
-      counter: undefined,
-    };
-    const analyses = await Promise.all(others.map(({ id }) => this.session.analyse({ ...request, client: id })));
-    const offers = analyses.flatMap((other) => switchLens(other, path) ?? []);
+    const offers = (await everyClient(this.session, analysis)).flatMap((other) => switchLens(other, path) ?? []);
     const isNested =
       /[\\/](AGENTS|CLAUDE|GEMINI)\.md$/.test(path) && path.startsWith(join(analysis.request.folder, '/'));
     if (own.length > 0 || (offers.length === 0 && !isNested)) return [...own, ...offers];
@@ -121,6 +114,10 @@ export class BudgetService {
       },
       ...offers,
     ];
+  }
+
+  async compare(): Promise<ClientColumn[]> {
+    return (await everyClient(this.session, this.analysis)).map(columnOf);
   }
 
   choices(): Choices {

@@ -5,8 +5,8 @@ import type { BudgetService } from './budgetService';
 
 export type ShownFinding = Omit<Finding, 'fixes'> & { readonly key: string };
 
-function keyOf({ rule, subjects, source }: Finding): string {
-  return JSON.stringify([rule, subjects, source?.path]);
+function keyOf({ rule, message, source }: Finding): string {
+  return JSON.stringify([rule, message, source?.path]);
 }
 
 export class FindingService {

@@ -8,6 +8,10 @@ export function formatTokens(tokens: number | null, { exact }: Precision): strin
   return tokens === null ? 'not measured' : `${exact || tokens === 0 ? '' : '≈'}${formatCount(tokens)}`;
 }
 
+export function formatTotal(summary: Summary): string {
+  return `${summary.complete ? '' : '≥ '}${formatTokens(summary.total, summary)}`;
+}
+
 export function headline(summary: Summary): string {
   const { complete, total, share, window } = summary;
   return `${complete ? '' : 'at least '}${formatTokens(total, summary)} tokens on every turn: ${formatShare(share)} of ${formatCount(window)}`;
@@ -26,9 +30,10 @@ export function conditions(summary: Summary): [label: string, value: string][] {
   const { clientVersion, model, window, windowAssumed, counter, counterLabel, rent, environment } = summary;
   const lines: [string, string | undefined][] = [
     ['Client', clientName({ ...summary, clientLabel: [summary.clientLabel, clientVersion].join(' ').trim() })],
+    ['Starts in', summary.start],
     ['Model', model],
     ['Window', `${formatCount(window)} tokens${windowAssumed ? ' (assumed)' : ''}`],
-    ['Counter', `${counter} (${counterLabel})`],
+    ['Counter', counterLabel.startsWith(counter) ? counterLabel : `${counter} (${counterLabel})`],
     [
       'Rent per turn',
       rent && `${formatDollars(rent.perTurn.uncached)}, or ${formatDollars(rent.perTurn.cached)} cached`,

@@ -86,6 +86,18 @@ describe('the installed extension', () => {
     await editor.clickDialogButton('Cancel');
     assert.ok(!scratch.exists('started'));
   });
+
+  it('asks for an input value, and measures with it', async () => {
+    scratch.write({ '.vscode/mcp.json': { servers: { notes: server('notes.json', '${input:marker}') } } });
+    await editor.runCommand('Context Rent: Switch Client');
+    await editor.pick('VS Code chat');
+    await status(editor, 'the other client', ({ text }) => /from documentation/.test(text));
+    await editor.runCommand('Context Rent: Measure MCP Servers');
+    await editor.page.getByText('needs a value for "marker"').waitFor();
+    await editor.answer('answered');
+    await editor.clickDialogButton('Measure');
+    await until('the server to start', () => scratch.exists('answered'));
+  });
 });
 
 describe('an untrusted window with several folders', () => {

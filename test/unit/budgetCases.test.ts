@@ -109,7 +109,7 @@ describe('counts', () => {
       [
         ['A', 3],
         ['A/B', 7],
-        ['Outside any heading', undefined],
+        ['Wrapper and opening text', undefined],
       ],
     );
   });

@@ -1,6 +1,9 @@
 import { reportOf, type Analysis } from '../../analysis/analysis';
-import { formatShare, plural, shortened } from '../../base/wording';
-import { conditions, formatTokens, headline } from '../../views/figures';
+import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
+import { allClients } from '../../clients/registry';
+import { GROUPS } from '../../report/item';
+import { columnOf } from '../../views/comparison';
+import { clientName, conditions, formatTokens, formatTotal, headline } from '../../views/figures';
 import { rowsOf, type Row } from '../../views/rows';
 import { findingLine, printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
@@ -15,9 +18,42 @@ const MOST_FINDINGS = 5;
 const LEVEL_WORDS = { ok: '', near: ' (near the limit)', over: ' (over the limit)' } as const;
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
-  const analysis = await new Workspace(dir, options).analyse();
+  const workspace = new Workspace(dir, options);
+  if (options.client === 'all') return compare(workspace, options);
+  const analysis = await workspace.analyse();
   if (options.json) printJson(reportOf(analysis, options.text), analysis.place.cwd);
   else printLines(reportLines(analysis, options));
+}
+
+async function compare(workspace: Workspace, options: Options): Promise<void> {
+  const { project, place } = await workspace.session.analyse({
+    ...workspace.request,
+    client: undefined,
+    clientVersion: undefined,
+  });
+  const analyses = await workspace.analyseEach(
+    allClients(project).map(({ id }) => ({ client: id, clientVersion: undefined })),
+  );
+  if (options.json)
+    return printJson({ version: 1, clients: analyses.map((analysis) => reportOf(analysis, options.text)) }, place.cwd);
+  const columns = analyses.map(columnOf);
+  const groups = GROUPS.filter((_, index) => columns.some((column) => column.groups[index]?.tokens !== 0));
+  const rows = columns.map(({ summary, groups: own }) => [
+    clientName(summary),
+    formatTotal(summary),
+    formatShare(summary.share),
+    ...own.filter(({ group }) => groups.includes(group)).map(({ tokens }) => formatTokens(tokens, summary)),
+    [
+      summary.clientVersion,
+      summary.model,
+      `${formatCompact(summary.window)}${summary.windowAssumed ? ' assumed' : ''}`,
+      summary.counter,
+    ]
+      .filter(Boolean)
+      .join(', '),
+  ]);
+  const header = ['Agent', 'Total', 'Share', ...groups, 'Version, model, window, counter'];
+  printLines(table([header, ...rows], `l${'r'.repeat(header.length - 2)}`));
 }
 
 function reportLines(analysis: Analysis, options: Options): string[] {
@@ -28,7 +64,7 @@ function reportLines(analysis: Analysis, options: Options): string[] {
     ({ id, tokens }) => tokens === null && scan.servers.some(({ itemId }) => itemId === id),
   );
   const paragraphs = [
-    [`${summary.clientLabel} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}`],
+    [`${clientName(summary)} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}`],
     table([['Item', 'Tokens', 'Share', ''], ...cells], 'lrr'),
     table(conditions(summary), 'l'),
     [

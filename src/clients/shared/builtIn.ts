@@ -1,6 +1,6 @@
 import { sum } from '../../base/collections';
 import type { Tokenizer } from '../../tokens/counter';
-import { resolveModel } from '../../tokens/models';
+import { resolveModel, type Model } from '../../tokens/models';
 import type { Scan } from './scan';
 
 /** Tokens of the client's own text and of each of its tools. */
@@ -22,6 +22,10 @@ export type BuiltInTable = Readonly<Record<string, Readonly<Record<string, Basel
 
 /** Tokens of English prompts and schemas, relative to o200k. Only for a model that has no baseline of its own. */
 const DENSITY: Readonly<Record<Tokenizer, number>> = { 'claude-new': 1.47, 'claude-old': 1.15, o200k: 1, gemini: 1.06 };
+
+export function densityOf({ tokenizer }: Model): number {
+  return DENSITY[tokenizer];
+}
 
 /** The client's own prompt and tools, adjusted for the user's settings. */
 export class BuiltIn {
@@ -45,7 +49,7 @@ export class BuiltIn {
     this.baseline = baseline;
     this.text = baseline.text;
     this.tools = new Map(Object.entries(baseline.tools).map(([name, tokens = 0]) => [name, tokens]));
-    this.scale = DENSITY[model.tokenizer] / DENSITY[resolveModel(measuredOn).tokenizer];
+    this.scale = densityOf(model) / densityOf(resolveModel(measuredOn));
     this.reason = `Measured on ${scan.clientLabel} ${version}${measuredOn === model.id ? '' : `; assumed to be as with ${measuredOn}`}.`;
   }
 

@@ -1,0 +1,90 @@
+import { basename, dirname, join, sep } from 'node:path';
+import { asString, asStrings } from '../../base/values';
+import type { TextFile } from '../../files/tree';
+import { locate } from '../../formats/text';
+import { fieldOf } from '../shared/documented';
+import { addSentFile, addUnsentFile, reportLinkAsText } from '../shared/instructions';
+import { isMarkdown } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import type { Settings } from './settings';
+
+const EVERY_FILE = ['**', '**/*', '*'];
+
+export function scanInstructions(scan: Scan, settings: Settings): void {
+  const { host, tree, sentPath } = scan.context;
+  const inRoots = (...names: string[]): string[] =>
+    settings.roots.flatMap((root) => names.map((name) => join(root, name)));
+  const pathsBySetting = {
+    'github.copilot.chat.codeGeneration.useInstructionFiles': [
+      ...inRoots('.github/copilot-instructions.md'),
+      join(host.home, '.copilot', 'copilot-instructions.md'),
+    ],
+    'chat.useAgentsMdFile': inRoots('AGENTS.md'),
+    'chat.useClaudeMdFile': [
+      ...inRoots('CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'),
+      join(host.home, '.claude', 'CLAUDE.md'),
+    ],
+  };
+  const inAnyCase = (path: string): TextFile[] =>
+    tree
+      .list(dirname(path))
+      .filter((name) => name.toLowerCase() === basename(path).toLowerCase())
+      .flatMap((name) => scan.read(join(dirname(path), name)) ?? []);
+  const sent = new Set<string>();
+  const send = (file: TextFile, kind: 'instruction' | 'rule', indexTokens = 0): void => {
+    const text = file.text.trim();
+    const wrapperTokens = indexTokens + scan.count(`<attachment filePath="${sentPath(file.path)}">\n</attachment>\n`);
+    if (text === '' || sent.has(text))
+      addUnsentFile(scan, file, 'never', text === '' ? 'It is empty.' : 'The same text is already sent.', kind);
+    else addSentFile(scan, file, { kind, text, wrapperTokens });
+    sent.add(text);
+    reportLinkAsText(scan, file);
+  };
+
+  for (const [setting, paths] of Object.entries(pathsBySetting)) {
+    for (const file of [...new Set(paths)].flatMap(inAnyCase)) {
+      if (settings.isOn(setting)) send(file, 'instruction');
+      else addUnsentFile(scan, file, 'never', `Turned off with ${setting}.`);
+    }
+  }
+  for (const file of ruleFiles(scan, settings)) {
+    const isClaudeRule = isClaudeRules(dirname(file.path));
+    const patterns = asStrings(fieldOf(file, isClaudeRule ? 'paths' : 'applyTo') ?? (isClaudeRule ? '**' : []))
+      .flatMap((entry) => entry.split(','))
+      .map((pattern) => pattern.trim());
+    const description = asString(fieldOf(file, 'description')) ?? '';
+    const tags = [
+      description && `<description>${description}</description>`,
+      `<file>${sentPath(file.path)}</file>`,
+      patterns.length > 0 && `<applyTo>${patterns.join(', ')}</applyTo>`,
+    ];
+    const tokens = scan.count(`<instruction>\n${tags.filter(Boolean).join('\n')}\n</instruction>\n`);
+    if (patterns.some((pattern) => EVERY_FILE.includes(pattern))) send(file, 'rule', tokens);
+    else {
+      const load = patterns.length > 0 ? 'conditional' : 'on-demand';
+      scan.add({
+        kind: 'rule',
+        name: scan.nameOf(file.path),
+        load,
+        reason: 'Only an index entry is sent.',
+        tokens,
+        loadedTokens: scan.countLoaded(file.text),
+        text: description,
+        source: locate(file),
+      });
+    }
+  }
+}
+
+function isClaudeRules(folder: string): boolean {
+  return `${folder}${sep}`.includes(join(sep, '.claude', 'rules', sep));
+}
+
+function ruleFiles(scan: Scan, settings: Settings): TextFile[] {
+  const defaults = ['.github/instructions', '.claude/rules', '~/.copilot/instructions', '~/.claude/rules'];
+  return [...settings.folders('chat.instructionsFilesLocations', defaults), join(settings.profile, 'prompts')]
+    .flatMap((folder) =>
+      scan.files(folder, (name) => (isClaudeRules(folder) ? isMarkdown(name) : name.endsWith('.instructions.md'))),
+    )
+    .flatMap((path) => scan.read(path) ?? []);
+}

@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict';
+import { defaultProfileFolder } from '../../src/clients/vscode-chat/settings';
+import { analyse } from '../support/analyse';
+import { FIXTURE_SERVER, Scratch, skill, tool } from '../support/workspace';
+
+const loads = (report: { items: readonly { name: string; load: string; kind: string }[] }, kind: string) =>
+  Object.fromEntries(
+    report.items.filter((item) => item.kind === kind).map(({ name, load }) => [name.split('/').at(-1), load]),
+  );
+
+describe('VS Code chat', () => {
+  const client = 'vscode-chat';
+
+  it('reads names in any case, sends equal texts once, and only indexes a rule without a pattern', async () => {
+    const report = await analyse(
+      {
+        'agents.md': 'Same.',
+        'CLAUDE.md': 'Same.',
+        '.github/instructions/all.instructions.md': '---\napplyTo: "**"\n---\nAll.',
+        '.github/instructions/some.instructions.md': '---\napplyTo: src/**\n---\nSome.',
+        '.github/instructions/none.instructions.md': 'None.',
+      },
+      { client },
+    );
+    assert.deepEqual(loads(report, 'instruction'), { 'agents.md': 'always', 'CLAUDE.md': 'never' });
+    assert.deepEqual(loads(report, 'rule'), {
+      'all.instructions.md': 'always',
+      'none.instructions.md': 'on-demand',
+      'some.instructions.md': 'conditional',
+    });
+    assert.deepEqual([report.evidence, report.complete, report.windowAssumed], ['documentation', false, true]);
+  });
+
+  it('takes comments in mcp.json, and measures a server once its input has a value', async () => {
+    const servers = {
+      notes: { command: process.execPath, args: [FIXTURE_SERVER, '${workspaceFolder}/${input:file}'] },
+    };
+    const scratch = new Scratch({
+      '.vscode/mcp.json': `// Ours.\n${JSON.stringify({ servers })}`,
+      'a.json': [tool('add')],
+    });
+    const waiting = await analyse(scratch, { measure: true });
+    assert.deepEqual([waiting.client, waiting.item('server:notes').tokens, waiting.problems], [client, null, []]);
+    assert.match(waiting.item('server:notes').reason!, /\$\{input:file\}/);
+    await analyse(scratch, { measure: true, editor: { tools: [], inputs: { file: 'a.json' } } });
+    assert.equal((await analyse(scratch)).item('tool:notes/add').text, 'mcp_notes_add');
+  });
+
+  it("counts other extensions' tools", async () => {
+    const editor = { inputs: {}, tools: [tool('weather_now'), tool('copilot_readFile')] };
+    assert.deepEqual(loads(await analyse({}, { client, editor, model: 'gpt-4.1' }), 'tool'), { weather_now: 'always' });
+  });
+
+  it('finds the profile on Windows and macOS', () => {
+    assert.equal(
+      defaultProfileFolder({ platform: 'win32', home: 'C:\\Users\\dev', env: { APPDATA: 'D:\\Roaming' } }),
+      'D:\\Roaming\\Code\\User',
+    );
+    assert.equal(
+      defaultProfileFolder({ platform: 'darwin', home: '/Users/dev', env: {} }),
+      '/Users/dev/Library/Application Support/Code/User',
+    );
+  });
+});
+
+describe('Cursor', () => {
+  it('loads each rule as its front matter says, and names what it cannot know', async () => {
+    const report = await analyse({
+      '.cursor/rules/always.mdc': '---\r\nalwaysApply: true\r\n---\r\nAlways.',
+      '.cursor/rules/scoped.mdc': '---\ndescription:\nglobs: *.ts,*.tsx\nalwaysApply: false\n---\nScoped.',
+      '.cursor/rules/asked.mdc': '---\ndescription: For releases\n---\nAsked.',
+      '.cursor/rules/plain.md': 'Plain.',
+      '.cursor/skills/deep/pack/SKILL.md': skill('pack', 'Packs.'),
+    });
+    assert.deepEqual(loads(report, 'rule'), {
+      'always.mdc': 'always',
+      'asked.mdc': 'on-demand',
+      'plain.md': 'never',
+      'scoped.mdc': 'conditional',
+    });
+    assert.deepEqual(report.sent.split(/\n+/).filter(Boolean), ['Always.', 'For releases', 'pack: Packs.']);
+    assert.deepEqual([report.client, report.item('built-in:Cursor prompt and tools').tokens], ['cursor', null]);
+  });
+});
+
+describe('several clients', () => {
+  const files = { 'CLAUDE.md': 'Hi.', '.claude/skills/pack/SKILL.md': '---\ndescription: Packs.\n---\n' };
+
+  it("reports another client's loss only where the workspace uses that client", async () => {
+    assert.deepEqual((await analyse(files)).problems, []);
+    const both = await analyse({ ...files, 'opencode.json': {} });
+    assert.match(both.finding('rejected').message, /OpenCode leaves out .* no name/);
+    assert.deepEqual((await analyse(both.scratch, { client: 'claude-code', alone: true })).problems, []);
+  });
+
+  it('puts them side by side', async () => {
+    const scratch = new Scratch(files);
+    const { json } = await scratch.cli('report', '--client', 'all', '--json');
+    assert.deepEqual(
+      json.clients.map(({ client }: any) => client),
+      ['claude-code', 'opencode', 'codex', 'gemini', 'copilot', 'vscode-chat', 'cursor'],
+    );
+    assert.match((await scratch.cli('report', '--client', 'all')).stdout, /Cursor \(from documentation\) +≥/);
+  });
+
+  it('counts from a subfolder', async () => {
+    const scratch = new Scratch({ 'CLAUDE.md': 'Top.', 'packages/shop/CLAUDE.md': 'Shop.' });
+    assert.doesNotMatch((await analyse(scratch)).sent, /Shop/);
+    assert.match((await analyse(scratch, { start: 'packages/shop' })).sent, /Top[^]*Shop/);
+  });
+});
