@@ -89,8 +89,13 @@ export function plainItem(item: ScannedItem, withText: boolean): Item {
     source,
     server,
     measuredAt,
-    ...(withText && { text: item.text ?? '' }),
+    ...(withText && { text: sentText(item) }),
   };
+}
+
+function sentText({ text, tool, load }: ScannedItem): string {
+  if (!tool || load !== 'always') return text ?? '';
+  return [tool.name, tool.description, JSON.stringify(tool.inputSchema)].filter(Boolean).join('\n');
 }
 
 export const GROUPS = [
