@@ -1,5 +1,7 @@
 import type { Driver } from '../driver';
 import { claudeCode } from './claudeCode';
+import { codex } from './codex';
+import { gemini } from './gemini';
 import { openCode } from './openCode';
 
-export const DRIVERS: readonly Driver[] = [claudeCode, openCode];
+export const DRIVERS: readonly Driver[] = [claudeCode, openCode, codex, gemini];

@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { asArray, valueAt } from '../../base/values';
+import { resolveWritten } from '../../files/paths';
+import { locateKey } from '../../formats/document';
+import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
+import { BuiltIn } from '../shared/builtIn';
+import { addSentFile } from '../shared/instructions';
+import type { Scan } from '../shared/scan';
+import table from './builtIn.json';
+import { readExtensions, type Extension } from './extensions';
+import { addFolderTree } from './folderTree';
+import { scanInstructions } from './instructions';
+import { scanServers } from './servers';
+import { Settings, userFolder } from './settings';
+import { scanSkills } from './skills';
+import { scanSubagents } from './subagents';
+import { ToolFilter } from './toolFilter';
+import { hasOlderPrompt, inSystemPrompt } from './wrappers';
+
+const DEFAULT_MODEL = 'gemini-3.1-pro';
+const OLDER_MODEL = 'gemini-2.5-pro';
+/** Automatic routing is counted on the larger of its models. */
+const ALIASES = new Map([
+  ['auto', DEFAULT_MODEL],
+  ['auto-gemini-3', DEFAULT_MODEL],
+  ['auto-gemini-2.5', OLDER_MODEL],
+  ['pro', DEFAULT_MODEL],
+  ['flash', 'gemini-3.8-flash'],
+  ['flash-lite', 'gemini-3.5-flash-lite'],
+]);
+
+export const gemini: Client = {
+  id: 'gemini',
+  label: 'Gemini CLI',
+  evidence: 'observed',
+  versions: Object.keys(table),
+  // The folder `.gemini` alone may belong to Gemini Code Assist.
+  projectMarkers: [
+    'GEMINI.md',
+    '.geminiignore',
+    ...['settings.json', 'skills', 'agents', 'commands'].map((name) => `.gemini/${name}`),
+  ],
+  skillsFolder: '.agents/skills',
+  abilities: CODING_ABILITIES,
+  homeMarkers: (host) => [userFolder(host)],
+  model(place: Place): Configured<string> {
+    const settings = new Settings(place);
+    const fromVariable = settings.variable('GEMINI_MODEL');
+    const written = fromVariable ?? (settings.texts('model', 'name')[0]?.trim() || 'auto');
+    return { value: ALIASES.get(written) ?? written, variable: fromVariable && 'GEMINI_MODEL' };
+  },
+  scan(scan: Scan): void {
+    const { model, gitRoot } = scan.context;
+    const settings = new Settings(scan.context, scan);
+    const builtIn = new BuiltIn(scan, table, hasOlderPrompt(model) ? OLDER_MODEL : DEFAULT_MODEL);
+    const extensions = readExtensions(scan);
+    const filter = new ToolFilter(settings, extensions);
+    // The tree is an item of its own. The variant for git is measured without it.
+    if (gitRoot) builtIn.apply('git');
+    else builtIn.removeLine('tree');
+    addFolderTree(scan, settings);
+    scanInstructions(scan, settings, extensions, scanServers(scan, settings, extensions, filter, builtIn));
+    scanSkills(scan, settings, extensions, filter, builtIn);
+    scanSubagents(scan, settings, extensions, filter, builtIn);
+    addOwnPrompt(scan, settings);
+    addHooks(scan, settings, extensions);
+    builtIn.removeTools((name) => filter.removes(name));
+    builtIn.addItem();
+  },
+};
+
+/** The file replaces the built-in prompt and may pull parts of it back in, which is not modelled. */
+function addOwnPrompt(scan: Scan, settings: Settings): void {
+  const { cwd, host } = scan.context;
+  const written = settings.variable('GEMINI_SYSTEM_MD')?.trim();
+  if (!written || /^(0|false)$/i.test(written)) return;
+  const file = scan.read(resolveWritten(/^(1|true)$/i.test(written) ? '.gemini/system.md' : written, cwd, host.home));
+  if (!file) return;
+  addSentFile(scan, file, {
+    text: inSystemPrompt(file.text.trim()),
+    wrapperTokens: 0,
+    reason: 'Named by GEMINI_SYSTEM_MD.',
+  });
+  scan.notes.push(
+    "GEMINI_SYSTEM_MD replaces Gemini CLI's own prompt, which is still counted, so the total is too high.",
+  );
+}
+
+function addHooks(scan: Scan, settings: Settings, extensions: readonly Extension[]): void {
+  if (settings.value('hooksConfig', 'enabled') === false) return;
+  const ofExtensions = extensions.flatMap(
+    ({ folder }) => scan.readJson(join(folder, 'hooks', 'hooks.json'), 'json', 'which skips its hooks') ?? [],
+  );
+  for (const document of [...settings.documents, ...ofExtensions]) {
+    for (const name of ['SessionStart', 'BeforeAgent']) {
+      if (asArray(valueAt(document.value, ['hooks', name])).length === 0) continue;
+      const reason = 'Not measured: what a hook prints is known only when it runs.';
+      scan.add({
+        kind: 'hook',
+        name,
+        load: 'always',
+        tokens: null,
+        reason,
+        source: locateKey(document, ['hooks', name]),
+      });
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { unique, uniqueBy } from '../../base/collections';
+import { asString, valueAt } from '../../base/values';
+import { ancestors } from '../../files/paths';
+import type { TextFile } from '../../files/tree';
+import type { ScannedItem } from '../../report/item';
+import { addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
+import type { Scan } from '../shared/scan';
+import type { Extension } from './extensions';
+import { boundaryOf, ContextFile, reportRepeat, timesSent, type Destination } from './imports';
+import { mentionsIn } from './importSyntax';
+import { readState, userFolder, type Settings } from './settings';
+import { inSystemPrompt, WRAPPER } from './wrappers';
+
+const FILE_NAME = ['context', 'fileName'];
+const IN_MESSAGE: Destination = { kind: 'instruction', tidy: (text) => text };
+
+/** `serverTexts` are the servers with instructions, which share a wrapper with the project's files. */
+export function scanInstructions(
+  scan: Scan,
+  settings: Settings,
+  extensions: readonly Extension[],
+  serverTexts: readonly ScannedItem[],
+): void {
+  const { tree, host, cwd } = scan.context;
+  const names = unique([...settings.texts(...FILE_NAME).map((name) => name.trim()), 'GEMINI.md']).filter(Boolean);
+  const filesIn = (folder: string): string[] => names.map((name) => join(folder, name));
+  const folders = ancestors(cwd, boundaryOf(scan, settings, cwd))
+    .filter((folder) => folder !== userFolder(host))
+    .reverse();
+  const seen = new Set<string>();
+  const addAll = (paths: readonly string[], destination: Destination): ScannedItem[] => {
+    const before = scan.items.length;
+    for (const file of paths.flatMap((path) => scan.read(path) ?? [])) {
+      if (seen.has(tree.realPath(file.path)))
+        addUnsentFile(scan, file, 'never', 'It is a link to a file that is sent.');
+      else addFile(scan, settings, file, destination);
+      seen.add(tree.realPath(file.path));
+    }
+    return scan.items.slice(before).filter(({ file }) => file);
+  };
+  const user = addAll(filesIn(userFolder(host)), { kind: 'instruction', tidy: inSystemPrompt });
+  const extended = addAll(
+    extensions.flatMap(({ contextFiles }) => contextFiles),
+    IN_MESSAGE,
+  );
+  const project = [...addAll(folders.flatMap(filesIn), IN_MESSAGE), ...serverTexts];
+  const memory = addAll(memoryFiles(scan, filesIn), { kind: 'memory', tidy: inSystemPrompt });
+
+  scan.addWrapper('Header of the personal instructions', WRAPPER.personal, [...user, ...memory]);
+  scan.addWrapper('Memory header', WRAPPER.memory + (user.length > 0 ? WRAPPER.section : 0), memory);
+  scan.addWrapper('Extension context tags', WRAPPER.section, extended);
+  scan.addWrapper('Project context tags', WRAPPER.section, project);
+  scan.addWrapper('Context tags', WRAPPER.section, [...extended, ...project]);
+  addFurtherNames(scan, settings, names);
+  if (!names.includes('AGENTS.md')) reportAgentsFiles(scan, settings, folders, names);
+}
+
+function addFile(scan: Scan, settings: Settings, file: TextFile, destination: Destination): void {
+  if (file.text.trim() === '') return void addUnsentFile(scan, file, 'never', 'It is empty.');
+  if (timesSent(scan, file.path) === 1) reportEarlierImport(scan, file);
+  new ContextFile(scan, settings, file, destination).add();
+  reportLinkAsText(scan, file, (target) => `@${target}`);
+}
+
+function reportEarlierImport(scan: Scan, file: TextFile): void {
+  const { tree } = scan.context;
+  for (const importer of scan.items.flatMap((item) => item.file ?? [])) {
+    const mention = mentionsIn(importer).find(
+      ({ written }) => tree.realPath(resolve(dirname(importer.path), written)) === tree.realPath(file.path),
+    );
+    if (mention) return reportRepeat(scan, importer, mention, file);
+  }
+}
+
+/** The private memory of this working folder. */
+function memoryFiles({ context }: Scan, filesIn: (folder: string) => string[]): string[] {
+  const { tree, host, cwd } = context;
+  const key = host.platform === 'win32' ? cwd.toLowerCase() : cwd;
+  const project = asString(valueAt(readState(context, 'projects.json'), ['projects', key]));
+  if (!project) return [];
+  const folder = join(userFolder(host), 'tmp', basename(project), 'memory');
+  return tree.kind(join(folder, 'MEMORY.md')) ? [join(folder, 'MEMORY.md')] : filesIn(folder);
+}
+
+/** The prompt lists the names of the context files. */
+function addFurtherNames(scan: Scan, settings: Settings, names: readonly string[]): void {
+  const document = settings.documents.findLast(({ value }) => valueAt(value, FILE_NAME) !== undefined);
+  const listed = names.flatMap((name) => (name === 'GEMINI.md' ? [] : `\`${name}\`, `)).join('');
+  if (!document || !listed) return;
+  const scope = scan.scopeOf(document.file.path);
+  scan.add({ kind: 'wrapper', name: 'Context file names', scope, load: 'always', tokens: scan.count(listed) });
+}
+
+function reportAgentsFiles(scan: Scan, settings: Settings, folders: readonly string[], names: readonly string[]): void {
+  const { tree } = scan.context;
+  const files = folders.flatMap((folder) => scan.read(join(folder, 'AGENTS.md')) ?? []);
+  const unread = uniqueBy(files, ({ path }) => tree.realPath(path)).filter(({ path }) => timesSent(scan, path) === 0);
+  const fix = {
+    title: 'Add AGENTS.md to context.fileName',
+    edits: settings.edit('set', FILE_NAME, [...names, 'AGENTS.md']),
+  };
+  // The mended link would bring the file in, and both fixes together would send it twice.
+  const hasBrokenLink = scan.findings.some(({ rule }) => rule === 'link-as-text');
+  for (const file of unread) {
+    addUnsentFile(scan, file, 'never', 'It is not named in context.fileName.');
+    if (!hasBrokenLink) reportHidden(scan, file, 'it is not named in context.fileName.', [fix]);
+  }
+}

@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import { parse as parseDotEnv } from 'dotenv';
+import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { homeFolder, pathsOf, type Environment, type Host } from '../../files/host';
+import { ancestors } from '../../files/paths';
+import { readIfPossible } from '../../files/tree';
+import type { DataDocument } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
+import { tryParseJson } from '../../formats/json';
+import { locate } from '../../formats/text';
+import type { Place } from '../client';
+import { readConfigs } from '../shared/config';
+import type { Scan } from '../shared/scan';
+import { variableOf, type VariableSyntax } from '../shared/variables';
+
+const WILL_NOT_START = 'which will not start until it is mended';
+const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/GeminiCli',
+  win32: 'C:\\ProgramData\\gemini-cli',
+};
+
+/** `GEMINI_CLI_HOME` stands for the home folder, not for `.gemini` in it. */
+export function geminiHome(host: Host): string {
+  return homeFolder(host, 'GEMINI_CLI_HOME');
+}
+
+export function userFolder(host: Host): string {
+  return pathsOf(host).join(geminiHome(host), '.gemini');
+}
+
+/** Lowest precedence first. */
+export function settingsPaths(host: Host, cwd: string): string[] {
+  const paths = pathsOf(host);
+  const system =
+    host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ||
+    paths.join(SYSTEM_FOLDERS[host.platform] ?? '/etc/gemini-cli', 'settings.json');
+  return [
+    host.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || paths.join(paths.dirname(system), 'system-defaults.json'),
+    paths.join(userFolder(host), 'settings.json'),
+    ...(cwd === geminiHome(host) ? [] : [paths.join(cwd, '.gemini', 'settings.json')]),
+    system,
+  ];
+}
+
+/** A file that Gemini CLI keeps for itself. A broken one counts as empty. */
+export function readState({ tree, host }: Place, ...names: string[]): JsonObject {
+  return asObject(tryParseJson(readIfPossible(tree, join(userFolder(host), ...names))?.text ?? '{}'));
+}
+
+/** Every settings file, and the variables that they see. */
+export class Settings {
+  readonly documents: readonly DataDocument[];
+  private readonly merged: JsonObject;
+  private readonly env: Environment;
+
+  /** Without a scan, broken files are passed over in silence. */
+  constructor(
+    private readonly place: Place,
+    private readonly scan?: Scan,
+  ) {
+    const paths = settingsPaths(place.host, place.cwd);
+    const documents = readConfigs(place, paths, 'json-with-comments', scan, WILL_NOT_START);
+    for (const { file } of documents.filter((document) => document.file.bom))
+      scan?.reportBroken(
+        locate(file),
+        `is rejected by ${scan.clientLabel}, ${WILL_NOT_START}: it starts with a byte order mark`,
+      );
+    this.documents = documents.filter(({ file }) => !file.bom);
+    this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
+    this.env = { ...this.readDotEnv(), ...place.host.env };
+  }
+
+  value(...keys: KeyPath): unknown {
+    return valueAt(this.merged, keys);
+  }
+
+  /** The strings of a setting, with their variables expanded. */
+  texts(...keys: KeyPath): string[] {
+    return this.expanded(this.value(...keys));
+  }
+
+  /** A list that adds up across the files. */
+  union(...keys: KeyPath): string[] {
+    return this.documents.flatMap(({ value }) => this.expanded(valueAt(value, keys)));
+  }
+
+  variable(name: string): string | undefined {
+    return this.scan?.variable(name) ?? (variableOf(this.env, name) || undefined);
+  }
+
+  /** `$NAME`, `${NAME}` and `${NAME:-default}`. An empty value gives way to the default. */
+  variables(own: Environment = {}): VariableSyntax {
+    return {
+      pattern: /\$\{([^}]+?)(?::-([^}]*))?\}|\$(\w+)/g,
+      valueOf: (name, fallback, bareName = ''): string | undefined => {
+        const value = variableOf(own, name ?? bareName) ?? variableOf(this.env, name ?? bareName);
+        return value || (fallback ?? value);
+      },
+      unsetInEnv: 'empty',
+    };
+  }
+
+  /** An edit of the project's settings. */
+  edit(type: 'set' | 'add-to-list', keys: KeyPath, value: unknown): Edit[] {
+    return [{ type, path: join(this.place.cwd, '.gemini', 'settings.json'), keys, value }];
+  }
+
+  private expanded(value: unknown): string[] {
+    const syntax = this.variables();
+    return asStrings(value).map((text) =>
+      text.replace(
+        syntax.pattern,
+        (written, ...groups: unknown[]) => syntax.valueOf(...groups.slice(0, 3).map(asString)) ?? written,
+      ),
+    );
+  }
+
+  /** Only the nearest file is read. */
+  private readDotEnv(): Environment {
+    const { tree, host, cwd } = this.place;
+    const skipsLocal = this.value('advanced', 'ignoreLocalEnv') === true;
+    const path = [...ancestors(cwd), geminiHome(host)]
+      .flatMap((folder) => [
+        join(folder, '.gemini', '.env'),
+        ...(skipsLocal && folder !== geminiHome(host) ? [] : [join(folder, '.env')]),
+      ])
+      .find((candidate) => tree.kind(candidate));
+    return parseDotEnv((path && readIfPossible(tree, path)?.text) ?? '');
+  }
+}
