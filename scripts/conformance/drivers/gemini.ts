@@ -31,6 +31,7 @@ export const gemini: Driver = {
   variants: {
     git: { workspace: { git: true }, ownText: TREE },
     noSkills: withSettings({ skills: { enabled: false } }),
+    noPlanMode: withSettings({ tools: { exclude: ['enter_plan_mode'] } }),
     noAgents: withSettings({ experimental: { enableAgents: false } }),
     resources: withSettings(
       { mcpServers: { notes: { command: 'node', args: serving('../home/notes.json') } } },

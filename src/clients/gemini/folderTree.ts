@@ -1,7 +1,6 @@
 import { join, sep } from 'node:path';
 import { unique } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
-import { resolveWritten } from '../../files/paths';
 import type { EntryKind, FileTree } from '../../files/tree';
 import type { Scan } from '../shared/scan';
 import { IgnoreRules } from './ignoreRules';
@@ -20,7 +19,7 @@ interface Entry {
 
 /** The picture of the working folder in the first message. It follows from no agent file, so no ceiling counts it. */
 export function addFolderTree(scan: Scan, settings: Settings): void {
-  const { tree, cwd, gitRoot, host, sentPath } = scan.context;
+  const { tree, cwd, gitRoot, sentPath } = scan.context;
   const item = { kind: 'built-in', name: 'Folder tree', scope: 'built-in' } as const;
   const keys = ['context', 'includeDirectoryTree'];
   if (settings.value(...keys) === false)
@@ -29,9 +28,8 @@ export function addFolderTree(scan: Scan, settings: Settings): void {
     '.geminiignore',
     ...unique(settings.union('context', 'fileFiltering', 'customIgnoreFilePaths')).reverse(),
   ];
-  const further = settings.union('context', 'includeDirectories').map((path) => resolveWritten(path, cwd, host.home));
   let tokens: number = WRAPPER.treeHeader;
-  for (const folder of unique([cwd, ...further]).filter((path) => tree.kind(path) === 'folder')) {
+  for (const folder of settings.workspaceFolders) {
     const rules = folder === cwd ? IgnoreRules.of(tree, cwd, gitRoot !== undefined, ownFiles) : undefined;
     const lines = draw(readEntries(tree, folder, rules), '');
     tokens += WRAPPER.tree + (lines.some((line) => line.endsWith(MORE)) ? WRAPPER.treeLegend : 0);

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { LIMITS } from '../../base/limits';
 import { ancestors, isInside } from '../../files/paths';
 import { withBom, type TextFile } from '../../files/tree';
-import { locate, replaceSpans } from '../../formats/text';
+import { locate, replaceSpans, restOfLine, startOfLine } from '../../formats/text';
 import type { ItemKind } from '../../report/item';
 import { addSentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
@@ -129,6 +129,9 @@ export function timesSent({ items, context: { tree } }: Scan, path: string): num
 export function reportRepeat(scan: Scan, importer: TextFile, mention: Mention, imported: TextFile): void {
   const name = scan.nameOf(imported.path);
   const { start, end, written } = mention;
+  const line = restOfLine(importer.text, startOfLine(importer.text, start));
+  // In a sentence, the file's name has to stay.
+  const text = importer.text.slice(line.start, line.end).trim() === `@${written}` ? '' : written;
   scan.report({
     rule: 'sent-twice',
     severity: 'warning',
@@ -137,8 +140,8 @@ export function reportRepeat(scan: Scan, importer: TextFile, mention: Mention, i
     source: locate(importer, mention),
     fixes: [
       {
-        title: 'Name the file without importing it',
-        edits: [{ type: 'replace', path: importer.path, start, end, text: written }],
+        title: 'Remove this import',
+        edits: [{ type: 'replace', path: importer.path, start, end, text }],
       },
     ],
   });

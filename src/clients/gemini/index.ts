@@ -64,6 +64,8 @@ export const gemini: Client = {
     scanSubagents(scan, settings, extensions, filter, builtIn);
     addOwnPrompt(scan, settings);
     addHooks(scan, settings, extensions);
+    if (filter.removes('enter_plan_mode') || settings.value('general', 'plan', 'enabled') === false)
+      builtIn.apply('noPlanMode');
     builtIn.removeTools((name) => filter.removes(name));
     builtIn.addItem();
   },

@@ -22,12 +22,12 @@ export function scanInstructions(
   extensions: readonly Extension[],
   serverTexts: readonly ScannedItem[],
 ): void {
-  const { tree, host, cwd } = scan.context;
+  const { tree, host } = scan.context;
   const names = unique([...settings.texts(...FILE_NAME).map((name) => name.trim()), 'GEMINI.md']).filter(Boolean);
   const filesIn = (folder: string): string[] => names.map((name) => join(folder, name));
-  const folders = ancestors(cwd, boundaryOf(scan, settings, cwd))
-    .filter((folder) => folder !== userFolder(host))
-    .reverse();
+  const folders = unique(
+    settings.workspaceFolders.flatMap((top) => ancestors(top, boundaryOf(scan, settings, top)).reverse()),
+  ).filter((folder) => folder !== userFolder(host));
   const seen = new Set<string>();
   const addAll = (paths: readonly string[], destination: Destination): ScannedItem[] => {
     const before = scan.items.length;
@@ -47,8 +47,9 @@ export function scanInstructions(
   const project = [...addAll(folders.flatMap(filesIn), IN_MESSAGE), ...serverTexts];
   const memory = addAll(memoryFiles(scan, filesIn), { kind: 'memory', tidy: inSystemPrompt });
 
-  scan.addWrapper('Header of the personal instructions', WRAPPER.personal, [...user, ...memory]);
-  scan.addWrapper('Memory header', WRAPPER.memory + (user.length > 0 ? WRAPPER.section : 0), memory);
+  // With a memory, plain tags take the place of the long header.
+  scan.addWrapper('Header of the personal instructions', memory.length > 0 ? WRAPPER.section : WRAPPER.personal, user);
+  scan.addWrapper('Memory header', WRAPPER.memory + WRAPPER.section, memory);
   scan.addWrapper('Extension context tags', WRAPPER.section, extended);
   scan.addWrapper('Project context tags', WRAPPER.section, project);
   scan.addWrapper('Context tags', WRAPPER.section, [...extended, ...project]);

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { parse as parseDotEnv } from 'dotenv';
+import { unique } from '../../base/collections';
 import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { homeFolder, pathsOf, type Environment, type Host } from '../../files/host';
-import { ancestors } from '../../files/paths';
+import { ancestors, resolveWritten } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
@@ -82,6 +83,13 @@ export class Settings {
   /** A list that adds up across the files. */
   union(...keys: KeyPath): string[] {
     return this.documents.flatMap(({ value }) => this.expanded(valueAt(value, keys)));
+  }
+
+  /** The working folder, and those of `context.includeDirectories`. */
+  get workspaceFolders(): string[] {
+    const { tree, cwd, host } = this.place;
+    const further = this.union('context', 'includeDirectories').map((path) => resolveWritten(path, cwd, host.home));
+    return unique([cwd, ...further]).filter((path) => tree.kind(path) === 'folder');
   }
 
   variable(name: string): string | undefined {

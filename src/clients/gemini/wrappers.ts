@@ -10,7 +10,8 @@ export const WRAPPER = {
   importMissing: 15,
   importUnreadable: 15,
   personal: 200,
-  memory: 37,
+  /** Its labels, and a rule that the prompt gains. */
+  memory: 101,
   section: 12,
   treeHeader: 13,
   tree: 14,
