@@ -2,8 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asObject, mergeDeep, type JsonObject } from '../../../src/base/values';
+import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
+import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
 import { json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
 import type { Content } from '../request';
@@ -76,7 +78,7 @@ export const claudeCode: Driver = {
     styleLearning: withSettings({ outputStyle: 'Learning' }),
   },
   lines,
-  fixtures: CLAUDE_CODE_FIXTURES,
+  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES],
   generate: generateClaudeCode,
 };
 
@@ -91,12 +93,19 @@ function launch(run: Run): Launch {
     ANTHROPIC_BASE_URL: url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   };
-  if (!workspace.hasServers) return { command: [...command, PROMPT], env };
+  const passSettingsError: Launch['converse'] = async (terminal, until) => {
+    if (!hasInvalidSettings(run)) return;
+    await until(() => /Continue\s*without/.test(terminal.output));
+    await sleep(TYPING_MS);
+    terminal.type('3');
+  };
+  if (!workspace.hasServers) return { command: [...command, PROMPT], env, converse: passSettingsError };
   const log = join(scratch, 'debug.log');
   return {
     command: [...command, '--debug-file', log],
     env,
     async converse(terminal, until): Promise<void> {
+      await passSettingsError(terminal, until);
       await until(() => haveConnected(log));
       await sleep(SETTLE_MS);
       await until(() => haveConnected(log));
@@ -105,6 +114,15 @@ function launch(run: Run): Launch {
       terminal.type('\r');
     },
   };
+}
+
+function hasInvalidSettings({ workspace }: Run): boolean {
+  return Object.entries(workspace.files ?? {}).some(
+    ([path, content]) =>
+      /settings(\.local)?\.json$/.test(path) &&
+      typeof content === 'string' &&
+      tryParseJson(content.trim()) === undefined,
+  );
 }
 
 /** Servers connect in the background, and a prompt that is typed early goes without them. */

@@ -2,7 +2,7 @@ import type { Random } from '../../../src/base/random';
 import type { JsonObject } from '../../../src/base/values';
 import type { Workspace } from '../workspace';
 import { catalog } from './catalog';
-import { Draft } from './draft';
+import { Draft, type FileContent } from './draft';
 import { writeListed, writeSkills } from './listed';
 import { writeInstructions } from './markdown';
 import { cased, savedJson, spelt } from './saving';
@@ -28,7 +28,7 @@ export function generateOpenCode(random: Random): Omit<Workspace, 'name'> {
   if (random.chance(0.2)) draft.link('AGENTS.md', 'CLAUDE.md');
   for (const path of draft.some(instructions)) writeInstructions(draft, cased(random, path), 1);
   const skillFolders = [...within(SKILL_FOLDERS), `${USER}/skills`, '~/.claude/skills', '~/.agents/skills', 'more'];
-  // Of two skills with one name, the client keeps whichever it finishes reading last, so no name is used twice.
+  // The written fixtures cover skills that share a name.
   const skills = writeSkills(draft, draft.some(skillFolders, 0.35), ['disable-model-invocation: true'], false);
   const agentFolders = [...within(['.opencode/agents', '.opencode/agent']), `${USER}/agents`, '.claude/agents'];
   const agents = writeListed(draft, draft.some(agentFolders, 0.35), ['mode: primary', 'hidden: true']);
@@ -36,7 +36,15 @@ export function generateOpenCode(random: Random): Omit<Workspace, 'name'> {
   for (const path of random.shuffled(configs).slice(0, 2))
     draft.write(path, savedJson(random, configOf(draft, skills, agents)));
   for (const name of draft.some(SWITCHES, 0.06)) draft.env[name] = '1';
-  return draft.finish(random.pick(MODELS));
+  const workspace = draft.finish(random.pick(MODELS));
+  return { ...workspace, files: Object.fromEntries(Object.entries(workspace.files ?? {}).filter(letsItStart)) };
+}
+
+/** The client sends nothing at all while an agent's description is a list or is missing its value. */
+function letsItStart([path, content]: [string, FileContent]): boolean {
+  return (
+    !/opencode\/agents?\//.test(path) || typeof content !== 'string' || !/^description:( \[MARK|\r?$)/m.test(content)
+  );
 }
 
 function configOf(draft: Draft, skills: readonly string[], agents: readonly string[]): JsonObject {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { asArray, asObject, asString, valueAt } from '../../base/values';
 import { resolveWritten, stemOf } from '../../files/paths';
+import { asMeant } from '../../files/tree';
 import { locateKey } from '../../formats/document';
 import { locate } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
@@ -27,7 +28,9 @@ export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): vo
   const folder = chosen
     ? resolveWritten(chosen, cwd, host.home)
     : join(settings.folder, 'projects', projectSlug(gitRoot ?? cwd), 'memory');
-  const file = scan.read(join(folder, 'MEMORY.md'));
+  const stored = scan.read(join(folder, 'MEMORY.md'));
+  // Unlike instruction files, memory is understood in UTF-16.
+  const file = stored && asMeant(stored);
   if (!settings.isOn('autoMemoryEnabled', 'CLAUDE_CODE_DISABLE_AUTO_MEMORY')) {
     builtIn.apply('noMemory');
     if (file) addUnsentFile(scan, file, 'never', 'Auto memory is off.', 'memory');

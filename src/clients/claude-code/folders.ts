@@ -13,7 +13,12 @@ export function projectFolders(scan: Scan, name: string): string[] {
 }
 
 /** The Markdown files below a folder, or the file itself. */
-export function markdownAt(scan: Scan, path: string): TextFile[] {
-  const paths = scan.context.tree.kind(path) === 'file' ? [path] : scan.files(path, isMarkdown);
+export function markdownAt(scan: Scan, path: string, wanted = isMarkdown): TextFile[] {
+  const paths = scan.context.tree.kind(path) === 'file' ? [path] : scan.files(path, wanted);
   return paths.flatMap((found) => scan.read(found) ?? []);
+}
+
+/** In a plugin, the extension may be in any letter case. */
+export function pluginMarkdownAt(scan: Scan, path: string): TextFile[] {
+  return markdownAt(scan, path, (name) => isMarkdown(name.toLowerCase()));
 }

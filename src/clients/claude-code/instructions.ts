@@ -91,6 +91,8 @@ function hide(scan: Scan, hidden: TextFile | undefined, mains: readonly TextFile
 class Loader {
   readonly linksAsText = new Set<TextFile>();
   private readonly loaded = new Set<string>();
+  /** The paths that have an item, as they were reached. */
+  private readonly listed = new Set<string>();
   private readonly skipped = new Map<string, { file: TextFile; reason: string; kind: ItemKind }>();
   private readonly sent: ScannedItem[] = [];
   private readonly isExcluded: (path: string) => boolean;
@@ -118,6 +120,7 @@ class Loader {
     const { text, imports, parsed } = instructionText(file);
     if (refusal !== undefined || text === '') return void this.skip(path, refusal ?? 'It is empty.', reach.kind);
     this.loaded.add(real);
+    this.listed.add(path);
     this.skipped.delete(path);
     if (!parsed) scan.reportBroken(locate(file), `is counted without its imports: ${TOO_COMPLEX}`);
 
@@ -132,7 +135,7 @@ class Loader {
   /** Lists a file as not loaded, unless something loads it after all. Gives it if it is not sent under any name. */
   skip(path: string, reason: string, kind: ItemKind = 'instruction'): TextFile | undefined {
     const file = readIfPossible(this.scan.context.tree, path);
-    if (!file || this.scan.items.some((item) => item.source?.path === path)) return undefined;
+    if (!file || this.listed.has(path)) return undefined;
     const isSent = this.loaded.has(this.scan.context.tree.realPath(path));
     this.skipped.set(path, {
       file,

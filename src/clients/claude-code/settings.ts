@@ -3,8 +3,10 @@ import { unique } from '../../base/collections';
 import { asObject, asStringMap, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { homeFolder, pathsOf, type Environment, type Host } from '../../files/host';
 import { toSlashes } from '../../files/paths';
+import { asMeant, readIfPossible } from '../../files/tree';
 import { locateKey, type DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
+import { parseJson } from '../../formats/json';
 import type { Location } from '../../formats/text';
 import type { Place } from '../client';
 import { readConfigs } from '../shared/config';
@@ -46,8 +48,10 @@ export class Settings {
   ) {
     this.folder = configFolder(place.host);
     const userPath = join(this.folder, 'settings.json');
-    const paths = unique([userPath, this.pathFor('project'), this.pathFor('user')]);
-    this.documents = readConfigs(place, paths, 'json', scan, 'which then uses none of its settings');
+    // From a subfolder, the repository's local settings count, and its shared ones do not.
+    const ofRepository = join(place.gitRoot ?? place.cwd, '.claude', 'settings.local.json');
+    const paths = unique([userPath, this.pathFor('project'), this.pathFor('user'), ofRepository]);
+    this.documents = paths.flatMap((path) => this.read(path));
     this.user = asObject(this.documents.find(({ file }) => file.path === userPath)?.value);
     this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
     this.configuredEnv = asStringMap(this.merged.env);
@@ -99,6 +103,16 @@ export class Settings {
   /** A project's item is switched in the shared settings, a personal one in the local settings. */
   edit(scope: string, type: 'set' | 'add-to-list', keys: KeyPath, value: unknown): Edit[] {
     return [{ type, path: this.pathFor(scope), keys, value }];
+  }
+
+  /** Claude Code understands settings in UTF-16 too. */
+  private read(path: string): DataDocument[] {
+    const consequence = 'which then uses none of its settings';
+    const file = readIfPossible(this.place.tree, path);
+    if (file?.utf16Text === undefined) return readConfigs(this.place, [path], 'json', this.scan, consequence);
+    const document = parseJson(asMeant(file), 'json');
+    this.scan?.accept(document, consequence);
+    return document.problem ? [] : [document];
   }
 
   private pathFor(scope: string): string {

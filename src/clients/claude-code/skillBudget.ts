@@ -14,6 +14,12 @@ export interface Entry {
   readonly nameOnly: boolean;
 }
 
+export interface Bundled {
+  readonly name: string;
+  /** The length of its line. */
+  readonly characters: number;
+}
+
 const DEFAULT_FRACTION = 0.01;
 /** These bundled skills compete for the budget like the user's own. */
 const UNPROTECTED = ['init', 'security-review'];
@@ -24,7 +30,7 @@ export function overBudget(
   scan: Scan,
   settings: Settings,
   entries: readonly Entry[],
-  bundled: readonly { name: string; characters: number }[],
+  bundled: readonly Bundled[],
 ): { dropped: Set<Entry>; droppedBundled: string[] } {
   const { model } = scan.context;
   const fraction = asNumber(settings.value('skillListingBudgetFraction')) ?? DEFAULT_FRACTION;

@@ -1,7 +1,9 @@
 import { basename, dirname, join } from 'node:path';
+import { uniqueBy } from '../../base/collections';
 import { asNumber, asString } from '../../base/values';
 import { formatCount } from '../../base/wording';
-import { relativeSlashed } from '../../files/paths';
+import { isInside, relativeSlashed } from '../../files/paths';
+import type { TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
 import type { BuiltIn } from '../shared/builtIn';
 import { reportCut } from '../shared/instructions';
@@ -17,12 +19,12 @@ import {
   type Listed,
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { markdownAt, projectFolders } from './folders';
+import { markdownAt, pluginMarkdownAt, projectFolders } from './folders';
 import { claudeFrontMatter } from './frontMatter';
 import { pluginPaths, type Plugin } from './plugins';
 import { rulePaths } from './rules';
 import type { Settings } from './settings';
-import { overBudget, type Entry } from './skillBudget';
+import { overBudget, type Bundled, type Entry } from './skillBudget';
 
 const MOST_DESCRIPTION = 1536;
 const MOST_FALLBACK = 100;
@@ -30,14 +32,23 @@ const MOST_FALLBACK = 100;
 const WORKFLOW_SKILL = 'workflow-authoring';
 
 export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
-  const skills = withoutShadowed(scan, discover(scan, settings, plugins));
+  // A skill that keeps itself out of the listing leaves its name to the next one.
+  const found = uniqueBy(discover(scan, settings, plugins), ({ file }) => scan.context.tree.realPath(file.path));
+  const isHidden = (skill: Listed): boolean => isManual(skill) || pathsOf(skill).length > 0;
+  const skills = withoutShadowed(
+    scan,
+    found.filter((skill) => !isHidden(skill)),
+  );
+  const kept = [...skills.kept, ...found.filter(isHidden)];
   if (settings.deniesTool('Skill')) {
     builtIn.apply('denySkill');
-    for (const skill of skills.kept) addUnlisted(scan, skill, 'never', 'permissions.deny removes the Skill tool.');
+    for (const skill of kept) addUnlisted(scan, skill, 'never', 'permissions.deny removes the Skill tool.');
     return;
   }
-  const entries = skills.kept.flatMap((skill) => entryOf(scan, settings, skill) ?? []);
-  const bundled = bundledSkills(settings, builtIn, new Set(skills.kept.map(({ name }) => name)));
+  const entries = kept.flatMap((skill) => entryOf(scan, settings, skill) ?? []);
+  const bundled = bundledSkills(settings, builtIn, new Set(skills.kept.map(({ name }) => name))).map((skill) =>
+    cutBundled(settings, builtIn, skill),
+  );
   const { dropped, droppedBundled } = overBudget(scan, settings, entries, bundled);
   for (const name of droppedBundled) {
     builtIn.removeLine(`skill:${name}`);
@@ -69,19 +80,27 @@ function discover(scan: Scan, settings: Settings, plugins: readonly Plugin[]): L
       const file = scan.read(join(folder, 'SKILL.md'));
       return file ? [{ kind: 'skill', name: basename(folder), file }] : findSkills(scan, [folder], 1);
     });
-    const all = [...pluginPaths(plugin, 'commands').flatMap((path) => findCommands(scan, path)), ...skills];
-    return all.map((entry) => ({ ...entry, name: `${plugin.name}:${entry.name}`, plugin: plugin.name }));
+    const all = [
+      ...pluginPaths(plugin, 'commands').flatMap((path) => findCommands(pluginMarkdownAt(scan, path), path)),
+      ...skills,
+    ];
+    // A link that leaves the plugin is not followed.
+    const { tree } = scan.context;
+    return all
+      .filter(({ file }) => isInside(tree.realPath(plugin.folder), tree.realPath(file.path)))
+      .map((entry) => ({ ...entry, name: `${plugin.name}:${entry.name}`, plugin: plugin.name }));
   };
   return [
     ...findSkills(scan, folders('skills'), 1),
-    ...folders('commands').flatMap((folder) => findCommands(scan, folder)),
+    ...folders('commands')
+      .flatMap((folder) => findCommands(markdownAt(scan, folder), folder))
+      .sort((a, b) => a.name.localeCompare(b.name, 'en')),
     ...plugins.flatMap(ofPlugin),
   ];
 }
 
 /** `ns/c.md` is `ns:c`. A folder with a `SKILL.md` is one command, whatever else it holds. */
-function findCommands(scan: Scan, folder: string): Listed[] {
-  const files = markdownAt(scan, folder);
+function findCommands(files: readonly TextFile[], folder: string): Listed[] {
   const isSkill = (path: string): boolean => basename(path).toLowerCase() === 'skill.md';
   const skillFolders = new Set(files.filter(({ path }) => isSkill(path)).map(({ path }) => dirname(path)));
   return files
@@ -98,13 +117,13 @@ function entryOf(scan: Scan, settings: Settings, skill: Listed): Entry | undefin
   const override = skill.plugin ? undefined : settings.value('skillOverrides', skill.name);
   const written = scalarText(fields.description);
   const whenToUse = scalarText(fields.when_to_use);
-  const paths = skill.kind === 'skill' && !skill.plugin ? rulePaths(skill.file) : [];
+  const paths = pathsOf(skill);
   reportLostFields(scan, skill);
 
   if (override === 'off') return void addUnlisted(scan, skill, 'never', 'Turned off in skillOverrides.');
   if (override === 'user-invocable-only')
     return void addUnlisted(scan, skill, 'on-demand', 'skillOverrides leaves it to the user to invoke.');
-  if (isYes(fields['disable-model-invocation']))
+  if (isManual(skill))
     return void addUnlisted(scan, skill, 'on-demand', 'disable-model-invocation leaves it to the user to invoke.');
   if (paths.length > 0)
     return void addUnlisted(scan, skill, 'conditional', `Listed once a file matching ${paths.join(', ')} is touched.`);
@@ -112,13 +131,13 @@ function entryOf(scan: Scan, settings: Settings, skill: Listed): Entry | undefin
     return void addUnlisted(scan, skill, 'on-demand', 'A plugin skill without a description is not listed.');
 
   const whole = [written ?? firstLine(body, skill.kind), whenToUse].filter(Boolean).join(' - ');
-  const limit = asNumber(settings.value('skillListingMaxDescChars')) ?? MOST_DESCRIPTION;
+  const limit = descriptionLimit(settings);
   const description = whole.length > limit ? `${whole.slice(0, limit - 1)}…` : whole;
   if (whole.length > limit) reportLongDescription(scan, skill, limit);
   const alias = skill.kind === 'skill' && !skill.plugin ? scalarText(fields.name) : undefined;
   const label = alias && alias !== skill.name ? `${skill.name} (${alias})` : skill.name;
   const escaped = description
-    .replace(/[\t\r\n]+/g, ' ')
+    .replace(/\p{Cc}+/gu, ' ')
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;');
   return {
@@ -128,6 +147,18 @@ function entryOf(scan: Scan, settings: Settings, skill: Listed): Entry | undefin
     nameLine: `- ${skill.name}`,
     nameOnly: override === 'name-only',
   };
+}
+
+function isManual({ file }: Listed): boolean {
+  return isYes(claudeFrontMatter(file).fields?.['disable-model-invocation']);
+}
+
+function pathsOf({ kind, plugin, file }: Listed): string[] {
+  return kind === 'skill' && !plugin ? rulePaths(file) : [];
+}
+
+function descriptionLimit(settings: Settings): number {
+  return asNumber(settings.value('skillListingMaxDescChars')) ?? MOST_DESCRIPTION;
 }
 
 function scalarText(value: unknown): string | undefined {
@@ -172,11 +203,7 @@ function manualSwitch(scan: Scan, settings: Settings, { name, file, plugin }: Li
 }
 
 /** Removes the bundled skills that are off or replaced, and gives the lengths of the others' lines. */
-function bundledSkills(
-  settings: Settings,
-  builtIn: BuiltIn,
-  replaced: ReadonlySet<string>,
-): { name: string; characters: number }[] {
+function bundledSkills(settings: Settings, builtIn: BuiltIn, replaced: ReadonlySet<string>): Bundled[] {
   if (settings.value('disableBundledSkills') === true) {
     builtIn.apply('noBundledSkills');
     return [];
@@ -189,4 +216,11 @@ function bundledSkills(
       builtIn.apply({ text: 0, tools: builtIn.variant('noBundledSkills').tools });
     return false;
   });
+}
+
+/** The limit on descriptions holds for bundled skills too. Their text is not stored, so the saving is in proportion. */
+function cutBundled(settings: Settings, builtIn: BuiltIn, { name, characters }: Bundled): Bundled {
+  const kept = Math.min(characters, `- ${name}: `.length + descriptionLimit(settings));
+  builtIn.removeLine(`skill:${name}`, 1 - kept / characters);
+  return { name, characters: kept };
 }

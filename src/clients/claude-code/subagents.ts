@@ -5,7 +5,7 @@ import type { TextFile } from '../../files/tree';
 import type { BuiltIn } from '../shared/builtIn';
 import { addListed, addRejected, addUnlisted, frontMatterFault, withoutShadowed, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { markdownAt, projectFolders } from './folders';
+import { markdownAt, pluginMarkdownAt, projectFolders } from './folders';
 import { claudeFrontMatter } from './frontMatter';
 import { pluginPaths, type Plugin } from './plugins';
 import type { Settings } from './settings';
@@ -21,7 +21,7 @@ export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, 
   );
   const installed = plugins.flatMap((plugin) =>
     pluginPaths(plugin, 'agents')
-      .flatMap((path) => markdownAt(scan, path))
+      .flatMap((path) => pluginMarkdownAt(scan, path))
       .map((file) => pluginSubagent(file, plugin)),
   );
   const agents = withoutShadowed(scan, [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed]);

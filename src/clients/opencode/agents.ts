@@ -7,9 +7,10 @@ import { parseFrontMatter } from '../../formats/frontMatter';
 import { locate, type Location } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
-import { addListed, addRejected, addUnlisted, frontMatterFault, isMarkdown } from '../shared/listed';
+import { addListed, addRejected, addUnlisted, frontMatterFault, isMarkdown, problemSource } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
+import { openCodeFields } from './frontMatter';
 import type { Permissions } from './permissions';
 
 /** The sentence that stands in for a missing description. */
@@ -40,11 +41,13 @@ export function readAgents(scan: Scan, config: Config): Agent[] {
   }
   for (const folder of config.folders.flatMap((parent) => [join(parent, 'agent'), join(parent, 'agents')])) {
     for (const file of scan.files(folder, isMarkdown).flatMap((path) => scan.read(path) ?? [])) {
-      const { repaired, bodyStart } = parseFrontMatter(file);
+      const [repaired, { bodyStart }] = [openCodeFields(file), parseFrontMatter(file)];
       const name = asString(repaired?.name) ?? relativeSlashed(folder, file.path).replace(/\.md$/, '');
-      if (repaired)
+      if (repaired?.description !== undefined && typeof repaired.description !== 'string')
+        scan.reportBroken(problemSource(file), 'keeps OpenCode from starting: its description is not text');
+      else if (repaired)
         merge({ name, fields: { ...repaired, prompt: file.text.slice(bodyStart).trim() }, source: locate(file), file });
-      else addRejected(scan, { kind: 'subagent', name, file }, frontMatterFault(file, 'repaired') ?? '');
+      else addRejected(scan, { kind: 'subagent', name, file }, frontMatterFault(file, 'strict') ?? '');
     }
   }
   return [...agents.values()];

@@ -3,7 +3,6 @@ import { uniqueBy } from '../../base/collections';
 import { asString, asStrings } from '../../base/values';
 import { escapeHtml } from '../../base/wording';
 import { ancestors, resolveWritten } from '../../files/paths';
-import { parseFrontMatter } from '../../formats/frontMatter';
 import type { BuiltIn } from '../shared/builtIn';
 import {
   addListed,
@@ -16,6 +15,7 @@ import {
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
+import { openCodeFields } from './frontMatter';
 import type { Permissions } from './permissions';
 
 export function scanSkills(scan: Scan, config: Config, permissions: Permissions, builtIn: BuiltIn): void {
@@ -58,13 +58,14 @@ function skillFolders(scan: Scan, config: Config): string[] {
 }
 
 function described(scan: Scan, skill: Listed): (Listed & { description: string }) | undefined {
-  const fields = parseFrontMatter(skill.file).repaired;
+  const fields = openCodeFields(skill.file);
   const [name, description] = [asString(fields?.name), asString(fields?.description)];
   if (name !== undefined && description !== undefined) return { ...skill, name, description };
   addRejected(
     scan,
     skill,
-    frontMatterFault(skill.file, 'repaired') ?? `it has no ${name === undefined ? 'name' : 'description'}`,
+    frontMatterFault(skill.file, fields ? 'repaired' : 'strict') ??
+      `it has no ${name === undefined ? 'name' : 'description'}`,
   );
   return undefined;
 }

@@ -79,8 +79,8 @@ export class BuiltIn {
     for (const [name, tokens = 0] of Object.entries(tools)) this.tools.set(name, (this.tools.get(name) ?? 0) + tokens);
   }
 
-  removeLine(key: string): void {
-    this.text -= this.baseline.lines?.[key]?.[0] ?? 0;
+  removeLine(key: string, share = 1): void {
+    this.text -= share * (this.baseline.lines?.[key]?.[0] ?? 0);
   }
 
   removeTools(isRemoved: (name: string) => boolean): void {
