@@ -1,0 +1,49 @@
+import { asString } from '../../base/values';
+import { CODING_ABILITIES, type Client } from '../client';
+import { BuiltIn, type BuiltInTable } from '../shared/builtIn';
+import type { Scan } from '../shared/scan';
+import table from './builtIn.json';
+import { codexHome, Config } from './config';
+import { addUnmeasured, scanConfiguredText } from './extras';
+import { scanInstructions } from './instructions';
+import { configuredWindow, defaultModel, LATEST, traitsOf, WITH_DESCRIPTIONS } from './models';
+import { scanRoles } from './roles';
+import { scanServers } from './servers';
+import { scanSkills } from './skills';
+
+/** Codex keeps the rest of the window back. */
+const USABLE_PERCENT = 95;
+
+export const codex: Client = {
+  id: 'codex',
+  label: 'Codex',
+  evidence: 'observed',
+  versions: [LATEST, WITH_DESCRIPTIONS],
+  projectMarkers: ['.codex', 'AGENTS.override.md'],
+  skillsFolder: '.agents/skills',
+  abilities: CODING_ABILITIES,
+  homeMarkers: (host) => [codexHome(host)],
+  model: (place, version) => ({ value: asString(new Config(place).value('model')) ?? defaultModel(version) }),
+  window(model, place) {
+    const traits = traitsOf(model.id);
+    const configured = configuredWindow(new Config(place), traits);
+    const value = Math.floor(((configured ?? traits.window) * USABLE_PERCENT) / 100);
+    return { value, assumed: !traits.isInCatalog && configured === undefined };
+  },
+  scan(scan: Scan): void {
+    const config = new Config(scan.context, scan);
+    const traits = traitsOf(scan.context.model.id, scan.context.version);
+    const rows = (table as BuiltInTable)[scan.context.version ?? LATEST];
+    const builtIn = new BuiltIn(scan, table, rows?.[traits.row] ? traits.row : defaultModel(scan.context.version));
+    scanInstructions(scan, config);
+    scanConfiguredText(scan, config, builtIn);
+    scanSkills(scan, config, traits, builtIn);
+    scanRoles(scan, config, builtIn);
+    scanServers(scan, config, traits);
+    addUnmeasured(scan, config);
+    builtIn.addItem();
+    if (config.isUntrusted) scan.notes.push('The folder is marked as untrusted, so Codex reads only its skills.');
+    else if (!config.trust && config.dotFolders.some((folder) => scan.context.tree.kind(folder)))
+      scan.notes.push('Codex reads the settings and roles in .codex once you trust the folder. They are counted.');
+  },
+};

@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import { asArray, asObject, asString, asStringMap, asStrings } from '../../base/values';
+import type { Environment, Host } from '../../files/host';
+import type { ServerDefinition } from '../../mcp/definition';
+import type { Place } from '../client';
+import type { ServerEntry } from '../shared/servers';
+import { defineServer, variableOf } from '../shared/variables';
+
+const PASSED_ON = /^(HOME|LOGNAME|PATH|SHELL|USER|__CF_USER_TEXT_ENCODING|LANG|LC_ALL|TERM|TMPDIR|TZ)$/;
+const PASSED_ON_WINDOWS =
+  /^(PATH|PATHEXT|COMSPEC|SYSTEM(ROOT|DRIVE)|USER(NAME|DOMAIN|PROFILE)|HOME(DRIVE|PATH)|PROGRAM(FILES.*|W6432|DATA)|(LOCAL)?APPDATA|TE?MP|POWERSHELL|PWSH)$/i;
+
+/** Codex expands no variables in values: a server gets a few common ones, and those that its entry names. */
+export function definitionOf(
+  { name, source, config }: ServerEntry,
+  { host, cwd }: Place,
+): ServerDefinition | undefined {
+  const [command, url] = [asString(config.command), asString(config.url)];
+  const named = asArray(config.env_vars).map((entry) => asString(entry) ?? asObject(entry).name);
+  const origin = { name, source, inheritedEnv: inheritedEnv(host, named) };
+  if (command && !url) {
+    const [args, env] = [asStrings(config.args), asStringMap(config.env)];
+    return defineServer(origin, {
+      transport: 'stdio',
+      command,
+      args,
+      env,
+      cwd: resolve(cwd, asString(config.cwd) ?? '.'),
+    });
+  }
+  if (command || !url) return undefined;
+  const token = asString(config.bearer_token_env_var);
+  const fromVariables = Object.entries(asStringMap(config.env_http_headers))
+    .filter(([, variable]) => variableOf(host.env, variable))
+    .map(([header, variable]) => [header, `\${${variable}}`] as const);
+  const headers = {
+    ...asStringMap(config.http_headers),
+    ...Object.fromEntries(fromVariables),
+    ...(token && { Authorization: `Bearer \${${token}}` }),
+  };
+  const wanted = [token, ...Object.values(asStringMap(config.env_http_headers))];
+  return defineServer(
+    origin,
+    { transport: 'http', url, headers },
+    {
+      pattern: /\$\{([^}]+)\}/g,
+      valueOf: (variable = '') => (wanted.includes(variable) ? variableOf(host.env, variable) : `\${${variable}}`),
+      unsetInEnv: 'unresolved',
+    },
+  );
+}
+
+function inheritedEnv({ env, platform }: Host, named: readonly unknown[]): Environment {
+  const common = platform === 'win32' ? PASSED_ON_WINDOWS : PASSED_ON;
+  return Object.fromEntries(Object.entries(env).filter(([name]) => common.test(name) || named.includes(name)));
+}

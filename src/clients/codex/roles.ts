@@ -1,0 +1,129 @@
+import { dirname, join } from 'node:path';
+import { sum } from '../../base/collections';
+import { asObject, asString, valueAt, type JsonObject, isObject } from '../../base/values';
+import { resolveWritten, stemOf } from '../../files/paths';
+import { locateKey, type DataDocument } from '../../formats/document';
+import type { Location } from '../../formats/text';
+import { parseToml } from '../../formats/toml';
+import type { Size } from '../../tokens/counter';
+import type { BuiltIn } from '../shared/builtIn';
+import type { Scan } from '../shared/scan';
+import type { Config } from './config';
+
+const NOTHING: Size = [0, 0, 0];
+/** The entries of Codex's own roles, which a role of the same name replaces. */
+const OWN_ROLES = new Map<string, Size>([
+  ['default', [14, 11, 10]],
+  ['explorer', [296, 231, 201]],
+  ['worker', [306, 239, 208]],
+]);
+/** The sentence that says which settings a role fixes, for one setting and for both. */
+const FIXED_SETTINGS: readonly Size[] = [NOTHING, [24, 20, 17], [38, 32, 27]];
+/** The role with which the built-in table's variant is measured. */
+const SAMPLE = 'sample: {\nSample.\n}';
+/** Keys from other clients' subagents. Codex rejects a role with a key that it does not know. */
+const FOREIGN_KEYS = ['color', 'prompt', 'system_prompt', 'mode', 'temperature', 'disallowedTools', 'permissionMode'];
+
+interface Role {
+  readonly name: string;
+  readonly description: string;
+  readonly fields: JsonObject;
+  readonly source: Location;
+}
+
+/** Roles are listed in a parameter of `spawn_agent`. The first one brings Codex's own three with it. */
+export function scanRoles(scan: Scan, config: Config, builtIn: BuiltIn): void {
+  const folders = [config.home, ...(config.isUntrusted ? [] : config.dotFolders)];
+  const all = folders.flatMap((folder) => rolesIn(scan, config, folder));
+  const winners = new Map(all.map((role) => [role.name, role]));
+  const isOff = config.value('agents', 'enabled') === false;
+  if (isOff) builtIn.apply('noAgents');
+  const isListed = !isOff && builtIn.tokensOf('role:sample') > 0;
+  const items = [...winners.values()].map(({ name, description, fields, source }) => {
+    const common = { kind: 'subagent', name, source } as const;
+    if (isOff) return scan.add({ ...common, load: 'never', tokens: 0, reason: 'agents.enabled is false.' });
+    const text = `${name}: {\n${description}\n}`;
+    const fixed = [fields.model, fields.model_reasoning_effort].flatMap((value) => asString(value) ?? []);
+    const tokens =
+      costOf(scan, text) + scan.size(FIXED_SETTINGS[fixed.length] ?? NOTHING) + scan.count(fixed.join(' '));
+    const choice = { ...common, subject: name, sentName: name, group: '', description };
+    if (!isListed)
+      return scan.add({
+        ...common,
+        choice,
+        load: 'on-demand',
+        tokens: 0,
+        loadedTokens: tokens,
+        reason: 'On this model, the tool that lists roles is deferred.',
+      });
+    const loadedTokens = scan.countLoaded(asString(fields.developer_instructions) ?? '');
+    return scan.add({ ...common, choice, load: 'always', tokens, text, loadedTokens });
+  });
+  for (const { name, source } of all.filter((role) => winners.get(role.name) !== role))
+    scan.add({
+      kind: 'subagent',
+      name,
+      source,
+      load: 'never',
+      tokens: 0,
+      reason: 'Shadowed by a role of the same name.',
+    });
+  if (!isListed || items.length === 0) return;
+  const withSample = builtIn.tokensOf('role:sample');
+  const replaced = [...winners.keys()].map((name) => scan.size(OWN_ROLES.get(name) ?? NOTHING));
+  scan.addWrapper("Codex's own roles", withSample - costOf(scan, SAMPLE) - sum(replaced), items);
+}
+
+function costOf(scan: Scan, entry: string): number {
+  const withText = (description: string): number =>
+    scan.context.counter.tool({
+      name: 'spawn_agent',
+      inputSchema: { type: 'object', properties: { agent_type: { type: 'string', description } } },
+    });
+  return withText(`Roles:\n${entry}`) - withText('Roles:');
+}
+
+/** The `[agents.NAME]` tables of the folder's `config.toml`, and the other files under `agents`. */
+function rolesIn(scan: Scan, config: Config, folder: string): Role[] {
+  const document = config.documents.find(({ file }) => dirname(file.path) === folder);
+  const tables = Object.entries(asObject(valueAt(document?.value, ['agents']))).filter(([, table]) => isObject(table));
+  const declaredPaths = new Set<string>();
+  const declared = tables.flatMap(([name, table]) => {
+    const written = asString(asObject(table).config_file);
+    const path = written && resolveWritten(written, folder, scan.context.host.home);
+    if (path) declaredPaths.add(path);
+    const fields = { name, ...asObject(table), ...asObject(path && readRoleFile(scan, path)?.value) };
+    return document ? roleOf(scan, name, fields, locateKey(document, ['agents', name]), ['description']) : [];
+  });
+  const found = scan
+    .files(join(folder, 'agents'), (name) => name.endsWith('.toml'))
+    .filter((path) => !declaredPaths.has(path))
+    .flatMap((path) => readRoleFile(scan, path) ?? [])
+    .flatMap((role) =>
+      roleOf(scan, stemOf(role.file.path), asObject(role.value), locateKey(role, ['description']), [
+        'name',
+        'description',
+        'developer_instructions',
+      ]),
+    );
+  return [...found, ...declared];
+}
+
+function readRoleFile(scan: Scan, path: string): DataDocument | undefined {
+  const file = scan.read(path);
+  return file && scan.accept(parseToml(file), 'so the role is left out');
+}
+
+function roleOf(scan: Scan, label: string, fields: JsonObject, source: Location, required: readonly string[]): Role[] {
+  const textOf = (key: string): string => asString(fields[key])?.trim() ?? '';
+  const name = textOf('name') || label;
+  const missing = required.find((key) => !textOf(key));
+  const foreign = Array.isArray(fields.tools) || textOf('tools') ? 'tools' : FOREIGN_KEYS.find((key) => key in fields);
+  const why = missing ? `it has no ${missing}` : foreign && `it does not accept "${foreign}" as written`;
+  if (!why) return [{ name, description: textOf('description'), fields, source }];
+  const reason = `Codex leaves it out: ${why}.`;
+  scan.add({ kind: 'subagent', name, source, load: 'never', tokens: 0, reason });
+  const message = `Codex leaves out the role ${name} in ${scan.nameOf(source.path)}: ${why}.`;
+  scan.report({ rule: 'rejected', severity: 'warning', message, subjects: [name], source });
+  return [];
+}

@@ -1,0 +1,110 @@
+import { groupBy } from '../../base/collections';
+import { asObject, asStrings, valueAt } from '../../base/values';
+import type { Edit } from '../../formats/edits';
+import type { ToolDefinition } from '../../formats/toolDefinitions';
+import type { Size } from '../../tokens/counter';
+import type { Scan } from '../shared/scan';
+import {
+  addInactiveServer,
+  addInvalidServer,
+  addServer,
+  reportIgnoredSwitch,
+  serverEntries,
+  type AddedServer,
+  type ServerEntry,
+  type ToolFate,
+} from '../shared/servers';
+import type { Config } from './config';
+import { definitionOf } from './launch';
+import type { Traits } from './models';
+import { sentSchema } from './schema';
+
+const LONGEST_SUMMARY = 250;
+/** The sentence around a namespace's name, which stands in for missing instructions. */
+const NO_INSTRUCTIONS: Size = [9, 7, 6];
+const DEFERRED = { text: '', tokens: 0, reason: 'Codex sends not even its name until the model searches for it.' };
+
+export function scanServers(scan: Scan, config: Config, { isInCatalog }: Traits): void {
+  const declared = groupBy(
+    config.documents.flatMap((document) => serverEntries(document, ['mcp_servers'])),
+    ({ name }) => name,
+  );
+  const added = [...declared].flatMap(([name, entries]) => {
+    const defining = entries.findLast((entry) => entry.config.command ?? entry.config.url) ?? entries[0];
+    const entry = { ...defining, config: asObject(config.value('mcp_servers', name)) };
+    return scanServer(scan, config, entry, isInCatalog) ?? [];
+  });
+  if (added.length === 0) return;
+  scan.notes.push(
+    isInCatalog
+      ? 'Codex defers every MCP tool on this model: a server costs one line.'
+      : "This model is not in Codex's catalog, so every tool is sent in full.",
+  );
+}
+
+function scanServer(scan: Scan, config: Config, entry: ServerEntry, defers: boolean): AddedServer | undefined {
+  const { name, keys } = entry;
+  if (entry.config.enabled === false) return void addInactiveServer(scan, entry, 'Turned off with enabled = false.');
+  const definition = definitionOf(entry, scan.context);
+  if (!definition)
+    return void addInvalidServer(
+      scan,
+      entry,
+      'it needs either a "command" or a "url", and Codex will not start until then',
+    );
+  // A switch in the project for a server of the user's would stop Codex for everyone who lacks that server.
+  const pathFor = (key: string): string => (config.documentOf(...keys, key) ?? entry.document).file.path;
+  const offSwitch: Edit[] = [{ type: 'set', path: pathFor('enabled'), keys: [...keys, 'enabled'], value: false }];
+  reportIgnoredSwitch(scan, entry, ['disabled'], offSwitch);
+  const namespace = `mcp__${identifier(name)}`;
+  const header = { name: namespace, inputSchema: {} };
+  const { counter } = scan.context;
+  const added = addServer(scan, definition, {
+    offSwitch,
+    ownText({ instructions = '', tools }) {
+      if (tools.every((tool) => whyDropped(entry, tool))) return undefined;
+      const text = defers ? summaryOf(instructions) : instructions.trim();
+      if (defers) return { text, tokens: scan.count(`- ${namespace}${text && `: ${text}`}\n`) };
+      if (!text) return { text, tokens: scan.size(NO_INSTRUCTIONS) + scan.count(namespace) };
+      return { text, tokens: counter.tool({ ...header, description: text }) - counter.tool(header) };
+    },
+    fateOf(tool): ToolFate {
+      const dropped = whyDropped(entry, tool);
+      if (dropped) return { dropped };
+      const { description, inputSchema } = tool;
+      return {
+        sent: { name: `${namespace}.${identifier(tool.name)}`, description, inputSchema: sentSchema(inputSchema) },
+        deferred: defers ? DEFERRED : undefined,
+        offSwitch: [
+          { type: 'add-to-list', path: pathFor('disabled_tools'), keys: [...keys, 'disabled_tools'], value: tool.name },
+        ],
+      };
+    },
+  });
+  if (added.tools.some(({ load }) => load === 'always'))
+    scan.add({
+      kind: 'wrapper',
+      name: `Namespace of ${name}`,
+      scope: added.item.scope,
+      load: 'always',
+      tokens: counter.tool(header),
+      tool: header,
+    });
+  return added;
+}
+
+function whyDropped({ config }: ServerEntry, tool: ToolDefinition): string | undefined {
+  if (config.enabled_tools && !asStrings(config.enabled_tools).includes(tool.name)) return 'Not in enabled_tools.';
+  if (asStrings(config.disabled_tools).includes(tool.name)) return 'Turned off in disabled_tools.';
+  const visibility = valueAt(tool._meta, ['ui', 'visibility']);
+  return Array.isArray(visibility) && !visibility.includes('model') ? 'It is for apps only.' : undefined;
+}
+
+function identifier(name: string): string {
+  return name.replace(/\W/gu, '_');
+}
+
+function summaryOf(instructions: string): string {
+  const line = Array.from(instructions.trim().split('\n', 1)[0]?.trim() ?? '');
+  return line.length > LONGEST_SUMMARY ? `${line.slice(0, LONGEST_SUMMARY - 3).join('')}...` : line.join('');
+}

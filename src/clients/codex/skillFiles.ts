@@ -1,0 +1,76 @@
+import { basename, dirname, join } from 'node:path';
+import { uniqueBy } from '../../base/collections';
+import { relativeSlashed } from '../../files/paths';
+import { parseFrontMatter } from '../../formats/frontMatter';
+import { addRejected, frontMatterFault, type Listed } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import type { Config } from './config';
+
+const DEEPEST_FOLDER = 6;
+const LONGEST_NAME = 64;
+
+export interface Skill extends Listed {
+  readonly description: string;
+  readonly root: string;
+  readonly isUsers: boolean;
+}
+
+/** The skills that Codex accepts, in the order of its listing: the project's, then the user's, each by name. */
+export function readSkills(scan: Scan, config: Config): Skill[] {
+  const { tree, host } = scan.context;
+  const ofUser = [join(config.home, 'skills'), join(host.home, '.agents', 'skills')];
+  const roots = [
+    ...config.dotFolders.toReversed().map((folder) => join(folder, 'skills')),
+    ...ofUser,
+    ...config.projectFolders.map((folder) => join(folder, '.agents', 'skills')),
+  ];
+  const found = uniqueBy(roots, (root) => tree.realPath(root)).flatMap((root) =>
+    scan
+      .files(root, (name) => name === 'SKILL.md', DEEPEST_FOLDER + 1)
+      // Hidden folders are passed over. One of them holds Codex's own skills.
+      .filter((path) => !/(^|\/)\./.test(relativeSlashed(root, path)))
+      .flatMap((path) => scan.read(path) ?? [])
+      .map((file) => ({ kind: 'skill' as const, name: basename(dirname(file.path)), file, root })),
+  );
+  const isLink = ({ file }: Listed): boolean =>
+    tree.realPath(file.path) !== join(tree.realPath(dirname(file.path)), 'SKILL.md');
+  for (const skill of found.filter(isLink))
+    addRejected(scan, skill, 'it follows a link to a folder, but not a link to a SKILL.md', []);
+  return uniqueBy(
+    found.filter((skill) => !isLink(skill)),
+    ({ file }) => tree.realPath(file.path),
+  )
+    .flatMap((skill) => {
+      const fields = acceptedFields(scan, skill);
+      return fields ? { ...skill, ...fields, isUsers: ofUser.includes(skill.root) } : [];
+    })
+    .sort((a, b) => Number(a.isUsers) - Number(b.isUsers) || Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));
+}
+
+function acceptedFields(scan: Scan, skill: Listed): { name: string; description: string } | undefined {
+  const { file } = skill;
+  const { repaired, problem } = parseFrontMatter(file);
+  const [name, description] = [asLine(repaired?.name) || skill.name, asLine(repaired?.description)];
+  const fault = frontMatterFault(file, 'repaired') ?? (!file.validUtf8 && 'it is not saved as UTF-8');
+  const why =
+    fault ||
+    (problem && repeatsField(skill) && 'its front matter gives the name or the description twice') ||
+    (!description && 'it has no description in the form of text') ||
+    (Array.from(name).length > LONGEST_NAME && `its name is longer than ${LONGEST_NAME} characters`) ||
+    (file.bom && 'it starts with a byte order mark. Save it as UTF-8 without one');
+  if (!why) return { name, description };
+  addRejected(scan, skill, why);
+  return undefined;
+}
+
+function repeatsField({ file }: Listed): boolean {
+  const { block } = parseFrontMatter(file);
+  const keys: readonly string[] = file.text.slice(block?.start, block?.end).match(/^(name|description):/gm) ?? [];
+  return new Set(keys).size < keys.length;
+}
+
+/** Codex takes any scalar for text, and collapses its white space. */
+function asLine(value: unknown): string {
+  const isScalar = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+  return isScalar ? String(value).replace(/\s+/g, ' ').trim() : '';
+}

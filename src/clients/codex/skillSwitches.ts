@@ -1,0 +1,74 @@
+import { dirname, join } from 'node:path';
+import { asArray, asObject, asString, valueAt } from '../../base/values';
+import { resolveWritten } from '../../files/paths';
+import { locateKey, type DataDocument } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
+import { parseFrontMatter } from '../../formats/frontMatter';
+import { locate, type Location } from '../../formats/text';
+import { parseYaml } from '../../formats/yaml';
+import { addUnlisted, isYes } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import type { Config } from './config';
+import type { Skill } from './skillFiles';
+
+const RULES = ['skills', 'config'];
+const POLICY = ['policy', 'allow_implicit_invocation'];
+const FOREIGN_SWITCH = 'disable-model-invocation';
+
+function policyPath({ file }: Skill): string {
+  return join(dirname(file.path), 'agents', 'openai.yaml');
+}
+
+/** The only switch that a project can hold. The user can still call the skill by name. */
+export function offSwitchOf(skill: Skill): Edit[] {
+  return [{ type: 'set', path: policyPath(skill), keys: POLICY, value: false }];
+}
+
+/** Where the last `[[skills.config]]` rule for a skill turns it off. */
+export function disablingRule(
+  scan: Scan,
+  document: DataDocument | undefined,
+  name: string,
+  path: string,
+): Location | undefined {
+  if (!document) return undefined;
+  const { tree, host } = scan.context;
+  const rules = asArray(valueAt(document.value, RULES)).map(asObject);
+  const index = rules.findLastIndex((rule) => {
+    const written = asString(rule.path);
+    if (written === undefined) return asString(rule.name)?.trim() === name;
+    return tree.realPath(resolveWritten(written, dirname(document.file.path), host.home)) === tree.realPath(path);
+  });
+  return rules[index]?.enabled === false ? locateKey(document, [...RULES, index, 'enabled']) : undefined;
+}
+
+/** The skills that no switch hides. The others become items, and switches without effect become findings. */
+export function withoutHidden(scan: Scan, config: Config, skills: readonly Skill[]): Skill[] {
+  return skills.filter((skill) => {
+    const policy = scan.read(policyPath(skill));
+    if (disablingRule(scan, config.user, skill.name, skill.file.path))
+      addUnlisted(scan, skill, 'never', `Turned off in ${scan.nameOf(config.userPath)}.`);
+    else if (policy && valueAt(parseYaml(policy).value, POLICY) === false)
+      addUnlisted(scan, skill, 'on-demand', 'Its agents/openai.yaml hides it until you call it by name.');
+    else {
+      reportIgnored(scan, config, skill);
+      return true;
+    }
+    return false;
+  });
+}
+
+function reportIgnored(scan: Scan, config: Config, skill: Skill): void {
+  const { name, file } = skill;
+  const frontMatter = parseFrontMatter(file);
+  const rule = config.documents.map((document) => disablingRule(scan, document, name, file.path)).find(Boolean);
+  if (!rule && !isYes(frontMatter.repaired?.[FOREIGN_SWITCH])) return;
+  scan.report({
+    rule: 'ignored-switch',
+    severity: 'warning',
+    message: `Codex ignores ${rule ? "[[skills.config]] in a project's file" : `"${FOREIGN_SWITCH}"`}, so ${name} is still listed.`,
+    subjects: [name],
+    source: rule ?? locate(file, frontMatter.keySpan(FOREIGN_SWITCH)),
+    fixes: [{ title: `Hide ${name} with the switch that Codex reads`, edits: offSwitchOf(skill) }],
+  });
+}

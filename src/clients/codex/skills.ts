@@ -1,0 +1,189 @@
+import { join } from 'node:path';
+import { groupBy, sum, unique } from '../../base/collections';
+import { asNumber } from '../../base/values';
+import { formatCount, plural } from '../../base/wording';
+import { relativeSlashed, toSlashes } from '../../files/paths';
+import { locate } from '../../formats/text';
+import type { ScannedItem } from '../../report/item';
+import type { BuiltIn } from '../shared/builtIn';
+import { reportCut } from '../shared/instructions';
+import { addListed, addUnlisted, descriptionSite } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import type { Config } from './config';
+import { configuredWindow, WITH_DESCRIPTIONS, type Traits } from './models';
+import { fitListing, type Entry } from './skillBudget';
+import { readSkills, type Skill } from './skillFiles';
+import { disablingRule, offSwitchOf, withoutHidden } from './skillSwitches';
+
+const OMIT = ['features', 'omit_skill_descriptions'];
+const BUDGET = ['skills', 'max_context_tokens'];
+const BUDGET_SHARE = 0.02;
+const LARGEST_CONFIGURED_BUDGET = 10_000;
+const LONGEST_DESCRIPTION = 1024;
+const ELLIPSIS = '...';
+/** In characters, for a release whose default request, and so the built-in table, lacks them. */
+const BUNDLED_DESCRIPTIONS: Readonly<Record<string, number>> = {
+  imagegen: 570,
+  'openai-docs': 624,
+  'skill-creator': 106,
+  'skill-installer': 225,
+};
+
+interface Line extends Entry {
+  readonly name: string;
+  readonly location: string;
+}
+
+export function scanSkills(scan: Scan, config: Config, traits: Traits, builtIn: BuiltIn): void {
+  const skills = withoutHidden(scan, config, readSkills(scan, config));
+  if (config.value('skills', 'include_instructions') === false) {
+    builtIn.removeLine('listing');
+    for (const skill of skills) addUnlisted(scan, skill, 'on-demand', 'skills.include_instructions is false.');
+    return;
+  }
+  const describes = !(config.value(...OMIT) ?? scan.context.version !== WITH_DESCRIPTIONS);
+  const bundled = bundledLines(builtIn, describes);
+  const enabled = bundled.filter(({ name }) => isBundledOn(scan, config, name));
+  if (enabled.length + skills.length === 0) return builtIn.removeLine('listing');
+
+  const roots = unique(skills.map(({ root }) => root));
+  const own = skills.map((skill) => {
+    const location = `r${roots.indexOf(skill.root) + 1}/${relativeSlashed(skill.root, skill.file.path)}`;
+    return { ...lineOf(skill.name, location, describes ? capped(skill.description) : []), skill };
+  });
+  const budget = budgetOf(config, traits);
+  const lines = [...enabled, ...own];
+  const fitted = fitListing(lines, budget);
+  const kept = new Map(lines.map((line, index) => [line, fitted[index]]));
+  adjustBundled(scan, builtIn, bundled, kept, describes);
+  const listed = own.flatMap((line) => addSkill(scan, line, kept.get(line)) ?? []);
+  addRootTable(scan, roots, listed);
+  reportOverflow(scan, config, budget, own, kept);
+  reportCopies(scan, skills);
+  if (skills.length === 0) return;
+  if (!describes) scan.notes.push('Codex lists skills by name and path, without their descriptions.');
+  else
+    scan.levers.push({
+      id: 'omit-skill-descriptions',
+      title: 'List skills without their descriptions',
+      givesUp: 'The model chooses a skill by its name alone.',
+      edits: config.edit(OMIT, true),
+    });
+}
+
+function lineOf(name: string, location: string, description: readonly string[]): Line {
+  return { name, location, description, bare: `- ${name}: (file: ${location})` };
+}
+
+function capped(description: string): string[] {
+  const characters = Array.from(description);
+  if (characters.length <= LONGEST_DESCRIPTION) return characters;
+  return [...characters.slice(0, LONGEST_DESCRIPTION - ELLIPSIS.length), ...Array.from(ELLIPSIS)];
+}
+
+function budgetOf(config: Config, traits: Traits): number {
+  const configured = asNumber(config.value(...BUDGET));
+  if (configured) return Math.min(configured, LARGEST_CONFIGURED_BUDGET);
+  return Math.floor((configuredWindow(config, traits) ?? traits.window) * BUDGET_SHARE);
+}
+
+/** Codex's own skills share the budget. Only the length of their descriptions is known. */
+function bundledLines(builtIn: BuiltIn, describes: boolean): Line[] {
+  return builtIn.lines('skill:').map(({ name, characters }) => {
+    const line = lineOf(name, `r0/${name}/SKILL.md`, []);
+    const length = characters > line.bare.length ? characters - line.bare.length - 1 : BUNDLED_DESCRIPTIONS[name];
+    return { ...line, description: Array<string>(describes ? (length ?? 0) : 0).fill('x') };
+  });
+}
+
+function isBundledOn(scan: Scan, config: Config, name: string): boolean {
+  const path = join(config.home, 'skills', '.system', name, 'SKILL.md');
+  return config.value('skills', 'bundled', 'enabled') !== false && !disablingRule(scan, config.user, name, path);
+}
+
+function adjustBundled(
+  scan: Scan,
+  builtIn: BuiltIn,
+  bundled: readonly Line[],
+  kept: ReadonlyMap<Line, number | undefined>,
+  describes: boolean,
+): void {
+  builtIn.apply(describes ? 'withDescriptions' : 'withoutDescriptions');
+  const characters = sum(bundled.map(({ description }) => description.length));
+  const lostShare = characters && 1 - sum(bundled.map((line) => kept.get(line) ?? 0)) / characters;
+  const descriptions = builtIn.variant('withDescriptions').text - builtIn.variant('withoutDescriptions').text;
+  const absent = bundled.filter((line) => kept.get(line) === undefined);
+  const lost = Math.round(lostShare * descriptions) + sum(absent.map(({ bare }) => scan.count(`${bare}\n`)));
+  builtIn.apply({ text: -lost, tools: {} });
+}
+
+function addSkill(scan: Scan, line: Line & { skill: Skill }, kept: number | undefined): ScannedItem | undefined {
+  const { skill, name, location } = line;
+  if (kept === undefined) return void addUnlisted(scan, skill, 'never', "The skill listing's budget is used up.");
+  const description = line.description.slice(0, kept).join('');
+  const text = kept > 0 ? `- ${name}: ${description} (file: ${location})` : line.bare;
+  const site = descriptionSite(skill.file);
+  if (site && kept === LONGEST_DESCRIPTION && description !== skill.description) {
+    const unread = { start: site.span.start + LONGEST_DESCRIPTION - ELLIPSIS.length, end: site.span.end };
+    const message = `Codex cuts the description of ${name} at ${formatCount(LONGEST_DESCRIPTION)} characters.`;
+    reportCut(scan, skill.file, unread, { subject: name, message });
+  }
+  return addListed(scan, skill, {
+    description: skill.description,
+    text,
+    tokens: scan.count(`${text}\n`),
+    reason: kept < line.description.length ? "Shortened to fit the skill listing's budget." : undefined,
+    offSwitch: offSwitchOf(skill),
+  });
+}
+
+/** Entries give their paths relative to a table of numbered folders. */
+function addRootTable(scan: Scan, roots: readonly string[], listed: readonly ScannedItem[]): void {
+  for (const [scope, folders] of groupBy(roots, (root) => scan.scopeOf(root))) {
+    const rows = folders.map((root, index) => `- \`r${index}\` = \`${toSlashes(scan.context.sentPath(root))}\`\n`);
+    const members = listed.filter((item) => item.scope === scope);
+    scan.addWrapper('Skill folders', scan.count(rows.join('')), members);
+  }
+}
+
+function reportOverflow(
+  scan: Scan,
+  config: Config,
+  budget: number,
+  own: readonly (Line & { skill: Skill })[],
+  kept: ReadonlyMap<Line, number | undefined>,
+): void {
+  const dropped = own.filter((line) => kept.get(line) === undefined);
+  const losers = dropped.length > 0 ? dropped : own.filter((line) => (kept.get(line) ?? 0) < line.description.length);
+  if (!losers[0]) return;
+  const loss =
+    dropped.length > 0
+      ? `leaves out ${plural(losers.length, 'skill')}`
+      : `shortens ${plural(losers.length, 'description')}`;
+  const title = `Raise ${BUDGET.join('.')} to ${formatCount(LARGEST_CONFIGURED_BUDGET)}`;
+  scan.report({
+    rule: 'listing-budget',
+    severity: 'warning',
+    message: `The skills do not fit Codex's listing budget of ${formatCount(budget)} tokens, so it ${loss}.`,
+    subjects: losers.map(({ name }) => name),
+    source: locate(losers[0].skill.file),
+    fixes:
+      budget < LARGEST_CONFIGURED_BUDGET
+        ? [{ title, edits: config.edit(BUDGET, LARGEST_CONFIGURED_BUDGET) }]
+        : undefined,
+  });
+}
+
+/** No skill shadows another in Codex. */
+function reportCopies(scan: Scan, skills: readonly Skill[]): void {
+  for (const [name, [first, ...copies]] of groupBy(skills, (skill) => skill.name))
+    for (const copy of copies)
+      scan.report({
+        rule: 'sent-twice',
+        severity: 'warning',
+        message: `Codex lists ${name} twice, from ${scan.nameOf(first.file.path)} and ${scan.nameOf(copy.file.path)}.`,
+        subjects: [name],
+        source: locate(copy.file),
+        fixes: [{ title: 'Hide this copy from Codex', edits: offSwitchOf(copy) }],
+      });
+}
