@@ -45,7 +45,7 @@ describe('Gemini CLI', () => {
       assert.deepEqual(after.problems, []);
     });
 
-    for (const [name, files] of Object.entries({
+    for (const [name, files] of Object.entries<Files>({
       'imported twice': { 'GEMINI.md': '@AGENTS.md and @AGENTS.md' },
       'imported and named': {
         'GEMINI.md': '@AGENTS.md',

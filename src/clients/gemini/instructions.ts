@@ -58,7 +58,9 @@ export function scanInstructions(
 }
 
 function addFile(scan: Scan, settings: Settings, file: TextFile, destination: Destination): void {
-  if (file.text.trim() === '') return void addUnsentFile(scan, file, 'never', 'It is empty.');
+  // The flat format labels even an empty file.
+  if (file.text.trim() === '' && settings.value('context', 'importFormat') !== 'flat')
+    return void addUnsentFile(scan, file, 'never', 'It is empty.');
   if (timesSent(scan, file.path) === 1) reportEarlierImport(scan, file);
   new ContextFile(scan, settings, file, destination).add();
   reportLinkAsText(scan, file, (target) => `@${target}`);
