@@ -43,6 +43,7 @@ export function readAgents(scan: Scan, config: Config): Agent[] {
     for (const file of scan.files(folder, isMarkdown).flatMap((path) => scan.read(path) ?? [])) {
       const [repaired, { bodyStart }] = [openCodeFields(file), parseFrontMatter(file)];
       const name = asString(repaired?.name) ?? relativeSlashed(folder, file.path).replace(/\.md$/, '');
+      if (repaired && Object.keys(repaired).length === 0) reportLostFields(scan, file, name);
       if (repaired?.description !== undefined && typeof repaired.description !== 'string')
         scan.reportBroken(problemSource(file), 'keeps OpenCode from starting: its description is not text');
       else if (repaired)
@@ -51,6 +52,12 @@ export function readAgents(scan: Scan, config: Config): Agent[] {
     }
   }
   return [...agents.values()];
+}
+
+function reportLostFields(scan: Scan, file: TextFile, name: string): void {
+  if (!parseFrontMatter(file).problem && file.utf16Text === undefined) return;
+  const message = `OpenCode loses every field of ${scan.nameOf(file.path)} and lists it without a description: ${frontMatterFault(file, 'strict') ?? ''}.`;
+  scan.report({ rule: 'broken-file', severity: 'warning', message, subjects: [name], source: problemSource(file) });
 }
 
 export function addAgents(

@@ -64,7 +64,7 @@ function described(scan: Scan, skill: Listed): (Listed & { description: string }
   addRejected(
     scan,
     skill,
-    frontMatterFault(skill.file, fields ? 'repaired' : 'strict') ??
+    frontMatterFault(skill.file, name === undefined ? 'strict' : 'repaired') ??
       `it has no ${name === undefined ? 'name' : 'description'}`,
   );
   return undefined;
