@@ -68,7 +68,7 @@ describe('Codex', () => {
       assert.deepEqual((await run({ 'AGENTS.override.md': '', 'AGENTS.md': 'Test.' })).problems, [
         'hidden-instructions',
       ]);
-      assert.deepEqual((await run({ 'AGENTS.md': 'CLAUDE.md', 'CLAUDE.md': 'Test.' })).problems, ['link-as-text']);
+      assert.deepEqual((await run({ 'AGENTS.md': 'rules.md', 'rules.md': 'Test.' })).problems, ['link-as-text']);
     });
 
     it('offers to read a lone CLAUDE.md', async () => {

@@ -34,7 +34,7 @@ export const codex: Driver = {
   variants: {
     withDescriptions: withConfig('features.omit_skill_descriptions = false'),
     withoutDescriptions: withConfig('features.omit_skill_descriptions = true'),
-    noAgents: withConfig('agents.enabled = false'),
+    noAgents: { ...withConfig('agents.enabled = false'), perModel: true },
     'role:sample': withConfig('agents.sample.description = "Sample."'),
   },
   lines,

@@ -13,6 +13,8 @@ import { scanSkills } from './skills';
 
 /** Codex keeps the rest of the window back. */
 const USABLE_PERCENT = 95;
+/** How often Codex's own text names the working folder. The table is measured at a project's root. */
+const FOLDER_MENTIONS = 8;
 
 export const codex: Client = {
   id: 'codex',
@@ -41,6 +43,8 @@ export const codex: Client = {
     scanRoles(scan, config, builtIn);
     scanServers(scan, config, traits);
     addUnmeasured(scan, config);
+    const belowRoot = scan.context.cwd.slice(scan.context.root.length);
+    builtIn.apply({ text: FOLDER_MENTIONS * scan.count(belowRoot), tools: {} });
     builtIn.addItem();
     if (config.isUntrusted) scan.notes.push('The folder is marked as untrusted, so Codex reads only its skills.');
     else if (!config.trust && config.dotFolders.some((folder) => scan.context.tree.kind(folder)))

@@ -17,10 +17,10 @@ const DEEPEST_KEPT = 3;
 
 /** Each loses more than the one before, and applies only while the schema is too large. */
 const REDUCTIONS: readonly ((schema: JsonObject) => JsonObject)[] = [
-  (schema) => withoutKeywords(schema, ['description']),
-  (schema) => mapSchema(withoutKeys(schema, DEFINITIONS), (node) => ('$ref' in node ? {} : node)),
-  (schema) => flattened(schema, 0),
-  (schema) => mapSchema(schema, (node) => (COMPOSITIONS.some((key) => key in node) ? {} : node)),
+  (schema): JsonObject => withoutKeywords(schema, ['description']),
+  (schema): JsonObject => mapSchema(withoutKeys(schema, DEFINITIONS), (node) => ('$ref' in node ? {} : node)),
+  (schema): JsonObject => flattened(schema, 0),
+  (schema): JsonObject => mapSchema(schema, (node) => (COMPOSITIONS.some((key) => key in node) ? {} : node)),
 ];
 
 /** A tool's input schema as Codex passes it on. */

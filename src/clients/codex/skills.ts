@@ -5,6 +5,7 @@ import { formatCount, plural } from '../../base/wording';
 import { relativeSlashed, toSlashes } from '../../files/paths';
 import { locate } from '../../formats/text';
 import type { ScannedItem } from '../../report/item';
+import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import { reportCut } from '../shared/instructions';
 import { addListed, addUnlisted, descriptionSite } from '../shared/listed';
@@ -21,6 +22,8 @@ const BUDGET_SHARE = 0.02;
 const LARGEST_CONFIGURED_BUDGET = 10_000;
 const LONGEST_DESCRIPTION = 1024;
 const ELLIPSIS = '...';
+/** The row for Codex's own skills in the table of folders. */
+const BUNDLED_ROOT: Size = [30, 26, 21];
 /** In characters, for a release whose default request, and so the built-in table, lacks them. */
 const BUNDLED_DESCRIPTIONS: Readonly<Record<string, number>> = {
   imagegen: 570,
@@ -46,6 +49,7 @@ export function scanSkills(scan: Scan, config: Config, traits: Traits, builtIn: 
   const enabled = bundled.filter(({ name }) => isBundledOn(scan, config, name));
   if (enabled.length + skills.length === 0) return builtIn.removeLine('listing');
 
+  if (enabled.length === 0) builtIn.apply({ text: -scan.size(BUNDLED_ROOT), tools: {} });
   const roots = unique(skills.map(({ root }) => root));
   const own = skills.map((skill) => {
     const location = `r${roots.indexOf(skill.root) + 1}/${relativeSlashed(skill.root, skill.file.path)}`;
