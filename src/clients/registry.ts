@@ -5,6 +5,7 @@ import type { ProjectFile } from '../project/projectFile';
 import { claudeCode } from './claude-code';
 import type { Client, Place } from './client';
 import { codex } from './codex';
+import { copilot } from './copilot';
 import { cursor } from './cursor';
 import { gemini } from './gemini';
 import { openCode } from './opencode';
@@ -12,7 +13,7 @@ import { ownAgent } from './own';
 import { vscodeChat } from './vscode-chat';
 
 /** In the order of preference when several have files in one place. */
-export const CLIENTS: readonly Client[] = [claudeCode, openCode, codex, gemini, vscodeChat, cursor];
+export const CLIENTS: readonly Client[] = [claudeCode, openCode, codex, gemini, copilot, vscodeChat, cursor];
 
 /** Files that several clients read, and that therefore point to none. */
 const SHARED_MARKERS = ['AGENTS.md', '.agents/skills'];

@@ -1,0 +1,55 @@
+import { asString } from '../../base/values';
+import type { Model } from '../../tokens/models';
+import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
+import { BuiltIn } from '../shared/builtIn';
+import type { Scan } from '../shared/scan';
+import table from './builtIn.json';
+import { scanExtras } from './extras';
+import { scanInstructions } from './instructions';
+import { scanServers } from './servers';
+import { copilotHome, Settings } from './settings';
+import { scanSkills } from './skills';
+import { scanSubagents } from './subagents';
+
+/** The real default depends on the account, which files cannot tell. */
+const ASSUMED_MODEL = 'claude-sonnet-4-6';
+
+export const copilot: Client = {
+  id: 'copilot',
+  label: 'GitHub Copilot',
+  evidence: 'observed',
+  versions: Object.keys(table),
+  projectMarkers: ['copilot-instructions.md', 'instructions', 'skills', 'agents', 'copilot', 'mcp.json'].map(
+    (name) => `.github/${name}`,
+  ),
+  skillsFolder: '.github/skills',
+  abilities: CODING_ABILITIES,
+  homeMarkers: (host) => [copilotHome(host)],
+  model(place: Place): Configured<string> {
+    const named = place.host.env.COPILOT_MODEL;
+    if (named && named !== 'auto') return { value: named, variable: 'COPILOT_MODEL' };
+    const value = named ? undefined : asString(new Settings(place).value('model'));
+    return value && value !== 'auto' ? { value } : { value: ASSUMED_MODEL, assumed: true };
+  },
+  scan(scan: Scan): void {
+    const { model, cwd, gitRoot, sentPath } = scan.context;
+    const settings = new Settings(scan.context, scan);
+    const builtIn = new BuiltIn(scan, table, similarModel(model));
+    builtIn.removeLine('cwd');
+    if (gitRoot) builtIn.apply('git');
+    builtIn.apply({ text: scan.count(sentPath(cwd)) + (gitRoot ? scan.count(sentPath(gitRoot)) : 0), tools: {} });
+    scanInstructions(scan, settings, builtIn);
+    scanSkills(scan, settings, builtIn);
+    scanSubagents(scan, settings);
+    scanServers(scan, settings, builtIn);
+    scanExtras(scan, settings);
+    builtIn.addItem();
+    scan.notes.push(`${scan.clientLabel} was measured offline. Signed in, it adds web tools and GitHub's MCP server.`);
+  },
+};
+
+function similarModel({ id, tokenizer }: Model): string {
+  if (tokenizer === 'claude-old') return ASSUMED_MODEL;
+  if (tokenizer === 'claude-new') return id.includes('opus') ? 'claude-opus-5' : 'claude-sonnet-5';
+  return /^gpt-[5-9]/.test(id) ? 'gpt-5.5' : 'other';
+}

@@ -1,0 +1,56 @@
+import { join, resolve } from 'node:path';
+import { groupBy } from '../../base/collections';
+import { asObject, asString } from '../../base/values';
+import { ancestors } from '../../files/paths';
+import type { ServerDefinition } from '../../mcp/definition';
+import type { Scan } from '../shared/scan';
+import {
+  addInactiveServer,
+  addInvalidServer,
+  launchOf,
+  reportIgnoredSwitch,
+  serverEntries,
+  type ServerEntry,
+} from '../shared/servers';
+import { defineServer, shellVariables } from '../shared/variables';
+import { readProjectJson, type Settings } from './settings';
+
+const CONSEQUENCE = 'so none of its servers load';
+
+export interface Server extends ServerEntry {
+  readonly definition: ServerDefinition;
+}
+
+/** The servers that Copilot would start, and the entries that a nearer one of the same name hides. */
+export function activeServers(scan: Scan, settings: Settings): { servers: Server[]; shadowed: ServerEntry[] } {
+  const { cwd, gitRoot = cwd } = scan.context;
+  const entries = [
+    ...ancestors(cwd, gitRoot).flatMap((folder) => projectEntries(scan, folder)),
+    ...serverEntries(scan.readJson(join(settings.home, 'mcp-config.json'), 'jsonc', CONSEQUENCE), ['mcpServers']),
+  ];
+  const byName = [...groupBy(entries, ({ name }) => name).values()];
+  return {
+    servers: byName.flatMap(([winner]) => activated(scan, settings, winner) ?? []),
+    shadowed: byName.flatMap((same) => same.slice(1)),
+  };
+}
+
+/** `.github/mcp.json` is read only where there is no `.mcp.json`. Either may leave out the `mcpServers` key. */
+function projectEntries(scan: Scan, folder: string): ServerEntry[] {
+  const [first, second] = [join(folder, '.mcp.json'), join(folder, '.github', 'mcp.json')];
+  const document = readProjectJson(scan.context, scan.context.tree.kind(first) ? first : second, scan, CONSEQUENCE);
+  return serverEntries(document, 'mcpServers' in asObject(document?.value) ? ['mcpServers'] : []);
+}
+
+function activated(scan: Scan, settings: Settings, entry: ServerEntry): Server | undefined {
+  const { name, config, source } = entry;
+  const { cwd, host } = scan.context;
+  const launch = launchOf(config, resolve(cwd, asString(config.cwd) ?? '.'));
+  if (!launch) return void addInvalidServer(scan, entry, 'it needs a "command" or a "url"');
+  if (config.disabled === true) return void addInactiveServer(scan, entry, 'Turned off with "disabled": true.');
+  if (settings.disables('disabledMcpServers', name))
+    return void addInactiveServer(scan, entry, 'Turned off in "disabledMcpServers".');
+  reportIgnoredSwitch(scan, entry, ['enabled'], settings.disable('disabledMcpServers', name));
+  const syntax = shellVariables(host.env, 'literal', true);
+  return { ...entry, definition: defineServer({ name, source, inheritedEnv: host.env }, launch, syntax) };
+}

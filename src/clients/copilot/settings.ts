@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { unique } from '../../base/collections';
+import { asStrings, valueAt, type KeyPath } from '../../base/values';
+import { homeFolder, type Host } from '../../files/host';
+import type { DataDocument } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
+import { locate } from '../../formats/text';
+import type { Place } from '../client';
+import { readConfigs } from '../shared/config';
+import type { Scan } from '../shared/scan';
+
+const CONSEQUENCE = 'so its settings are lost';
+
+/** A project's files must be strict JSON without a byte order mark. The user's own need not be. */
+export function readProjectJson(
+  place: Place,
+  path: string,
+  scan: Scan | undefined,
+  consequence: string,
+): DataDocument | undefined {
+  const [document] = readConfigs(place, [path], 'json', scan, consequence);
+  if (!document?.file.bom) return document;
+  const complaint = `is rejected by ${scan?.clientLabel ?? ''}, ${consequence}: it starts with a byte order mark`;
+  return void scan?.reportBroken(locate(document.file), complaint);
+}
+
+/** The same place on every system. */
+export function copilotHome(host: Host): string {
+  return homeFolder(host, 'COPILOT_HOME', '.copilot');
+}
+
+/** The user's settings and the project's. A project may set only a few of the keys. */
+export class Settings {
+  readonly home: string;
+  readonly userPath: string;
+  /** The most specific first. */
+  readonly documents: readonly DataDocument[];
+  private readonly projectPath: string;
+
+  /** Without a scan, broken files are passed over in silence. */
+  constructor(place: Place, scan?: Scan) {
+    scan?.variable('COPILOT_HOME');
+    this.home = copilotHome(place.host);
+    this.userPath = join(this.home, 'settings.json');
+    const folders = unique([place.gitRoot ?? place.cwd, place.cwd]).map((folder) => join(folder, '.github', 'copilot'));
+    // The working folder's file counts only if the git root has no usable one.
+    const [local, shared] = ['settings.local.json', 'settings.json'].map((name) =>
+      folders.flatMap((folder) => readProjectJson(place, join(folder, name), scan, CONSEQUENCE) ?? []).at(0),
+    );
+    this.projectPath = shared?.file.path ?? join(place.gitRoot ?? place.cwd, '.github', 'copilot', 'settings.json');
+    const user = readConfigs(place, [this.userPath], 'jsonc', scan, CONSEQUENCE);
+    this.documents = [local, shared, ...user].filter((document) => document !== undefined);
+  }
+
+  value(...keys: KeyPath): unknown {
+    return this.documents.map(({ value }) => valueAt(value, keys)).find((value) => value !== undefined);
+  }
+
+  userValue(...keys: KeyPath): unknown {
+    return valueAt(this.documents.find(({ file }) => file.path === this.userPath)?.value, keys);
+  }
+
+  /** The lists of disabled names add up across files. */
+  disables(key: 'disabledSkills' | 'disabledMcpServers', name: string): boolean {
+    return this.documents.some(({ value }) => asStrings(valueAt(value, [key])).includes(name));
+  }
+
+  disable(key: 'disabledSkills' | 'disabledMcpServers', name: string): Edit[] {
+    return [{ type: 'add-to-list', path: this.projectPath, keys: [key], value: name }];
+  }
+}

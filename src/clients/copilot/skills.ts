@@ -1,0 +1,138 @@
+import { basename, dirname, join } from 'node:path';
+import { asString, asStrings } from '../../base/values';
+import { formatCount } from '../../base/wording';
+import { ancestors, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
+import type { TextFile } from '../../files/tree';
+import { parseFrontMatter } from '../../formats/frontMatter';
+import type { BuiltIn } from '../shared/builtIn';
+import { addRejected, addUnlisted, frontMatterFault, isMarkdown, withoutShadowed, type Listed } from '../shared/listed';
+import type { Scan } from '../shared/scan';
+import { typeFault, type FieldTypes } from './fields';
+import type { Settings } from './settings';
+import { addListing, type Skill } from './skillListing';
+
+const LONGEST_DESCRIPTION = 1024;
+const VALID_NAME = /^[a-z\d][\w.: -]{0,63}$/i;
+const COMMAND_FIELDS: FieldTypes = {
+  name: 'string',
+  description: 'string',
+  'argument-hint': 'string',
+  'disable-model-invocation': 'boolean',
+};
+const SKILL_FIELDS: FieldTypes = { ...COMMAND_FIELDS, 'user-invocable': 'boolean' };
+
+type Found = Omit<Skill, 'description'>;
+
+export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
+  const skills = withoutShadowed(
+    scan,
+    [...findSkills(scan, settings), ...findCommands(scan)].flatMap((inFolder) =>
+      inFolder.flatMap((found) => described(scan, found) ?? []).sort(byName),
+    ),
+  );
+  const listed = skills.kept.filter((skill) => {
+    if (settings.disables('disabledSkills', skill.name))
+      addUnlisted(scan, skill, 'never', 'Turned off in "disabledSkills".');
+    else if (parseFrontMatter(skill.file).strict['disable-model-invocation'] === true)
+      addUnlisted(scan, skill, 'on-demand', 'Only you can invoke it: it has "disable-model-invocation".');
+    else return true;
+    return false;
+  });
+  const bundled = builtIn.lines('skill:').filter(({ name }) => {
+    const isGone = settings.disables('disabledSkills', name) || skills.kept.some((skill) => skill.name === name);
+    if (isGone) builtIn.removeLine(`skill:${name}`);
+    return !isGone;
+  });
+  addListing(scan, settings, builtIn, listed, bundled);
+  skills.addShadowed();
+}
+
+/** The working folder and its parents, up to the git root, without the home folder. */
+export function projectFolders({ context: { cwd, gitRoot, host } }: Scan): string[] {
+  return ancestors(cwd, gitRoot).filter((folder) => folder !== host.home);
+}
+
+function byName(a: Skill, b: Skill): number {
+  return Number(a.name > b.name) - Number(a.name < b.name);
+}
+
+/** One list for each folder, the highest precedence first. */
+function findSkills(scan: Scan, settings: Settings): Found[][] {
+  const { cwd, host } = scan.context;
+  const folders = {
+    project: ['.github', '.agents', '.claude'].flatMap((name) =>
+      projectFolders(scan).map((folder) => join(folder, name, 'skills')),
+    ),
+    user: [join(settings.home, 'skills'), ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')])],
+    custom: asStrings(settings.userValue('skillDirectories')).map((path) => resolveWritten(path, cwd, host.home)),
+  };
+  return Object.entries(folders).flatMap(([location, paths]) =>
+    paths.map((folder) =>
+      skillFiles(scan, folder).map((file): Found => ({
+        kind: 'skill',
+        name: basename(dirname(file.path)),
+        file,
+        location,
+      })),
+    ),
+  );
+}
+
+/** The search skips hidden folders, and ends at the first SKILL.md on each way down. */
+function skillFiles(scan: Scan, folder: string): TextFile[] {
+  const paths = scan.files(folder, (name) => name === 'SKILL.md');
+  const owners = new Set(paths.map((path) => dirname(path)));
+  const isInner = (path: string): boolean =>
+    ancestors(dirname(path), folder)
+      .slice(1)
+      .some((parent) => owners.has(parent));
+  return paths
+    .filter((path) => !/(^|\/)\./.test(relativeSlashed(folder, path)) && !isInner(path))
+    .flatMap((path) => scan.read(path) ?? []);
+}
+
+function findCommands(scan: Scan): Found[][] {
+  return projectFolders(scan).map((folder) =>
+    scan
+      .files(join(folder, '.claude', 'commands'), isMarkdown, 1)
+      .flatMap((path) => scan.read(path) ?? [])
+      .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location: 'project' })),
+  );
+}
+
+function described(scan: Scan, found: Found): Skill | undefined {
+  const { strict, bodyStart } = parseFrontMatter(found.file);
+  const name = asString(strict.name) ?? found.name;
+  const description =
+    asString(strict.description)?.trim() ?? opening(found.file.text.slice(isPlainCommand(found) ? 0 : bodyStart));
+  const fault = faultOf({ ...found, name }, description);
+  if (fault) return void addRejected(scan, found, fault);
+  return { ...found, name: name.replaceAll(' ', '-'), description };
+}
+
+/** A command needs no front matter. Behind a byte order mark, a broken one is taken for text. */
+function isPlainCommand({ kind, file }: Pick<Listed, 'kind' | 'file'>): boolean {
+  const { block, problem } = parseFrontMatter(file);
+  return kind === 'command' && (!block || (file.bom && problem !== undefined));
+}
+
+function faultOf({ kind, name, file }: Listed, description: string): string | undefined {
+  const fault = isPlainCommand({ kind, file })
+    ? undefined
+    : (frontMatterFault(file, 'strict') ?? typeFault(file, kind === 'skill' ? SKILL_FIELDS : COMMAND_FIELDS));
+  if (fault) return fault;
+  if (!VALID_NAME.test(name)) return 'a name takes up to 64 ASCII letters, digits, spaces and the marks . : _ -';
+  return description.length > LONGEST_DESCRIPTION
+    ? `its description is over ${formatCount(LONGEST_DESCRIPTION)} characters`
+    : undefined;
+}
+
+/** Stands in for a missing description: the first three lines that are not headings. */
+function opening(body: string): string {
+  const lines = body.split('\n').map((line) => line.trim());
+  return lines
+    .filter((line) => line !== '' && !line.startsWith('#'))
+    .slice(0, 3)
+    .join(' ')
+    .slice(0, LONGEST_DESCRIPTION);
+}
