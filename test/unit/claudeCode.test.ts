@@ -78,14 +78,13 @@ describe('Claude Code', () => {
     assert.deepEqual(loads(deep, '5.md'), ['always']);
   });
 
-  it('understands UTF-16 in settings and memory, but not in CLAUDE.md', async () => {
+  it('understands UTF-16 in settings, and garbles it in memory', async () => {
     const report = await analyse({
       '~/.claude/settings.json': utf16('{ "autoMemoryDirectory": "~/memory" }'),
       '~/memory/MEMORY.md': utf16('- Tabs'),
-      'CLAUDE.md': utf16('Use cents.'),
     });
-    assert.equal(report.item('memory:~/memory/MEMORY.md').text, '> - Tabs');
-    assert.deepEqual(report.finding('wrong-encoding').subjects, ['CLAUDE.md']);
+    assert.equal(report.item('memory:~/memory/MEMORY.md').text, '> \ufffd\ufffd- Tabs');
+    assert.deepEqual(report.finding('wrong-encoding').subjects, ['~/memory/MEMORY.md']);
     assert.deepEqual(report.problems, ['wrong-encoding']);
   });
 

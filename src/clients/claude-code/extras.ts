@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { asArray, asObject, asString, valueAt } from '../../base/values';
 import { resolveWritten, stemOf } from '../../files/paths';
-import { asMeant } from '../../files/tree';
 import { locateKey } from '../../formats/document';
 import { locate } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
@@ -29,8 +28,8 @@ export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): vo
     ? resolveWritten(chosen, cwd, host.home)
     : join(settings.folder, 'projects', projectSlug(gitRoot ?? cwd), 'memory');
   const stored = scan.read(join(folder, 'MEMORY.md'));
-  // Unlike instruction files, memory is understood in UTF-16.
-  const file = stored && asMeant(stored);
+  // The client drops NUL characters here, so the ASCII part of UTF-16 comes through.
+  const file = stored?.text.includes('\0') ? { ...stored, text: stored.text.replaceAll('\0', '') } : stored;
   if (!settings.isOn('autoMemoryEnabled', 'CLAUDE_CODE_DISABLE_AUTO_MEMORY')) {
     builtIn.apply('noMemory');
     if (file) addUnsentFile(scan, file, 'never', 'Auto memory is off.', 'memory');

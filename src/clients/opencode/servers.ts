@@ -117,7 +117,18 @@ const KEPT_FOR_OPENAI = [
   '$defs',
   'definitions',
 ];
-const LOST_FOR_GOOGLE = ['$schema', '$defs', '$ref', 'default', 'examples', 'pattern', 'title', 'additionalProperties'];
+const LOST_FOR_GOOGLE = [
+  '$schema',
+  '$defs',
+  '$ref',
+  'default',
+  'examples',
+  'pattern',
+  'minimum',
+  'maximum',
+  'title',
+  'additionalProperties',
+];
 
 /** Each provider's adapter keeps a different part of a schema. */
 const SCHEMA_FOR: Readonly<Record<Exclude<Tokenizer, 'claude-old'>, (schema: JsonObject) => JsonObject>> = {
