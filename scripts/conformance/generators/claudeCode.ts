@@ -65,7 +65,8 @@ export function generateClaudeCode(random: Random): Omit<Workspace, 'name'> {
 function writeInstructionFiles(draft: Draft): void {
   const { random } = draft;
   const own = random.chance(0.7) ? ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'] : [];
-  if (random.chance(0.15)) draft.link('CLAUDE.md', 'AGENTS.md');
+  const isLinked = random.chance(0.15);
+  if (isLinked) draft.link('CLAUDE.md', 'AGENTS.md');
   else if (random.chance(0.15)) draft.write('CLAUDE.md', random.pick(['@AGENTS.md\n', 'AGENTS.md']));
   const paths = ['..', ...draft.chain, 'below'].flatMap((folder) =>
     [...own, 'AGENTS.md', '.claude/AGENTS.md'].map((name) => `${folder}/${name}`),
