@@ -67,7 +67,9 @@ export function generateCopilot(random: Random): Omit<Workspace, 'name'> {
       subagents: { disabledSubagents: draft.some(agents, 0.15) },
       toolSearch: random.chance(0.8),
     };
-    draft.write(path, savedJson(random, settings));
+    const content = savedJson(random, settings);
+    // Below the git root, the working folder's "disabledSkills" hold in some starts and not in others.
+    if (!draft.git || /^[.~]\//.test(path)) draft.write(path, content);
   }
   if (random.chance(0.3)) draft.env.SKILL_CHAR_BUDGET = String(100 + random.below(2000));
   return draft.finish(random.pick(MODELS));

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { unique } from '../../base/collections';
 import { asStrings, valueAt, type KeyPath } from '../../base/values';
 import { homeFolder, type Host } from '../../files/host';
 import type { DataDocument } from '../../formats/document';
@@ -42,14 +41,14 @@ export class Settings {
     scan?.variable('COPILOT_HOME');
     this.home = copilotHome(place.host);
     this.userPath = join(this.home, 'settings.json');
-    const folders = unique([place.gitRoot ?? place.cwd, place.cwd]).map((folder) => join(folder, '.github', 'copilot'));
-    // The working folder's file counts only if the git root has no usable one.
-    const [local, shared] = ['settings.local.json', 'settings.json'].map((name) =>
-      folders.flatMap((folder) => readProjectJson(place, join(folder, name), scan, CONSEQUENCE) ?? []).at(0),
-    );
-    this.projectPath = shared?.file.path ?? join(place.gitRoot ?? place.cwd, '.github', 'copilot', 'settings.json');
-    const user = readConfigs(place, [this.userPath], 'jsonc', scan, CONSEQUENCE);
-    this.documents = [local, shared, ...user].filter((document) => document !== undefined);
+    const folder = join(place.gitRoot ?? place.cwd, '.github', 'copilot');
+    this.projectPath = join(folder, 'settings.json');
+    this.documents = [
+      ...[join(folder, 'settings.local.json'), this.projectPath].flatMap(
+        (path) => readProjectJson(place, path, scan, CONSEQUENCE) ?? [],
+      ),
+      ...readConfigs(place, [this.userPath], 'jsonc', scan, CONSEQUENCE),
+    ];
   }
 
   value(...keys: KeyPath): unknown {
