@@ -1,5 +1,6 @@
 import { measureServers } from '../../src/analysis/measure';
 import { Session } from '../../src/analysis/session';
+import { CLIENTS } from '../../src/clients/registry';
 import type { BuiltInTable } from '../../src/clients/shared/builtIn';
 import type { ServerDefinition } from '../../src/mcp/definition';
 import type { Counter } from '../../src/tokens/counter';
@@ -11,6 +12,8 @@ import { totalOf, type Content } from './request';
 import { withSite, type Site, type Workspace } from './workspace';
 
 const TOLERANCE = 0.03;
+/** Where a removal cancels an addition, a few tokens are a large share of what is left. */
+const LEAST_DISAGREEMENT = 5;
 const MEASURING_MS = 120_000;
 /** A marker word, or the name of a tool that is only mentioned. */
 const MARKER = /MARK_\w+|mcp__[\w-]+__[\w-]+/g;
@@ -41,6 +44,7 @@ export interface Verdict {
 interface Method {
   /** Without one, the figures are estimates. */
   readonly vocabulary?: string;
+  readonly clientVersion?: string;
   measure(session: Session, servers: readonly ServerDefinition[]): Promise<void> | void;
 }
 
@@ -62,6 +66,9 @@ export async function compare(recorder: Recorder, workspace: Workspace): Promise
   };
   const ours = await ourAccount(recorder.driver.id, workspace, {
     vocabulary: recorder.vocabularyFolder,
+    clientVersion: CLIENTS.find(({ id }) => id === recorder.driver.id)?.versions.find(
+      (known) => known === recorder.driver.npm.version,
+    ),
     measure: (session, servers) => measureServers(session, servers, { timeoutMs: MEASURING_MS }),
   });
   const disagreements = [...itemDisagreements(real, ours), ...figureDisagreements(real, ours)];
@@ -78,7 +85,7 @@ export function itemDisagreements(real: Account, ours: Account): string[] {
 
 function figureDisagreements(real: Figures, ours: Figures): string[] {
   return (['total', 'added'] as const)
-    .filter((key) => Math.abs(ours[key] - real[key]) > TOLERANCE * Math.abs(real[key]))
+    .filter((key) => Math.abs(ours[key] - real[key]) > Math.max(LEAST_DISAGREEMENT, TOLERANCE * Math.abs(real[key])))
     .map((key) => `${key}: ${ours[key]} tokens in the report, ${real[key]} sent`);
 }
 
@@ -99,7 +106,14 @@ function reportOn(client: string, workspace: Workspace, method: Method): Promise
   const { start, model } = workspace;
   const report = async ({ home, env, project }: Site): Promise<{ content: Content; total: number }> => {
     const session = new Session({ home, env, platform: process.platform });
-    const request = { folder: project, start, client, model, vocabulary: method.vocabulary };
+    const request = {
+      folder: project,
+      start,
+      client,
+      model,
+      vocabulary: method.vocabulary,
+      clientVersion: method.clientVersion,
+    };
     const first = await session.analyse(request);
     const servers = first.scan.servers.map(({ definition }) => definition);
     await method.measure(session, servers);

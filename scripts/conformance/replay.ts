@@ -21,12 +21,16 @@ function storeCatalogs(session: Session, servers: readonly ServerDefinition[]): 
     const path = resolve(launch.cwd, launch.args[1] ?? '');
     if (!existsSync(path)) continue;
     const parsed: unknown = JSON.parse(readFileSync(path, 'utf8'));
-    const { tools, prompts, instructions, resources } = asObject(Array.isArray(parsed) ? { tools: parsed } : parsed);
+    const { tools, prompts, instructions, resources, pageSize } = asObject(
+      Array.isArray(parsed) ? { tools: parsed } : parsed,
+    );
     const catalog = catalogOfListing({
       tools: asArray(tools),
       prompts: asArray(prompts),
       instructions: asString(instructions),
+      firstPageSize: pageSize,
       hasResources: resources !== undefined,
+      listsNoResource: Array.isArray(resources) && resources.length === 0,
       notes: [],
     });
     storeMeasurement(session.cacheFolder, server, { catalog, date: new Date().toISOString(), origin: 'server' });

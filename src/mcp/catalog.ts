@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors';
 import { uniqueBy } from '../base/collections';
-import { asArray, asObject, asString, asStrings, isObject, valueAt } from '../base/values';
+import { asArray, asObject, asString, asStrings, isObject, valueAt, type JsonObject } from '../base/values';
 import { listOf, plural } from '../base/wording';
 import { readToolList } from '../formats/toolDefinitions';
 import type { Catalog } from './definition';
@@ -18,7 +18,7 @@ export function catalogOfListing(value: unknown): Catalog {
   return {
     tools,
     instructions: list.instructions ?? asString(listing.instructions),
-    hasResources: listing.hasResources === true,
+    ...listingFacts(listing),
     prompts: promptsOf(listing.prompts),
     notes,
   };
@@ -38,9 +38,21 @@ export function parseCatalog(value: unknown): Catalog | undefined {
   return {
     tools: list.tools.map(({ definition }) => definition),
     instructions: list.instructions,
-    hasResources: value.hasResources === true,
+    ...listingFacts(value),
     prompts: promptsOf(value.prompts),
     notes: asStrings(value.notes),
+  };
+}
+
+function listingFacts({
+  firstPageSize,
+  hasResources,
+  listsNoResource,
+}: JsonObject): Pick<Catalog, 'firstPageSize' | 'hasResources' | 'listsNoResource'> {
+  return {
+    hasResources: hasResources === true,
+    ...(typeof firstPageSize === 'number' && { firstPageSize }),
+    ...(listsNoResource === true && { listsNoResource }),
   };
 }
 

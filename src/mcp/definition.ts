@@ -39,7 +39,12 @@ export interface ServerDefinition {
 export interface Catalog {
   readonly tools: readonly ToolDefinition[];
   readonly instructions?: string;
+  /** How many of the tools came on the first page, where there were more pages. */
+  readonly firstPageSize?: number;
+  /** The server supports resources. */
   readonly hasResources: boolean;
+  /** It supports them, but listed none. */
+  readonly listsNoResource?: boolean;
   readonly prompts: readonly { readonly name: string; readonly description?: string }[];
   /** Oddities that did not stop the listing, such as a cursor that never advances. */
   readonly notes: readonly string[];

@@ -1,17 +1,19 @@
 import { ProtocolError, ProtocolErrorCode, type Client, type Transport } from '@modelcontextprotocol/client';
 import * as v from 'valibot';
 import { LIMITS } from '../base/limits';
-import { asObject, asString, valueAt } from '../base/values';
+import { asObject, asString, valueAt, type JsonObject } from '../base/values';
 import { formatCount } from '../base/wording';
 import { catalogOfListing } from './catalog';
 import { LONGEST_TIMER_MS, type Deadline } from './deadline';
 import type { Catalog } from './definition';
 
-const PROMPTS_MS = 5000;
+/** For the lists that a catalog can do without. */
+const EXTRAS_MS = 5000;
 const RAW_PAGE = 'context-rent/raw';
 
 interface Listed {
   readonly entries: readonly unknown[];
+  readonly firstPageSize?: number;
   readonly notes: readonly string[];
 }
 
@@ -27,11 +29,15 @@ export async function listCatalog(client: Client, deadline: Deadline): Promise<C
   });
   const prompts = capabilities.prompts
     ? await deadline
-        .race(listAll(client, 'prompts', PROMPTS_MS))
+        .race(listAll(client, 'prompts', EXTRAS_MS))
         .catch((error: unknown) => ({ entries: [], notes: [`Prompts could not be listed (${causeOf(error)}).`] }))
     : nothing;
+  const resources =
+    capabilities.resources && (await deadline.race(pageOf(client, 'resources', EXTRAS_MS)).catch(() => undefined));
   return catalogOfListing({
     tools: tools.entries,
+    firstPageSize: tools.firstPageSize,
+    listsNoResource: Array.isArray(resources?.resources) && resources.resources.length === 0,
     prompts: prompts.entries,
     instructions: client.getInstructions(),
     hasResources: capabilities.resources !== undefined,
@@ -47,7 +53,7 @@ function causeOf(error: unknown): string {
 /** The SDK rejects a whole page for one invalid schema, so it is shown an empty page that carries the real one. */
 function shieldListings(transport: Transport): void {
   const deliver = transport.onmessage;
-  const emptyPage = { resultType: 'complete', ttlMs: 0, cacheScope: 'private', tools: [], prompts: [] };
+  const emptyPage = { resultType: 'complete', ttlMs: 0, cacheScope: 'private', tools: [], prompts: [], resources: [] };
   transport.onmessage = (message, extra): void =>
     deliver?.(
       'result' in message ? { ...message, result: { ...emptyPage, [RAW_PAGE]: message.result } } : message,
@@ -55,13 +61,18 @@ function shieldListings(transport: Transport): void {
     );
 }
 
+async function pageOf(client: Client, kind: string, timeout: number, cursor?: string): Promise<JsonObject> {
+  const request = { method: `${kind}/list`, params: cursor === undefined ? {} : { cursor } };
+  return asObject(valueAt(await client.request(request, v.unknown(), { timeout }), [RAW_PAGE]));
+}
+
 async function listAll(client: Client, kind: 'tools' | 'prompts', timeout: number): Promise<Listed> {
   const entries = new Map<unknown, unknown>();
   const cursors = new Set<string>();
   let cursor: string | undefined;
+  let firstPageSize: number | undefined;
   while (cursors.size < LIMITS.pages) {
-    const request = { method: `${kind}/list`, params: cursor === undefined ? {} : { cursor } };
-    const page = asObject(valueAt(await client.request(request, v.unknown(), { timeout }), [RAW_PAGE]));
+    const page = await pageOf(client, kind, timeout, cursor);
     const listed = page[kind];
     if (!Array.isArray(listed)) throw new Error(`The answer to ${kind}/list has no list of ${kind}`);
     for (const entry of listed) {
@@ -70,10 +81,12 @@ async function listAll(client: Client, kind: 'tools' | 'prompts', timeout: numbe
     }
     if (entries.size > LIMITS.tools) throw new Error(`The server lists more than ${formatCount(LIMITS.tools)} ${kind}`);
     cursor = asString(page.nextCursor);
-    if (!cursor) return { entries: [...entries.values()], notes: [] };
+    if (!cursor) return { entries: [...entries.values()], firstPageSize, notes: [] };
+    firstPageSize ??= entries.size;
     if (cursors.has(cursor)) {
       return {
         entries: [...entries.values()],
+        firstPageSize,
         notes: [`The server repeated a cursor, so some ${kind} may be missing.`],
       };
     }

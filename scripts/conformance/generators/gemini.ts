@@ -1,10 +1,9 @@
 import type { Random } from '../../../src/base/random';
-import { asObject, withoutKeys, type JsonObject } from '../../../src/base/values';
-import { tryParseJson } from '../../../src/formats/json';
-import { json, numbered, ONLY_RESOURCES } from '../fixtures/parts';
+import type { JsonObject } from '../../../src/base/values';
+import { json, numbered } from '../fixtures/parts';
 import type { Workspace } from '../workspace';
 import { catalog } from './catalog';
-import { Draft, type FileContent } from './draft';
+import { Draft } from './draft';
 import { writeListed, writeSkills } from './listed';
 import { writeInstructions } from './markdown';
 import { cased, saved, savedJson, spelt } from './saving';
@@ -42,21 +41,7 @@ export function generateGemini(random: Random): Omit<Workspace, 'name'> {
       savedJson(random, settingsOf(draft, skills, agents), ['strict', 'comments'], ['plain', 'crlf']),
     );
   writeSources(draft, cwd);
-  const { files = {}, ...workspace } = draft.finish(random.pick(MODELS));
-  const plain = Object.entries(files).map(
-    ([path, content]) => [path, path.startsWith('catalogs/') ? withoutKnownGaps(content) : content] as const,
-  );
-  return { ...workspace, files: Object.fromEntries(plain) };
-}
-
-/**
- * A measured catalog records neither its pages nor whether any resource is listed. Gemini CLI depends on both,
- * so such servers are a known limit (docs/clients/gemini.md) and are not generated.
- */
-function withoutKnownGaps(content: FileContent): FileContent {
-  if (typeof content !== 'string') return content;
-  const served = withoutKeys(asObject(tryParseJson(content)), ['pageSize']);
-  return json('resources' in served ? { ...served, resources: ONLY_RESOURCES.resources } : served);
+  return draft.finish(random.pick(MODELS));
 }
 
 function serversOf(draft: Draft): { config: JsonObject; names: string[]; tools: string[] } {

@@ -51,7 +51,9 @@ export async function startMock({ usage = USAGE, calls = [] }: MockOptions): Pro
   };
   const server = createServer((request, response) => void answer(request, response));
   // Codex tries a WebSocket first, and falls back at once on this status.
-  server.on('upgrade', (_, socket) => socket.end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'));
+  server.on('upgrade', (_, socket) =>
+    socket.on('error', () => socket.destroy()).end('HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n'),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

@@ -45,7 +45,7 @@ export function scanServers(
     scan.addWrapper(
       'Resource tools',
       builtIn.tokensOf('resources'),
-      added.filter(({ catalog }) => catalog?.hasResources).map(({ item }) => item),
+      added.filter(({ catalog }) => catalog?.hasResources && !catalog.listsNoResource).map(({ item }) => item),
     );
   if (added.length > 0) scan.notes.push('Gemini CLI sends every tool in full.');
   return added.map(({ item }) => item).filter(({ text }) => text);
@@ -120,7 +120,8 @@ function scanServer(scan: Scan, settings: Settings, filter: ToolFilter, entry: E
       offSwitch,
       ownText: ({ instructions: text }) =>
         text ? { text, tokens: WRAPPER.serverInstructions + scan.count(name) + scan.count(text) } : undefined,
-      fateOf(tool): ToolFate {
+      fateOf(tool, isOnFirstPage): ToolFate {
+        if (!isOnFirstPage) return { dropped: 'Gemini CLI reads only the first page of a tool list.' };
         const sentName = sentNameOf(name, tool.name);
         const isIncluded = asStrings(config.includeTools ?? tool.name).some(
           (listed) => listed.replace(/\(.*/, '') === tool.name,

@@ -91,7 +91,7 @@ export interface ServerTreatment {
   readonly offSwitch?: readonly Edit[];
   /** What the server itself adds: its instructions, or a line that names it. */
   ownText(catalog: Catalog): { readonly text: string; readonly tokens: number } | undefined;
-  fateOf(tool: ToolDefinition): ToolFate;
+  fateOf(tool: ToolDefinition, isOnFirstPage: boolean): ToolFate;
 }
 
 export interface AddedServer {
@@ -123,7 +123,14 @@ export function addServer(scan: Scan, definition: ServerDefinition, treatment: S
   return {
     item,
     catalog,
-    tools: (catalog?.tools ?? []).map((tool) => addTool(scan, { server: name, source }, tool, treatment.fateOf(tool))),
+    tools: (catalog?.tools ?? []).map((tool, index) =>
+      addTool(
+        scan,
+        { server: name, source },
+        tool,
+        treatment.fateOf(tool, index < (catalog?.firstPageSize ?? Infinity)),
+      ),
+    ),
   };
 }
 
