@@ -1,0 +1,64 @@
+import type { Rivalry } from '../rivalry';
+import type { Profile } from './profile';
+import { COMMONPLACE_KEYS } from './terms';
+
+const ALIKE = 0.55;
+const SAME = 0.75;
+const RELATED = 0.15;
+const FEWEST_SHARED = 3;
+const MOST_TERMS = 8;
+
+/** The rivalry of two skills, if one request fits both. */
+export function rivalryOf(a: Profile, b: Profile): Rivalry | undefined {
+  if (differInTechnology(a, b)) return undefined;
+  const shared = [...a.words.keys()].filter((key) => b.words.has(key));
+  const likeness = shared.length / Math.sqrt(a.words.size * b.words.size || 1);
+  const readAlike = likeness >= ALIKE && shared.length >= FEWEST_SHARED && !areSiblings(a, b);
+  if (!readAlike && !doSameJob(a, b) && !(likeness >= RELATED && coverEachOther(a, b))) return undefined;
+  return {
+    a: a.choice,
+    b: b.choice,
+    sharedTerms: tellingWords(shared, a, b),
+    interchangeable: readAlike && likeness >= SAME,
+  };
+}
+
+function differInTechnology(a: Profile, b: Profile): boolean {
+  const isForeign = (one: Profile, other: Profile): boolean =>
+    one.technologies.length > 0 && !one.technologies.some((key) => mentions(other, key));
+  return isForeign(a, b) && isForeign(b, a);
+}
+
+/** Written from one template, with the difference in each name. */
+function areSiblings(a: Profile, b: Profile): boolean {
+  const standsApart = (one: Profile, other: Profile): boolean =>
+    one.name.some((key) => one.words.has(key) && !mentions(other, key));
+  return standsApart(a, b) && standsApart(b, a);
+}
+
+/** The same activity, and neither is narrowed to a subject that the other leaves out. */
+function doSameJob(a: Profile, b: Profile): boolean {
+  const isWithin = (one: Profile, other: Profile): boolean => one.subjects.every((key) => mentions(other, key));
+  return a.job !== undefined && a.job === b.job && isWithin(a, b) && isWithin(b, a);
+}
+
+/** Each claims the topic that the other is named after. This needs no lexicon. */
+function coverEachOther(a: Profile, b: Profile): boolean {
+  if (a.job && b.job && a.job !== b.job) return false;
+  const isCovered = (one: Profile, other: Profile): boolean =>
+    one.name.some((key) => !COMMONPLACE_KEYS.has(key)) &&
+    one.name.every((key) => mentions(other, key) || !one.words.has(key)) &&
+    one.name.some((key) => !COMMONPLACE_KEYS.has(key) && mentions(other, key));
+  return isCovered(a, b) && isCovered(b, a);
+}
+
+function mentions({ words, headline }: Profile, key: string): boolean {
+  return words.has(key) || headline.has(key);
+}
+
+function tellingWords(shared: readonly string[], a: Profile, b: Profile): string[] {
+  const weightOf = (key: string): number =>
+    Number(a.name.includes(key)) + Number(b.name.includes(key)) - 2 * Number(COMMONPLACE_KEYS.has(key));
+  const words = [...shared].sort((x, y) => weightOf(y) - weightOf(x)).flatMap((key) => a.words.get(key) ?? []);
+  return [...new Set(words)].slice(0, MOST_TERMS);
+}

@@ -1,0 +1,79 @@
+import { memoByText } from '../../../base/memo';
+import type { Choice } from '../../../report/item';
+import { withoutGuidance } from '../../language/guidance';
+import { jobOf, type Job } from './jobs';
+import { COMMONPLACE_KEYS, TECHNOLOGY_KEYS, termsOf, type Term } from './terms';
+
+/** What a skill or subagent does, as far as its name and description tell. */
+export interface Profile {
+  readonly choice: Choice;
+  readonly job: Job | undefined;
+  /** The keys of the name, without its collection's prefix. */
+  readonly name: readonly string[];
+  /** What the name narrows the job to, where the description bears it out. */
+  readonly subjects: readonly string[];
+  /** The technologies that it is for, not those that it mentions in passing. */
+  readonly technologies: readonly string[];
+  /** The keys of the name and of the description's opening. */
+  readonly headline: ReadonlySet<string>;
+  /** The description's first word for each key. */
+  readonly words: ReadonlyMap<string, string>;
+}
+
+const MOST_CHARACTERS = 1000;
+const MOST_NAME_CHARACTERS = 100;
+const JOB_TERMS = 4;
+const OPENING_TERMS = 8;
+const PREFIX_USERS = 3;
+
+const readName = memoByText((name): readonly string[] => termsOf(name).map(keyOf));
+
+const readDescription = memoByText((description) => {
+  // Worked examples tell of an imagined project, not of the skill.
+  const [text = ''] = withoutGuidance(description)
+    .slice(0, MOST_CHARACTERS)
+    .split(/<example>/i);
+  const terms = termsOf(text.replace(/\b(?:this|the) skill\b|\besta (?:skill|habilidad)\b/gi, ''));
+  const words = new Map<string, string>();
+  for (const { key, word } of terms) if (!words.has(key)) words.set(key, word);
+  return { words, opening: terms.slice(0, OPENING_TERMS).map(keyOf) };
+});
+
+export function profilesOf(choices: readonly Choice[]): Profile[] {
+  const prefixUsers = new Map<string, number>();
+  for (const prefix of choices.map(prefixOf)) prefixUsers.set(prefix, (prefixUsers.get(prefix) ?? 0) + 1);
+  return choices.map((choice) => profileOf(choice, (prefixUsers.get(prefixOf(choice)) ?? 0) >= PREFIX_USERS));
+}
+
+function profileOf(choice: Choice, sharesPrefix: boolean): Profile {
+  const { words, opening } = readDescription(choice.description);
+  const whole = readName(ownName(choice));
+  const prefix = sharesPrefix ? readName(prefixOf(choice)) : [];
+  const isBrand = prefix.length > 0 && !jobOf(prefix) && !prefix.some((key) => TECHNOLOGY_KEYS.has(key));
+  const name = isBrand && whole.length > 1 ? whole.slice(1) : whole;
+  const start = opening.slice(0, JOB_TERMS);
+  const job = jobOf(name) ?? jobOf(start.slice(0, 2)) ?? jobOf(start);
+  const named = whole.filter((key) => TECHNOLOGY_KEYS.has(key));
+  return {
+    choice,
+    job,
+    name,
+    subjects: name.filter((key) => words.has(key) && !COMMONPLACE_KEYS.has(key) && !job?.keys.has(key)),
+    technologies: named.length > 0 ? named : opening.filter((key) => TECHNOLOGY_KEYS.has(key)),
+    headline: new Set([...whole, ...opening]),
+    words,
+  };
+}
+
+/** A plugin's name comes before a colon. */
+function ownName({ name }: Choice): string {
+  return name.slice(name.lastIndexOf(':') + 1).slice(0, MOST_NAME_CHARACTERS);
+}
+
+function prefixOf(choice: Choice): string {
+  return /^[^-_ ]+(?=[-_ ])/.exec(ownName(choice))?.[0] ?? '';
+}
+
+function keyOf({ key }: Term): string {
+  return key;
+}
