@@ -1,0 +1,17 @@
+import { hasWhenToUse } from '../language/guidance';
+import type { Rule } from '../rule';
+import { isEmpty } from './empty-description';
+import { reportFaults } from './shared/faults';
+import { isKnownLanguage } from './shared/words';
+
+export const missingWhenToUse: Rule = {
+  id: 'missing-when-to-use',
+  summary: 'A description says what the thing does, but not when to use it.',
+  check: ({ choices }) =>
+    reportFaults(choices, {
+      rule: missingWhenToUse.id,
+      severity: 'hint',
+      faultOf: ({ description }) => isKnownLanguage(description) && !isEmpty(description) && !hasWhenToUse(description) ? 'does not say when to use it' : undefined,
+      ofSeveral: 'do not say when to use them',
+    }),
+};

@@ -1,0 +1,42 @@
+import { groupBy } from '../../../base/collections';
+import { listOf } from '../../../base/wording';
+import type { Finding, Severity } from '../../../report/finding';
+import type { Choice } from '../../../report/item';
+import type { LintInput } from '../../input';
+
+export interface Check {
+  readonly rule: string;
+  /** For the user's own text. Other people's gets a hint. */
+  readonly severity: Severity;
+  /** What is wrong, as words that follow the subject; nothing if all is well. */
+  faultOf(choice: Choice): string | undefined;
+  /** The same for several of one server's tools, as words that follow their names. */
+  readonly ofSeveral: string;
+}
+
+export function isOwn({ site, isForeign }: Choice): boolean {
+  return site !== undefined && !isForeign;
+}
+
+export function toolsOf({ choices }: LintInput): Choice[] {
+  return choices.filter(({ kind }) => kind === 'tool');
+}
+
+/** One finding for each fault that the user can edit, and one for all those of someone else's server. */
+export function reportFaults(choices: readonly Choice[], check: Check): Finding[] {
+  const faults = choices.flatMap((choice) => {
+    const fault = check.faultOf(choice);
+    return fault === undefined ? [] : [{ choice, fault }];
+  });
+  return [...groupBy(faults, ({ choice }) => (isOwn(choice) ? choice : choice.group)).values()].map((group) => {
+    const [{ choice, fault }] = group;
+    const subjects = group.map((each) => each.choice.subject);
+    return {
+      rule: check.rule,
+      severity: isOwn(choice) ? check.severity : 'hint',
+      message: `${listOf(subjects)} ${group.length === 1 ? fault : check.ofSeveral}.`,
+      subjects,
+      source: choice.source,
+    };
+  });
+}

@@ -1,0 +1,35 @@
+import { listOf } from '../../base/wording';
+import type { Choice } from '../../report/item';
+import type { Rule } from '../rule';
+import { reportFaults, toolsOf } from './shared/faults';
+import { allFieldsOf, fieldsOf } from './shared/schema';
+import { headOf, wordSet, wordsOf } from './shared/words';
+
+/** Names that explain themselves, and the wrappers that SDKs add. */
+const PLAIN = wordSet('id name title description url uri path content text message result results items success ok error count total email');
+
+export const undocumentedOutput: Rule = {
+  id: 'undocumented-output',
+  summary: 'Fields of an output schema have no explanation.',
+  check: (input) =>
+    reportFaults(toolsOf(input), {
+      rule: undocumentedOutput.id,
+      severity: 'hint',
+      faultOf(tool) {
+        const names = unexplainedFields(tool);
+        return names.length > 0 ? `does not explain ${listOf(names)} in its output schema` : undefined;
+      },
+      ofSeveral: 'have output fields with no explanation',
+    }),
+};
+
+function unexplainedFields({ outputSchema, inputSchema, description }: Choice): string[] {
+  if (!outputSchema) return [];
+  const said = new Set([...wordsOf(headOf(description)), ...fieldsOf(inputSchema).flatMap(({ name }) => wordsOf(name))]);
+  const bare = allFieldsOf(outputSchema).filter(
+    ({ name, schema }) =>
+      !['description', 'enum', 'const', 'format', '$ref', 'properties', 'items'].some((key) => schema[key]) &&
+      !wordsOf(name).every((word) => PLAIN.has(word) || said.has(word)),
+  );
+  return [...new Set(bare.map(({ name }) => name))];
+}

@@ -1,0 +1,111 @@
+import { groupBy, uniqueBy } from '../../base/collections';
+import { lazy } from '../../base/memo';
+import { asObject, asStrings } from '../../base/values';
+import type { TextFile } from '../../files/tree';
+import { locate, type Span } from '../../formats/text';
+import type { Finding } from '../../report/finding';
+import type { Choice } from '../../report/item';
+import type { LintInput, Prose } from '../input';
+import type { Rule } from '../rule';
+import { isOwn, toolsOf } from './shared/faults';
+import { mentionsIn, type Mention } from './shared/mentions';
+import { nearMissOf } from './shared/nearMiss';
+import { allFieldsOf } from './shared/schema';
+import { onlySpanOf } from './shared/spans';
+import { headOf, wordSet } from './shared/words';
+
+/** A description or prose. `choice` is set for a description. */
+type Passage = Omit<Prose, 'kind'> & { readonly choice?: Choice };
+
+const MOST_FINDINGS = 100;
+/** The clients' own tools, which no catalog lists. */
+const BUILT_IN = wordSet(
+  'apply_patch update_plan view_image exec_command write_stdin spawn_agent web_search web_fetch read_file read_many_files write_file edit_file create_file ' +
+    'list_directory list_dir search_file_content grep_search file_search codebase_search semantic_search google_web_search run_shell_command run_in_terminal ' +
+    'run_terminal_cmd replace_string_in_file str_replace search_replace save_memory write_todos todo_write manage_todo_list ask_user request_user_input activate_skill tool_search get_errors',
+);
+
+export const unknownTool: Rule = {
+  id: 'unknown-tool',
+  summary: 'A description, prompt, skill or instruction names a tool that does not exist.',
+  check(input) {
+    const tools = toolsOf(input);
+    const servers = groupBy(tools, ({ group }) => plain(group));
+    const known = lazy(() => knownNames(input));
+    const passages: Passage[] = [
+      ...input.choices.map((choice) => ({ subject: choice.subject, text: headOf(choice.description), source: choice.source, group: choice.kind === 'tool' ? choice.group : undefined, choice })),
+      ...input.prose,
+    ];
+    const suspects = passages.flatMap((passage) =>
+      uniqueBy(mentionsIn(passage.text), ({ name }) => name).flatMap((mention) => {
+        if (known().has(plain(mention.name))) return [];
+        if (mention.evidence !== 'qualified') {
+          const candidates = passage.group === undefined ? tools : servers.get(plain(passage.group)) ?? tools;
+          return input.unmeasuredServers.length > 0 ? [] : [{ passage, mention, bare: mention.name, candidates }];
+        }
+        // A server that is not set up here may be in a teammate's own configuration.
+        const [, server = '', ...rest] = mention.name.split('__');
+        const [bare, candidates] = [rest.join('__'), servers.get(plain(server))];
+        const exists = known().has(plain(`${server}/${bare}`)) || input.toolsTurnedOff.includes(bare);
+        return candidates && !exists ? [{ passage, mention, bare, candidates }] : [];
+      }),
+    );
+    return suspects.slice(0, MOST_FINDINGS).flatMap(({ passage, mention, bare, candidates }) => {
+      const near = nearMissOf(bare, candidates.map(({ name }) => name));
+      if (!isAboutTool(passage, mention, candidates, near)) return [];
+      return [findingOf(passage, mention, near && mention.name.slice(0, -bare.length) + near)];
+    });
+  },
+};
+
+/** Clients turn the punctuation in a name into underscores. */
+function plain(name: string): string {
+  return name.replace(/[\W_]+/g, '_');
+}
+
+/** Everything that a name may rightly stand for: tools, servers, prompts, parameters and their values. */
+function knownNames({ choices, prose, toolsTurnedOff }: LintInput): Set<string> {
+  const ofChoices = choices.flatMap(({ name, sentName, group, inputSchema, outputSchema }) => [
+    name,
+    sentName,
+    group,
+    `${group}/${name}`,
+    `mcp/${group}/${name}`,
+    ...[inputSchema, outputSchema].flatMap(allFieldsOf).flatMap(({ name: field, schema }) => [field, ...asStrings(schema.enum), ...asStrings(schema.const), ...asStrings(asObject(schema.items).enum)]),
+  ]);
+  const prompts = prose.map(({ subject }) => subject.slice(subject.lastIndexOf('/') + 1));
+  return new Set([...ofChoices, ...prompts, ...toolsTurnedOff, ...BUILT_IN].map(plain));
+}
+
+/** In a project's prose, "call get_user" is most likely about its code; in a server's, about its tools. */
+function isAboutTool({ group }: Passage, { name, evidence }: Mention, candidates: readonly Choice[], near: string | undefined): boolean {
+  if (evidence === 'qualified') return true;
+  if (evidence === 'labelled') return candidates.length > 0;
+  const isSnakeCase = name.includes('_');
+  if (group === undefined) return isSnakeCase && near?.includes('_') === true;
+  return near !== undefined || (isSnakeCase && candidates.some((tool) => tool.name.includes('_')));
+}
+
+function placeOf({ file, choice }: Passage, { name, start }: Mention): { file: TextFile; span: Span } | undefined {
+  if (file) return { file, span: { start, end: start + name.length } };
+  const span = choice?.site && onlySpanOf(name, choice.site.file, choice.site.span);
+  return span && choice.site && { file: choice.site.file, span };
+}
+
+function findingOf(passage: Passage, mention: Mention, meant: string | undefined): Finding {
+  const place = placeOf(passage, mention);
+  const isEditable = passage.choice ? isOwn(passage.choice) : passage.file !== undefined;
+  const isSure = mention.evidence === 'qualified' || (meant !== undefined && (mention.evidence === 'labelled' || passage.group !== undefined));
+  const repeats = passage.file ? mentionsIn(passage.text).filter(({ name }) => name === mention.name) : [mention];
+  const places = repeats.flatMap((each) => placeOf(passage, each) ?? []);
+  return {
+    rule: unknownTool.id,
+    severity: !isEditable ? 'hint' : isSure ? 'warning' : 'info',
+    message: `${passage.subject} names ${mention.name}, but there is no such tool here.${meant ? ` Did you mean ${meant}?` : ''}`,
+    subjects: [passage.subject, mention.name],
+    source: place ? locate(place.file, place.span) : passage.source,
+    ...(meant && place && {
+      fixes: [{ title: `Change to ${meant}`, edits: places.map(({ file, span }) => ({ type: 'replace', path: file.path, ...span, text: meant })) }],
+    }),
+  };
+}
