@@ -1,0 +1,118 @@
+import type { SyntaxNode, Tree } from '@lezer/common';
+import type { Span } from '../text';
+import { UNKNOWN, joined, literal, named, type Dictionary, type Value } from './values';
+
+interface Binding {
+  readonly scope: SyntaxNode;
+  readonly node?: SyntaxNode;
+}
+
+export function spanOf(node: SyntaxNode): Span {
+  return { start: node.from, end: node.to };
+}
+
+export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
+  const children: SyntaxNode[] = [];
+  for (let child = node?.firstChild; child; child = child.nextSibling) {
+    if (!child.name.endsWith('Comment')) children.push(child);
+  }
+  return children;
+}
+
+/** What stands between the commas of a bracketed list. */
+export function entriesOf(node: SyntaxNode | null | undefined): SyntaxNode[][] {
+  const entries: SyntaxNode[][] = [[]];
+  for (const child of childrenOf(node).slice(1, -1)) {
+    if (child.name === ',') entries.push([]);
+    else entries.at(-1)?.push(child);
+  }
+  return entries.filter((entry) => entry.length > 0);
+}
+
+export function nodesOf(tree: Tree, names: RegExp): SyntaxNode[] {
+  const nodes: SyntaxNode[] = [];
+  const cursor = tree.cursor();
+  while (cursor.next()) if (names.test(cursor.name)) nodes.push(cursor.node);
+  return nodes;
+}
+
+/** Entries without a key are spread. */
+export function dictionaryOf(entries: readonly (readonly [string | undefined, Value])[]): Dictionary {
+  const fields = new Map<string, Value>();
+  let partial = false;
+  for (const [key, value] of entries) {
+    if (key !== undefined) fields.set(key, value);
+    else if (value.kind === 'dictionary') for (const field of value.fields) fields.set(...field);
+    partial ||= key === undefined && (value.kind !== 'dictionary' || value.partial === true);
+  }
+  return { kind: 'dictionary', fields, partial };
+}
+
+/** Works out expressions once each, following names to their only definition in scope. */
+export class Reader {
+  private readonly bindings = new Map<string, Binding[]>();
+  private readonly values = new Map<string, Value>();
+
+  constructor(
+    readonly text: string,
+    private readonly evaluate: (node: SyntaxNode, reader: Reader) => Value,
+  ) {}
+
+  written(node: SyntaxNode | null | undefined): string {
+    return node ? this.text.slice(node.from, node.to) : '';
+  }
+
+  bind(name: SyntaxNode, scopes: RegExp, node?: SyntaxNode, inside: SyntaxNode = name): void {
+    let scope = inside;
+    while (scope.parent && !scopes.test(scope.name)) scope = scope.parent;
+    const bindings = this.bindings.get(this.written(name)) ?? [];
+    bindings.push({ scope, node });
+    this.bindings.set(this.written(name), bindings);
+  }
+
+  lookUp(use: SyntaxNode): Value {
+    const name = this.written(use);
+    const [nearest, next] = (this.bindings.get(name) ?? [])
+      .filter(({ scope }) => scope.from <= use.from && use.to <= scope.to)
+      .sort((a, b) => b.scope.from - a.scope.from || a.scope.to - b.scope.to);
+    const isReassigned = next?.scope.from === nearest?.scope.from && next?.scope.to === nearest?.scope.to;
+    return nearest?.node && !isReassigned ? this.valueOf(nearest.node) : named(name);
+  }
+
+  valueOf(node: SyntaxNode | null | undefined): Value {
+    if (!node) return UNKNOWN;
+    const key = [node.name, node.from, node.to].join();
+    const known = this.values.get(key);
+    if (known) return known;
+    // A definition that refers to itself meets this and stops.
+    this.values.set(key, UNKNOWN);
+    const value = this.evaluate(node, this);
+    this.values.set(key, value);
+    return value;
+  }
+
+  number(node: SyntaxNode): Value {
+    const value = Number(this.written(node).replaceAll('_', ''));
+    return Number.isFinite(value) ? { kind: 'scalar', value } : UNKNOWN;
+  }
+
+  /** A quoted literal. Each hole holds one expression between brackets. */
+  quoted(node: SyntaxNode, holes: readonly SyntaxNode[], decode: (written: string) => string): Value {
+    const written = this.written(node);
+    const [opening = '', quote = ''] = /^[a-z]*("""|'''|["'`])/i.exec(written) ?? [];
+    const isClosed = written.length >= opening.length + quote.length && written.endsWith(quote);
+    if (!isClosed || childrenOf(node).some((child) => child.type.isError)) return UNKNOWN;
+    const piece = (from: number, to: number): Value =>
+      literal(decode(this.text.slice(from, to).replaceAll('\r\n', '\n')), spanOf(node), true);
+    const pieces: Value[] = [];
+    let from = node.from + opening.length;
+    for (const hole of holes) {
+      const inside = childrenOf(hole);
+      const value = inside.length === 3 ? this.valueOf(inside[1]) : UNKNOWN;
+      const isNumber = value.kind === 'scalar' && typeof value.value === 'number';
+      pieces.push(piece(from, hole.from), isNumber ? literal(String(value.value), spanOf(hole)) : value);
+      from = hole.to;
+    }
+    return joined([...pieces, piece(from, node.to - quote.length)], spanOf(node));
+  }
+}

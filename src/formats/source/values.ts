@@ -1,0 +1,126 @@
+import type { Span } from '../text';
+
+export interface Text {
+  readonly kind: 'text';
+  readonly value: string;
+  readonly span: Span;
+  /** The literals that it is made of, by where they end. */
+  readonly parts: readonly number[];
+  /** Whether `span` ends with the quote that ends the value. */
+  readonly extensible: boolean;
+}
+
+export type Fields = ReadonlyMap<string, Value>;
+
+export interface Dictionary {
+  readonly kind: 'dictionary';
+  readonly fields: Fields;
+  /** Something unknown is spread into it. */
+  readonly partial?: boolean;
+}
+
+/** A name that the file does not define, with any arguments, subscripts and keywords. */
+export interface Call {
+  readonly kind: 'call';
+  readonly name: string;
+  readonly receiver?: Value;
+  readonly args: readonly Value[];
+  readonly fields: Fields;
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly type?: Value;
+  readonly initial?: Value;
+}
+
+/** A Python function or class. */
+export interface Definition {
+  readonly kind: 'definition';
+  readonly name: Text;
+  readonly docstring?: Value;
+  readonly parameters: readonly Parameter[];
+  readonly fields: Fields;
+}
+
+/** What an expression is known to be, in either language. */
+export type Value =
+  | Text
+  | Dictionary
+  | Call
+  | Definition
+  | { readonly kind: 'list'; readonly items: readonly Value[] }
+  | { readonly kind: 'scalar'; readonly value: number | boolean | null }
+  | { readonly kind: 'function' | 'unknown' };
+
+export const UNKNOWN: Value = { kind: 'unknown' };
+const MOST_PARTS = 2_000;
+const LONGEST_TEXT = 1_000_000;
+
+export function named(name: string, receiver?: Value, args: readonly Value[] = []): Call {
+  return { kind: 'call', name, receiver, args, fields: new Map() };
+}
+
+export function literal(value: string, span: Span, extensible = false): Text {
+  return { kind: 'text', value, span, parts: [span.end], extensible };
+}
+
+export function memberOf(owner: Value, name: string): Value {
+  if (owner.kind === 'text' && name === 'value') return owner;
+  const field = owner.kind === 'dictionary' || owner.kind === 'definition' ? owner.fields.get(name) : undefined;
+  return field ?? named(name, owner);
+}
+
+/** Pieces in a row. When the last is a constant written elsewhere, that is where the text can grow. */
+export function joined(pieces: readonly Value[], within: Span, separator = ''): Value {
+  const texts = pieces.filter((piece) => piece.kind === 'text');
+  const last = texts.at(-1);
+  if (!last || texts.length < pieces.length) return UNKNOWN;
+  const value = texts.map((text) => text.value).join(separator);
+  const parts = texts.flatMap((text) => text.parts);
+  if (parts.length > MOST_PARTS || value.length > LONGEST_TEXT) return UNKNOWN;
+  const isInside = last.span.start >= within.start && last.span.end <= within.end;
+  return { ...last, value, parts, span: isInside ? { start: within.start, end: last.span.end } : last.span };
+}
+
+/** The result of a call, worked out for the usual ways to tidy a text. */
+export function called(callee: Value, args: readonly Value[], fields: Fields): Value {
+  if (callee.kind === 'definition') return named(callee.name.value);
+  if (callee.kind !== 'call') return UNKNOWN;
+  const { name, receiver } = callee;
+  const [first] = args;
+  if (receiver?.kind === 'text' && /^(?:trim|strip)$/.test(name) && !first) {
+    return { ...receiver, value: receiver.value.trim() };
+  }
+  if (first?.kind === 'text' && /^(?:dedent|cleandoc|outdent|stripIndent)$/.test(name)) {
+    return { ...first, value: dedented(first.value) };
+  }
+  const [list, separator] = receiver?.kind === 'list' ? [receiver, first] : [first, receiver];
+  if (name === 'join' && list?.kind === 'list' && separator?.kind === 'text') {
+    return joined(list.items, { start: 0, end: 0 }, separator.value);
+  }
+  if (name === 'dict' && !receiver && !first && fields.size > 0) return { kind: 'dictionary', fields };
+  return { ...callee, args, fields };
+}
+
+export function dedented(text: string): string {
+  const [first = '', ...rest] = text.split('\n');
+  const margin = rest.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return [first, ...rest.map((line) => line.slice(margin))].join('\n').trim();
+}
+
+const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|U(000[\da-f]{5})|([^]))/gi;
+const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '\n': '' };
+
+/** Python keeps the backslash of an escape that it does not know. */
+export function unescaped(written: string, unknownEscape: 'keep' | 'drop'): string {
+  return written.replace(ESCAPE, (whole: string, ...groups: (string | undefined)[]) => {
+    const character = groups[4];
+    if (character === undefined) return String.fromCodePoint(parseInt(groups.slice(0, 4).join(''), 16));
+    return CONTROLS[character] ?? (unknownEscape === 'drop' || `\\'"`.includes(character) ? character : whole);
+  });
+}
+
+export function firstOf(fields: Fields, keys: readonly string[]): Value | undefined {
+  return keys.map((key) => fields.get(key)).find((value) => value !== undefined);
+}
