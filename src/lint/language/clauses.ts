@@ -1,0 +1,44 @@
+import { memoByText } from '../../base/memo';
+import type { Span } from '../../formats/text';
+import { folded } from './cues';
+import { sentenceSpans, spansBetween } from './sentences';
+
+const HEAD_CHARACTERS = 4000;
+/** Fixes add their sentence at the end, so the end is always read. */
+const TAIL_CHARACTERS = 1500;
+const CLAUSE_CHARACTERS = 800;
+const CLAUSE_BREAK = /[;:]["')\]*`]{0,4}(?=\s)|[；：]/g;
+
+export interface Clause extends Span {
+  readonly written: string;
+  /** Folded for the cues. */
+  readonly text: string;
+  /** Where its sentence ends. */
+  readonly sentenceEnd: number;
+}
+
+export const clausesOf = memoByText((description): readonly Clause[] => {
+  if (description.length <= HEAD_CHARACTERS + TAIL_CHARACTERS) return clausesIn(description, 0);
+  const tailStart = description.length - TAIL_CHARACTERS;
+  return [
+    ...clausesIn(description.slice(0, HEAD_CHARACTERS), 0),
+    ...clausesIn(description.slice(tailStart), tailStart),
+  ];
+});
+
+function clausesIn(text: string, offset: number): Clause[] {
+  return sentenceSpans(text).flatMap((sentence) => {
+    const whole = text.slice(sentence.start, sentence.end);
+    const base = offset + sentence.start;
+    return spansBetween(whole, CLAUSE_BREAK).map(({ start, end }) => {
+      const written = whole.slice(start, Math.min(end, start + CLAUSE_CHARACTERS));
+      return {
+        start: base + start,
+        end: base + end,
+        sentenceEnd: offset + sentence.end,
+        written,
+        text: folded(written),
+      };
+    });
+  });
+}
