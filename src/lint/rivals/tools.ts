@@ -1,0 +1,34 @@
+import { groupBy, unique } from '../../base/collections';
+import type { Choice } from '../../report/item';
+import type { Rivalry } from './rivalry';
+import { candidatesOf } from './tool/candidates';
+import { compare } from './tool/compare';
+import { type Job, jobOf } from './tool/job';
+import { serverOf } from './tool/server';
+
+/** A crowd of copies is reported as a chain, not as every pair. */
+const MOST_EARLIER_RIVALS = 6;
+
+/** Pairs of tools that do the same thing to the same object in the same product. */
+export function toolRivals(tools: readonly Choice[]): Rivalry[] {
+  const servers = new Map([...groupBy(tools, ({ group }) => group)].map(([group, members]) => [group, serverOf(group, members)]));
+  const jobs = tools.flatMap((tool) => {
+    const server = servers.get(tool.group);
+    return server ? jobOf(tool, server) : [];
+  });
+  const rivalries: Rivalry[] = [];
+  for (const [job, candidates] of candidatesOf(jobs)) {
+    const limit = rivalries.length + MOST_EARLIER_RIVALS;
+    for (const earlier of candidates) {
+      const verdict = compare(earlier, job);
+      if (verdict) rivalries.push({ a: earlier.tool, b: job.tool, sharedTerms: sharedTerms(earlier, job), interchangeable: verdict === 'same' });
+      if (rivalries.length === limit) break;
+    }
+  }
+  return rivalries;
+}
+
+function sharedTerms(a: Job, b: Job): string[] {
+  const terms = unique([...a.objects, ...b.objects, ...a.claim.keys()]);
+  return terms.flatMap((term) => (b.claim.has(term) ? (a.claim.get(term) ?? []) : []));
+}
