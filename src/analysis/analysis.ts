@@ -1,11 +1,13 @@
 import type { Client, Place } from '../clients/client';
 import type { Scan } from '../clients/shared/scan';
+import type { LintInput } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';
 import type { Finding } from '../report/finding';
 import { plainItem, type ScannedItem } from '../report/item';
 import type { Report } from '../report/report';
 import type { ApiCounter } from '../tokens/api';
 import type { AnalysisRequest } from './request';
+import type { DefinedTool } from './sources';
 
 /** A report without its lists. */
 export type Summary = Omit<Report, 'items' | 'findings'>;
@@ -17,9 +19,11 @@ export interface Analysis {
   readonly client: Client;
   readonly scan: Scan;
   readonly items: readonly ScannedItem[];
+  readonly definedTools: readonly DefinedTool[];
   readonly summary: Summary;
   /** Present when the API counts, to fetch what it does not know yet. */
   readonly api?: ApiCounter;
+  lintInput(): LintInput;
   /** Computed on first use, so that the figure never waits for the linter. */
   findings(): readonly Finding[];
 }

@@ -8,10 +8,22 @@ import type { ProjectFile } from '../project/projectFile';
 import type { Finding } from '../report/finding';
 import type { Choice } from '../report/item';
 import { asConfigured } from './findings';
+import { dismissals } from './lintInput';
 
 /** Lints catalog files as one setup, apart from any client. */
 export function lintCatalogs(tree: FileTree, paths: readonly string[], project: ProjectFile): Finding[] {
-  return asConfigured(lint({ choices: paths.flatMap((path) => choicesIn(tree, path)) }), project);
+  const choices = paths.flatMap((path) => choicesIn(tree, path));
+  const toolsInContext = choices.filter(({ kind }) => kind === 'tool');
+  const findings = lint({
+    choices,
+    toolsInContext,
+    prose: [],
+    abilities: [],
+    toolsTurnedOff: [],
+    unmeasuredServers: [],
+    isDismissed: dismissals(project),
+  });
+  return asConfigured(findings, project);
 }
 
 function choicesIn(tree: FileTree, path: string): Choice[] {
@@ -25,6 +37,7 @@ function choicesIn(tree: FileTree, path: string): Choice[] {
       origin: { server, source, site },
     }) => {
       const kind = entry.kind === 'skill' || entry.kind === 'subagent' ? entry.kind : 'tool';
+      const schemas = kind === 'tool' && { inputSchema, outputSchema };
       return {
         subject: `${server}/${name}`,
         kind,
@@ -34,7 +47,8 @@ function choicesIn(tree: FileTree, path: string): Choice[] {
         description,
         source,
         site,
-        ...(kind === 'tool' && { inputSchema, outputSchema }),
+        isForeign: true,
+        ...schemas,
       };
     },
   );

@@ -6,20 +6,23 @@ import type { ProjectFile } from '../project/projectFile';
 import { PROJECT_FILE } from '../project/schema';
 import { SEVERITIES, type Finding } from '../report/finding';
 import type { Analysis } from './analysis';
+import { dismissals } from './lintInput';
 import { otherClientsFindings } from './otherClients';
 
 /** These are faults of the file, whichever client meets them. */
 const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'wrong-encoding'];
 
 export function findingsOf(analysis: Analysis): Finding[] {
-  const { scan, items, project, request } = analysis;
+  const { scan, project, request } = analysis;
   const ofClients = uniqueBy([...scan.findings, ...(request.alone ? [] : otherClientsFindings(analysis))], (finding) =>
     ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
       ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
       : finding,
   );
-  const choices = items.flatMap(({ choice }) => choice ?? []);
-  return asConfigured([...projectFileFindings(project), ...ofClients, ...lint({ choices })], project);
+  return asConfigured(
+    [...projectFileFindings(project), ...ofClients, ...staleCatalogs(analysis), ...lint(analysis.lintInput())],
+    project,
+  );
 }
 
 function projectFileFindings(project: ProjectFile): Finding[] {
@@ -39,18 +42,27 @@ function projectFileFindings(project: ProjectFile): Finding[] {
   return broken(`unknown client "${settings.client}"; choose from ${ids.join(', ')}`, locateKey(document, ['client']));
 }
 
+function staleCatalogs({ definedTools, scan }: Analysis): Finding[] {
+  return uniqueBy(
+    definedTools.filter(({ staleServer }) => staleServer),
+    ({ staleServer }) => staleServer,
+  ).map(({ staleServer = '', file, source }) => ({
+    rule: 'stale-catalog',
+    severity: 'info',
+    message: `${staleServer} was measured before ${scan.nameOf(file.path)} was last saved. Measure it again to count the change.`,
+    subjects: [staleServer],
+    source,
+  }));
+}
+
 /** Applies the project's dismissals and severities, and puts the gravest first. */
-export function asConfigured(findings: readonly Finding[], { settings }: ProjectFile): Finding[] {
-  const isDismissed = (finding: Finding): boolean =>
-    (settings.ignore ?? []).some(
-      ({ rule, subjects }) =>
-        rule === finding.rule && (subjects ?? []).every((subject) => finding.subjects.includes(subject)),
-    );
+export function asConfigured(findings: readonly Finding[], project: ProjectFile): Finding[] {
+  const isDismissed = dismissals(project);
   const rank = (finding: Finding): number => SEVERITIES.indexOf(finding.severity);
   return findings
     .flatMap((finding) => {
-      const severity = settings.rules?.[finding.rule] ?? finding.severity;
-      return severity === 'off' || isDismissed(finding)
+      const severity = project.settings.rules?.[finding.rule] ?? finding.severity;
+      return severity === 'off' || isDismissed(finding.rule, finding.subjects)
         ? []
         : severity === finding.severity
           ? finding

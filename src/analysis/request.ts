@@ -22,5 +22,7 @@ export interface AnalysisRequest extends CounterChoice {
   /** The user's own windows and prices, above those of the project file. */
   readonly models?: ProjectSettings['models'];
   readonly overlay?: Overlay;
+  /** Files on screen, whose tools are linted without being listed under `sources`. */
+  readonly openFiles?: readonly string[];
   readonly editor?: EditorFacts;
 }

@@ -11,9 +11,11 @@ import { readProjectFile } from '../project/projectFile';
 import { Counters } from '../tokens/counters';
 import type { Analysis, Summary } from './analysis';
 import { findingsOf } from './findings';
+import { lintInputOf } from './lintInput';
 import { chooseModel } from './model';
 import { placeOf } from './place';
 import type { AnalysisRequest } from './request';
+import { definedTools } from './sources';
 
 /** Analyses workspaces on one machine, and reuses the files and counts that did not change. */
 export class Session {
@@ -89,6 +91,8 @@ export class Session {
       items,
       summary,
       api,
+      definedTools: await definedTools(scan, project, request.openFiles ?? []),
+      lintInput: lazy(() => lintInputOf(analysis)),
       findings: lazy(() => findingsOf(analysis)),
     };
     return analysis;

@@ -64,6 +64,7 @@ export function createProgram(): Command {
   add('lint [dir]', 'check descriptions and agent files; fails on an error', () => import('./commands/lint'))
     .option('--fix', 'apply the safe fixes')
     .option('--catalog <file>', 'lint this list of tools instead of a workspace; repeatable', repeated)
+    .option('--sarif [file]', 'write SARIF to this file, or to standard output')
     .option('--all', 'list hints too');
   add('count [files...]', 'count the tokens of files', () => import('./commands/count')).option(
     '--requests <file>',

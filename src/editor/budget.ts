@@ -2,9 +2,12 @@ import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../base/errors';
 import { isInside } from '../files/paths';
+import { isSourceFile } from '../formats/source';
+import { CATALOG_PREFIX } from '../report/finding';
 import type { Snapshot } from '../service/budgetService';
 import type { Core } from './core';
 import { Disposables } from './disposable';
+import { catalogUri, isLocalFile, visiblePaths } from './documents';
 import type { Settings } from './settings';
 
 const TYPING_PAUSE_MS = 150;
@@ -14,10 +17,6 @@ export interface BudgetState {
   readonly snapshot?: Snapshot;
   /** Why there is no snapshot. */
   readonly failure?: string;
-}
-
-export function isLocalFile({ uri }: { readonly uri: vscode.Uri }): boolean {
-  return uri.scheme === 'file';
 }
 
 /** Decides when to analyse. One analysis runs at a time, so an old result never replaces a newer one. */
@@ -46,6 +45,7 @@ export class Budget extends Disposables {
     this.own(vscode.extensions.onDidChange(refresh));
     this.own(workspace.onDidChangeWorkspaceFolders(() => this.follow(window.activeTextEditor)));
     this.own(window.onDidChangeActiveTextEditor((editor) => this.follow(editor)));
+    this.own(window.onDidChangeVisibleTextEditors(() => visiblePaths().some(isSourceFile) && refresh()));
     this.own(workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('contextRent') && refresh()));
     // Network and mounted folders may report no changes.
     this.own(window.onDidChangeWindowState(({ focused }) => focused && refresh()));
@@ -75,6 +75,7 @@ export class Budget extends Disposables {
 
   /** The analysis resolves links in the folder's path; the editor must not open a file under two names. */
   uriOf(path: string): vscode.Uri {
+    if (path.startsWith(CATALOG_PREFIX)) return catalogUri(path.slice(CATALOG_PREFIX.length));
     const { folder, snapshot } = this.state;
     const isBelow = folder && snapshot && isInside(snapshot.realFolder, path);
     return vscode.Uri.file(isBelow ? join(folder.uri.fsPath, relative(snapshot.realFolder, path)) : path);
@@ -119,7 +120,7 @@ export class Budget extends Disposables {
     const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty && isLocalFile(document));
     const overlay = Object.fromEntries(unsaved.map((document) => [document.uri.fsPath, document.getText()]));
     const started = performance.now();
-    const snapshot = await this.core.budget.refresh({ ...request, overlay });
+    const snapshot = await this.core.budget.refresh({ ...request, overlay, openFiles: visiblePaths() });
     this.log.debug(
       `${snapshot.summary.client}: ${snapshot.summary.total} tokens, in ${Math.round(performance.now() - started)} ms`,
     );

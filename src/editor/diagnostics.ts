@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { groupBy } from '../base/collections';
 import type { Severity } from '../report/finding';
-import type { ShownFinding } from '../service/findingService';
-import { isLocalFile } from './budget';
+import type { SentFinding } from '../service/findingService';
+
 import { rangeOf, type Parts } from './commands';
 import { Disposables } from './disposable';
+import { visiblePaths } from './documents';
 
 const SEVERITY: Readonly<Record<Severity, vscode.DiagnosticSeverity>> = {
   error: vscode.DiagnosticSeverity.Error,
@@ -19,7 +20,7 @@ const LINT_DELAY_MS = 80;
 export class Diagnostics extends Disposables {
   private readonly collection = this.own(vscode.languages.createDiagnosticCollection('contextRent'));
   private readonly dimmed = this.own(vscode.window.createTextEditorDecorationType({ opacity: '0.45' }));
-  private shown = new Map<string, { finding: ShownFinding; diagnostic: vscode.Diagnostic }[]>();
+  private shown = new Map<string, { finding: SentFinding; diagnostic: vscode.Diagnostic }[]>();
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly parts: Parts) {
@@ -33,7 +34,7 @@ export class Diagnostics extends Disposables {
     this.own({ dispose: () => clearTimeout(this.timer) });
   }
 
-  at(uri: vscode.Uri, range: vscode.Range): { finding: ShownFinding; diagnostic: vscode.Diagnostic }[] {
+  at(uri: vscode.Uri, range: vscode.Range): { finding: SentFinding; diagnostic: vscode.Diagnostic }[] {
     const touchesLines = ({ start, end }: vscode.Range): boolean =>
       start.line <= range.end.line && end.line >= range.start.line;
     return (this.shown.get(uri.toString()) ?? []).filter(({ diagnostic }) => touchesLines(diagnostic.range));
@@ -42,11 +43,8 @@ export class Diagnostics extends Disposables {
   private async update(): Promise<void> {
     const { core, budget } = this.parts;
     const editors = vscode.window.visibleTextEditors;
-    const open = editors
-      .map(({ document }) => document)
-      .filter(isLocalFile)
-      .map(({ uri }) => uri.fsPath);
-    const findings = budget.state.snapshot?.hasConfig ? await core.findings.findings(open) : [];
+
+    const findings = budget.state.snapshot?.hasConfig ? await core.findings.findings(visiblePaths()) : [];
     const entries = findings.flatMap((finding) =>
       finding.source
         ? {
@@ -58,7 +56,7 @@ export class Diagnostics extends Disposables {
     );
     const previous = this.shown;
     this.shown = groupBy(entries, ({ uri }) => uri);
-    const signature = (list: { finding: ShownFinding }[] | undefined): string =>
+    const signature = (list: { finding: SentFinding }[] | undefined): string =>
       JSON.stringify(list?.map(({ finding }) => finding));
     for (const uri of new Set([...previous.keys(), ...this.shown.keys()])) {
       const now = this.shown.get(uri);
@@ -76,7 +74,7 @@ export class Diagnostics extends Disposables {
     }
   }
 
-  private diagnosticOf({ message, severity, rule, related }: ShownFinding, range: vscode.Range): vscode.Diagnostic {
+  private diagnosticOf({ message, severity, rule, related }: SentFinding, range: vscode.Range): vscode.Diagnostic {
     const diagnostic = new vscode.Diagnostic(range, message, SEVERITY[severity]);
     diagnostic.source = 'Context Rent';
     diagnostic.code = rule;

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Budget } from './budget';
+import { registerCatalogs } from './catalogs';
 import { ClientsView } from './clientsView';
 import { registerCodeLenses } from './codeLens';
 import type { Parts } from './commands';
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerQuickFixes(parts, all.own(new Diagnostics(parts))));
   const clients = all.own(new ClientsView(parts));
   all.own(registerCodeLenses(parts));
+  all.own(registerCatalogs(parts));
   all.own(registerPickers(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));

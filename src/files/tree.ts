@@ -8,6 +8,8 @@ export interface TextFile {
   readonly bom: boolean;
   readonly bytes: number;
   readonly validUtf8: boolean;
+  /** When it was last written to disk, in milliseconds since 1970. */
+  readonly savedAt?: number;
   /** What the author meant, when the file was saved as UTF-16. */
   readonly utf16Text?: string;
 }

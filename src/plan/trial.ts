@@ -2,13 +2,11 @@ import type { Analysis } from '../analysis/analysis';
 import { requestFor } from '../analysis/otherClients';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
-import { formatCount, formatSigned } from '../base/wording';
 import type { Client } from '../clients/client';
 import { allClients } from '../clients/registry';
 import type { Overlay } from '../files/overlay';
 import type { FileChange } from '../files/write';
 import { resolveEdits, type Edit } from '../formats/edits';
-import type { Fix } from '../report/finding';
 
 /** Edits applied to an in-memory copy, and the same analysis run again. */
 export interface Trial {
@@ -53,21 +51,4 @@ export function everyClient(
   return Promise.all(
     clients.map(async ({ id }) => (id === analysis.client.id ? analysis : session.analyse(request(id)))),
   );
-}
-
-export interface PricedFix extends Fix {
-  /** The change in the total; negative for a saving. */
-  readonly tokens: number;
-  readonly changes: readonly FileChange[];
-}
-
-export async function priceFix(session: Session, analysis: Analysis, fix: Fix): Promise<PricedFix> {
-  const base = await offlineAnalysis(session, analysis);
-  const { changes, analysis: after } = await tryEdits(session, base, fix.edits);
-  const tokens = after.summary.total - base.summary.total;
-  return { ...fix, title: `${fix.title} (${priceLabel(tokens)})`, tokens, changes };
-}
-
-function priceLabel(tokens: number): string {
-  return tokens < 0 ? `saves ${formatCount(-tokens)}` : `${formatSigned(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
 }

@@ -4,6 +4,9 @@ import type { Location } from '../formats/text';
 export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+/** With a server's name, stands in for a file path in the locations of that server's catalog document. */
+export const CATALOG_PREFIX = 'catalog:';
+
 export interface Fix {
   readonly title: string;
   readonly edits: readonly Edit[];

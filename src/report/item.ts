@@ -62,6 +62,8 @@ export interface Choice {
   readonly source?: Location;
   /** Where the user wrote the description; absent for other people's text. */
   readonly site?: StringSite;
+  /** A saved catalog can be edited, but is most likely a copy of other people's text. */
+  readonly isForeign?: boolean;
   /** The client's own way to turn it off. */
   readonly offSwitch?: readonly Edit[];
 }

@@ -8,7 +8,7 @@ import { everyClient } from '../plan/trial';
 import { MODEL_IDS } from '../tokens/models';
 import { CTOK, describeDownload, downloadVocabulary, vocabularyFolder } from '../tokens/vocabularyFiles';
 import { columnOf, type ClientColumn } from '../views/comparison';
-import { itemsIn, lensesOf, looksLikeAgentFile, switchLens, type Lens } from '../views/lenses';
+import { itemsIn, lensesOf, looksLikeAgentFile, sourceLenses, switchLens, type Lens } from '../views/lenses';
 import { rowsOf, type Row } from '../views/rows';
 import type { Watcher } from './watcher';
 
@@ -62,7 +62,7 @@ export class BudgetService {
     this.watcher.waitFor(place.gitRoot);
     return {
       summary,
-      hasConfig: hasAgentConfig(place, project),
+      hasConfig: hasAgentConfig(place, project) || analysis.definedTools.length > 0,
       realFolder: place.tree.realPath(request.folder),
       groups: groups.filter(({ idle }) => !idle).map(({ label, tokens, partial }) => ({ label, tokens, partial })),
       servers: scan.servers.length,
@@ -101,7 +101,7 @@ export class BudgetService {
   async lenses(path: string): Promise<Lens[]> {
     const { analysis } = this;
     const items = itemsIn(analysis, path);
-    const own = lensesOf(analysis, items);
+    const own = [...lensesOf(analysis, items), ...sourceLenses(analysis, path)];
     if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(path))) return own;
     const offers = (await everyClient(this.session, analysis)).flatMap((other) => switchLens(other, path) ?? []);
     const isNested =

@@ -1,43 +1,68 @@
-import { InputError } from '../base/errors';
-import { priceFix, type PricedFix } from '../plan/trial';
-import type { Finding } from '../report/finding';
+import { memoByObject } from '../base/memo';
+import type { FileChange } from '../files/write';
+import { resolveEdits } from '../formats/edits';
+import { priceFixes, type PricedFix } from '../plan/prices';
+import { projectFileEdits } from '../project/projectFile';
+import { CATALOG_PREFIX } from '../report/finding';
+import { catalogFindings, catalogText } from '../views/catalogDocument';
+import { summarised, type ShownFinding } from '../views/serverFindings';
 import type { BudgetService } from './budgetService';
 
-export type ShownFinding = Omit<Finding, 'fixes'> & { readonly key: string };
+export type SentFinding = Omit<ShownFinding, 'fixes' | 'covers'> & { readonly key: string };
 
-function keyOf({ rule, message, source }: Finding): string {
-  return JSON.stringify([rule, message, source?.path]);
+/** The Problems view stays usable, and the extension host quick, on a catalog of thousands. */
+const MOST_SENT = 1_000;
+
+const summarisedOnce = memoByObject(summarised);
+
+function keyOf({ rule, message, source }: ShownFinding): string {
+  return JSON.stringify([source?.path, rule, message]);
 }
 
 export class FindingService {
   constructor(private readonly budget: BudgetService) {}
 
-  /** Hints show only in an open file, so the others are not sent across. */
-  findings(openPaths: readonly string[]): ShownFinding[] {
-    const { analysis } = this.budget;
-    const open = new Set(openPaths.map((path) => analysis.place.tree.realPath(path)));
-    const isShown = ({ severity, source }: Finding): boolean =>
-      source !== undefined && (severity !== 'hint' || open.has(analysis.place.tree.realPath(source.path)));
-    return analysis
-      .findings()
-      .filter(isShown)
-      .map((finding) => {
-        const { fixes: _, ...shown } = finding;
-        return { ...shown, key: keyOf(finding) };
-      });
+  /** Hints show only in an open document, so the others are not sent across. */
+  findings(openPaths: readonly string[]): SentFinding[] {
+    const { tree } = this.budget.analysis.place;
+    const open = new Set(openPaths.map((path) => tree.realPath(path)));
+    const isOpen = ({ source }: ShownFinding): boolean => source !== undefined && open.has(tree.realPath(source.path));
+    const all = this.shown(openPaths);
+    const elsewhere = all.filter((finding) => finding.source && finding.severity !== 'hint' && !isOpen(finding));
+    return [...all.filter(isOpen), ...elsewhere].slice(0, MOST_SENT).map((finding) => {
+      const { fixes: _, covers: _covers, ...sent } = finding;
+      return { ...sent, key: keyOf(finding) };
+    });
   }
 
-  /** A fix is priced only now that someone asks for it. One that cannot be applied is not offered. */
-  async fixes(key: string): Promise<PricedFix[]> {
-    const { analysis, session } = this.budget;
-    const priced: PricedFix[] = [];
-    for (const fix of analysis.findings().find((finding) => keyOf(finding) === key)?.fixes ?? []) {
-      try {
-        priced.push(await priceFix(session, analysis, fix));
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-      }
-    }
-    return priced;
+  /** A fix is priced only now that someone asks for it. */
+  fixes(key: string): Promise<PricedFix[]> {
+    return priceFixes(this.budget.session, this.budget.analysis, this.find(key)?.fixes ?? []);
+  }
+
+  dismissal(key: string, reason: string): FileChange[] {
+    const { place, project } = this.budget.analysis;
+    const { rule, covers = [] } = this.find(key) ?? {};
+    return resolveEdits(
+      place.tree,
+      covers.flatMap((subjects) => projectFileEdits(project, 'add-to-list', ['ignore'], { rule, subjects, reason })),
+    );
+  }
+
+  catalogText(server: string): string | undefined {
+    return catalogText(this.budget.analysis, server);
+  }
+
+  private shown(openPaths: readonly string[]): ShownFinding[] {
+    const { analysis } = this.budget;
+    const catalogs = openPaths
+      .filter((path) => path.startsWith(CATALOG_PREFIX))
+      .map((path) => path.slice(CATALOG_PREFIX.length));
+    return [...summarisedOnce(analysis), ...catalogs.flatMap((server) => catalogFindings(analysis, server))];
+  }
+
+  private find(key: string): ShownFinding | undefined {
+    const [path] = JSON.parse(key) as [string];
+    return this.shown([path]).find((finding) => keyOf(finding) === key);
   }
 }

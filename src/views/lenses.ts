@@ -11,7 +11,8 @@ export interface Lens {
   readonly line: number;
   readonly title: string;
   readonly action?:
-    { readonly type: 'measure'; readonly server: string } | { readonly type: 'switch'; readonly client: string };
+    | { readonly type: 'measure' | 'catalog'; readonly server: string }
+    | { readonly type: 'switch'; readonly client: string };
 }
 
 const AGENT_FILE =
@@ -45,10 +46,46 @@ export function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Len
       ? [{ line: 1, title: `${isPartial ? 'at least ' : ''}${perTurn(totalOf(items), analysis)}` }]
       : []),
     ...entries,
+    ...items.flatMap(({ kind, name, measuredAt, source }): Lens[] =>
+      kind === 'server' && measuredAt
+        ? [
+            {
+              line: source?.line ?? 1,
+              title: `Open its catalog of ${measuredAt.slice(0, 10)}`,
+              action: { type: 'catalog', server: name },
+            },
+          ]
+        : [],
+    ),
     ...headings.flatMap(({ part: { source, tokens } }) =>
       source ? { line: source.line, title: `${formatTokens(tokens, summary)} tokens in this section` } : [],
     ),
   ];
+}
+
+/** The cost on each description in source code, and an offer to measure once the code is newer than the catalog. */
+export function sourceLenses({ definedTools, scan, summary, place }: Analysis, path: string): Lens[] {
+  const tools = definedTools.filter(({ file }) => file.path === place.tree.realPath(path));
+  const costs = tools.map(({ definition, source, item }) => {
+    const tokens = formatTokens(
+      scan.context.counter.offline.tool({ ...definition, ...item?.tool, description: definition.description }),
+      { exact: false },
+    );
+    return {
+      line: source.line,
+      title:
+        item?.load === 'always'
+          ? `${tokens} tokens every turn in ${summary.clientLabel}`
+          : `${tokens} tokens when sent in full`,
+    };
+  });
+  const server = tools[0]?.staleServer;
+  return server === undefined
+    ? costs
+    : [
+        { line: 1, title: `${server} was measured before this file was saved.`, action: { type: 'measure', server } },
+        ...costs,
+      ];
 }
 
 function perTurn(tokens: number, { summary }: Analysis): string {

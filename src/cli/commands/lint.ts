@@ -2,36 +2,79 @@ import { resolve } from 'node:path';
 import { lintCatalogs } from '../../analysis/catalogs';
 import { groupBy } from '../../base/collections';
 import { plural } from '../../base/wording';
+import { withOverlay, type Overlay } from '../../files/overlay';
+import { isInside } from '../../files/paths';
+import { writeAtomically, writeChanges } from '../../files/write';
+import { addedTokens, priceFixes, withPrice } from '../../plan/prices';
+import { planSafeFixes, type Linted } from '../../plan/safeFixes';
 import { readProjectFile } from '../../project/projectFile';
-import type { Finding } from '../../report/finding';
-import { findingLine, printJson, printLines } from '../output';
+import type { Finding, Fix } from '../../report/finding';
+import { sarifOf } from '../../views/sarif';
+import { findingLine, printJson, printLines, printNote } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
 interface Options extends CommonOptions {
   readonly catalog?: readonly string[];
   readonly all?: boolean;
+  readonly fix?: boolean;
+  readonly sarif?: string | true;
 }
+
+/** Each price is a whole analysis, so a long list is priced only at its head. */
+const MOST_PRICED = 60;
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const workspace = new Workspace(dir, options);
-  const tree = workspace.session.disk.view();
-  const folder = tree.realPath(workspace.request.folder);
-  const findings = options.catalog
-    ? lintCatalogs(
-        tree,
-        options.catalog.map((path) => resolve(path)),
-        readProjectFile(tree, folder, folder),
-      )
-    : (await workspace.analyse()).findings();
-  if (options.json) printJson({ version: 1, findings }, folder);
-  else
-    printLines([
-      ...findings
-        .filter(({ severity }) => options.all || severity !== 'hint')
-        .map((finding) => findingLine(finding, folder)),
-      tally(findings),
-    ]);
+  const { session, request } = workspace;
+  const catalogs = options.catalog?.map((path) => resolve(path));
+  const base = await (catalogs ? session.analyse(request) : workspace.analyse());
+  const { cwd, root } = base.place;
+  const lintWith = async (overlay: Overlay): Promise<Linted> => {
+    const tree = withOverlay(session.disk.view(), overlay);
+    return {
+      tree,
+      findings: catalogs
+        ? lintCatalogs(tree, catalogs, readProjectFile(tree, cwd, root))
+        : (await session.analyse({ ...request, overlay })).findings(),
+    };
+  };
+  if (options.fix) {
+    const { applied, changes } = await planSafeFixes(
+      lintWith,
+      (path) => catalogs?.includes(path) ?? isInside(root, base.place.tree.realPath(path)),
+    );
+    writeChanges(changes);
+    for (const { title } of applied) printNote(`fixed: ${title}`);
+  }
+  const analysis = options.fix ? await session.analyse(request) : base;
+  const findings = catalogs ? (await lintWith({})).findings : analysis.findings();
+  const priced = async (fixes: readonly Fix[]): Promise<Fix[]> =>
+    catalogs
+      ? fixes.map((fix) => withPrice(fix, addedTokens(fix.edits, analysis.scan.context.counter.offline)))
+      : (await priceFixes(session, analysis, fixes)).map(({ changes: _, ...fix }) => fix);
+
+  const shown = findings.filter(({ severity }) => options.all || severity !== 'hint');
+  if (typeof options.sarif === 'string')
+    writeAtomically(resolve(options.sarif), `${JSON.stringify(sarifOf(shown, root), null, 2)}\n`);
+  if (options.sarif === true) printJson(sarifOf(shown, root));
+  else if (options.json)
+    printJson({ version: 1, findings: await withPrices(findings, priced, catalogs ? Infinity : MOST_PRICED) }, cwd);
+  else printLines([...shown.map((finding) => findingLine(finding, cwd)), tally(findings)]);
   if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;
+}
+
+async function withPrices(
+  findings: readonly Finding[],
+  priced: (fixes: readonly Fix[]) => Promise<Fix[]>,
+  most: number,
+): Promise<Finding[]> {
+  const result: Finding[] = [];
+  let left = most;
+  for (const finding of findings) {
+    result.push(finding.fixes && left > 0 ? { ...finding, fixes: await priced(finding.fixes) } : finding);
+    left -= finding.fixes?.length ?? 0;
+  }
+  return result;
 }
 
 function tally(findings: readonly Finding[]): string {

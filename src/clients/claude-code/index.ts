@@ -27,6 +27,7 @@ export const claudeCode: Client = {
   evidence: 'observed',
   versions: Object.keys(table),
   projectMarkers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude', '.mcp.json'],
+  instructionFile: 'CLAUDE.md',
   skillsFolder: '.claude/skills',
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [configFolder(host), join(host.home, '.claude.json')],

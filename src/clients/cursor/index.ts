@@ -21,6 +21,7 @@ export const cursor: Client = {
   evidence: 'documentation',
   versions: [],
   projectMarkers: ['.cursor', '.cursorrules'],
+  instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [join(host.home, '.cursor')],

@@ -20,6 +20,7 @@ export const openCode: Client = {
   evidence: 'observed',
   versions: Object.keys(table),
   projectMarkers: ['opencode.json', 'opencode.jsonc', '.opencode'],
+  instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [globalFolder(host), join(host.home, '.opencode')],

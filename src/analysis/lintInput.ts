@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { readIfPossible } from '../files/tree';
+import type { LintInput, Prose } from '../lint/input';
+import type { ProjectFile } from '../project/projectFile';
+import type { ScannedItem } from '../report/item';
+import type { Analysis } from './analysis';
+import { withDefinedTools } from './sources';
+
+export function lintInputOf(analysis: Analysis): LintInput {
+  const { items, client, project, definedTools } = analysis;
+  const choices = withDefinedTools(items, definedTools);
+  const inFull = new Set(
+    items.filter(({ tool, load }) => tool && load === 'always').map(({ choice }) => choice?.subject),
+  );
+  return {
+    choices,
+    prose: [...items.flatMap((item) => proseOf(analysis, item)), ...promptsOf(analysis)],
+    abilities: client.abilities,
+    toolsInContext: choices.filter(({ subject }) => inFull.has(subject)),
+    toolsTurnedOff: items.filter(({ kind, load }) => kind === 'tool' && load === 'never').map(({ name }) => name),
+    unmeasuredServers: items.filter(({ kind, tokens }) => kind === 'server' && tokens === null).map(({ name }) => name),
+    routingPath: routingPath(analysis),
+    isDismissed: dismissals(project),
+  };
+}
+
+/** An entry dismisses the findings of its rule that have all of its subjects. */
+export function dismissals({ settings }: ProjectFile): LintInput['isDismissed'] {
+  return (rule, subjects) =>
+    (settings.ignore ?? []).some(
+      (entry) => entry.rule === rule && (entry.subjects ?? []).every((subject) => subjects.includes(subject)),
+    );
+}
+
+function proseOf({ place }: Analysis, { kind, name, file, text, source, choice, server }: ScannedItem): Prose[] {
+  if (file) return [{ subject: name, kind: 'instruction', text: file.text, file, source }];
+  if (kind === 'server') return text ? [{ subject: name, kind: 'server', text, source, group: server }] : [];
+  const body = kind !== 'tool' && choice?.site ? readIfPossible(place.tree, choice.site.file.path) : undefined;
+  return body && choice ? [{ subject: choice.subject, kind: 'skill', text: body.text, file: body, source }] : [];
+}
+
+function promptsOf({ scan }: Analysis): Prose[] {
+  return scan.servers.flatMap(({ definition }) =>
+    (scan.context.measurementOf(definition).catalog?.prompts ?? []).map(({ name, description = '' }): Prose => ({
+      subject: `${definition.name}/${name}`,
+      kind: 'prompt',
+      text: description,
+      source: definition.source,
+      group: definition.name,
+    })),
+  );
+}
+
+/** The project's main instruction file, or a new one that this client reads. */
+function routingPath({ items, client, place }: Analysis): string | undefined {
+  const main = items.find(
+    ({ kind, scope, file }) => kind === 'instruction' && scope === 'project' && file && !/\.local\./.test(file.path),
+  );
+  return (
+    main?.file?.path ?? (client.instructionFile === undefined ? undefined : join(place.cwd, client.instructionFile))
+  );
+}

@@ -1,0 +1,79 @@
+import { InputError } from '../base/errors';
+import type { Overlay } from '../files/overlay';
+import { readIfPossible, type FileTree } from '../files/tree';
+import type { FileChange } from '../files/write';
+import { resolveEdits, type Edit } from '../formats/edits';
+import type { Finding, Fix } from '../report/finding';
+import { overlayOf } from './trial';
+
+/** One fix can uncover another finding, but never without end. */
+const MOST_ROUNDS = 8;
+
+export interface Linted {
+  readonly tree: FileTree;
+  readonly findings: readonly Finding[];
+}
+
+/** Applies the safe fixes in memory, round by round, so that none is applied to a finding that another has cleared. */
+export async function planSafeFixes(
+  lintWith: (overlay: Overlay) => Promise<Linted>,
+  mayEdit: (path: string) => boolean,
+): Promise<{ applied: Fix[]; changes: FileChange[] }> {
+  const original = await lintWith({});
+  const applied: Fix[] = [];
+  let overlay: Overlay = {};
+  for (let round = 0, linted = original; round < MOST_ROUNDS; round++, linted = await lintWith(overlay)) {
+    const fixes = independentFixes(linted, mayEdit);
+    if (fixes.length === 0) break;
+    applied.push(...fixes);
+    overlay = overlayOf(
+      resolveEdits(
+        linted.tree,
+        fixes.flatMap(({ edits }) => edits),
+      ),
+      overlay,
+    );
+  }
+  return {
+    applied,
+    changes: Object.entries(overlay).map(([path, after]) => ({
+      path,
+      before: readIfPossible(original.tree, path)?.text,
+      after,
+    })),
+  };
+}
+
+/** At most one for any subject, and none that touches the text of another. */
+function independentFixes({ tree, findings }: Linted, mayEdit: (path: string) => boolean): Fix[] {
+  const subjects = new Set<string>();
+  const taken: Edit[] = [];
+  const collides = (edit: Edit): boolean =>
+    taken.some(
+      (other) =>
+        other.path === edit.path &&
+        other.type === 'replace' &&
+        edit.type === 'replace' &&
+        other.start <= edit.end &&
+        edit.start <= other.end,
+    );
+  return findings.flatMap((finding) => {
+    const fix = finding.fixes?.find(
+      ({ safe, edits }) =>
+        safe && edits.every((edit) => mayEdit(edit.path) && !collides(edit)) && isApplicable(tree, edits),
+    );
+    if (!fix || finding.subjects.some((subject) => subjects.has(subject))) return [];
+    for (const subject of finding.subjects) subjects.add(subject);
+    taken.push(...fix.edits);
+    return fix;
+  });
+}
+
+function isApplicable(tree: FileTree, edits: readonly Edit[]): boolean {
+  try {
+    return resolveEdits(tree, edits).length > 0;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,52 @@
+import type { Analysis } from '../analysis/analysis';
+import { fileOfText } from '../files/tree';
+import { locateKey } from '../formats/document';
+import { parseJson } from '../formats/json';
+import { locate, type Location } from '../formats/text';
+import { CATALOG_PREFIX } from '../report/finding';
+import { foreignTools, type ShownFinding } from './serverFindings';
+
+/** A server's catalog as the JSON of a `tools/list` result. */
+export function catalogText({ scan }: Analysis, server: string): string | undefined {
+  const definition = scan.servers.find((active) => active.definition.name === server)?.definition;
+  const catalog = definition && scan.context.measurementOf(definition).catalog;
+  return catalog && `${JSON.stringify({ instructions: catalog.instructions, tools: catalog.tools }, null, 2)}\n`;
+}
+
+/** The findings about a server's tools, each on the description in its catalog document. */
+export function catalogFindings(analysis: Analysis, server: string): ShownFinding[] {
+  const tools = foreignTools(analysis);
+  const places = new Map<string, Map<string, Location>>();
+  const placeOf = (subject: string): Location | undefined => {
+    const tool = tools.get(subject);
+    if (tool && !places.has(tool.group)) places.set(tool.group, descriptionsIn(analysis, tool.group));
+    return tool && places.get(tool.group)?.get(tool.name);
+  };
+  return analysis.findings().flatMap((finding) =>
+    finding.subjects
+      .filter(
+        (subject) =>
+          tools.get(subject)?.group === server && (finding.rule === 'overlap' || subject === finding.subjects[0]),
+      )
+      .map((subject) => {
+        const rivals = finding.rule === 'overlap' ? finding.subjects.filter((other) => other !== subject) : [];
+        const related = rivals.flatMap((other) =>
+          [placeOf(other) ?? finding.source].flatMap((source) =>
+            source ? { message: `Its rival, ${other}`, source } : [],
+          ),
+        );
+        return { ...finding, source: placeOf(subject), related, covers: [finding.subjects] };
+      }),
+  );
+}
+
+function descriptionsIn(analysis: Analysis, server: string): Map<string, Location> {
+  const document = parseJson(fileOfText(CATALOG_PREFIX + server, catalogText(analysis, server) ?? ''), 'json');
+  const { tools = [] } = (document.value ?? {}) as { tools?: { name: string }[] };
+  return new Map(
+    tools.map(({ name }, index) => {
+      const span = document.valueSpan(['tools', index, 'description']);
+      return [name, span ? locate(document.file, span) : locateKey(document, ['tools', index, 'name'])];
+    }),
+  );
+}
