@@ -2,7 +2,7 @@ import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../base/errors';
 import { isInside } from '../files/paths';
-import { isSourceFile } from '../formats/source';
+import { isSourceFile } from '../formats/source/languages';
 import { CATALOG_PREFIX } from '../report/finding';
 import type { Snapshot } from '../service/budgetService';
 import type { Core } from './core';

@@ -1,15 +1,12 @@
 import { memoByObject } from '../../base/memo';
 import { withinLimits } from '../../base/timeLimit';
 import type { TextFile } from '../../files/tree';
+import { isSourceFile } from './languages';
 import { sourceTools, type SourceTool } from './tools';
 
 export type { SourceTool };
 
 const TOOL_WORDS = /tool|input_?schema|parameters/i;
-
-export function isSourceFile(path: string): boolean {
-  return /\.(?:[cm]?[jt]s|[jt]sx|py)$/i.test(path) && !/\.d\.[cm]?ts$/i.test(path);
-}
 
 /** The tools that a file defines, read without running it. One whose name or description is computed is left out. */
 export const toolsInSource = memoByObject(async (file: TextFile): Promise<readonly SourceTool[]> => {
