@@ -1,19 +1,20 @@
 import type { Rivalry } from '../rivalry';
 import type { Profile } from './profile';
-import { COMMONPLACE_KEYS } from './terms';
+import { COMMONPLACE_KEYS, keysOf } from './terms';
 
 const ALIKE = 0.55;
 const SAME = 0.75;
 const RELATED = 0.15;
-const FEWEST_SHARED = 3;
+const FEWEST_SHARED = 2;
 const MOST_TERMS = 8;
+const ROLE_KEYS = keysOf('architect');
 
 /** The rivalry of two skills, if one request fits both. */
 export function rivalryOf(a: Profile, b: Profile): Rivalry | undefined {
   if (differInTechnology(a, b)) return undefined;
   const shared = [...a.words.keys()].filter((key) => b.words.has(key));
   const likeness = shared.length / Math.sqrt(a.words.size * b.words.size || 1);
-  const readAlike = likeness >= ALIKE && shared.length >= FEWEST_SHARED && !areSiblings(a, b);
+  const readAlike = likeness >= ALIKE && shared.filter(isTelling).length >= FEWEST_SHARED && !areSiblings(a, b);
   if (!readAlike && !doSameJob(a, b) && !(likeness >= RELATED && coverEachOther(a, b))) return undefined;
   return {
     a: a.choice,
@@ -45,11 +46,18 @@ function doSameJob(a: Profile, b: Profile): boolean {
 /** Each claims the topic that the other is named after. This needs no lexicon. */
 function coverEachOther(a: Profile, b: Profile): boolean {
   if (a.job && b.job && a.job !== b.job) return false;
-  const isCovered = (one: Profile, other: Profile): boolean =>
-    one.name.some((key) => !COMMONPLACE_KEYS.has(key)) &&
-    one.name.every((key) => mentions(other, key) || !one.words.has(key)) &&
-    one.name.some((key) => !COMMONPLACE_KEYS.has(key) && mentions(other, key));
+  const isCovered = (one: Profile, other: Profile): boolean => {
+    // In "x-architect" the topic is x.
+    const topic = one.name.filter((key) => isTelling(key) && (one.name.length === 1 || !ROLE_KEYS.has(key)));
+    return (
+      topic.some((key) => mentions(other, key)) && topic.every((key) => mentions(other, key) || !one.words.has(key))
+    );
+  };
   return isCovered(a, b) && isCovered(b, a);
+}
+
+function isTelling(key: string): boolean {
+  return !COMMONPLACE_KEYS.has(key);
 }
 
 function mentions({ words, headline }: Profile, key: string): boolean {
