@@ -1,8 +1,10 @@
 import type { Rule } from '../rule';
 import { reportFaults } from './shared/faults';
 
-const LABEL = /^(?:important|warning|caution|note|attention|critical|beware|importante|advertencia|aviso|atención|nota|注意|警告|重要)[*_\]]{0,2} ?[:!：]/iu;
-const PROHIBITION = /^(?:(?:do not|don['’]t|never) (?:use|call|run|invoke)|(?:no|nunca) (?:lo |la )?(?:uses?|usar|llames?))\b/i;
+const LABEL =
+  /^(?:important|warning|caution|note|attention|critical|beware|importante|advertencia|aviso|atención|nota|注意|警告|重要)[*_\]]{0,2} ?[:!：]/iu;
+const PROHIBITION =
+  /^(?:(?:do not|don['’]t|never) (?:use|call|run|invoke)|(?:no|nunca) (?:lo |la )?(?:uses?|usar|llames?))\b/i;
 /** A label may only stress when to use the thing, which is a fine way to open. */
 const PURPOSE = /^[\s*_]*(?:always |you must )?(?:use|invoke|usa|usar)\b/i;
 
@@ -13,7 +15,10 @@ export const caveatFirst: Rule = {
     reportFaults(choices, {
       rule: caveatFirst.id,
       severity: 'info',
-      faultOf: ({ description }) => opensWithCaveat(description) ? 'opens with a caveat. Say what it does first: the opening is what survives a cut listing' : undefined,
+      faultOf: ({ description }) =>
+        opensWithCaveat(description)
+          ? 'opens with a caveat. Say what it does first: the opening is what survives a cut listing'
+          : undefined,
       ofSeveral: 'open with a caveat before saying what they do',
     }),
 };

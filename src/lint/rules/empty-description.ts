@@ -10,7 +10,8 @@ export const emptyDescription: Rule = {
     reportFaults(choices, {
       rule: emptyDescription.id,
       severity: 'warning',
-      faultOf: ({ description }) => isEmpty(description) ? 'has no description, so a model has only its name to go by' : undefined,
+      faultOf: ({ description }) =>
+        isEmpty(description) ? 'has no description, so a model has only its name to go by' : undefined,
       ofSeveral: 'have no description, so a model has only their names to go by',
     }),
 };

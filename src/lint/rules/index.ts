@@ -12,4 +12,17 @@ import { undocumentedOutput } from './undocumented-output';
 import { unknownTool } from './unknown-tool';
 import { vagueDescription } from './vague-description';
 
-export const DESCRIPTION_RULES: readonly Rule[] = [duplicatesBuiltIn, missingWhenToUse, emptyDescription, vagueDescription, oversizedDescription, caveatFirst, toolFamily, unboundedResults, unknownTool, schemaMismatch, undocumentedOutput, tooManyTools];
+export const DESCRIPTION_RULES: readonly Rule[] = [
+  duplicatesBuiltIn,
+  missingWhenToUse,
+  emptyDescription,
+  vagueDescription,
+  oversizedDescription,
+  caveatFirst,
+  toolFamily,
+  unboundedResults,
+  unknownTool,
+  schemaMismatch,
+  undocumentedOutput,
+  tooManyTools,
+];

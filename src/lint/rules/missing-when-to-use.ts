@@ -11,7 +11,10 @@ export const missingWhenToUse: Rule = {
     reportFaults(choices, {
       rule: missingWhenToUse.id,
       severity: 'hint',
-      faultOf: ({ description }) => isKnownLanguage(description) && !isEmpty(description) && !hasWhenToUse(description) ? 'does not say when to use it' : undefined,
+      faultOf: ({ description }) =>
+        isKnownLanguage(description) && !isEmpty(description) && !hasWhenToUse(description)
+          ? 'does not say when to use it'
+          : undefined,
       ofSeveral: 'do not say when to use them',
     }),
 };

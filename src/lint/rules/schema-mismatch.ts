@@ -20,8 +20,10 @@ interface Claim {
   readonly after: string;
 }
 
-const CLAIM = /\b(?:(defaults?(?: value)?|por defecto|predeterminado)|max(?:imum)?|at most|up to|máximo)(?: (?:is|to|of|es|de))?(?: ?[:=])? ?(-?\d+(?:,\d{3})*(?:\.\d+)?)(?![\w%]|[.,-]\d)/gi;
-const UNIT_OR_CONDITION = /^ ?(?:[kmg]i?b|ms|milli|sec|seg|min(?:ute|uto)|hour|hora|day|día|char|word|percent|k?m\b|for\b|if\b|when\b|unless\b|without\b|on\b|in\b)/i;
+const CLAIM =
+  /\b(?:(defaults?(?: value)?|por defecto|predeterminado)|max(?:imum)?|at most|up to|máximo)(?: (?:is|to|of|es|de))?(?: ?[:=])? ?(-?\d+(?:,\d{3})*(?:\.\d+)?)(?![\w%]|[.,-]\d)/gi;
+const UNIT_OR_CONDITION =
+  /^ ?(?:[kmg]i?b|ms|milli|sec|seg|min(?:ute|uto)|hour|hora|day|día|char|word|percent|k?m\b|for\b|if\b|when\b|unless\b|without\b|on\b|in\b)/i;
 const RESULT_LIMIT = /^(?:limit|count|max_?results|per_?page|page_?size|top_?k)$/i;
 
 const claimsIn = memoByText((text): Claim[] =>
@@ -30,7 +32,11 @@ const claimsIn = memoByText((text): Claim[] =>
       key: isDefault ? 'default' : 'maximum',
       words,
       number,
-      before: text.slice(Math.max(0, index - 120), index).split(/[.;]\s|\n/).at(-1) ?? '',
+      before:
+        text
+          .slice(Math.max(0, index - 120), index)
+          .split(/[.;]\s|\n/)
+          .at(-1) ?? '',
       after: text.slice(index + words.length, index + words.length + 20),
     }))
     .filter(({ after }) => !UNIT_OR_CONDITION.test(after)),
@@ -51,7 +57,9 @@ function mismatchesOf(tool: Choice): Finding[] {
     const note = headOf(asString(field.schema.description) ?? '');
     const claims = inDescription.filter((each) => each.field === field).map(({ claim }) => claim);
     return [
-      ...contradicted(claims, field).map((claim) => findingOf(tool, field, claim, site && onlySpanOf(claim.words, site.file, site.span))),
+      ...contradicted(claims, field).map((claim) =>
+        findingOf(tool, field, claim, site && onlySpanOf(claim.words, site.file, site.span)),
+      ),
       ...contradicted(claimsIn(note), field).map((claim) => {
         const within = site && onlySpanOf(note, site.file);
         return findingOf(tool, field, claim, within && onlySpanOf(claim.words, site.file, within));
@@ -66,7 +74,11 @@ function fieldOf({ before, after }: Claim, fields: readonly Field[]): Field | un
   const isAboutResults = /\b(?:results|resultados)\b/i.test(before + after);
   const limits = isAboutResults ? fields.filter(({ name }) => RESULT_LIMIT.test(name)) : [];
   const number = named.find(({ schema }) => asNumber(schema.default ?? schema.maximum) !== undefined);
-  return named[0] === number && number ? number : limits.length === 1 && fields.every(({ name }) => !/^(?:page|offset|cursor)$/.test(name)) ? limits[0] : undefined;
+  return named[0] === number && number
+    ? number
+    : limits.length === 1 && fields.every(({ name }) => !/^(?:page|offset|cursor)$/.test(name))
+      ? limits[0]
+      : undefined;
 }
 
 /** Several figures for one thing are cases, which a schema cannot express. */
@@ -88,9 +100,15 @@ function findingOf(tool: Choice, { name, schema }: Field, { key, number }: Claim
     message: `${tool.subject} says that the ${key} of ${name} is ${number}, but its schema says ${actual}.`,
     subjects: [tool.subject],
     source: tool.source,
-    ...(file && span && {
-      source: locate(file, span),
-      fixes: [{ title: `Say ${actual}, as the schema does`, edits: [{ type: 'replace', path: file.path, start: span.end - number.length, end: span.end, text: actual }] }],
-    }),
+    ...(file &&
+      span && {
+        source: locate(file, span),
+        fixes: [
+          {
+            title: `Say ${actual}, as the schema does`,
+            edits: [{ type: 'replace', path: file.path, start: span.end - number.length, end: span.end, text: actual }],
+          },
+        ],
+      }),
   };
 }

@@ -9,6 +9,7 @@ import { wordSet, wordsOf } from './shared/words';
 
 const SMALLEST = 3;
 const MOST_NAME_WORDS = 8;
+const FEWEST_SHARED_WORDS = 4;
 const LEAST_SHARED = 0.6;
 /** Different actions stay different tools, since permissions are granted by tool. */
 const ACTIONS = wordSet(
@@ -38,17 +39,30 @@ export const toolFamily: Rule = {
 /** Its server, its parameters, and its name with one word left open. */
 function patternsOf({ group, name, inputSchema }: Choice): string[] {
   const words = wordsOf(name);
-  if (words.length < 2 || words.length > MOST_NAME_WORDS) return [];
-  const parameters = fieldsOf(inputSchema).map((field) => field.name).sort().join();
-  return words.flatMap((word, open) => ACTIONS.has(word) ? [] : [`${group}\n${parameters}\n${words.map((each, index) => (index === open ? '*' : each)).join(' ')}`]);
+  // A schema that lists no properties leaves the parameters unknown.
+  if (!inputSchema?.properties || words.length < 2 || words.length > MOST_NAME_WORDS) return [];
+  const parameters = fieldsOf(inputSchema)
+    .map((field) => field.name)
+    .sort()
+    .join();
+  return words.flatMap((word, open) =>
+    ACTIONS.has(word)
+      ? []
+      : [`${group}\n${parameters}\n${words.map((each, index) => (index === open ? '*' : each)).join(' ')}`],
+  );
 }
 
 /** The tools whose descriptions are mostly words that most of the others use too. */
 function alike(tools: readonly Choice[]): Choice[] {
   const described = tools.map((tool) => ({ tool, words: [...new Set(wordsOf(tool.description.slice(0, 500)))] }));
-  const uses = groupBy(described.flatMap(({ words }) => words), (word) => word);
+  const uses = groupBy(
+    described.flatMap(({ words }) => words),
+    (word) => word,
+  );
   const isCommon = (word: string): boolean => (uses.get(word)?.length ?? 0) >= Math.max(SMALLEST, tools.length / 2);
-  return described.filter(({ words }) => words.length > 0 && words.filter(isCommon).length >= words.length * LEAST_SHARED).map(({ tool }) => tool);
+  return described
+    .filter(({ words }) => words.filter(isCommon).length >= Math.max(FEWEST_SHARED_WORDS, words.length * LEAST_SHARED))
+    .map(({ tool }) => tool);
 }
 
 function findingOf(first: Choice, family: readonly Choice[]): Finding {

@@ -8,8 +8,10 @@ const LISTING = wordSet('list search listar buscar');
 const OTHER_ACTION = wordSet('create add update delete remove set stop start cancel clear save rename replace get');
 /** Sets that stay small however much the user has. */
 const FEW = wordSet('allowed supported available types kinds roots tabs sessions languages regions contexts searches');
-const BOUND = /limit|límite|max|page|pagina|cursor|offset|count|size|^top|^(?:n|k|num\w*|first|last|take|head|tail|after|next\w*)$/i;
-const STATED_BOUND = /\b(?:up to|at most|top|first|last|latest|max(?:imum)?(?: of)?|hasta|máximo(?: de)?) (?:\d|three|five|ten|twenty)|pagina|truncat|capped|limited to/i;
+const BOUND =
+  /limit|límite|max|page|pagina|cursor|offset|count|size|^top|^(?:n|k|num\w*|first|last|take|head|tail|after|next\w*)$/i;
+const STATED_BOUND =
+  /\b(?:up to|at most|top|first|last|latest|max(?:imum)?(?: of)?|hasta|máximo(?: de)?) (?:\d|three|five|ten|twenty)|pagina|truncat|capped|limited to/i;
 
 export const unboundedResults: Rule = {
   id: 'unbounded-results',
@@ -18,7 +20,8 @@ export const unboundedResults: Rule = {
     reportFaults(toolsOf(input), {
       rule: unboundedResults.id,
       severity: 'info',
-      faultOf: (tool) => isUnbounded(tool) ? 'has no limit or paging, so one large result can fill the context' : undefined,
+      faultOf: (tool) =>
+        isUnbounded(tool) ? 'has no limit or paging, so one large result can fill the context' : undefined,
       ofSeveral: 'have no limit or paging, so one large result can fill the context',
     }),
 };

@@ -6,7 +6,9 @@ import { allFieldsOf, fieldsOf } from './shared/schema';
 import { headOf, wordSet, wordsOf } from './shared/words';
 
 /** Names that explain themselves, and the wrappers that SDKs add. */
-const PLAIN = wordSet('id name title description url uri path content text message result results items success ok error count total email');
+const PLAIN = wordSet(
+  'id name title description url uri path content text message result results items success ok error count total email data blob',
+);
 
 export const undocumentedOutput: Rule = {
   id: 'undocumented-output',
@@ -25,10 +27,14 @@ export const undocumentedOutput: Rule = {
 
 function unexplainedFields({ outputSchema, inputSchema, description }: Choice): string[] {
   if (!outputSchema) return [];
-  const said = new Set([...wordsOf(headOf(description)), ...fieldsOf(inputSchema).flatMap(({ name }) => wordsOf(name))]);
+  const said = new Set([
+    ...wordsOf(headOf(description)),
+    ...fieldsOf(inputSchema).flatMap(({ name }) => wordsOf(name)),
+  ]);
   const bare = allFieldsOf(outputSchema).filter(
     ({ name, schema }) =>
       !['description', 'enum', 'const', 'format', '$ref', 'properties', 'items'].some((key) => schema[key]) &&
+      !/[a-z](?:Name|Id|Url|Count|_name|_id|_url|_count)$/.test(name) &&
       !wordsOf(name).every((word) => PLAIN.has(word) || said.has(word)),
   );
   return [...new Set(bare.map(({ name }) => name))];

@@ -33,25 +33,37 @@ export const unknownTool: Rule = {
     const servers = groupBy(tools, ({ group }) => plain(group));
     const known = lazy(() => knownNames(input));
     const passages: Passage[] = [
-      ...input.choices.map((choice) => ({ subject: choice.subject, text: headOf(choice.description), source: choice.source, group: choice.kind === 'tool' ? choice.group : undefined, choice })),
+      ...input.choices.map((choice) => ({
+        subject: choice.subject,
+        text: headOf(choice.description),
+        source: choice.source,
+        group: choice.kind === 'tool' ? choice.group : undefined,
+        choice,
+      })),
       ...input.prose,
     ];
     const suspects = passages.flatMap((passage) =>
       uniqueBy(mentionsIn(passage.text), ({ name }) => name).flatMap((mention) => {
         if (known().has(plain(mention.name))) return [];
         if (mention.evidence !== 'qualified') {
-          const candidates = passage.group === undefined ? tools : servers.get(plain(passage.group)) ?? tools;
+          const candidates = passage.group === undefined ? tools : (servers.get(plain(passage.group)) ?? tools);
           return input.unmeasuredServers.length > 0 ? [] : [{ passage, mention, bare: mention.name, candidates }];
         }
         // A server that is not set up here may be in a teammate's own configuration.
         const [, server = '', ...rest] = mention.name.split('__');
         const [bare, candidates] = [rest.join('__'), servers.get(plain(server))];
-        const exists = known().has(plain(`${server}/${bare}`)) || input.toolsTurnedOff.includes(bare);
-        return candidates && !exists ? [{ passage, mention, bare, candidates }] : [];
+        const mayExist =
+          known().has(plain(`${server}/${bare}`)) ||
+          input.toolsTurnedOff.includes(bare) ||
+          input.unmeasuredServers.map(plain).includes(plain(server));
+        return candidates && !mayExist ? [{ passage, mention, bare, candidates }] : [];
       }),
     );
     return suspects.slice(0, MOST_FINDINGS).flatMap(({ passage, mention, bare, candidates }) => {
-      const near = nearMissOf(bare, candidates.map(({ name }) => name));
+      const near = nearMissOf(
+        bare,
+        candidates.map(({ name }) => name),
+      );
       if (!isAboutTool(passage, mention, candidates, near)) return [];
       return [findingOf(passage, mention, near && mention.name.slice(0, -bare.length) + near)];
     });
@@ -71,14 +83,26 @@ function knownNames({ choices, prose, toolsTurnedOff }: LintInput): Set<string> 
     group,
     `${group}/${name}`,
     `mcp/${group}/${name}`,
-    ...[inputSchema, outputSchema].flatMap(allFieldsOf).flatMap(({ name: field, schema }) => [field, ...asStrings(schema.enum), ...asStrings(schema.const), ...asStrings(asObject(schema.items).enum)]),
+    ...[inputSchema, outputSchema]
+      .flatMap(allFieldsOf)
+      .flatMap(({ name: field, schema }) => [
+        field,
+        ...asStrings(schema.enum),
+        ...asStrings(schema.const),
+        ...asStrings(asObject(schema.items).enum),
+      ]),
   ]);
   const prompts = prose.map(({ subject }) => subject.slice(subject.lastIndexOf('/') + 1));
   return new Set([...ofChoices, ...prompts, ...toolsTurnedOff, ...BUILT_IN].map(plain));
 }
 
 /** In a project's prose, "call get_user" is most likely about its code; in a server's, about its tools. */
-function isAboutTool({ group }: Passage, { name, evidence }: Mention, candidates: readonly Choice[], near: string | undefined): boolean {
+function isAboutTool(
+  { group }: Passage,
+  { name, evidence }: Mention,
+  candidates: readonly Choice[],
+  near: string | undefined,
+): boolean {
   if (evidence === 'qualified') return true;
   if (evidence === 'labelled') return candidates.length > 0;
   const isSnakeCase = name.includes('_');
@@ -95,7 +119,9 @@ function placeOf({ file, choice }: Passage, { name, start }: Mention): { file: T
 function findingOf(passage: Passage, mention: Mention, meant: string | undefined): Finding {
   const place = placeOf(passage, mention);
   const isEditable = passage.choice ? isOwn(passage.choice) : passage.file !== undefined;
-  const isSure = mention.evidence === 'qualified' || (meant !== undefined && (mention.evidence === 'labelled' || passage.group !== undefined));
+  const isSure =
+    mention.evidence === 'qualified' ||
+    (meant !== undefined && (mention.evidence === 'labelled' || passage.group !== undefined));
   const repeats = passage.file ? mentionsIn(passage.text).filter(({ name }) => name === mention.name) : [mention];
   const places = repeats.flatMap((each) => placeOf(passage, each) ?? []);
   return {
@@ -104,8 +130,14 @@ function findingOf(passage: Passage, mention: Mention, meant: string | undefined
     message: `${passage.subject} names ${mention.name}, but there is no such tool here.${meant ? ` Did you mean ${meant}?` : ''}`,
     subjects: [passage.subject, mention.name],
     source: place ? locate(place.file, place.span) : passage.source,
-    ...(meant && place && {
-      fixes: [{ title: `Change to ${meant}`, edits: places.map(({ file, span }) => ({ type: 'replace', path: file.path, ...span, text: meant })) }],
-    }),
+    ...(meant &&
+      place && {
+        fixes: [
+          {
+            title: `Change to ${meant}`,
+            edits: places.map(({ file, span }) => ({ type: 'replace', path: file.path, ...span, text: meant })),
+          },
+        ],
+      }),
   };
 }

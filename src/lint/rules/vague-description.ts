@@ -5,7 +5,9 @@ import { reportFaults } from './shared/faults';
 import { wordSet, wordsOf } from './shared/words';
 
 const LONGEST = 100;
-const GLUE = wordSet('a an the this that it to for of with and or on in is use used el la los las un una de del para con y');
+const GLUE = wordSet(
+  'a an the this that it to for of with and or on in is use used el la los las un una de del para con y',
+);
 const FILLER = wordSet(
   'tool tools helper utility function skill agent does do handle handles process processes manage manages perform performs help helps work works ' +
     'stuff thing things data various general generic misc miscellaneous useful some operation operations task tasks action actions request requests ' +
@@ -19,7 +21,10 @@ export const vagueDescription: Rule = {
     reportFaults(choices, {
       rule: vagueDescription.id,
       severity: 'info',
-      faultOf: (choice) => isVague(choice) ? 'has a description that adds nothing to its name. Say what it acts on and what comes back' : undefined,
+      faultOf: (choice) =>
+        isVague(choice)
+          ? 'has a description that adds nothing to its name. Say what it acts on and what comes back'
+          : undefined,
       ofSeveral: 'have descriptions that add nothing to their names',
     }),
 };

@@ -15,16 +15,27 @@ const NAME = /(?<![\w./\\$@<{:-])[a-z][a-z0-9]{0,30}(?:[_-]{1,2}[a-zA-Z0-9]|[A-Z
 const LABEL_BEFORE = /\b(?:(?:the|MCP) tool|herramienta) [`'"*]{0,3}$/i;
 const LABEL_AFTER = /^[`'"*]{0,3} (?:MCP )?tool\b(?! (?:call|result|param|name|type|output))/i;
 const USE_BEFORE = /\b(?:use|using|call|calling|prefer|invoke|try|see|usa|utiliza|llama a) (?:the )?[`'"*]{0,3}$/i;
-const OTHER_AFTER = /^\(|^ -|^[`'"*]{0,3} (?:param|arg|option|field|flag|propert|value|mode|function|method|helper|hook|command|script|file|skill|agent|subagent|variable|action|operation|key|endpoint|package|librar|CLI)/i;
-const DOUBT = /\b(?:not|never|no|don['’]t|if|e\.g|example|such as|like|removed|renamed|formerly|deprecated|available|si|ejemplo)\b/i;
-const VERBS = wordSet('get list read search find fetch query lookup create add update edit set write delete remove send run start stop cancel resolve check buscar crear listar obtener');
+const OTHER_AFTER =
+  /^\(|^ -|^[`'"*]{0,3} (?:param|arg|option|field|flag|propert|value|mode|function|method|helper|hook|command|script|file|skill|agent|subagent|variable|action|operation|key|endpoint|package|librar|CLI)/i;
+const DOUBT =
+  /\b(?:not|never|no|don['’]t|if|e\.g|example|such as|like|removed|renamed|formerly|deprecated|available|si|ejemplo)\b/i;
+const VERBS = wordSet(
+  'get list read search find fetch query lookup create add update edit set write delete remove send run start stop cancel resolve check buscar crear listar obtener',
+);
 
 export const mentionsIn = memoByText((text): Mention[] => {
   const mentions: Mention[] = [];
   // Blanking keeps the offsets.
-  const prose = text.split('```').map((part, index) => (index % 2 === 0 ? part : ' '.repeat(part.length))).join('   ');
+  const prose = text
+    .split('```')
+    .map((part, index) => (index % 2 === 0 ? part : ' '.repeat(part.length)))
+    .join('   ');
   for (const { 0: name, index: start } of prose.matchAll(NAME)) {
-    const before = prose.slice(Math.max(0, start - 50), start).split(/\n|(?<!e\.g)\. /).at(-1) ?? '';
+    const before =
+      prose
+        .slice(Math.max(0, start - 50), start)
+        .split(/\n|(?<!e\.g)\. /)
+        .at(-1) ?? '';
     const evidence = evidenceOf(name, before, prose.slice(start + name.length, start + name.length + 30));
     if (evidence && mentions.push({ name, start, evidence }) === MOST_MENTIONS) break;
   }

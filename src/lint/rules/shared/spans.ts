@@ -2,7 +2,11 @@ import type { TextFile } from '../../../files/tree';
 import type { Span } from '../../../formats/text';
 
 /** Where words stand in a part of a file, if exactly once: escapes or a repeat leave no place that is sure. */
-export function onlySpanOf(words: string, file: TextFile, within: Span = { start: 0, end: file.text.length }): Span | undefined {
+export function onlySpanOf(
+  words: string,
+  file: TextFile,
+  within: Span = { start: 0, end: file.text.length },
+): Span | undefined {
   const text = file.text.slice(within.start, within.end);
   const index = text.indexOf(words);
   if (index < 0 || text.includes(words, index + 1)) return undefined;

@@ -15,7 +15,8 @@ export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.split(' '));
 }
 
-const ENGLISH = /\b(?:the|and|with|from|of|to|that|this|by|its|your|an? [a-z]+ (?:in|on|for))\b/i;
+const ENGLISH =
+  /\b(?:the|and|with|from|of|to|that|this|by|its|your|gets?|lists?|search(?:es)?|returns?|creates?|updates?|deletes?|an? [a-z]+ (?:in|on|for))\b/i;
 const SPANISH = /\b(?:los|las|del|una|el)\b[^.]{0,80}\b(?:y|con|para|el|los|las|del)\b/i;
 
 /** Whether the wording is in a language whose phrases the linter knows. */
