@@ -12,31 +12,49 @@ export interface StringSite {
   readonly insertAt?: number;
 }
 
+/** Space at the end of a literal, written plainly or as escapes. An escaped line end continues the literal. */
+const TRAILING_SPACE = /(?:(?<!\\)(?:\\[nrt]|\\\r?\n|\\ |\s))+$/;
+const TRAILING_CHARACTERS = 200;
+
 /** Adds a sentence to the end of a string, in its own quoting. The sentence is one line and holds no backslash. */
 export function appendSentence(site: StringSite, sentence: string): Replacement {
-  const written = site.file.text.slice(site.span.start, site.span.end).trimEnd();
-  const isQuoted = site.syntax === 'code' || /^["']/.test(written);
-  const quote = isQuoted ? (/("""|''')$/.exec(written)?.[0] ?? written.slice(-1)) : '';
-  const closing = site.syntax === 'yaml' ? quote.slice(0, 1) : quote;
-  const inside = written.slice(0, written.length - closing.length);
-  const offset =
-    site.insertAt ?? site.span.start + inside.replace(isQuoted ? /((?<!\\)\\n|\s){1,200}$/ : /$/, '').length;
-  const before =
-    site.insertAt === undefined ? site.value.trimEnd() : site.file.text.slice(site.span.start, site.insertAt);
-  const added = (before === '' ? '' : /[.!?:;。！？]["')\]*`]*$/.test(before.slice(-20)) ? ' ' : '. ') + sentence;
-  if (
-    site.syntax === 'yaml' &&
-    !isQuoted &&
-    !/^[|>]/.test(written) &&
-    (/: | #|[,[\]{}]/.test(added) || /^[*&!]|:$|^$/.test(written))
-  ) {
-    return { start: site.span.start, end: site.span.start + written.length, text: JSON.stringify(before + added) };
+  const { file, span, syntax, insertAt } = site;
+  const written = file.text.slice(span.start, span.end).trimEnd();
+  const before = (insertAt === undefined ? site.value : file.text.slice(span.start, insertAt)).trimEnd();
+  const added = separatorAfter(before) + sentence;
+  const end = span.start + written.length;
+  if (syntax === 'yaml' && !/^["']/.test(written)) {
+    const fitsAsItIs = /^[|>]/.test(written) || !(/: | #|[,[\]{}]/.test(added) || /^[*&!]/.test(written));
+    return fitsAsItIs && before !== ''
+      ? { start: end, end, text: added }
+      : { start: span.start, end, text: JSON.stringify(before + added) };
   }
-  return { start: offset, end: offset, text: escaped(added, closing.charAt(0), site.syntax) };
+  const quote = (syntax === 'code' ? /("""|''')$/.exec(written.slice(-3))?.[0] : undefined) ?? written.slice(-1);
+  const isRaw = syntax === 'code' && /^(?:[bf]?r[bf]?["']|String\.raw)/i.test(written);
+  const inside = written.slice(0, -quote.length).slice(-TRAILING_CHARACTERS);
+  const hasEscapes = !isRaw && !(syntax === 'yaml' && quote === "'");
+  const kept = hasEscapes ? inside.replace(TRAILING_SPACE, '') : inside.trimEnd();
+  const offset = insertAt ?? end - quote.length - (inside.length - kept.length);
+  return {
+    start: offset,
+    end: offset,
+    text: isRaw ? unescapable(added, quote) : escaped(added, quote.charAt(0), syntax),
+  };
+}
+
+function separatorAfter(text: string): string {
+  const ending = text.slice(-20);
+  if (ending === '' || /[。！？]$/.test(ending)) return '';
+  if (/[.!?:;。！？：；]["')\]*`]{0,2}$/.test(ending)) return ' ';
+  return /[\p{sc=Han}ぁ-ヿ]$/u.test(ending) ? '。' : '. ';
+}
+
+/** A raw literal would keep the backslash of an escape, so its own quote gives way to the other kind. */
+function unescapable(text: string, quote: string): string {
+  return text.replaceAll(quote, quote.startsWith('"') ? "'" : '"');
 }
 
 function escaped(text: string, quote: string, syntax: StringSite['syntax']): string {
-  if (quote === '') return text;
   if (quote === "'" && syntax === 'yaml') return text.replaceAll("'", "''");
   const quoted = text.replaceAll(quote, `\\${quote}`);
   return quote === '`' ? quoted.replaceAll('${', '\\${') : quoted;

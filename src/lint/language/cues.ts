@@ -90,7 +90,7 @@ export const POINTED_AT =
 /** The other is a step before or after this one, or the source of its input. */
 export const SEQUENCE = cue(
   [
-    'first|before(?:hand)?|after(?:wards?)?|then|next|later|prior to|followed by|once|together|alongside|in (?:conjunction|combination)|automatically|internally',
+    'first|before(?:hand)?|after(?:wards?| this| that| \\w+ing)|after(?= \\W?\\w+_)|then|next|later|prior to|followed by|once|together|alongside|in (?:conjunction|combination)|automatically|internally',
     '(?:returned|obtained|created|provided|started|produced) (?:by|from|with|via|using)',
     'to (?:get|find|obtain|discover|retrieve|look up|list|see|fetch) (?:\\S+ ){0,4}(?:ids?|identifiers?|available|valid|one|it|them|results?|status)|to (?:poll|monitor|verify)',
     'primer[o]|primeiro|antes|despues|depois|luego|tras|apos|(?:devuelt|obtenid|retornad|obtid)[oa]s?',

@@ -13,7 +13,8 @@ const GENERIC = new Set(
   `query search term terms keyword keywords text input output value values data content contents body message name names title
   type kind mode format options option params args arguments config context path paths file files filename dir directory folder
   url uri link limit max min count size num number page per offset cursor start end sort order direction filter filters fields
-  include exclude result results timeout verbose debug force dry run key token id ids identifier ref target source item items
+  include exclude result results parallel twice repeatedly concurrently parametro parametros parametre parametres
+  timeout verbose debug force dry run key token id ids identifier ref target source item items
   description prompt question request string pattern the and for with from its their this that all any given default using use
   api mcp json http https tool skill agent user not only must always when important note
   consulta texto nombre nome nom ruta archivo limite pagina numero identificador valor datos defecto`.split(/\s+/),
