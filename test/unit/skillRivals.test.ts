@@ -55,6 +55,27 @@ describe('skill rivals', () => {
     assert.deepEqual(pairs(skills), ['draft-response write-reply']);
   });
 
+  it('pairs a generalist with each specialist, and not the specialists with each other', () => {
+    assert.deepEqual(
+      pairs({
+        reviewer: 'Looks over a change before it is merged.',
+        'rust-reviewer': 'Knows Rust ownership and lifetimes.',
+        'java-reviewer': 'Knows Java streams and records.',
+      }),
+      ['reviewer rust-reviewer', 'reviewer java-reviewer'],
+    );
+  });
+
+  it('reads the job from the description when the name does not tell', () => {
+    assert.deepEqual(
+      pairs({
+        commit: 'Records staged work.',
+        scribe: 'Keeps the history tidy and easy to read. Use when writing a commit message.',
+      }),
+      ['commit scribe'],
+    );
+  });
+
   it('finds a topic that no lexicon knows', () => {
     assert.deepEqual(
       pairs({

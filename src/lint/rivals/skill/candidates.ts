@@ -19,7 +19,13 @@ export function* candidatesOf(profiles: readonly Profile[]): Generator<readonly 
       .slice(0, RAREST_KEYS);
     const jobs = job ? [`job ${job.id}`, `job ${job.id} ${subjects.join(' ')}`] : [];
     const earlier = new Set<Profile>();
-    for (const label of new Set([...jobs, ...name, ...profile.headline, ...rarest])) {
+    for (const label of new Set([
+      ...jobs,
+      ...profile.offers.map(({ id }) => `job ${id}`),
+      ...name,
+      ...profile.headline,
+      ...rarest,
+    ])) {
       const shelf = shelves.get(label) ?? [];
       for (const other of shelf) earlier.add(other);
       shelves.set(label, [...shelf.slice(1 - MOST_NEIGHBOURS), profile]);

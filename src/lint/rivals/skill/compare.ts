@@ -1,9 +1,10 @@
 import type { Rivalry } from '../rivalry';
 import type { Profile } from './profile';
-import { COMMONPLACE_KEYS, keysOf } from './terms';
+import { COMMONPLACE_KEYS, keysOf, TECHNOLOGY_KEYS } from './terms';
 
 const ALIKE = 0.55;
 const SAME = 0.75;
+const CLOSE = 0.3;
 const RELATED = 0.15;
 const FEWEST_SHARED = 2;
 const MOST_TERMS = 8;
@@ -15,7 +16,14 @@ export function rivalryOf(a: Profile, b: Profile): Rivalry | undefined {
   const shared = [...a.words.keys()].filter((key) => b.words.has(key));
   const likeness = shared.length / Math.sqrt(a.words.size * b.words.size || 1);
   const readAlike = likeness >= ALIKE && shared.filter(isTelling).length >= FEWEST_SHARED && !areSiblings(a, b);
-  if (!readAlike && !doSameJob(a, b) && !(likeness >= RELATED && coverEachOther(a, b))) return undefined;
+  const areRivals =
+    readAlike ||
+    doSameJob(a, b) ||
+    takesOnJobOf(a, b) ||
+    takesOnJobOf(b, a) ||
+    (likeness >= RELATED && coverEachOther(a, b)) ||
+    (likeness >= CLOSE && (narrowsTopicOf(a, b) || narrowsTopicOf(b, a)));
+  if (!areRivals) return undefined;
   return {
     a: a.choice,
     b: b.choice,
@@ -41,6 +49,21 @@ function areSiblings(a: Profile, b: Profile): boolean {
 function doSameJob(a: Profile, b: Profile): boolean {
   const isWithin = (one: Profile, other: Profile): boolean => one.subjects.every((key) => mentions(other, key));
   return a.job !== undefined && a.job === b.job && isWithin(a, b) && isWithin(b, a);
+}
+
+/** It does a generalist's job too: for one technology, or because its description offers to. */
+function takesOnJobOf(one: Profile, generalist: Profile): boolean {
+  const { job, isGeneralist } = generalist;
+  if (!job || !isGeneralist) return false;
+  if (one.job === job) return one.offers.includes(job) || one.subjects.every((key) => TECHNOLOGY_KEYS.has(key));
+  // A skill with another job often mentions a broad one, such as testing, as one of its steps.
+  const isNarrow = job.signs.every((sign) => sign.length > 1);
+  return one.offers.includes(job) && (isNarrow || (!one.job && one.technologies.length === 0));
+}
+
+/** Its name is the other's topic with more words. */
+function narrowsTopicOf(one: Profile, broad: Profile): boolean {
+  return !one.job && !broad.job && broad.name.some(isTelling) && broad.name.every((key) => one.name.includes(key));
 }
 
 /** Each claims the topic that the other is named after. This needs no lexicon. */

@@ -1,5 +1,5 @@
 import { JOBS } from './lexicon';
-import { keysOf } from './terms';
+import { COMMONPLACE_KEYS, keysOf } from './terms';
 
 /** A kind of work that people ask for, such as a review or a release. */
 export interface Job {
@@ -23,6 +23,12 @@ const KNOWN_JOBS: readonly Job[] = JOBS.trim()
       keys: keysOf(`${signs} ${others}`),
     };
   });
+
+/** The job that a phrase asks for, if it speaks of nothing else. */
+export function plainJobOf(keys: readonly string[]): Job | undefined {
+  const job = jobOf(keys);
+  return job && keys.every((key) => job.keys.has(key) || COMMONPLACE_KEYS.has(key)) ? job : undefined;
+}
 
 /** The most specific job that the keys name. */
 export function jobOf(keys: readonly string[]): Job | undefined {

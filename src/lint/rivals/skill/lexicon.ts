@@ -97,6 +97,9 @@ code change project repo repository software app application task feature qualit
 request git local current cycle process system file proyecto ciclo
 `;
 
+/** Fields of work. In a name they narrow the job, whether or not the description repeats them. */
+export const FIELDS = 'ux frontend backend database api mobile network seo content prompt legal data infrastructure';
+
 /** Technologies. The same job on two different ones is two jobs. */
 export const TECHNOLOGIES = `
 python javascript typescript java kotlin swift go golang rust ruby php dotnet cpp scala elixir dart perl bash powershell sql
@@ -122,20 +125,21 @@ tdd: tdd | test
 browser-test: e2e browser+test web+test webapp+test | frontend
 changelog: changelog | update
 incident: incident | reply
+fix-ci: fix+ci debug+ci | bug pr
 debug: debug fix+bug bug+investigate bug+hunter bug+detective | issue
 optimise: optimise | review
 review: review | pr
-commit: commit | message conventional
-pull-request: write+pr open+pr | description
+commit: commit | message conventional push
+pull-request: write+pr open+pr | description title
 write-skill: write+skill
 release: release | version
 deploy: deploy
-refactor: refactor
-test: test | unit automation automator suite
-document: document technical+write | update
-plan: plan brainstorm design+feature
+refactor: refactor | cleaner
+test: test | unit automation automator suite runner coverage
+document: document technical+write readme | update
+plan: plan brainstorm design+feature | spec requirement breakdown
 spec: spec requirement
-explore: explore+code
+explore: explore+code research+code
 research: research | deep web
 translate: translate
 triage: triage | issue bug

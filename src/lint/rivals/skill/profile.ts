@@ -1,13 +1,17 @@
 import { memoByText } from '../../../base/memo';
 import type { Choice } from '../../../report/item';
 import { withoutGuidance } from '../../language/guidance';
-import { jobOf, type Job } from './jobs';
-import { COMMONPLACE_KEYS, TECHNOLOGY_KEYS, termsOf, type Term } from './terms';
+import { jobOf, plainJobOf, type Job } from './jobs';
+import { COMMONPLACE_KEYS, FIELD_KEYS, TECHNOLOGY_KEYS, termsOf, type Term } from './terms';
 
 /** What a skill or subagent does, as far as its name and description tell. */
 export interface Profile {
   readonly choice: Choice;
   readonly job: Job | undefined;
+  /** The jobs that the description offers to do, without narrowing them. */
+  readonly offers: readonly Job[];
+  /** Named after its job alone, and tied to no technology. */
+  readonly isGeneralist: boolean;
   /** The keys of the name, without its collection's prefix. */
   readonly name: readonly string[];
   /** What the name narrows the job to, where the description bears it out. */
@@ -24,6 +28,7 @@ const MOST_CHARACTERS = 1000;
 const MOST_NAME_CHARACTERS = 100;
 const JOB_TERMS = 4;
 const OPENING_TERMS = 8;
+const CLAUSE_END = /[,.;:()"—]|\b(?:or|and|when|against|o|y|cuando)\b/i;
 const PREFIX_USERS = 3;
 
 const readName = memoByText((name): readonly string[] => termsOf(name).map(keyOf));
@@ -36,7 +41,13 @@ const readDescription = memoByText((description) => {
   const terms = termsOf(text.replace(/\b(?:this|the) skill\b|\besta (?:skill|habilidad)\b/gi, ''));
   const words = new Map<string, string>();
   for (const { key, word } of terms) if (!words.has(key)) words.set(key, word);
-  return { words, opening: terms.slice(0, OPENING_TERMS).map(keyOf) };
+  // A lone word in a list ("security, testing") is an aspect of the work, not an offer.
+  const clauses = text
+    .split(CLAUSE_END)
+    .map((clause) => termsOf(clause).map(keyOf))
+    .filter((keys) => keys.length > 1);
+  const offers = clauses.flatMap((keys) => plainJobOf(keys) ?? []);
+  return { words, offers, opening: terms.slice(0, OPENING_TERMS).map(keyOf) };
 });
 
 export function profilesOf(choices: readonly Choice[]): Profile[] {
@@ -46,7 +57,7 @@ export function profilesOf(choices: readonly Choice[]): Profile[] {
 }
 
 function profileOf(choice: Choice, sharesPrefix: boolean): Profile {
-  const { words, opening } = readDescription(choice.description);
+  const { words, offers, opening } = readDescription(choice.description);
   const whole = readName(ownName(choice));
   const prefix = sharesPrefix ? readName(prefixOf(choice)) : [];
   const isBrand = prefix.length > 0 && !jobOf(prefix) && !prefix.some((key) => TECHNOLOGY_KEYS.has(key));
@@ -54,12 +65,17 @@ function profileOf(choice: Choice, sharesPrefix: boolean): Profile {
   const start = opening.slice(0, JOB_TERMS);
   const job = jobOf(name) ?? jobOf(start.slice(0, 2)) ?? jobOf(start);
   const named = whole.filter((key) => TECHNOLOGY_KEYS.has(key));
+  const technologies = named.length > 0 ? named : opening.filter((key) => TECHNOLOGY_KEYS.has(key));
   return {
     choice,
     job,
+    offers,
+    isGeneralist: plainJobOf(whole) !== undefined && technologies.length === 0,
     name,
-    subjects: name.filter((key) => words.has(key) && !COMMONPLACE_KEYS.has(key) && !job?.keys.has(key)),
-    technologies: named.length > 0 ? named : opening.filter((key) => TECHNOLOGY_KEYS.has(key)),
+    subjects: name.filter(
+      (key) => (words.has(key) || FIELD_KEYS.has(key)) && !COMMONPLACE_KEYS.has(key) && !job?.keys.has(key),
+    ),
+    technologies,
     headline: new Set([...whole, ...opening]),
     words,
   };

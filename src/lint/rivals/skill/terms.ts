@@ -1,4 +1,4 @@
-import { COMMONPLACE, FILLER, PHRASES, SYNONYMS, TECHNOLOGIES } from './lexicon';
+import { COMMONPLACE, FIELDS, FILLER, PHRASES, SYNONYMS, TECHNOLOGIES } from './lexicon';
 
 /** A unit of meaning, and the word of the text that it came from. */
 export interface Term {
@@ -22,6 +22,7 @@ const MEANINGS: ReadonlyMap<string, string> = new Map(
 );
 const FILLER_KEYS = keysOf(FILLER);
 export const COMMONPLACE_KEYS = keysOf(COMMONPLACE);
+export const FIELD_KEYS = keysOf(FIELDS);
 export const TECHNOLOGY_KEYS = keysOf(TECHNOLOGIES);
 
 /** The keys of a list of words. */
