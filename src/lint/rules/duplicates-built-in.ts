@@ -36,7 +36,7 @@ const ABILITIES: readonly Ability[] = [
   { ability: 'fetch pages', name: /^(?:web )?fetch(?: (?:url|page|webpage|html|markdown))?$/, parameter: /^url$/i },
 ];
 const ELSEWHERE =
-  /\b(?:remote|ssh|s?ftp|bucket|containers?|pods?|sandbox(?:ed)?|repository|cloud|drive|vault|device|virtual machine|database|browser|remot[oa]|contenedor)\b/i;
+  /\b(?:remote|ssh|s?ftp|bucket|containers?|pods?|sandbox(?:ed)?|repository|cloud|drive|vault|android|ios|emulator|virtual machine|database|browser|remot[oa]|contenedor)\b/i;
 const ELSEWHERE_PARAMETER =
   /^(?:owner|repo|project|bucket|host|container|pod|namespace|sandbox|connection|device|branch|server|session|vault|site)/i;
 
