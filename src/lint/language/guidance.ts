@@ -26,7 +26,9 @@ const STOCK_ALTERNATIVE =
   /\b(?:another|other|a different|a more \w+|the (?:corresponding|appropriate|matching|relevant)) (?:\S+ ){0,2}tools?\b/;
 const FEWEST_WORDS_IN_UNKNOWN_LANGUAGE = 4;
 
-const rulesOut = ({ text }: Clause): boolean => EXCLUSION.test(text) && !LIMIT.test(text);
+/** Remembered by clause, since the tools of a server repeat many of their sentences. */
+const isExclusion = memoByText((text) => EXCLUSION.test(text) && !LIMIT.test(text));
+const rulesOut = ({ text }: Clause): boolean => isExclusion(text);
 
 /** The description without what redirects or excludes, so that a cure never creates similarity. */
 export const withoutGuidance = memoByText((description): string => {
