@@ -6,8 +6,6 @@ function cue(spaced: readonly string[], unspaced?: string): RegExp {
 }
 
 export function folded(text: string): string {
-  // Most text is plain, and normalising it is the costly part.
-  if (!/[^ -)+-~]| {2}/.test(text)) return text.toLowerCase();
   return text
     .normalize('NFD')
     .replace(/[\u0300-\u036f*]/g, '')
