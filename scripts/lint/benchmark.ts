@@ -4,10 +4,14 @@ import { InputError } from '../../src/base/errors';
 import { reportAccuracy } from './accuracy';
 import { reportSpeed } from './speed';
 
-const USAGE = 'Usage: tsx scripts/lint/benchmark.ts [--errors] [--speed] FOLDER...\nEach folder holds labels.json and servers/.';
+const USAGE =
+  'Usage: tsx scripts/lint/benchmark.ts [--errors] [--speed] FOLDER...\nEach folder holds labels.json and servers/.';
 
 try {
-  const { values, positionals } = parseArgs({ allowPositionals: true, options: { errors: { type: 'boolean' }, speed: { type: 'boolean' } } });
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { errors: { type: 'boolean' }, speed: { type: 'boolean' } },
+  });
   if (!values.speed && positionals.length === 0) throw new InputError(USAGE);
   if (values.speed) reportSpeed();
   for (const folder of positionals) reportAccuracy(resolve(folder), values.errors ?? false);

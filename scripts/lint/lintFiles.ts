@@ -6,7 +6,11 @@ import type { Finding } from '../../src/report/finding';
 
 export function lintServers(folder: string, servers: readonly string[]): Finding[] {
   const tree = new Disk().view();
-  return lintCatalogs(tree, servers.map((id) => serverFile(folder, id)), readProjectFile(tree, folder, folder));
+  return lintCatalogs(
+    tree,
+    servers.map((id) => serverFile(folder, id)),
+    readProjectFile(tree, folder, folder),
+  );
 }
 
 export function serverFile(folder: string, id: string): string {

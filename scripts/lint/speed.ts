@@ -6,7 +6,8 @@ import { lintServers, serverFile } from './lintFiles';
 
 const TOOLS_PER_SERVER = 50;
 const VERBS = 'get list search create update delete send export validate move find fetch'.split(' ');
-const NOUNS = 'file order ticket message user invoice page branch event task table report image label payment device'.split(' ');
+const NOUNS =
+  'file order ticket message user invoice page branch event task table report image label payment device'.split(' ');
 const SYLLABLES = 'ba ce di fo gu ka le mi no pu ra se ti vo zu'.split(' ');
 
 /** The smaller run comes first, so it also pays for a cold process. */
@@ -21,11 +22,17 @@ function timeOf(count: number): number {
     mkdirSync(join(folder, 'servers'));
     const random = seededRandom(count);
     const servers = Array.from({ length: count / TOOLS_PER_SERVER }, (_, index) => `server${index}`);
-    for (const id of servers) writeFileSync(serverFile(folder, id), JSON.stringify({ tools: Array.from({ length: TOOLS_PER_SERVER }, () => toolOf(random)) }));
+    for (const id of servers)
+      writeFileSync(
+        serverFile(folder, id),
+        JSON.stringify({ tools: Array.from({ length: TOOLS_PER_SERVER }, () => toolOf(random)) }),
+      );
     const [start, cpuAtStart] = [performance.now(), process.cpuUsage()];
     const findings = lintServers(folder, servers);
     const [elapsed, { user, system }] = [performance.now() - start, process.cpuUsage(cpuAtStart)];
-    console.log(`${count} tools read and linted in ${elapsed.toFixed(0)} ms (${((user + system) / 1000).toFixed(0)} ms of CPU), ${findings.length} findings`);
+    console.log(
+      `${count} tools read and linted in ${elapsed.toFixed(0)} ms (${((user + system) / 1000).toFixed(0)} ms of CPU), ${findings.length} findings`,
+    );
     return elapsed;
   } finally {
     rmSync(folder, { recursive: true });
@@ -35,8 +42,14 @@ function timeOf(count: number): number {
 function toolOf(random: Random): object {
   const word = (): string => Array.from({ length: 2 + random.below(2) }, () => random.pick(SYLLABLES)).join('');
   const [verb, kind, noun] = [random.pick(VERBS), word(), random.pick(NOUNS)];
-  const details = Array.from({ length: random.below(5) }, () => ` Returns the ${word()} and ${word()} of each ${random.pick(NOUNS)}.`);
-  const properties = Array.from({ length: 1 + random.below(5) }, () => [`${random.pick(NOUNS)}_id`, { type: 'string', description: `The ${word()} to use.` }] as const);
+  const details = Array.from(
+    { length: random.below(5) },
+    () => ` Returns the ${word()} and ${word()} of each ${random.pick(NOUNS)}.`,
+  );
+  const properties = Array.from(
+    { length: 1 + random.below(5) },
+    () => [`${random.pick(NOUNS)}_id`, { type: 'string', description: `The ${word()} to use.` }] as const,
+  );
   return {
     name: `${verb}_${kind}_${noun}`,
     description: `${verb} a ${kind} ${noun} by its ${word()}.${details.join('')}`,

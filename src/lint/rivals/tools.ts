@@ -11,7 +11,9 @@ const MOST_EARLIER_RIVALS = 6;
 
 /** Pairs of tools that do the same thing to the same object in the same product. */
 export function toolRivals(tools: readonly Choice[]): Rivalry[] {
-  const servers = new Map([...groupBy(tools, ({ group }) => group)].map(([group, members]) => [group, serverOf(group, members)]));
+  const servers = new Map(
+    [...groupBy(tools, ({ group }) => group)].map(([group, members]) => [group, serverOf(group, members)]),
+  );
   const jobs = tools.flatMap((tool) => {
     const server = servers.get(tool.group);
     return server ? jobOf(tool, server) : [];
@@ -21,7 +23,13 @@ export function toolRivals(tools: readonly Choice[]): Rivalry[] {
     const limit = rivalries.length + MOST_EARLIER_RIVALS;
     for (const earlier of candidates) {
       const verdict = compare(earlier, job);
-      if (verdict) rivalries.push({ a: earlier.tool, b: job.tool, sharedTerms: sharedTerms(earlier, job), interchangeable: verdict === 'same' });
+      if (verdict)
+        rivalries.push({
+          a: earlier.tool,
+          b: job.tool,
+          sharedTerms: sharedTerms(earlier, job),
+          interchangeable: verdict === 'same',
+        });
       if (rivalries.length === limit) break;
     }
   }

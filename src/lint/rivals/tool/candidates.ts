@@ -22,8 +22,13 @@ export function* candidatesOf(jobs: readonly Job[]): Generator<readonly [Job, Re
   }
 }
 
-function keysOf({ action = '', objects, claim }: Job): string[] {
+function keysOf({ action = '', objects, claim, staple }: Job): string[] {
   const family = action === 'list' ? 'search' : action;
   const terms = [...claim.keys()];
-  return [`${family}=${[...objects].sort().join()}`, ...terms.map((term) => `${family}:${term}`), ...terms];
+  return [
+    ...(staple ? [staple] : []),
+    `${family}=${[...objects].sort().join()}`,
+    ...terms.map((term) => `${family}:${term}`),
+    ...terms,
+  ];
 }

@@ -17,8 +17,16 @@ export interface Reading {
   readonly properNouns: readonly string[];
 }
 
+/** Everything that a description offers, lists of uses included. */
+export const offersOf = memoByText((description): Terms =>
+  termsOf(wordsOf(withoutGuidance(description.slice(0, MOST_CHARACTERS)))),
+);
+
 export const readingOf = memoByText((description): Reading => {
-  const [first = '', ...others] = sentencesOf(withoutGuidance(description.slice(0, MOST_CHARACTERS))).slice(0, MOST_SENTENCES);
+  const [first = '', ...others] = sentencesOf(withoutGuidance(description.slice(0, MOST_CHARACTERS))).slice(
+    0,
+    MOST_SENTENCES,
+  );
   const leadWords = wordsOf(first.replace(/\([^()]*\)/g, ' ')).slice(0, MOST_WORDS);
   const capitalised = first.match(/(?<=[^A-Za-z])[A-Z][a-z]\w+|^[A-Z]\w+(?= ?[|:])/g) ?? [];
   return {

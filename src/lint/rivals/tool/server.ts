@@ -14,31 +14,55 @@ export interface Server {
   /** Every word of its name, tool names and first sentences. */
   readonly words: ReadonlySet<string>;
   readonly commons: readonly string[];
+  readonly isDatabase: boolean;
   readonly boilerplate: ReadonlySet<string>;
 }
 
 export function serverOf(group: string, tools: readonly Choice[]): Server {
   const names = tools.map(({ name }) => wordsOfName(name));
   const readings = tools.map(({ description }) => readingOf(description));
-  const openings = readings.map(({ leadWords }, index) => unique([...(names[index] ?? []), ...leadWords]));
+  const openings = readings.map(({ leadWords }, index) => (names[index] ?? []).concat(leadWords));
   const share = (fraction: number): number => Math.max(Math.min(2, tools.length), tools.length * fraction);
   const ownWords = wordsOf(group);
-  const prefixes = frequent(names.flatMap((words) => (words.length > 1 ? words.slice(0, 1) : [])), Math.max(2, share(0.6)));
-  const branding = frequent(names.flat(), share(0.5)).filter((word) => ownWords.includes(word) && !isCommonWord(word));
+  const prefixes = frequent(
+    names.flatMap((words) => (words.length > 1 ? words.slice(0, 1) : [])),
+    Math.max(2, share(0.6)),
+  );
+  const branding = ownWords.filter(
+    (word) => !isCommonWord(word) && names.filter((words) => words.includes(word)).length >= share(0.5),
+  );
   const affixes = [...prefixes.filter((word) => !actionOf(word)), ...branding];
-  const named = frequent(openings.flat(), share(0.05)).filter((word) => ownWords.includes(word));
-  const proper = frequent(readings.flatMap(({ properNouns }) => unique(properNouns)), share(0.3));
+  const named = ownWords.filter((word) => openings.filter((words) => words.includes(word)).length >= share(0.05));
+  const proper = frequent(
+    readings.flatMap(({ properNouns }) => unique(properNouns)),
+    share(0.3),
+  );
   return {
     affixes: new Set(affixes),
     products: unique([...named, ...proper, ...affixes]).filter((word) => !isCommonWord(word)),
-    words: new Set([...ownWords, ...openings.flat()]),
-    commons: frequent(openings.flatMap((words) => commonsOf(termsOf(words))), share(0.3)),
-    boilerplate: new Set(frequent(readings.flatMap(({ rest }) => rest.map(({ text }) => text)), 4)),
+    words: wordSet([ownWords, ...openings]),
+    commons: frequent(
+      readings.flatMap(({ lead }, index) => unique([...commonsOf(lead), ...commonsOf(termsOf(names[index] ?? []))])),
+      share(0.3),
+    ),
+    isDatabase: openings.some((words) => words.includes('sql')),
+    boilerplate: new Set(
+      frequent(
+        readings.flatMap(({ rest }) => rest.map(({ text }) => text)),
+        4,
+      ),
+    ),
   };
 }
 
 export function commonsOf(terms: Terms): string[] {
   return COMMON_PLACES.filter((place) => place.terms.some((term) => terms.has(term))).map(({ name }) => name);
+}
+
+function wordSet(lists: readonly (readonly string[])[]): Set<string> {
+  const words = new Set<string>();
+  for (const list of lists) for (const word of list) words.add(word);
+  return words;
 }
 
 function frequent(values: readonly string[], least: number): string[] {

@@ -1,3 +1,4 @@
+import { memoByText } from '../../../base/memo';
 import { ACTIONS, FILLERS, OBJECTS } from './vocabulary';
 
 /** Meanings, each with the word that first expressed it. */
@@ -11,18 +12,30 @@ const STOP_WORDS = new Set(FILLERS.split(/\s+/).map(stem));
 const VERBS = meaningsIn(ACTIONS);
 const MEANINGS = new Map([...meaningsIn(OBJECTS), ...VERBS]);
 const KNOWN_UNSPACED = new RegExp(
-  `(${[...MEANINGS.keys()].filter((word) => HAS_UNSPACED.test(word)).sort((a, b) => b.length - a.length).join('|')})`,
+  `(${[...MEANINGS.keys()]
+    .filter((word) => HAS_UNSPACED.test(word))
+    .sort((a, b) => b.length - a.length)
+    .join('|')})`,
 );
 
 function meaningsIn(table: string): Map<string, string> {
-  const lines = table.trim().split('\n').map((line) => line.split(' '));
+  const lines = table
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' '));
   return new Map(lines.flatMap((words) => words.map((word) => [stem(word), words[0] ?? word] as const)));
 }
 
 function stem(word: string): string {
   if (word.length < 4 || word === 'news') return word;
-  const singular = !word.endsWith('s') ? word : word.endsWith('ies') ? `${word.slice(0, -3)}y` : isPlural(word) ? word.slice(0, -1) : word;
-  return singular.length > 3 && singular.endsWith('e') ? singular.slice(0, -1) : singular;
+  const singular = !word.endsWith('s')
+    ? word
+    : word.endsWith('ies')
+      ? `${word.slice(0, -3)}y`
+      : isPlural(word)
+        ? word.slice(0, -1)
+        : word;
+  return singular.length > 4 && singular.endsWith('e') ? singular.slice(0, -1) : singular;
 }
 
 export function isPlural(word: string): boolean {
@@ -33,8 +46,14 @@ export function isPlural(word: string): boolean {
 export function wordsOf(text: string): string[] {
   const lower = text.toLowerCase();
   if (!NON_ASCII.test(lower)) return lower.match(/[a-z0-9]+/g) ?? [];
-  const runs = (lower.normalize('NFKC').match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap((word) => word.match(SCRIPT_RUNS) ?? []);
-  return runs.flatMap((run) => (HAS_UNSPACED.test(run) ? run.split(KNOWN_UNSPACED).flatMap((part) => (MEANINGS.has(part) ? part : pairsOf(part))) : run));
+  const runs = (lower.normalize('NFKC').match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap(
+    (word) => word.match(SCRIPT_RUNS) ?? [],
+  );
+  return runs.flatMap((run) =>
+    HAS_UNSPACED.test(run)
+      ? run.split(KNOWN_UNSPACED).flatMap((part) => (MEANINGS.has(part) ? part : pairsOf(part)))
+      : run,
+  );
 }
 
 function pairsOf(run: string): string[] {
@@ -45,12 +64,17 @@ export function wordsOfName(name: string): string[] {
   return wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2'));
 }
 
+/** Fillers mean nothing, so they give an empty string. */
+const meaningOf = memoByText((word): string => {
+  const root = stem(word);
+  return STOP_WORDS.has(root) ? '' : (MEANINGS.get(root) ?? root);
+});
+
 export function termsOf(words: readonly string[]): Terms {
   const terms = new Map<string, string>();
   for (const word of words) {
-    const root = stem(word);
-    const meaning = MEANINGS.get(root) ?? root;
-    if (!STOP_WORDS.has(root) && !terms.has(meaning)) terms.set(meaning, word);
+    const meaning = meaningOf(word);
+    if (meaning && !terms.has(meaning)) terms.set(meaning, word);
   }
   return terms;
 }

@@ -50,7 +50,7 @@ event meeting evento 日程 予定 일정
 document doc documentation documento 文档 ドキュメント 文書 문서
 database db 数据库 データベース 데이터베이스
 table tabla 数据表 テーブル 테이블
-schema structure esquema
+schema structure column esquema
 image picture photo imagen 图片 画像 이미지
 video vídeo 视频 動画 동영상
 news noticia 新闻 ニュース 뉴스
@@ -61,7 +61,7 @@ browser navegador 浏览器 ブラウザ 브라우저
 screenshot captura 截图 スクリーンショット 스크린샷
 script javascript js
 command cmd shell terminal comando 命令 コマンド 명령
-place poi business venue nearby lugar 地点 周边 場所 장소
+place location poi business venue nearby lugar 地点 周边 場所 장소
 coordinate latitude longitude coordenada 经纬度 坐标 座標 좌표
 geocode geocoding geo
 address dirección 地址 住所 주소

@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { toolRivals } from '../../src/lint/rivals/tools';
+import type { Choice } from '../../src/report/item';
+
+function tool(subject: string, description: string): Choice {
+  const [group = '', name = ''] = subject.split('/');
+  return { subject, kind: 'tool', name, sentName: name, group, description };
+}
+
+function pairs(tools: Record<string, string>): string[] {
+  return toolRivals(Object.entries(tools).map(([subject, text]) => tool(subject, text))).map(
+    ({ a, b }) => `${a.subject} ${b.subject}`,
+  );
+}
+
+describe('tool rivals', () => {
+  const rivals: Record<string, Record<string, string>> = {
+    synonyms: { 'a/remove_folder': 'Remove a folder from disk.', 'b/delete_directory': 'Delete a directory on disk.' },
+    'two vendors of web search': {
+      'owl/owl_search': 'Search the web with Owl.',
+      'fox/web_search': 'Query the internet through Fox.',
+    },
+    'a common job under unrelated names': {
+      'a/query': 'Run a read-only SQL query.',
+      'b/execute_sql': 'Execute SQL on the database.',
+    },
+    Spanish: {
+      'a/buscar_facturas': 'Busca facturas por cliente.',
+      'b/search_invoices': 'Search invoices by customer.',
+    },
+    Chinese: { 'a/t1': '删除文件', 'b/t1': 'Delete a file.' },
+    Japanese: { 'a/メール送信': '顧客にメールを送信します。', 'b/send_email': 'Send an email to a customer.' },
+    Korean: { 'a/주문_취소': '고객의 주문을 취소합니다.', 'b/cancel_order': 'Cancel the order of a customer.' },
+    'near-identical text in an unknown language': {
+      'a/saldo': 'Zeigt den aktuellen Stand eines Kontos samt aller offenen Buchungen.',
+      'a/kontostand': 'Zeigt den aktuellen Stand eines Kontos samt aller offenen Buchungen an.',
+    },
+  };
+  for (const [title, tools] of Object.entries(rivals)) {
+    it(`pairs ${title}`, () => assert.deepEqual(pairs(tools), [Object.keys(tools).join(' ')]));
+  }
+
+  const strangers: Record<string, Record<string, string>> = {
+    'create and update': { 'a/create_card': 'Create a card on a board.', 'a/update_card': 'Update a card on a board.' },
+    'one and many': { 'a/get_card': 'Get a card of a board.', 'a/get_cards': 'Get the cards of a board.' },
+    'a thing and its part': { 'a/update_card': 'Update a card.', 'a/update_card_note': 'Update a note of a card.' },
+    'different products': {
+      'a/create_ticket': 'Create a ticket in Heron.',
+      'b/create_ticket': 'Create a ticket in Plover.',
+    },
+    'a product and the local disk': { 'disk/read_file': 'Read a file.', 'heron/read_file': 'Read a file in Heron.' },
+  };
+  for (const [title, tools] of Object.entries(strangers)) {
+    it(`leaves ${title} alone`, () => assert.deepEqual(pairs(tools), []));
+  }
+
+  it('marks the duplicates of the example as interchangeable, and nothing across jobs', () => {
+    const example = JSON.parse(readFileSync('examples/tools.json', 'utf8')) as { tools: Choice[] } | Choice[];
+    const tools = (Array.isArray(example) ? example : example.tools).map(({ name, description, inputSchema }) => ({
+      ...tool(`shop/${name}`, description),
+      inputSchema,
+    }));
+    const found = toolRivals(tools);
+    const jobs = [
+      'get_order lookup_order find_order',
+      'search_orders list_orders',
+      'get_customer lookup_customer find_customer',
+      'update_delivery_address change_shipping_address',
+      'refund_order issue_refund process_refund',
+      'track_shipment track_parcel get_delivery_status',
+      'create_return start_return open_rma',
+      'search_products find_products query_catalogue',
+      'check_stock get_inventory',
+      'create_ticket open_case',
+      'search_tickets find_cases',
+      'send_email message_customer notify_customer',
+      'search_help_articles search_knowledge_base',
+      'check_discount_code validate_coupon',
+    ].map((line) => line.split(' '));
+    const expected = jobs.flatMap((names) =>
+      names.flatMap((name, index) => names.slice(index + 1).map((other) => `${name} ${other} true`)),
+    );
+    assert.deepEqual(
+      found.map(({ a, b, interchangeable }) => `${a.name} ${b.name} ${interchangeable}`).sort(),
+      expected.sort(),
+    );
+  });
+
+  it('names every one of a thousand copies without listing every pair', () => {
+    const found = toolRivals(
+      Array.from({ length: 1000 }, (_, index) => tool(`s${index}/read_file`, 'Read a file from disk.')),
+    );
+    assert.equal(new Set(found.flatMap(({ a, b }) => [a, b])).size, 1000);
+    assert.ok(found.length < 10_000);
+  });
+});
