@@ -1,4 +1,5 @@
 import type { Profile } from './profile';
+import { COMMONPLACE_KEYS } from './terms';
 
 const RAREST_KEYS = 6;
 /** Bounds the work for each skill, even when thousands are alike. */
@@ -10,10 +11,11 @@ export function* candidatesOf(profiles: readonly Profile[]): Generator<readonly 
   for (const { words } of profiles) for (const key of words.keys()) users.set(key, (users.get(key) ?? 0) + 1);
   const usersOf = (key: string): number => users.get(key) ?? 0;
 
+  const named = new Set(profiles.flatMap(({ name }) => name).filter((key) => !COMMONPLACE_KEYS.has(key)));
   const shelves = new Map<string, Profile[]>();
   for (const profile of profiles) {
-    const { job, name, subjects, words } = profile;
-    const rarest = [...words.keys()]
+    const { job, subjects, keys } = profile;
+    const rarest = keys
       .filter((key) => usersOf(key) > 1)
       .sort((x, y) => usersOf(x) - usersOf(y))
       .slice(0, RAREST_KEYS);
@@ -22,13 +24,13 @@ export function* candidatesOf(profiles: readonly Profile[]): Generator<readonly 
     for (const label of new Set([
       ...jobs,
       ...profile.offers.map(({ id }) => `job ${id}`),
-      ...name,
-      ...profile.headline,
+      ...[...profile.headline].filter((key) => named.has(key)),
       ...rarest,
     ])) {
       const shelf = shelves.get(label) ?? [];
       for (const other of shelf) earlier.add(other);
-      shelves.set(label, [...shelf.slice(1 - MOST_NEIGHBOURS), profile]);
+      if (shelf.push(profile) > MOST_NEIGHBOURS) shelf.shift();
+      shelves.set(label, shelf);
     }
     for (const other of earlier) yield [other, profile];
   }

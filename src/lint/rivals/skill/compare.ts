@@ -13,7 +13,7 @@ const ROLE_KEYS = keysOf('architect');
 /** The rivalry of two skills, if one request fits both. */
 export function rivalryOf(a: Profile, b: Profile): Rivalry | undefined {
   if (differInTechnology(a, b)) return undefined;
-  const shared = [...a.words.keys()].filter((key) => b.words.has(key));
+  const shared = a.keys.filter((key) => b.words.has(key));
   const likeness = shared.length / Math.sqrt(a.words.size * b.words.size || 1);
   const readAlike = likeness >= ALIKE && shared.filter(isTelling).length >= FEWEST_SHARED && !areSiblings(a, b);
   const areRivals =

@@ -139,7 +139,7 @@ test: test | unit automation automator suite runner coverage
 document: document technical+write readme | update
 plan: plan brainstorm design+feature | spec requirement breakdown
 spec: spec requirement
-explore: explore+code research+code
+explore: explore research+code
 research: research | deep web
 translate: translate
 triage: triage | issue bug

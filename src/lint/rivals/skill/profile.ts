@@ -20,12 +20,15 @@ export interface Profile {
   readonly technologies: readonly string[];
   /** The keys of the name and of the description's opening. */
   readonly headline: ReadonlySet<string>;
+  /** The description's keys, once each. */
+  readonly keys: readonly string[];
   /** The description's first word for each key. */
   readonly words: ReadonlyMap<string, string>;
 }
 
 const MOST_CHARACTERS = 1000;
 const MOST_NAME_CHARACTERS = 100;
+const FIRST_TERMS = 2;
 const JOB_TERMS = 4;
 const OPENING_TERMS = 8;
 const CLAUSE_END = /[,.;:()"—]|\b(?:or|and|when|against|o|y|cuando)\b/i;
@@ -47,7 +50,7 @@ const readDescription = memoByText((description) => {
     .map((clause) => termsOf(clause).map(keyOf))
     .filter((keys) => keys.length > 1);
   const offers = clauses.flatMap((keys) => plainJobOf(keys) ?? []);
-  return { words, offers, opening: terms.slice(0, OPENING_TERMS).map(keyOf) };
+  return { keys: [...words.keys()], words, offers, opening: terms.slice(0, OPENING_TERMS).map(keyOf) };
 });
 
 export function profilesOf(choices: readonly Choice[]): Profile[] {
@@ -57,13 +60,12 @@ export function profilesOf(choices: readonly Choice[]): Profile[] {
 }
 
 function profileOf(choice: Choice, sharesPrefix: boolean): Profile {
-  const { words, offers, opening } = readDescription(choice.description);
+  const { keys, words, offers, opening } = readDescription(choice.description);
   const whole = readName(ownName(choice));
   const prefix = sharesPrefix ? readName(prefixOf(choice)) : [];
   const isBrand = prefix.length > 0 && !jobOf(prefix) && !prefix.some((key) => TECHNOLOGY_KEYS.has(key));
   const name = isBrand && whole.length > 1 ? whole.slice(1) : whole;
-  const start = opening.slice(0, JOB_TERMS);
-  const job = jobOf(name) ?? jobOf(start.slice(0, 2)) ?? jobOf(start);
+  const job = mainJob(name, opening);
   const named = whole.filter((key) => TECHNOLOGY_KEYS.has(key));
   const technologies = named.length > 0 ? named : opening.filter((key) => TECHNOLOGY_KEYS.has(key));
   return {
@@ -77,8 +79,18 @@ function profileOf(choice: Choice, sharesPrefix: boolean): Profile {
     ),
     technologies,
     headline: new Set([...whole, ...opening]),
+    keys,
     words,
   };
+}
+
+/** The name decides, but the first words may make it exact: an "audit" that opens with "Security review". */
+function mainJob(name: readonly string[], opening: readonly string[]): Job | undefined {
+  const first = opening.slice(0, FIRST_TERMS);
+  const named = jobOf(name);
+  const exact = jobOf([...name, ...first]);
+  if (!named) return jobOf(first) ?? jobOf(opening.slice(0, JOB_TERMS));
+  return name.some((key) => named.keys.has(key) && exact?.keys.has(key)) ? exact : named;
 }
 
 /** A plugin's name comes before a colon. */

@@ -1,3 +1,4 @@
+import { memoByText } from '../../../base/memo';
 import { COMMONPLACE, FIELDS, FILLER, PHRASES, SYNONYMS, TECHNOLOGIES } from './lexicon';
 
 /** A unit of meaning, and the word of the text that it came from. */
@@ -20,6 +21,11 @@ const MEANINGS: ReadonlyMap<string, string> = new Map(
       return stems.map((stem) => [stem, stems[0] ?? stem] as const);
     }),
 );
+const keyOf = memoByText((word): string => {
+  const plain = word.slice(0, LONGEST_WORD).toLowerCase();
+  const stem = stemOf(/^\w+$/.test(plain) ? plain : plain.normalize('NFD').replace(/\p{M}/gu, ''));
+  return MEANINGS.get(stem) ?? stem;
+});
 const FILLER_KEYS = keysOf(FILLER);
 export const COMMONPLACE_KEYS = keysOf(COMMONPLACE);
 export const FIELD_KEYS = keysOf(FIELDS);
@@ -49,12 +55,6 @@ function pairsOf(run: string): Term[] {
     .map((second, index) => (characters[index] ?? '') + second)
     .filter((key) => !GRAMMAR.test(key))
     .map((key) => ({ key, word: isOneWord ? run : key }));
-}
-
-function keyOf(word: string): string {
-  const plain = word.slice(0, LONGEST_WORD).toLowerCase();
-  const stem = stemOf(/^\w+$/.test(plain) ? plain : plain.normalize('NFD').replace(/\p{M}/gu, ''));
-  return MEANINGS.get(stem) ?? stem;
 }
 
 /** Removes only inflections: a stronger stemmer would merge "exploratory" with "explore". */
