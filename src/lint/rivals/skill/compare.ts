@@ -87,9 +87,10 @@ function mentions({ words, headline }: Profile, key: string): boolean {
   return words.has(key) || headline.has(key);
 }
 
+/** Words of either name come first, and commonplace ones last. */
 function tellingWords(shared: readonly string[], a: Profile, b: Profile): string[] {
-  const weightOf = (key: string): number =>
-    Number(a.name.includes(key)) + Number(b.name.includes(key)) - 2 * Number(COMMONPLACE_KEYS.has(key));
-  const words = [...shared].sort((x, y) => weightOf(y) - weightOf(x)).flatMap((key) => a.words.get(key) ?? []);
-  return [...new Set(words)].slice(0, MOST_TERMS);
+  const telling = shared.filter(isTelling);
+  const named = telling.filter((key) => a.name.includes(key) || b.name.includes(key));
+  const keys = new Set([...named, ...telling.slice(0, MOST_TERMS), ...shared.slice(0, MOST_TERMS)]);
+  return [...new Set([...keys].map((key) => a.words.get(key) ?? key))].slice(0, MOST_TERMS);
 }
