@@ -10,6 +10,7 @@ const ALIKE = 0.7;
 const RELATED = 0.4;
 /** Shorter descriptions are alike by accident. */
 const FULL_DESCRIPTION = 7;
+const SHORTEST_COPY = 30;
 /** These say little without an object. */
 const BROAD_ACTIONS = new Set([undefined, 'get', 'list', 'create', 'update', 'delete']);
 /** Different actions that can serve one request when the descriptions agree. */
@@ -32,9 +33,15 @@ type ActionMatch = 'same' | 'filtered' | 'near';
 export function compare(a: Job, b: Job): Verdict {
   if (a.isBatch !== b.isBatch) return undefined;
   const actions = actionMatch(a, b);
+  if (isCopy(a, b) && (a.server === b.server ? actions === 'same' && hasSameObjects(a, b) : shareProduct(a, b))) return 'same';
   const isStaple = a.staple !== undefined && a.staple === b.staple && a.server !== b.server;
   if (!(actions ?? isStaple) || !shareProduct(a, b)) return undefined;
   return (actions && compareWording(a, b, actions)) ?? (isStaple ? 'overlap' : undefined);
+}
+
+/** The same sentence under two names leaves a model nothing to choose by. */
+function isCopy({ tool: a }: Job, { tool: b }: Job): boolean {
+  return a.description.length >= SHORTEST_COPY && a.description === b.description;
 }
 
 function compareWording(a: Job, b: Job, actions: ActionMatch): Verdict {
