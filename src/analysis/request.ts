@@ -21,6 +21,8 @@ export interface AnalysisRequest extends CounterChoice {
   readonly levels?: Levels;
   /** The user's own windows and prices, above those of the project file. */
   readonly models?: ProjectSettings['models'];
+  /** The project as it was at this git revision. The overlay, if any, lies on top. */
+  readonly revision?: string;
   readonly overlay?: Overlay;
   /** Files on screen, whose tools are linted without being listed under `sources`. */
   readonly openFiles?: readonly string[];

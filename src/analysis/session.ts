@@ -6,6 +6,7 @@ import { Scan } from '../clients/shared/scan';
 import { Disk, type PathObserver } from '../files/disk';
 import { cacheFolder, type Host } from '../files/host';
 import { relativeSlashed } from '../files/paths';
+import { Revisions } from '../files/revision';
 import { readMeasurement } from '../mcp/cache';
 import { readProjectFile } from '../project/projectFile';
 import { Counters } from '../tokens/counters';
@@ -22,16 +23,19 @@ export class Session {
   readonly disk = new Disk();
   readonly cacheFolder: string;
   readonly counters: Counters;
+  private readonly revisions: Revisions;
 
   constructor(readonly host: Host) {
     this.cacheFolder = cacheFolder(host);
     this.counters = new Counters(this.cacheFolder);
+    this.revisions = new Revisions(host);
   }
 
   /** Starts nothing and sends nothing. `observe` hears of every path that the result depends on. */
   async analyse(request: AnalysisRequest, observe?: PathObserver): Promise<Analysis> {
     const disk = this.disk.view(observe);
-    const place = placeOf(request, disk, this.host);
+    const files = request.revision === undefined ? disk : this.revisions.treeAt(request.folder, request.revision, disk);
+    const place = placeOf(request, files, this.host);
     const project = readProjectFile(place.tree, place.cwd, place.root);
     const { client, assumed } = chooseClient(place, project, request.client);
     const { model, version, window, windowAssumed, prices, variables } = chooseModel(client, place, project, request);

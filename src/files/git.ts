@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process';
+import { codeOf, InputError } from '../base/errors';
+import type { Host } from './host';
+
+/** Runs git plumbing in one repository. Undefined when the output is larger than `maxBytes`. */
+export type Git = (args: readonly string[], maxBytes?: number) => Buffer | undefined;
+
+/** A repository's own config could otherwise start a program, or fetch missing objects. */
+const INERT = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'protocol.allow=never'].flatMap((one) => [
+  '-c',
+  one,
+]);
+
+/** Set inside git's hooks, where they would lead to another folder's repository or index. */
+const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+
+const LISTING_BYTES = 256 * 1024 * 1024;
+
+export function gitIn(root: string, host: Host): Git {
+  const inherited = Object.entries(host.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
+  const env = {
+    ...Object.fromEntries(inherited),
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    GIT_OPTIONAL_LOCKS: '0',
+  };
+  return (args, maxBuffer = LISTING_BYTES) => {
+    // With -C and not `cwd`, since Windows would look for git.exe in the workspace first.
+    const run = spawnSync('git', ['-C', root, ...INERT, ...args], { env, maxBuffer, windowsHide: true });
+    if (codeOf(run.error) === 'ENOBUFS') return undefined;
+    if (run.error) throw new InputError(`${root}: git cannot be run: ${run.error.message}`);
+    if (run.status !== 0) throw new InputError(`${root}: git: ${run.stderr.toString().trim().split('\n')[0] ?? ''}`);
+    return run.stdout;
+  };
+}
+
+/** The id of the commit that a revision names. */
+export function commitOf(git: Git, revision: string): string {
+  const unknown = new InputError(`${JSON.stringify(revision)} is not a commit of this repository`);
+  if (!/^[^-^\p{Cc}]\P{Cc}*$/u.test(revision)) throw unknown;
+  // Fails with git's own reason when the repository cannot be opened at all.
+  git(['rev-parse', '--git-dir']);
+  const verified = (name: string): string => String(git(['rev-parse', '--verify', '--quiet', name])).trim();
+  try {
+    return verified(`${verified(revision)}^{commit}`);
+  } catch {
+    throw unknown;
+  }
+}
+
+/** The records of a command that was run with -z. */
+export function recordsOf(git: Git, args: readonly string[]): string[] {
+  const output = git(args);
+  if (!output) throw new InputError(`git ${args[0] ?? ''}: the repository lists too many files`);
+  return output.toString().split('\0').filter(Boolean);
+}

@@ -1,0 +1,131 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { unique } from '../base/collections';
+import { InputError } from '../base/errors';
+import { LIMITS } from '../base/limits';
+import { commitOf, gitIn, recordsOf, type Git } from './git';
+import type { Host } from './host';
+import { ancestors, isInside } from './paths';
+import { decodeFile, readIfPossible, type EntryKind, type FileTree, type TextFile, type Unreadable } from './tree';
+import { findGitRoot } from './walk';
+
+const MODES = { folder: '040000', link: '120000', submodule: '160000' } as const;
+const KEPT_COMMITS = 4;
+const LINK_HOPS = 40;
+
+/** One commit's entries by absolute path. A file's content is fetched when it is first read. */
+class Commit {
+  readonly entries = new Map<string, { readonly mode: string; readonly object: string }>();
+  readonly names = new Map<string, string[]>();
+  readonly submodules: string[] = [];
+  private readonly files = new Map<string, TextFile | Unreadable>();
+
+  constructor(
+    private readonly git: Git,
+    readonly root: string,
+    id: string,
+  ) {
+    this.entries.set(root, { mode: MODES.folder, object: id });
+    for (const record of recordsOf(git, ['ls-tree', '-r', '-t', '-z', '--full-tree', id])) {
+      const tab = record.indexOf('\t');
+      const [mode = '', , object = ''] = record.slice(0, tab).split(' ');
+      const path = join(root, record.slice(tab + 1));
+      if (mode === MODES.submodule) this.submodules.push(path);
+      else this.entries.set(path, { mode, object });
+      const siblings = this.names.get(dirname(path)) ?? [];
+      siblings.push(basename(path));
+      this.names.set(dirname(path), siblings);
+    }
+  }
+
+  read(path: string, object: string): TextFile | Unreadable {
+    const key = `${object}:${path}`;
+    const file = this.files.get(key) ?? this.fetch(path, object);
+    this.files.set(key, file);
+    return file;
+  }
+
+  private fetch(path: string, object: string): TextFile | Unreadable {
+    const data = this.git(['cat-file', 'blob', object], LIMITS.fileBytes);
+    return data
+      ? decodeFile(path, data)
+      : { path, problem: `it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB` };
+  }
+}
+
+/** Projects as they were at a git revision. The last few commits are kept, so that they are read once. */
+export class Revisions {
+  private readonly commits = new Map<string, Commit>();
+
+  constructor(private readonly host: Host) {}
+
+  /** What git does not hold comes from `disk`: files outside the repository, ignored files and submodules. */
+  treeAt(folder: string, revision: string, disk: FileTree): FileTree {
+    const root = findGitRoot(disk, disk.realPath(folder));
+    if (!root) throw new InputError(`${folder}: is not in a git repository, so it has no revision ${revision}`);
+    const git = gitIn(root, this.host);
+    const id = commitOf(git, revision);
+    const key = `${id}:${root}`;
+    const commit = this.commits.get(key) ?? new Commit(git, root, id);
+    this.commits.delete(key);
+    this.commits.set(key, commit);
+    for (const old of [...this.commits.keys()].slice(0, -KEPT_COMMITS)) this.commits.delete(old);
+    const ignored = recordsOf(git, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+    const kept = ['.git', ...ignored, ...commit.submodules].map((path) => resolve(root, path));
+    return treeOf(commit, new Set(kept), disk);
+  }
+}
+
+function treeOf(commit: Commit, kept: ReadonlySet<string>, disk: FileTree): FileTree {
+  const { root, entries } = commit;
+  const keptParents = new Set([...kept].flatMap((path) => ancestors(dirname(path), root)));
+  const isOnDisk = (real: string): boolean =>
+    !entries.has(real) &&
+    (!isInside(root, real) || keptParents.has(real) || ancestors(real, root).some((path) => kept.has(path)));
+
+  const realPaths = new Map<string, string>();
+  const realPath = (path: string, hops = 0): string => {
+    if (dirname(path) === path || hops > LINK_HOPS) return path;
+    const real = realPaths.get(path) ?? followed(join(realPath(dirname(path), hops), basename(path)), hops);
+    realPaths.set(path, real);
+    return real;
+  };
+  const followed = (path: string, hops: number): string => {
+    const entry = entries.get(path);
+    if (entry?.mode !== MODES.link) return isOnDisk(path) ? disk.realPath(path) : path;
+    const target = commit.read(path, entry.object);
+    return 'text' in target ? realPath(resolve(dirname(path), target.text), hops + 1) : path;
+  };
+  const kind = (path: string): EntryKind | undefined => {
+    const real = realPath(path);
+    const mode = entries.get(real)?.mode;
+    if (mode === undefined) return isOnDisk(real) ? disk.kind(real) : undefined;
+    // A link that is left after resolving is part of a loop.
+    return mode === MODES.link ? undefined : mode === MODES.folder ? 'folder' : 'file';
+  };
+  return {
+    kind,
+    realPath: (path) => (kind(path) ? realPath(path) : path),
+    read(path): TextFile | Unreadable | undefined {
+      const real = realPath(path);
+      const entry = entries.get(real);
+      if (entry) return kind(path) === 'file' ? asCheckedOut(commit.read(path, entry.object), disk) : undefined;
+      const file = isOnDisk(real) ? disk.read(real) : undefined;
+      return file && real !== path ? { ...file, path } : file;
+    },
+    list(folder): readonly string[] {
+      const real = realPath(folder);
+      if (kind(real) !== 'folder') return [];
+      const onDisk = disk.list(real).filter((name) => !isInside(root, real) || isOnDisk(join(real, name)));
+      return unique([...(commit.names.get(real) ?? []), ...onDisk]).sort();
+    },
+  };
+}
+
+/** Where git checks files out with CRLF, the line ends are no change since the commit. */
+function asCheckedOut(file: TextFile | Unreadable, disk: FileTree): TextFile | Unreadable {
+  if (!('text' in file) || file.text.includes('\r')) return file;
+  const today = readIfPossible(disk, file.path)?.text ?? '';
+  if (!today.includes('\r\n') || /(?<!\r)\n/.test(today)) return file;
+  const text = file.text.replaceAll('\n', '\r\n');
+  return { ...file, text, bytes: file.bytes + text.length - file.text.length };
+}
