@@ -66,10 +66,31 @@ export function createProgram(): Command {
     .option('--catalog <file>', 'lint this list of tools instead of a workspace; repeatable', repeated)
     .option('--sarif [file]', 'write SARIF to this file, or to standard output')
     .option('--all', 'list hints too');
+  add(
+    'diff <rev> [dir]',
+    'the change since a git revision, or since "baseline"',
+    () => import('./commands/diff'),
+  ).addOption(new Option('--markdown', 'print a table for a pull request').conflicts('json'));
+  add('baseline [dir]', "pin today's figures, to compare with later", () => import('./commands/baseline'));
+  add('page [dir]', 'write the whole picture as one HTML file', () => import('./commands/page'))
+    .requiredOption('--out <file>', 'the file to write')
+    .option('--base <rev>', 'add the change since a git revision, or since "baseline"');
   add('count [files...]', 'count the tokens of files', () => import('./commands/count')).option(
     '--requests <file>',
     'count API requests, one {id, model, request} a line',
   );
+  add('plan [dir]', 'ranked steps that cut the fixed cost', () => import('./commands/plan')).option(
+    '--apply <ids...>',
+    'write these steps, or "all"',
+  );
+  add(
+    'weigh [server...]',
+    'the cost of a server before it is added: an address, or -- COMMAND',
+    () => import('./commands/weigh'),
+  )
+    .option('--catalog <file>', 'weigh a saved tools/list result instead')
+    .option('--name <name>', 'the name that it would have')
+    .option('--dir <dir>', 'the workspace, if not this folder');
   add(
     'import <server> <file> [dir]',
     "take a server's catalog from a saved tools/list result",

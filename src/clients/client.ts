@@ -63,6 +63,8 @@ export interface Client {
   readonly versions: readonly string[];
   /** Paths, relative to a project folder, that show that the project uses this client. */
   readonly projectMarkers: readonly string[];
+  /** Where a project declares a server, for weighing one. `entry` is a valid one, if `{command}` is not. */
+  readonly serverList?: { readonly file: string; readonly key: string; readonly entry?: object };
   /** The instruction file to create in a project that has none. */
   readonly instructionFile?: string;
   /** Where a new skill goes, relative to the project; absent when the client has no skills. */

@@ -4,6 +4,7 @@ import { oneLine } from '../base/wording';
 import type { Location } from '../formats/text';
 import type { Budget } from './budget';
 import type { Core } from './core';
+import type { Previews } from './previews';
 import type { Settings } from './settings';
 
 /** The collaborators that every feature is handed. */
@@ -12,6 +13,7 @@ export interface Parts {
   readonly core: Core;
   readonly budget: Budget;
   readonly settings: Settings;
+  readonly previews: Previews;
   readonly log: vscode.LogOutputChannel;
 }
 

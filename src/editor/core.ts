@@ -2,8 +2,10 @@ import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { currentHost } from '../files/host';
 import type { BudgetService } from '../service/budgetService';
+import type { ChangeService } from '../service/changeService';
 import { Channel, remote } from '../service/channel';
 import type { FindingService } from '../service/findingService';
+import type { PlanService } from '../service/planService';
 import type { EditorCallbacks } from '../service/protocol';
 import type { ServerService } from '../service/serverService';
 import { Disposables } from './disposable';
@@ -14,11 +16,13 @@ const MEMORY = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1024 };
 /** The worker in which all reading, counting and measuring happens. It starts on first use, and again after a crash. */
 export class Core extends Disposables {
   readonly budget = remote<BudgetService>(() => this.channel(), 'budget');
+  readonly changes = remote<ChangeService>(() => this.channel(), 'changes');
   readonly findings = remote<FindingService>(() => this.channel(), 'findings');
+  readonly plan = remote<PlanService>(() => this.channel(), 'plan');
   readonly servers = remote<ServerService>(() => this.channel(), 'servers');
-  private readonly changes = this.own(new vscode.EventEmitter<void>());
+  private readonly fileChanges = this.own(new vscode.EventEmitter<void>());
   private readonly progress = this.own(new vscode.EventEmitter<string>());
-  readonly onDidChangeFiles = this.changes.event;
+  readonly onDidChangeFiles = this.fileChanges.event;
   readonly onDidProgress = this.progress.event;
   private running?: { readonly worker: Worker; readonly channel: Channel };
 
@@ -48,7 +52,7 @@ export class Core extends Disposables {
   private callbacks(): EditorCallbacks {
     const { secrets } = this.context;
     return {
-      changed: () => this.changes.fire(),
+      changed: () => this.fileChanges.fire(),
       progress: (message) => this.progress.fire(message),
       load: async (key) => secrets.get(`oauth:${key}`),
       save: async (key, value) => secrets.store(`oauth:${key}`, value),

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { Budget } from './budget';
 import { registerCatalogs } from './catalogs';
+import { registerChanges } from './changes';
 import { ClientsView } from './clientsView';
 import { registerCodeLenses } from './codeLens';
 import type { Parts } from './commands';
@@ -8,12 +9,16 @@ import { Core } from './core';
 import { registerCounters } from './counters';
 import { Diagnostics } from './diagnostics';
 import { Disposables } from './disposable';
+import { Page } from './page';
 import { registerPickers } from './pickers';
+import { Previews } from './previews';
 import { registerQuickFixes } from './quickFixes';
 import { registerServerCommands } from './servers';
 import { Settings } from './settings';
+import { registerSlimming } from './slimming';
 import { createStatusBar } from './statusBar';
 import { CostTree } from './tree';
+import { registerWeighing } from './weigh';
 
 /** For this extension's own tests; not a stable interface. */
 export interface Internals {
@@ -31,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): Internals {
   const settings = new Settings(context);
   const core = all.own(new Core(context));
   const budget = all.own(new Budget(core, settings, log));
-  const parts: Parts = { context, core, budget, settings, log };
+  const parts: Parts = { context, core, budget, settings, log, previews: all.own(new Previews()) };
 
   const statusBar = all.own(createStatusBar(parts));
   const tree = all.own(new CostTree(parts));
@@ -39,7 +44,10 @@ export function activate(context: vscode.ExtensionContext): Internals {
   const clients = all.own(new ClientsView(parts));
   all.own(registerCodeLenses(parts));
   all.own(registerCatalogs(parts));
+  all.own(registerChanges(parts, all.own(new Page(parts))));
   all.own(registerPickers(parts));
+  all.own(registerSlimming(parts));
+  all.own(registerWeighing(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));
   return { budget, settings, statusBar: statusBar.item, tree, clients };

@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../analysis/analysis';
-import { formatShare, oneLine } from '../base/wording';
+import { sum } from '../base/collections';
+import { formatCount, formatShare, oneLine } from '../base/wording';
 import type { ShownRow } from '../service/budgetService';
 import { clientName, formatTokens } from '../views/figures';
 import { labelText, rangeOf, type Parts } from './commands';
 import { Disposables } from './disposable';
+import { WhatIf } from './whatIf';
 
 const ICONS: Readonly<Record<ShownRow['kind'], string | undefined>> = {
   group: undefined,
@@ -32,16 +34,35 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view: vscode.TreeView<ShownRow>;
 
+  private readonly whatIf: WhatIf;
+  /** Tokens added since HEAD, by item. */
+  private growth: Readonly<Record<string, number>> = {};
+
   constructor(private readonly parts: Parts) {
     super();
+    this.whatIf = new WhatIf(parts);
     this.view = this.own(
-      vscode.window.createTreeView('contextRent.items', { treeDataProvider: this, showCollapseAll: true }),
+      vscode.window.createTreeView('contextRent.items', {
+        treeDataProvider: this,
+        showCollapseAll: true,
+        manageCheckboxStateManually: true,
+      }),
+    );
+    this.own(
+      this.view.onDidChangeCheckboxState(({ items }) => {
+        for (const [row, state] of items) this.whatIf.set(row, state);
+        this.update();
+      }),
     );
     this.own(parts.budget.onDidChange(() => this.update()));
   }
 
   async getChildren(parent?: ShownRow): Promise<ShownRow[]> {
-    return this.parts.budget.state.snapshot?.hasConfig ? this.parts.core.budget.childRows(parent?.id) : [];
+    const { budget, core } = this.parts;
+    if (!budget.state.snapshot?.hasConfig) return [];
+    // Asked here, so that git runs only while the tree is on screen.
+    if (!parent && vscode.workspace.isTrusted) this.growth = await core.changes.growth();
+    return core.budget.childRows(parent?.id);
   }
 
   getTreeItem(row: ShownRow): vscode.TreeItem {
@@ -52,11 +73,17 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
       !row.hasChildren ? None : row.kind === 'group' ? Expanded : Collapsed,
     );
     const summary = budget.state.snapshot?.summary;
-    const figures = summary ? oneLine(figuresOf(row, summary)) : '';
+    const grown = row.kind === 'part' ? 0 : sum(row.itemIds.map((id) => this.growth[id] ?? 0));
+    const marks = [
+      summary && figuresOf(row, summary),
+      grown > 0 && vscode.l10n.t('▲ {0} since HEAD', formatCount(grown)),
+    ];
+    const figures = oneLine(marks.filter(Boolean).join(' · '));
     const icon = row.tokens === null && row.kind !== 'group' ? 'question' : ICONS[row.kind];
     const measured = row.measuredAt && vscode.l10n.t('Measured on {0}.', row.measuredAt.slice(0, 10));
     item.id = row.id;
     item.description = figures;
+    item.checkboxState = this.whatIf.checkboxOf(row);
     item.iconPath = icon && new vscode.ThemeIcon(icon);
     item.tooltip = [row.label, row.idle ? '' : figures, row.reason, measured].filter(Boolean).join('\n');
     item.accessibilityInformation = { label: `${oneLine(row.label)}, ${figures}` };
@@ -74,7 +101,10 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
     this.view.description = snapshot?.hasConfig
       ? `${clientName(snapshot.summary)} · ${snapshot.summary.counter}`
       : undefined;
-    this.view.message = failure;
+    this.whatIf.message().then(
+      (message) => (this.view.message = failure ?? message),
+      (error: Error) => this.parts.log.error(error),
+    );
     this.changes.fire();
   }
 }

@@ -7,6 +7,7 @@ import { describeProblem, type DataDocument } from './document';
 import { editFrontMatter, parseFrontMatter, quoteAwkwardValues } from './frontMatter';
 import { parseJson } from './json';
 import { appendJsonValue, setJsonValue } from './jsonEdits';
+import { removeListEntry } from './listEdits';
 import { appendBlock, inLineEndsOf, replaceSpans, type Problem, type Replacement } from './text';
 import { parseToml } from './toml';
 import { appendTomlValue, setTomlValue } from './tomlEdits';
@@ -20,6 +21,7 @@ import { appendYamlValue, setYamlValue } from './yamlEdits';
 export type Edit = { readonly path: string } & (
   | ({ readonly type: 'replace' } & Replacement)
   | { readonly type: 'create' | 'append-text'; readonly text: string }
+  | { readonly type: 'remove-from-list'; readonly keys: KeyPath; readonly where: KeyPath; readonly equals: string }
   | { readonly type: 'set' | 'add-to-list' | 'set-front-matter'; readonly keys: KeyPath; readonly value: unknown }
 );
 
@@ -83,6 +85,14 @@ function applyEdit(text: string, edit: Edit): string {
       return editFrontMatter(text, (yaml) =>
         setYamlValue(problem ? quoteAwkwardValues(yaml) : yaml, edit.keys, edit.value),
       );
+    }
+    case 'remove-from-list': {
+      const document = parseData(fileOfText(edit.path, text));
+      if (document.problem) throw brokenFile(document.file, document.problem);
+      const index = asArray(valueAt(document.value, edit.keys)).findIndex(
+        (entry) => valueAt(entry, edit.where) === edit.equals,
+      );
+      return index < 0 ? text : removeListEntry(document, edit.keys, index);
     }
     case 'set':
     case 'add-to-list': {

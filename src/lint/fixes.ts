@@ -16,7 +16,8 @@ export function redirectFix(choice: Choice, rivals: readonly Choice[]): Fix[] {
 }
 
 export function turnOffFix({ subject, offSwitch }: Choice): Fix[] {
-  return offSwitch ? [{ title: `Turn off ${subject}`, edits: offSwitch }] : [];
+  const removes = offSwitch?.some(({ type }) => type === 'remove-from-list');
+  return offSwitch ? [{ title: `${removes ? 'Remove' : 'Turn off'} ${subject}`, edits: offSwitch }] : [];
 }
 
 /** For other people's descriptions: the choice goes into the user's instructions. */

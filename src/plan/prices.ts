@@ -1,13 +1,13 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Session } from '../analysis/session';
 import { sum } from '../base/collections';
-import { InputError } from '../base/errors';
+
 import { formatCount, formatSigned } from '../base/wording';
 import type { FileChange } from '../files/write';
 import type { Edit } from '../formats/edits';
 import type { Fix } from '../report/finding';
 import type { Counter } from '../tokens/counter';
-import { offlineAnalysis, tryEdits } from './trial';
+import { offlineAnalysis, tryEdits, unlessRefused } from './trial';
 
 export interface PricedFix extends Fix {
   /** The change in the total; negative for a saving. */
@@ -20,15 +20,13 @@ export async function priceFixes(session: Session, analysis: Analysis, fixes: re
   const base = await offlineAnalysis(session, analysis);
   const priced: PricedFix[] = [];
   for (const fix of fixes) {
-    try {
-      const { changes, analysis: after } = await tryEdits(session, base, fix.edits);
-      // Source code reaches the total only once its server is measured again.
-      const inSource = fix.edits.filter(({ path }) => base.definedTools.some(({ file }) => file.path === path));
-      const tokens = after.summary.total - base.summary.total + addedTokens(inSource, base.scan.context.counter);
-      priced.push({ ...withPrice(fix, tokens), changes });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
+    const trial = await unlessRefused(tryEdits(session, base, fix.edits));
+    if (!trial) continue;
+    const { changes, analysis: after } = trial;
+    // Source code reaches the total only once its server is measured again.
+    const inSource = fix.edits.filter(({ path }) => base.definedTools.some(({ file }) => file.path === path));
+    const tokens = after.summary.total - base.summary.total + addedTokens(inSource, base.scan.context.counter);
+    priced.push({ ...withPrice(fix, tokens), changes });
   }
   return priced;
 }

@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analysis';
 import { requestFor } from '../analysis/otherClients';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
+import { InputError } from '../base/errors';
 import type { Client } from '../clients/client';
 import { allClients } from '../clients/registry';
 import type { Overlay } from '../files/overlay';
@@ -31,6 +32,14 @@ export async function tryEdits(session: Session, base: Analysis, edits: readonly
     overlay: overlayOf(changes, base.request.overlay),
   };
   return { changes, analysis: await session.analyse(request) };
+}
+
+/** Gives `undefined` where a file cannot take the edit. */
+export function unlessRefused<T>(attempt: Promise<T>): Promise<T | undefined> {
+  return attempt.catch((error: unknown) => {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  });
 }
 
 export async function offlineAnalysis(session: Session, analysis: Analysis): Promise<Analysis> {

@@ -24,7 +24,15 @@ export interface Snapshot {
   readonly awaitsApi: boolean;
 }
 
-export type ShownRow = Omit<Row, 'children' | 'itemIds'> & { readonly hasChildren: boolean; readonly server?: string };
+export type ShownRow = Omit<Row, 'children'> & {
+  readonly hasChildren: boolean;
+  /** The items in it that the user can try off. */
+  readonly optionalIds: readonly string[];
+  /** The name of the server that it is, if that can be measured. */
+  readonly server?: string;
+  /** The item of the server that it belongs to. */
+  readonly serverId?: string;
+};
 
 export interface Choices {
   readonly clients: readonly {
@@ -91,7 +99,13 @@ export class BudgetService {
     for (const row of children) this.rows.set(row.id, row);
     const serverOf = (id: string): string | undefined =>
       this.analysis.scan.servers.find(({ itemId }) => itemId === id)?.definition.name;
-    return children.map(({ children: inner, itemIds: _, ...row }) => ({
+    const optional = new Set(
+      this.analysis.items.filter(({ kind, scope }) => scope !== 'built-in' && kind !== 'wrapper').map(({ id }) => id),
+    );
+    return children.map(({ children: inner, ...row }) => ({
+      optionalIds:
+        row.idle || row.kind === 'part' || row.kind === 'group' ? [] : row.itemIds.filter((id) => optional.has(id)),
+      serverId: row.kind === 'tool' ? parentId : undefined,
       ...row,
       hasChildren: inner !== undefined,
       server: serverOf(row.id),

@@ -1,6 +1,7 @@
 import { importCatalog, measureServers } from '../analysis/measure';
 import { consentKey, describeLaunch } from '../mcp/consent';
-import type { Measurement, ServerDefinition } from '../mcp/definition';
+import type { Catalog, Measurement, ServerDefinition } from '../mcp/definition';
+import { candidateServer, catalogOfCandidate } from '../plan/weigh';
 import type { BudgetService } from './budgetService';
 import type { Remote } from './channel';
 import type { EditorCallbacks } from './protocol';
@@ -14,6 +15,10 @@ export interface ServerOffer {
   readonly unresolved: readonly string[];
 }
 
+function offerOf(server: ServerDefinition): ServerOffer {
+  return { name: server.name, key: consentKey(server), launch: describeLaunch(server), unresolved: server.unresolved };
+}
+
 export class ServerService {
   private running?: AbortController;
 
@@ -23,12 +28,17 @@ export class ServerService {
   ) {}
 
   offers(): ServerOffer[] {
-    return this.definitions().map((server) => ({
-      name: server.name,
-      key: consentKey(server),
-      launch: describeLaunch(server),
-      unresolved: server.unresolved,
-    }));
+    return this.definitions().map(offerOf);
+  }
+
+  candidateOffer(words: readonly string[]): ServerOffer {
+    return offerOf(candidateServer(this.budget.analysis, words));
+  }
+
+  measureCandidate(words: readonly string[], timeoutMs: number): Promise<Catalog> {
+    return this.cancellable((signal) =>
+      catalogOfCandidate(candidateServer(this.budget.analysis, words), { timeoutMs, signal, signIn: this.editor }),
+    );
   }
 
   /** Measures the servers that are still defined as they were when consent was given. Gives the failures. */

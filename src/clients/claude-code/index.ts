@@ -27,6 +27,7 @@ export const claudeCode: Client = {
   evidence: 'observed',
   versions: Object.keys(table),
   projectMarkers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude', '.mcp.json'],
+  serverList: { file: '.mcp.json', key: 'mcpServers' },
   instructionFile: 'CLAUDE.md',
   skillsFolder: '.claude/skills',
   abilities: CODING_ABILITIES,

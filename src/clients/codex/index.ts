@@ -22,6 +22,7 @@ export const codex: Client = {
   evidence: 'observed',
   versions: [LATEST, WITH_DESCRIPTIONS],
   projectMarkers: ['.codex', 'AGENTS.override.md'],
+  serverList: { file: '.codex/config.toml', key: 'mcp_servers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,

@@ -22,6 +22,7 @@ export const copilot: Client = {
   projectMarkers: ['copilot-instructions.md', 'instructions', 'skills', 'agents', 'copilot', 'mcp.json'].map(
     (name) => `.github/${name}`,
   ),
+  serverList: { file: '.mcp.json', key: 'mcpServers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.github/skills',
   abilities: CODING_ABILITIES,

@@ -21,6 +21,7 @@ export const cursor: Client = {
   evidence: 'documentation',
   versions: [],
   projectMarkers: ['.cursor', '.cursorrules'],
+  serverList: { file: '.cursor/mcp.json', key: 'mcpServers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,

@@ -40,6 +40,7 @@ export const gemini: Client = {
     '.geminiignore',
     ...['settings.json', 'skills', 'agents', 'commands'].map((name) => `.gemini/${name}`),
   ],
+  serverList: { file: '.gemini/settings.json', key: 'mcpServers' },
   instructionFile: 'GEMINI.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,

@@ -20,6 +20,7 @@ export const openCode: Client = {
   evidence: 'observed',
   versions: Object.keys(table),
   projectMarkers: ['opencode.json', 'opencode.jsonc', '.opencode'],
+  serverList: { file: 'opencode.json', key: 'mcp', entry: { type: 'local', command: ['server'] } },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,

@@ -92,11 +92,17 @@ function addTools(scan: Scan, file: TextFile): void {
     return;
   }
   if (read.skipped.length > 0) scan.reportBroken(locate(file), `is counted in part: ${listOf(read.skipped)}`);
-  for (const { definition, entry, origin } of read.tools) {
+  for (const { definition, entry, origin, keys } of read.tools) {
+    const index = keys.findIndex((key) => typeof key === 'number');
+    const removal = { keys: keys.slice(0, index), where: [...keys.slice(index + 1), 'name'], equals: definition.name };
     const deferred =
       entry.defer_loading === true
         ? { text: '', tokens: 0, reason: 'defer_loading keeps it out until tool search finds it.' }
         : undefined;
-    addTool(scan, origin, definition, { sent: definition, deferred });
+    addTool(scan, origin, definition, {
+      sent: definition,
+      deferred,
+      offSwitch: [{ type: 'remove-from-list', path: file.path, ...removal }],
+    });
   }
 }

@@ -35,6 +35,7 @@ export const vscodeChat: Client = {
   evidence: 'documentation',
   versions: ['0.42'],
   projectMarkers: ['.vscode/mcp.json'],
+  serverList: { file: '.vscode/mcp.json', key: 'servers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,

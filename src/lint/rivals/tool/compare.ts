@@ -33,7 +33,8 @@ type ActionMatch = 'same' | 'filtered' | 'near';
 export function compare(a: Job, b: Job): Verdict {
   if (a.isBatch !== b.isBatch) return undefined;
   const actions = actionMatch(a, b);
-  if (isCopy(a, b) && (a.server === b.server ? actions === 'same' && hasSameObjects(a, b) : shareProduct(a, b))) return 'same';
+  if (isCopy(a, b) && (a.server === b.server ? actions === 'same' && hasSameObjects(a, b) : shareProduct(a, b)))
+    return 'same';
   const isStaple = a.staple !== undefined && a.staple === b.staple && a.server !== b.server;
   if (!(actions ?? isStaple) || !shareProduct(a, b)) return undefined;
   return (actions && compareWording(a, b, actions)) ?? (isStaple ? 'overlap' : undefined);

@@ -1,0 +1,75 @@
+import { formatCount, formatShare } from '../../base/wording';
+import { differenceOf, weightsOf } from '../../budget/difference';
+import { writeChanges } from '../../files/write';
+import { planOf, stepsById, trySteps, type Step } from '../../plan/plan';
+import { offlineAnalysis } from '../../plan/trial';
+import { formatTokens } from '../../views/figures';
+import { printJson, printLines, shownPath, table } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+interface Options extends CommonOptions {
+  readonly apply?: readonly string[];
+}
+
+export async function run(given: string | undefined, options: Options): Promise<void> {
+  // `--apply` takes every word after it, so a folder that comes last arrives as an id.
+  const trailing =
+    given === undefined ? options.apply?.slice(1).find((word) => /^([./\\]|[a-z]:[\\/])/i.test(word)) : undefined;
+  const workspace = new Workspace(given ?? trailing, options);
+  const { session } = workspace;
+  const analysis = await offlineAnalysis(session, await workspace.analyse());
+  const plan = await planOf(session, analysis);
+  const steps = stepsById(plan, options.apply?.filter((word) => word !== trailing) ?? ['all']);
+  const { changes, analysis: after } = await trySteps(session, analysis, steps);
+  if (options.apply) writeChanges(changes);
+
+  const { summary, place, scan } = analysis;
+  const written = options.apply && changes.map(({ path }) => shownPath(path, place.cwd));
+  if (options.json) {
+    const listed = steps.map(({ id, title, saves, givesUp, warnings }) => ({ id, title, saves, givesUp, warnings }));
+    return printJson({
+      version: 1,
+      client: summary.client,
+      counter: summary.counter,
+      before: plan.before,
+      after: after.summary.total,
+      steps: listed,
+      written,
+    });
+  }
+  const unmeasured = summary.complete
+    ? []
+    : ['Some items are not measured, so they have no steps. --measure starts the MCP servers.'];
+  if (steps.length === 0) return printLines([`Nothing to cut was found for ${summary.clientLabel}.`, ...unmeasured]);
+  const { groups } = differenceOf(
+    weightsOf(analysis.items, scan.context.counter),
+    weightsOf(after.items, scan.context.counter),
+  );
+  const totals = [...groups, { group: 'Total', before: plan.before, after: after.summary.total }];
+  printLines([
+    ...steps.flatMap((step) => stepLines(step)),
+    '',
+    ...table(
+      [
+        [`${summary.clientLabel}, ${summary.counter}`, 'Before', 'After'],
+        ...totals.map((row) => [row.group, formatTokens(row.before, summary), formatTokens(row.after, summary)]),
+      ],
+      'lrr',
+    ),
+    '',
+    `That is ${formatShare(1 - after.summary.total / plan.before)} less.`,
+    ...(written
+      ? written.map((path) => `Wrote ${path}`)
+      : ['Apply steps with: context-rent plan --apply ID... (or --apply all)']),
+    ...unmeasured,
+  ]);
+}
+
+function stepLines({ id, title, saves, givesUp, warnings }: Step): string[] {
+  const indent = ' '.repeat(10);
+  return [
+    `${formatCount(saves).padStart(8)}  ${title}  [${id}]`,
+    `${indent}${givesUp}`,
+    ...warnings.map((warning) => `${indent}Warning: ${warning}`),
+  ];
+}
