@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../base/collections';
-import { groupOf, GROUPS, type Group, type ItemKind, type ScannedItem } from '../report/item';
+import { groupOf, GROUPS, type Group, type Item, type ItemKind, type ScannedItem } from '../report/item';
 import type { Counter } from '../tokens/counter';
 import { flattenParts, partsOf } from './parts';
 import { totalOf } from './totals';
@@ -55,16 +55,21 @@ export interface Difference extends Change {
   readonly items: readonly ItemChange[];
 }
 
+/** Two servers can have a tool of one name. */
+export function qualifiedName({ kind, server, name }: Item): string {
+  return kind === 'tool' && server ? `${server}/${name}` : name;
+}
+
 export function weightsOf(items: readonly ScannedItem[], counter: Counter): Weights {
   return {
     items: items.map((item) => {
-      const { id, kind, name, tokens } = item;
+      const { id, kind, tokens } = item;
       const parts = item.tool || !tokens ? [] : flattenParts(partsOf(item, counter));
       const headings = parts.map(({ part, names }) => ({
         name: names.join(' > '),
         tokens: part.tokens - totalOf(part.parts),
       }));
-      return { id, kind, name, tokens, ...(headings.length > 0 && { headings }) };
+      return { id, kind, name: qualifiedName(item), tokens, ...(headings.length > 0 && { headings }) };
     }),
   };
 }
@@ -88,7 +93,7 @@ export function differenceOf(before: Weights, after: Weights): Difference {
     change: later - earlier,
     percent: percentOf(earlier, later),
     complete: { before: before.items.every(isMeasured), after: after.items.every(isMeasured) },
-    groups: GROUPS.filter((group) => items.some((item) => item.group === group)).map((group) => ({
+    groups: GROUPS.filter((group) => [before, after].some((side) => inGroup(side, group).length > 0)).map((group) => ({
       group,
       ...changeOf(inGroup(before, group), inGroup(after, group)),
     })),

@@ -1,0 +1,52 @@
+import { InputError } from '../base/errors';
+import { differenceOf, weightsOf, type Difference, type Weights } from '../budget/difference';
+import type { Analysis, Summary } from './analysis';
+import { pinnedWeights } from './baseline';
+import type { AnalysisRequest } from './request';
+import type { Session } from './session';
+
+/** Stands where a git revision would, for the pinned baseline. */
+const BASELINE = 'baseline';
+
+export interface Changes {
+  /** A git revision, or `baseline`. */
+  readonly base: string;
+  readonly scope: 'all' | 'project';
+  /** Of the later side. Both have its client, model, window and counter. */
+  readonly summary: Summary;
+  readonly difference: Difference;
+}
+
+/** Other files could name another client or model, and the figures would no longer compare. */
+function underSameConditions({ request, summary }: Analysis): AnalysisRequest {
+  return { ...request, client: summary.client, model: summary.model, window: summary.window };
+}
+
+/** The project's own items, which are all that a baseline holds. */
+export async function projectOnly(session: Session, analysis: Analysis): Promise<Analysis> {
+  if (analysis.request.scope === 'project') return analysis;
+  return session.analyseFully({ ...underSameConditions(analysis), scope: 'project' });
+}
+
+/** What the items weighed at a git revision, or in the baseline, which has project scope. */
+export async function earlierWeights(session: Session, analysis: Analysis, base: string): Promise<Weights> {
+  if (base === BASELINE) return pinnedWeights(analysis);
+  const request = { ...underSameConditions(analysis), revision: base, overlay: undefined, openFiles: undefined };
+  const { summary, items, scan } = await session.analyseFully(request);
+  if (summary.counter !== analysis.summary.counter)
+    throw new InputError(
+      `${base} was counted with the counter ${summary.counter}, and the current files with ${analysis.summary.counter}`,
+    );
+  return weightsOf(items, scan.context.counter);
+}
+
+export async function changesSince(session: Session, analysis: Analysis, base: string): Promise<Changes> {
+  const later = base === BASELINE ? await projectOnly(session, analysis) : analysis;
+  const before = await earlierWeights(session, later, base);
+  return {
+    base,
+    scope: later.request.scope ?? 'all',
+    summary: later.summary,
+    difference: differenceOf(before, weightsOf(later.items, later.scan.context.counter)),
+  };
+}

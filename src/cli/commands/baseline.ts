@@ -1,0 +1,18 @@
+import { baselineChange } from '../../analysis/baseline';
+import { projectOnly } from '../../analysis/changes';
+import { writeChanges } from '../../files/write';
+import { formatTotal } from '../../views/figures';
+import { printJson, printLines, shownPath } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+export async function run(dir: string | undefined, options: CommonOptions): Promise<void> {
+  const workspace = new Workspace(dir, options);
+  const analysis = await projectOnly(workspace.session, await workspace.analyse());
+  const change = baselineChange(analysis);
+  writeChanges([change]);
+  const { summary, place } = analysis;
+  const { client, model, counter, total, complete } = summary;
+  const path = shownPath(change.path, place.cwd);
+  if (options.json) printJson({ version: 1, path, client, model, counter, total, complete });
+  else printLines([`Pinned ${formatTotal(summary)} tokens for ${summary.clientLabel} in ${path}.`]);
+}

@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import { changesSince } from '../../analysis/changes';
+import { writeAtomically } from '../../files/write';
+import { everyClient } from '../../plan/trial';
+import { pageDataOf } from '../../views/page/data';
+import { renderPage } from '../../views/page/page';
+import { printJson, printLines } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+interface Options extends CommonOptions {
+  readonly out: string;
+  readonly base?: string;
+}
+
+export async function run(dir: string | undefined, options: Options): Promise<void> {
+  const workspace = new Workspace(dir, options);
+  const { session } = workspace;
+  const analysis = await workspace.analyse();
+  const changes = options.base === undefined ? undefined : await changesSince(session, analysis, options.base);
+  writeAtomically(
+    resolve(options.out),
+    renderPage(pageDataOf(analysis, await everyClient(session, analysis), changes)),
+  );
+  if (options.json) printJson({ version: 1, path: options.out });
+  else printLines([`Wrote ${options.out}.`]);
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { clientName, conditions, headline, notesOf } from '../figures';
+import type { PageData, Section } from './data';
+import { html, type Html } from './html';
+import { STYLE } from './style';
+import { changesSection, clientsSection } from './tables';
+import { itemsSection } from './treemap';
+import { windowSection } from './windowBar';
+
+/** In page order. A section with nothing to show returns nothing. */
+const SECTIONS: readonly ((data: PageData, opensSources: boolean) => Section | undefined)[] = [
+  windowSection,
+  itemsSection,
+  changesSection,
+  clientsSection,
+];
+
+/** Sends an item's index and nothing else, so the page cannot name a file to open. */
+const SCRIPT = `
+const editor = acquireVsCodeApi();
+const send = ({ target }) => {
+  const item = target.closest('[data-item]');
+  if (item) editor.postMessage({ open: Number(item.dataset.item) });
+};
+addEventListener('click', send);
+addEventListener('keydown', (event) => {
+  if (!event.target.matches('.tile') || !['Enter', ' '].includes(event.key)) return;
+  event.preventDefault();
+  send(event);
+});
+`;
+
+const LEVEL_WORDS = { ok: '', near: ', near the limit', over: ', over the limit' } as const;
+
+/** One self-contained document. With a nonce it is for the editor, and items open their source; without, it has no script. */
+export function renderPage(data: PageData, { nonce }: { readonly nonce?: string } = {}): string {
+  const policy = [
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    `style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`,
+    ...(nonce ? [`script-src 'nonce-${nonce}'`] : []),
+  ].join('; ');
+  const sections = SECTIONS.flatMap((section) => section(data, Boolean(nonce)) ?? []).map(
+    ({ title, body }) =>
+      html`<section aria-label="${title}">
+        <h2>${title}</h2>
+        ${body}
+      </section>`,
+  );
+  // Joined by hand, since a formatter's white space inside the style would break its hash.
+  return [
+    '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+    html`<meta http-equiv="Content-Security-Policy" content="${policy}" />`.markup,
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    html`<title>Context Rent: ${data.name}</title>`.markup,
+    `<style>${STYLE}</style></head><body>`,
+    html`<main>${header(data)}${sections}</main>`.markup,
+    nonce ? `<script ${html`nonce="${nonce}"`.markup}>${SCRIPT}</script>` : '',
+    '</body></html>\n',
+  ].join('\n');
+}
+
+function header({ name, summary }: PageData): Html {
+  const facts = conditions(summary).map(([label, value]) => `${label}: ${value}`);
+  return html`<h1>Context Rent: ${name}</h1>
+    <p class="headline ${summary.level}">
+      ${clientName(summary)} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}
+    </p>
+    ${[facts.join(' · '), ...notesOf(summary)].map((note) => html`<p class="note">${note}</p>`)}`;
+}

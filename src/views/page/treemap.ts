@@ -1,0 +1,88 @@
+import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy';
+import { groupBy } from '../../base/collections';
+import { formatShare, plural, shortened } from '../../base/wording';
+import { qualifiedName } from '../../budget/difference';
+import { groupOf, GROUPS, type Item } from '../../report/item';
+import { formatTokens } from '../figures';
+import type { PageData, Section } from './data';
+import { colour, html, table, type Html } from './html';
+
+const WIDTH = 960;
+const HEIGHT = 400;
+const LETTER_WIDTH = 7;
+/** Smaller tiles are left to the list, so that Tab does not crawl through specks. */
+const SMALLEST_STOP = 24;
+
+interface Entry {
+  readonly item: Item;
+  readonly index: number;
+}
+
+interface Branch {
+  readonly entry?: Entry;
+  readonly children?: readonly Branch[];
+}
+
+export function itemsSection(data: PageData, opensSources: boolean): Section {
+  const entries = data.items
+    .map((item, index) => ({ item, index }))
+    .filter(({ item }) => item.tokens !== 0)
+    .sort((a, b) => (b.item.tokens ?? 0) - (a.item.tokens ?? 0));
+  const title = 'Where it goes';
+  if (entries.length === 0) return { title, body: html`<p>Nothing is sent on every turn.</p>` };
+  const tiles = layOut(entries.filter(({ item }) => item.tokens)).map((leaf) => tile(leaf, data, opensSources));
+  const rows = entries.map(({ item, index }) => {
+    const name = qualifiedName(item);
+    return {
+      label: opensSources && item.source ? html`<button data-item="${index}">${name}</button>` : name,
+      cells: [
+        groupOf(item),
+        formatTokens(item.tokens, data.summary),
+        item.tokens === null ? '' : formatShare(item.tokens / data.summary.window),
+      ],
+    };
+  });
+  return {
+    title,
+    body: html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="group" aria-label="Items by size">${tiles}</svg>
+      <details>
+        <summary>${plural(entries.length, 'item')} as a list</summary>
+        ${table(['Item', 'Group', 'Tokens', 'Share of the window'], rows)}
+      </details>`,
+  };
+}
+
+function layOut(entries: readonly Entry[]): HierarchyRectangularNode<Branch>[] {
+  const groups = [...groupBy(entries, ({ item }) => groupOf(item)).values()];
+  const children = groups.map((members) => ({ children: members.map((entry) => ({ entry })) }));
+  const root = hierarchy<Branch>({ children })
+    .sum(({ entry }) => entry?.item.tokens ?? 0)
+    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+  return treemap<Branch>().size([WIDTH, HEIGHT])(root).leaves();
+}
+
+function tile(leaf: HierarchyRectangularNode<Branch>, { summary }: PageData, opensSources: boolean): Html | undefined {
+  if (!leaf.data.entry) return undefined;
+  const { item, index } = leaf.data.entry;
+  const [width, height] = [leaf.x1 - leaf.x0, leaf.y1 - leaf.y0];
+  const tokens = formatTokens(item.tokens, summary);
+  const letters = Math.floor((width - 8) / LETTER_WIDTH);
+  const lines = letters < 4 ? [] : [shortened(item.name, letters), ...(tokens.length <= letters ? [tokens] : [])];
+  const texts = lines
+    .slice(0, Math.max(0, Math.floor((height - 6) / 15)))
+    .map((line, row) => html`<text x="5" y="${16 + 15 * row}">${line}</text>`);
+  const role =
+    opensSources && item.source
+      ? html`role="button" data-item="${index}" tabindex="${Math.min(width, height) < SMALLEST_STOP ? -1 : 0}"`
+      : html`role="img"`;
+  const classes = colour(GROUPS.indexOf(groupOf(item)));
+  const name = `${qualifiedName(item)}: ${tokens} tokens`;
+  // The inner picture clips a wide name to its tile.
+  return html`<g class="tile ${classes}" aria-label="${name}" ${role}>
+    <title>${name}</title>
+    <svg x="${leaf.x0}" y="${leaf.y0}" width="${width}" height="${height}">
+      <rect width="${width}" height="${height}" />
+      ${texts}
+    </svg>
+  </g>`;
+}
