@@ -12,6 +12,7 @@ import { DRIVERS } from './drivers';
 import { install, latestVersion } from './install';
 import { isIsolated, rerunIsolated } from './isolation';
 import { Recorder } from './recorder';
+import { checkSlimming, SLIMMED_CLIENTS } from './slimming';
 import { tableOf } from './table';
 import type { Workspace } from './workspace';
 
@@ -26,6 +27,7 @@ interface Options {
   readonly jobs: string;
   readonly latest?: boolean;
   readonly baselines?: boolean;
+  readonly slimming?: boolean;
   readonly reuse?: boolean;
 }
 
@@ -40,6 +42,7 @@ const options = new Command('npm run conformance --')
   .option('--latest', 'use the latest releases, not the pinned ones')
   .addOption(new Option('--release <version>', 'use this release of the client').conflicts('latest'))
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
+  .option('--slimming', 'record examples/ before and after its slimming plan, and compare with the promised saving')
   .option('--reuse', 'use the requests that earlier runs recorded')
   .addOption(new Option('--jobs <n>', 'clients to run at once').choices(['1', '2', '3', '4', '6', '8']).default('3'))
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -66,7 +69,7 @@ function installAndRun(driver: Driver): number {
     );
   const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
-  const workspaces = options.baselines ? [] : workspacesOf(driver);
+  const workspaces = options.baselines || options.slimming ? [] : workspacesOf(driver);
   workspaces.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
   const args = process.argv.slice(2).filter((arg) => arg !== '--latest');
   return rerunIsolated([...args, '--client', id, '--release', version, '--vocabulary', vocabulary]);
@@ -75,6 +78,7 @@ function installAndRun(driver: Driver): number {
 async function run(driver: Driver): Promise<number> {
   const npm = { ...driver.npm, version: options.release ?? driver.npm.version };
   const recorder = new Recorder({ ...driver, npm }, options.vocabulary, options.reuse === true);
+  if (options.slimming) return (await checkSlimming(recorder)) ? 0 : 1;
   const jobs = Number(options.jobs);
   if (options.baselines) {
     await writeBaselines(recorder, jobs);
@@ -87,7 +91,8 @@ async function run(driver: Driver): Promise<number> {
 
 try {
   if (options.release && !options.client) throw new InputError('--release needs --client');
-  const drivers = DRIVERS.filter(({ id }) => id === (options.client ?? id));
+  const usual = options.slimming ? SLIMMED_CLIENTS : DRIVERS.map(({ id }) => id);
+  const drivers = DRIVERS.filter(({ id }) => (options.client ? id === options.client : usual.includes(id)));
   if (options.table) console.log(tableOf(drivers));
   const statuses = await mapConcurrently(options.table ? [] : drivers, 1, async (driver) =>
     isIsolated() ? run(driver) : installAndRun(driver),

@@ -35,7 +35,7 @@ export const OCCASION = cue(
 );
 
 export const EVERY_TASK = cue(
-  '(?:every|each|any|all) (?:\\p{L}+ )?(?:task|change|turn|session|request|repl|response|code$|file)|in doubt|unsure|' +
+  '(?:every|each|any|all) (?:\\p{L}+ )?(?:task|change|turn|session|request|repl|response|code$|file)|before any|in doubt|unsure|' +
     '(?:in|on|with) this (?:repo|project|codebase)|(?:writing|editing|changing) code|jede[rmn]? aufgabe|chaque tâche|cada tare[af]',
   '所有任务|すべての|全ての|모든 작업',
 );

@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
+import { uniqueBy } from '../../base/collections';
 import type { Lever } from '../../clients/client';
-import { allClients } from '../../clients/registry';
+import { clientsInUse } from '../../clients/registry';
 import { Scan } from '../../clients/shared/scan';
 import { withOverlay } from '../../files/overlay';
 import { ancestors } from '../../files/paths';
@@ -56,17 +57,12 @@ export function landsOnDemand({ scan, place, project, client }: Analysis, levers
   if (folders.some((folder) => (place.tree.kind(folder) ?? 'folder') !== 'folder')) return false;
   const overlay = Object.fromEntries(created.map(({ path, text }) => [path, text]));
   const tree = withOverlay(place.tree, overlay);
-  const isUsed = (markers: readonly string[]): boolean =>
-    markers.length === 0 ||
-    markers.some((marker) => ancestors(place.cwd, place.root).some((folder) => tree.kind(join(folder, marker))));
-  return allClients(project)
-    .filter(({ id, projectMarkers }) => id === client.id || isUsed(projectMarkers))
-    .every((reader) => {
-      const version = reader.id === client.id ? scan.context.version : reader.versions[0];
-      const trial = new Scan({ ...scan.context, tree, version }, reader.label);
-      reader.scan(trial);
-      return !trial.items.some(
-        ({ kind, load, file }) => kind !== 'skill' && load === 'always' && file && file.path in overlay,
-      );
-    });
+  return uniqueBy([client, ...clientsInUse(place, project)], ({ id }) => id).every((reader) => {
+    const version = reader.id === client.id ? scan.context.version : reader.versions[0];
+    const trial = new Scan({ ...scan.context, tree, version }, reader.label);
+    reader.scan(trial);
+    return !trial.items.some(
+      ({ kind, load, file }) => kind !== 'skill' && load === 'always' && file && file.path in overlay,
+    );
+  });
 }

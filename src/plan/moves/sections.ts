@@ -9,6 +9,10 @@ import { quotable } from './names';
 /** Below this, a pointer and a skill's listing cost most of what the move saves. */
 const LEAST_BYTES = 700;
 const MOST_PROHIBITIONS = 0.25;
+/** The prohibitions in a procedure for one occasion hold only then. */
+const MOST_PROHIBITIONS_ON_OCCASION = 0.5;
+/** Numbered steps or a table. A numbered list of bold labels is a list of principles. */
+const WORKED = /^\s*(\d+[.)]\s+[^\s*]|\|)/;
 const LEAST_WORKED_SHARE = 0.4;
 
 export function blocksIn(file: TextFile, span: Span): Block[] {
@@ -51,8 +55,8 @@ export function isBinding(file: TextFile, section: Section): boolean {
   return BINDING.test(section.title) && !isJob;
 }
 
-export function isMostlyProhibitions(lines: readonly string[]): boolean {
-  return lines.filter((line) => PROHIBITION.test(line)).length > MOST_PROHIBITIONS * lines.length;
+export function isMostlyProhibitions(lines: readonly string[], most = MOST_PROHIBITIONS): boolean {
+  return lines.filter((line) => PROHIBITION.test(line)).length > most * lines.length;
 }
 
 /** Long, and for one kind of task. Steps, commands and tables show that in any language. */
@@ -64,10 +68,11 @@ export function isTaskSection(file: TextFile, section: Section): boolean {
   const statements = blocks
     .filter(({ token }) => token.type !== 'code')
     .flatMap(({ token }) => token.raw.trim().split(/\n(?=\s*(?:[-*+|]|\d+[.)]))/));
-  if (isMostlyProhibitions(statements) || EVERY_TASK.test(`${section.title}\n${statements[0] ?? ''}`)) return false;
-  if (OCCASION.test(section.title) || occasionOf(file, section)) return true;
-  if (GENERAL.test(section.title)) return false;
-  const worked = blocks.filter(({ token }) => token.type === 'code' || /^\s*(\d+[.)]\s|\|)/.test(token.raw));
+  if (EVERY_TASK.test(`${section.title}\n${statements[0] ?? ''}`)) return false;
+  if (OCCASION.test(section.title) || occasionOf(file, section))
+    return !isMostlyProhibitions(statements, MOST_PROHIBITIONS_ON_OCCASION);
+  if (GENERAL.test(section.title) || isMostlyProhibitions(statements)) return false;
+  const worked = blocks.filter(({ token }) => token.type === 'code' || WORKED.test(token.raw));
   return (
     TASK.test(section.title) || sum(worked.map(({ start, end }) => end - start)) >= LEAST_WORKED_SHARE * text.length
   );

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { groupBy } from '../../base/collections';
 import { isInside, relativeSlashed } from '../../files/paths';
@@ -40,7 +41,11 @@ export function subjectOf({ file, name }: Source, section: Section): string {
 
 /** Whether `upfront` names the file or, given a section, its heading: by itself, or after the file and `#`. */
 export function isUpfront({ project }: Analysis, source: Source, section?: Section): boolean {
-  const names = [source.name, ...source.items.flatMap(({ id, name }) => [id, name])];
+  const names = [
+    source.name,
+    relativeSlashed(dirname(project.path), source.file.path),
+    ...source.items.flatMap(({ id, name }) => [id, name]),
+  ];
   return (project.settings.upfront ?? []).some(({ item }) => {
     const [, file = '', heading] = /^(?:move:|map:|scope:)?(?:\.\/)?([^#]*)(?:#+\s*(.*))?$/s.exec(item) ?? [];
     if (!section) return heading === undefined && names.includes(file);
