@@ -16,8 +16,11 @@ export interface AnalysisRequest extends CounterChoice {
   readonly clientVersion?: string;
   readonly model?: string;
   readonly window?: number;
-  /** `project` leaves out the client's own cost and the user's home files. */
-  readonly scope?: 'all' | 'project';
+  /**
+   * `project` leaves out the client's own cost and the user's home files.
+   * `committed` leaves out all else that differs between machines; `committedRequest` makes such a request.
+   */
+  readonly scope?: 'all' | 'project' | 'committed';
   readonly levels?: Levels;
   /** The user's own windows and prices, above those of the project file. */
   readonly models?: ProjectSettings['models'];

@@ -1,4 +1,6 @@
+import { dirname } from 'node:path';
 import { unique } from '../base/collections';
+import { InputError } from '../base/errors';
 import { lazy } from '../base/memo';
 import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../budget/totals';
 import { chooseClient } from '../clients/registry';
@@ -7,10 +9,14 @@ import { Disk, type PathObserver } from '../files/disk';
 import { cacheFolder, type Host } from '../files/host';
 import { relativeSlashed } from '../files/paths';
 import { Revisions } from '../files/revision';
+import type { FileTree } from '../files/tree';
 import { readMeasurement } from '../mcp/cache';
+import type { Measurement, ServerDefinition } from '../mcp/definition';
+import { readSnapshot, snapshotMeasurement } from '../mcp/snapshot';
 import { readProjectFile } from '../project/projectFile';
 import { Counters } from '../tokens/counters';
 import type { Analysis, Summary } from './analysis';
+import { ceilingOf, committedRequest, fixedPath } from './committed';
 import { findingsOf } from './findings';
 import { lintInputOf } from './lintInput';
 import { chooseModel } from './model';
@@ -23,7 +29,7 @@ export class Session {
   readonly disk = new Disk();
   readonly cacheFolder: string;
   readonly counters: Counters;
-  private readonly revisions: Revisions;
+  readonly revisions: Revisions;
 
   constructor(readonly host: Host) {
     this.cacheFolder = cacheFolder(host);
@@ -35,11 +41,33 @@ export class Session {
   async analyse(request: AnalysisRequest, observe?: PathObserver): Promise<Analysis> {
     const disk = this.disk.view(observe);
     const files = request.revision === undefined ? disk : this.revisions.treeAt(request.folder, request.revision, disk);
+    const analysis = await this.analyseFiles(request, files, disk);
+    const { client, project, summary } = analysis;
+    const ceiling = request.scope === 'committed' ? undefined : ceilingOf(project, client.id);
+    if (!ceiling) return analysis;
+    try {
+      const gated = await this.analyseFiles(committedRequest(analysis, client.id, ceiling), files, disk);
+      return { ...analysis, summary: { ...summary, ceiling: { tokens: ceiling.tokens, used: gated.summary.total } } };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const notes = [...summary.notes, `The ceiling cannot be checked: ${error.message}.`];
+      return { ...analysis, summary: { ...summary, notes } };
+    }
+  }
+
+  /** `files` has the project, and `disk` this machine's caches. */
+  private async analyseFiles(request: AnalysisRequest, files: FileTree, disk: FileTree): Promise<Analysis> {
     const place = placeOf(request, files, this.host);
     const project = readProjectFile(place.tree, place.cwd, place.root);
     const { client, assumed } = chooseClient(place, project, request.client);
     const { model, version, window, windowAssumed, prices, variables } = chooseModel(client, place, project, request);
     const { counter, api, note } = await this.counters.choose(model, request, disk);
+    const isCommitted = request.scope === 'committed';
+    const measurementOf = (server: ServerDefinition): Measurement => {
+      const cached = isCommitted ? {} : readMeasurement(disk, this.cacheFolder, server);
+      if (cached.catalog) return cached;
+      return { ...cached, ...snapshotMeasurement(readSnapshot(place.tree, dirname(project.path)), server) };
+    };
     const scan = new Scan(
       {
         ...place,
@@ -48,8 +76,8 @@ export class Session {
         counter,
         version,
         editor: request.editor,
-        measurementOf: (server) => readMeasurement(disk, this.cacheFolder, server),
-        sentPath: (path) => path,
+        measurementOf,
+        sentPath: (path) => (isCommitted ? fixedPath(place.root, path) : path),
       },
       client.label,
     );

@@ -75,6 +75,14 @@ export function createProgram(): Command {
   add('page [dir]', 'write the whole picture as one HTML file', () => import('./commands/page'))
     .requiredOption('--out <file>', 'the file to write')
     .option('--base <rev>', 'add the change since a git revision, or since "baseline"');
+  add('ceiling [dir]', "limit the project's own items to 2% above today", () => import('./commands/ceiling'))
+    .requiredOption('--reason <text>', 'why they need this much; raising a ceiling takes a new one')
+    .option('--server <name>', 'limit this MCP server alone');
+  add('check [dir]', 'fail above a ceiling or the limit', () => import('./commands/check')).option(
+    '--base <rev>',
+    'name what grew since this commit, and fail a raise without a new reason',
+  );
+  add('snapshot [dir]', "write the project's MCP catalogs to a file to commit", () => import('./commands/snapshot'));
   add('count [files...]', 'count the tokens of files', () => import('./commands/count')).option(
     '--requests <file>',
     'count API requests, one {id, model, request} a line',

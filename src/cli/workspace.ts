@@ -74,7 +74,7 @@ export class Workspace {
     return analyses;
   }
 
-  private async measure(servers: readonly ServerDefinition[]): Promise<void> {
+  async measure(servers: readonly ServerDefinition[]): Promise<void> {
     const { measureServers } = await import('../analysis/measure');
     const onMeasured = ({ name }: ServerDefinition, { catalog, failure }: Measurement): void =>
       printNote(

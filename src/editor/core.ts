@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { currentHost } from '../files/host';
 import type { BudgetService } from '../service/budgetService';
 import type { ChangeService } from '../service/changeService';
+import type { CeilingService } from '../service/ceilingService';
 import { Channel, remote } from '../service/channel';
 import type { FindingService } from '../service/findingService';
 import type { PlanService } from '../service/planService';
@@ -17,6 +18,7 @@ const MEMORY = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1024 };
 export class Core extends Disposables {
   readonly budget = remote<BudgetService>(() => this.channel(), 'budget');
   readonly changes = remote<ChangeService>(() => this.channel(), 'changes');
+  readonly ceilings = remote<CeilingService>(() => this.channel(), 'ceilings');
   readonly findings = remote<FindingService>(() => this.channel(), 'findings');
   readonly plan = remote<PlanService>(() => this.channel(), 'plan');
   readonly servers = remote<ServerService>(() => this.channel(), 'servers');

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { Budget } from './budget';
 import { registerCatalogs } from './catalogs';
 import { registerChanges } from './changes';
+import { registerCeilings } from './ceilings';
 import { ClientsView } from './clientsView';
 import { registerCodeLenses } from './codeLens';
 import type { Parts } from './commands';
@@ -45,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerCodeLenses(parts));
   all.own(registerCatalogs(parts));
   all.own(registerChanges(parts, all.own(new Page(parts))));
+  all.own(registerCeilings(parts));
   all.own(registerPickers(parts));
   all.own(registerSlimming(parts));
   all.own(registerWeighing(parts));

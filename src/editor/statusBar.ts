@@ -22,16 +22,30 @@ export function createStatusBar({ budget }: Parts): { item: vscode.StatusBarItem
 
 function show(item: vscode.StatusBarItem, { snapshot, failure }: BudgetState): void {
   if (!snapshot?.hasConfig && failure === undefined) return item.hide();
-  const { icon, background } = STYLES[snapshot?.summary.level ?? 'ok'];
+  const { icon, background } = STYLES[snapshot ? shownLevel(snapshot) : 'ok'];
   item.backgroundColor = background === undefined ? undefined : new vscode.ThemeColor(background);
-  item.text = snapshot ? `$(${icon}) ${labelText(textOf(snapshot))}` : '$(circle-slash) Context Rent';
+  item.text = snapshot
+    ? `$(${icon}) ${labelText(textOf(snapshot) + ceilingWarning(snapshot))}`
+    : '$(circle-slash) Context Rent';
   item.tooltip = snapshot
     ? tooltipOf(snapshot)
     : withLinks([escapeMarkdown(failure ?? '')], { switchClient: vscode.l10n.t('Switch client') });
   item.accessibilityInformation = {
-    label: `Context Rent: ${snapshot ? `${clientName(snapshot.summary)} sends ${headline(snapshot.summary)}` : (failure ?? '')}`,
+    label: `Context Rent: ${snapshot ? `${clientName(snapshot.summary)} sends ${headline(snapshot.summary)}${ceilingWarning(snapshot)}` : (failure ?? '')}`,
   };
   item.show();
+}
+
+function isOverCeiling({ ceiling }: Snapshot['summary']): boolean {
+  return ceiling !== undefined && ceiling.used > ceiling.tokens;
+}
+
+function shownLevel({ summary }: Snapshot): Level {
+  return summary.level === 'ok' && isOverCeiling(summary) ? 'near' : summary.level;
+}
+
+function ceilingWarning({ summary }: Snapshot): string {
+  return isOverCeiling(summary) ? ` · ${vscode.l10n.t('over the ceiling')}` : '';
 }
 
 function textOf({ summary }: Snapshot): string {
@@ -58,6 +72,7 @@ function tooltipOf({ summary, groups, servers, unmeasuredServers }: Snapshot): v
     switchClient: t('Switch client'),
     switchModel: t('Switch model'),
     ...(summary.start !== undefined && { chooseStart: t('Start elsewhere') }),
+    ...(isOverCeiling(summary) && { setCeiling: t('Raise the ceiling') }),
     ...(summary.windowAssumed && { setWindow: t('Set the window') }),
     ...(servers > 0 &&
       vscode.workspace.isTrusted && {

@@ -36,6 +36,8 @@ export interface Report {
   readonly level: Level;
   /** False when an item is not measured: the total is then a lower bound. */
   readonly complete: boolean;
+  /** The client's ceiling, and the figure that `check` holds against it. */
+  readonly ceiling?: { readonly tokens: number; readonly used: number };
   readonly rent?: Rent;
   /** Names of the environment variables that changed the count. */
   readonly environment: readonly string[];

@@ -3,6 +3,7 @@ import { Session } from '../analysis/session';
 import type { Host } from '../files/host';
 import { BudgetService } from './budgetService';
 import { ChangeService } from './changeService';
+import { CeilingService } from './ceilingService';
 import { Channel, remote } from './channel';
 import { FindingService } from './findingService';
 import { PlanService } from './planService';
@@ -18,6 +19,7 @@ const budget = new BudgetService(new Session(workerData as Host), new Watcher(()
 
 channel.serve('budget', budget);
 channel.serve('changes', new ChangeService(budget));
+channel.serve('ceilings', new CeilingService(budget));
 channel.serve('findings', new FindingService(budget));
 const servers = new ServerService(budget, editor);
 channel.serve('servers', servers);

@@ -43,9 +43,15 @@ export function conditions(summary: Summary): [label: string, value: string][] {
       rent &&
         `${formatDollars(rent.per1000Turns.uncached)}, or ${formatDollars(rent.per1000Turns.cached)} cached (${rent.prices === 'override' ? 'your prices' : `prices of ${rent.prices}`})`,
     ],
+    ['Ceiling', summary.ceiling && ceilingText(summary.ceiling)],
     ['Environment', environment.join(', ')],
   ];
   return lines.filter((line): line is [string, string] => Boolean(line[1]));
+}
+
+function ceilingText({ tokens, used }: NonNullable<Summary['ceiling']>): string {
+  const room = `${formatCount(Math.abs(tokens - used))} ${used > tokens ? 'over' : 'left'}`;
+  return `${formatCount(used)} of ${formatCount(tokens)} tokens for the project's own items, ${room}`;
 }
 
 export function notesOf({ counterNote, notes }: Summary): string[] {

@@ -1,0 +1,67 @@
+import { InputError } from '../base/errors';
+import { formatCount } from '../base/wording';
+import { ceilingAbove, needsNewReason, serverKey } from '../budget/ceiling';
+import { totalOf } from '../budget/totals';
+import type { FileChange } from '../files/write';
+import { resolveEdits } from '../formats/edits';
+import { projectFileEdits } from '../project/projectFile';
+import type { Ceiling } from '../project/schema';
+import { resolveModel } from '../tokens/models';
+import type { Analysis } from './analysis';
+import { ceilingOf } from './committed';
+import { gatedFigure, type Gated } from './gatedFigure';
+import type { Session } from './session';
+import { planSnapshot, withSnapshot, type SnapshotPlan } from './snapshot';
+
+/** Without a model or counter, those of the recorded ceiling stay. */
+export interface CeilingWish extends Pick<Ceiling, 'reason' | 'model' | 'counter'> {
+  readonly server?: string;
+}
+
+export interface CeilingPlan {
+  readonly key: string;
+  readonly used: number;
+  readonly ceiling: Ceiling;
+  readonly previous?: number;
+  readonly snapshot: SnapshotPlan;
+  /** To the project file and the snapshot. */
+  readonly changes: readonly FileChange[];
+}
+
+export async function planCeiling(session: Session, workspace: Gated, wish: CeilingWish): Promise<CeilingPlan> {
+  const { project, place, client } = workspace;
+  const reason = wish.reason.trim();
+  if (reason === '') throw new InputError('a ceiling needs a reason');
+  if (project.problem)
+    throw new InputError(`${project.path}:${project.problem.source.line}: ${project.problem.message}`);
+  const key = wish.server === undefined ? client.id : serverKey(wish.server);
+  const recorded = ceilingOf(project, key);
+  const snapshot = await planSnapshot(session, workspace);
+  const planned = withSnapshot(workspace, snapshot);
+  const counter = wish.counter ?? recorded?.counter ?? 'estimate';
+  const model =
+    wish.model ?? recorded?.model ?? configuredModel((await gatedFigure(session, planned, key, {})).analysis);
+  const { weights } = await gatedFigure(session, planned, key, { model, counter });
+  if (wish.server !== undefined && weights.items.some(({ tokens }) => tokens === null))
+    throw new InputError(`the server ${wish.server} has not been measured; add --measure, or import its catalog`);
+  const used = totalOf(weights.items);
+  const ceiling = { tokens: ceilingAbove(used), reason, model, counter };
+  if (recorded && needsNewReason(recorded, ceiling))
+    throw new InputError(
+      `changing the ceiling of ${key} from ${formatCount(recorded.tokens)} to ${formatCount(ceiling.tokens)} needs a new reason; "${recorded.reason}" is the recorded one`,
+    );
+  // Field by field, so that the comments inside an existing ceiling stay.
+  const edits = recorded
+    ? Object.entries(ceiling).flatMap(([field, value]) =>
+        projectFileEdits(project, 'set', ['ceilings', key, field], value),
+      )
+    : projectFileEdits(project, 'set', ['ceilings', key], ceiling);
+  const changes = [...snapshot.changes, ...resolveEdits(place.tree, edits)];
+  return { key, used, ceiling, previous: recorded?.tokens, snapshot, changes };
+}
+
+/** The id outlasts an alias, but lacks a suffix that chooses the window. */
+function configuredModel({ client, place, summary }: Analysis): string {
+  const written = client.model(place, summary.clientVersion).value;
+  return resolveModel(written).window === resolveModel(summary.model).window ? summary.model : written;
+}
