@@ -51,7 +51,7 @@ export class Destinations {
 
 /** Whether the new files can be made, and no client of the project would send them on every turn. */
 export function landsOnDemand({ scan, place, project, client }: Analysis, levers: readonly Lever[]): boolean {
-  const created = levers.flatMap(({ edits }) => edits).filter((edit) => edit.type === 'create');
+  const created = levers.flatMap(({ edits }) => edits).flatMap((edit) => (edit.type === 'create' ? [edit] : []));
   if (created.length === 0) return true;
   const folders = created.flatMap(({ path }) => ancestors(dirname(path), place.root));
   if (folders.some((folder) => (place.tree.kind(folder) ?? 'folder') !== 'folder')) return false;
