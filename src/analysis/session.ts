@@ -77,7 +77,7 @@ export class Session {
         version,
         editor: request.editor,
         measurementOf,
-        sentPath: (path) => (isCommitted ? fixedPath(place.root, path) : path),
+        sentPath: (path): string => (isCommitted ? fixedPath(place.root, path) : path),
       },
       client.label,
     );
