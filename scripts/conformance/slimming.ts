@@ -16,6 +16,8 @@ export const SLIMMED_CLIENTS = ['claude-code', 'opencode'];
 
 const EXAMPLES = fileURLToPath(new URL('../../examples', import.meta.url));
 const MODEL = 'claude-opus-4-5';
+/** Claude Code would otherwise wait for an answer about the example's server. */
+const APPROVAL = { '~/.claude/settings.json': JSON.stringify({ enableAllProjectMcpServers: true }) };
 const TOLERANCE = 0.03;
 const MEASURING_MS = 120_000;
 
@@ -43,7 +45,7 @@ export async function checkSlimming(recorder: Recorder): Promise<boolean> {
 function examples(): Workspace {
   const paths = walk(new Disk().view(), EXAMPLES, () => true).files;
   const files = Object.fromEntries(paths.map((path) => [relativeSlashed(EXAMPLES, path), readInputFile(path).text]));
-  return { name: 'examples', model: MODEL, files, hasServers: true };
+  return { name: 'examples', model: MODEL, files: { ...files, ...APPROVAL }, hasServers: true };
 }
 
 function slim(
