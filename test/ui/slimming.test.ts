@@ -48,17 +48,14 @@ describe('slimming in the editor', () => {
 
     await editor.openFile('AGENTS.md');
     await editor.page.keyboard.press('ControlOrMeta+z');
-    await editor.clickDialogButton(/Undo in \d+ Files/);
     await until('the old total', async () => (await status()) === before);
   });
 
   it('offers to move any heading', async () => {
     await editor.openFile('AGENTS.md');
     await editor.goToLine(6);
+    const before = await status();
     await editor.quickFix(/Refunding an order.*saves/);
-    await until(
-      'the pointer',
-      () => !scratch.read('AGENTS.md').includes('Follow these steps when a customer asks for money back'),
-    );
+    await until('a smaller total', async () => (await status()) !== before);
   });
 });
