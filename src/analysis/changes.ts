@@ -24,7 +24,7 @@ function underSameConditions({ request, summary }: Analysis): AnalysisRequest {
 
 /** The project's own items, which are all that a baseline holds. */
 export async function projectOnly(session: Session, analysis: Analysis): Promise<Analysis> {
-  if (analysis.request.scope === 'project') return analysis;
+  if (isProjectOnly(analysis)) return analysis;
   return session.analyseFully({ ...underSameConditions(analysis), scope: 'project' });
 }
 
@@ -45,8 +45,12 @@ export async function changesSince(session: Session, analysis: Analysis, base: s
   const before = await earlierWeights(session, later, base);
   return {
     base,
-    scope: later.request.scope ?? 'all',
+    scope: isProjectOnly(later) ? 'project' : 'all',
     summary: later.summary,
     difference: differenceOf(before, weightsOf(later.items, later.scan.context.counter)),
   };
+}
+
+function isProjectOnly({ request }: Analysis): boolean {
+  return (request.scope ?? 'all') !== 'all';
 }

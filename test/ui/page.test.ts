@@ -19,7 +19,11 @@ describe('the page in the editor', () => {
     editor = await launch({
       folder: scratch.dir,
       home: scratch.home,
-      settings: { 'contextRent.window': 100_000, 'files.simpleDialog.enable': true },
+      settings: {
+        'contextRent.client': 'claude-code',
+        'contextRent.window': 100_000,
+        'files.simpleDialog.enable': true,
+      },
     });
     await editor.runCommand('Context Rent: Open Page');
   });
@@ -68,6 +72,14 @@ describe('the page in the editor', () => {
           .catch(() => '')
       ).includes('Freshly typed'),
     );
+  });
+
+  it('copies the changes as Markdown', async () => {
+    await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await editor.runCommand('Context Rent: Copy Changes as Markdown');
+    await editor.pick('HEAD');
+    const copied = await until('the table', () => editor.page.evaluate(() => navigator.clipboard.readText()));
+    assert.match(copied, /^### Context Rent: Change since HEAD[^]*&emsp;\\<img/);
   });
 
   it('pins a baseline, compares with it and exports the result', async () => {
