@@ -4,6 +4,7 @@ import type { Edit } from '../formats/edits';
 import type { MeasurementLookup } from '../mcp/definition';
 import type { Counter } from '../tokens/counter';
 import type { Model } from '../tokens/models';
+import type { LogFormat } from './logs';
 import type { Scan } from './shared/scan';
 
 /** Where a client starts. */
@@ -69,6 +70,7 @@ export interface Client {
   readonly instructionFile?: string;
   /** Where a new skill goes, relative to the project; absent when the client has no skills. */
   readonly skillsFolder?: string;
+  readonly logs?: LogFormat;
   /** What its built-in tools already do. */
   readonly abilities: readonly Ability[];
   /** Absolute paths that show that this user runs it. */
