@@ -7,6 +7,7 @@ import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
 import { scanHooks, scanMemory, scanOutputStyle } from './extras';
 import { scanInstructions } from './instructions';
+import { logs } from './logs';
 import { fullWindow, hasLongPrompt } from './models';
 import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
@@ -46,6 +47,7 @@ export const claudeCode: Client = {
       assumed: !model.known && limit === byDefault,
     };
   },
+  logs,
   scan,
 };
 

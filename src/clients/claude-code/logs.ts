@@ -1,0 +1,71 @@
+import { basename, join } from 'node:path';
+import { asArray, asObject, asString, type JsonObject } from '../../base/values';
+import type { Place } from '../client';
+import type { LineLog, LogEvent, LogFormat } from '../logs';
+import { logsIn, resultOf, textOf, timeOf, turnOf, useOf } from '../shared/logRecords';
+import { configFolder, projectSlug } from './settings';
+
+const COMMAND = /^(?:<command-message>[^<]*<\/command-message>\s*)?<command-name>\/?([^<\s]+)<\/command-name>/;
+
+export const logs: LogFormat = {
+  outputCap: 'Set MAX_MCP_OUTPUT_TOKENS, which caps the result of an MCP tool.',
+  files,
+  eventsOf,
+};
+
+/** `a/b` and `a-b` share a folder, so only the records tell whose a log is. */
+function files({ tree, host, cwd }: Place): LineLog[] {
+  const projects = join(configFolder(host), 'projects');
+  const slug = projectSlug(cwd);
+  const names = slug.length < cwd.length ? tree.list(projects).filter((name) => name.startsWith(slug)) : [slug];
+  return names
+    .flatMap((name) => logsIn(tree, join(projects, name)))
+    .flatMap((path) => [path, ...logsIn(tree, join(path.replace(/\.jsonl$/, ''), 'subagents'))])
+    .map((path) => ({ path, isSubagent: basename(path).startsWith('agent-'), mayBeElsewhere: true }));
+}
+
+function eventsOf(value: unknown): LogEvent[] | undefined {
+  const record = asObject(value);
+  if (typeof record.type !== 'string') return undefined;
+  const cwd = asString(record.cwd);
+  const about: LogEvent[] = cwd ? [{ type: 'about', cwd, version: asString(record.version) }] : [];
+  const events = messageEvents(record, timeOf(record.timestamp));
+  // A sidechain has a window of its own, and older releases log it among the main conversation's records.
+  const kept = record.isSidechain ? events.filter(({ type }) => type === 'use' || type === 'result') : events;
+  return [...about, ...kept];
+}
+
+function messageEvents(record: JsonObject, time: number): LogEvent[] {
+  const message = asObject(record.message);
+  const blocks = asArray(message.content).map(asObject);
+  if (record.type === 'system')
+    return record.subtype === 'compact_boundary'
+      ? [{ type: 'reset', time }]
+      : commandEvents(record, record.content, time);
+  if (record.type === 'user')
+    return [
+      ...commandEvents(record, message.content, time),
+      ...blocks.flatMap((block) =>
+        block.type === 'tool_result' ? resultOf(block.tool_use_id, textOf(block.content)) : [],
+      ),
+    ];
+  if (record.type !== 'assistant' || record.isApiErrorMessage || message.model === '<synthetic>') return [];
+  const usage = asObject(message.usage);
+  const input = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
+  return [
+    ...turnOf(input, { id: asString(message.id), time, model: asString(message.model) }),
+    ...blocks.flatMap((block) => (block.type === 'tool_use' ? callEvents(block, time) : [])),
+  ];
+}
+
+function commandEvents({ uuid }: JsonObject, content: unknown, time: number): LogEvent[] {
+  const name = COMMAND.exec(textOf(content))?.[1];
+  return name === 'clear' ? [{ type: 'reset', time }] : useOf('skill', name, time, uuid);
+}
+
+/** Loading a deferred tool with ToolSearch is not yet a use of it: the call follows under its own name. */
+function callEvents({ id, name, input }: JsonObject, time: number): LogEvent[] {
+  const { skill, subagent_type: subagent = 'general-purpose' } = asObject(input);
+  if (name === 'Skill') return useOf('skill', asString(skill)?.replace(/^\//, ''), time, id);
+  return name === 'Agent' || name === 'Task' ? useOf('subagent', subagent, time, id) : useOf('tool', name, time, id);
+}
