@@ -8,6 +8,7 @@ import { addAgents, readAgents } from './agents';
 import table from './builtIn.json';
 import { Config, globalFolder } from './config';
 import { scanInstructions } from './instructions';
+import { openCodeLogs } from './logs';
 import { Permissions } from './permissions';
 import { scanServers } from './servers';
 import { scanSkills } from './skills';
@@ -23,11 +24,13 @@ export const openCode: Client = {
   serverList: { file: 'opencode.json', key: 'mcp', entry: { type: 'local', command: ['server'] } },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
+  logs: openCodeLogs,
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [globalFolder(host), join(host.home, '.opencode')],
   model(place: Place): Configured<string> {
     const config = new Config(place);
-    return { value: config.text('agent', mainAgentName(config), 'model') || config.text('model') || DEFAULT_MODEL };
+    const value = config.text('agent', mainAgentName(config), 'model') || config.text('model');
+    return value ? { value } : { value: DEFAULT_MODEL, isDefault: true };
   },
   window(model: Model, place: Place): Configured<number> | undefined {
     const declared = Object.values(asObject(new Config(place).value('provider'))).flatMap((provider) =>

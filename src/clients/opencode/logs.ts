@@ -1,0 +1,121 @@
+import { statSync } from 'node:fs';
+import { asNumber, asObject, asString, valueAt, type JsonObject } from '../../base/values';
+import { homeFolder, pathsOf } from '../../files/host';
+import { isInside } from '../../files/paths';
+import { readDatabase, type Database, type Row } from '../../formats/sqlite/database';
+import type { Place } from '../client';
+import type { LogEvent, LogFormat, StoredConversation } from '../logs';
+
+interface Session {
+  readonly about: LogEvent;
+  readonly created: number;
+}
+
+const ENTRY_COLUMNS = ['id', 'session_id', 'time_created', 'time_updated', 'data'] as const;
+type Entry = Row<(typeof ENTRY_COLUMNS)[number]>;
+type TimedEvent = { readonly time: number; readonly event: LogEvent };
+
+/** Rows are in the order of writing, but an import or a changed clock puts a few older ones in between. */
+const OLDER_ROWS_TO_PASS = 2_000;
+/** The tools that stand for something else, with the argument that names it. */
+const INVOKERS = new Map<string, { readonly kind: 'skill' | 'subagent'; readonly argument: string }>([
+  ['skill', { kind: 'skill', argument: 'name' }],
+  ['task', { kind: 'subagent', argument: 'subagent_type' }],
+]);
+
+export const openCodeLogs: LogFormat = {
+  outputCap: 'Lower tool_output.max_bytes or tool_output.max_lines in opencode.json.',
+  databaseFiles: (place: Place) => [databasePath(place), `${databasePath(place)}-wal`],
+  async conversations(place: Place, since: number): Promise<readonly StoredConversation[]> {
+    const path = databasePath(place);
+    if (!statSync(path, { throwIfNoEntry: false })?.size) return [];
+    return readDatabase(path, async (database) => {
+      const sessions = await sessionsOf(database, place, since);
+      if (sessions.size === 0) return [];
+      const messages = await eventsOf(database, 'message', sessions, messageEvents);
+      const parts = await eventsOf(database, 'part', sessions, partEvents);
+      return [...sessions].map(([id, { about }]) => {
+        const timed = [...(messages.get(id) ?? []), ...(parts.get(id) ?? [])].sort((a, b) => a.time - b.time);
+        return { id, events: [about, ...timed.map(({ event }) => event)] };
+      });
+    });
+  },
+};
+
+function databasePath({ host }: Place): string {
+  const folder = homeFolder(host, 'XDG_DATA_HOME', '.local', 'share');
+  return pathsOf(host).resolve(folder, 'opencode', host.env.OPENCODE_DB || 'opencode.db');
+}
+
+async function sessionsOf(database: Database, { host, root }: Place, since: number): Promise<Map<string, Session>> {
+  const paths = pathsOf(host);
+  const sessions = new Map<string, Session>();
+  const columns = ['id', 'parent_id', 'directory', 'version', 'time_created', 'time_updated'] as const;
+  // An old session can be resumed, so this small table is read whole.
+  for await (const row of database.newestFirst('session', columns)) {
+    const cwd = paths.normalize(asString(row('directory')) ?? '');
+    if (!isInside(root, cwd, paths) || Number(row('time_updated')) < since) continue;
+    const about = {
+      type: 'about',
+      cwd,
+      version: asString(row('version')),
+      isSubagent: Boolean(row('parent_id')),
+    } as const;
+    sessions.set(String(row('id')), { about, created: Number(row('time_created')) });
+  }
+  return sessions;
+}
+
+/** By session, oldest first. The content of other sessions' rows is never decoded. */
+async function eventsOf(
+  database: Database,
+  table: string,
+  sessions: ReadonlyMap<string, Session>,
+  read: (data: JsonObject, id: string, time: number) => LogEvent[],
+): Promise<Map<string, TimedEvent[]>> {
+  const earliest = [...sessions.values()].reduce((least, { created }) => Math.min(least, created), Infinity);
+  const found = new Map([...sessions.keys()].map((id): [string, TimedEvent[]] => [id, []]));
+  let olderRows = 0;
+  for await (const row of database.newestFirst(table, ENTRY_COLUMNS)) {
+    const events = found.get(String(row('session_id')));
+    olderRows = !events && Number(row('time_updated')) < earliest ? olderRows + 1 : 0;
+    if (olderRows > OLDER_ROWS_TO_PASS) break;
+    if (!events) continue;
+    const time = Number(row('time_created'));
+    for (const event of read(dataOf(row), String(row('id')), time).reverse()) events.push({ time, event });
+  }
+  found.forEach((events) => events.reverse());
+  return found;
+}
+
+function dataOf(row: Entry): JsonObject {
+  const text = asString(row('data')) ?? '';
+  try {
+    return asObject(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}
+
+function messageEvents(message: JsonObject, id: string, created: number): LogEvent[] {
+  if (message.role !== 'assistant') return [];
+  const time = asNumber(valueAt(message, ['time', 'completed'])) ?? created;
+  // The reply that summarises for a compaction still had the old conversation as its input.
+  if (message.summary === true) return message.finish && !message.error ? [{ type: 'reset', time }] : [];
+  const count = (...keys: string[]): number => asNumber(valueAt(message.tokens, keys)) ?? 0;
+  const tokens = count('input') + count('cache', 'read') + count('cache', 'write');
+  // A reply is stored with zeros until it ends.
+  return tokens > 0 ? [{ type: 'turn', id, time, tokens, model: asString(message.modelID) }] : [];
+}
+
+function partEvents(part: JsonObject, id: string, time: number): LogEvent[] {
+  const name = asString(part.tool);
+  if (part.type !== 'tool' || name === undefined) return [];
+  const state = asObject(part.state);
+  const events: LogEvent[] = [{ type: 'use', id, time, kind: 'tool', name }];
+  const invoker = INVOKERS.get(name);
+  const invoked = invoker && asString(valueAt(state, ['input', invoker.argument]));
+  if (invoker && invoked) events.push({ type: 'use', time, kind: invoker.kind, name: invoked });
+  const text = asString(state.output) ?? asString(state.error);
+  return text === undefined ? events : [...events, { type: 'result', id, text }];
+}
