@@ -10,20 +10,26 @@ export interface ModelInUse {
   readonly version?: string;
   readonly window: number;
   readonly windowAssumed: boolean;
+  /** Whether the user set the window. */
+  readonly windowChosen: boolean;
   /** The date of the prices, or `override`. */
   readonly prices: string;
   readonly variables: readonly string[];
+  readonly notes: readonly string[];
 }
 
-/** The user's choice comes first, then their overrides, the client's own configuration and the model table. */
+/** The user's choice comes first, then their overrides, the client's own configuration, its log and the model table. */
 export function chooseModel(client: Client, place: Place, project: ProjectFile, request: AnalysisRequest): ModelInUse {
-  const version = request.clientVersion ?? client.versions[0];
+  const seen = request.scope === 'committed' ? undefined : request.seen;
+  const logged = request.clientVersion === undefined ? knownVersion(client, seen?.version) : undefined;
+  const version = request.clientVersion ?? logged?.version ?? client.versions[0];
   if (version !== undefined && !client.versions.includes(version)) {
     throw new InputError(
       `no figures for ${client.label} ${version}; choose from ${client.versions.join(', ') || 'no versions'}`,
     );
   }
-  const configured: Configured<string> = request.model ? { value: request.model } : client.model(place, version);
+  const own: Configured<string> = request.model ? { value: request.model } : client.model(place, version);
+  const configured: Configured<string> = own.isDefault && seen?.model ? { value: seen.model } : own;
   const listed = resolveModel(configured.value);
   const overrides = [project.settings.models, request.models].flatMap((models) => Object.entries(models ?? {}));
   const override = overrides.findLast(([id]) => normaliseModelId(id) === listed.id)?.[1];
@@ -40,7 +46,26 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
     windowAssumed:
       chosenWindow === undefined &&
       (ownWindow ? ownWindow.assumed === true : model.windowAssumed || configured.assumed === true),
+    windowChosen: chosenWindow !== undefined,
+    notes: logged?.notes ?? [],
     prices: typeof (override?.input ?? override?.cacheRead) === 'number' ? 'override' : MODEL_DATA_DATE,
     variables: [configured.variable, ownWindow?.variable].filter((name) => name !== undefined),
   };
+}
+
+/** The nearest known release that is not above the logged one, else the oldest. */
+function knownVersion({ label, versions }: Client, logged = ''): { version: string; notes: string[] } | undefined {
+  const release = /\d+(\.\d+)+/.exec(logged)?.[0];
+  if (release === undefined) return undefined;
+  const version = versions.find((known) => compareVersions(known, release) <= 0) ?? versions.at(-1);
+  if (version === undefined) return undefined;
+  const isNewer = version === versions[0] && compareVersions(release, version) > 0;
+  const note = `${label} ${release} is newer than ${version}, whose figures are used.`;
+  return { version, notes: isNewer ? [note] : [] };
+}
+
+function compareVersions(a: string, b: string): number {
+  const others = b.split('.').map(Number);
+  const differences = a.split('.').map((part, index) => Number(part) - (others[index] ?? Number(part)));
+  return differences.find((difference) => difference !== 0) ?? 0;
 }

@@ -16,6 +16,8 @@ export interface AnalysisRequest extends CounterChoice {
   readonly clientVersion?: string;
   readonly model?: string;
   readonly window?: number;
+  /** What the client's log says that it ran on. Stands in for a default, never for a choice. */
+  readonly seen?: { readonly model?: string; readonly version?: string };
   /**
    * `project` leaves out the client's own cost and the user's home files.
    * `committed` leaves out all else that differs between machines; `committedRequest` makes such a request.

@@ -15,6 +15,7 @@ import type { Measurement, ServerDefinition } from '../mcp/definition';
 import { readSnapshot, snapshotMeasurement } from '../mcp/snapshot';
 import { readProjectFile } from '../project/projectFile';
 import { Counters } from '../tokens/counters';
+import { LogReader } from '../usage/reader';
 import type { Analysis, Summary } from './analysis';
 import { ceilingOf, committedRequest, fixedPath } from './committed';
 import { findingsOf } from './findings';
@@ -27,6 +28,7 @@ import { definedTools } from './sources';
 /** Analyses workspaces on one machine, and reuses the files and counts that did not change. */
 export class Session {
   readonly disk = new Disk();
+  readonly logs = new LogReader();
   readonly cacheFolder: string;
   readonly counters: Counters;
   readonly revisions: Revisions;
@@ -60,7 +62,12 @@ export class Session {
     const place = placeOf(request, files, this.host);
     const project = readProjectFile(place.tree, place.cwd, place.root);
     const { client, assumed } = chooseClient(place, project, request.client);
-    const { model, version, window, windowAssumed, prices, variables } = chooseModel(client, place, project, request);
+    const { model, version, window, windowAssumed, prices, variables, notes } = chooseModel(
+      client,
+      place,
+      project,
+      request,
+    );
     const { counter, api, note } = await this.counters.choose(model, request, disk);
     const isCommitted = request.scope === 'committed';
     const measurementOf = (server: ServerDefinition): Measurement => {
@@ -111,6 +118,7 @@ export class Session {
       environment: unique([...variables, ...scan.variables]).sort(),
       notes: [
         ...(model.known ? [] : [`${model.id} is not in the model table, so its tokenizer is assumed.`]),
+        ...notes,
         ...scan.notes,
       ],
     };

@@ -2,6 +2,7 @@
 export const LIMITS = {
   fileBytes: 32 * 1024 * 1024,
   yamlBytes: 4 * 1024 * 1024,
+  logLineBytes: 8 * 1024 * 1024,
   nesting: 100,
   folderDepth: 12,
   walkedEntries: 20_000,

@@ -46,6 +46,8 @@ export interface Configured<T> {
   readonly variable?: string;
   /** A fallback, where neither the configuration nor the client's known behaviour gives the value. */
   readonly assumed?: boolean;
+  /** Nobody chose it, so the client's log knows better. */
+  readonly isDefault?: boolean;
 }
 
 /** A client-specific way to pay less, which the slimming plan prices. */

@@ -1,0 +1,75 @@
+import type { Analysis } from '../../analysis/analysis';
+import { usageOf } from '../../analysis/usage';
+import { formatCompact, formatCount, formatShare, plural, shortened } from '../../base/wording';
+import type { Usage } from '../../usage/usage';
+import { firstTurnLine, useLine } from '../../views/usage';
+import { printJson, printLines, table } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+const MOST_ROWS = 20;
+const LEVEL_WORDS = { ok: '', near: ', near the limit', over: ', over the limit' } as const;
+
+export async function run(dir: string | undefined, options: CommonOptions): Promise<void> {
+  const workspace = new Workspace(dir, options);
+  const { session } = workspace;
+  const { seen } = await usageOf(session, await session.analyse(workspace.request));
+  const analysis = await workspace.analyse({ seen });
+  const usage = await usageOf(session, analysis);
+  const notes = [...usage.notes, ...analysis.summary.notes];
+  if (options.json) return printJson({ ...usage, notes });
+  const paragraphs = [overview(usage, analysis), itemLines(usage), resultLines(usage), clearingLines(usage), notes];
+  printLines(
+    paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index ? ['', ...lines] : lines)),
+  );
+}
+
+function overview({ conversation, conversations, firstTurn }: Usage, { summary }: Analysis): string[] {
+  return [
+    conversation
+      ? `The conversation holds ${formatCount(conversation.tokens)} tokens, ${formatShare(conversation.share)} of ${formatCompact(conversation.window)}${LEVEL_WORDS[conversation.level]}.`
+      : 'No conversation is active.',
+    `${summary.clientLabel} logged ${plural(conversations, 'conversation')} here in the last 30 days.`,
+    ...(firstTurn ? [firstTurnLine(firstTurn)] : []),
+  ];
+}
+
+function itemLines({ items, conversations }: Usage): string[] {
+  if (conversations === 0) return [];
+  const rows = [...items]
+    .sort((a, b) => b.uses - a.uses)
+    .map((item) => [
+      shortened(item.id, 56),
+      formatCount(item.uses),
+      item.tokensPerUse === undefined ? '' : formatCount(item.tokensPerUse),
+      item.uses === 0 ? (useLine(item) ?? '') : '',
+    ]);
+  return firstRows(['Item', 'Uses', 'Rent per use', ''], rows, 'lrr');
+}
+
+function resultLines({ results }: Usage): string[] {
+  const rows = results.map(({ tool, calls, median, largest, total }) => [
+    shortened(tool, 56),
+    formatCount(calls),
+    ...[median, largest, total].map((tokens) => `≈${formatCount(tokens)}`),
+  ]);
+  return [
+    ...firstRows(['Results of', 'Calls', 'Median', 'Largest', 'Total'], rows, 'lrrrr'),
+    ...results.flatMap(({ tool, advice }) =>
+      advice.length > 0 ? ['', tool, ...advice.map((line) => `  ${line}`)] : [],
+    ),
+  ];
+}
+
+function clearingLines({ clearing }: Usage): string[] {
+  if (!clearing) return [];
+  return [
+    'To clear old tool results, add this to each request, with the beta context-management-2025-06-27:',
+    ...JSON.stringify(clearing, undefined, 2).split('\n'),
+  ];
+}
+
+function firstRows(header: readonly string[], rows: readonly string[][], alignment: string): string[] {
+  if (rows.length === 0) return [];
+  const rest = rows.length > MOST_ROWS ? [`and ${rows.length - MOST_ROWS} more, which --json lists`] : [];
+  return [...table([header, ...rows.slice(0, MOST_ROWS)], alignment), ...rest];
+}
