@@ -83,14 +83,18 @@ export function createProgram(): Command {
     'name what grew since this commit, and fail a raise without a new reason',
   );
   add('snapshot [dir]', "write the project's MCP catalogs to a file to commit", () => import('./commands/snapshot'));
+  add(
+    'usage [dir]',
+    "the running conversation, uses and heavy results, from the agent's logs",
+    () => import('./commands/usage'),
+  );
   add('count [files...]', 'count the tokens of files', () => import('./commands/count')).option(
     '--requests <file>',
     'count API requests, one {id, model, request} a line',
   );
-  add('plan [dir]', 'ranked steps that cut the fixed cost', () => import('./commands/plan')).option(
-    '--apply <ids...>',
-    'write these steps, or "all"',
-  );
+  add('plan [dir]', 'ranked steps that cut the fixed cost', () => import('./commands/plan'))
+    .option('--apply <ids...>', 'write these steps, or "all"')
+    .option('--no-logs', "do not read the agent's logs for what is never used");
   add(
     'weigh [server...]',
     'the cost of a server before it is added: an address, or -- COMMAND',

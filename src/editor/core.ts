@@ -9,6 +9,7 @@ import type { FindingService } from '../service/findingService';
 import type { PlanService } from '../service/planService';
 import type { EditorCallbacks } from '../service/protocol';
 import type { ServerService } from '../service/serverService';
+import type { UsageService } from '../service/usageService';
 import { Disposables } from './disposable';
 
 /** A small young generation keeps an idle window light; the cap turns a runaway into a restart. */
@@ -21,10 +22,13 @@ export class Core extends Disposables {
   readonly ceilings = remote<CeilingService>(() => this.channel(), 'ceilings');
   readonly findings = remote<FindingService>(() => this.channel(), 'findings');
   readonly plan = remote<PlanService>(() => this.channel(), 'plan');
+  readonly usage = remote<UsageService>(() => this.channel(), 'usage');
   readonly servers = remote<ServerService>(() => this.channel(), 'servers');
   private readonly fileChanges = this.own(new vscode.EventEmitter<void>());
   private readonly progress = this.own(new vscode.EventEmitter<string>());
   readonly onDidChangeFiles = this.fileChanges.event;
+  private readonly logChanges = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChangeLogs = this.logChanges.event;
   readonly onDidProgress = this.progress.event;
   private running?: { readonly worker: Worker; readonly channel: Channel };
 
@@ -55,6 +59,7 @@ export class Core extends Disposables {
     const { secrets } = this.context;
     return {
       changed: () => this.fileChanges.fire(),
+      logsChanged: () => this.logChanges.fire(),
       progress: (message) => this.progress.fire(message),
       load: async (key) => secrets.get(`oauth:${key}`),
       save: async (key, value) => secrets.store(`oauth:${key}`, value),

@@ -10,6 +10,7 @@ import { Core } from './core';
 import { registerCounters } from './counters';
 import { Diagnostics } from './diagnostics';
 import { Disposables } from './disposable';
+import { ConversationGauge } from './gauge';
 import { Page } from './page';
 import { registerPickers } from './pickers';
 import { Previews } from './previews';
@@ -26,6 +27,7 @@ export interface Internals {
   readonly budget: Budget;
   readonly settings: Settings;
   readonly statusBar: vscode.StatusBarItem;
+  readonly gauge: ConversationGauge;
   readonly tree: CostTree;
   readonly clients: ClientsView;
 }
@@ -40,17 +42,18 @@ export function activate(context: vscode.ExtensionContext): Internals {
   const parts: Parts = { context, core, budget, settings, log, previews: all.own(new Previews()) };
 
   const statusBar = all.own(createStatusBar(parts));
-  const tree = all.own(new CostTree(parts));
+  const gauge = all.own(new ConversationGauge(parts));
+  const tree = all.own(new CostTree(parts, gauge.onDidRead));
   all.own(registerQuickFixes(parts, all.own(new Diagnostics(parts))));
   const clients = all.own(new ClientsView(parts));
   all.own(registerCodeLenses(parts));
   all.own(registerCatalogs(parts));
-  all.own(registerChanges(parts, all.own(new Page(parts))));
+  all.own(registerChanges(parts, all.own(new Page(parts, gauge.onDidRead))));
   all.own(registerCeilings(parts));
   all.own(registerPickers(parts));
   all.own(registerSlimming(parts));
   all.own(registerWeighing(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));
-  return { budget, settings, statusBar: statusBar.item, tree, clients };
+  return { budget, settings, statusBar: statusBar.item, gauge, tree, clients };
 }

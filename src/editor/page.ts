@@ -14,10 +14,14 @@ export class Page extends Disposables {
   private draws = 0;
   private readonly nonce = randomUUID();
 
-  constructor(private readonly parts: Parts) {
+  constructor(
+    private readonly parts: Parts,
+    onDidChangeUsage: vscode.Event<void>,
+  ) {
     super();
     this.own(registerCommands(parts, { openPage: () => this.open(), exportPage: () => this.export() }));
     this.own(parts.budget.onDidChange(() => this.follow()));
+    this.own(onDidChangeUsage(() => this.follow()));
     this.own({ dispose: () => void this.panel?.dispose() });
   }
 

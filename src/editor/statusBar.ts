@@ -6,7 +6,7 @@ import { clientName, conditions, formatTokens, headline, notesOf } from '../view
 import type { BudgetState } from './budget';
 import { labelText, type Parts } from './commands';
 
-const STYLES: Readonly<Record<Level, { icon: string; background?: string }>> = {
+export const LEVEL_STYLES: Readonly<Record<Level, { icon: string; background?: string }>> = {
   ok: { icon: 'pie-chart' },
   near: { icon: 'warning', background: 'statusBarItem.warningBackground' },
   over: { icon: 'error', background: 'statusBarItem.errorBackground' },
@@ -22,7 +22,7 @@ export function createStatusBar({ budget }: Parts): { item: vscode.StatusBarItem
 
 function show(item: vscode.StatusBarItem, { snapshot, failure }: BudgetState): void {
   if (!snapshot?.hasConfig && failure === undefined) return item.hide();
-  const { icon, background } = STYLES[snapshot ? shownLevel(snapshot) : 'ok'];
+  const { icon, background } = LEVEL_STYLES[snapshot ? shownLevel(snapshot) : 'ok'];
   item.backgroundColor = background === undefined ? undefined : new vscode.ThemeColor(background);
   item.text = snapshot
     ? `$(${icon}) ${labelText(textOf(snapshot) + ceilingWarning(snapshot))}`

@@ -4,6 +4,7 @@ import { sum } from '../base/collections';
 import { formatCount, formatShare, oneLine } from '../base/wording';
 import type { ShownRow } from '../service/budgetService';
 import { clientName, formatTokens } from '../views/figures';
+import { useLine } from '../views/usage';
 import { labelText, rangeOf, type Parts } from './commands';
 import { Disposables } from './disposable';
 import { WhatIf } from './whatIf';
@@ -38,7 +39,10 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
   /** Tokens added since HEAD, by item. */
   private growth: Readonly<Record<string, number>> = {};
 
-  constructor(private readonly parts: Parts) {
+  constructor(
+    private readonly parts: Parts,
+    onDidChangeUsage: vscode.Event<void>,
+  ) {
     super();
     this.whatIf = new WhatIf(parts);
     this.view = this.own(
@@ -55,6 +59,7 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
       }),
     );
     this.own(parts.budget.onDidChange(() => this.update()));
+    this.own(onDidChangeUsage(() => this.changes.fire()));
   }
 
   async getChildren(parent?: ShownRow): Promise<ShownRow[]> {
@@ -74,8 +79,10 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
     );
     const summary = budget.state.snapshot?.summary;
     const grown = row.kind === 'part' ? 0 : sum(row.itemIds.map((id) => this.growth[id] ?? 0));
+    const use = row.use && useLine(row.use);
     const marks = [
       summary && figuresOf(row, summary),
+      row.use?.uses === 0 && use,
       grown > 0 && vscode.l10n.t('▲ {0} since HEAD', formatCount(grown)),
     ];
     const figures = oneLine(marks.filter(Boolean).join(' · '));
@@ -85,7 +92,9 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
     item.description = figures;
     item.checkboxState = this.whatIf.checkboxOf(row);
     item.iconPath = icon && new vscode.ThemeIcon(icon);
-    item.tooltip = [row.label, row.idle ? '' : figures, row.reason, measured].filter(Boolean).join('\n');
+    item.tooltip = [row.label, row.idle ? '' : figures, row.reason, row.use?.uses && use, measured]
+      .filter(Boolean)
+      .join('\n');
     item.accessibilityInformation = { label: `${oneLine(row.label)}, ${figures}` };
     item.contextValue = row.server === undefined ? row.kind : 'measurable';
     item.command = row.source && {

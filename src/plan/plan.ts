@@ -7,6 +7,7 @@ import type { Lever } from '../clients/client';
 import { clientsInUse } from '../clients/registry';
 import { isInside } from '../files/paths';
 import type { FileChange } from '../files/write';
+import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
 import { switchLevers } from './switches';
 import { everyClient, offlineAnalysis, overlayOf, tryEdits, unlessRefused, type Trial } from './trial';
@@ -29,7 +30,7 @@ export interface Plan {
   readonly steps: readonly Step[];
 }
 
-export async function planOf(session: Session, analysis: Analysis): Promise<Plan> {
+export async function planOf(session: Session, analysis: Analysis, usage?: Usage): Promise<Plan> {
   const base = await offlineAnalysis(session, analysis);
   const { place, project, client, scan, summary } = base;
   const others = await everyClient(
@@ -37,7 +38,10 @@ export async function planOf(session: Session, analysis: Analysis): Promise<Plan
     base,
     clientsInUse(place, project).filter(({ id }) => id !== client.id),
   );
-  const levers = uniqueBy([...scan.levers, ...textLevers(base), ...switchLevers(base)], ({ id }) => id);
+  const levers = uniqueBy(
+    [...scan.levers, ...textLevers(base), ...switchLevers(base, usage?.items ?? [])],
+    ({ id }) => id,
+  );
   const steps: Step[] = [];
   for (const lever of levers
     .filter(({ edits }) => edits.every(({ path }) => isInside(place.root, place.tree.realPath(path))))

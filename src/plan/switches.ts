@@ -5,14 +5,17 @@ import type { Lever } from '../clients/client';
 import { propertiesOf } from '../formats/jsonSchema';
 import { openRivalries } from '../lint/rivals';
 import type { Choice, ScannedItem } from '../report/item';
+import type { ItemUse } from '../usage/usage';
 
 /** Skills for occasions that the user starts on purpose, and the model never needs to. */
 const OCCASIONAL =
   /(^|[-_:])(deploy|release|publish|onboard(ing)?|migrate|setup|bootstrap|scaffold|weekly|monthly)($|[-_:])/;
 
 /** Turns off what another item does too, or what is rarely wanted. One of each set of rivals stays, whichever steps are taken. */
-export function switchLevers(analysis: Analysis): Lever[] {
-  const keeperOf = keepers(analysis);
+export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): Lever[] {
+  const byId = new Map(history.map((use) => [use.id, use]));
+  const useOf = new Map(analysis.items.map(({ id, choice }) => [choice?.subject, byId.get(id)]));
+  const keeperOf = keepers(analysis, ({ subject }) => useOf.get(subject)?.uses ?? 0);
   const kept = new Set([...keeperOf.values()].map(({ subject }) => subject));
   const repeats = new Set(
     analysis
@@ -25,7 +28,11 @@ export function switchLevers(analysis: Analysis): Lever[] {
     const keeper = keeperOf.get(choice.subject);
     if (keeper) return rivalLoss(choice, keeper);
     if (repeats.has(choice.subject)) return `${analysis.client.label}'s built-in tools do this instead.`;
-    return kind === 'skill' && OCCASIONAL.test(choice.name) ? 'The model no longer picks it by itself.' : undefined;
+    const { neverUsedIn, uses = 0 } = useOf.get(choice.subject) ?? {};
+    if (neverUsedIn !== undefined) return `It was never used in ${plural(neverUsedIn, 'conversation')}.`;
+    return kind === 'skill' && uses === 0 && OCCASIONAL.test(choice.name)
+      ? 'The model no longer picks it by itself.'
+      : undefined;
   };
   const isOurs = ({ name }: ScannedItem): boolean =>
     !(analysis.project.settings.upfront ?? []).some(({ item }) => item === name);
@@ -71,8 +78,8 @@ function rivalLoss(choice: Choice, keeper: Choice): string {
   return `${keeper.subject} does the same job${lost.length > 0 ? `, but has no ${listOf(lost)}` : ''}.`;
 }
 
-/** For each choice that can go, the rival that stays. One that cannot be turned off stays first, then the larger server's. */
-function keepers(analysis: Analysis): Map<string, Choice> {
+/** For each choice that can go, the rival that stays. One that cannot be turned off stays first, then the most used, then the larger server's. */
+function keepers(analysis: Analysis, usesOf: (choice: Choice) => number): Map<string, Choice> {
   const input = analysis.lintInput();
   const sides = openRivalries(input)
     .filter(({ interchangeable }) => interchangeable)
@@ -86,7 +93,9 @@ function keepers(analysis: Analysis): Map<string, Choice> {
   const rivalsOf = groupBy(sides, ([choice]) => choice);
   const sizes = groupBy(input.choices, ({ group }) => group);
   const rank = (choice: Choice): number =>
-    choice.offSwitch ? (sizes.get(choice.group)?.length ?? 0) : Number.MAX_SAFE_INTEGER;
+    choice.offSwitch
+      ? usesOf(choice) * input.choices.length + (sizes.get(choice.group)?.length ?? 0)
+      : Number.MAX_SAFE_INTEGER;
   // A tool in source that no client loads cannot stand in for one that is loaded.
   const loaded = new Set(analysis.items.map(({ choice }) => choice?.subject));
   const kept = new Set<Choice>();

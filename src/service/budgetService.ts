@@ -7,6 +7,7 @@ import { allClients, clientsInUse, hasAgentConfig } from '../clients/registry';
 import { everyClient } from '../plan/trial';
 import { MODEL_IDS } from '../tokens/models';
 import { CTOK, describeDownload, downloadVocabulary, vocabularyFolder } from '../tokens/vocabularyFiles';
+import type { ItemUse, Usage } from '../usage/usage';
 import { columnOf, type ClientColumn } from '../views/comparison';
 import { itemsIn, lensesOf, looksLikeAgentFile, sourceLenses, switchLens, type Lens } from '../views/lenses';
 import { rowsOf, type Row } from '../views/rows';
@@ -26,6 +27,7 @@ export interface Snapshot {
 
 export type ShownRow = Omit<Row, 'children'> & {
   readonly hasChildren: boolean;
+  readonly use?: ItemUse;
   /** The items in it that the user can try off. */
   readonly optionalIds: readonly string[];
   /** The name of the server that it is, if that can be measured. */
@@ -48,6 +50,7 @@ export interface Choices {
 /** Holds the analysis of the active folder, and keeps it watched. */
 export class BudgetService {
   private latest?: Analysis;
+  private learnt?: { readonly folder: string; readonly client: string; readonly usage: Usage };
   private rows = new Map<string | undefined, Pick<Row, 'children'>>();
 
   constructor(
@@ -60,9 +63,27 @@ export class BudgetService {
     return this.latest;
   }
 
+  /** What the logs say, if they were read for this folder and client. */
+  get usage(): Usage | undefined {
+    const { learnt, latest } = this;
+    return learnt?.folder === latest?.request.folder && learnt?.client === latest?.client.id
+      ? learnt?.usage
+      : undefined;
+  }
+
+  learn({ request, client }: Analysis, usage: Usage | undefined): void {
+    this.learnt = usage && { folder: request.folder, client: client.id, usage };
+  }
+
   async refresh(request: AnalysisRequest): Promise<Snapshot> {
     this.session.disk.sweep();
-    const analysis = await this.watcher.track(() => this.session.analyse(request, this.watcher.observe));
+    const analysis = await this.watcher.track(async () => {
+      const { learnt } = this;
+      const seen = learnt?.folder === request.folder ? learnt.usage.seen : undefined;
+      const first = await this.session.analyse({ ...request, seen }, this.watcher.observe);
+      // What one client's log said does not hold for another.
+      return seen && first.client.id !== learnt?.client ? this.session.analyse(request, this.watcher.observe) : first;
+    });
     const { summary, place, project, items, scan, api } = analysis;
     const groups = rowsOf(analysis);
     this.latest = analysis;
@@ -102,7 +123,9 @@ export class BudgetService {
     const optional = new Set(
       this.analysis.items.filter(({ kind, scope }) => scope !== 'built-in' && kind !== 'wrapper').map(({ id }) => id),
     );
+    const uses = new Map(this.usage?.items.map((use) => [use.id, use]));
     return children.map(({ children: inner, ...row }) => ({
+      use: uses.get(row.id),
       optionalIds:
         row.idle || row.kind === 'part' || row.kind === 'group' ? [] : row.itemIds.filter((id) => optional.has(id)),
       serverId: row.kind === 'tool' ? parentId : undefined,

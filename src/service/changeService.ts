@@ -43,7 +43,7 @@ export class ChangeService {
     const { renderPage } = await import('../views/page/page');
     const isComparable = base !== undefined && (base !== 'HEAD' || analysis.place.gitRoot !== undefined);
     const changes = isComparable ? await this.changes(analysis, base).catch(asFailure) : undefined;
-    const data = pageDataOf(analysis, await everyClient(session, analysis), changes);
+    const data = { ...pageDataOf(analysis, await everyClient(session, analysis), changes), usage: this.budget.usage };
     return { html: renderPage(data, { nonce }), sources: data.items.map(({ source }) => source) };
   }
 

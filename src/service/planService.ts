@@ -27,7 +27,7 @@ export class PlanService {
 
   async plan(): Promise<ShownPlan> {
     const { session, analysis } = this.budget;
-    const plan = await planOf(session, analysis);
+    const plan = await planOf(session, analysis, this.budget.usage);
     this.latest = { plan, analysis };
     return { ...plan, steps: plan.steps.map(({ edits: _, ...step }) => step) };
   }

@@ -4,5 +4,6 @@ import type { SignIn } from '../mcp/definition';
 export interface EditorCallbacks extends SignIn {
   /** Something that the latest analysis looked at has changed. */
   changed(): void;
+  logsChanged(): void;
   progress(message: string): void;
 }

@@ -9,6 +9,7 @@ import { FindingService } from './findingService';
 import { PlanService } from './planService';
 import type { EditorCallbacks } from './protocol';
 import { ServerService } from './serverService';
+import { UsageService } from './usageService';
 import { Watcher } from './watcher';
 
 if (!parentPort) throw new Error('This module runs as a worker of the extension.');
@@ -18,6 +19,7 @@ const editor = remote<EditorCallbacks>(() => channel, 'editor');
 const budget = new BudgetService(new Session(workerData as Host), new Watcher(() => void editor.changed()));
 
 channel.serve('budget', budget);
+channel.serve('usage', new UsageService(budget, new Watcher(() => void editor.logsChanged())));
 channel.serve('changes', new ChangeService(budget));
 channel.serve('ceilings', new CeilingService(budget));
 channel.serve('findings', new FindingService(budget));

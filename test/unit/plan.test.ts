@@ -50,6 +50,30 @@ describe('the slimming plan', () => {
     assert.ok((await changeWithout(session, analysis, ['tool:second/find_order'])) > 0);
   });
 
+  it('keeps the rival that is used, and offers to turn off what never is', async () => {
+    const { session, analysis } = await analyse({
+      'context-rent.yaml': 'agents: { mine: { tools: t.json } }',
+      't.json': [...ORDER_TOOLS, tool('print_label')],
+    });
+    const items = [
+      { id: 'tool:t/find_order', uses: 3 },
+      { id: 'tool:t/print_label', uses: 0, neverUsedIn: 12 },
+    ];
+    const { steps } = await planOf(session, analysis, {
+      version: 1,
+      conversation: null,
+      conversations: 12,
+      items,
+      results: [],
+      notes: [],
+    });
+    assert.deepEqual(
+      steps.map(({ id }) => id),
+      ['off:t/get_order', 'off:t/print_label'],
+    );
+    assert.match(steps[1]!.givesUp, /never used in 12 conversations/);
+  });
+
   it('warns where a step hides text from another client', async () => {
     const { session, analysis } = await analyse(Scratch.ofExamples(), { client: 'claude-code' });
     const step = (await planOf(session, analysis)).steps.find(({ id }) => id.startsWith('move:'))!;

@@ -1,3 +1,4 @@
+import { usageOf } from '../../analysis/usage';
 import { formatCount, formatShare } from '../../base/wording';
 import { differenceOf, weightsOf } from '../../budget/difference';
 import { writeChanges } from '../../files/write';
@@ -9,6 +10,7 @@ import { Workspace, type CommonOptions } from '../workspace';
 
 interface Options extends CommonOptions {
   readonly apply?: readonly string[];
+  readonly logs: boolean;
 }
 
 export async function run(given: string | undefined, options: Options): Promise<void> {
@@ -18,7 +20,7 @@ export async function run(given: string | undefined, options: Options): Promise<
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
   const analysis = await offlineAnalysis(session, await workspace.analyse());
-  const plan = await planOf(session, analysis);
+  const plan = await planOf(session, analysis, options.logs ? await usageOf(session, analysis) : undefined);
   const steps = stepsById(plan, options.apply?.filter((word) => word !== trailing) ?? ['all']);
   const { changes, analysis: after } = await trySteps(session, analysis, steps);
   if (options.apply) writeChanges(changes);

@@ -3,6 +3,7 @@ import type { Analysis, Summary } from '../../analysis/analysis';
 import type { Changes } from '../../analysis/changes';
 import { DEFAULT_LEVELS, type Levels } from '../../budget/totals';
 import { plainItem, type Item } from '../../report/item';
+import type { Usage } from '../../usage/usage';
 import { columnOf, type ClientColumn } from '../comparison';
 import type { Html } from './html';
 
@@ -14,6 +15,7 @@ export interface PageData {
   /** The page names an item by its index here. */
   readonly items: readonly Item[];
   readonly clients: readonly ClientColumn[];
+  readonly usage?: Usage;
   /** The comparison, or why it could not be made. */
   readonly changes?: Changes | { readonly failure: string };
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { clientName, conditions, headline, notesOf } from '../figures';
+import { conversationSection, resultsSection } from './conversation';
 import type { PageData, Section } from './data';
 import { html, type Html } from './html';
 import { STYLE } from './style';
@@ -10,7 +11,9 @@ import { windowSection } from './windowBar';
 /** In page order. A section with nothing to show returns nothing. */
 const SECTIONS: readonly ((data: PageData, opensSources: boolean) => Section | undefined)[] = [
   windowSection,
+  conversationSection,
   itemsSection,
+  resultsSection,
   changesSection,
   clientsSection,
 ];

@@ -1,0 +1,39 @@
+import { formatCount, formatShare } from '../../base/wording';
+import { firstTurnLine } from '../usage';
+import type { PageData, Section } from './data';
+import { html, table } from './html';
+import { lineChart } from './lineChart';
+
+export function conversationSection({ usage, levels }: PageData): Section | undefined {
+  if (!usage?.conversation) return undefined;
+  const { turns, window } = usage.conversation;
+  const chart = lineChart({
+    title: 'Input tokens of each turn',
+    x: { label: 'Turn', format: (turn) => (Number.isInteger(turn) ? String(turn) : '') },
+    y: { label: 'Tokens' },
+    series: [{ label: 'In the window', points: turns.map((y, index) => ({ x: index + 1, y })) }],
+    limit: { axis: 'y', value: levels.over * window, label: `${formatShare(levels.over)} of the window` },
+  });
+  return {
+    title: 'This conversation',
+    body: html`${chart}${usage.firstTurn ? html`<p class="note">${firstTurnLine(usage.firstTurn)}</p>` : ''}`,
+  };
+}
+
+const MOST_RESULTS = 10;
+
+export function resultsSection({ usage }: PageData): Section | undefined {
+  if (!usage || usage.results.length === 0) return undefined;
+  const heaviest = usage.results.slice(0, MOST_RESULTS);
+  const rows = heaviest.map(({ tool, calls, median, largest, total }) => ({
+    label: tool,
+    cells: [calls, median, largest, total].map(formatCount),
+  }));
+  const advice = heaviest
+    .filter((result) => result.advice.length > 0)
+    .map((result) => html`<p class="note">${result.tool}: ${result.advice.join(' ')}</p>`);
+  return {
+    title: 'Tokens that tool results add',
+    body: html`${table(['Tool', 'Calls', 'Median', 'Largest', 'Total'], rows)}${advice}`,
+  };
+}
