@@ -68,8 +68,10 @@ export class LogReader {
       const log = this.logs.get(key)?.get(file.path) ?? new FollowedLog(file, count);
       try {
         if (log.isHere === false) logs.set(file.path, log);
-        else if (place.tree.kind(file.path) === 'file')
-          logs.set(file.path, await log.follow(await stat(file.path), reading));
+        else if (place.tree.kind(file.path) === 'file') {
+          const stats = await stat(file.path);
+          if (stats.mtimeMs >= since) logs.set(file.path, await log.follow(stats, reading));
+        }
       } catch (error) {
         const code = codeOf(error);
         if (code === undefined) throw error;

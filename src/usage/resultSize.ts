@@ -2,8 +2,8 @@ import { estimateCounter } from '../tokens/estimate';
 import { resolveModel } from '../tokens/models';
 import type { ResultCounter } from './tally';
 
-const SAMPLES = 16;
-const SAMPLE_LENGTH = 512;
+const SAMPLES = 8;
+const SAMPLE_LENGTH = 256;
 
 /** The plain estimate, which unlike the analysis's counter remembers no text. */
 export function resultCounter(defaultModel: string): ResultCounter {

@@ -27,7 +27,10 @@ export const codex: Client = {
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [codexHome(host)],
-  model: (place, version) => ({ value: asString(new Config(place).value('model')) ?? defaultModel(version) }),
+  model(place, version) {
+    const value = asString(new Config(place).value('model'));
+    return { value: value ?? defaultModel(version), isDefault: value === undefined };
+  },
   window(model, place) {
     const traits = traitsOf(model.id);
     const configured = configuredWindow(new Config(place), traits);
