@@ -57,7 +57,9 @@ function configuredModel(place: Place): Configured<string> {
   const written = (variable ? settings.env[variable] : asString(settings.value('model'))) || 'default';
   const alias = written.replace(/^(default|best)\b/, 'opus').replace(/^opusplan/, 'sonnet');
   const pinned = `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
-  return settings.env[pinned] ? { value: settings.env[pinned], variable: pinned } : { value: alias, variable };
+  return settings.env[pinned]
+    ? { value: settings.env[pinned], variable: pinned }
+    : { value: alias, variable, isDefault: written === 'default' };
 }
 
 function scan(scan: Scan): void {

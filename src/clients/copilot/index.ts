@@ -31,7 +31,7 @@ export const copilot: Client = {
     const named = place.host.env.COPILOT_MODEL;
     if (named && named !== 'auto') return { value: named, variable: 'COPILOT_MODEL' };
     const value = named ? undefined : asString(new Settings(place).value('model'));
-    return value && value !== 'auto' ? { value } : { value: ASSUMED_MODEL, assumed: true };
+    return value && value !== 'auto' ? { value } : { value: ASSUMED_MODEL, assumed: true, isDefault: true };
   },
   scan(scan: Scan): void {
     const { model, cwd, gitRoot, sentPath } = scan.context;

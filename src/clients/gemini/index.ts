@@ -49,7 +49,11 @@ export const gemini: Client = {
     const settings = new Settings(place);
     const fromVariable = settings.variable('GEMINI_MODEL');
     const written = fromVariable ?? (settings.texts('model', 'name')[0]?.trim() || 'auto');
-    return { value: ALIASES.get(written) ?? written, variable: fromVariable && 'GEMINI_MODEL' };
+    return {
+      value: ALIASES.get(written) ?? written,
+      variable: fromVariable && 'GEMINI_MODEL',
+      isDefault: written.startsWith('auto'),
+    };
   },
   scan(scan: Scan): void {
     const { model, gitRoot } = scan.context;
