@@ -6,6 +6,7 @@ import table from './builtIn.json';
 import { codexHome, Config } from './config';
 import { addUnmeasured, scanConfiguredText } from './extras';
 import { scanInstructions } from './instructions';
+import { logs } from './logs';
 import { configuredWindow, defaultModel, LATEST, traitsOf, WITH_DESCRIPTIONS } from './models';
 import { scanRoles } from './roles';
 import { scanServers } from './servers';
@@ -37,6 +38,7 @@ export const codex: Client = {
     const value = Math.floor(((configured ?? traits.window) * USABLE_PERCENT) / 100);
     return { value, assumed: !traits.isInCatalog && configured === undefined };
   },
+  logs,
   scan(scan: Scan): void {
     const config = new Config(scan.context, scan);
     const traits = traitsOf(scan.context.model.id, scan.context.version);

@@ -6,6 +6,7 @@ import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
 import { scanExtras } from './extras';
 import { scanInstructions } from './instructions';
+import { logs } from './logs';
 import { scanServers } from './servers';
 import { copilotHome, Settings } from './settings';
 import { scanSkills } from './skills';
@@ -33,6 +34,7 @@ export const copilot: Client = {
     const value = named ? undefined : asString(new Settings(place).value('model'));
     return value && value !== 'auto' ? { value } : { value: ASSUMED_MODEL, assumed: true, isDefault: true };
   },
+  logs,
   scan(scan: Scan): void {
     const { model, cwd, gitRoot, sentPath } = scan.context;
     const settings = new Settings(scan.context, scan);

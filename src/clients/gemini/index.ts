@@ -10,6 +10,7 @@ import table from './builtIn.json';
 import { readExtensions, type Extension } from './extensions';
 import { addFolderTree } from './folderTree';
 import { scanInstructions } from './instructions';
+import { logs } from './logs';
 import { scanServers } from './servers';
 import { Settings, userFolder } from './settings';
 import { scanSkills } from './skills';
@@ -55,6 +56,7 @@ export const gemini: Client = {
       isDefault: written.startsWith('auto'),
     };
   },
+  logs,
   scan(scan: Scan): void {
     const { model, gitRoot } = scan.context;
     const settings = new Settings(scan.context, scan);
