@@ -11,7 +11,7 @@ const PATIENCE_MS = 180_000;
 
 export interface CaptureOptions extends MockOptions {
   /** Keeps the client running after its last request until this holds, for instance until its log is written. */
-  readonly isFinished?: (terminal: Terminal) => boolean;
+  readonly isFinished?: (terminal: Terminal) => boolean | Promise<boolean>;
 }
 
 /** Runs a real client in a terminal, and gives its first main request. */
@@ -38,12 +38,12 @@ export async function capture(
   }
 }
 
-function waiter(terminal: Terminal, subject: string): (isDone: () => boolean) => Promise<void> {
+function waiter(terminal: Terminal, subject: string): (isDone: () => boolean | Promise<boolean>) => Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   let hasEnded = false;
   void terminal.ended.then(() => (hasEnded = true));
   return async (isDone) => {
-    while (!isDone()) {
+    while (!(await isDone())) {
       if (hasEnded || Date.now() > deadline) {
         const output = terminal.output.replace(/\s+/g, ' ').slice(-1500);
         throw new Error(`${subject} ${hasEnded ? 'ended early' : 'timed out'}. Its last output: ${output}`);

@@ -14,6 +14,7 @@ import { isIsolated, rerunIsolated } from './isolation';
 import { Recorder } from './recorder';
 import { checkSlimming, SLIMMED_CLIENTS } from './slimming';
 import { tableOf } from './table';
+import { checkUsage, USAGE_PACKAGES } from './usage';
 import type { Workspace } from './workspace';
 
 interface Options {
@@ -28,6 +29,7 @@ interface Options {
   readonly latest?: boolean;
   readonly baselines?: boolean;
   readonly slimming?: boolean;
+  readonly usage?: boolean;
   readonly reuse?: boolean;
 }
 
@@ -43,6 +45,7 @@ const options = new Command('npm run conformance --')
   .addOption(new Option('--release <version>', 'use this release of the client').conflicts('latest'))
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
   .option('--slimming', 'record examples/ before and after its slimming plan, and compare with the promised saving')
+  .option('--usage', "script calls to a tool and a skill, and compare each client's log with the mock's figures")
   .option('--reuse', 'use the requests that earlier runs recorded')
   .addOption(new Option('--jobs <n>', 'clients to run at once').choices(['1', '2', '3', '4', '6', '8']).default('3'))
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -69,14 +72,16 @@ function installAndRun(driver: Driver): number {
     );
   const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
-  const workspaces = options.baselines || options.slimming ? [] : workspacesOf(driver);
+  const workspaces = options.baselines || options.slimming || options.usage ? [] : workspacesOf(driver);
   workspaces.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
+  if (options.usage) Object.values(USAGE_PACKAGES).forEach(install);
   const args = process.argv.slice(2).filter((arg) => arg !== '--latest');
   return rerunIsolated([...args, '--client', id, '--release', version, '--vocabulary', vocabulary]);
 }
 
 async function run(driver: Driver): Promise<number> {
   const npm = { ...driver.npm, version: options.release ?? driver.npm.version };
+  if (options.usage) return (await checkUsage({ ...driver, npm }, options.vocabulary)) ? 0 : 1;
   const recorder = new Recorder({ ...driver, npm }, options.vocabulary, options.reuse === true);
   if (options.slimming) return (await checkSlimming(recorder)) ? 0 : 1;
   const jobs = Number(options.jobs);

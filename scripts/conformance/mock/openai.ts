@@ -14,11 +14,12 @@ export function responsesReply({ model }: JsonObject, { id, usage: { input, cach
   const item = call
     ? {
         ...common,
-        type: 'function_call',
         call_id: `call_${id}`,
         name: call.name,
         namespace: call.namespace,
-        arguments: delta,
+        ...(typeof call.input === 'string'
+          ? { type: 'custom_tool_call', input: call.input }
+          : { type: 'function_call', arguments: delta }),
       }
     : {
         ...common,

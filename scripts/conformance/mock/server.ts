@@ -10,14 +10,15 @@ import { completionsReply, responsesReply } from './openai';
 import type { Reply, ToolCall, Turn, Usage } from './wire';
 
 export interface MockOptions {
-  readonly usage?: Usage;
+  /** The same figures for every reply, or those for each main request by its index. */
+  readonly usage?: Usage | ((turn: number) => Usage);
   /** One call for each main request, in order. After the last, the model answers in text. */
   readonly calls?: readonly ToolCall[];
 }
 
 export interface Mock {
   readonly url: string;
-  /** The bodies of the requests with tools. Those for titles and routing have none. */
+  /** The bodies of the conversation's own requests, without those for titles and routing. */
   readonly requests: readonly JsonObject[];
   close(): void;
 }
@@ -44,8 +45,11 @@ export async function startMock({ usage = USAGE, calls = [] }: MockOptions): Pro
       return sendJson(response, 200, { input_tokens: tokens, totalTokens: tokens });
     }
     if (!replyOf) return sendJson(response, 404, { type: 'error', error: { type: 'not_found_error', message: route } });
-    const call = contentOf(body).tools.length > 0 ? calls[requests.push(body) - 1] : undefined;
-    const { whole, events } = replyOf(body, { id: String(++turns), usage, call });
+    // Codex asks for a title with its tools attached, but wants the answer in a schema.
+    const isMain = contentOf(body).tools.length > 0 && !asObject(body.text).format;
+    const call = isMain ? calls[requests.push(body) - 1] : undefined;
+    const figures = typeof usage === 'function' ? usage(requests.length - 1) : usage;
+    const { whole, events } = replyOf(body, { id: String(++turns), usage: figures, call });
     if (body.stream !== true && !route.includes(':stream')) return sendJson(response, 200, whole);
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map(serverSent).join(''));
   };

@@ -10,7 +10,8 @@ export interface Usage {
 
 export interface ToolCall {
   readonly name: string;
-  readonly input: JsonObject;
+  /** Text for a custom tool of the Responses API, such as Codex's `exec`. */
+  readonly input: JsonObject | string;
   /** For a tool inside a namespace of the Responses API. */
   readonly namespace?: string;
 }
