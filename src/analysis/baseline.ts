@@ -9,6 +9,7 @@ import { inLineEndsOf } from '../formats/text';
 import { validateInput } from '../formats/validate';
 import { groupOf, GROUPS, type ItemKind } from '../report/item';
 import type { Analysis } from './analysis';
+import { stateKeyOf } from './stateKey';
 
 const BASELINE_FILE = '.context-rent/baseline.json';
 
@@ -22,7 +23,10 @@ const itemSchema = v.object({
 
 const baselineSchema = v.object({
   version: v.literal(1),
-  clients: v.record(v.string(), v.object({ model: v.string(), counter: v.string(), items: v.array(itemSchema) })),
+  clients: v.record(
+    v.string(),
+    v.object({ model: v.string(), counter: v.string(), state: v.optional(v.string()), items: v.array(itemSchema) }),
+  ),
 });
 
 interface Baseline {
@@ -43,9 +47,19 @@ function readBaseline({ place, project }: Analysis): Baseline {
 export function baselineChange(analysis: Analysis): FileChange {
   const { path, file, clients } = readBaseline(analysis);
   const { client, model, counter } = analysis.summary;
-  const pinned = { model, counter, ...weightsOf(analysis.items, analysis.scan.context.counter) };
+  const pinned = {
+    model,
+    counter,
+    state: stateKeyOf(analysis),
+    ...weightsOf(analysis.items, analysis.scan.context.counter),
+  };
   const text = `${JSON.stringify({ version: 1, clients: { ...clients, [client]: pinned } }, null, 2)}\n`;
   return { path, before: file?.text, after: inLineEndsOf(file?.text ?? '', text) };
+}
+
+/** The key of the state that was pinned, by which its eval runs are found. */
+export function pinnedState(analysis: Analysis): string | undefined {
+  return new Map(Object.entries(readBaseline(analysis).clients)).get(analysis.client.id)?.state;
 }
 
 /** Figures from another model or counter would show a change where nothing changed, so they are refused. */

@@ -1,9 +1,10 @@
 import { InputError } from '../base/errors';
 import { differenceOf, weightsOf, type Difference, type Weights } from '../budget/difference';
 import type { Analysis, Summary } from './analysis';
-import { pinnedWeights } from './baseline';
+import { pinnedState, pinnedWeights } from './baseline';
 import type { AnalysisRequest } from './request';
 import type { Session } from './session';
+import { stateKeyOf } from './stateKey';
 
 /** Stands where a git revision would, for the pinned baseline. */
 const BASELINE = 'baseline';
@@ -28,11 +29,19 @@ export async function projectOnly(session: Session, analysis: Analysis): Promise
   return session.analyseFully({ ...underSameConditions(analysis), scope: 'project' });
 }
 
+/** The key of the state at a git revision, or of the pinned one. */
+export async function earlierState(session: Session, analysis: Analysis, base: string): Promise<string | undefined> {
+  return base === BASELINE ? pinnedState(analysis) : stateKeyOf(await analyseRevision(session, analysis, base));
+}
+
+export function analyseRevision(session: Session, analysis: Analysis, revision: string): Promise<Analysis> {
+  return session.analyseFully({ ...underSameConditions(analysis), revision, overlay: undefined, openFiles: undefined });
+}
+
 /** What the items weighed at a git revision, or in the baseline, which has project scope. */
 export async function earlierWeights(session: Session, analysis: Analysis, base: string): Promise<Weights> {
   if (base === BASELINE) return pinnedWeights(analysis);
-  const request = { ...underSameConditions(analysis), revision: base, overlay: undefined, openFiles: undefined };
-  const { summary, items, scan } = await session.analyseFully(request);
+  const { summary, items, scan } = await analyseRevision(session, analysis, base);
   if (summary.counter !== analysis.summary.counter)
     throw new InputError(
       `${base} was counted with the counter ${summary.counter}, and the current files with ${analysis.summary.counter}`,
