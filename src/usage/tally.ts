@@ -53,7 +53,8 @@ export class Tally {
   }
 
   get activeAt(): number {
-    return this.resetAt ?? this.lastTurn?.time ?? this.writtenAt ?? 0;
+    // A reset may be logged without a time.
+    return this.resetAt || (this.lastTurn?.time ?? this.writtenAt ?? 0);
   }
 
   private addTurn(turn: Turn): void {
@@ -61,8 +62,10 @@ export class Tally {
     if (!(turn.tokens > 0) || !Number.isFinite(turn.tokens + turn.time)) return;
     const key = turn.id ?? this.turns.size;
     const earlier = this.turns.get(key);
-    this.turns.set(key, turn);
+    // One client logs the model and the window in separate records.
+    const merged = { ...turn, model: turn.model ?? earlier?.model, window: turn.window ?? earlier?.window };
+    this.turns.set(key, merged);
     if (!earlier) this.resetAt = undefined;
-    if (!earlier || earlier === this.lastTurn) this.lastTurn = turn;
+    if (!earlier || earlier === this.lastTurn) this.lastTurn = merged;
   }
 }
