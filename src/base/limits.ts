@@ -10,5 +10,6 @@ export const LIMITS = {
   parseMilliseconds: 2_000,
   tools: 10_000,
   pages: 1_000,
+  fillerTokens: 4_000_000,
   serverOutputBytes: 32 * 1024 * 1024,
 } as const;

@@ -103,6 +103,10 @@ export function createProgram(): Command {
     .option('--catalog <file>', 'weigh a saved tools/list result instead')
     .option('--name <name>', 'the name that it would have')
     .option('--dir <dir>', 'the workspace, if not this folder');
+  add('review [dir]', 'five verdicts on a cut; fails unless all pass', () => import('./commands/review'))
+    .option('--base <rev>', 'compare with this revision, not the pinned baseline')
+    .option('--target <percent>', 'the reduction to reach (50)', positive)
+    .option('--cases <file>', 'the selection cases, if not cases.yaml');
   add(
     'import <server> <file> [dir]',
     "take a server's catalog from a saved tools/list result",
@@ -113,5 +117,14 @@ export function createProgram(): Command {
     'count exactly, offline: download the Claude vocabulary',
     () => import('./commands/vocabulary'),
   ).option('--from <url>', 'a mirror of the two files');
+  add('sweep [dir]', 'quality against irrelevant context, run by promptfoo', () => import('./commands/sweep'))
+    .option('--task <file>', 'write a promptfoo configuration for these questions')
+    .option('--out <dir>', 'the folder to write it to')
+    .option('--seed <number>', 'chooses the filler (1)')
+    .option('--lengths <tokens>', 'amounts of filler (0,8000,32000)')
+    .option('--endpoint <url>', 'an OpenAI-compatible API, instead of Anthropic')
+    .addOption(new Option('--results <file>', "store promptfoo's JSON output").conflicts('task'))
+    .addOption(new Option('--compare', 'print the curves before and after').conflicts(['task', 'results']))
+    .option('--base <rev>', 'compare with the sweep of a git revision, or of "baseline"');
   return program;
 }

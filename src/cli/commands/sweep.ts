@@ -1,0 +1,113 @@
+import { join, resolve } from 'node:path';
+import type { Analysis } from '../../analysis/analysis';
+import { earlierState } from '../../analysis/changes';
+import { stateKeyOf } from '../../analysis/stateKey';
+import { InputError } from '../../base/errors';
+import { formatCount, plural } from '../../base/wording';
+import { sweepOfOutput } from '../../evals/sweep/output';
+import { prepareSweep } from '../../evals/sweep/prepare';
+import { CONFIG_FILE, type Provider } from '../../evals/sweep/promptfoo';
+import { pairOfSweeps, readSweeps, storeSweep, sweepDifference, type Sweep } from '../../evals/sweep/results';
+import { readTask } from '../../evals/sweep/task';
+import { currentHost } from '../../files/host';
+import { writeAtomically } from '../../files/write';
+import { sweepNotes, sweepRows } from '../../views/sweep';
+import { printJson, printLines, printNote, shownPath, table } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+interface Options extends CommonOptions {
+  readonly task?: string;
+  readonly out?: string;
+  readonly seed?: string;
+  readonly lengths?: string;
+  readonly endpoint?: string;
+  readonly results?: string;
+  readonly compare?: boolean;
+  readonly base?: string;
+}
+
+const PROMPTFOO = 'promptfoo@0.126.0';
+
+export async function run(dir: string | undefined, options: Options): Promise<void> {
+  const workspace = new Workspace(dir, options);
+  if (options.compare) return compare(workspace, options);
+  if (options.results !== undefined) return store(await workspace.analyse(), options.results, options);
+  if (options.task === undefined || options.out === undefined)
+    throw new InputError('sweep needs --task with --out, or --results, or --compare');
+  write(await workspace.analyse(), options.task, options.out, options);
+}
+
+function wholeNumber(option: string, written: string): number {
+  if (!/^\d{1,9}$/.test(written.trim()))
+    throw new InputError(`${option}: "${written}" is not a whole number of up to nine digits`);
+  return Number(written);
+}
+
+function providerOf({ endpoint, home }: Options): Provider {
+  const baseUrl = endpoint ?? (currentHost(home).env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com');
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search)
+    throw new InputError(
+      `${endpoint === undefined ? 'ANTHROPIC_BASE_URL' : '--endpoint'} must be an http or https address without credentials or a query`,
+    );
+  return { kind: endpoint === undefined ? 'anthropic' : 'openai', baseUrl: url.href.replace(/\/$/, '') };
+}
+
+function quoted(path: string): string {
+  if (/^[\w./:-]+$/.test(path)) return path;
+  return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+}
+
+function write(analysis: Analysis, task: string, out: string, options: Options): void {
+  const { files, requests, tokens, caveats } = prepareSweep(analysis, {
+    questions: readTask(resolve(task)),
+    seed: wholeNumber('--seed', options.seed ?? '1'),
+    lengths: (options.lengths ?? '0,8000,32000').split(',').map((length) => wholeNumber('--lengths', length)),
+    provider: providerOf(options),
+    model: (options.endpoint !== undefined && options.model) || analysis.summary.model,
+  });
+  for (const [name, text] of Object.entries(files)) writeAtomically(resolve(out, name), text, 0o600);
+  const [config, results] = [join(out, CONFIG_FILE), join(out, 'results.json')];
+  const command = `npx ${PROMPTFOO} eval --config ${quoted(config)} --output ${quoted(results)} --no-share`;
+  if (options.json) return printJson({ version: 1, config, results, command, requests, tokens, caveats });
+  printLines([
+    `Wrote ${config}. Nothing was sent.`,
+    `Running it takes ${plural(requests, 'request')} and about ${formatCount(tokens)} input tokens.`,
+    ...caveats,
+    '',
+    `  ${command}`,
+    `  context-rent sweep --results ${quoted(results)}`,
+  ]);
+}
+
+function curveLines(labels: readonly string[], sweeps: readonly Sweep[]): string[] {
+  const rows = sweepRows(sweeps).map(({ label, cells }) => [label, ...cells]);
+  return [...table([['Filler', ...labels], ...rows], 'rll'), '', ...sweepNotes(sweeps)];
+}
+
+function store(analysis: Analysis, results: string, options: Options): void {
+  const sweep = sweepOfOutput(resolve(results));
+  const path = shownPath(storeSweep(analysis, sweep), analysis.place.cwd);
+  if (sweep.state !== stateKeyOf(analysis))
+    printNote('this sweep was written for another state of the files, or another agent');
+  if (options.json) printJson({ ...sweep, path });
+  else printLines([...curveLines(['Passed'], [sweep]), `Stored in ${path}.`]);
+}
+
+async function compare(workspace: Workspace, { base, json }: Options): Promise<void> {
+  const analysis = await workspace.analyse();
+  const earlier = base === undefined ? undefined : await earlierState(workspace.session, analysis, base);
+  if (base !== undefined && earlier === undefined) throw new InputError('no baseline is pinned; pin one first');
+  const { before, after } = pairOfSweeps(readSweeps(analysis), stateKeyOf(analysis), earlier);
+  if (!after) throw new InputError('no sweep of the current files is stored');
+  if (!before)
+    throw new InputError(
+      earlier === after.state
+        ? `nothing has changed since ${base ?? ''}, and only one sweep of these files is stored`
+        : `no sweep of ${base ?? 'an earlier state'} is stored`,
+    );
+  const difference = sweepDifference(before, after);
+  if (difference) throw new InputError(`the sweeps cannot be compared: ${difference}`);
+  if (json) printJson({ version: 1, before, after });
+  else printLines(curveLines(['Before', 'After'], [before, after]));
+}
