@@ -6,6 +6,7 @@ import type { ProjectFile } from '../project/projectFile';
 import { PROJECT_FILE } from '../project/schema';
 import { SEVERITIES, type Finding } from '../report/finding';
 import type { Analysis } from './analysis';
+import { confusionFindings } from './evalRuns';
 import { dismissals } from './lintInput';
 import { otherClientsFindings } from './otherClients';
 
@@ -19,8 +20,10 @@ export function findingsOf(analysis: Analysis): Finding[] {
       ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
       : finding,
   );
+  const linted = lint(analysis.lintInput());
+  const confusions = confusionFindings(analysis, linted);
   return asConfigured(
-    [...projectFileFindings(project), ...ofClients, ...staleCatalogs(analysis), ...lint(analysis.lintInput())],
+    [...projectFileFindings(project), ...ofClients, ...staleCatalogs(analysis), ...linted, ...confusions],
     project,
   );
 }

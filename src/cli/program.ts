@@ -17,6 +17,14 @@ function whole(written: string): number {
   return positive(written);
 }
 
+function wholes(written: string): number[] {
+  return written.split(',').map((part) => whole(part.trim()));
+}
+
+function wholeOrZero(written: string): number {
+  return written === '0' ? 0 : whole(written);
+}
+
 function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -95,6 +103,22 @@ export function createProgram(): Command {
   add('plan [dir]', 'ranked steps that cut the fixed cost', () => import('./commands/plan'))
     .option('--apply <ids...>', 'write these steps, or "all"')
     .option('--no-logs', "do not read the agent's logs for what is never used");
+  add('cases [dir]', 'scaffold eval cases, or check their coverage for free', () => import('./commands/cases'))
+    .option('--out <file>', 'the file to write (context-rent.cases.yaml)')
+    .addOption(new Option('--check <file>', 'list lost cases, and tools that no case expects').conflicts('out'));
+  add('eval [dir]', 'ask a model which tool it picks; this is paid for', () => import('./commands/eval'))
+    .requiredOption('--cases <file>', 'a YAML or JSON list of {query, expected, tools?}')
+    .option('--openai-url <url>', 'use this OpenAI-compatible endpoint instead of Anthropic')
+    .option('--base <rev>', 'compare with a git revision, or with "baseline"')
+    .addOption(new Option('--plan <ids...>', 'compare with these steps applied, or "all"').conflicts('base'))
+    .addOption(
+      new Option('--sizes <list>', 'accuracy at these catalog sizes, such as 5,10,20')
+        .argParser(wholes)
+        .conflicts(['base', 'plan']),
+    )
+    .option('--seed <number>', 'draws the catalogs for --sizes (1)', wholeOrZero)
+    .option('--concurrency <number>', 'requests at a time (4)', whole)
+    .option('--fresh', 'ask again, ignoring cached answers');
   add(
     'weigh [server...]',
     'the cost of a server before it is added: an address, or -- COMMAND',

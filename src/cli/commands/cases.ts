@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Analysis } from '../../analysis/analysis';
+import { InputError } from '../../base/errors';
+import { plural } from '../../base/wording';
+import { readCases } from '../../evals/selection/cases';
+import { coverageOf } from '../../evals/selection/coverage';
+import { section } from '../../evals/selection/lines';
+import { scaffoldCases } from '../../evals/selection/scaffold';
+import { writeChanges } from '../../files/write';
+import { printJson, printLines, printNote, shownPath } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+interface Options extends CommonOptions {
+  readonly out?: string;
+  readonly check?: string;
+}
+
+const CASES_FILE = 'context-rent.cases.yaml';
+
+export async function run(dir: string | undefined, options: Options): Promise<void> {
+  const analysis = await new Workspace(dir, options).analyse();
+  if (!analysis.summary.complete)
+    printNote('some items are not measured, so their tools are missing here; --measure starts the MCP servers');
+  if (options.check !== undefined) return check(analysis, resolve(options.check), options);
+  const path = resolve(options.out ?? join(dirname(analysis.project.path), CASES_FILE));
+  if (existsSync(path)) throw new InputError(`${path}: it exists already; choose another file with --out`);
+  if (/\.jsonc?$/i.test(path)) throw new InputError(`${path}: the scaffold is YAML; give it a name that ends in .yaml`);
+  writeChanges([{ path, before: undefined, after: scaffoldCases(analysis) }]);
+  if (options.json) printJson({ version: 1, path }, analysis.place.cwd);
+  else printLines([`Wrote ${shownPath(path, analysis.place.cwd)}`]);
+}
+
+function check(analysis: Analysis, path: string, { json }: Options): void {
+  const cases = readCases(path);
+  const { lost, uncovered } = coverageOf(analysis, cases);
+  const { cwd } = analysis.place;
+  if (json) {
+    const listed = lost.map(({ query, expected, source }) => ({ query, expected, source }));
+    return printJson({ version: 1, cases: cases.length, lost: listed, uncovered }, cwd);
+  }
+  printLines([
+    `${plural(cases.length, 'case')}, ${lost.length} with no expected tool in the catalog.`,
+    ...section(
+      'Lost coverage',
+      lost.map(({ source, expected }) => `${shownPath(path, cwd)}:${source.line}: ${JSON.stringify(expected)}`),
+    ),
+    ...section('Expected by no case', uncovered),
+  ]);
+}
