@@ -146,7 +146,7 @@ export function createProgram(): Command {
     .option('--out <dir>', 'the folder to write it to')
     .option('--seed <number>', 'chooses the filler (1)')
     .option('--lengths <tokens>', 'amounts of filler (0,8000,32000)')
-    .option('--endpoint <url>', 'an OpenAI-compatible API, instead of Anthropic')
+    .option('--openai-url <url>', 'an OpenAI-compatible API, instead of Anthropic')
     .addOption(new Option('--results <file>', "store promptfoo's JSON output").conflicts('task'))
     .addOption(new Option('--compare', 'print the curves before and after').conflicts(['task', 'results']))
     .option('--base <rev>', 'compare with the sweep of a git revision, or of "baseline"');

@@ -5,6 +5,7 @@ import type { BudgetService } from '../service/budgetService';
 import type { ChangeService } from '../service/changeService';
 import type { CeilingService } from '../service/ceilingService';
 import { Channel, remote } from '../service/channel';
+import type { EvalService } from '../service/evalService';
 import type { FindingService } from '../service/findingService';
 import type { PlanService } from '../service/planService';
 import type { EditorCallbacks } from '../service/protocol';
@@ -23,12 +24,15 @@ export class Core extends Disposables {
   readonly findings = remote<FindingService>(() => this.channel(), 'findings');
   readonly plan = remote<PlanService>(() => this.channel(), 'plan');
   readonly usage = remote<UsageService>(() => this.channel(), 'usage');
+  readonly evals = remote<EvalService>(() => this.channel(), 'evals');
   readonly servers = remote<ServerService>(() => this.channel(), 'servers');
   private readonly fileChanges = this.own(new vscode.EventEmitter<void>());
   private readonly progress = this.own(new vscode.EventEmitter<string>());
   readonly onDidChangeFiles = this.fileChanges.event;
   private readonly logChanges = this.own(new vscode.EventEmitter<void>());
   readonly onDidChangeLogs = this.logChanges.event;
+  private readonly answers = this.own(new vscode.EventEmitter<Parameters<EditorCallbacks['answered']>[0]>());
+  readonly onDidAnswer = this.answers.event;
   readonly onDidProgress = this.progress.event;
   private running?: { readonly worker: Worker; readonly channel: Channel };
 
@@ -60,6 +64,7 @@ export class Core extends Disposables {
     return {
       changed: () => this.fileChanges.fire(),
       logsChanged: () => this.logChanges.fire(),
+      answered: (result) => this.answers.fire(result),
       progress: (message) => this.progress.fire(message),
       load: async (key) => secrets.get(`oauth:${key}`),
       save: async (key, value) => secrets.store(`oauth:${key}`, value),

@@ -52,7 +52,7 @@ export async function askForApiKey({ settings }: Parts, prompt: string): Promise
     password: true,
     ignoreFocusOut: true,
   });
-  if (key?.trim()) await settings.storeApiKey(key.trim());
+  if (key?.trim()) await settings.storeSecret('anthropicApiKey', key.trim());
   return Boolean(key?.trim());
 }
 
@@ -73,6 +73,7 @@ async function countWithApi(parts: Parts): Promise<void> {
 
 async function forgetApiKey({ settings, budget }: Parts): Promise<void> {
   if (settings.personal('counter') === 'api') await settings.setPersonal('counter', undefined);
-  await settings.storeApiKey(undefined);
+  await settings.storeSecret('anthropicApiKey', undefined);
+  await settings.storeSecret('openAiKey', undefined);
   await budget.refresh();
 }

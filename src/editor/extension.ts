@@ -19,6 +19,7 @@ import { registerServerCommands } from './servers';
 import { Settings } from './settings';
 import { registerSlimming } from './slimming';
 import { createStatusBar } from './statusBar';
+import { SelectionTests } from './testing';
 import { CostTree } from './tree';
 import { registerWeighing } from './weigh';
 
@@ -53,6 +54,7 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerPickers(parts));
   all.own(registerSlimming(parts));
   all.own(registerWeighing(parts));
+  all.own(new SelectionTests(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));
   return { budget, settings, statusBar: statusBar.item, gauge, tree, clients };

@@ -9,13 +9,14 @@ import { COUNTER_NAMES } from '../tokens/counter';
 /** What the user picked for one folder. It stays out of the repository. */
 export type Picks = Pick<AnalysisRequest, 'client' | 'clientVersion' | 'model' | 'window' | 'start'>;
 
-const API_KEY = 'anthropicApiKey';
+type SecretName = 'anthropicApiKey' | 'openAiKey';
+
 const PICKS = 'picks.v1';
 
 /** Every setting, pick and secret that the extension reads. */
 export class Settings {
   /** Reading a secret is a round trip to the window, too slow for each save. */
-  private apiKey?: Thenable<string | undefined>;
+  private readonly secrets = new Map<SecretName, Thenable<string | undefined>>();
 
   /** Answers to `${input:…}` prompts. They may be secrets, so they end with the window. */
   readonly inputs = new Map<string, string>();
@@ -75,17 +76,22 @@ export class Settings {
   }
 
   async apiAccess(): Promise<ApiAccess | undefined> {
-    const key = await (this.apiKey ??= this.context.secrets.get(API_KEY));
+    const key = await this.secret('anthropicApiKey');
     return key ? { key, baseUrl: asString(this.personal('apiBaseUrl')) || undefined } : undefined;
   }
 
-  async storeApiKey(key: string | undefined): Promise<void> {
-    await (key ? this.context.secrets.store(API_KEY, key) : this.context.secrets.delete(API_KEY));
+  async secret(name: SecretName): Promise<string | undefined> {
+    if (!this.secrets.has(name)) this.secrets.set(name, this.context.secrets.get(name));
+    return this.secrets.get(name);
+  }
+
+  async storeSecret(name: SecretName, key: string | undefined): Promise<void> {
+    await (key ? this.context.secrets.store(name, key) : this.context.secrets.delete(name));
     this.forgetSecrets();
   }
 
   forgetSecrets(): void {
-    this.apiKey = undefined;
+    this.secrets.clear();
   }
 
   picks(folder: vscode.Uri): Picks {

@@ -43,7 +43,17 @@ export class ChangeService {
     const { renderPage } = await import('../views/page/page');
     const isComparable = base !== undefined && (base !== 'HEAD' || analysis.place.gitRoot !== undefined);
     const changes = isComparable ? await this.changes(analysis, base).catch(asFailure) : undefined;
-    const data = { ...pageDataOf(analysis, await everyClient(session, analysis), changes), usage: this.budget.usage };
+    const { reviewIfBegun } = await import('../evals/review');
+    const review = await reviewIfBegun(
+      session,
+      await offlineAnalysis(session, analysis),
+      base === 'HEAD' ? undefined : base,
+    );
+    const data = {
+      ...pageDataOf(analysis, await everyClient(session, analysis), changes),
+      usage: this.budget.usage,
+      review,
+    };
     return { html: renderPage(data, { nonce }), sources: data.items.map(({ source }) => source) };
   }
 

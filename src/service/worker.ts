@@ -5,6 +5,7 @@ import { BudgetService } from './budgetService';
 import { ChangeService } from './changeService';
 import { CeilingService } from './ceilingService';
 import { Channel, remote } from './channel';
+import { EvalService } from './evalService';
 import { FindingService } from './findingService';
 import { PlanService } from './planService';
 import type { EditorCallbacks } from './protocol';
@@ -19,6 +20,7 @@ const editor = remote<EditorCallbacks>(() => channel, 'editor');
 const budget = new BudgetService(new Session(workerData as Host), new Watcher(() => void editor.changed()));
 
 channel.serve('budget', budget);
+channel.serve('evals', new EvalService(budget, editor));
 channel.serve('usage', new UsageService(budget, new Watcher(() => void editor.logsChanged())));
 channel.serve('changes', new ChangeService(budget));
 channel.serve('ceilings', new CeilingService(budget));

@@ -9,7 +9,7 @@ describe('the API counter in the editor', () => {
     const { budget, settings } = await internals();
     const counter = () => budget.state.snapshot?.summary.counter;
     try {
-      await settings.storeApiKey('dummy-key');
+      await settings.storeSecret('anthropicApiKey', 'dummy-key');
       await configure('apiBaseUrl', api.url);
       await configure('counter', 'api');
       await until('the refined figure', () => counter() === 'api');

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { changesSince } from '../../analysis/changes';
+import { reviewIfBegun } from '../../evals/review';
 import { writeAtomically } from '../../files/write';
 import { everyClient } from '../../plan/trial';
 import { pageDataOf } from '../../views/page/data';
@@ -19,7 +20,10 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const changes = options.base === undefined ? undefined : await changesSince(session, analysis, options.base);
   writeAtomically(
     resolve(options.out),
-    renderPage(pageDataOf(analysis, await everyClient(session, analysis), changes)),
+    renderPage({
+      ...pageDataOf(analysis, await everyClient(session, analysis), changes),
+      review: await reviewIfBegun(session, analysis, options.base),
+    }),
   );
   if (options.json) printJson({ version: 1, path: options.out });
   else printLines([`Wrote ${options.out}.`]);

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Analysis, Summary } from '../../analysis/analysis';
 import type { Changes } from '../../analysis/changes';
 import { DEFAULT_LEVELS, type Levels } from '../../budget/totals';
+import type { Review } from '../../evals/review';
 import { plainItem, type Item } from '../../report/item';
 import type { Usage } from '../../usage/usage';
 import { columnOf, type ClientColumn } from '../comparison';
@@ -16,6 +17,8 @@ export interface PageData {
   readonly items: readonly Item[];
   readonly clients: readonly ClientColumn[];
   readonly usage?: Usage;
+  /** Present once there is a baseline. */
+  readonly review?: Review;
   /** The comparison, or why it could not be made. */
   readonly changes?: Changes | { readonly failure: string };
 }

@@ -3,7 +3,9 @@ import { clientName, conditions, headline, notesOf } from '../figures';
 import { conversationSection, resultsSection } from './conversation';
 import type { PageData, Section } from './data';
 import { html, type Html } from './html';
+import { reviewSection } from './review';
 import { STYLE } from './style';
+import { sweepSection } from './sweep';
 import { changesSection, clientsSection } from './tables';
 import { itemsSection } from './treemap';
 import { windowSection } from './windowBar';
@@ -16,6 +18,8 @@ const SECTIONS: readonly ((data: PageData, opensSources: boolean) => Section | u
   resultsSection,
   changesSection,
   clientsSection,
+  ({ review }): Section | undefined => sweepSection({ sweeps: review?.sweeps }),
+  reviewSection,
 ];
 
 /** Sends an item's index and nothing else, so the page cannot name a file to open. */

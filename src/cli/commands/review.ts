@@ -1,0 +1,27 @@
+import { resolve } from 'node:path';
+import { reviewOf } from '../../evals/review';
+import { readCases } from '../../evals/selection/cases';
+import { reviewLines } from '../../views/review';
+import { printJson, printLines } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+interface Options extends CommonOptions {
+  readonly base?: string;
+  readonly target?: number;
+  readonly cases?: string;
+}
+
+export async function run(dir: string | undefined, options: Options): Promise<void> {
+  const workspace = new Workspace(dir, options);
+  const cases = options.cases && resolve(options.cases);
+  // A file that the user names must be readable; one that is only found may be anything.
+  if (cases) readCases(cases);
+  const review = await reviewOf(workspace.session, await workspace.analyse(), {
+    base: options.base,
+    cases,
+    target: options.target && options.target / 100,
+  });
+  if (options.json) printJson({ version: 1, passed: review.passed, verdicts: review.verdicts });
+  else printLines(reviewLines(review));
+  if (!review.passed) process.exitCode = 1;
+}

@@ -1,0 +1,175 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../base/errors';
+import { formatCount, formatDollars, formatShare, oneLine } from '../base/wording';
+import type { Endpoint } from '../evals/selection/run';
+import type { EvalRun } from '../evals/selection/runs';
+import { applyChanges } from './applyChanges';
+import { labelText, rangeOf, registerCommands, requireTrust, type Parts } from './commands';
+import { askForApiKey } from './counters';
+import { Disposables } from './disposable';
+
+/** The selection cases in the Testing view. They are read only once that view asks for them. */
+export class SelectionTests extends Disposables {
+  private readonly controller = this.own(
+    vscode.tests.createTestController('contextRent.selection', vscode.l10n.t('Tool selection')),
+  );
+  private readonly queries = new WeakMap<vscode.TestItem, string>();
+  private isWanted = false;
+
+  constructor(private readonly parts: Parts) {
+    super();
+    this.controller.resolveHandler = this.controller.refreshHandler = (): Promise<void> => this.discover();
+    this.controller.createRunProfile(vscode.l10n.t('Ask the model'), vscode.TestRunProfileKind.Run, (request, token) =>
+      this.run(request, token),
+    );
+    this.own(parts.budget.onDidChange(() => this.isWanted && this.list()));
+    this.own(
+      vscode.workspace.onDidSaveTextDocument(
+        ({ uri }) => this.isWanted && /cases\.(yaml|json)$/.test(uri.path) && this.list(),
+      ),
+    );
+    this.own(registerCommands(parts, { scaffoldCases: () => this.scaffold() }));
+  }
+
+  private async discover(): Promise<void> {
+    this.isWanted = true;
+    await this.parts.budget.refresh();
+    await this.list();
+  }
+
+  private async list(): Promise<void> {
+    const { budget, core, log } = this.parts;
+    const cases = budget.state.snapshot?.hasConfig
+      ? await core.evals.cases().catch((error: unknown) => log.warn(messageOf(error)))
+      : [];
+    const items = (cases ?? []).map(({ query, source, lost }, index) => {
+      const id = `${index} ${oneLine(query)}`;
+      const item =
+        this.controller.items.get(id) ??
+        this.controller.createTestItem(id, labelText(query), source && budget.uriOf(source.path));
+      item.range = source && rangeOf(source);
+      item.description = lost ? vscode.l10n.t('its expected tool is gone') : undefined;
+      this.queries.set(item, query);
+      return item;
+    });
+    this.controller.items.replace(items);
+  }
+
+  private async scaffold(): Promise<void> {
+    const { budget, core } = this.parts;
+    await budget.current();
+    const [document] = await applyChanges(budget, [await core.evals.scaffold()]);
+    if (document) await vscode.window.showTextDocument(document);
+  }
+
+  private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
+    const { core } = this.parts;
+    const items = (request.include ?? [...this.controller.items].map(([, item]) => item)).filter(
+      (item) => !request.exclude?.includes(item),
+    );
+    const queries = items.flatMap((item) => this.queries.get(item) ?? []);
+    const run = this.controller.createTestRun(request);
+    const waiting = new Set(items);
+    const listeners = vscode.Disposable.from(
+      token.onCancellationRequested(() => core.evals.cancel()),
+      core.onDidAnswer((result) => {
+        const item = [...waiting].find((each) => this.queries.get(each) === result.query);
+        if (item && waiting.delete(item)) showResult(run, item, result);
+      }),
+    );
+    try {
+      requireTrust();
+      const endpoint = await this.endpoint();
+      if (!endpoint || !(await this.mayPay(queries, endpoint))) return;
+      for (const item of items) run.enqueued(item);
+      run.appendOutput(
+        summaryOf(await core.evals.run(queries, endpoint))
+          .map((line) => `${oneLine(line)}\r\n`)
+          .join(''),
+      );
+    } catch (error) {
+      if (!token.isCancellationRequested)
+        for (const item of waiting) run.errored(item, new vscode.TestMessage(messageOf(error)));
+    } finally {
+      listeners.dispose();
+      run.end();
+    }
+  }
+
+  private async endpoint(): Promise<Endpoint | undefined> {
+    const { settings } = this.parts;
+    const baseUrl = settings.personal('evalOpenAiUrl');
+    if (typeof baseUrl === 'string' && baseUrl !== '') {
+      const prompt = vscode.l10n.t('The key for {0}. Leave it empty if it needs none.', baseUrl);
+      const key =
+        (await settings.secret('openAiKey')) ??
+        (await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true }));
+      await settings.storeSecret('openAiKey', key);
+      return key === undefined ? undefined : { kind: 'openai', key, baseUrl };
+    }
+    if (!(await settings.apiAccess()))
+      await askForApiKey(this.parts, vscode.l10n.t('The eval sends your fixed context with each case.'));
+    const access = await settings.apiAccess();
+    return access && { kind: 'anthropic', ...access };
+  }
+
+  private async mayPay(queries: readonly string[], endpoint: Endpoint): Promise<boolean> {
+    const { t } = vscode.l10n;
+    await this.parts.budget.current();
+    const { requests, tokens, dollars } = await this.parts.core.evals.cost(queries, endpoint);
+    if (requests === 0) return true;
+    const price =
+      dollars === undefined
+        ? t('The price of this model is not known.')
+        : t('That costs about {0}.', formatDollars(dollars));
+    const detail = t(
+      'Your fixed context goes to {0} with each case: about {1} tokens in all. {2} No tool is run.',
+      endpoint.baseUrl ?? 'Anthropic',
+      formatCount(tokens),
+      price,
+    );
+    const send = t('Send');
+    return (
+      (await vscode.window.showWarningMessage(
+        t('Send {0} requests to the model?', requests),
+        { modal: true, detail },
+        send,
+      )) === send
+    );
+  }
+}
+
+function showResult(
+  run: vscode.TestRun,
+  item: vscode.TestItem,
+  { correct, expected, chosen, error }: EvalRun['cases'][number],
+): void {
+  const none = vscode.l10n.t('no tool');
+  if (correct === null) run.errored(item, new vscode.TestMessage(error ?? ''));
+  else if (correct) run.passed(item);
+  else
+    run.failed(
+      item,
+      vscode.TestMessage.diff(
+        vscode.l10n.t('The model chose {0}.', chosen ?? none),
+        expected.join(', ') || none,
+        chosen ?? none,
+      ),
+    );
+}
+
+function summaryOf({ cases, caveats, local, model }: EvalRun): string[] {
+  const scored = cases.filter(({ correct }) => correct !== null);
+  const right = scored.filter(({ correct }) => correct).length;
+  const answerer = local ? vscode.l10n.t('a server on this machine') : model;
+  return [
+    vscode.l10n.t(
+      '{0} of {1} right ({2}), answered by {3}.',
+      right,
+      scored.length,
+      formatShare(right / (scored.length || 1)),
+      answerer,
+    ),
+    ...caveats,
+  ];
+}
