@@ -104,7 +104,7 @@ export function createProgram(): Command {
     .option('--apply <ids...>', 'write these steps, or "all"')
     .option('--no-logs', "do not read the agent's logs for what is never used");
   add('cases [dir]', 'scaffold eval cases, or check their coverage for free', () => import('./commands/cases'))
-    .option('--out <file>', 'the file to write (context-rent.cases.yaml)')
+    .option('--out <file>', 'the file to write (cases.yaml)')
     .addOption(new Option('--check <file>', 'list lost cases, and tools that no case expects').conflicts('out'));
   add('eval [dir]', 'ask a model which tool it picks; this is paid for', () => import('./commands/eval'))
     .requiredOption('--cases <file>', 'a YAML or JSON list of {query, expected, tools?}')

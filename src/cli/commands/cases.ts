@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
+import { defaultCasesPath } from '../../evals/casesFile';
 import { readCases } from '../../evals/selection/cases';
 import { coverageOf } from '../../evals/selection/coverage';
 import { section } from '../../evals/selection/lines';
@@ -16,14 +17,12 @@ interface Options extends CommonOptions {
   readonly check?: string;
 }
 
-const CASES_FILE = 'context-rent.cases.yaml';
-
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const analysis = await new Workspace(dir, options).analyse();
   if (!analysis.summary.complete)
     printNote('some items are not measured, so their tools are missing here; --measure starts the MCP servers');
   if (options.check !== undefined) return check(analysis, resolve(options.check), options);
-  const path = resolve(options.out ?? join(dirname(analysis.project.path), CASES_FILE));
+  const path = resolve(options.out ?? defaultCasesPath(analysis));
   if (existsSync(path)) throw new InputError(`${path}: it exists already; choose another file with --out`);
   if (/\.jsonc?$/i.test(path)) throw new InputError(`${path}: the scaffold is YAML; give it a name that ends in .yaml`);
   writeChanges([{ path, before: undefined, after: scaffoldCases(analysis) }]);
