@@ -103,7 +103,7 @@ async function keepsText(...args: string[]): Promise<void> {
 try {
   await drawExamples();
   await keepsText();
-  await keepsText('--endpoint', `${model.url}/v1`);
+  await keepsText('--openai-url', `${model.url}/v1`);
 } finally {
   model.close();
 }

@@ -4,6 +4,7 @@ import { earlierState } from '../../analysis/changes';
 import { stateKeyOf } from '../../analysis/stateKey';
 import { InputError } from '../../base/errors';
 import { formatCount, plural } from '../../base/wording';
+import { addressOf, modelIdOf } from '../../evals/selection/endpoint';
 import { sweepOfOutput } from '../../evals/sweep/output';
 import { prepareSweep } from '../../evals/sweep/prepare';
 import { CONFIG_FILE, type Provider } from '../../evals/sweep/promptfoo';
@@ -20,7 +21,7 @@ interface Options extends CommonOptions {
   readonly out?: string;
   readonly seed?: string;
   readonly lengths?: string;
-  readonly endpoint?: string;
+  readonly openaiUrl?: string;
   readonly results?: string;
   readonly compare?: boolean;
   readonly base?: string;
@@ -43,14 +44,10 @@ function wholeNumber(option: string, written: string): number {
   return Number(written);
 }
 
-function providerOf({ endpoint, home }: Options): Provider {
-  const baseUrl = endpoint ?? (currentHost(home).env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com');
-  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search)
-    throw new InputError(
-      `${endpoint === undefined ? 'ANTHROPIC_BASE_URL' : '--endpoint'} must be an http or https address without credentials or a query`,
-    );
-  return { kind: endpoint === undefined ? 'anthropic' : 'openai', baseUrl: url.href.replace(/\/$/, '') };
+function providerOf({ openaiUrl, home }: Options): Provider {
+  const kind = openaiUrl === undefined ? 'anthropic' : 'openai';
+  const url = addressOf({ kind, key: '', baseUrl: openaiUrl ?? currentHost(home).env.ANTHROPIC_BASE_URL });
+  return { kind, baseUrl: url.origin + url.pathname.replace(/\/$/, '') };
 }
 
 function quoted(path: string): string {
@@ -59,12 +56,13 @@ function quoted(path: string): string {
 }
 
 function write(analysis: Analysis, task: string, out: string, options: Options): void {
+  const provider = providerOf(options);
   const { files, requests, tokens, caveats } = prepareSweep(analysis, {
     questions: readTask(resolve(task)),
     seed: wholeNumber('--seed', options.seed ?? '1'),
     lengths: (options.lengths ?? '0,8000,32000').split(',').map((length) => wholeNumber('--lengths', length)),
-    provider: providerOf(options),
-    model: (options.endpoint !== undefined && options.model) || analysis.summary.model,
+    provider,
+    model: modelIdOf(analysis, { ...provider, key: '' }),
   });
   for (const [name, text] of Object.entries(files)) writeAtomically(resolve(out, name), text, 0o600);
   const [config, results] = [join(out, CONFIG_FILE), join(out, 'results.json')];

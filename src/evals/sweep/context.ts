@@ -1,6 +1,7 @@
 import type { Analysis } from '../../analysis/analysis';
 import { listOf } from '../../base/wording';
 import type { SentTool } from '../../tokens/counter';
+import { systemPrompt, workspaceCatalog } from '../selection/catalog';
 
 interface FixedContext {
   readonly system: string;
@@ -9,13 +10,13 @@ interface FixedContext {
   readonly caveats: readonly string[];
 }
 
-export function contextOf({ items, summary }: Analysis): FixedContext {
-  const tools = items.flatMap(({ tool, load }) => (tool && load === 'always' ? [tool] : []));
+export function contextOf(analysis: Analysis): FixedContext {
+  const { items, summary } = analysis;
+  const catalog = workspaceCatalog(analysis);
+  const tools = catalog.filter(({ item }) => item?.tool && item.load === 'always').map(({ tool }) => tool);
   const unmeasured = items.filter(({ tokens }) => tokens === null).map(({ name }) => name);
   return {
-    system: items
-      .flatMap(({ text, tool, load }) => (text && load !== 'never' && !(tool && load === 'always') ? [text] : []))
-      .join('\n\n'),
+    system: systemPrompt(analysis, catalog),
     tools,
     caveats: [
       ...(items.some(({ kind }) => kind === 'built-in')

@@ -3,6 +3,7 @@ import { InputError } from '../../base/errors';
 import { readInputFile } from '../../files/disk';
 import { parseJson } from '../../formats/json';
 import { validateInput } from '../../formats/validate';
+import { isLocal } from '../selection/endpoint';
 import { providerId } from './promptfoo';
 import { conditionsSchema, countSchema, type Sweep, type SweepPoint } from './results';
 
@@ -28,8 +29,8 @@ const outputSchema = v.object({
 
 type Row = v.InferOutput<typeof rowSchema>;
 
-export function isLoopback(address: string): boolean {
-  return URL.canParse(address) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
+function isLoopback(baseUrl: string): boolean {
+  return URL.canParse(baseUrl) && isLocal({ kind: 'openai', key: '', baseUrl });
 }
 
 /** Reads what `promptfoo eval --output FILE.json` wrote for one of our configurations. */

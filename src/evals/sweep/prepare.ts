@@ -5,9 +5,9 @@ import { InputError } from '../../base/errors';
 import { fingerprint } from '../../base/hash';
 import { LIMITS } from '../../base/limits';
 import { formatCount } from '../../base/wording';
+import { isLocal } from '../selection/endpoint';
 import { contextOf } from './context';
 import { fillerOf } from './filler';
-import { isLoopback } from './output';
 import { promptfooFiles, type Provider } from './promptfoo';
 import type { Question } from './task';
 
@@ -46,7 +46,7 @@ export function prepareSweep(analysis: Analysis, request: SweepRequest): Prepare
     lengths,
     model,
     counter: counter.name,
-    local: isLoopback(provider.baseUrl),
+    local: isLocal({ ...provider, key: '' }),
     questions: questions.length,
   };
   const asked = sum(questions.map(({ question }) => fixed + counter.text(question)));

@@ -82,7 +82,11 @@ function asLiteral(text: string): string {
 }
 
 function anthropicRequest({ system, tools }: Contents): JsonObject {
-  const sent = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
+  const sent = tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    input_schema: { ...inputSchema, type: 'object' },
+  }));
   return {
     extraBodyKey: 'extra_body',
     body: { ...(system && { system }), ...(sent.length > 0 && { tools: sent }), messages: [] },
@@ -92,7 +96,7 @@ function anthropicRequest({ system, tools }: Contents): JsonObject {
 function openAiRequest({ system, tools }: Contents): JsonObject {
   const sent = tools.map(({ name, description, inputSchema }) => ({
     type: 'function',
-    function: { name, description, parameters: inputSchema },
+    function: { name, description, parameters: { ...inputSchema, type: 'object' } },
   }));
   return {
     extraBodyKey: 'passthrough',

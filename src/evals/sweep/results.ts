@@ -83,18 +83,22 @@ export function readSweeps(analysis: Analysis): Sweep[] {
     .sort((a, b) => b.date.localeCompare(a.date));
 }
 
+function conditionsOf({ task, seed, lengths, model, local, counter = 'unknown' }: Sweep): Record<string, string> {
+  return {
+    'task differs': task,
+    'seed differs': String(seed),
+    'lengths differ': lengths.join(','),
+    'model differs': local ? `${model} on this machine` : model,
+    'counter differs': counter,
+  };
+}
+
 /** Names what makes two sweeps incomparable. */
 export function sweepDifference(a: Sweep, b: Sweep): string | undefined {
-  const conditions: [string, (sweep: Sweep) => string | undefined][] = [
-    ['task differs', ({ task }) => task],
-    ['seed differs', ({ seed }) => String(seed)],
-    ['lengths differ', ({ lengths }) => lengths.join(',')],
-    ['model differs', ({ model, local }) => (local ? `${model} on this machine` : model)],
-    ['counter differs', ({ counter }) => counter],
-  ];
-  const differences = conditions
-    .filter(([, read]) => read(a) !== read(b))
-    .map(([words, read]) => `the ${words} (${read(a) ?? 'unknown'} before, ${read(b) ?? 'unknown'} after)`);
+  const after = conditionsOf(b);
+  const differences = Object.entries(conditionsOf(a))
+    .filter(([words, before]) => before !== after[words])
+    .map(([words, before]) => `the ${words} (${before} before, ${after[words] ?? ''} after)`);
   return differences.length > 0 ? differences.join('; ') : undefined;
 }
 
