@@ -160,6 +160,7 @@ function showResult(
 
 function summaryOf({ cases, caveats, local, model }: EvalRun): string[] {
   const scored = cases.filter(({ correct }) => correct !== null);
+  if (scored.length === 0) return [vscode.l10n.t('No request was answered.')];
   const right = scored.filter(({ correct }) => correct).length;
   const answerer = local ? vscode.l10n.t('a server on this machine') : model;
   return [
@@ -167,7 +168,7 @@ function summaryOf({ cases, caveats, local, model }: EvalRun): string[] {
       '{0} of {1} right ({2}), answered by {3}.',
       right,
       scored.length,
-      formatShare(right / (scored.length || 1)),
+      formatShare(right / scored.length),
       answerer,
     ),
     ...caveats,

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { startStandInModel } from '../support/standInModel';
-import { runSweepLikePromptfoo } from '../support/sweepResults';
+import { runSweepLikePromptfoo, startForgetfulModel } from '../support/sweepResults';
 import { Scratch } from '../support/workspace';
 
 describe('the whole loop on the example', () => {
   let model: Awaited<ReturnType<typeof startStandInModel>>;
+  let forgetful: Awaited<ReturnType<typeof startForgetfulModel>>;
   let scratch: Scratch;
 
   const run = async (...args: string[]) => {
@@ -15,7 +16,7 @@ describe('the whole loop on the example', () => {
   const sweep = async (seed: string) => {
     const out = `${scratch.base}/sweep-${Date.now()}`;
     await run('sweep', '--task', 'task.yaml', '--out', out, '--seed', seed, '--lengths', '0,2000');
-    await run('sweep', '--results', await runSweepLikePromptfoo(out, model.url));
+    await run('sweep', '--results', await runSweepLikePromptfoo(out, forgetful.url));
   };
   const review = async () => {
     const { json, status } = await scratch.cli('review', '--json');
@@ -28,10 +29,11 @@ describe('the whole loop on the example', () => {
 
   before(async () => {
     model = await startStandInModel();
+    forgetful = await startForgetfulModel();
     scratch = Scratch.ofExamples();
     scratch.env = { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: model.url };
   });
-  after(() => model.close());
+  after(() => [model, forgetful].forEach(({ close }) => close()));
 
   it('refuses a reduction with no baseline, and an over-stuffed agent', async () => {
     const { reduction, quality, loading } = await review();

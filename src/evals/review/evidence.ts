@@ -15,7 +15,12 @@ export function curation(runs: readonly EvalRun[], states: States, lostQueries: 
       verdict: 'fail',
       figures: [`Coverage was lost: no expected tool is left for ${listOf(lost.map((query) => `"${query}"`))}.`],
     };
-  const pair = pairOf(runs, states, 'selection eval');
+  // A run of a few cases from the Testing view does not replace a whole one.
+  const pair = pairOf(
+    runs.toSorted((a, b) => b.cases.length - a.cases.length),
+    states,
+    'selection eval',
+  );
   if ('verdict' in pair) return pair;
   if (pair.before.model !== pair.after.model)
     return noEvidence(`The model differs: ${pair.before.model} against ${pair.after.model}.`);
@@ -56,6 +61,8 @@ export function reliability(sweeps: readonly Sweep[], states: States): Outcome {
     ),
     modelLine(pair.after),
   ];
+  if (scored.every(({ before }) => before === 0) && scored.length > 0)
+    return noEvidence(...figures, 'No question passed on the baseline, so nothing could get worse.');
   if (scored.some(({ before, after }) => after < before)) return { verdict: 'fail', figures };
   return scored.length < rates.length || scored.length === 0
     ? noEvidence(...figures, 'Some requests failed. Run the sweep again.')

@@ -9,7 +9,7 @@ import { findCasesFile } from '../casesFile';
 import { readCases } from '../selection/cases';
 import { coverageOf } from '../selection/coverage';
 import { readRuns } from '../selection/runs';
-import { readSweeps, type Sweep } from '../sweep/results';
+import { pairOfSweeps, readSweeps, type Sweep } from '../sweep/results';
 import { curation, reliability } from './evidence';
 import { definitionQuality, onDemandLoading, reduction } from './files';
 import { noEvidence, type Outcome, type Verdict } from './verdict';
@@ -49,11 +49,11 @@ export async function reviewOf(session: Session, analysis: Analysis, options: Re
   const verdicts: Verdict[] = [];
   for (const [dimension, check] of Object.entries(checks))
     verdicts.push({ dimension, ...(await unlessUnreadable(check)) });
-  const [before, after] = [states.before, states.after].map((key) => sweeps.find(({ state }) => state === key));
+
   return {
     passed: verdicts.every(({ verdict }) => verdict === 'pass'),
     verdicts,
-    sweeps: { before: before === after ? undefined : before, after },
+    sweeps: pairOfSweeps(sweeps, states.after, states.before),
   };
 }
 

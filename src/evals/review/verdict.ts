@@ -25,7 +25,7 @@ interface Evidence {
   readonly local: boolean;
 }
 
-/** The newest evidence for each state, or what is missing. `all` is newest first. */
+/** The first evidence for each state, or what is missing. */
 export function pairOf<T extends Evidence>(
   all: readonly T[],
   states: States,
