@@ -14,7 +14,9 @@ import { ConversationGauge } from './gauge';
 import { Page } from './page';
 import { registerPickers } from './pickers';
 import { Previews } from './previews';
+import { registerProjectFileCompletion } from './projectFileCompletion';
 import { registerQuickFixes } from './quickFixes';
+import { registerReportTool } from './reportTool';
 import { registerServerCommands } from './servers';
 import { Settings } from './settings';
 import { registerSlimming } from './slimming';
@@ -54,6 +56,8 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerPickers(parts));
   all.own(registerSlimming(parts));
   all.own(registerWeighing(parts));
+  all.own(registerProjectFileCompletion(parts));
+  all.own(registerReportTool(parts));
   all.own(new SelectionTests(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));

@@ -8,6 +8,7 @@ import { everyClient } from '../plan/trial';
 import { MODEL_IDS } from '../tokens/models';
 import { CTOK, describeDownload, downloadVocabulary, vocabularyFolder } from '../tokens/vocabularyFiles';
 import type { ItemUse, Usage } from '../usage/usage';
+import { briefOf } from '../views/brief';
 import { columnOf, type ClientColumn } from '../views/comparison';
 import { itemsIn, lensesOf, looksLikeAgentFile, sourceLenses, switchLens, type Lens } from '../views/lenses';
 import { rowsOf, type Row } from '../views/rows';
@@ -155,6 +156,10 @@ export class BudgetService {
 
   async compare(): Promise<ClientColumn[]> {
     return (await everyClient(this.session, this.analysis)).map(columnOf);
+  }
+
+  brief(): string {
+    return briefOf(this.analysis);
   }
 
   choices(): Choices {

@@ -26,7 +26,7 @@ describe('the selection eval in the Testing view', () => {
       await editor.page.getByText('Anthropic API key').waitFor();
       await editor.answer('dummy-key');
       // Checked before sending, so that a setting which did not apply cannot lead to the live API.
-      assert.match(await editor.dialogText(), /Send 2 requests.*goes to http:\/\/127\.0\.0\.1:.*costs about \$/);
+      assert.match(await editor.dialogText(), /Send 2 requests.*goes to http:\/\/127\.0\.0\.1:.*about [\d,]+ tokens/);
       assert.equal(model.requests.length, 0);
       await editor.clickDialogButton('Send');
       for (const label of [/Print a shipping label \(Passed/, /Get the order details \(Failed/])
