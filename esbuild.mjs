@@ -1,8 +1,10 @@
 // Usage: node esbuild.mjs [OUTPUT_FOLDER]
+import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
+import { codeCacheName } from './scripts/chunkLoader.mjs';
 import { licenceNotices } from './scripts/notices.mjs';
 import { retireChunks, writeOutput } from './scripts/output.mjs';
 
@@ -24,29 +26,38 @@ const common = {
 };
 
 async function buildPrograms() {
+  const folder = path.join(outdir, 'chunks');
   const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: { cli: 'src/cli/main.ts', worker: 'src/service/worker.ts' },
+    outdir: folder,
+    outExtension: { '.js': '.cjs' },
+    entryNames: '[name]-[hash]',
+    // esbuild splits ES modules only, so each chunk is converted afterwards.
     format: 'esm',
     splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
-    // CommonJS dependencies load Node's own modules through `require`.
-    banner: {
-      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-    },
   });
-  const chunks = outputFiles.filter((file) => path.dirname(file.path) !== outdir);
-  // Chunks go first, so that an entry point never names one that is not there yet.
-  for (const chunk of chunks) writeOutput(chunk.path, chunk.text);
-  for (const file of outputFiles.filter((output) => !chunks.includes(output))) {
-    if (path.basename(file.path) !== 'cli.js') writeOutput(file.path, file.text);
-    else writeOutput(file.path, file.text.replace(/^(#!.*\n)?/, '#!/usr/bin/env node\n'), 0o755);
+  const asCommonJs = { format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false } };
+  for (const { path: file, text } of outputFiles) {
+    writeOutput(file, `"use strict";${(await transform(text, asCommonJs)).code}`);
   }
-  retireChunks(
-    path.join(outdir, 'chunks'),
-    chunks.map((chunk) => path.basename(chunk.path)),
+  const chunks = outputFiles.map((file) => path.basename(file.path));
+  const [cli, worker] = ['src/cli/main.ts', 'src/service/worker.ts'].map((source) =>
+    path.basename(Object.keys(metafile.outputs).find((file) => metafile.outputs[file].entryPoint === source)),
   );
+  const warmUp = spawnSync(process.execPath, [path.join(root, 'scripts/codeCache.mjs'), folder, cli], { env: {} });
+  if (warmUp.status !== 0) throw new Error(`The built command line does not run:\n${warmUp.stderr}`);
+  // Launchers go last, so that they never name a chunk that is not there yet.
+  writeOutput(path.join(outdir, 'cli.js'), `#!/usr/bin/env node\n${await launcher(cli)}`, 0o755);
+  writeOutput(path.join(outdir, 'worker.js'), await launcher(worker));
+  retireChunks(folder, [...chunks, ...chunks.map(codeCacheName)]);
   return metafile;
+}
+
+async function launcher(entry) {
+  const contents = `import { runChunk } from './scripts/chunkLoader.mjs';
+    runChunk(import.meta.dirname + '/chunks', ${JSON.stringify(entry)});`;
+  return (await build({ ...common, format: 'esm', stdin: { contents, resolveDir: root } })).outputFiles[0].text;
 }
 
 async function buildExtension() {

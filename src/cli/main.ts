@@ -11,9 +11,7 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
 });
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
+function fail(error: unknown): void {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else if (error instanceof Error && error.name === 'AbortError') process.exitCode = INTERRUPTED;
   else {
@@ -23,3 +21,5 @@ try {
     process.exitCode = BAD_INPUT;
   }
 }
+
+createProgram().parseAsync().catch(fail);

@@ -1,0 +1,36 @@
+// Bundled into dist/cli.js and dist/worker.js. Node 20 has no compile cache of its own, and its ES module loader
+// takes none, so the chunks are CommonJS and are loaded here.
+import { createRequire } from 'node:module';
+
+// Importing these would also load everything that they offer lazily, such as streams.
+const require = createRequire(import.meta.url);
+const fs = require('node:fs');
+const path = require('node:path');
+const { Script } = require('node:vm');
+
+/** Compiled code suits one engine only. Any other finds no such file, and compiles the source. */
+export function codeCacheName(chunk) {
+  return `${chunk}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
+}
+
+/** Runs a chunk. Gives the scripts by file name; those that are loaded later are added. */
+export function runChunk(folder, entry) {
+  const scripts = new Map();
+  const modules = new Map();
+  const load = (name) => {
+    if (modules.has(name)) return modules.get(name).exports;
+    const filename = path.join(folder, name);
+    const cache = codeCacheName(filename);
+    const script = new Script(`(function(module,exports,require){${fs.readFileSync(filename, 'utf8')}\n})`, {
+      filename,
+      cachedData: fs.existsSync(cache) ? fs.readFileSync(cache) : undefined,
+    });
+    const module = { exports: {} };
+    modules.set(name, module);
+    scripts.set(name, script);
+    script.runInThisContext()(module, module.exports, (id) => (id.startsWith('./') ? load(id.slice(2)) : require(id)));
+    return module.exports;
+  };
+  load(entry);
+  return scripts;
+}
