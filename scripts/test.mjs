@@ -1,4 +1,4 @@
-// Usage: node scripts/test.mjs STEP[,STEP...] [mocha arguments]. Steps: unit, host, ui, lint, typecheck.
+// Usage: node scripts/test.mjs STEP[,STEP...] [mocha arguments]. Steps: unit, host, ui, install, lint, typecheck.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -32,6 +32,7 @@ const STEPS = {
   unit: () => suite(build() && mocha('unit')),
   host: () => suite(build() && runTypeScript('scripts/editor/hostSuite.ts', ...mochaArguments)),
   ui: () => suite(runTypeScript('scripts/editor/provide.ts') && run('scripts/package.mjs', vsix) && mocha('ui')),
+  install: () => suite(mocha('install')),
   lint: () => check(run('node_modules/eslint/bin/eslint.js', '.')),
   typecheck: () => check(run('node_modules/typescript/bin/tsc')),
 };

@@ -5,10 +5,10 @@ import path from 'node:path';
 
 export type Files = Record<string, string | Buffer | { link: string } | object>;
 
-const root = process.env.CONTEXT_RENT_ROOT ?? process.cwd();
-export const CLI = path.join(root, 'dist/cli.js');
-export const FIXTURE_SERVER = path.join(root, 'test/support/mcp/fixtureServer.mjs');
-export const EXAMPLES = path.join(root, 'examples');
+export const ROOT = process.env.CONTEXT_RENT_ROOT ?? process.cwd();
+export const CLI = path.join(ROOT, 'dist/cli.js');
+export const FIXTURE_SERVER = path.join(ROOT, 'test/support/mcp/fixtureServer.mjs');
+export const EXAMPLES = path.join(ROOT, 'examples');
 
 const made: string[] = [];
 process.once('exit', () => made.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
