@@ -21,7 +21,7 @@ import { registerServerCommands } from './servers';
 import { Settings } from './settings';
 import { registerSlimming } from './slimming';
 import { createStatusBar } from './statusBar';
-import { SelectionTests } from './testing';
+import { registerTesting } from './testing';
 import { CostTree } from './tree';
 import { registerWeighing } from './weigh';
 
@@ -58,7 +58,7 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerWeighing(parts));
   all.own(registerProjectFileCompletion(parts));
   all.own(registerReportTool(parts));
-  all.own(new SelectionTests(parts));
+  all.own(registerTesting(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));
   return { budget, settings, statusBar: statusBar.item, gauge, tree, clients };

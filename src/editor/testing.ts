@@ -8,8 +8,27 @@ import { labelText, rangeOf, registerCommands, requireTrust, type Parts } from '
 import { askForApiKey } from './counters';
 import { Disposables } from './disposable';
 
+/** A test controller puts an icon in the activity bar, so it is made only once a folder has cases. */
+export function registerTesting(parts: Parts): vscode.Disposable {
+  const all = new Disposables();
+  let tests: SelectionTests | undefined;
+  all.own(
+    parts.budget.onDidChange(({ snapshot }) => {
+      if (snapshot?.hasConfig && snapshot.hasCases) tests ??= all.own(new SelectionTests(parts));
+    }),
+  );
+  all.own(registerCommands(parts, { scaffoldCases: () => scaffold(parts) }));
+  return all;
+}
+
+async function scaffold({ budget, core }: Parts): Promise<void> {
+  await budget.current();
+  const [document] = await applyChanges(budget, [await core.evals.scaffold()]);
+  if (document) await vscode.window.showTextDocument(document);
+}
+
 /** The selection cases in the Testing view. They are read only once that view asks for them. */
-export class SelectionTests extends Disposables {
+class SelectionTests extends Disposables {
   private readonly controller = this.own(
     vscode.tests.createTestController('contextRent.selection', vscode.l10n.t('Tool selection')),
   );
@@ -28,7 +47,6 @@ export class SelectionTests extends Disposables {
         ({ uri }) => this.isWanted && /cases\.(yaml|json)$/.test(uri.path) && this.list(),
       ),
     );
-    this.own(registerCommands(parts, { scaffoldCases: () => this.scaffold() }));
   }
 
   private async discover(): Promise<void> {
@@ -53,13 +71,6 @@ export class SelectionTests extends Disposables {
       return item;
     });
     this.controller.items.replace(items);
-  }
-
-  private async scaffold(): Promise<void> {
-    const { budget, core } = this.parts;
-    await budget.current();
-    const [document] = await applyChanges(budget, [await core.evals.scaffold()]);
-    if (document) await vscode.window.showTextDocument(document);
   }
 
   private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {

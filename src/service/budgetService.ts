@@ -4,6 +4,7 @@ import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
 import { allClients, clientsInUse, hasAgentConfig } from '../clients/registry';
+import { findCasesFile } from '../evals/casesFile';
 import { everyClient } from '../plan/trial';
 import { MODEL_IDS } from '../tokens/models';
 import { CTOK, describeDownload, downloadVocabulary, vocabularyFolder } from '../tokens/vocabularyFiles';
@@ -24,6 +25,7 @@ export interface Snapshot {
   readonly servers: number;
   readonly unmeasuredServers: number;
   readonly awaitsApi: boolean;
+  readonly hasCases: boolean;
 }
 
 export type ShownRow = Omit<Row, 'children'> & {
@@ -37,7 +39,7 @@ export type ShownRow = Omit<Row, 'children'> & {
   readonly serverId?: string;
 };
 
-export interface Choices {
+interface Choices {
   readonly clients: readonly {
     id: string;
     label: string;
@@ -100,6 +102,7 @@ export class BudgetService {
         ({ id, tokens }) => tokens === null && scan.servers.some(({ itemId }) => itemId === id),
       ).length,
       awaitsApi: api?.isProvisional ?? false,
+      hasCases: findCasesFile(analysis) !== undefined,
     };
   }
 
