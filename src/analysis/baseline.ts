@@ -67,7 +67,10 @@ export function pinnedWeights(analysis: Analysis): Weights {
   const { path, clients } = readBaseline(analysis);
   const { summary } = analysis;
   const pinned = Object.hasOwn(clients, summary.client) ? clients[summary.client] : undefined;
-  if (!pinned) throw new InputError(`${path}: no baseline is pinned for ${summary.clientLabel}; pin one first`);
+  if (!pinned)
+    throw new InputError(
+      `no baseline is pinned for ${summary.clientLabel}; pin one first with "context-rent baseline"`,
+    );
   for (const key of ['model', 'counter'] as const) {
     if (pinned[key] === summary[key]) continue;
     throw new InputError(

@@ -1,5 +1,7 @@
 import { InputError } from '../base/errors';
 import { differenceOf, weightsOf, type Difference, type Weights } from '../budget/difference';
+import { allClients, CLIENTS } from '../clients/registry';
+import { readProjectFile, type ProjectFile } from '../project/projectFile';
 import type { Analysis, Summary } from './analysis';
 import { pinnedState, pinnedWeights } from './baseline';
 import type { AnalysisRequest } from './request';
@@ -29,18 +31,35 @@ export async function projectOnly(session: Session, analysis: Analysis): Promise
   return session.analyseFully({ ...underSameConditions(analysis), scope: 'project' });
 }
 
-/** The key of the state at a git revision, or of the pinned one. */
-export async function earlierState(session: Session, analysis: Analysis, base: string): Promise<string | undefined> {
-  return base === BASELINE ? pinnedState(analysis) : stateKeyOf(await analyseRevision(session, analysis, base));
+export function projectAt(session: Session, { request, place }: Analysis, revision: string): ProjectFile {
+  const tree = session.revisions.treeAt(request.folder, revision, session.disk.view());
+  return readProjectFile(tree, place.cwd, place.root);
 }
 
-export function analyseRevision(session: Session, analysis: Analysis, revision: string): Promise<Analysis> {
+/** An agent of the user's own may be newer than the revision. */
+function isNewSince(session: Session, analysis: Analysis, revision: string): boolean {
+  const { client } = analysis;
+  if (CLIENTS.includes(client)) return false;
+  const project = projectAt(session, analysis, revision);
+  return !project.problem && !allClients(project).some(({ id }) => id === client.id);
+}
+
+/** The key of the state at a git revision, or of the pinned one. */
+export async function earlierState(session: Session, analysis: Analysis, base: string): Promise<string | undefined> {
+  if (base === BASELINE) return pinnedState(analysis);
+  return isNewSince(session, analysis, base) ? undefined : stateKeyOf(await analyseRevision(session, analysis, base));
+}
+
+export async function analyseRevision(session: Session, analysis: Analysis, revision: string): Promise<Analysis> {
+  if (isNewSince(session, analysis, revision))
+    throw new InputError(`context-rent.yaml has no agent ${analysis.client.id} at ${revision}`);
   return session.analyseFully({ ...underSameConditions(analysis), revision, overlay: undefined, openFiles: undefined });
 }
 
 /** What the items weighed at a git revision, or in the baseline, which has project scope. */
-export async function earlierWeights(session: Session, analysis: Analysis, base: string): Promise<Weights> {
+async function earlierWeights(session: Session, analysis: Analysis, base: string): Promise<Weights> {
   if (base === BASELINE) return pinnedWeights(analysis);
+  if (isNewSince(session, analysis, base)) return { items: [] };
   const { summary, items, scan } = await analyseRevision(session, analysis, base);
   if (summary.counter !== analysis.summary.counter)
     throw new InputError(

@@ -8,9 +8,10 @@ import { DEFAULT_LEVELS, totalOf } from '../budget/totals';
 import { allClients } from '../clients/registry';
 import type { ServerDefinition } from '../mcp/definition';
 import { entryOf } from '../mcp/snapshot';
-import { readProjectFile, type ProjectFile } from '../project/projectFile';
+import type { ProjectFile } from '../project/projectFile';
 import { PROJECT_FILE, type Ceiling } from '../project/schema';
 import type { Analysis, Summary } from './analysis';
+import { projectAt } from './changes';
 import { ceilingOf } from './committed';
 import { gatedFigure, type Gated } from './gatedFigure';
 import { requestFor } from './otherClients';
@@ -115,11 +116,6 @@ function growthOf(before: Weights, after: Weights): ItemChange[] {
   const hasGrown = (change: Change): boolean => (change.after ?? 0) > (change.before ?? 0);
   const grown = differenceOf(before, after).items.filter(hasGrown);
   return grown.map((item) => ({ ...item, headings: item.headings.filter(hasGrown) }));
-}
-
-function projectAt(session: Session, { request, place }: Analysis, revision: string): ProjectFile {
-  const tree = session.revisions.treeAt(request.folder, revision, session.disk.view());
-  return readProjectFile(tree, place.cwd, place.root);
 }
 
 async function ifPossible<T>(task: () => T | Promise<T>): Promise<T | undefined> {

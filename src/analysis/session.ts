@@ -84,6 +84,7 @@ export class Session {
         version,
         editor: request.editor,
         measurementOf,
+        namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
         sentPath: (path): string => (isCommitted ? fixedPath(place.root, path) : path),
       },
       client.label,

@@ -35,6 +35,8 @@ export interface ScanContext extends Place {
   /** One of the client's `versions`. */
   readonly version?: string;
   readonly measurementOf: MeasurementLookup;
+  /** Files are named from here: the folder of `context-rent.yaml`, or else the one that was opened. */
+  readonly namedFrom: string;
   /** An absolute path as it appears in a request. A gate makes it the same on every machine. */
   readonly sentPath: (path: string) => string;
   readonly editor?: EditorFacts;

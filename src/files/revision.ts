@@ -60,7 +60,8 @@ export class Revisions {
 
   /** What git does not hold comes from `disk`: files outside the repository, ignored files and submodules. */
   treeAt(folder: string, revision: string, disk: FileTree): FileTree {
-    const root = findGitRoot(disk, disk.realPath(folder));
+    const start = disk.realPath(folder);
+    const root = findGitRoot(disk, start);
     if (!root) throw new InputError(`${folder}: is not in a git repository, so it has no revision ${revision}`);
     const git = gitIn(root, this.host);
     const id = commitOf(git, revision);
@@ -71,11 +72,12 @@ export class Revisions {
     for (const old of [...this.commits.keys()].slice(0, -KEPT_COMMITS)) this.commits.delete(old);
     const ignored = recordsOf(git, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
     const kept = ['.git', ...ignored, ...commit.submodules].map((path) => resolve(root, path));
-    return treeOf(commit, new Set(kept), disk);
+    return treeOf(commit, new Set(kept), new Set(ancestors(start, root)), disk);
   }
 }
 
-function treeOf(commit: Commit, kept: ReadonlySet<string>, disk: FileTree): FileTree {
+/** `folders` are there even if the commit lacks them, so that a project that is newer starts out empty. */
+function treeOf(commit: Commit, kept: ReadonlySet<string>, folders: ReadonlySet<string>, disk: FileTree): FileTree {
   const { root, entries } = commit;
   const keptParents = new Set([...kept].flatMap((path) => ancestors(dirname(path), root)));
   const isOnDisk = (real: string): boolean =>
@@ -98,6 +100,7 @@ function treeOf(commit: Commit, kept: ReadonlySet<string>, disk: FileTree): File
   const kind = (path: string): EntryKind | undefined => {
     const real = realPath(path);
     const mode = entries.get(real)?.mode;
+    if (mode === undefined && folders.has(real)) return 'folder';
     if (mode === undefined) return isOnDisk(real) ? disk.kind(real) : undefined;
     // A link that is left after resolving is part of a loop.
     return mode === MODES.link ? undefined : mode === MODES.folder ? 'folder' : 'file';

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { usageOf } from '../../analysis/usage';
 import { formatCount, formatShare } from '../../base/wording';
 import { differenceOf, weightsOf } from '../../budget/difference';
@@ -15,8 +16,7 @@ interface Options extends CommonOptions {
 
 export async function run(given: string | undefined, options: Options): Promise<void> {
   // `--apply` takes every word after it, so a folder that comes last arrives as an id.
-  const trailing =
-    given === undefined ? options.apply?.slice(1).find((word) => /^([./\\]|[a-z]:[\\/])/i.test(word)) : undefined;
+  const trailing = given === undefined ? options.apply?.slice(1).find(isPath) : undefined;
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
   const analysis = await offlineAnalysis(session, await workspace.analyse());
@@ -65,6 +65,10 @@ export async function run(given: string | undefined, options: Options): Promise<
       : ['Apply steps with: context-rent plan --apply ID... (or --apply all)']),
     ...unmeasured,
   ]);
+}
+
+function isPath(word: string): boolean {
+  return /^([./\\]|[a-z]:[\\/])/i.test(word) || (word !== 'all' && existsSync(word));
 }
 
 function stepLines({ id, title, saves, givesUp, warnings }: Step): string[] {

@@ -95,7 +95,12 @@ function store(analysis: Analysis, results: string, options: Options): void {
 async function compare(workspace: Workspace, { base, json }: Options): Promise<void> {
   const analysis = await workspace.analyse();
   const earlier = base === undefined ? undefined : await earlierState(workspace.session, analysis, base);
-  if (base !== undefined && earlier === undefined) throw new InputError('no baseline is pinned; pin one first');
+  if (base !== undefined && earlier === undefined)
+    throw new InputError(
+      base === 'baseline'
+        ? 'no baseline is pinned; pin one first with "context-rent baseline"'
+        : `this agent did not exist at ${base}`,
+    );
   const { before, after } = pairOfSweeps(readSweeps(analysis), stateKeyOf(analysis), earlier);
   if (!after) throw new InputError('no sweep of the current files is stored');
   if (!before)

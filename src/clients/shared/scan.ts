@@ -79,8 +79,8 @@ export class Scan {
 
   /** Relative to the project, or starting with `~`. */
   nameOf(path: string): string {
-    const { root, host } = this.context;
-    if (this.scopeOf(path) === 'project') return relativeSlashed(root, path);
+    const { namedFrom, host } = this.context;
+    if (this.scopeOf(path) === 'project') return relativeSlashed(namedFrom, path);
     return isInside(host.home, path) ? `~/${relativeSlashed(host.home, path)}` : toSlashes(path);
   }
 

@@ -1,10 +1,12 @@
 import { groupBy, unique } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
 import type { Choice } from '../../report/item';
 import type { Rivalry } from './rivalry';
 import { candidatesOf } from './tool/candidates';
 import { compare } from './tool/compare';
 import { type Job, jobOf } from './tool/job';
 import { serverOf } from './tool/server';
+import { stem, wordsOf, wordsOfName } from './tool/terms';
 
 /** A crowd of copies is reported as a chain, not as every pair. */
 const MOST_EARLIER_RIVALS = 6;
@@ -36,7 +38,17 @@ export function toolRivals(tools: readonly Choice[]): Rivalry[] {
   return rivalries;
 }
 
+const stemsOf = memoByObject(
+  ({ name, description }: Choice): ReadonlySet<string> =>
+    new Set([...wordsOfName(name), ...wordsOf(description)].map(stem)),
+);
+
+/** Synonyms make tools rivals too, but only a word that both use can be quoted of both. */
 function sharedTerms(a: Job, b: Job): string[] {
   const terms = unique([...a.objects, ...b.objects, ...a.claim.keys()]);
-  return terms.flatMap((term) => (b.claim.has(term) ? (a.claim.get(term) ?? []) : []));
+  const isInBoth = (word: string): boolean => [a, b].every(({ tool }) => stemsOf(tool).has(stem(word)));
+  return terms.flatMap((term) => {
+    const [ofA, ofB] = [a.claim.get(term), b.claim.get(term)];
+    return ofA && ofB ? ([ofA, ofB].find(isInBoth) ?? []) : [];
+  });
 }

@@ -16,10 +16,14 @@ export interface Source {
   readonly items: readonly ScannedItem[];
 }
 
-export function sourceAt({ place }: Analysis, path: string, items: readonly ScannedItem[] = []): Source | undefined {
+export function sourceAt(
+  { place, scan }: Analysis,
+  path: string,
+  items: readonly ScannedItem[] = [],
+): Source | undefined {
   const file = readIfPossible(place.tree, place.tree.realPath(path));
   return file?.validUtf8 && file.utf16Text === undefined && isInside(place.root, file.path)
-    ? { file, name: relativeSlashed(place.root, file.path), items }
+    ? { file, name: relativeSlashed(scan.context.namedFrom, file.path), items }
     : undefined;
 }
 

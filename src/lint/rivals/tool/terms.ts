@@ -26,7 +26,7 @@ function meaningsIn(table: string): Map<string, string> {
   return new Map(lines.flatMap((words) => words.map((word) => [stem(word), words[0] ?? word] as const)));
 }
 
-function stem(word: string): string {
+export function stem(word: string): string {
   if (word.length < 4 || word === 'news') return word;
   const singular = !word.endsWith('s')
     ? word
