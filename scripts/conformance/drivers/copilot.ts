@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run } from '../driver';
-import { COPILOT_FIXTURES, manyTools, server } from '../fixtures/copilot';
+import { COPILOT_FIXTURES } from '../fixtures/copilot';
+import { manyTools, server } from '../fixtures/copilot/parts';
 import { json, withFrontMatter } from '../fixtures/parts';
 import { generateCopilot } from '../generators/copilot';
 import type { Content } from '../request';
