@@ -9,7 +9,7 @@ import type { Site, Workspace } from './workspace';
 
 const PATIENCE_MS = 180_000;
 
-export interface CaptureOptions extends MockOptions {
+interface CaptureOptions extends MockOptions {
   /** Keeps the client running after its last request until this holds, for instance until its log is written. */
   readonly isFinished?: (terminal: Terminal) => boolean | Promise<boolean>;
 }

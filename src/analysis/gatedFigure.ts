@@ -11,7 +11,7 @@ import type { Session } from './session';
 /** A workspace, with the revision and overlay to read it through. */
 export type Gated = Pick<Analysis, 'request' | 'project' | 'place' | 'client'>;
 
-export interface GatedFigure {
+interface GatedFigure {
   readonly analysis: Analysis;
   readonly weights: Weights;
   /** The servers that the figure depends on. */

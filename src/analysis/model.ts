@@ -4,7 +4,7 @@ import type { ProjectFile } from '../project/projectFile';
 import { MODEL_DATA_DATE, normaliseModelId, resolveModel, type Model } from '../tokens/models';
 import type { AnalysisRequest } from './request';
 
-export interface ModelInUse {
+interface ModelInUse {
   readonly model: Model;
   /** The client's release. */
   readonly version?: string;

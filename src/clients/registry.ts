@@ -18,7 +18,7 @@ export const CLIENTS: readonly Client[] = [claudeCode, openCode, codex, gemini, 
 /** Files that several clients read, and that therefore point to none. */
 const SHARED_MARKERS = ['AGENTS.md', '.agents/skills'];
 
-export function ownAgents(project: ProjectFile): Client[] {
+function ownAgents(project: ProjectFile): Client[] {
   return Object.entries(project.settings.agents ?? {}).map(([name, agent]) => ownAgent(name, agent, project));
 }
 

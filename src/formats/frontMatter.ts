@@ -5,7 +5,7 @@ import type { DataDocument } from './document';
 import { inLineEndsOf, restOfLine, type Problem, type Span } from './text';
 import { parseYamlPart } from './yaml';
 
-export interface FrontMatter {
+interface FrontMatter {
   /** The YAML between the fences; absent when the file has none. */
   readonly block?: Span;
   readonly bodyStart: number;

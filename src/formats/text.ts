@@ -68,7 +68,7 @@ export function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(startOfLine(text, offset), offset + 1))?.[0] ?? '';
 }
 
-export function lineEndOf(text: string): string {
+function lineEndOf(text: string): string {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
 }
 

@@ -18,7 +18,7 @@ export interface ListedTool {
   readonly entry: JsonObject;
 }
 
-export interface ToolList {
+interface ToolList {
   readonly tools: readonly ListedTool[];
   readonly instructions?: string;
   /** One for each entry that was left out. */

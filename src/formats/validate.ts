@@ -4,7 +4,7 @@ import type { KeyPath } from '../base/values';
 import { describeProblem, type DataDocument } from './document';
 import type { Problem } from './text';
 
-export type Validated<T> = { readonly value: T } | { readonly problem: Problem };
+type Validated<T> = { readonly value: T } | { readonly problem: Problem };
 
 /** Checks a document against a schema. The problem names the first wrong key and points at it. */
 export function validate<S extends v.GenericSchema>(

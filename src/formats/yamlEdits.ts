@@ -44,7 +44,7 @@ export function appendYamlValue(text: string, keys: KeyPath, value: unknown): st
 }
 
 /** A value on one line, so that it fits at any indentation. */
-export function flow(value: unknown): string {
+function flow(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
   if (isObject(value)) return `{${pairs(value).join(', ')}}`;
   if (typeof value === 'string' && /\p{Cc}/u.test(value)) return JSON.stringify(value);

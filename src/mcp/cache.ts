@@ -14,8 +14,6 @@ import type { Catalog, Measurement, ServerDefinition } from './definition';
 import { launchKey } from './launchKey';
 import { redactCatalog, redactFailure } from './redaction';
 
-export { parseCatalog };
-
 const VERSION = 1;
 const ORIGINS = ['server', 'import', 'snapshot'] as const;
 const NEVER_TRIED: Measurement = {};

@@ -19,7 +19,7 @@ export function isPath(value: string): boolean {
 }
 
 /** Long and made by a machine, as keys are. */
-export function looksGenerated(value: string): boolean {
+function looksGenerated(value: string): boolean {
   const runs = /^[\w+/=.~:-]+$/.test(value) && !isPath(value) ? value.split(/[/.:]/) : [];
   return runs.some((run) => run.length >= 20 && /[a-z]/i.test(run) && /\d[a-z]+\d/i.test(run));
 }

@@ -9,7 +9,7 @@ import { parseCatalog } from './catalog';
 import type { Catalog, Measurement, ServerDefinition } from './definition';
 import { credentialsOf, maskerOf, settingsOf, wordsOf } from './secrets';
 
-export const SNAPSHOT_FILE = 'context-rent.catalogs.json';
+const SNAPSHOT_FILE = 'context-rent.catalogs.json';
 const VERSION = 1;
 
 export interface SnapshotEntry {

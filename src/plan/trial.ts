@@ -20,7 +20,7 @@ export function overlayOf(changes: readonly FileChange[], base: Overlay = {}): O
 }
 
 /** Text that may never be written is not sent to the API. */
-export function offlineRequest(request: AnalysisRequest): AnalysisRequest {
+function offlineRequest(request: AnalysisRequest): AnalysisRequest {
   return request.counter === 'api' ? { ...request, counter: undefined, api: undefined } : request;
 }
 

@@ -11,7 +11,7 @@ import type { BudgetService } from './budgetService';
 import type { Remote } from './channel';
 import type { EditorCallbacks } from './protocol';
 
-export interface ShownCase {
+interface ShownCase {
   readonly query: string;
   readonly source?: Location;
   /** No expected tool is left. */

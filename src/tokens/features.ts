@@ -18,7 +18,7 @@ const SCHEMA_KEYWORDS = `function description name parameters type properties re
 );
 
 /** The number of coefficients in each table. Triples and non-ASCII characters share theirs by hashing. */
-export const TABLE_SIZES = {
+const TABLE_SIZES = {
   kindTriples: KINDS ** 3,
   runs: RUN_STYLES * LONGEST_RUN,
   letterPairs: LETTERS ** 2,

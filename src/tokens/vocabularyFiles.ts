@@ -4,14 +4,14 @@ import { sha256 } from '../base/hash';
 import { writeAtomically } from '../files/write';
 import type { Tokenizer } from './counter';
 
-export interface VocabularyFile {
+interface VocabularyFile {
   readonly tokenizer: Tokenizer;
   readonly name: string;
   readonly bytes: number;
   readonly sha256: string;
 }
 
-export interface VocabularySource {
+interface VocabularySource {
   readonly url: string;
   readonly files: readonly VocabularyFile[];
 }

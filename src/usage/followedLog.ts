@@ -4,7 +4,7 @@ import type { LineLog, LogEvent } from '../clients/logs';
 import { LineCursor } from './lines';
 import { Tally, type ResultCounter } from './tally';
 
-export interface LogReading {
+interface LogReading {
   readonly count: ResultCounter;
   readonly eventsOf: (record: unknown) => readonly LogEvent[] | undefined;
   readonly isHere: (cwd: string) => boolean;

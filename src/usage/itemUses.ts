@@ -9,7 +9,7 @@ export const DAY_MS = 24 * 60 * 60_000;
 const ENOUGH_HISTORY = { conversations: 10, days: 3 } as const;
 const USABLE_KINDS: readonly ItemKind[] = ['server', 'tool', 'skill', 'command', 'subagent'];
 
-export interface Activity {
+interface Activity {
   readonly calls: readonly Calls[];
   /** The turns of main conversations, each of which paid the rent. */
   readonly turns: number;

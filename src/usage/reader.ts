@@ -10,7 +10,7 @@ import { isInside } from '../files/paths';
 import { FollowedLog, stampOf } from './followedLog';
 import { Tally, type ResultCounter } from './tally';
 
-export interface LogQuery {
+interface LogQuery {
   readonly client: string;
   readonly format: LogFormat;
   readonly place: Place;

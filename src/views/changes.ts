@@ -5,7 +5,7 @@ import { hasChanged, type Change } from '../budget/difference';
 import { formatTokens } from './figures';
 
 /** A line of the before-and-after table: the total or a group, an item, or a heading. */
-export interface ChangeRow {
+interface ChangeRow {
   readonly depth: 0 | 1 | 2;
   readonly label: string;
   readonly change: number | null;

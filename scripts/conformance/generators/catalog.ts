@@ -20,7 +20,7 @@ const EXTRAS: readonly JsonObject[] = [
   { _meta: { ui: { visibility: ['app'] } } },
 ];
 
-export interface Served {
+interface Served {
   /** A name for the server that no other has. */
   readonly name: string;
   /** The arguments for `node`. */

@@ -24,7 +24,7 @@ const ODD_DESCRIPTIONS = [
 ];
 
 /** A skill, command or subagent. Its front matter is valid in one of many styles, or now and then broken. */
-export function listedFile(draft: Draft, name: string, fields: readonly string[] = []): string {
+function listedFile(draft: Draft, name: string, fields: readonly string[] = []): string {
   const { random } = draft;
   const long = `description: Covers $. ${sentences(draft, 16, 30).replaceAll('`', '')} Ends with &.`;
   const description = random

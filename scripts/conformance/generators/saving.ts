@@ -2,8 +2,8 @@ import type { Random } from '../../../src/base/random';
 import { json } from '../fixtures/parts';
 import type { FileContent } from './draft';
 
-export type Encoding = 'plain' | 'bom' | 'crlf' | 'bomCrlf' | 'utf16';
-export type JsonStyle = 'strict' | 'comments' | 'trailingCommas';
+type Encoding = 'plain' | 'bom' | 'crlf' | 'bomCrlf' | 'utf16';
+type JsonStyle = 'strict' | 'comments' | 'trailingCommas';
 
 export const UTF8_ENCODINGS: readonly Encoding[] = ['plain', 'plain', 'plain', 'plain', 'bom', 'crlf', 'bomCrlf'];
 const ENCODINGS: readonly Encoding[] = [...UTF8_ENCODINGS, ...UTF8_ENCODINGS, 'utf16'];

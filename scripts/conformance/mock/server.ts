@@ -16,7 +16,7 @@ export interface MockOptions {
   readonly calls?: readonly ToolCall[];
 }
 
-export interface Mock {
+interface Mock {
   readonly url: string;
   /** The bodies of the conversation's own requests, without those for titles and routing. */
   readonly requests: readonly JsonObject[];

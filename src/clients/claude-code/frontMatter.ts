@@ -3,7 +3,7 @@ import type { JsonObject } from '../../base/values';
 import { fileOfText, type TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 
-export interface ClaudeFrontMatter {
+interface ClaudeFrontMatter {
   readonly present: boolean;
   /** Absent when the YAML is beyond repair: the client then loses every field. */
   readonly fields?: JsonObject;

@@ -4,7 +4,7 @@ import { withinLimits } from '../../base/timeLimit';
 import type { TextFile } from '../../files/tree';
 import { claudeFrontMatter } from './frontMatter';
 
-export interface InstructionText {
+interface InstructionText {
   /** Without front matter and block comments, and trimmed. */
   readonly text: string;
   /** The `@` paths as written, in order. */

@@ -14,7 +14,7 @@ import { acceptsEncoding } from './encoding';
 
 const EVERY_FILE = ['', '*', '**', '**/*'];
 
-export interface RuleFolders {
+interface RuleFolders {
   readonly home: string;
   readonly project: readonly string[];
   /** From `COPILOT_CUSTOM_INSTRUCTIONS_DIRS`. */

@@ -8,7 +8,7 @@ export interface Described extends Listed {
   readonly description: string;
 }
 
-export interface ListingRules {
+interface ListingRules {
   /** The entry as it is sent; a `reason` says why it is shortened. */
   entryOf(entry: Described): { readonly text: string; readonly reason?: string };
   /** Why it is listed only later, if it is. */

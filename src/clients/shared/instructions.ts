@@ -5,7 +5,7 @@ import type { Fix } from '../../report/finding';
 import type { ItemKind, Load, ScannedItem } from '../../report/item';
 import type { Scan } from './scan';
 
-export interface SentFile {
+interface SentFile {
   readonly kind?: ItemKind;
   /** The user's content as it is sent. */
   readonly text: string;
@@ -82,7 +82,7 @@ export function reportLinkAsText(scan: Scan, file: TextFile, importOf?: (target:
 const COPIED_SHARE = 0.8;
 
 /** Whether nearly all of `text` is also in the texts that are sent, line for line. */
-export function isCopiedIn(text: string, sent: readonly string[]): boolean {
+function isCopiedIn(text: string, sent: readonly string[]): boolean {
   const linesOf = (source: string): string[] =>
     source
       .split('\n')

@@ -86,7 +86,7 @@ export type ToolFate =
       readonly offSwitch?: readonly Edit[];
     };
 
-export interface ServerTreatment {
+interface ServerTreatment {
   readonly note?: string;
   readonly offSwitch?: readonly Edit[];
   /** What the server itself adds: its instructions, or a line that names it. */

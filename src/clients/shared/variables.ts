@@ -28,7 +28,7 @@ export function variableOf(env: Environment, name: string): string | undefined {
   return Object.hasOwn(env, name) ? env[name] : undefined;
 }
 
-export interface ServerOrigin {
+interface ServerOrigin {
   readonly name: string;
   readonly source?: Location;
   readonly inheritedEnv: Environment;

@@ -16,7 +16,7 @@ import { noEvidence, type Outcome, type Verdict } from './verdict';
 
 const DEFAULT_TARGET = 0.5;
 
-export interface ReviewOptions {
+interface ReviewOptions {
   /** A git revision; by default the pinned baseline. */
   readonly base?: string;
   /** The reduction to reach, from 0 to 1. */

@@ -19,7 +19,7 @@ interface SweepRequest {
   readonly model: string;
 }
 
-export interface PreparedSweep {
+interface PreparedSweep {
   readonly files: Readonly<Record<string, string>>;
   readonly requests: number;
   /** Input tokens of all the requests. */

@@ -71,7 +71,7 @@ const WORDINGS: Readonly<Record<Language, Wording>> = {
   },
 };
 
-export interface AddedText {
+interface AddedText {
   readonly text: string;
   /** The part of the text that the user will want to reword. */
   readonly refine: string;

@@ -5,7 +5,7 @@ import { inLineEndsOf, type Span } from '../../formats/text';
 import { anchorsIn, type Anchor } from './anchors';
 import { anchorOf, contains, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from './links';
 
-export interface Extraction {
+interface Extraction {
   readonly file: TextFile;
   /** What the new file holds. */
   readonly copied: Span;

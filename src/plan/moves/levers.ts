@@ -15,7 +15,7 @@ import { subjectOf, type Source } from './sources';
 const LONGEST_TITLE = 120;
 const LONGEST_OCCASION = 240;
 
-export interface Setting {
+interface Setting {
   readonly analysis: Analysis;
   readonly destinations: Destinations;
   /** What the levers may take out of the file. */

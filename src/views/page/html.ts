@@ -19,7 +19,7 @@ function markupOf(content: Content): string {
   return 'markup' in content ? content.markup : content.map(markupOf).join('');
 }
 
-export interface TableRow {
+interface TableRow {
   readonly label: Content;
   readonly cells: readonly Content[];
   readonly classes?: string;

@@ -7,7 +7,7 @@ export interface Series {
   readonly points: readonly { readonly x: number; readonly y: number }[];
 }
 
-export interface Axis {
+interface Axis {
   readonly label: string;
   readonly format?: (value: number) => string;
   /** The axis reaches at least this far. */
@@ -15,7 +15,7 @@ export interface Axis {
 }
 
 /** Both axes start at zero. */
-export interface LineChart {
+interface LineChart {
   readonly title: string;
   readonly x: Axis;
   readonly y: Axis;
