@@ -5,6 +5,7 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, transform } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
 import { codeCacheName } from './scripts/chunkLoader.mjs';
+import { lazyLibraries } from './scripts/lazyLibraries.mjs';
 import { licenceNotices } from './scripts/notices.mjs';
 import { retireChunks, writeOutput } from './scripts/output.mjs';
 
@@ -36,6 +37,7 @@ async function buildPrograms() {
     // esbuild splits ES modules only, so each chunk is converted afterwards.
     format: 'esm',
     splitting: true,
+    plugins: [lazyLibraries],
   });
   const asCommonJs = { format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false } };
   for (const { path: file, text } of outputFiles) {

@@ -55,3 +55,10 @@ export function escapeMarkdown(text: string): string {
 export function today(): string {
   return new Date().toISOString().slice(0, 10);
 }
+
+const PLAIN_NAME = /^[a-z\d-]*$/;
+
+/** English dictionary order. Loading the collation tables is slow, and plain names are in that order already. */
+export function compareNames(a: string, b: string): number {
+  return PLAIN_NAME.test(a) && PLAIN_NAME.test(b) ? Number(a > b) - Number(a < b) : a.localeCompare(b, 'en');
+}

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { reportOf, type Analysis } from '../../analysis/analysis';
+import { withLintCache } from '../../analysis/lintCache';
 import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
 import { allClients } from '../../clients/registry';
 import { GROUPS } from '../../report/item';
@@ -20,7 +22,9 @@ const LEVEL_WORDS = { ok: '', near: ' (near the limit)', over: ' (over the limit
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const workspace = new Workspace(dir, options);
   if (options.client === 'all') return compare(workspace, options);
-  const analysis = await workspace.analyse();
+  // The launcher names the program's code by a hash of its content.
+  const build = readFileSync(process.argv[1] ?? '', 'utf8');
+  const analysis = withLintCache(workspace.session, await workspace.analyse(), build);
   if (options.json) printJson(reportOf(analysis, options.text), analysis.place.cwd);
   else printLines(reportLines(analysis, options));
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { asNumber, asString } from '../../base/values';
-import { formatCount } from '../../base/wording';
+import { compareNames, formatCount } from '../../base/wording';
 import { isInside, relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
@@ -94,7 +94,7 @@ function discover(scan: Scan, settings: Settings, plugins: readonly Plugin[]): L
     ...findSkills(scan, folders('skills'), 1),
     ...folders('commands')
       .flatMap((folder) => findCommands(markdownAt(scan, folder), folder))
-      .sort((a, b) => a.name.localeCompare(b.name, 'en')),
+      .sort((a, b) => compareNames(a.name, b.name)),
     ...plugins.flatMap(ofPlugin),
   ];
 }

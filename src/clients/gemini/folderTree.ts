@@ -1,6 +1,7 @@
 import { join, sep } from 'node:path';
 import { unique } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
+import { compareNames } from '../../base/wording';
 import type { EntryKind, FileTree } from '../../files/tree';
 import type { Scan } from '../shared/scan';
 import { IgnoreRules } from './ignoreRules';
@@ -10,7 +11,6 @@ import { WRAPPER } from './wrappers';
 const MAX_ENTRIES = 200;
 const NEVER_OPENED = ['node_modules', '.git', 'dist', '__pycache__'];
 const MORE = '...';
-const ALPHABET = new Intl.Collator('en');
 
 interface Entry {
   readonly label: string;
@@ -55,7 +55,7 @@ function readEntries(tree: FileTree, top: string, topRules?: IgnoreRules): Entry
     if (room === 0 || looks <= 0) break;
     const folder = join(top, prefix);
     const rules = prefix ? outerRules?.within(prefix) : outerRules;
-    const names = tree.list(folder).toSorted(ALPHABET.compare).slice(0, looks);
+    const names = tree.list(folder).toSorted(compareNames).slice(0, looks);
     looks -= names.length;
     for (const kind of ['file', 'folder'] as const) {
       for (const name of names) {
