@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { InputError } from '../base/errors';
+import { requireInside } from '../files/confinement';
 import { weightsOf, type Weights } from '../budget/difference';
 import { asMeant, type TextFile } from '../files/tree';
 import type { FileChange } from '../files/write';
@@ -46,6 +47,7 @@ function readBaseline({ place, project }: Analysis): Baseline {
 /** Pins this client's weights, and keeps those of the others. The file is committed, so `analysis` has project scope. */
 export function baselineChange(analysis: Analysis): FileChange {
   const { path, file, clients } = readBaseline(analysis);
+  requireInside(analysis.place.tree, analysis.place.root, path);
   const { client, model, counter } = analysis.summary;
   const pinned = {
     model,

@@ -1,9 +1,10 @@
 import { mapConcurrently, uniqueBy } from '../base/collections';
 import { InputError } from '../base/errors';
-import { readInputFile } from '../files/disk';
-import { catalogOfFile, storeMeasurement } from '../mcp/cache';
+import { Disk, readInputFile } from '../files/disk';
+import { catalogOfFile, readMeasurement, storeMeasurement } from '../mcp/cache';
 import { consentKey } from '../mcp/consent';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
+import { launchKey } from '../mcp/launchKey';
 import type { MeasureOptions } from '../mcp/measure';
 import type { Analysis } from './analysis';
 import type { Session } from './session';
@@ -25,9 +26,22 @@ export async function measureServers(
   const distinct = uniqueBy(servers, (server) => JSON.stringify([consentKey(server), server.declared]));
   await mapConcurrently(distinct, CONCURRENT_SERVERS, async (server) => {
     const measurement = await measureServer(server, options);
-    storeMeasurement(session.cacheFolder, server, measurement);
+    keep(session, server, measurement);
     options.onMeasured?.(server, measurement);
   });
+}
+
+/** A full disk must not cost the figures that were just measured. */
+function keep({ cacheFolder, unstored }: Session, server: ServerDefinition, measurement: Measurement): void {
+  const key = launchKey(server.declared);
+  try {
+    storeMeasurement(cacheFolder, server, measurement);
+    unstored.delete(key);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const earlier = unstored.get(key) ?? readMeasurement(new Disk().view(), cacheFolder, server);
+    unstored.set(key, measurement.catalog ? measurement : { ...earlier, ...measurement });
+  }
 }
 
 /** Takes a server's catalog from a saved `tools/list` result. Gives the number of tools. */
@@ -40,5 +54,6 @@ export function importCatalog(session: Session, { scan, client }: Analysis, serv
     );
   const catalog = catalogOfFile(readInputFile(path));
   storeMeasurement(session.cacheFolder, server, { catalog, date: new Date().toISOString(), origin: 'import' });
+  session.unstored.delete(launchKey(server.declared));
   return catalog.tools.length;
 }

@@ -25,7 +25,7 @@ export function otherClientsFindings(analysis: Analysis): Finding[] {
       { ...scan.context, model, window, version, counter: scan.context.counter.offline },
       client.label,
     );
-    client.scan(other);
+    other.run(client);
     return other.findings.filter(({ source }) => source && isInside(place.root, source.path));
   });
 }

@@ -12,6 +12,7 @@ import { Revisions } from '../files/revision';
 import type { FileTree } from '../files/tree';
 import { readMeasurement } from '../mcp/cache';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
+import { launchKey } from '../mcp/launchKey';
 import { readSnapshot, snapshotMeasurement } from '../mcp/snapshot';
 import { readProjectFile } from '../project/projectFile';
 import { Counters } from '../tokens/counters';
@@ -29,6 +30,8 @@ import { definedTools } from './sources';
 export class Session {
   readonly disk = new Disk();
   readonly logs = new LogReader();
+  /** Measurements that the cache could not take, by launch key. */
+  readonly unstored = new Map<string, Measurement>();
   readonly cacheFolder: string;
   readonly counters: Counters;
   readonly revisions: Revisions;
@@ -71,7 +74,9 @@ export class Session {
     const { counter, api, note } = await this.counters.choose(model, request, disk);
     const isCommitted = request.scope === 'committed';
     const measurementOf = (server: ServerDefinition): Measurement => {
-      const cached = isCommitted ? {} : readMeasurement(disk, this.cacheFolder, server);
+      const cached = isCommitted
+        ? {}
+        : (this.unstored.get(launchKey(server.declared)) ?? readMeasurement(disk, this.cacheFolder, server));
       if (cached.catalog) return cached;
       return { ...cached, ...snapshotMeasurement(readSnapshot(place.tree, dirname(project.path)), server) };
     };
@@ -89,7 +94,7 @@ export class Session {
       },
       client.label,
     );
-    client.scan(scan);
+    scan.run(client);
 
     const items =
       (request.scope ?? 'all') === 'all' ? scan.items : scan.items.filter(({ scope }) => scope === 'project');
@@ -121,6 +126,7 @@ export class Session {
         ...(model.known ? [] : [`${model.id} is not in the model table, so its tokenizer is assumed.`]),
         ...notes,
         ...scan.notes,
+        ...(this.unstored.size > 0 ? ['The cache cannot be written, so what was measured is not kept.'] : []),
       ],
     };
     const analysis: Analysis = {

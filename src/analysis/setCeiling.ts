@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors';
+import { requireInside } from '../files/confinement';
 import { formatCount } from '../base/wording';
 import { ceilingAbove, needsNewReason, serverKey } from '../budget/ceiling';
 import { totalOf } from '../budget/totals';
@@ -14,7 +15,7 @@ import type { Session } from './session';
 import { planSnapshot, withSnapshot, type SnapshotPlan } from './snapshot';
 
 /** Without a model or counter, those of the recorded ceiling stay. */
-export interface CeilingWish extends Pick<Ceiling, 'reason' | 'model' | 'counter'> {
+interface CeilingWish extends Pick<Ceiling, 'reason' | 'model' | 'counter'> {
   readonly server?: string;
 }
 
@@ -56,6 +57,7 @@ export async function planCeiling(session: Session, workspace: Gated, wish: Ceil
         projectFileEdits(project, 'set', ['ceilings', key, field], value),
       )
     : projectFileEdits(project, 'set', ['ceilings', key], ceiling);
+  requireInside(place.tree, place.root, project.path);
   const changes = [...snapshot.changes, ...resolveEdits(place.tree, edits)];
   return { key, used, ceiling, previous: recorded?.tokens, snapshot, changes };
 }

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute } from 'node:path';
 import { unique, uniqueBy } from '../base/collections';
+import { requireInside } from '../files/confinement';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { clientsInUse } from '../clients/registry';
@@ -66,6 +67,7 @@ export function snapshotOf({ place, project }: Gated): CatalogSnapshot {
 export async function planSnapshot(session: Session, workspace: Gated): Promise<SnapshotPlan> {
   const snapshot = snapshotOf(workspace);
   const { path } = snapshot;
+  requireInside(workspace.place.tree, workspace.place.root, path);
   if (snapshot.isNewer) throw new InputError(`${path}: ${snapshot.problem ?? ''}`);
   const found = (await projectServers(session, workspace)).map((server) => {
     const recorded = entryOf(snapshot, server);

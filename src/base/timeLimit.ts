@@ -4,6 +4,8 @@ import { LIMITS } from './limits';
 import { lazy } from './memo';
 
 const ALWAYS_QUICK_CHARACTERS = 2_000;
+const STACK_LEVELS = 500;
+const NESTED_BLOCKS = new RegExp(String.raw`^(?:[ \t]*(?:>|[-*+?] |\d+[.)] )){${STACK_LEVELS}}`, 'm');
 const runner = lazy(() => ({ context: createContext({}), script: new Script('task()') }));
 
 /**
@@ -11,11 +13,34 @@ const runner = lazy(() => ({ context: createContext({}), script: new Script('tas
  * Gives `undefined` when it runs out of time or stack.
  */
 export function withinLimits<T>(input: string, task: () => T): T | undefined {
-  try {
-    if (input.length < ALWAYS_QUICK_CHARACTERS) return task();
+  if (couldExhaustStack(input)) return undefined;
+  return input.length < ALWAYS_QUICK_CHARACTERS ? unlessExhausted(task) : withinTime(task);
+}
+
+/** The same, for a task that can run away on short input too. */
+export function withinTime<T>(task: () => T): T | undefined {
+  return unlessExhausted(() => {
     const { context, script } = runner();
     context.task = task;
     return script.runInContext(context, { timeout: LIMITS.parseMilliseconds }) as T;
+  });
+}
+
+/** V8 aborts the whole process if the stack runs out while it compiles a regular expression, so that cannot be waited for. */
+export function couldExhaustStack(text: string): boolean {
+  if (text.length < STACK_LEVELS) return false;
+  let depth = 0;
+  for (let index = 0; index < text.length && depth <= STACK_LEVELS; index++) {
+    const character = text[index];
+    if (character === '[' || character === '{') depth++;
+    else if (depth > 0 && (character === ']' || character === '}')) depth--;
+  }
+  return depth > STACK_LEVELS || NESTED_BLOCKS.test(text);
+}
+
+function unlessExhausted<T>(task: () => T): T | undefined {
+  try {
+    return task();
   } catch (error) {
     // The time-out error belongs to the other context, so it is not an `Error` of this one.
     const code = codeOf(error) ?? (error as { code?: string }).code;

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { LIMITS } from '../base/limits';
+import { HOSTILE_PATTERN, limitedMatcher } from './matcher';
 import { formatCount } from '../base/wording';
 import { ancestors, relativeSlashed } from './paths';
 import type { FileTree } from './tree';
@@ -45,9 +46,15 @@ export function glob(tree: FileTree, base: string, pattern: string): Walk {
   if (!scanned.isGlob || tree.kind(literal) === 'file')
     return { files: tree.kind(literal) === 'file' ? [literal] : [] };
   const root = resolve(base, scanned.base);
-  const matches = picomatch(scanned.glob, { dot: true });
+  let refusal: string | undefined;
+  const matches = limitedMatcher(
+    [scanned.glob],
+    () => picomatch(scanned.glob, { dot: true }),
+    () => (refusal = HOSTILE_PATTERN),
+  );
   const found = walk(tree, root, () => true, scanned.glob.includes('**') ? Infinity : scanned.glob.split('/').length);
-  return { ...found, files: found.files.filter((file) => matches(relativeSlashed(root, file))) };
+  const files = found.files.filter((file) => matches(relativeSlashed(root, file)));
+  return { files, problem: refusal ?? found.problem };
 }
 
 export function findGitRoot(tree: FileTree, folder: string): string | undefined {

@@ -1,7 +1,7 @@
 import { createScanner, parseTree, type Node } from 'jsonc-parser';
 import type { KeyPath } from '../base/values';
 import { findNode } from './json';
-import { appendBlock, indentAt, insertAt, restOfLine } from './text';
+import { appendBlock, indentAt, insertAt, restOfLine, type Replacement } from './text';
 import { withEntry, withValueAt } from './valueEdits';
 
 // The library's own `modify` reformats neighbouring lines and moves a trailing comment to the new entry.
@@ -23,15 +23,15 @@ export function appendJsonValue(text: string, keys: KeyPath, value: unknown): st
   return setJsonValue(text, keys, withEntry(list?.value, value));
 }
 
-/** Blanks out what strict JSON rejects for being a trailing comma. Comments stay. */
-export function withoutTrailingCommas(text: string): string {
+/** Removes each comma by itself, so that the edits quote nothing of a file that may hold secrets. */
+export function trailingCommaRemovals(text: string): Replacement[] {
   const scanner = createScanner(text, true);
   const commas: number[] = [];
   for (let previous = -1; scanner.getPosition() < text.length; previous = scanner.getTokenOffset()) {
     scanner.scan();
     if (text[previous] === ',' && /[}\]]/.test(text.charAt(scanner.getTokenOffset()))) commas.push(previous);
   }
-  return commas.reduceRight((result, offset) => result.slice(0, offset) + result.slice(offset + 1), text);
+  return commas.map((start) => ({ start, end: start + 1, text: '' }));
 }
 
 function inline(value: unknown): string {

@@ -1,3 +1,4 @@
+import { messageOf } from '../base/errors';
 import type { Finding } from '../report/finding';
 import type { LintInput } from './input';
 import type { Rule } from './rule';
@@ -7,6 +8,14 @@ import { overlap } from './rules/overlap';
 
 export const RULES: readonly Rule[] = [overlap, missingWhenNot, ...DESCRIPTION_RULES];
 
-export function lint(input: LintInput): Finding[] {
-  return RULES.flatMap((rule) => rule.check(input));
+/** A rule that fails says so, and the others still run. */
+export function lint(input: LintInput, rules = RULES): Finding[] {
+  return rules.flatMap((rule): Finding[] => {
+    try {
+      return rule.check(input);
+    } catch (error) {
+      const message = `The rule ${rule.id} could not run: ${messageOf(error)}.`;
+      return [{ rule: 'not-checked', severity: 'warning', message, subjects: [rule.id] }];
+    }
+  });
 }

@@ -5,7 +5,7 @@ import { InputError } from '../base/errors';
 import { formatCount, listOf } from '../base/wording';
 import type { Lever } from '../clients/client';
 import { clientsInUse } from '../clients/registry';
-import { isInside } from '../files/paths';
+import { landsInside } from '../files/confinement';
 import type { FileChange } from '../files/write';
 import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
@@ -44,7 +44,7 @@ export async function planOf(session: Session, analysis: Analysis, usage?: Usage
   );
   const steps: Step[] = [];
   for (const lever of levers
-    .filter(({ edits }) => edits.every(({ path }) => isInside(place.root, place.tree.realPath(path))))
+    .filter(({ edits }) => edits.every(({ path }) => landsInside(place.tree, place.root, path)))
     .slice(0, MOST_STEPS)) {
     const trial = await unlessRefused(tryEdits(session, base, lever.edits));
     const saves = summary.total - (trial?.analysis.summary.total ?? Infinity);

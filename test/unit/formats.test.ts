@@ -6,7 +6,7 @@ import { describeProblem, locateKey } from '../../src/formats/document';
 import { parseData } from '../../src/formats/edits';
 import { parseFrontMatter } from '../../src/formats/frontMatter';
 import { parseJson } from '../../src/formats/json';
-import { withoutTrailingCommas } from '../../src/formats/jsonEdits';
+import { trailingCommaRemovals } from '../../src/formats/jsonEdits';
 import { withoutKeywords } from '../../src/formats/jsonSchema';
 import { sectionsOf, withoutCode } from '../../src/formats/markdown';
 import { difference, replaceSpans, type Span } from '../../src/formats/text';
@@ -92,7 +92,10 @@ describe('data readers', () => {
   });
 
   it('removes trailing commas, and no others', () => {
-    assert.equal(withoutTrailingCommas('{"a": [",]", 1, /* c */ ],}'), '{"a": [",]", 1 /* c */ ]}');
+    assert.deepEqual(
+      trailingCommaRemovals('{"a": [",]", 1, /* c */ ],}').map(({ start }) => start),
+      [14, 25],
+    );
   });
 
   it('names the file, line and key that fail a schema', () => {

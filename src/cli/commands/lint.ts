@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { lintCatalogs } from '../../analysis/catalogs';
 import { groupBy } from '../../base/collections';
 import { plural } from '../../base/wording';
+import { landsInside } from '../../files/confinement';
 import { withOverlay, type Overlay } from '../../files/overlay';
-import { isInside } from '../../files/paths';
 import { writeAtomically, writeChanges } from '../../files/write';
 import { addedTokens, priceFixes, withPrice } from '../../plan/prices';
 import { planSafeFixes, type Linted } from '../../plan/safeFixes';
@@ -41,7 +41,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   if (options.fix) {
     const { applied, changes } = await planSafeFixes(
       lintWith,
-      (path) => catalogs?.includes(path) ?? isInside(root, base.place.tree.realPath(path)),
+      (path) => catalogs?.includes(path) ?? landsInside(base.place.tree, root, path),
     );
     writeChanges(changes);
     for (const { title } of applied) printNote(`fixed: ${title}`);

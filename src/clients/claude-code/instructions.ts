@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { LIMITS } from '../../base/limits';
+import { HOSTILE_PATTERN, limitedMatcher } from '../../files/matcher';
 import { valueAt } from '../../base/values';
 import { formatCount } from '../../base/wording';
 import { ancestors, isInside, relativeSlashed, resolveWritten, toSlashes } from '../../files/paths';
@@ -103,7 +104,14 @@ class Loader {
     private readonly settings: Settings,
   ) {
     const patterns = settings.list('claudeMdExcludes').filter((pattern) => pattern !== '' && pattern.length < 1000);
-    this.isExcluded = patterns.length > 0 ? picomatch(patterns, { dot: true }) : (): boolean => false;
+    this.isExcluded =
+      patterns.length > 0
+        ? limitedMatcher(
+            patterns,
+            () => picomatch(patterns, { dot: true }),
+            () => scan.addUnmeasured('claudeMdExcludes', HOSTILE_PATTERN),
+          )
+        : (): boolean => false;
   }
 
   /** Gives the file if this call made the client send it. */
@@ -122,7 +130,7 @@ class Loader {
     this.loaded.add(real);
     this.listed.add(path);
     this.skipped.delete(path);
-    if (!parsed) scan.reportBroken(locate(file), `is counted without its imports: ${TOO_COMPLEX}`);
+    if (!parsed) scan.refuse(locate(file), `is counted without its imports: ${TOO_COMPLEX}`);
 
     const scope = reach.viaRule ? rulePaths(file) : [];
     if (scope.length > 0)
@@ -187,7 +195,7 @@ class Loader {
     if (path === undefined) return;
     if (++this.imports <= LIMITS.imports) this.load(path, { ...reach, kind: 'import', hops: reach.hops + 1, importer });
     else
-      this.scan.reportBroken(
+      this.scan.refuse(
         locate(importer),
         `is counted without some imports: the limit is ${formatCount(LIMITS.imports)}`,
       );

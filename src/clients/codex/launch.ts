@@ -43,7 +43,7 @@ export function definitionOf(
     origin,
     { transport: 'http', url, headers },
     {
-      pattern: /\$\{([^}]+)\}/g,
+      pattern: /\$\{([^}]{1,1000})\}/g,
       valueOf: (variable = '') => (wanted.includes(variable) ? variableOf(host.env, variable) : `\${${variable}}`),
       unsetInEnv: 'unresolved',
     },

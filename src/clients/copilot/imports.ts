@@ -36,7 +36,7 @@ export function addImports(scan: Scan, top: TextFile, boundary: string): Import[
       if (!file?.validUtf8) continue;
       if (++mentioned > LIMITS.imports) {
         const complaint = `cannot be counted in full: it has more than ${formatCount(LIMITS.imports)} imports`;
-        return scan.reportBroken(locate(top), complaint);
+        return scan.refuse(locate(top), complaint);
       }
       const opening = `\n\n<${TAG} source="${sentPath(real)}"`;
       if (seen.has(real)) {

@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import ignore from 'ignore';
 import { readIfPossible, type FileTree } from '../../files/tree';
+import { HOSTILE_PATTERN, limitedMatcher } from '../../files/matcher';
 
 /** The ignore files of the working folder and below. Those of its parents play no part, even in a repository. */
 export class IgnoreRules {
@@ -9,7 +10,7 @@ export class IgnoreRules {
     private readonly cwd: string,
     private readonly git: readonly string[] | undefined,
     private readonly own: readonly string[],
-    private readonly matcher: Ignore = ignore().add([...(git ?? []), ...own]),
+    private readonly matches = matcherOf([...(git ?? []), ...own]),
   ) {}
 
   /** `ownFiles` come after git's, and so overrule them. */
@@ -34,8 +35,18 @@ export class IgnoreRules {
 
   /** A folder's path ends with a slash. */
   ignores(path: string): boolean {
-    return ignore.isPathValid(path) && this.matcher.ignores(path);
+    return ignore.isPathValid(path) && this.matches(path);
   }
+}
+
+function matcherOf(patterns: readonly string[]): (path: string) => boolean {
+  const compile = (): ((path: string) => boolean) => {
+    const rules = ignore().add(patterns);
+    return (path) => rules.ignores(path);
+  };
+  return limitedMatcher(patterns, compile, () => {
+    throw new Error(`in an ignore file, ${HOSTILE_PATTERN}`);
+  });
 }
 
 /** `build/**` hides the folder itself too, unless an exception could apply inside it. */

@@ -99,7 +99,7 @@ export class Settings {
   /** `$NAME`, `${NAME}` and `${NAME:-default}`. An empty value gives way to the default. */
   variables(own: Environment = {}): VariableSyntax {
     return {
-      pattern: /\$\{([^}]+?)(?::-([^}]*))?\}|\$(\w+)/g,
+      pattern: /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}|\$(\w+)/g,
       valueOf: (name, fallback, bareName = ''): string | undefined => {
         const value = variableOf(own, name ?? bareName) ?? variableOf(this.env, name ?? bareName);
         return value || (fallback ?? value);

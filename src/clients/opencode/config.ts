@@ -78,7 +78,7 @@ export class Config {
     const contentOf = (path: string): string | undefined =>
       readIfPossible(tree, resolveWritten(path, dirname(document.file.path), host.home))?.text.trim();
     return {
-      pattern: /\{(env|file):([^}]+)\}/g,
+      pattern: /\{(env|file):([^}]{1,1000})\}/g,
       valueOf: (kind, name = '') => (kind === 'env' ? variableOf(host.env, name) : contentOf(name)),
       unsetInEnv: 'empty',
     };

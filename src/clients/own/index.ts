@@ -38,9 +38,7 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
           if (found.length === 0) addMissing(scan, key, written, source);
           return found;
         });
-        return unique(paths).flatMap(
-          (path) => scan.read(path) ?? addUnreadable(scan, key, scan.nameOf(path), startOfFile(path)),
-        );
+        return unique(paths).flatMap((path) => scan.read(path) ?? []);
       };
       const system = filesOf('system').map(asMeant);
       for (const file of system) addSentFile(scan, file, { text: file.text, wrapperTokens: 0 });
@@ -58,7 +56,7 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
   };
 }
 
-function addUnreadable(scan: Scan, key: 'system' | 'tools', name: string, source: Location): [] {
+function addUnreadable(scan: Scan, key: 'system' | 'tools', name: string, source: Location): void {
   scan.add({
     kind: key === 'system' ? 'instruction' : 'server',
     name,
@@ -67,7 +65,6 @@ function addUnreadable(scan: Scan, key: 'system' | 'tools', name: string, source
     tokens: null,
     source,
   });
-  return [];
 }
 
 function addMissing(scan: Scan, key: 'system' | 'tools', written: string, source: Location): void {

@@ -18,7 +18,8 @@ function editorVariables({ context: { host, cwd, editor } }: Scan): VariableSynt
     '/': sep,
   };
   return {
-    pattern: /\$\{(?:(env|input|config|command|workspaceFolder):([^}]+)|(workspace\w+|userHome|pathSeparator|\/))\}/g,
+    pattern:
+      /\$\{(?:(env|input|config|command|workspaceFolder):([^}]{1,1000})|(workspace\w+|userHome|pathSeparator|\/))\}/g,
     valueOf: (kind, name = '', plain = '') =>
       kind === 'env'
         ? variableOf(host.env, name)

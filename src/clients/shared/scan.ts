@@ -1,15 +1,16 @@
+import { InputError, messageOf } from '../../base/errors';
 import { isInside, relativeSlashed, toSlashes } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { glob, walk, type Walk } from '../../files/walk';
 import type { DataDocument } from '../../formats/document';
 import { parseJson, type JsonDialect } from '../../formats/json';
-import { withoutTrailingCommas } from '../../formats/jsonEdits';
-import { difference, locate, restOfLine, startOfFile, type Location } from '../../formats/text';
+import { trailingCommaRemovals } from '../../formats/jsonEdits';
+import { locate, replaceSpans, restOfLine, startOfFile, type Location } from '../../formats/text';
 import type { ServerDefinition } from '../../mcp/definition';
 import type { Finding, Fix } from '../../report/finding';
 import type { ScannedItem, Scope } from '../../report/item';
 import { tokensOfSize, type Size } from '../../tokens/counter';
-import type { Lever, ScanContext } from '../client';
+import type { Client, Lever, ScanContext } from '../client';
 
 export type NewItem = Omit<ScannedItem, 'id' | 'scope'> & { readonly scope?: Scope };
 
@@ -35,6 +36,33 @@ export class Scan {
     readonly context: ScanContext,
     readonly clientLabel: string,
   ) {}
+
+  /** A fault in one client's reader keeps what it had found, and marks its total as incomplete. */
+  run(client: Pick<Client, 'scan'>): void {
+    try {
+      client.scan(this);
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      const cause = messageOf(error);
+      this.addUnmeasured('The rest of the setup', cause);
+      const message = `The setup of ${this.clientLabel} was not read to the end: ${cause}.`;
+      this.report({ rule: 'not-checked', severity: 'warning', message, subjects: [this.clientLabel] });
+    }
+  }
+
+  /** A row without a figure, so that a refusal makes the total incomplete and not just smaller. */
+  addUnmeasured(name: string, cause: string, source?: Location): void {
+    const scope = source ? undefined : 'project';
+    this.add({
+      kind: 'instruction',
+      name,
+      scope,
+      load: 'always',
+      tokens: null,
+      source,
+      reason: `Not measured: ${cause}.`,
+    });
+  }
 
   add(item: NewItem): ScannedItem {
     const key = `${item.kind}:${item.kind === 'tool' ? `${item.server ?? ''}/` : ''}${item.name}`;
@@ -94,8 +122,14 @@ export class Scan {
   read(path: string): TextFile | undefined {
     const file = this.context.tree.read(path);
     if (!file || 'text' in file) return file;
-    this.reportBroken(startOfFile(path), `cannot be counted: ${file.problem}`);
+    this.refuse(startOfFile(path), `cannot be counted: ${file.problem}`);
     return undefined;
+  }
+
+  /** For a file that is past one of our limits, and that the client may well send. */
+  refuse(source: Location, complaint: string): void {
+    if (!this.brokenPaths.has(source.path)) this.addUnmeasured(this.nameOf(source.path), `it ${complaint}`, source);
+    this.reportBroken(source, complaint);
   }
 
   /** The document, unless it is missing or the client rejects it. `consequence` says what that loses. */
@@ -153,13 +187,14 @@ export class Scan {
 
 function trailingCommaFixes(file: TextFile, dialect: JsonDialect): Fix[] | undefined {
   if (!parseJson(file, dialect).problem || parseJson(file, 'jsonc').problem) return undefined;
-  const text = withoutTrailingCommas(file.text);
+  const removals = trailingCommaRemovals(file.text);
+  const text = replaceSpans(file.text, removals);
   if (parseJson({ ...file, text }, dialect).problem) return undefined;
   return [
     {
       title: 'Remove the trailing commas',
       safe: true,
-      edits: [{ type: 'replace', path: file.path, ...difference(file.text, text) }],
+      edits: removals.map((removal) => ({ type: 'replace', path: file.path, ...removal })),
     },
   ];
 }

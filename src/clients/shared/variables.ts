@@ -18,7 +18,9 @@ export function shellVariables(
   bare = false,
 ): VariableSyntax {
   return {
-    pattern: bare ? /\$\{([^}]+?)(?::-([^}]*))?\}|\$(\w+)/g : /\$\{([^}]+?)(?::-([^}]*))?\}/g,
+    pattern: bare
+      ? /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}|\$(\w+)/g
+      : /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}/g,
     valueOf: (name, fallback, bareName) => variableOf(env, name ?? bareName ?? '') ?? fallback,
     unsetInEnv,
   };

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analysis';
+import { requireInside } from '../../files/confinement';
 import { pinnedState } from '../../analysis/baseline';
 import { runsPath, storedRuns, type EvalRun } from '../../analysis/evalRuns';
 import { uniqueBy } from '../../base/collections';
@@ -31,6 +32,7 @@ export function storeRun(analysis: Analysis, run: EvalRun): void {
   );
   const dropped = runs.filter(({ client, state }) => client === run.client && state !== pinned).slice(MOST_RUNS);
   const kept = runs.filter((one) => !dropped.includes(one));
+  requireInside(analysis.place.tree, analysis.place.root, runsPath(analysis));
   writeAtomically(runsPath(analysis), `${JSON.stringify({ version: 1, runs: kept }, null, 2)}\n`);
 }
 

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import type { Analysis } from '../../analysis/analysis';
+import { requireInside } from '../../files/confinement';
 import { fingerprint } from '../../base/hash';
 import { Disk, readInputFile } from '../../files/disk';
 import { writeAtomically } from '../../files/write';
@@ -65,6 +66,7 @@ function folderOf({ project }: Analysis): string {
 /** The name follows from the content, so reading the same results twice stores them once. */
 export function storeSweep(analysis: Analysis, sweep: Sweep): string {
   const path = join(folderOf(analysis), `${fingerprint(sweep).slice(0, 16)}.json`);
+  requireInside(analysis.place.tree, analysis.place.root, path);
   writeAtomically(path, `${JSON.stringify(sweep, null, 2)}\n`);
   return path;
 }
