@@ -1,3 +1,4 @@
+import { memoByObject, memoByText } from '../../base/memo';
 import { asObject } from '../../base/values';
 import type { Choice } from '../../report/item';
 import { folded } from './cues';
@@ -20,18 +21,22 @@ const GENERIC = new Set(
   consulta texto nombre nome nom ruta archivo limite pagina numero identificador valor datos defecto`.split(/\s+/),
 );
 
-/** A parameter, lookup key or named format that the rival's definition has and the choice's lacks. */
-export function distinctionOf(choice: Choice, rival: Choice): string | undefined {
-  const own = folded(
+const definitionOf = memoByObject((choice: Choice) =>
+  folded(
     [
       choice.name,
       choice.group,
       choice.description.slice(0, READ_CHARACTERS),
       JSON.stringify(choice.inputSchema ?? {}),
     ].join(' '),
-  );
+  ),
+);
+
+/** A parameter, lookup key or named format that the rival's definition has and the choice's lacks. */
+export function distinctionOf(choice: Choice, rival: Choice): string | undefined {
+  const own = definitionOf(choice);
   const isNew = (word: string): boolean => !own.includes(folded(word).replace(/s$/, '').slice(0, STEM_LENGTH));
-  return [...parametersOf(choice, rival), ...termsOf(rival)].find((term) => {
+  return [...parametersOf(choice, rival), ...termsOf(rival.description)].find((term) => {
     const telling = term.split(' ').filter((word) => word.length > 2 && !GENERIC.has(folded(word)));
     return telling.length > 0 && telling.every(isNew) && !folded(rival.group).includes(folded(term));
   });
@@ -52,7 +57,7 @@ function parametersOf(choice: Choice, rival: Choice): string[] {
 }
 
 /** Other words may be mere synonyms of the choice's own. */
-function termsOf({ description }: Choice): string[] {
+const termsOf = memoByText((description): readonly string[] => {
   const opening = sentencesOf(withoutGuidance(description).slice(0, READ_CHARACTERS))[0] ?? '';
   if (/\b(?:not|no|never|without|except|sin|sem|sans|ohne|nicht|pas)\b|n't/i.test(opening)) return [];
   const keys = Array.from(
@@ -62,4 +67,4 @@ function termsOf({ description }: Choice): string[] {
   const formats =
     languageOf(description) === undefined ? [] : (opening.match(/(?<=\p{Ll} )[A-Z]{3,5}(?=s?\b(?!_))/gu) ?? []);
   return [...keys, ...formats];
-}
+});

@@ -1,4 +1,4 @@
-import { memoByObject } from '../../base/memo';
+import { memoByObject, memoByText } from '../../base/memo';
 import type { Choice } from '../../report/item';
 import type { LintInput } from '../input';
 import { routesBetween, saysHowToChoose } from '../language/guidance';
@@ -6,12 +6,29 @@ import type { Rivalry } from './rivalry';
 import { skillRivals } from './skills';
 import { toolRivals } from './tools';
 
+type RivalFinder = (choices: readonly Choice[]) => Rivalry[];
+
+/** Rivalry depends on what the choices say, not on where it is written, so most saves compare nothing again. */
+function remembered(find: RivalFinder): RivalFinder {
+  const slotFor = memoByText((): { known?: (Omit<Rivalry, 'a' | 'b'> & { a: number; b: number })[] } => ({}));
+  return (choices) => {
+    const slot = slotFor(
+      JSON.stringify(choices.map((choice) => ({ ...choice, source: null, site: null, offSwitch: null }))),
+    );
+    slot.known ??= find(choices).map((pair) => ({ ...pair, a: choices.indexOf(pair.a), b: choices.indexOf(pair.b) }));
+    return slot.known.map((pair) => ({ ...pair, a: choices[pair.a] as Choice, b: choices[pair.b] as Choice }));
+  };
+}
+
+const rememberedToolRivals = remembered(toolRivals);
+const rememberedSkillRivals = remembered(skillRivals);
+
 /** The rivalries that nothing settles: neither description, no instruction and no dismissal. */
 export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
   const { choices, prose } = input;
   const all = [
-    ...toolRivals(choices.filter(({ kind }) => kind === 'tool')),
-    ...skillRivals(choices.filter(({ kind }) => kind !== 'tool')),
+    ...rememberedToolRivals(choices.filter(({ kind }) => kind === 'tool')),
+    ...rememberedSkillRivals(choices.filter(({ kind }) => kind !== 'tool')),
   ];
   const texts = prose.filter(({ kind }) => kind === 'instruction' || kind === 'server').map(({ text }) => text);
   const linesNaming = memoByObject(({ name }: Choice) =>
