@@ -49,6 +49,8 @@ async function buildPrograms() {
   );
   const warmUp = spawnSync(process.execPath, [path.join(root, 'scripts/codeCache.mjs'), folder, cli], { env: {} });
   if (warmUp.status !== 0) throw new Error(`The built command line does not run:\n${warmUp.stderr}`);
+  // Starting as CommonJS saves Node from loading its ES module loader.
+  writeOutput(path.join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
   // Launchers go last, so that they never name a chunk that is not there yet.
   writeOutput(path.join(outdir, 'cli.js'), `#!/usr/bin/env node\n${await launcher(cli)}`, 0o755);
   writeOutput(path.join(outdir, 'worker.js'), await launcher(worker));
@@ -58,8 +60,8 @@ async function buildPrograms() {
 
 async function launcher(entry) {
   const contents = `import { runChunk } from './scripts/chunkLoader.mjs';
-    runChunk(import.meta.dirname + '/chunks', ${JSON.stringify(entry)});`;
-  return (await build({ ...common, format: 'esm', stdin: { contents, resolveDir: root } })).outputFiles[0].text;
+    runChunk(__dirname + '/chunks', ${JSON.stringify(entry)}, require);`;
+  return (await build({ ...common, format: 'cjs', stdin: { contents, resolveDir: root } })).outputFiles[0].text;
 }
 
 async function buildExtension() {

@@ -1,20 +1,16 @@
 // Bundled into dist/cli.js and dist/worker.js. Node 20 has no compile cache of its own, and its ES module loader
 // takes none, so the chunks are CommonJS and are loaded here.
-import { createRequire } from 'node:module';
-
-// Importing these would also load everything that they offer lazily, such as streams.
-const require = createRequire(import.meta.url);
-const fs = require('node:fs');
-const path = require('node:path');
-const { Script } = require('node:vm');
+import fs from 'node:fs';
+import path from 'node:path';
+import { Script } from 'node:vm';
 
 /** Compiled code suits one engine only. Any other finds no such file, and compiles the source. */
 export function codeCacheName(chunk) {
   return `${chunk}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
 }
 
-/** Runs a chunk. Gives the scripts by file name; those that are loaded later are added. */
-export function runChunk(folder, entry) {
+/** Runs a chunk; `require` loads Node's modules. Gives the scripts by file name; those that are loaded later are added. */
+export function runChunk(folder, entry, require) {
   const scripts = new Map();
   const modules = new Map();
   const load = (name) => {
