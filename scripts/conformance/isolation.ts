@@ -13,7 +13,7 @@ export function isIsolated(): boolean {
 
 /** Runs this script again with only loopback and an empty environment, and gives its exit status. */
 export function rerunIsolated(args: readonly string[]): number {
-  if (process.platform !== 'linux') throw new InputError('conformance needs Linux, with ip and util-linux');
+  if (process.platform !== 'linux') throw new InputError('this needs Linux, with ip and util-linux');
   if (process.env[FLAG]) throw new InputError('the network namespace has more than loopback');
   const namespace = process.getuid?.() === 0 ? ['--net'] : ['--map-root-user', '--net'];
   const self = [process.execPath, ...process.execArgv, process.argv[1] ?? '', ...args];

@@ -1,0 +1,32 @@
+// Usage: npm run bench [-- --only cli|editor]
+import os from 'node:os';
+import { parseArgs } from 'node:util';
+import { messageOf } from '../../src/base/errors';
+import { install } from '../conformance/install';
+import { isIsolated, rerunIsolated } from '../conformance/isolation';
+import { provideEditor } from '../editor/install';
+import { benchCli, CTXLINT } from './cli';
+import { benchEditor } from './editor';
+
+async function main(): Promise<number> {
+  const { only } = parseArgs({ options: { only: { type: 'string' } } }).values;
+  if (only !== undefined && only !== 'cli' && only !== 'editor') throw new Error('--only takes cli or editor');
+  if (!isIsolated()) {
+    if (only !== 'editor') install(CTXLINT);
+    if (only !== 'cli') await provideEditor();
+    return rerunIsolated(process.argv.slice(2));
+  }
+  const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`;
+  console.log(`Node ${process.version}, ${machine}, load ${os.loadavg()[0]?.toFixed(1)}`);
+  if (only !== 'editor') await benchCli();
+  if (only !== 'cli') await benchEditor();
+  return 0;
+}
+
+// An editor that failed to open would keep the process alive; the exit handlers end it.
+process.exit(
+  await main().catch((error) => {
+    console.error(messageOf(error));
+    return 1;
+  }),
+);

@@ -1,0 +1,149 @@
+// An extension that measures its host for the benchmark. Alone in a window, it is also the one that does nothing.
+import fs from 'node:fs';
+import http from 'node:http';
+import type { Profiler } from 'node:inspector';
+import { Session } from 'node:inspector/promises';
+import type { AddressInfo } from 'node:net';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Worker } from 'node:worker_threads';
+import * as vscode from 'vscode';
+import type { Internals } from '../../src/editor/extension';
+
+const IDLE_MS = 10_000;
+const COUNT_READS = `{
+  const fs = process.getBuiltinModule('fs'), read = fs.readFileSync;
+  globalThis.reads = 0;
+  fs.readFileSync = (...args) => (globalThis.reads++, read(...args));
+}`;
+
+const product = (): vscode.Extension<Internals> | undefined =>
+  vscode.extensions.getExtension('context-rent.context-rent');
+
+export class Probe {
+  private readonly inspector = new Session();
+  private readonly delay = monitorEventLoopDelay({ resolution: 1 });
+  private worker?: Worker;
+  private workerSession?: Promise<string>;
+
+  constructor() {
+    process.on('worker', (worker) => (this.worker = worker));
+    this.inspector.connect();
+    void this.inspector.post('Profiler.enable');
+    void this.inspector.post('Profiler.start');
+  }
+
+  /** Since activation: the longest run of profiler samples with the product's code on the stack, in ms. */
+  async longestOwnBlock(): Promise<number> {
+    const { nodes, samples = [], timeDeltas = [] } = (await this.inspector.post('Profiler.stop')).profile;
+    await this.inspector.post('Profiler.disable');
+    const byId = new Map(nodes.map((node) => [node.id, node]));
+    const own = new Set<number>();
+    const mark = (node: Profiler.ProfileNode | undefined, isBelow: boolean): void => {
+      if (!node) return;
+      if (isBelow || /context-rent\.context-rent.*extension\.cjs$/.test(node.callFrame.url)) own.add(node.id);
+      for (const child of node.children ?? []) mark(byId.get(child), own.has(node.id));
+    };
+    mark(nodes[0], false);
+    let [run, longest] = [0, 0];
+    samples.forEach((id, index) => {
+      const isOwn = own.has(id) || (run > 0 && byId.get(id)?.callFrame.functionName === '(garbage collector)');
+      run = isOwn ? run + (timeDeltas[index] ?? 0) / 1000 : 0;
+      longest = Math.max(longest, run);
+    });
+    return longest;
+  }
+
+  /** The longest delay of the event loop between two calls, whoever caused it, in ms. */
+  longestDelay(): number {
+    if (!this.delay.enable()) this.delay.disable();
+    return this.delay.max / 1e6;
+  }
+
+  refreshes(): number {
+    return product()?.exports.budget.refreshes ?? 0;
+  }
+
+  /** How long the worker is busy in ten quiet seconds, in ms. */
+  async idleWork(): Promise<number> {
+    const meter = this.worker?.performance;
+    if (!meter) throw new Error('There is no worker.');
+    const before = meter.eventLoopUtilization();
+    await sleep(IDLE_MS);
+    return meter.eventLoopUtilization(before).active;
+  }
+
+  residentBytes(): number {
+    return process.memoryUsage.rss();
+  }
+
+  /** What the host and the worker hold after a collection. */
+  async heapBytes(): Promise<number> {
+    await this.inspector.post('HeapProfiler.collectGarbage');
+    const host = process.memoryUsage().heapUsed;
+    if (!product()) return host;
+    await this.askWorker('HeapProfiler.collectGarbage');
+    return host + (await this.inWorker('process.memoryUsage().heapUsed'));
+  }
+
+  async readsPerSave(saves: number): Promise<number> {
+    await this.inWorker(COUNT_READS);
+    for (let done = 0; done < saves; done++) {
+      await this.save(1);
+      await sleep(500);
+    }
+    return (await this.inWorker('reads')) / saves;
+  }
+
+  /** Saves a new first line in the open file, and waits for its figure, so many times. */
+  async save(times: number): Promise<number> {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) throw new Error('No file is open.');
+    for (let done = 0; done < times; done++) {
+      await editor.edit((edit) => edit.replace(editor.document.lineAt(0).range, `# Shop ${Date.now()}`));
+      await editor.document.save();
+      await product()?.exports.budget.refresh();
+      // Findings follow a pause, and must be part of the load.
+      if (done % 20 === 0) await sleep(150);
+    }
+    return times;
+  }
+
+  private async inWorker(expression: string): Promise<number> {
+    return (await this.askWorker('Runtime.evaluate', { expression })).result?.value ?? NaN;
+  }
+
+  private async askWorker(method: string, params = {}): Promise<{ result?: { value?: number } }> {
+    const sessionId = await (this.workerSession ??= new Promise((resolve) => {
+      this.inspector.once('NodeWorker.attachedToWorker', (event) => resolve(event.params.sessionId));
+      void this.inspector.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
+    }));
+    return new Promise((resolve) => {
+      this.inspector.once('NodeWorker.receivedMessageFromWorker', (event) =>
+        resolve((JSON.parse(event.params.message) as { result: object }).result),
+      );
+      const message = JSON.stringify({ id: 1, method, params });
+      void this.inspector.post('NodeWorker.sendMessageToWorker', { sessionId, message });
+    });
+  }
+}
+
+export function activate(): void {
+  const probe = new Probe();
+  if (!product()) {
+    const item = vscode.window.createStatusBarItem('budget', vscode.StatusBarAlignment.Left);
+    item.text = 'floor';
+    item.show();
+    vscode.workspace.onDidSaveTextDocument(({ version }) => (item.text = `floor ${version}`));
+  }
+  const server = http.createServer(({ url = '' }, response) => {
+    const [, method, argument] = url.split('/');
+    void Promise.resolve()
+      .then(() => probe[method as keyof Probe](Number(argument)))
+      .then(String, String)
+      .then((answer) => response.end(answer));
+  });
+  server.listen(0, '127.0.0.1', () =>
+    fs.writeFileSync(process.env.PROBE_PORT_FILE ?? '', String((server.address() as AddressInfo).port)),
+  );
+}
