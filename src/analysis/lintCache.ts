@@ -29,7 +29,7 @@ export function withLintCache(session: Session, analysis: Analysis, build: strin
     const stored = asObject(tryParseJson(readIfPossible(session.disk.view(), path)?.text ?? ''));
     // The seal covers the findings too, so a damaged file is a miss.
     if (stored.version === VERSION && Array.isArray(stored.findings) && stored.seal === sealOf(key, stored.findings))
-      return stored.findings as unknown as Finding[];
+      return stored.findings as Finding[];
     const findings = lint(input);
     try {
       writePrivateJson(path, { version: VERSION, seal: sealOf(key, findings), findings });
