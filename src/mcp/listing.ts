@@ -81,7 +81,9 @@ async function listAll(client: Client, kind: 'tools' | 'prompts', timeout: numbe
     }
     if (entries.size > LIMITS.tools) throw new Error(`The server lists more than ${formatCount(LIMITS.tools)} ${kind}`);
     cursor = asString(page.nextCursor);
-    if (!cursor) return { entries: [...entries.values()], firstPageSize, notes: [] };
+    // An empty string is a cursor like any other. A server that means "the end" by it repeats itself, and that ends the loop.
+    if (cursor === undefined || (cursor === '' && cursors.has(cursor)))
+      return { entries: [...entries.values()], firstPageSize, notes: [] };
     firstPageSize ??= entries.size;
     if (cursors.has(cursor)) {
       return {

@@ -17,7 +17,7 @@ describe('slimming in the editor', () => {
   it('tries an item off without touching a file', async () => {
     const before = await status();
     await editor.openView('Context Rent');
-    await editor.treeRow('docs/index.md').locator('.monaco-checkbox').click();
+    await editor.treeRow('docs/index.md').getByRole('checkbox').click();
     await editor.page.getByText(/What if: ≈[\d,]+ tokens \(-[\d,]+\)/).waitFor();
     assert.equal(await status(), before);
   });

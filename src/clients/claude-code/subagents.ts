@@ -17,7 +17,8 @@ interface Subagent extends Listed {
 
 export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
   const own = [...projectFolders(scan, 'agents'), join(settings.folder, 'agents')].flatMap((folder) =>
-    markdownAt(scan, folder),
+    // Within one folder, the later of two files with the same name wins.
+    markdownAt(scan, folder).reverse(),
   );
   const installed = plugins.flatMap((plugin) =>
     pluginPaths(plugin, 'agents')

@@ -113,7 +113,8 @@ function described(scan: Scan, found: Found): Skill | undefined {
 /** A command needs no front matter. Behind a byte order mark, a broken one is taken for text. */
 function isPlainCommand({ kind, file }: Pick<Listed, 'kind' | 'file'>): boolean {
   const { block, problem } = parseFrontMatter(file);
-  return kind === 'command' && (!block || (file.bom && problem !== undefined));
+  const isBroken = problem !== undefined || (!block && /^---[ \t]*\r?\n/.test(file.text));
+  return kind === 'command' && (isBroken ? file.bom : !block);
 }
 
 function faultOf({ kind, name, file }: Listed, description: string): string | undefined {
