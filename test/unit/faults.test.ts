@@ -151,7 +151,7 @@ describe('faulty files', () => {
       '.claude/settings.json': { claudeMdExcludes: [`**/${pattern}`] },
       '.gitignore': pattern,
       '.git/HEAD': '',
-      'context-rent.yaml': `client: claude-code\nagents: {own: {system: ["${pattern}", "${'{a,'.repeat(30_000)}*"]}}`,
+      'context-rent.yaml': `client: claude-code\nagents: {own: {system: ["${pattern}", "${'{a,b}'.repeat(30_000)}*"]}}`,
     });
     const { clients } = await capped(scratch, 'report', '--client', 'all');
     for (const id of ['claude-code', 'own']) {
