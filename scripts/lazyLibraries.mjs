@@ -1,6 +1,6 @@
-const LIBRARIES = /^(marked|yaml|toml-eslint-parser)$/;
+const LIBRARIES = /^(marked|yaml|toml-eslint-parser|node:child_process)$/;
 
-/** An esbuild plugin. These parsers are slow to start and often not needed, so each starts when it is first used. */
+/** An esbuild plugin. These modules are slow to start and often not needed, so each starts when it is first used. */
 export const lazyLibraries = {
   name: 'lazy-libraries',
   setup(build) {

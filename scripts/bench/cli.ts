@@ -29,10 +29,10 @@ function timeReport(scratch: Scratch): number {
 export async function benchCli(): Promise<void> {
   for (const { label, scale } of SIZES) {
     const scratch = await benchWorkspace(scale);
-    const { empty, warm, cold, ctxlint } = await interleaved(ROUNDS, {
+    const { empty, warm, edited, ctxlint } = await interleaved(ROUNDS, {
       empty: () => timeNode(scratch, ['-e', '0'], /^$/),
-      cold: () => {
-        fs.rmSync(scratch.path('~/.cache/context-rent/findings'), { recursive: true });
+      edited: () => {
+        fs.appendFileSync(scratch.path('CLAUDE.md'), 'Be brief.\n');
         return timeReport(scratch);
       },
       warm: () => timeReport(scratch),
@@ -41,7 +41,7 @@ export async function benchCli(): Promise<void> {
     console.log(`Command line, ${label}`);
     printRatio('report / empty Node process', warm, empty);
     printRatio('ctxlint / report', ctxlint, warm);
-    printRatio('report that must lint again / empty Node process', cold, empty);
+    printRatio('first report after an edit / empty Node process', edited, empty);
   }
   const [bare, crowded] = [await benchWorkspace(1), await benchWorkspace(1)];
   addUnrelatedFiles(crowded, UNRELATED_FILES);

@@ -2,7 +2,6 @@ import { uniqueBy } from '../base/collections';
 import { allClients } from '../clients/registry';
 import { locateKey } from '../formats/document';
 import { lint } from '../lint';
-import type { LintInput } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';
 import { PROJECT_FILE } from '../project/schema';
 import { SEVERITIES, type Finding } from '../report/finding';
@@ -14,14 +13,14 @@ import { otherClientsFindings } from './otherClients';
 /** These are faults of the file, whichever client meets them. */
 const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'wrong-encoding'];
 
-export function findingsOf(analysis: Analysis, linter: (input: LintInput) => readonly Finding[] = lint): Finding[] {
+export function findingsOf(analysis: Analysis): Finding[] {
   const { scan, project, request } = analysis;
   const ofClients = uniqueBy([...scan.findings, ...(request.alone ? [] : otherClientsFindings(analysis))], (finding) =>
     ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
       ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
       : finding,
   );
-  const linted = linter(analysis.lintInput());
+  const linted = lint(analysis.lintInput());
   const confusions = confusionFindings(analysis, linted);
   return asConfigured(
     [...projectFileFindings(project), ...ofClients, ...staleCatalogs(analysis), ...linted, ...confusions],

@@ -28,7 +28,6 @@ import { definedTools } from './sources';
 
 /** Analyses workspaces on one machine, and reuses the files and counts that did not change. */
 export class Session {
-  readonly disk = new Disk();
   readonly logs = new LogReader();
   /** Measurements that the cache could not take, by launch key. */
   readonly unstored = new Map<string, Measurement>();
@@ -36,7 +35,10 @@ export class Session {
   readonly counters: Counters;
   readonly revisions: Revisions;
 
-  constructor(readonly host: Host) {
+  constructor(
+    readonly host: Host,
+    readonly disk: Disk = new Disk(),
+  ) {
     this.cacheFolder = cacheFolder(host);
     this.counters = new Counters(this.cacheFolder);
     this.revisions = new Revisions(host);

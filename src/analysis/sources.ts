@@ -28,7 +28,7 @@ export async function definedTools(
 ): Promise<DefinedTool[]> {
   const { root, tree } = scan.context;
   const scripts = scan.servers.flatMap(({ definition: { launch } }) =>
-    launch.transport === 'stdio' ? launch.args.map((arg) => resolve(launch.cwd, arg)) : [],
+    launch.transport === 'stdio' ? launch.args.filter(couldBePath).map((arg) => resolve(launch.cwd, arg)) : [],
   );
   const unlisted = [...scripts, ...openFiles]
     .filter(isSourceFile)
@@ -43,6 +43,11 @@ export async function definedTools(
   const files = unique([...listed, ...unlisted]).flatMap((path) => scan.read(path) ?? []);
   const found = await Promise.all(files.map(async (file) => matched(scan, file, await toolsInSource(file))));
   return found.flat();
+}
+
+/** An option or an address may hold a secret, and the paths that are looked at are cached. */
+function couldBePath(argument: string): boolean {
+  return !/^-|=|:\/\//.test(argument);
 }
 
 function matched(scan: Scan, file: TextFile, tools: readonly SourceTool[]): DefinedTool[] {

@@ -7,6 +7,15 @@ export function memoByObject<K extends object, V>(compute: (key: K) => V): (key:
   };
 }
 
+/** Remembers every result, so it suits a function that is itself short-lived. */
+export function memoByKey<V>(compute: (key: string) => V): (key: string) => V {
+  const results = new Map<string, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as V;
+  };
+}
+
 const GENERATION_CHARACTERS = 2_000_000;
 const ENTRY_OVERHEAD = 64;
 

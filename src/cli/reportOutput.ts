@@ -1,16 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { reportOf, type Analysis } from '../../analysis/analysis';
-import { withLintCache } from '../../analysis/lintCache';
-import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
-import { allClients } from '../../clients/registry';
-import { GROUPS } from '../../report/item';
-import { columnOf } from '../../views/comparison';
-import { clientName, conditions, formatTokens, formatTotal, headline } from '../../views/figures';
-import { rowsOf, type Row } from '../../views/rows';
-import { findingLine, printJson, printLines, table } from '../output';
-import { Workspace, type CommonOptions } from '../workspace';
+import { reportOf, type Analysis } from '../analysis/analysis';
+import { formatCompact, formatShare, plural, shortened } from '../base/wording';
+import { allClients } from '../clients/registry';
+import { GROUPS } from '../report/item';
+import { columnOf } from '../views/comparison';
+import { clientName, conditions, formatTokens, formatTotal, headline } from '../views/figures';
+import { rowsOf, type Row } from '../views/rows';
+import { findingLine, jsonText, linesText, table, type Output } from './output';
+import { Workspace, type CommonOptions, type Taps } from './workspace';
 
-interface Options extends CommonOptions {
+export interface ReportOptions extends CommonOptions {
   readonly text?: boolean;
   readonly all?: boolean;
 }
@@ -19,17 +17,20 @@ const MOST_ROWS = 10;
 const MOST_FINDINGS = 5;
 const LEVEL_WORDS = { ok: '', near: ' (near the limit)', over: ' (over the limit)' } as const;
 
-export async function run(dir: string | undefined, options: Options): Promise<void> {
-  const workspace = new Workspace(dir, options);
-  if (options.client === 'all') return compare(workspace, options);
-  // The launcher names the program's code by a hash of its content.
-  const build = readFileSync(process.argv[1] ?? '', 'utf8');
-  const analysis = withLintCache(workspace.session, await workspace.analyse(), build);
-  if (options.json) printJson(reportOf(analysis, options.text), analysis.place.cwd);
-  else printLines(reportLines(analysis, options));
+export async function reportOutput(dir: string | undefined, options: ReportOptions, taps: Taps): Promise<Output> {
+  const notes: string[] = [];
+  const workspace = new Workspace(dir, options, { ...taps, onCounterNote: (note) => notes.push(note) });
+  return { text: await (options.client === 'all' ? comparisonText : reportText)(workspace, options), notes };
 }
 
-async function compare(workspace: Workspace, options: Options): Promise<void> {
+async function reportText(workspace: Workspace, options: ReportOptions): Promise<string> {
+  const analysis = await workspace.analyse();
+  return options.json
+    ? jsonText(reportOf(analysis, options.text), analysis.place.cwd)
+    : linesText(reportLines(analysis, options));
+}
+
+async function comparisonText(workspace: Workspace, options: ReportOptions): Promise<string> {
   const { project, place } = await workspace.session.analyse({
     ...workspace.request,
     client: undefined,
@@ -39,7 +40,7 @@ async function compare(workspace: Workspace, options: Options): Promise<void> {
     allClients(project).map(({ id }) => ({ client: id, clientVersion: undefined })),
   );
   if (options.json)
-    return printJson({ version: 1, clients: analyses.map((analysis) => reportOf(analysis, options.text)) }, place.cwd);
+    return jsonText({ version: 1, clients: analyses.map((analysis) => reportOf(analysis, options.text)) }, place.cwd);
   const columns = analyses.map(columnOf);
   const groups = GROUPS.filter((_, index) => columns.some((column) => column.groups[index]?.tokens !== 0));
   const rows = columns.map(({ summary, groups: own }) => [
@@ -57,10 +58,10 @@ async function compare(workspace: Workspace, options: Options): Promise<void> {
       .join(', '),
   ]);
   const header = ['Agent', 'Total', 'Share', ...groups, 'Version, model, window, counter'];
-  printLines(table([header, ...rows], `l${'r'.repeat(header.length - 2)}`));
+  return linesText(table([header, ...rows], `l${'r'.repeat(header.length - 2)}`));
 }
 
-function reportLines(analysis: Analysis, options: Options): string[] {
+function reportLines(analysis: Analysis, options: ReportOptions): string[] {
   const { summary, place, scan, items } = analysis;
   const cells = rowsOf(analysis).flatMap((row) => rowCells(analysis, row, 0, options.all ?? false));
   const serious = analysis.findings().filter(({ severity }) => severity === 'error' || severity === 'warning');

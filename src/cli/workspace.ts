@@ -4,6 +4,7 @@ import type { AnalysisRequest } from '../analysis/request';
 import { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
 import { DEFAULT_LEVELS } from '../budget/totals';
+import type { Disk } from '../files/disk';
 import { currentHost, type Host } from '../files/host';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
 import type { ApiAccess } from '../tokens/anthropic';
@@ -26,6 +27,13 @@ export interface CommonOptions {
   readonly json?: boolean;
 }
 
+/** For a command that keeps what it read and said. */
+export interface Taps {
+  readonly host?: Host;
+  readonly disk?: Disk;
+  readonly onCounterNote?: (note: string) => void;
+}
+
 const DEFAULT_TIMEOUT_SECONDS = 30;
 
 /** A folder and the common options, as every command starts from them. */
@@ -36,10 +44,11 @@ export class Workspace {
   constructor(
     dir: string | undefined,
     private readonly options: CommonOptions,
+    private readonly taps: Taps = {},
   ) {
     const { client, clientVersion, model, window, scope, counter, vocabulary, warnAt, errorAt } = options;
-    const host = currentHost(options.home);
-    this.session = new Session(host);
+    const host = taps.host ?? currentHost(options.home);
+    this.session = new Session(host, taps.disk);
     this.request = {
       ...{ client, clientVersion, model, window, scope, counter },
       alone: client !== undefined,
@@ -70,7 +79,8 @@ export class Workspace {
     }
     const analyses: Analysis[] = [];
     for (const request of requests) analyses.push(await this.session.analyseFully(request));
-    for (const note of new Set(analyses.flatMap(({ summary }) => summary.counterNote ?? []))) printNote(note);
+    const { onCounterNote = printNote } = this.taps;
+    for (const note of new Set(analyses.flatMap(({ summary }) => summary.counterNote ?? []))) onCounterNote(note);
     return analyses;
   }
 

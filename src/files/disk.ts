@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { codeOf, InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
+import { memoByKey } from '../base/memo';
 import { asMeant, decodeFile, type EntryKind, type FileTree, type TextFile, type Unreadable } from './tree';
 
 /** Told of each path before it is looked at, missing ones included, so that a watcher misses nothing. */
@@ -27,11 +28,11 @@ export class Disk {
 
   /** One consistent look: within a view, each path is examined once. */
   view(observe?: PathObserver): FileTree {
-    const statOf = once((path) => {
+    const statOf = memoByKey((path) => {
       observe?.(path, 'entry');
       return attempt(() => fs.statSync(path, { throwIfNoEntry: false }));
     });
-    const realPath = once((path) => attempt(() => fs.realpathSync.native(path)) ?? path);
+    const realPath = memoByKey((path) => attempt(() => fs.realpathSync.native(path)) ?? path);
     const kind = (path: string): EntryKind | undefined => {
       const stats = statOf(path);
       return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other');
@@ -39,13 +40,13 @@ export class Disk {
     return {
       kind,
       realPath,
-      read: once((path) => {
+      read: memoByKey((path) => {
         const stats = statOf(path);
         if (!stats || stats.isDirectory()) return undefined;
         if (observe && realPath(path) !== path) observe(realPath(path), 'entry');
         return this.read(path, stats);
       }),
-      list: once((folder) => {
+      list: memoByKey((folder) => {
         if (kind(folder) !== 'folder') return [];
         observe?.(folder, 'listing');
         return attempt(() => fs.readdirSync(folder).sort()) ?? [];
@@ -81,14 +82,6 @@ export function readInputFile(path: string, tree: FileTree = new Disk().view()):
   if (!file) throw new InputError(`${path}: ${tree.kind(path) ? 'is a folder, not a file' : 'no such file'}`);
   if ('problem' in file) throw new InputError(`${path}: ${file.problem}`);
   return asMeant(file);
-}
-
-function once<V>(compute: (path: string) => V): (path: string) => V {
-  const results = new Map<string, V>();
-  return (path) => {
-    if (!results.has(path)) results.set(path, compute(path));
-    return results.get(path) as V;
-  };
 }
 
 /** Link loops, over-long names and denied folders all mean "not there" to an agent. */

@@ -1,8 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
+import type { Environment } from './environment';
 import { isInside } from './paths';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** What the product knows of the machine. Nothing else reads `process.env` or the home folder. */
 export interface Host {

@@ -39,8 +39,12 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode?: 
   }
 }
 
+export function writePrivately(path: string, text: string): void {
+  writeAtomically(path, text, 0o600);
+}
+
 export function writePrivateJson(path: string, value: unknown): void {
-  writeAtomically(path, JSON.stringify(value), 0o600);
+  writePrivately(path, JSON.stringify(value));
 }
 
 /** Stages every change before replacing any file, and refuses them all if one file is no longer as it was read. */

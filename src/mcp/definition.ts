@@ -1,4 +1,4 @@
-import type { Environment } from '../files/host';
+import type { Environment } from '../files/environment';
 import type { Location } from '../formats/text';
 import type { ToolDefinition } from '../formats/toolDefinitions';
 

@@ -9,7 +9,7 @@ import {
 import spawn from 'cross-spawn';
 import { uniqueBy } from '../base/collections';
 import { codeOf, messageOf } from '../base/errors';
-import type { Environment } from '../files/host';
+import type { Environment } from '../files/environment';
 import type { Deadline } from './deadline';
 import type { LocalLaunch } from './definition';
 import { outputLimit } from './outputLimit';

@@ -1,5 +1,5 @@
 import { unique } from '../base/collections';
-import type { Environment } from '../files/host';
+import type { Environment } from '../files/environment';
 import type { Launch, ServerDefinition } from './definition';
 
 export const HIDDEN = '‹hidden›';

@@ -1,6 +1,6 @@
 import { execFile, spawnSync, type ChildProcess } from 'node:child_process';
 import { win32 } from 'node:path';
-import type { Environment } from '../files/host';
+import type { Environment } from '../files/environment';
 
 const QUIET = { windowsHide: true, timeout: 10_000 } as const;
 

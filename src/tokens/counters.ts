@@ -71,7 +71,7 @@ export class Counters {
     }
     const vocabulary =
       this.vocabularies.get(path) ??
-      (await import('./vocabulary')).vocabularyCounter(tryParseJson(readInputFile(path).text));
+      (await import('./vocabulary')).vocabularyCounter(tryParseJson(readInputFile(path, tree).text));
     this.vocabularies.set(path, vocabulary);
     if (vocabulary) return { vocabulary, path };
     if (isRequired) throw new InputError(`${path}: it is not a vocabulary file`);

@@ -1,4 +1,4 @@
-import type { Environment } from '../../files/host';
+import type { Environment } from '../../files/environment';
 import type { Model } from '../../tokens/models';
 import type { Configured } from '../client';
 import { isYes } from '../shared/listed';

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { asArray, asObject, asString, asStringMap, asStrings } from '../../base/values';
-import type { Environment, Host } from '../../files/host';
+import { variableOf, type Environment } from '../../files/environment';
+import type { Host } from '../../files/host';
 import type { ServerDefinition } from '../../mcp/definition';
 import type { Place } from '../client';
 import type { ServerEntry } from '../shared/servers';
-import { defineServer, variableOf } from '../shared/variables';
+import { defineServer } from '../shared/variables';
 
 const PASSED_ON = /^(HOME|LOGNAME|PATH|SHELL|USER|__CF_USER_TEXT_ENCODING|LANG|LC_ALL|TERM|TMPDIR|TZ)$/;
 const PASSED_ON_WINDOWS =

@@ -1,7 +1,7 @@
 import { join, resolve, sep } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { asString, asStrings, valueAt } from '../../base/values';
-import type { Environment } from '../../files/host';
+import type { Environment } from '../../files/environment';
 import { isInside, toSlashes } from '../../files/paths';
 import type { DataDocument } from '../../formats/document';
 import { locate } from '../../formats/text';

@@ -1,4 +1,4 @@
-import type { Environment } from '../../files/host';
+import type { Environment } from '../../files/environment';
 import type { Settings } from './settings';
 
 const SECRET_NAME =

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import { asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
-import type { Environment } from '../../files/host';
+import type { Environment } from '../../files/environment';
 import { mapSchema } from '../../formats/jsonSchema';
 import type { ScannedItem } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { parse as parseDotEnv } from 'dotenv';
 import { unique } from '../../base/collections';
 import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
-import { homeFolder, pathsOf, type Environment, type Host } from '../../files/host';
+import { layered, variableOf, type Environment } from '../../files/environment';
+import { homeFolder, pathsOf, type Host } from '../../files/host';
 import { ancestors, resolveWritten } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
@@ -12,7 +13,7 @@ import { locate } from '../../formats/text';
 import type { Place } from '../client';
 import { readConfigs } from '../shared/config';
 import type { Scan } from '../shared/scan';
-import { variableOf, type VariableSyntax } from '../shared/variables';
+import type { VariableSyntax } from '../shared/variables';
 
 const WILL_NOT_START = 'which will not start until it is mended';
 const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
@@ -68,7 +69,7 @@ export class Settings {
       );
     this.documents = documents.filter(({ file }) => !file.bom);
     this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
-    this.env = { ...this.readDotEnv(), ...place.host.env };
+    this.env = layered(this.readDotEnv(), place.host.env);
   }
 
   value(...keys: KeyPath): unknown {

@@ -11,7 +11,8 @@ import type { Place } from '../client';
 import { readConfigs } from '../shared/config';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { variableOf, type VariableSyntax } from '../shared/variables';
+import { variableOf } from '../../files/environment';
+import type { VariableSyntax } from '../shared/variables';
 
 const FILE_NAMES = ['opencode.json', 'opencode.jsonc'];
 

@@ -5,7 +5,8 @@ import { readIfPossible } from '../../files/tree';
 import type { ServerDefinition } from '../../mcp/definition';
 import type { Scan } from './scan';
 import { addInactiveServer, addInvalidServer, launchOf, reportIgnoredSwitch, type ServerEntry } from './servers';
-import { defineServer, variableOf, type VariableSyntax } from './variables';
+import { variableOf } from '../../files/environment';
+import { defineServer, type VariableSyntax } from './variables';
 
 /** The variables of VS Code and its forks. */
 function editorVariables({ context: { host, cwd, editor } }: Scan): VariableSyntax {

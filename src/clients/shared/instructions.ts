@@ -52,7 +52,7 @@ export function addUnsentFile(
 export function reportLinkAsText(scan: Scan, file: TextFile, importOf?: (target: string) => string): boolean {
   const target = file.text.trim();
   if (
-    !/^[\w./-][^\n]{0,200}\.md$/.test(target) ||
+    !/^[\w./-][^\n@=:]{0,200}\.md$/.test(target) ||
     scan.context.tree.kind(resolve(dirname(file.path), target)) !== 'file'
   )
     return false;

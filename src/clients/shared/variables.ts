@@ -1,4 +1,4 @@
-import type { Environment } from '../../files/host';
+import { variableOf, type Environment } from '../../files/environment';
 import type { Location } from '../../formats/text';
 import type { Launch, ServerDefinition } from '../../mcp/definition';
 
@@ -24,10 +24,6 @@ export function shellVariables(
     valueOf: (name, fallback, bareName) => variableOf(env, name ?? bareName ?? '') ?? fallback,
     unsetInEnv,
   };
-}
-
-export function variableOf(env: Environment, name: string): string | undefined {
-  return Object.hasOwn(env, name) ? env[name] : undefined;
 }
 
 interface ServerOrigin {
