@@ -8,6 +8,7 @@ import { codeCacheName } from './scripts/chunkLoader.mjs';
 import { lazyLibraries } from './scripts/lazyLibraries.mjs';
 import { licenceNotices } from './scripts/notices.mjs';
 import { retireChunks, writeOutput } from './scripts/output.mjs';
+import { sharedVscode } from './scripts/sharedVscode.mjs';
 
 const root = import.meta.dirname;
 const outdir = path.resolve(process.argv[2] ?? path.join(root, 'dist'));
@@ -70,7 +71,7 @@ async function buildExtension() {
     entryPoints: ['src/editor/extension.ts'],
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
+    plugins: [sharedVscode],
     define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__moduleUrl' },
     banner: { js: '"use strict";const __moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
   });

@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../base/errors';
 import { isInside } from '../files/paths';
@@ -27,8 +28,10 @@ export class Budget extends Disposables {
   private readonly changes = this.own(new vscode.EventEmitter<BudgetState>());
   readonly onDidChange = this.changes.event;
   private folder?: vscode.WorkspaceFolder;
-  private running: Promise<void> = Promise.resolve();
+  /** Starting the worker is kept out of the turn that activates the extension. */
+  private running: Promise<void> = nextTurn();
   private queued?: Promise<void>;
+  private readonly edited = new Set<string>();
   private typingTimer?: NodeJS.Timeout;
 
   constructor(
@@ -49,9 +52,14 @@ export class Budget extends Disposables {
     this.own(workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('contextRent') && refresh()));
     // Network and mounted folders may report no changes.
     this.own(window.onDidChangeWindowState(({ focused }) => focused && refresh()));
-    this.own(workspace.onDidSaveTextDocument((document) => this.refreshIfConcerned(document)));
-    this.own(workspace.onDidCloseTextDocument((document) => this.refreshIfConcerned(document)));
-    this.own(workspace.onDidChangeTextDocument(({ document }) => this.onTyping(document)));
+    this.own(workspace.onDidSaveTextDocument((document) => this.onEdit(document, 0)));
+    this.own(workspace.onDidCloseTextDocument((document) => this.onEdit(document, 0)));
+    // This event also tells of a document that only became saved or unsaved.
+    this.own(
+      workspace.onDidChangeTextDocument(
+        ({ document, contentChanges }) => contentChanges.length > 0 && this.onEdit(document, TYPING_PAUSE_MS),
+      ),
+    );
     this.own({ dispose: () => clearTimeout(this.typingTimer) });
     this.follow(window.activeTextEditor);
   }
@@ -92,15 +100,17 @@ export class Budget extends Disposables {
     void this.refresh();
   }
 
-  private onTyping(document: vscode.TextDocument): void {
-    if (!isLocalFile(document)) return;
+  private onEdit(document: vscode.TextDocument, pauseMs: number): void {
+    if (!this.folder || !isLocalFile(document)) return;
+    this.edited.add(document.uri.fsPath);
     clearTimeout(this.typingTimer);
-    this.typingTimer = setTimeout(() => void this.refreshIfConcerned(document), TYPING_PAUSE_MS);
+    this.typingTimer = setTimeout(() => void this.refreshIfConcerned(), pauseMs);
   }
 
-  private async refreshIfConcerned(document: vscode.TextDocument): Promise<void> {
-    if (!this.folder || !isLocalFile(document)) return;
-    if (await this.core.budget.concerns(document.uri.fsPath).catch(() => true)) await this.refresh();
+  private async refreshIfConcerned(): Promise<void> {
+    const paths = [...this.edited];
+    this.edited.clear();
+    if (await this.core.budget.concerns(paths).catch(() => true)) await this.refresh();
   }
 
   private async analyse(): Promise<void> {

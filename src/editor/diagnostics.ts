@@ -1,8 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { groupBy } from '../base/collections';
+import { unique } from '../base/collections';
+import { memoByKey } from '../base/memo';
 import type { Severity } from '../report/finding';
 import type { SentFinding } from '../service/findingService';
-
 import { rangeOf, type Parts } from './commands';
 import { Disposables } from './disposable';
 import { visiblePaths } from './documents';
@@ -16,11 +17,27 @@ const SEVERITY: Readonly<Record<Severity, vscode.DiagnosticSeverity>> = {
 
 /** Linting waits this long after a refresh, so that it never delays the figure. */
 const LINT_DELAY_MS = 80;
+/** Hundreds of files in one turn would block the extension host. */
+const FILES_AT_A_TIME = 10;
+
+type UriOf = (path: string) => vscode.Uri;
+
+interface Entry {
+  readonly finding: SentFinding;
+  readonly diagnostic: vscode.Diagnostic;
+}
+
+interface ShownFile {
+  readonly json: string;
+  readonly uri: vscode.Uri;
+  readonly entries: readonly Entry[];
+}
 
 export class Diagnostics extends Disposables {
   private readonly collection = this.own(vscode.languages.createDiagnosticCollection('contextRent'));
   private readonly dimmed = this.own(vscode.window.createTextEditorDecorationType({ opacity: '0.45' }));
-  private shown = new Map<string, { finding: SentFinding; diagnostic: vscode.Diagnostic }[]>();
+  private readonly shown = new Map<string, ShownFile>();
+  private updates = 0;
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly parts: Parts) {
@@ -31,60 +48,70 @@ export class Diagnostics extends Disposables {
     };
     this.own(parts.budget.onDidChange(schedule));
     this.own(vscode.window.onDidChangeVisibleTextEditors(schedule));
-    this.own({ dispose: () => clearTimeout(this.timer) });
+    this.own({ dispose: () => this.stop() });
   }
 
-  at(uri: vscode.Uri, range: vscode.Range): { finding: SentFinding; diagnostic: vscode.Diagnostic }[] {
+  at(uri: vscode.Uri, range: vscode.Range): Entry[] {
     const touchesLines = ({ start, end }: vscode.Range): boolean =>
       start.line <= range.end.line && end.line >= range.start.line;
-    return (this.shown.get(uri.toString()) ?? []).filter(({ diagnostic }) => touchesLines(diagnostic.range));
+    return this.entriesIn(uri).filter(({ diagnostic }) => touchesLines(diagnostic.range));
+  }
+
+  private entriesIn(uri: vscode.Uri): readonly Entry[] {
+    return [...this.shown.values()].find((file) => file.uri.toString() === uri.toString())?.entries ?? [];
   }
 
   private async update(): Promise<void> {
     const { core, budget } = this.parts;
-    const editors = vscode.window.visibleTextEditors;
-
-    const findings = budget.state.snapshot?.hasConfig ? await core.findings.findings(visiblePaths()) : [];
-    const entries = findings.flatMap((finding) =>
-      finding.source
-        ? {
-            uri: budget.uriOf(finding.source.path).toString(),
-            finding,
-            diagnostic: this.diagnosticOf(finding, rangeOf(finding.source)),
-          }
-        : [],
+    const update = ++this.updates;
+    const files = budget.state.snapshot?.hasConfig
+      ? await core.findings.byFile(visiblePaths())
+      : new Map<string, string>();
+    const uriOf = memoByKey((path) => budget.uriOf(path));
+    const changed = unique([...this.shown.keys(), ...files.keys()]).filter(
+      (path) => this.shown.get(path)?.json !== files.get(path),
     );
-    const previous = this.shown;
-    this.shown = groupBy(entries, ({ uri }) => uri);
-    const signature = (list: { finding: SentFinding }[] | undefined): string =>
-      JSON.stringify(list?.map(({ finding }) => finding));
-    for (const uri of new Set([...previous.keys(), ...this.shown.keys()])) {
-      const now = this.shown.get(uri);
-      if (signature(now) !== signature(previous.get(uri)))
-        this.collection.set(
-          vscode.Uri.parse(uri),
-          now?.map(({ diagnostic }) => diagnostic),
-        );
+    for (const [index, path] of changed.entries()) {
+      if (index % FILES_AT_A_TIME === 0) await nextTurn();
+      if (update !== this.updates) return;
+      this.show(path, files.get(path), uriOf);
     }
-    for (const editor of editors) {
-      const unread = (this.shown.get(editor.document.uri.toString()) ?? []).flatMap(
-        ({ finding }) => finding.unread ?? [],
-      );
+    for (const editor of vscode.window.visibleTextEditors) {
+      const unread = this.entriesIn(editor.document.uri).flatMap(({ finding }) => finding.unread ?? []);
       editor.setDecorations(this.dimmed, unread.map(rangeOf));
     }
   }
 
-  private diagnosticOf({ message, severity, rule, related }: SentFinding, range: vscode.Range): vscode.Diagnostic {
-    const diagnostic = new vscode.Diagnostic(range, message, SEVERITY[severity]);
-    diagnostic.source = 'Context Rent';
-    diagnostic.code = rule;
-    diagnostic.relatedInformation = related?.map(
-      ({ source, message: text }) =>
-        new vscode.DiagnosticRelatedInformation(
-          new vscode.Location(this.parts.budget.uriOf(source.path), rangeOf(source)),
-          text,
-        ),
+  private show(path: string, json: string | undefined, uriOf: UriOf): void {
+    if (json === undefined) {
+      this.collection.delete(this.shown.get(path)?.uri ?? uriOf(path));
+      return void this.shown.delete(path);
+    }
+    const findings = JSON.parse(json) as SentFinding[];
+    const entries = findings.map((finding) => ({ finding, diagnostic: diagnosticOf(finding, uriOf) }));
+    this.shown.set(path, { json, uri: uriOf(path), entries });
+    this.collection.set(
+      uriOf(path),
+      entries.map(({ diagnostic }) => diagnostic),
     );
-    return diagnostic;
   }
+
+  private stop(): void {
+    clearTimeout(this.timer);
+    this.updates++;
+  }
+}
+
+function diagnosticOf({ message, severity, rule, related, source }: SentFinding, uriOf: UriOf): vscode.Diagnostic {
+  const diagnostic = new vscode.Diagnostic(rangeOf(source), message, SEVERITY[severity]);
+  diagnostic.source = 'Context Rent';
+  diagnostic.code = rule;
+  diagnostic.relatedInformation = related?.map(
+    (other) =>
+      new vscode.DiagnosticRelatedInformation(
+        new vscode.Location(uriOf(other.source.path), rangeOf(other.source)),
+        other.message,
+      ),
+  );
+  return diagnostic;
 }

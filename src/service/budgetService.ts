@@ -106,9 +106,10 @@ export class BudgetService {
     };
   }
 
-  /** Whether typing in this file can change the result. */
-  concerns(path: string): boolean {
-    return this.watcher.concerns(path) || this.watcher.concerns(this.session.disk.view().realPath(path));
+  /** Whether typing in one of these files can change the result. */
+  concerns(paths: readonly string[]): boolean {
+    const tree = this.session.disk.view();
+    return paths.some((path) => this.watcher.concerns(path) || this.watcher.concerns(tree.realPath(path)));
   }
 
   /** Sends what the API has not counted yet, once it is saved. True if a refresh would now show something new. */
@@ -187,6 +188,6 @@ export class BudgetService {
   }
 
   private hasUnsavedText(): boolean {
-    return Object.keys(this.analysis.request.overlay ?? {}).some((path) => this.concerns(path));
+    return this.concerns(Object.keys(this.analysis.request.overlay ?? {}));
   }
 }

@@ -1,6 +1,8 @@
+import { groupBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
 import type { FileChange } from '../files/write';
 import { resolveEdits } from '../formats/edits';
+import type { Location } from '../formats/text';
 import { priceFixes, type PricedFix } from '../plan/prices';
 import { projectFileEdits } from '../project/projectFile';
 import { CATALOG_PREFIX } from '../report/finding';
@@ -8,7 +10,7 @@ import { catalogFindings, catalogText } from '../views/catalogDocument';
 import { summarised, type ShownFinding } from '../views/serverFindings';
 import type { BudgetService } from './budgetService';
 
-export type SentFinding = Omit<ShownFinding, 'fixes' | 'covers'> & { readonly key: string };
+export type SentFinding = Omit<ShownFinding, 'fixes' | 'covers'> & { readonly key: string; readonly source: Location };
 
 /** The Problems view stays usable, and the extension host quick, on a catalog of thousands. */
 const MOST_SENT = 1_000;
@@ -22,17 +24,22 @@ function keyOf({ rule, message, source }: ShownFinding): string {
 export class FindingService {
   constructor(private readonly budget: BudgetService) {}
 
-  /** Hints show only in an open document, so the others are not sent across. */
-  findings(openPaths: readonly string[]): SentFinding[] {
+  /**
+   * Each file's `SentFinding[]` as JSON, so that the editor can pass over an unchanged file without unpacking it.
+   * Hints show only in an open document, so the others are not sent across.
+   */
+  byFile(openPaths: readonly string[]): Map<string, string> {
     const { tree } = this.budget.analysis.place;
     const open = new Set(openPaths.map((path) => tree.realPath(path)));
     const isOpen = ({ source }: ShownFinding): boolean => source !== undefined && open.has(tree.realPath(source.path));
     const all = this.shown(openPaths);
     const elsewhere = all.filter((finding) => finding.source && finding.severity !== 'hint' && !isOpen(finding));
-    return [...all.filter(isOpen), ...elsewhere].slice(0, MOST_SENT).map((finding) => {
-      const { fixes: _, covers: _covers, ...sent } = finding;
-      return { ...sent, key: keyOf(finding) };
+    const sent = [...all.filter(isOpen), ...elsewhere].slice(0, MOST_SENT).flatMap((finding): SentFinding[] => {
+      const { fixes: _, covers: _covers, source, ...rest } = finding;
+      return source ? [{ ...rest, source, key: keyOf(finding) }] : [];
     });
+    const files = groupBy(sent, ({ source }) => source.path);
+    return new Map([...files].map(([path, findings]) => [path, JSON.stringify(findings)]));
   }
 
   /** A fix is priced only now that someone asks for it. */

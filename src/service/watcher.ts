@@ -36,6 +36,8 @@ export class Watcher {
 
   /** Runs an analysis, and afterwards watches only what that one looked at. */
   async track<T>(analyse: () => Promise<T>): Promise<T> {
+    // This analysis will see what the waiting events were about, as after a save in the editor.
+    if (this.burst.events <= BURST_EVENTS) this.endBurst();
     [this.previous, this.interests] = [this.interests, new Map<string, Interest>()];
     try {
       return await analyse();
@@ -105,11 +107,16 @@ export class Watcher {
     return Date.now() - this.burst.since > LONGEST_WAIT_MS;
   }
 
+  private endBurst(): void {
+    clearTimeout(this.timer);
+    this.burst = { events: 0, since: 0 };
+  }
+
   private settle(): void {
     clearTimeout(this.timer);
     const fire = (): void => {
       if (this.gitLock && !this.isOverdue() && fs.existsSync(this.gitLock)) return this.settle();
-      this.burst = { events: 0, since: 0 };
+      this.endBurst();
       this.onChange();
     };
     this.timer = setTimeout(fire, this.burst.events > BURST_EVENTS ? BURST_QUIET_MS : QUIET_MS);
