@@ -3,14 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Scratch } from '../../test/support/workspace';
-import { provideEditor } from '../editor/install';
+import { provideEditor, type CodeServer } from '../editor/install';
 import { interleaved, print, printRatio } from './figures';
 import { BenchWindow } from './window';
-import { benchWorkspace } from './workspace';
+import { benchWorkspace, SIZES } from './workspace';
 
-const ROUNDS = 15;
+const ROUNDS = 25;
 const SAVES = 1_000;
 const WARM_UP_SAVES = 100;
+const BLOCK_RUNS = 3;
 const SWITCHED_FILES = 500;
 const QUIET_MS = 3_000;
 
@@ -25,15 +26,17 @@ export async function benchEditor(): Promise<void> {
   const open = async (scale: number, extension?: string): Promise<BenchWindow> => {
     const window = await BenchWindow.open(install, await benchWorkspace(scale), extension);
     windows.push(window);
-    await window.editor.type('\n');
-    await window.editor.save();
     await sleep(QUIET_MS);
-    const block = await window.ask('longestOwnBlock');
-    if (extension && block === 0) throw new Error('The profile does not show the extension.');
-    if (extension) print(`longest own block since activation, size x${scale}`, `${block.toFixed(0)} ms`);
+    // This ends the profile, which would slow the host.
+    await window.ask('longestOwnBlock');
     return window;
   };
   console.log('Editor');
+  for (const { label, scale } of SIZES) {
+    const blocks: number[] = [];
+    while (blocks.length < BLOCK_RUNS) blocks.push(await longestBlock(install, scale, vsix));
+    print(`longest block of the host, ${label}`, `${blocks.map(Math.round).join(', ')} ms`);
+  }
   try {
     const [floor, usual, large] = [await open(1), await open(1, vsix), await open(10, vsix)];
     await saveLatency(floor, usual, large);
@@ -43,6 +46,25 @@ export async function benchEditor(): Promise<void> {
     await memory(floor, usual);
   } finally {
     for (const { editor } of windows) await editor.close();
+  }
+}
+
+/** Through activation, the first findings, a save and the open tree. */
+async function longestBlock(install: CodeServer, scale: number, vsix: string): Promise<number> {
+  // Without a graphics card the browser takes every core, and a profile would count the host's wait for one.
+  const chromium = new Scratch().path('chromium');
+  fs.writeFileSync(chromium, `#!/bin/sh\nexec taskset -c 0 '${install.chromium}' "$@"\n`, { mode: 0o755 });
+  const window = await BenchWindow.open({ ...install, chromium }, await benchWorkspace(scale), vsix);
+  try {
+    await window.editor.openView('Context Rent');
+    await window.editor.treeRow('Tool preamble').waitFor();
+    await window.ask('save', 3);
+    await sleep(QUIET_MS);
+    const block = await window.ask('longestOwnBlock');
+    if (block === 0) throw new Error('The profile does not show the extension.');
+    return block;
+  } finally {
+    await window.editor.close();
   }
 }
 
@@ -87,5 +109,5 @@ async function memory(floor: BenchWindow, usual: BenchWindow): Promise<void> {
     return `${megabytes(heap)}, ${megabytes(resident)}`;
   };
   print(`heap and resident memory added after ${WARM_UP_SAVES} saves`, await addedAfter(WARM_UP_SAVES));
-  for (const more of [SAVES / 2, SAVES]) print(`and after ${more} more`, await addedAfter(SAVES / 2));
+  for (const more of [SAVES, 2 * SAVES]) print(`and after ${more} more`, await addedAfter(SAVES));
 }

@@ -70,7 +70,8 @@ export class Probe {
     if (!meter) throw new Error('There is no worker.');
     const before = meter.eventLoopUtilization();
     await sleep(IDLE_MS);
-    return meter.eventLoopUtilization(before).active;
+    // It is the difference of two clocks, so nothing can come out a hair below zero.
+    return Math.max(0, meter.eventLoopUtilization(before).active);
   }
 
   residentBytes(): number {

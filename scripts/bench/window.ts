@@ -19,26 +19,22 @@ const PROBE_MANIFEST = {
   activationEvents: ['*'],
 };
 
-/** Enough tokens to change the rounded figure in the status bar. */
-const TYPED = `${Array.from({ length: 60 }, (_, index) => `q${index}z`).join(' ')}\n`;
-/** Later than this, the pause in typing could start the refresh before the save does. */
-const LATEST_SAVE_MS = 75;
-const SETTLE_MS = 700;
+/**
+ * Typing alone updates the figure, so there would be nothing left to time. The editor trims this on saving, which
+ * changes the figure at the save itself, by enough to show.
+ */
+const TRAILING_SPACE = ' \t\t '.repeat(100);
+const SETTLE_MS = 1_000;
 
 const WATCH_SAVE = `void (window.saved = new Promise((resolve, reject) => {
   const item = document.querySelector('.statusbar-item[id$=".budget"]');
   const before = item.textContent;
-  let typed, pressed;
-  const listening = new AbortController();
-  addEventListener('keydown', (event) => {
-    if (event.key === 's') pressed = event.timeStamp;
-    else typed ??= event.timeStamp;
-  }, { capture: true, signal: listening.signal });
+  let pressed;
+  addEventListener('keydown', (event) => (pressed = event.timeStamp), { capture: true, once: true });
   const observer = new MutationObserver(() => {
     if (item.textContent === before) return;
     observer.disconnect();
-    listening.abort();
-    resolve({ pause: pressed - typed, latency: performance.now() - pressed });
+    resolve(performance.now() - pressed);
   });
   observer.observe(item, { subtree: true, childList: true, characterData: true });
   setTimeout(() => reject(new Error('The status bar did not change.')), 20000);
@@ -46,6 +42,8 @@ const WATCH_SAVE = `void (window.saved = new Promise((resolve, reject) => {
 
 /** A real editor with CLAUDE.md open, the probe, and the product if a package is given. */
 export class BenchWindow {
+  private saves = 0;
+
   private constructor(
     readonly editor: Editor,
     readonly scratch: Scratch,
@@ -60,7 +58,11 @@ export class BenchWindow {
       platform: 'node',
       external: ['vscode'],
     });
-    const profile = createProfile({ home: scratch.home, env: { PROBE_PORT_FILE: scratch.path('~/probe/port') } });
+    const profile = createProfile({
+      home: scratch.home,
+      env: { PROBE_PORT_FILE: scratch.path('~/probe/port') },
+      settings: { 'files.trimTrailingWhitespace': true },
+    });
     if (vsix) {
       const args = [path.join(install.prefix, CODE_SERVER_ENTRY), ...profile.args, '--install-extension', vsix];
       execFileSync(path.join(install.prefix, 'bin/node'), args, { env: profile.env });
@@ -81,15 +83,19 @@ export class BenchWindow {
   }
 
   /** From Ctrl+S to new text in the status item, in ms, on the page's own clock. */
-  async timeSave(attempts = 10): Promise<number> {
+  async timeSave(): Promise<number> {
     const { page } = this.editor;
-    await page.evaluate(WATCH_SAVE);
-    await Promise.all([page.keyboard.press('Shift'), this.editor.type(TYPED)]);
-    await page.keyboard.press('ControlOrMeta+s');
-    const { pause, latency } = await page.evaluate<{ pause: number; latency: number }>('window.saved');
+    // A new word each time, since the product remembers counts by content.
+    await this.editor.type(`\nv${this.saves++}${TRAILING_SPACE}`);
+    await page.keyboard.press('Home');
+    await page.keyboard.down('Control');
     await sleep(SETTLE_MS);
-    if (pause <= LATEST_SAVE_MS) return latency;
-    if (attempts === 1) throw new Error('The machine is too busy to save within the pause in typing.');
-    return this.timeSave(attempts - 1);
+    await page.evaluate(WATCH_SAVE);
+    await page.keyboard.press('s');
+    const latency = await page.evaluate<number>('window.saved');
+    await page.keyboard.up('Control');
+    await page.keyboard.press('End');
+    await sleep(SETTLE_MS);
+    return latency;
   }
 }

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { chromium, type Browser } from 'playwright-core';
 import { codeOf } from '../../src/base/errors';
+import { sha256 } from '../../src/base/hash';
 import { CODE_SERVER_ENTRY, type CodeServer } from './install';
 import type { Profile } from './profile';
 import { PATIENCE_MS, until } from './until';
@@ -90,7 +91,8 @@ async function startServer({ prefix }: CodeServer, profile: Profile, options: Wi
   // The editor has a terminal, so other users of the machine must not reach it.
   const password = randomUUID();
   const child = spawn(node, [...base, ...flags, ...(options.restricted ? [] : ['--disable-workspace-trust'])], {
-    env: { ...profile.env, PASSWORD: password },
+    // A plain password is checked with Argon2 on every request, which keeps the server busy for half a minute.
+    env: { ...profile.env, HASHED_PASSWORD: sha256(password) },
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
