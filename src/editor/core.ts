@@ -69,7 +69,8 @@ export class Core extends Disposables {
       load: async (key) => secrets.get(`oauth:${key}`),
       save: async (key, value) => secrets.store(`oauth:${key}`, value),
       redirectUrl: async (listener) => (await vscode.env.asExternalUri(vscode.Uri.parse(listener))).toString(true),
-      open: async (url) => vscode.env.openExternal(vscode.Uri.parse(url, true)),
+      // A Uri decodes the query and so corrupts it. The editor takes a string as it is (microsoft/vscode#85930).
+      open: async (url) => vscode.env.openExternal(url as unknown as vscode.Uri),
     };
   }
 }

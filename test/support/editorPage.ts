@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import type { Profile } from '../../scripts/editor/profile';
@@ -168,6 +169,14 @@ export class Editor {
 
   webview(): FrameLocator {
     return this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+  }
+
+  /** What the extension has written to its log channel. */
+  log(): string {
+    const folder = path.join(this.profile.folder, 'data/logs');
+    const names = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' });
+    const logs = names.filter((name) => name.endsWith('Context Rent.log'));
+    return logs.map((name) => fs.readFileSync(path.join(folder, name), 'utf8')).join('');
   }
 
   async screenshot(file: string): Promise<void> {
