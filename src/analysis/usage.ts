@@ -64,8 +64,9 @@ function summarise({ tallies, notes }: History, analysis: Analysis, format: LogF
     starts: held.flatMap(({ firstTurn }) => firstTurn?.time ?? []),
   };
   const [newest] = held;
-  // A narrower scope predicts only a part of what is sent.
-  const real = (request.scope ?? 'all') === 'all' ? newest?.firstTurn?.tokens : undefined;
+  // A narrower scope predicts only a part of what is sent, and a start in another folder sends other files.
+  const isPredicted = (request.scope ?? 'all') === 'all' && place.tree.realPath(newest?.cwd ?? place.cwd) === place.cwd;
+  const real = isPredicted ? newest?.firstTurn?.tokens : undefined;
   return {
     version: 1,
     conversation: activeConversation(

@@ -30,6 +30,8 @@ export type LogEvent =
 export interface LineLog {
   readonly path: string;
   readonly isSubagent?: boolean;
+  /** Where it started, if no record says so. */
+  readonly cwd?: string;
   /** Set when the file may belong to another workspace, which only its first `about` event tells. */
   readonly mayBeElsewhere?: boolean;
 }

@@ -29,6 +29,7 @@ export class FollowedLog {
     count: ResultCounter,
   ) {
     this.tally = new Tally(count, log.isSubagent || undefined);
+    this.tally.cwd = log.cwd;
     this.isHere = log.mayBeElsewhere ? undefined : true;
   }
 

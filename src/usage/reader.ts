@@ -7,6 +7,7 @@ import { plural } from '../base/wording';
 import type { Place } from '../clients/client';
 import type { LogFormat } from '../clients/logs';
 import { isInside } from '../files/paths';
+import { BusyDatabase } from '../formats/sqlite/database';
 import { FollowedLog, stampOf } from './followedLog';
 import { Tally, type ResultCounter } from './tally';
 
@@ -48,7 +49,9 @@ export class LogReader {
       return await ('files' in format ? this.readLines(key, format, query) : this.readDatabase(key, format, query));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { tallies: [], notes: [`Usage is off for ${client}: ${error.message}.`] };
+      // The writes that disturbed this reading will cause another.
+      const earlier = error instanceof BusyDatabase ? this.databases.get(key)?.history : undefined;
+      return earlier ?? { tallies: [], notes: [`Usage is off for ${client}: ${error.message}.`] };
     }
   }
 

@@ -60,6 +60,23 @@ describe("the clients' logs", () => {
     });
   });
 
+  it('Gemini CLI: reads the logs of a subfolder, and not of a neighbour', async () => {
+    const scratch = new Scratch();
+    const projects = { [scratch.path('api')]: 'api', [`${scratch.dir}-old`]: 'old' };
+    scratch.write({ '~/.gemini/projects.json': { projects } });
+    const log = (input: number) => [
+      { projectHash: 'f', startTime: timestamp },
+      {
+        id: 'a',
+        type: 'gemini',
+        tokens: { input },
+        toolCalls: [{ name: 'activate_skill', args: { name: 'release' } }],
+      },
+    ];
+    const logs = { '~/.gemini/tmp/api/chats/a.jsonl': log(500), '~/.gemini/tmp/old/chats/a.jsonl': log(900) };
+    assert.deepEqual(await read(scratch, 'gemini', logs), { turns: [500], skillUses: 1 });
+  });
+
   it('Gemini CLI: counts a message that is logged again once', async () => {
     const scratch = new Scratch();
     scratch.write({ '~/.gemini/projects.json': { projects: { [scratch.dir]: 'shop' } } });

@@ -46,6 +46,16 @@ describe('usage', () => {
     assert.equal((await read(Date.now() + 31 * MINUTE)).conversation, null);
   });
 
+  it('counts a conversation from a subfolder, but holds no prediction against it', async () => {
+    const { scratch, line, read } = await workspace({ 'api/v2/main.ts': '' });
+    const start = (cwd: string, tokens: number, ago: number) =>
+      scratch.write({ [`~/.claude/projects/${projectSlug(cwd)}/a.jsonl`]: line({ ...turn(tokens), cwd }, ago) });
+    start(scratch.path('api/v2'), 100, MINUTE);
+    for (const neighbour of ['-old', '-api']) start(scratch.dir + neighbour, 200, 0);
+    const { conversation, conversations, firstTurn } = await read();
+    assert.deepEqual([conversation?.tokens, conversations, firstTurn], [100, 1, undefined]);
+  });
+
   it('waits for half a line, and skips broken and overlong ones', async () => {
     const { append, line, read, tokens } = await workspace();
     const next = line(turn(200));

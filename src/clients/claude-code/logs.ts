@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { unique } from '../../base/collections';
 import { asArray, asObject, asString, type JsonObject } from '../../base/values';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
@@ -18,7 +19,12 @@ function files({ tree, host, cwd }: Place): LineLog[] {
   const projects = join(configFolder(host), 'projects');
   const slug = projectSlug(cwd);
   const names = slug.length < cwd.length ? tree.list(projects).filter((name) => name.startsWith(slug)) : [slug];
-  return names
+  // Conversations that started in a subfolder. A neighbour such as `shop-old` is passed over without being opened.
+  const below = tree
+    .list(projects)
+    .filter((name) => name.startsWith(`${slug}-`))
+    .filter((name) => tree.list(cwd).some((child) => `${name}-`.startsWith(`${projectSlug(join(cwd, child))}-`)));
+  return unique([...names, ...below])
     .flatMap((name) => logsIn(tree, join(projects, name)))
     .flatMap((path) => [path, ...logsIn(tree, join(path.replace(/\.jsonl$/, ''), 'subagents'))])
     .map((path) => ({ path, isSubagent: basename(path).startsWith('agent-'), mayBeElsewhere: true }));

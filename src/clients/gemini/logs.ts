@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { asArray, asObject, asString, valueAt, type JsonObject } from '../../base/values';
+import { asArray, asObject, asString, asStringMap, valueAt, type JsonObject } from '../../base/values';
+import { pathsOf } from '../../files/host';
+import { isInside } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import { tryParseJson } from '../../formats/json';
 import type { Place } from '../client';
@@ -16,11 +18,16 @@ export const logs: LogFormat = {
 function files({ tree, host, cwd }: Place): LineLog[] {
   const registry = readIfPossible(tree, join(userFolder(host), 'projects.json'));
   const key = host.platform === 'win32' ? cwd.toLowerCase() : cwd;
-  const project = asString(valueAt(registry && tryParseJson(registry.text), ['projects', key]));
-  if (!project) return [];
-  const chats = join(userFolder(host), 'tmp', project, 'chats');
-  const ofSubagents = tree.list(chats).flatMap((name) => (name.includes('.') ? [] : logsIn(tree, join(chats, name))));
-  return [...logsIn(tree, chats).map((path) => ({ path })), ...ofSubagents.map((path) => ({ path, isSubagent: true }))];
+  const projects = Object.entries(asStringMap(valueAt(registry && tryParseJson(registry.text), ['projects'])));
+  return projects.flatMap(([folder, project]): LineLog[] => {
+    if (!project || !isInside(key, folder, pathsOf(host))) return [];
+    const chats = join(userFolder(host), 'tmp', project, 'chats');
+    const ofSubagents = tree.list(chats).flatMap((name) => (name.includes('.') ? [] : logsIn(tree, join(chats, name))));
+    return [
+      ...logsIn(tree, chats).map((path) => ({ path, cwd: folder === key ? cwd : folder })),
+      ...ofSubagents.map((path) => ({ path, isSubagent: true })),
+    ];
+  });
 }
 
 function eventsOf(value: unknown): LogEvent[] | undefined {

@@ -19,6 +19,9 @@ const SCHEMA = { root: 1, type: 0, name: 1, rootPage: 3, sql: 4 };
 const ATTEMPTS = 2;
 const MILLISECONDS_PER_TURN = 10;
 
+/** A later attempt may well succeed. */
+export class BusyDatabase extends InputError {}
+
 /** Runs `read` on the last commit, and once more if a checkpoint came between. Every failure is an `InputError`. */
 export async function readDatabase<T>(path: string, read: (database: Database) => Promise<T>): Promise<T> {
   try {
@@ -26,10 +29,10 @@ export async function readDatabase<T>(path: string, read: (database: Database) =
       const outcome = await readUndisturbed(path, read);
       if (outcome) return outcome.value;
     }
-    throw new Error('it kept changing while it was read');
   } catch (error) {
     throw new InputError(`${path}: ${error instanceof RangeError ? 'a page is damaged' : messageOf(error)}`);
   }
+  throw new BusyDatabase(`${path}: it kept changing while it was read`);
 }
 
 async function readUndisturbed<T>(
