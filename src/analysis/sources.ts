@@ -6,7 +6,7 @@ import { isInside, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
 import { toolsInSource, type SourceTool } from '../formats/source';
 import { isSourceFile } from '../formats/source/languages';
-import { locate, type Location } from '../formats/text';
+import { locate, startOfFile, type Location } from '../formats/text';
 import type { ProjectFile } from '../project/projectFile';
 import type { Choice, ScannedItem } from '../report/item';
 
@@ -41,8 +41,18 @@ export async function definedTools(
     .flatMap((pattern) => scan.glob(dirname(project.path), pattern))
     .filter(isSourceFile);
   const files = unique([...listed, ...unlisted]).flatMap((path) => scan.read(path) ?? []);
-  const found = await Promise.all(files.map(async (file) => matched(scan, file, await toolsInSource(file))));
-  return found.flat();
+  const found = await Promise.all(files.map(toolsInSource));
+  return files.flatMap((file, index) => {
+    // A file that is merely open may be any large script, and is nothing to complain of.
+    if (!found[index] && listed.includes(file.path)) reportUnparsed(scan, file);
+    return matched(scan, file, found[index] ?? []);
+  });
+}
+
+function reportUnparsed(scan: Scan, { path }: TextFile): void {
+  const name = scan.nameOf(path);
+  const message = `The tools in ${name} are not checked: it is too large or too deeply nested to parse.`;
+  scan.report({ rule: 'not-checked', severity: 'warning', message, subjects: [name], source: startOfFile(path) });
 }
 
 /** An option or an address may hold a secret, and the paths that are looked at are cached. */

@@ -4,6 +4,7 @@ export const LIMITS = {
   yamlBytes: 4 * 1024 * 1024,
   logLineBytes: 8 * 1024 * 1024,
   nesting: 100,
+  textNesting: 500,
   folderDepth: 12,
   walkedEntries: 20_000,
   imports: 1_000,

@@ -4,8 +4,7 @@ import { LIMITS } from './limits';
 import { lazy } from './memo';
 
 const ALWAYS_QUICK_CHARACTERS = 2_000;
-const STACK_LEVELS = 500;
-const NESTED_BLOCKS = new RegExp(String.raw`^(?:[ \t]*(?:>|[-*+?] |\d+[.)] )){${STACK_LEVELS}}`, 'm');
+const NESTED_BLOCKS = new RegExp(String.raw`^(?:[ \t]*(?:>|[-*+?] |\d+[.)] )){${LIMITS.textNesting}}`, 'm');
 const runner = lazy(() => ({ context: createContext({}), script: new Script('task()') }));
 
 /**
@@ -28,14 +27,14 @@ export function withinTime<T>(task: () => T): T | undefined {
 
 /** V8 aborts the whole process if the stack runs out while it compiles a regular expression, so that cannot be waited for. */
 export function couldExhaustStack(text: string): boolean {
-  if (text.length < STACK_LEVELS) return false;
+  if (text.length < LIMITS.textNesting) return false;
   let depth = 0;
-  for (let index = 0; index < text.length && depth <= STACK_LEVELS; index++) {
+  for (let index = 0; index < text.length && depth <= LIMITS.textNesting; index++) {
     const character = text[index];
     if (character === '[' || character === '{') depth++;
     else if (depth > 0 && (character === ']' || character === '}')) depth--;
   }
-  return depth > STACK_LEVELS || NESTED_BLOCKS.test(text);
+  return depth > LIMITS.textNesting || NESTED_BLOCKS.test(text);
 }
 
 function unlessExhausted<T>(task: () => T): T | undefined {

@@ -79,12 +79,19 @@ describe('faulty files', () => {
 
   it('refuses deep nesting', async () => {
     const deep = '['.repeat(20_000) + ']'.repeat(20_000);
-    const { messages } = await stands({
+    const files = {
       ...each(DATA, deep),
       ...each(TEXTS, `${'>'.repeat(20_000)} a\n`),
       ...each(SKILLS, skill('bad', deep)),
       ...each(['~/.codex/config.toml', 'server.ts', 'server.py'], `tool = ${deep}`),
-    });
+    };
+    const { messages, stopped } = await survives(new Scratch({ ...SOUND, ...files }));
+    assert.deepEqual(
+      [...new Set(stopped)],
+      ['ts', 'py'].map(
+        (kind) => `The tools in server.${kind} are not checked: it is too large or too deeply nested to parse.`,
+      ),
+    );
     assert.match(messages, /\.mcp\.json .*nested more than 100 levels/);
   });
 
@@ -96,6 +103,18 @@ describe('faulty files', () => {
       'context-rent.yaml': bomb,
     });
     assert.match(messages, /context-rent\.yaml: .*alias/i);
+  });
+
+  it('names a faulty project file, and counts without it', async () => {
+    const faults = [`client: ${'['.repeat(20_000)}`, 'a'.repeat(5 * 2 ** 20), '\0\x01\ufffd', '- 1\n', 'agents: [7]\n'];
+    for (const content of faults) {
+      const { messages } = await stands({ 'context-rent.yaml': content });
+      assert.match(messages, /^context-rent\.yaml: /m);
+    }
+    const piped = new Scratch(SOUND);
+    fs.rmSync(piped.path('context-rent.yaml'));
+    execFileSync('mkfifo', [piped.path('context-rent.yaml')]);
+    assert.match((await stands(piped)).messages, /context-rent\.yaml: .*pipe, socket or device/);
   });
 
   it('reads binary files', async () => {

@@ -3,7 +3,7 @@ import { fileOfText } from '../../src/files/tree';
 import { toolsInSource } from '../../src/formats/source';
 import { appendSentence } from '../../src/formats/stringSite';
 
-const read = (language: string, text: string) => toolsInSource(fileOfText(`/server.${language}`, text));
+const read = async (language: string, text: string) => (await toolsInSource(fileOfText(`/server.${language}`, text)))!;
 
 describe('tools in source code', () => {
   for (const [language, text] of [

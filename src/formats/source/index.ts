@@ -8,9 +8,12 @@ export type { SourceTool };
 
 const TOOL_WORDS = /tool|input_?schema|parameters/i;
 
-/** The tools that a file defines, read without running it. One whose name or description is computed is left out. */
-export const toolsInSource = memoByObject(async (file: TextFile): Promise<readonly SourceTool[]> => {
+/**
+ * The tools that a file defines, read without running it; `undefined` past the parsing limits.
+ * One whose name or description is computed is left out.
+ */
+export const toolsInSource = memoByObject(async (file: TextFile): Promise<readonly SourceTool[] | undefined> => {
   if (!isSourceFile(file.path) || !TOOL_WORDS.test(file.text)) return [];
   const { findTools } = /\.py$/i.test(file.path) ? await import('./pythonTools') : await import('./scriptTools');
-  return withinLimits(file.text, () => sourceTools(file, findTools(file))) ?? [];
+  return withinLimits(file.text, () => sourceTools(file, findTools(file)));
 });
