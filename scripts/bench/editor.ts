@@ -78,6 +78,8 @@ async function saveLatency(floor: BenchWindow, usual: BenchWindow, large: BenchW
   });
   printRatio('save to status bar / floor, usual size', times.usual, times.floor);
   printRatio('save to status bar / floor, ten times', times.large, times.floor);
+  const own = [await usual.ask('ownLatency'), await large.ask('ownLatency')];
+  print('save event to new figure: usual, ten times', `${own.map(Math.round).join(', ')} ms`);
   const added = (await usual.ask('residentBytes')) - (await floor.ask('residentBytes'));
   print('resident memory added, usual size', megabytes(added));
   // Sampling the event loop takes processor time, so it gets saves of its own.

@@ -9,8 +9,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import type { Internals } from '../../src/editor/extension';
+import { median } from './figures';
 
 const IDLE_MS = 10_000;
+const TIMED_SAVES = 100;
 const COUNT_READS = `{
   const fs = process.getBuiltinModule('fs'), read = fs.readFileSync;
   globalThis.reads = 0;
@@ -23,6 +25,7 @@ const product = (): vscode.Extension<Internals> | undefined =>
 export class Probe {
   private readonly inspector = new Session();
   private readonly delay = monitorEventLoopDelay({ resolution: 1 });
+  private readonly shownAfter: number[] = [];
   private worker?: Worker;
   private workerSession?: Promise<string>;
 
@@ -31,6 +34,18 @@ export class Probe {
     this.inspector.connect();
     void this.inspector.post('Profiler.enable');
     void this.inspector.post('Profiler.start');
+    vscode.workspace.onDidSaveTextDocument(() => {
+      const saved = performance.now();
+      const listener = product()?.exports.budget.onDidChange(() => {
+        listener?.dispose();
+        if (this.shownAfter.length < TIMED_SAVES) this.shownAfter.push(performance.now() - saved);
+      });
+    });
+  }
+
+  /** From the save event to the product's new figure, in ms. */
+  ownLatency(): number {
+    return median(this.shownAfter);
   }
 
   /** Since activation: the longest run of profiler samples with the product's code on the stack, in ms. */
