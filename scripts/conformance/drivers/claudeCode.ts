@@ -6,6 +6,7 @@ import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
+import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
 import { json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
 import type { Content } from '../request';
@@ -78,7 +79,7 @@ export const claudeCode: Driver = {
     styleLearning: withSettings({ outputStyle: 'Learning' }),
   },
   lines,
-  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES],
+  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES, ...CLAUDE_CODE_SPELLINGS],
   generate: generateClaudeCode,
 };
 

@@ -188,7 +188,8 @@ class Loader {
 
   private follow(written: string, importer: TextFile, real: string, reach: Reach): void {
     const { tree, host } = this.scan.context;
-    const candidates = [written, written.replace(/[.,;:!?)\]]{1,20}$/, '')].map((path) =>
+    // Punctuation is taken for the sentence's only after a Markdown file.
+    const candidates = [written, written.replace(/(?<=\.md)[.,;:!?)\]}]+$/i, '')].map((path) =>
       resolveWritten(path, dirname(real), host.home),
     );
     const path = candidates.find((candidate) => tree.kind(candidate) === 'file');

@@ -12,15 +12,15 @@ import {
   addUnlisted,
   descriptionSite,
   findSkills,
-  frontMatterFault,
   isYes,
   problemSource,
+  quotingFixes,
   withoutShadowed,
   type Listed,
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { markdownAt, pluginMarkdownAt, projectFolders } from './folders';
-import { claudeFrontMatter } from './frontMatter';
+import { claudeFault, claudeFrontMatter } from './frontMatter';
 import { pluginPaths, type Plugin } from './plugins';
 import { rulePaths } from './rules';
 import type { Settings } from './settings';
@@ -177,10 +177,17 @@ function firstLine(body: string, kind: Listed['kind']): string {
 }
 
 function reportLostFields(scan: Scan, { file, plugin, name }: Listed): void {
-  const fault = frontMatterFault(file, 'repaired');
+  const fault = claudeFault(file);
   if (plugin || !fault || (claudeFrontMatter(file).fields && file.utf16Text === undefined)) return;
   const message = `Claude Code loses every field of ${scan.nameOf(file.path)} and lists its first line instead: ${fault}.`;
-  scan.report({ rule: 'broken-file', severity: 'warning', message, subjects: [name], source: problemSource(file) });
+  scan.report({
+    rule: 'broken-file',
+    severity: 'warning',
+    message,
+    subjects: [name],
+    source: problemSource(file),
+    fixes: quotingFixes(file),
+  });
 }
 
 function reportLongDescription(scan: Scan, { file, name, plugin }: Listed, limit: number): void {

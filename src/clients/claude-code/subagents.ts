@@ -3,10 +3,10 @@ import { asString, asStrings, type JsonObject } from '../../base/values';
 import { stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { BuiltIn } from '../shared/builtIn';
-import { addListed, addRejected, addUnlisted, frontMatterFault, withoutShadowed, type Listed } from '../shared/listed';
+import { addListed, addRejected, addUnlisted, withoutShadowed, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { markdownAt, pluginMarkdownAt, projectFolders } from './folders';
-import { claudeFrontMatter } from './frontMatter';
+import { claudeFault, claudeFrontMatter } from './frontMatter';
 import { pluginPaths, type Plugin } from './plugins';
 import type { Settings } from './settings';
 
@@ -50,7 +50,7 @@ function ownSubagent(scan: Scan, file: TextFile): Subagent | undefined {
   if (name && description)
     return { kind: 'subagent', name, file, fields, description: description.replaceAll('\\n', '\n') };
   // A file without front matter is a note beside the subagents, not a broken one.
-  const why = frontMatterFault(file, 'repaired') ?? `it has no ${name ? 'description' : 'name'}`;
+  const why = claudeFault(file) ?? `it has no ${name ? 'description' : 'name'}`;
   if (present || file.utf16Text !== undefined)
     addRejected(scan, { kind: 'subagent', name: name ?? stemOf(file.path), file }, why);
   return undefined;

@@ -94,7 +94,7 @@ function skillFiles(scan: Scan, folder: string): TextFile[] {
 function findCommands(scan: Scan): Found[][] {
   return projectFolders(scan).map((folder) =>
     scan
-      .files(join(folder, '.claude', 'commands'), isMarkdown, 1)
+      .files(join(folder, '.claude', 'commands'), (name) => isMarkdown(name.toLowerCase()), 1)
       .flatMap((path) => scan.read(path) ?? [])
       .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location: 'project' })),
   );

@@ -155,7 +155,7 @@ export function problemSource(file: TextFile): Location {
   return problem ? locate(file, restOfLine(file.text, problem.offset)) : sourceOf(file);
 }
 
-function quotingFixes(file: TextFile): Fix[] | undefined {
+export function quotingFixes(file: TextFile): Fix[] | undefined {
   const { block, problem } = parseFrontMatter(file);
   if (!block || !problem) return undefined;
   const text =
