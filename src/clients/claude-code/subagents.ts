@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { asString, asStrings, type JsonObject } from '../../base/values';
-import { stemOf } from '../../files/paths';
+import { isInside, stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { BuiltIn } from '../shared/builtIn';
 import { addListed, addRejected, addUnlisted, withoutShadowed, type Listed } from '../shared/listed';
@@ -16,7 +16,14 @@ interface Subagent extends Listed {
 }
 
 export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
-  const own = [...projectFolders(scan, 'agents'), join(settings.folder, 'agents')].flatMap((folder) =>
+  const folders = projectFolders(scan, 'agents');
+  const isAboveHome = (folder: string): boolean => isInside(join(folder, '..', '..'), scan.context.host.home);
+  const ranked = [
+    ...folders.filter((folder) => !isAboveHome(folder)),
+    join(settings.folder, 'agents'),
+    ...folders.filter(isAboveHome),
+  ];
+  const own = ranked.flatMap((folder) =>
     // Within one folder, the later of two files with the same name wins.
     markdownAt(scan, folder).reverse(),
   );

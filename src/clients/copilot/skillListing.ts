@@ -29,7 +29,7 @@ export function addListing(
   const overflow: Skill[] = [];
   const add = (skill: Skill): void => {
     const entry = entryOf(skill);
-    const isWhole = fits(entry.length);
+    const isWhole = fits(`${entry}\n`.length);
     const text = isWhole ? `${entry}\n` : ` ${skill.name},`;
     if (!isWhole) overflow.push(skill);
     addListed(scan, skill, {

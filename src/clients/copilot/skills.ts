@@ -113,7 +113,7 @@ function described(scan: Scan, found: Found): Skill | undefined {
 /** A command needs no front matter. Behind a byte order mark, a broken one is taken for text. */
 function isPlainCommand({ kind, file }: Pick<Listed, 'kind' | 'file'>): boolean {
   const { block, problem } = parseFrontMatter(file);
-  const isBroken = problem !== undefined || (!block && /^---[ \t]*\r?\n/.test(file.text));
+  const isBroken = problem !== undefined || (!block && /^\s*---[ \t]*\r?\n/.test(file.text));
   return kind === 'command' && (isBroken ? file.bom : !block);
 }
 

@@ -1,5 +1,6 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { asString, asStrings } from '../../base/values';
+import { relativeSlashed } from '../../files/paths';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import type { Edit } from '../../formats/edits';
 import type { ScannedItem } from '../../report/item';
@@ -33,11 +34,16 @@ export function scanSubagents(scan: Scan, settings: Settings): void {
     join(settings.home, 'agents'),
     ...['.github', '.claude'].flatMap((name) => projectFolders(scan).map((folder) => join(folder, name, 'agents'))),
   ];
-  // One file hides another by its file name, whatever its front matter says.
-  const found = folders
-    .flatMap((folder) => scan.files(folder, isMarkdown))
-    .flatMap((path) => scan.read(path) ?? [])
-    .map((file): Listed => ({ kind: 'subagent', name: basename(file.path).replace(/(\.agent)?\.md$/, ''), file }));
+  // One file hides another by its path, `team/a.md` being `team--a`, whatever its front matter says.
+  const found = folders.flatMap((folder) =>
+    scan
+      .files(folder, isMarkdown)
+      .flatMap((path) => scan.read(path) ?? [])
+      .map((file): Listed => {
+        const name = relativeSlashed(folder, file.path).replace(/(\.agent)?\.md$/, '');
+        return { kind: 'subagent', name: name.replaceAll('/', '--'), file };
+      }),
+  );
   const agents = withoutShadowed(
     scan,
     found.filter((agent) => isAccepted(scan, agent)),
