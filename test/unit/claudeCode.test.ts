@@ -25,6 +25,14 @@ describe('Claude Code', () => {
     assert.ok(!fixed.problems.includes('listing-budget'));
   });
 
+  it('warns of a folded description that another field spoils, and mends it', async () => {
+    const spoilt = skill('move', '>-\n  Moves a parcel.', 'argument-hint: [from] [to]\n', '# Steps\n');
+    const report = await analyse({ '.claude/skills/move/SKILL.md': spoilt });
+    assert.deepEqual([report.item('skill:move').text, report.problems], ['- move: Steps', ['broken-file']]);
+    const fixed = await report.fix('broken-file');
+    assert.deepEqual([fixed.item('skill:move').text, fixed.problems], ['- move: Moves a parcel.', []]);
+  });
+
   it('turns a link that was checked out as text into an import', async () => {
     const report = await analyse({ 'CLAUDE.md': 'AGENTS.md', 'AGENTS.md': prose(2) });
     assert.deepEqual(report.problems, ['link-as-text']);

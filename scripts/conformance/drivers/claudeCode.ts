@@ -4,9 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { asObject, mergeDeep, type JsonObject } from '../../../src/base/values';
 import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
-import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
+import { CLAUDE_CODE_FIXTURES, EMPTY_PLUGIN } from '../fixtures/claudeCode';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
 import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
+import type { Workspace } from '../workspace';
 import { json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
 import type { Content } from '../request';
@@ -32,9 +33,9 @@ function withoutTool(name: string): Variant {
   return { ...withSettings({ permissions: { deny: [name] } }), ownText };
 }
 
-function withResources(env?: Readonly<Record<string, string>>): Variant {
+function withServer(catalog: JsonObject, env?: Workspace['env'], more?: Workspace['files']): Variant {
   const mcpServers = { notes: { command: 'node', args: serving('notes.json') } };
-  const files = { '~/.claude.json': json({ mcpServers }), 'notes.json': json(ONLY_RESOURCES) };
+  const files = { '~/.claude.json': json({ mcpServers }), 'notes.json': json(catalog), ...more };
   return { workspace: { files, env, hasServers: true } };
 }
 
@@ -71,8 +72,13 @@ export const claudeCode: Driver = {
       ownText: /- Bash\(rm:\*\)/,
       perModel: true,
     },
-    resources: withResources(),
-    resourcesInFull: withResources({ ENABLE_TOOL_SEARCH: 'false' }),
+    resources: withServer(ONLY_RESOURCES),
+    resourcesInFull: withServer(ONLY_RESOURCES, { ENABLE_TOOL_SEARCH: 'false' }),
+    noToolSearchWithPlugin: withServer(
+      { tools: [] },
+      { ENABLE_TOOL_SEARCH: 'false' },
+      { ...EMPTY_PLUGIN, '~/.claude/settings.json': json({ enabledPlugins: { 'kit@market': true } }) },
+    ),
     outputStyle: withStyle('keep-coding-instructions: true'),
     outputStyleWithoutCoding: withStyle(),
     styleExplanatory: withSettings({ outputStyle: 'Explanatory' }),

@@ -21,9 +21,6 @@ const MOST_DESCRIPTION = 4096;
 const MOST_NAME = 128;
 const UNION_KEYS = ['anyOf', 'oneOf', 'allOf'];
 
-/** A tool that waits for servers. Without tool search, it is sent where there are both a plugin and a server. */
-const WAITING_TOOL: Size = [351, 279, 224];
-
 export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
   const enabled = enabledServers(scan, settings, plugins);
   const limit = Number(settings.variable('CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH')) || MOST_DESCRIPTION;
@@ -54,9 +51,8 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
   );
   enabled.addInactive();
 
-  if (whyOff) builtIn.apply('noToolSearch');
-  if (whyOff && plugins.length > 0 && added.length > 0)
-    builtIn.apply({ text: 0, tools: { WaitForMcpServers: scan.size(WAITING_TOOL) } });
+  // Where there are both a plugin and a server, the client adds a tool that waits for servers.
+  if (whyOff) builtIn.apply(plugins.length > 0 && added.length > 0 ? 'noToolSearchWithPlugin' : 'noToolSearch');
   else
     for (const { name } of builtIn.lines('deferred:'))
       if (settings.deniesTool(name)) builtIn.removeLine(`deferred:${name}`);

@@ -25,11 +25,12 @@ export function addListing(
 ): void {
   const budget = Number(scan.variable('SKILL_CHAR_BUDGET')) || DEFAULT_BUDGET;
   let used = 0;
-  const fits = (characters: number): boolean => (used += characters) <= budget;
+  // Each entry's line end counts too.
+  const fits = (characters: number): boolean => (used += characters + 1) <= budget;
   const overflow: Skill[] = [];
   const add = (skill: Skill): void => {
     const entry = entryOf(skill);
-    const isWhole = fits(`${entry}\n`.length);
+    const isWhole = fits(entry.length);
     const text = isWhole ? `${entry}\n` : ` ${skill.name},`;
     if (!isWhole) overflow.push(skill);
     addListed(scan, skill, {

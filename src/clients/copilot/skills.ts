@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { asString, asStrings } from '../../base/values';
 import { formatCount } from '../../base/wording';
 import { ancestors, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
-import type { TextFile } from '../../files/tree';
+import { withBom, type TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import type { BuiltIn } from '../shared/builtIn';
 import { addRejected, addUnlisted, frontMatterFault, isMarkdown, withoutShadowed, type Listed } from '../shared/listed';
@@ -104,7 +104,8 @@ function described(scan: Scan, found: Found): Skill | undefined {
   const { strict, bodyStart } = parseFrontMatter(found.file);
   const name = asString(strict.name) ?? found.name;
   const description =
-    asString(strict.description)?.trim() ?? opening(found.file.text.slice(isPlainCommand(found) ? 0 : bodyStart));
+    asString(strict.description)?.trim() ??
+    opening(isPlainCommand(found) ? withBom(found.file) : found.file.text.slice(bodyStart));
   const fault = faultOf({ ...found, name }, description);
   if (fault) return void addRejected(scan, found, fault);
   return { ...found, name: name.replaceAll(' ', '-'), description };
@@ -130,7 +131,10 @@ function faultOf({ kind, name, file }: Listed, description: string): string | un
 
 /** Stands in for a missing description: the first three lines that are not headings. */
 function opening(body: string): string {
-  const lines = body.split('\n').map((line) => line.trim());
+  // Unlike JavaScript, the client takes a byte order mark for text.
+  const lines = body
+    .split('\n')
+    .map((line) => (line.startsWith('\ufeff') ? `\ufeff${line.slice(1).trimEnd()}` : line.trim()));
   return lines
     .filter((line) => line !== '' && !line.startsWith('#'))
     .slice(0, 3)
