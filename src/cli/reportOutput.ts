@@ -19,7 +19,7 @@ const LEVEL_WORDS = { ok: '', near: ' (near the limit)', over: ' (over the limit
 
 export async function reportOutput(dir: string | undefined, options: ReportOptions, taps: Taps): Promise<Output> {
   const notes: string[] = [];
-  const workspace = new Workspace(dir, options, { ...taps, onCounterNote: (note) => notes.push(note) });
+  const workspace = new Workspace(dir, options, { ...taps, onCounterNote: (note): void => void notes.push(note) });
   return { text: await (options.client === 'all' ? comparisonText : reportText)(workspace, options), notes };
 }
 

@@ -69,7 +69,8 @@ describe("a report's cached output", () => {
     const scratch = project();
     assert.notEqual(await printed(scratch), await printed(scratch, [...REPORT, '--window', '50000']));
     for (const { name } of CTOK.files) scratch.write({ [`${vocabularyFolder('~/.cache/context-rent')}/${name}`]: '{' });
-    for (const _ of ['miss', 'hit']) assert.match((await scratch.cli(...REPORT)).stderr, /vocabulary .* is damaged/);
+    for (const run of ['miss', 'hit'])
+      assert.match((await scratch.cli(...REPORT)).stderr, /vocabulary .* is damaged/, run);
   });
 
   it("holds none of the user's text, nor a secret that looks like a script", async () => {
