@@ -11,7 +11,8 @@ export type Look = readonly [question: Question, path: string, answer: string];
 const DIGESTS: { readonly [Q in Question]: (answer: ReturnType<FileTree[Q]>, path: string) => string } = {
   kind: (kind) => kind ?? '',
   realPath: (real, path) => (real === path ? '' : real),
-  list: (names) => (names.length === 0 ? '' : fingerprint(names)),
+  // Most listings are a skill's one file, which is quicker to keep than to hash.
+  list: (names) => (names.length < 2 ? names.join() : fingerprint(names)),
   read: (file) => {
     if (!file || 'problem' in file) return file?.problem ?? '';
     return [sha256(file.utf16Text ?? file.text), file.bom, file.bytes, file.validUtf8, file.savedAt].join();
