@@ -14,7 +14,7 @@ interface ClaudeFrontMatter {
 
 const ONE_LINE_FIELD = /^([a-zA-Z_-]+:[ \t]+)(\S.*)$/gm;
 const LEFT_ALONE = /^(".*"|'.*'|\[[^[\]*]*\])$/;
-const HOLDS_SYNTAX = /[{}[\]*&#!|>%@`]|: /;
+const YAML_SIGNS = [': ', ...'!#%&*>@`|[]{}'];
 /** With CRLF line ends, a comment or what may be half a list ends the repair. */
 const AMBIGUOUS = / #|^\[.*[^\]]$/;
 
@@ -50,7 +50,7 @@ function repaired(file: TextFile, yaml: string): JsonObject | undefined {
   let isAmbiguous = false;
   const quoted = yaml.replace(ONE_LINE_FIELD, (line: string, key: string, written: string) => {
     const value = written.trimEnd();
-    if (LEFT_ALONE.test(value) || !HOLDS_SYNTAX.test(value)) return line;
+    if (LEFT_ALONE.test(value) || !YAML_SIGNS.some((sign) => value.includes(sign))) return line;
     isAmbiguous ||= AMBIGUOUS.test(value);
     return key + JSON.stringify(value);
   });
