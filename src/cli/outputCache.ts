@@ -37,7 +37,8 @@ export async function cachedOutput(
   const [seal, body = ''] = readIfPossible(tree, path)?.text.split('\n') ?? [];
   // The seal covers the body too, so a damaged file is a miss.
   const stored = seal === sha256(key + body) ? (JSON.parse(body) as Stored) : undefined;
-  if (stored?.values === digestOf(host.env, stored?.variables) && stillHold(stored.looks, tree)) return stored.output;
+  if (stored && stored.values === digestOf(host.env, stored.variables) && stillHold(stored.looks, tree))
+    return stored.output;
 
   const [disk, environment] = [new RecordingDisk(), new RecordingEnvironment(host.env)];
   const output = await compute({ ...host, env: environment.env }, disk);

@@ -4,12 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { asObject, mergeDeep, type JsonObject } from '../../../src/base/values';
 import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
-import { CLAUDE_CODE_FIXTURES, EMPTY_PLUGIN } from '../fixtures/claudeCode';
+import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
 import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
-import type { Workspace } from '../workspace';
-import { json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
+import { EMPTY_PLUGIN, json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
+import type { Workspace } from '../workspace';
 import type { Content } from '../request';
 
 const STYLE_BODY = 'Answer in short sentences.';

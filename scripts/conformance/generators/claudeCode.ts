@@ -1,6 +1,6 @@
 import type { Random } from '../../../src/base/random';
 import type { JsonObject } from '../../../src/base/values';
-import { json, withFrontMatter } from '../fixtures/parts';
+import { EMPTY_PLUGIN, json, withFrontMatter } from '../fixtures/parts';
 import type { Workspace } from '../workspace';
 import { catalog } from './catalog';
 import { Draft } from './draft';
@@ -115,23 +115,9 @@ function memory(draft: Draft): JsonObject {
 function plugin(draft: Draft): JsonObject {
   const { random } = draft;
   if (random.chance(0.6)) return {};
-  const source = { source: 'directory', path: '%HOME%/market' };
-  const files = {
-    '~/.claude/plugins/installed_plugins.json': {
-      version: 2,
-      plugins: { 'kit@market': [{ scope: 'user', installPath: '%HOME%/market/kit', version: '1.0.0' }] },
-    },
-    '~/.claude/plugins/known_marketplaces.json': {
-      market: { source, installLocation: source.path, lastUpdated: '2026-01-01T00:00:00.000Z' },
-    },
-    '~/market/.claude-plugin/marketplace.json': {
-      name: 'market',
-      owner: { name: 'Team' },
-      plugins: [{ name: 'kit', source: './kit' }],
-    },
-    '~/market/kit/.claude-plugin/plugin.json': { name: 'kit', ...(random.chance(0.5) && { skills: './more' }) },
-  };
-  for (const [path, value] of Object.entries(files)) draft.write(path, json(value));
+  const manifest = { name: 'kit', ...(random.chance(0.5) && { skills: './more' }) };
+  const files = { ...EMPTY_PLUGIN, '~/market/kit/.claude-plugin/plugin.json': json(manifest) };
+  for (const [path, text] of Object.entries(files)) draft.write(path, text);
   writeSkills(draft, ['~/market/kit/skills', '~/market/kit/more'], SKILL_FIELDS);
   writeListed(draft, ['~/market/kit/agents', '~/market/kit/commands']);
   return { enabledPlugins: { 'kit@market': random.chance(0.85) } };

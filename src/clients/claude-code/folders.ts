@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import { isMarkdown } from '../shared/listed';
+import { isMarkdown, isMarkdownInAnyCase } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 
 /** `.claude/<name>` of the working folder and its parents, nearest first, up to the git root or the home folder. */
@@ -20,5 +20,5 @@ export function markdownAt(scan: Scan, path: string, wanted = isMarkdown): TextF
 
 /** In a plugin, the extension may be in any letter case. */
 export function pluginMarkdownAt(scan: Scan, path: string): TextFile[] {
-  return markdownAt(scan, path, (name) => isMarkdown(name.toLowerCase()));
+  return markdownAt(scan, path, isMarkdownInAnyCase);
 }

@@ -5,7 +5,14 @@ import { ancestors, relativeSlashed, resolveWritten, stemOf } from '../../files/
 import { withBom, type TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import type { BuiltIn } from '../shared/builtIn';
-import { addRejected, addUnlisted, frontMatterFault, isMarkdown, withoutShadowed, type Listed } from '../shared/listed';
+import {
+  addRejected,
+  addUnlisted,
+  frontMatterFault,
+  isMarkdownInAnyCase,
+  withoutShadowed,
+  type Listed,
+} from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { typeFault, type FieldTypes } from './fields';
 import type { Settings } from './settings';
@@ -94,7 +101,7 @@ function skillFiles(scan: Scan, folder: string): TextFile[] {
 function findCommands(scan: Scan): Found[][] {
   return projectFolders(scan).map((folder) =>
     scan
-      .files(join(folder, '.claude', 'commands'), (name) => isMarkdown(name.toLowerCase()), 1)
+      .files(join(folder, '.claude', 'commands'), isMarkdownInAnyCase, 1)
       .flatMap((path) => scan.read(path) ?? [])
       .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location: 'project' })),
   );

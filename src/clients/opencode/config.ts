@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { unique } from '../../base/collections';
 import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { variableOf } from '../../files/environment';
 import { homeFolder, pathsOf, type Host } from '../../files/host';
 import { ancestors, isInside, resolveWritten } from '../../files/paths';
 import { fileOfText, readIfPossible } from '../../files/tree';
@@ -11,7 +12,6 @@ import type { Place } from '../client';
 import { readConfigs } from '../shared/config';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { variableOf } from '../../files/environment';
 import type { VariableSyntax } from '../shared/variables';
 
 const FILE_NAMES = ['opencode.json', 'opencode.jsonc'];

@@ -1,11 +1,11 @@
 import { basename, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
 import { asString, asStringMap } from '../../base/values';
+import { variableOf } from '../../files/environment';
 import { readIfPossible } from '../../files/tree';
 import type { ServerDefinition } from '../../mcp/definition';
 import type { Scan } from './scan';
 import { addInactiveServer, addInvalidServer, launchOf, reportIgnoredSwitch, type ServerEntry } from './servers';
-import { variableOf } from '../../files/environment';
 import { defineServer, type VariableSyntax } from './variables';
 
 /** The variables of VS Code and its forks. */

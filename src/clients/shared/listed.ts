@@ -136,6 +136,10 @@ export function isMarkdown(name: string): boolean {
   return name.endsWith('.md');
 }
 
+export function isMarkdownInAnyCase(name: string): boolean {
+  return isMarkdown(name.toLowerCase());
+}
+
 /** `true`, and the spellings that people use for it. */
 export function isYes(value: unknown): boolean {
   return value === true || value === 1 || /^(true|yes|on|1)$/i.test(asString(value)?.trim() ?? '');
