@@ -58,6 +58,8 @@ export interface Lever {
   readonly title: string;
   readonly givesUp: string;
   readonly edits: readonly Edit[];
+  /** It rests on a judgement that is the user's to make, so it is applied only when it is named. */
+  readonly optional?: boolean;
 }
 
 export interface Client {

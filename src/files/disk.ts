@@ -70,7 +70,8 @@ function readRegularFile(path: string, stats: fs.Stats): TextFile | Unreadable {
     return { path, problem: `it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB` };
   try {
     // Some kernel files claim to be empty and block when read.
-    return { ...decodeFile(path, stats.size === 0 ? Buffer.alloc(0) : fs.readFileSync(path)), savedAt: stats.mtimeMs };
+    const data = stats.size === 0 ? Buffer.alloc(0) : fs.readFileSync(path);
+    return { ...decodeFile(path, data), savedAt: stats.mtimeMs, mode: stats.mode & 0o777 };
   } catch (error) {
     return { path, problem: codeOf(error) === 'EACCES' ? 'permission is denied' : messageOf(error) };
   }

@@ -22,7 +22,7 @@ export function withOverlay(base: FileTree, overlay: Overlay): FileTree {
       const text = texts.get(base.realPath(path));
       if (text === undefined) return base.read(path);
       const saved = readIfPossible(base, path);
-      return saved?.text === text ? saved : fileOfText(path, text, saved?.bom);
+      return saved?.text === text ? saved : { ...fileOfText(path, text, saved?.bom), mode: saved?.mode };
     },
     list(folder): readonly string[] {
       const added = createdBelow(folder).map((path) => path.slice(folder.length).split(sep).find(Boolean) ?? '');

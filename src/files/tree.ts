@@ -10,6 +10,8 @@ export interface TextFile {
   readonly validUtf8: boolean;
   /** When it was last written to disk, in milliseconds since 1970. */
   readonly savedAt?: number;
+  /** Its permissions on disk. */
+  readonly mode?: number;
   /** What the author meant, when the file was saved as UTF-16. */
   readonly utf16Text?: string;
 }

@@ -20,7 +20,8 @@ import { appendYamlValue, setYamlValue } from './yamlEdits';
  */
 export type Edit = { readonly path: string } & (
   | ({ readonly type: 'replace' } & Replacement)
-  | { readonly type: 'create' | 'append-text'; readonly text: string }
+  | { readonly type: 'create'; readonly text: string; readonly mode?: number }
+  | { readonly type: 'append-text'; readonly text: string }
   | { readonly type: 'remove-from-list'; readonly keys: KeyPath; readonly where: KeyPath; readonly equals: string }
   | { readonly type: 'set' | 'add-to-list' | 'set-front-matter'; readonly keys: KeyPath; readonly value: unknown }
 );
@@ -54,7 +55,8 @@ export function resolveEdits(tree: FileTree, edits: readonly Edit[]): FileChange
       .filter((edit) => edit.type === 'replace')
       .map((edit) => ({ ...edit, text: inLineEndsOf(before ?? '', edit.text) }));
     const after = group.reduce(applyEdit, replaceSpans(before ?? '', replacements));
-    return after === before ? [] : [{ path, before, after }];
+    const mode = group.find((edit) => edit.type === 'create')?.mode;
+    return after === before ? [] : [{ path, before, after, ...(mode !== undefined && { mode }) }];
   });
 }
 
@@ -76,7 +78,7 @@ function applyEdit(text: string, edit: Edit): string {
     case 'create':
       return edit.text;
     case 'append-text':
-      return appendBlock(text, edit.text);
+      return text.includes(edit.text) ? text : appendBlock(text, edit.text);
     case 'set-front-matter': {
       const file = fileOfText(edit.path, text);
       const { problem, repaired } = parseFrontMatter(file);

@@ -1,16 +1,15 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Session } from '../analysis/session';
-import { uniqueBy } from '../base/collections';
+import { unique, uniqueBy } from '../base/collections';
 import { InputError } from '../base/errors';
-import { formatCount, listOf } from '../base/wording';
+import { listOf } from '../base/wording';
 import type { Lever } from '../clients/client';
-import { clientsInUse } from '../clients/registry';
 import { landsInside } from '../files/confinement';
-import type { FileChange } from '../files/write';
 import type { Usage } from '../usage/usage';
+import { warningsOf } from './effects';
 import { textLevers } from './moves';
-import { switchLevers } from './switches';
-import { everyClient, offlineAnalysis, overlayOf, tryEdits, unlessRefused, type Trial } from './trial';
+import { everySwitch, switchLevers } from './switches';
+import { clientsOfProject, effectsOf, offlineAnalysis, tryEdits, unlessRefused, type Trial } from './trial';
 
 /** Each step is priced by an analysis for every client in use. */
 const MOST_STEPS = 200;
@@ -28,32 +27,46 @@ export interface Plan {
   readonly after: number;
   /** Largest saving first. */
   readonly steps: readonly Step[];
+  /** Savings that rest on the user's judgement. `all` leaves them out. */
+  readonly optional: readonly Step[];
+  /** Why text that could be loaded on demand has no step. */
+  readonly notes: readonly string[];
 }
 
 export async function planOf(session: Session, analysis: Analysis, usage?: Usage): Promise<Plan> {
   const base = await offlineAnalysis(session, analysis);
-  const { place, project, client, scan, summary } = base;
-  const others = await everyClient(
-    session,
-    base,
-    clientsInUse(place, project).filter(({ id }) => id !== client.id),
-  );
-  const levers = uniqueBy(
-    [...scan.levers, ...textLevers(base), ...switchLevers(base, usage?.items ?? [])],
-    ({ id }) => id,
-  );
+  const clients = await clientsOfProject(session, base);
+  const { levers: moves, notes } = await textLevers(session, clients);
+  const levers = uniqueBy([...base.scan.levers, ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
+  const priced = (await stepsOf(session, clients, levers)).sort((a, b) => b.saves - a.saves);
+  const steps = priced.filter(({ saves, optional }) => saves > 0 && !optional);
+  const totalWith = async (some: readonly Step[]): Promise<number> =>
+    (await trySteps(session, base, some)).analysis.summary.total;
+  let after = await totalWith(steps);
+  // Some steps pay only after others, as in a file that the client cuts off. Left out, they would make a second plan.
+  for (const step of steps.length > 0 ? priced.filter(({ saves, optional }) => saves <= 0 && !optional) : []) {
+    const saves = after - (await totalWith([...steps, step]));
+    if (saves <= 0) continue;
+    steps.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
+    after -= saves;
+  }
+  const optional = priced.filter((step) => step.saves > 0 && step.optional);
+  return { before: base.summary.total, after, steps, optional, notes };
+}
+
+async function stepsOf(session: Session, clients: readonly Analysis[], levers: readonly Lever[]): Promise<Step[]> {
+  const [base, ...others] = clients as [Analysis, ...Analysis[]];
+  const { tree, root } = base.place;
   const steps: Step[] = [];
   for (const lever of levers
-    .filter(({ edits }) => edits.every(({ path }) => landsInside(place.tree, place.root, path)))
+    .filter(({ edits }) => edits.every(({ path }) => landsInside(tree, root, path)))
     .slice(0, MOST_STEPS)) {
     const trial = await unlessRefused(tryEdits(session, base, lever.edits));
-    const saves = summary.total - (trial?.analysis.summary.total ?? Infinity);
-    if (!trial || saves <= 0) continue;
-    const warnings = await Promise.all(others.map((other) => warningsFor(session, other, trial.changes)));
-    steps.push({ ...lever, saves, warnings: warnings.flat() });
+    if (!trial) continue;
+    const warnings = warningsOf(await effectsOf(session, others, trial.changes), trial.changes);
+    steps.push({ ...lever, saves: base.summary.total - trial.analysis.summary.total, warnings });
   }
-  steps.sort((a, b) => b.saves - a.saves);
-  return { before: summary.total, after: (await trySteps(session, base, steps)).analysis.summary.total, steps };
+  return steps;
 }
 
 export function trySteps(session: Session, analysis: Analysis, steps: readonly Step[]): Promise<Trial> {
@@ -64,28 +77,32 @@ export function trySteps(session: Session, analysis: Analysis, steps: readonly S
   );
 }
 
-/** `all` stands for every step. */
-export function stepsById({ steps }: Plan, ids: readonly string[]): Step[] {
-  const unknown = ids.filter((id) => id !== 'all' && !steps.some((step) => step.id === id));
-  if (unknown.length > 0)
-    throw new InputError(`the plan has no step ${listOf(unknown)}; run "context-rent plan" for today's steps`);
-  return steps.filter(({ id }) => ids.includes(id) || ids.includes('all'));
-}
-
-async function warningsFor(session: Session, other: Analysis, changes: readonly FileChange[]): Promise<string[]> {
-  const after = await session.analyse({ ...other.request, overlay: overlayOf(changes, other.request.overlay) });
-  const { label } = other.client;
-  const more = after.summary.total - other.summary.total;
-  const chosen = new Set(after.items.map(({ choice }) => choice?.subject));
-  const lost = other.items.flatMap(({ choice }) => (choice && !chosen.has(choice.subject) ? choice.subject : []));
-  const skill = changes.find(({ path, before }) => before === undefined && path.endsWith('SKILL.md'))?.path;
-  const isHidden =
-    skill !== undefined &&
-    more < 0 &&
-    !after.items.some(({ source, load }) => source?.path === skill && load !== 'never');
-  return [
-    ...(more > 0 ? [`${label} pays ${formatCount(more)} more.`] : []),
-    ...(lost.length > 0 ? [`${label} loses ${listOf(lost)} too.`] : []),
-    ...(isHidden ? [`${label} does not list the new skill, and finds the text only by the pointer.`] : []),
+/** `all` stands for every step of the plan. A step that the plan does not propose is built because it is named. */
+export async function stepsById(
+  session: Session,
+  analysis: Analysis,
+  plan: Plan,
+  ids: readonly string[],
+): Promise<Step[]> {
+  const steps = [
+    ...plan.steps.filter(({ id }) => ids.includes(id) || ids.includes('all')),
+    ...plan.optional.filter(({ id }) => ids.includes(id)),
   ];
+  const missing = (): string[] => unique(ids).filter((id) => id !== 'all' && !steps.some((step) => step.id === id));
+  if (missing().length === 0) return steps;
+  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
+  const { levers: moves } = await textLevers(session, clients, []);
+  const named = [...analysis.scan.levers, ...moves, ...everySwitch(analysis)].filter(({ id }) =>
+    missing().includes(id),
+  );
+  const built = await stepsOf(
+    session,
+    clients,
+    uniqueBy(named, ({ id }) => id),
+  );
+  const isMove = ({ id }: Lever): boolean => moves.some((move) => move.id === id);
+  steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...plan.notes] } : step)));
+  if (missing().length > 0)
+    throw new InputError(`the plan has no step ${listOf(missing())}; run "context-rent plan" for today's steps`);
+  return steps;
 }

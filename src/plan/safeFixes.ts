@@ -1,10 +1,15 @@
+import type { Analysis } from '../analysis/analysis';
+import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
+import { landsInside } from '../files/confinement';
 import type { Overlay } from '../files/overlay';
 import { readIfPossible, type FileTree } from '../files/tree';
+import { Visibility } from '../files/visibility';
 import type { FileChange } from '../files/write';
 import { resolveEdits, type Edit } from '../formats/edits';
 import type { Finding, Fix } from '../report/finding';
-import { overlayOf } from './trial';
+import { harmedFiles } from './effects';
+import { clientsOfProject, effectsOf, offlineAnalysis, overlayOf } from './trial';
 
 /** One fix can uncover another finding, but never without end. */
 const MOST_ROUNDS = 8;
@@ -14,11 +19,33 @@ export interface Linted {
   readonly findings: readonly Finding[];
 }
 
+interface Fixed {
+  readonly applied: readonly Fix[];
+  readonly changes: readonly FileChange[];
+}
+
+/** The safe fixes, but for those to a file that another of the project's clients would then read worse. */
+export async function planProjectFixes(
+  session: Session,
+  analysis: Analysis,
+  lintWith: (overlay: Overlay) => Promise<Linted>,
+): Promise<Fixed> {
+  const { tree, root } = analysis.place;
+  const visibility = new Visibility(tree, session.host, root);
+  const mayEdit = (path: string): boolean => landsInside(tree, root, path) && !visibility.isLinkInGit(path);
+  const fixed = await planSafeFixes(lintWith, mayEdit);
+  if (fixed.changes.length === 0) return fixed;
+  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
+  const harmed = new Set((await effectsOf(session, clients, fixed.changes)).flatMap(harmedFiles));
+  if (harmed.size === 0) return fixed;
+  return planSafeFixes(lintWith, (path) => mayEdit(path) && !harmed.has(tree.realPath(path)));
+}
+
 /** Applies the safe fixes in memory, round by round, so that none is applied to a finding that another has cleared. */
 export async function planSafeFixes(
   lintWith: (overlay: Overlay) => Promise<Linted>,
   mayEdit: (path: string) => boolean,
-): Promise<{ applied: Fix[]; changes: FileChange[] }> {
+): Promise<Fixed> {
   const original = await lintWith({});
   const applied: Fix[] = [];
   let overlay: Overlay = {};

@@ -1,111 +1,71 @@
 import type { Analysis } from '../analysis/analysis';
 import { groupBy, unique } from '../base/collections';
-import { listOf, plural } from '../base/wording';
+import { plural } from '../base/wording';
 import type { Lever } from '../clients/client';
-import { propertiesOf } from '../formats/jsonSchema';
-import { openRivalries } from '../lint/rivals';
-import type { Choice, ScannedItem } from '../report/item';
+import { duplicatesBuiltIn } from '../lint/rules/duplicates-built-in';
+import type { ScannedItem } from '../report/item';
 import type { ItemUse } from '../usage/usage';
+import { keepersOf } from './duplicates';
 
-/** Skills for occasions that the user starts on purpose, and the model never needs to. */
-const OCCASIONAL =
-  /(^|[-_:])(deploy|release|publish|onboard(ing)?|migrate|setup|bootstrap|scaffold|weekly|monthly)($|[-_:])/;
+type Ground = Pick<Lever, 'givesUp' | 'optional'>;
 
-/** Turns off what another item does too, or what is rarely wanted. One of each set of rivals stays, whichever steps are taken. */
+/**
+ * Turns off what repeats another item's definition; one of each set stays, whichever steps are taken. What is never
+ * used, or seems to repeat a built-in tool, is left for the user to choose.
+ */
 export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): Lever[] {
   const byId = new Map(history.map((use) => [use.id, use]));
   const useOf = new Map(analysis.items.map(({ id, choice }) => [choice?.subject, byId.get(id)]));
-  const keeperOf = keepers(analysis, ({ subject }) => useOf.get(subject)?.uses ?? 0);
+  const keeperOf = keepersOf(analysis, ({ subject }) => useOf.get(subject)?.uses ?? 0);
   const kept = new Set([...keeperOf.values()].map(({ subject }) => subject));
-  const repeats = new Set(
-    analysis
-      .findings()
-      .filter(({ rule }) => rule === 'duplicates-built-in')
-      .flatMap(({ subjects }) => subjects),
-  );
-  const lossOf = ({ choice, kind }: ScannedItem): string | undefined => {
-    if (!choice || kept.has(choice.subject)) return undefined;
+  const repeats = new Set(duplicatesBuiltIn.check(analysis.lintInput()).flatMap(({ subjects }) => subjects));
+  const upfront = new Set(analysis.project.settings.upfront?.map(({ item }) => item));
+  const groundOf = ({ id, name, choice, server = '' }: ScannedItem): Ground | undefined => {
+    if (!choice || kept.has(choice.subject) || [id, name, choice.subject, server].some((one) => upfront.has(one)))
+      return undefined;
     const keeper = keeperOf.get(choice.subject);
-    if (keeper) return rivalLoss(choice, keeper);
-    if (repeats.has(choice.subject)) return `${analysis.client.label}'s built-in tools do this instead.`;
-    const { neverUsedIn, uses = 0 } = useOf.get(choice.subject) ?? {};
-    if (neverUsedIn !== undefined) return `It was never used in ${plural(neverUsedIn, 'conversation')}.`;
-    return kind === 'skill' && uses === 0 && OCCASIONAL.test(choice.name)
-      ? 'The model no longer picks it by itself.'
+    if (keeper) return { givesUp: `${keeper.subject} has the same definition, and stays.` };
+    const { neverUsedIn } = useOf.get(choice.subject) ?? {};
+    if (neverUsedIn !== undefined)
+      return { givesUp: `It was never used in ${plural(neverUsedIn, 'conversation')}.`, optional: true };
+    return repeats.has(choice.subject)
+      ? { givesUp: `${analysis.client.label}'s built-in tools seem to do the same.`, optional: true }
       : undefined;
   };
-  const isOurs = ({ name }: ScannedItem): boolean =>
-    !(analysis.project.settings.upfront ?? []).some(({ item }) => item === name);
-  const losses = new Map(analysis.items.filter(isOurs).map((item) => [item, lossOf(item)]));
   const toolsOf = groupBy(
     analysis.items.filter(({ tool }) => tool),
     ({ server }) => server,
   );
-  const servers = analysis.items.filter(
-    ({ kind, name, offSwitch }) =>
-      kind === 'server' && offSwitch && toolsOf.get(name)?.every((tool) => losses.get(tool)),
-  );
+  const servers = analysis.items.flatMap((item) => {
+    const grounds = item.kind === 'server' && item.offSwitch ? (toolsOf.get(item.name)?.map(groundOf) ?? []) : [];
+    if (grounds.length === 0 || grounds.includes(undefined)) return [];
+    const reasons = unique(grounds.map((ground) => ground?.givesUp)).slice(0, 2);
+    const givesUp = `Its ${plural(grounds.length, 'tool')}. ${reasons.join(' ')}`;
+    return { item, givesUp, optional: grounds.some((ground) => ground?.optional) };
+  });
+  const isCovered = ({ server }: ScannedItem, { optional }: Ground): boolean =>
+    servers.some((whole) => whole.item.name === server && (optional ?? !whole.optional));
   return [
-    ...servers.map(({ name, offSwitch = [] }) => {
-      const tools = toolsOf.get(name) ?? [];
-      const givesUp = `Its ${plural(tools.length, 'tool')}. ${unique(tools.map((tool) => losses.get(tool)))
-        .slice(0, 2)
-        .join(' ')}`;
-      return { id: `off:${name}`, title: `Turn off the server ${name}`, givesUp, edits: offSwitch };
+    ...servers.flatMap(({ item, ...ground }) => leverOf(item, ground)),
+    ...analysis.items.flatMap((item) => {
+      const ground = groundOf(item);
+      return ground && !isCovered(item, ground) ? leverOf(item, ground) : [];
     }),
-    ...[...losses].flatMap(([{ choice, server, offSwitch }, givesUp]) =>
-      choice && givesUp && offSwitch && !servers.some(({ name }) => name === server)
-        ? leverOf(choice, givesUp, offSwitch)
-        : [],
-    ),
   ];
 }
 
-function leverOf({ kind, subject }: Choice, givesUp: string, edits: Lever['edits']): Lever {
-  if (edits.some(({ type }) => type === 'remove-from-list'))
-    return { id: `off:${subject}`, title: `Remove ${subject} from its file`, givesUp, edits };
-  return kind === 'skill'
-    ? { id: `manual:${subject}`, title: `Hide the skill ${subject} from the model`, givesUp, edits }
-    : { id: `off:${subject}`, title: `Turn off ${subject}`, givesUp, edits };
+/** A lever for everything that has a switch, for a user who names one. */
+export function everySwitch({ items }: Analysis): Lever[] {
+  return items.flatMap((item) => leverOf(item, { givesUp: 'The model can no longer choose it.' }));
 }
 
-function parametersOf({ inputSchema = {} }: Choice): string[] {
-  return propertiesOf(inputSchema).map(([name]) => name);
-}
-
-function rivalLoss(choice: Choice, keeper: Choice): string {
-  const lost = parametersOf(choice).filter((name) => !parametersOf(keeper).includes(name));
-  return `${keeper.subject} does the same job${lost.length > 0 ? `, but has no ${listOf(lost)}` : ''}.`;
-}
-
-/** For each choice that can go, the rival that stays. One that cannot be turned off stays first, then the most used, then the larger server's. */
-function keepers(analysis: Analysis, usesOf: (choice: Choice) => number): Map<string, Choice> {
-  const input = analysis.lintInput();
-  const sides = openRivalries(input)
-    .filter(({ interchangeable }) => interchangeable)
-    .flatMap(
-      ({ a, b }) =>
-        [
-          [a, b],
-          [b, a],
-        ] as const,
-    );
-  const rivalsOf = groupBy(sides, ([choice]) => choice);
-  const sizes = groupBy(input.choices, ({ group }) => group);
-  const rank = (choice: Choice): number =>
-    choice.offSwitch
-      ? usesOf(choice) * input.choices.length + (sizes.get(choice.group)?.length ?? 0)
-      : Number.MAX_SAFE_INTEGER;
-  // A tool in source that no client loads cannot stand in for one that is loaded.
-  const loaded = new Set(analysis.items.map(({ choice }) => choice?.subject));
-  const kept = new Set<Choice>();
-  const keeperOf = new Map<string, Choice>();
-  for (const choice of input.choices
-    .filter((each) => rivalsOf.has(each) && loaded.has(each.subject))
-    .sort((a, b) => rank(b) - rank(a))) {
-    const keeper = rivalsOf.get(choice)?.find(([, rival]) => kept.has(rival))?.[1];
-    if (keeper) keeperOf.set(choice.subject, keeper);
-    else kept.add(choice);
-  }
-  return keeperOf;
+function leverOf({ kind, name, choice, offSwitch: edits }: ScannedItem, ground: Ground): Lever[] {
+  if (!edits) return [];
+  const subject = choice?.subject ?? name;
+  if (choice?.kind === 'skill')
+    return [{ id: `manual:${subject}`, title: `Hide the skill ${subject} from the model`, ...ground, edits }];
+  const title = edits.some(({ type }) => type === 'remove-from-list')
+    ? `Remove ${subject} from its file`
+    : `Turn off ${kind === 'server' ? 'the server ' : ''}${subject}`;
+  return [{ id: `off:${subject}`, title, ...ground, edits }];
 }

@@ -2,12 +2,14 @@ import type { Analysis } from '../analysis/analysis';
 import { requestFor } from '../analysis/otherClients';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
+import { uniqueBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import type { Client } from '../clients/client';
-import { allClients } from '../clients/registry';
+import { allClients, clientsInUse } from '../clients/registry';
 import type { Overlay } from '../files/overlay';
 import type { FileChange } from '../files/write';
 import { resolveEdits, type Edit } from '../formats/edits';
+import type { Effect } from './effects';
 
 /** Edits applied to an in-memory copy, and the same analysis run again. */
 export interface Trial {
@@ -59,5 +61,28 @@ export function everyClient(
   };
   return Promise.all(
     clients.map(async ({ id }) => (id === analysis.client.id ? analysis : session.analyse(request(id)))),
+  );
+}
+
+/** The chosen client, then the others that the project shows signs of. */
+export function clientsOfProject(session: Session, analysis: Analysis): Promise<Analysis[]> {
+  const { client, place, project } = analysis;
+  return everyClient(
+    session,
+    analysis,
+    uniqueBy([client, ...clientsInUse(place, project)], ({ id }) => id),
+  );
+}
+
+export function effectsOf(
+  session: Session,
+  clients: readonly Analysis[],
+  changes: readonly FileChange[],
+): Promise<Effect[]> {
+  return Promise.all(
+    clients.map(async (before) => {
+      const overlay = overlayOf(changes, before.request.overlay);
+      return { before, after: await session.analyse({ ...before.request, client: before.client.id, overlay }) };
+    }),
   );
 }

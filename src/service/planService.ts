@@ -8,13 +8,15 @@ import type { Catalog } from '../mcp/definition';
 import { headingLevers } from '../plan/moves';
 import { planOf, stepsById, trySteps, type Plan, type Step } from '../plan/plan';
 import { priceFixes, type PricedFix } from '../plan/prices';
+import { offlineAnalysis } from '../plan/trial';
 import { weigh } from '../plan/weigh';
 import { changeWithout } from '../plan/whatIf';
 import { weighingRows } from '../views/weighing';
 import type { BudgetService } from './budgetService';
 import type { ServerService } from './serverService';
 
-export type ShownPlan = Omit<Plan, 'steps'> & { readonly steps: readonly Omit<Step, 'edits'>[] };
+/** Its steps include the optional ones, since the user ticks each. */
+export type ShownPlan = Omit<Plan, 'steps' | 'optional'> & { readonly steps: readonly Omit<Step, 'edits'>[] };
 
 export class PlanService {
   /** A plan's edits belong to the files as they were when it was made. */
@@ -29,19 +31,22 @@ export class PlanService {
     const { session, analysis } = this.budget;
     const plan = await planOf(session, analysis, this.budget.usage);
     this.latest = { plan, analysis };
-    return { ...plan, steps: plan.steps.map(({ edits: _, ...step }) => step) };
+    const { steps, optional, ...rest } = plan;
+    return { ...rest, steps: [...steps, ...optional].map(({ edits: _, ...step }) => step) };
   }
 
   async preview(ids: readonly string[]): Promise<{ total: number; changes: readonly FileChange[] }> {
     if (!this.latest) await this.plan();
     const { plan, analysis } = this.latest as NonNullable<typeof this.latest>;
-    const trial = await trySteps(this.budget.session, analysis, stepsById(plan, ids));
+    const { session } = this.budget;
+    const trial = await trySteps(session, analysis, await stepsById(session, analysis, plan, ids));
     return { total: trial.analysis.summary.total, changes: trial.changes };
   }
 
-  headingMoves(path: string, line: number): Promise<PricedFix[]> {
+  async headingMoves(path: string, line: number): Promise<PricedFix[]> {
     const { session, analysis } = this.budget;
-    return priceFixes(session, analysis, headingLevers(analysis, analysis.place.tree.realPath(path), line));
+    const base = await offlineAnalysis(session, analysis);
+    return priceFixes(session, base, await headingLevers(session, base, base.place.tree.realPath(path), line));
   }
 
   changeWithout(itemIds: readonly string[]): Promise<number> {

@@ -124,3 +124,12 @@ export function prose(sentences: number): string {
     (_, index) => `Step ${index} checks the parcel and writes down what it found.`,
   ).join('\n');
 }
+
+/** A section that the plan takes for the procedure of one task. */
+export function procedure(title: string, steps = 20): string {
+  const lines = Array.from(
+    { length: steps },
+    (_, n) => `${n + 1}. For ${title}, check crate ${n} and write the result in the log.\n`,
+  );
+  return `## ${title}\n\n${lines.join('')}\n`;
+}

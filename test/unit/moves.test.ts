@@ -14,7 +14,7 @@ const INDEX = `# Guides\n\nSee [help](help.md).\n\n${lines(30, (n) => `- [Guide 
 
 async function open(files: Files | Scratch, client = 'claude-code') {
   const result = await analyse(files, { client });
-  const levers = textLevers(result.analysis);
+  const { levers } = await textLevers(result.session, [result.analysis]);
   const changed = (chosen = levers): Record<string, string> =>
     Object.fromEntries(
       resolveEdits(
@@ -40,7 +40,7 @@ describe('loading text on demand', () => {
       const after = await before.apply(before.levers.flatMap(({ edits }) => edits));
       assert.match(after.sent, /Say what was done/);
       assert.doesNotMatch(after.sent, /HC-1000|Stop any refund/);
-      assert.deepEqual(textLevers(after.analysis), []);
+      assert.deepEqual((await textLevers(after.session, [after.analysis])).levers, []);
     });
   }
 
@@ -123,8 +123,8 @@ describe('loading text on demand', () => {
   it('moves any heading to a skill or a file, and follows it with the links to it', async () => {
     const text =
       'See [tape](#tape).\n\n## Rules\n\n### Tape\n\n![roll](roll.png) `[a](b)` [top](#rules) [web](https://example.com)\n';
-    const { analysis, scratch, changed } = await open({ 'CLAUDE.md': text });
-    const levers = headingLevers(analysis, scratch.path('CLAUDE.md'), 3);
+    const { session, analysis, scratch, changed } = await open({ 'CLAUDE.md': text });
+    const levers = await headingLevers(session, analysis, scratch.path('CLAUDE.md'), 3);
     assert.deepEqual(
       levers.map(({ id }) => id),
       ['move:CLAUDE.md#rules', 'link:CLAUDE.md#rules'],
@@ -134,7 +134,7 @@ describe('loading text on demand', () => {
         'See [tape](docs/agents/rules.md#tape).\n\n## Rules\n\nRead `docs/agents/rules.md` first when a task involves "Rules".\n',
       'docs/agents/rules.md': text.slice(text.indexOf('## ')).replace('roll.png', '../../roll.png'),
     });
-    assert.deepEqual(headingLevers(analysis, scratch.path('CLAUDE.md'), 1), []);
+    assert.deepEqual(await headingLevers(session, analysis, scratch.path('CLAUDE.md'), 1), []);
   });
 
   it('keeps every line, line end and link under any set of levers', async () => {

@@ -10,7 +10,7 @@ import { ORDER_TOOLS, twoServers } from '../support/rivals';
 import { FIXTURE_SERVER, Scratch, tool } from '../support/workspace';
 
 describe('the slimming plan', () => {
-  it('halves the example, and keeps one of each set of rivals', async () => {
+  it('halves the example, and keeps one of each set of duplicates', async () => {
     const scratch = Scratch.ofExamples();
     const before = await analyse(scratch);
     const { json } = await scratch.cli('plan', '--apply', 'all', '--json');
@@ -18,7 +18,7 @@ describe('the slimming plan', () => {
     assert.deepEqual([json.before, json.after], [before.total, after.total]);
     assert.ok(after.total <= before.total / 2, `${before.total} to ${after.total}`);
     const left = after.items.filter(({ kind }) => kind === 'tool').map(({ name }) => name);
-    for (const family of [/^(get|lookup|find)_order$/, /refund/, /stock|inventory/])
+    for (const family of [/refund/, /_return$/, /_address$/])
       assert.equal(left.filter((name) => family.test(name)).length, 1);
   });
 
@@ -41,25 +41,26 @@ describe('the slimming plan', () => {
   }
 
   it('turns off a whole server that another repeats, and offers no switch that backfires', async () => {
-    const { session, analysis } = await analyse(twoServers(), { measure: true });
+    const files = twoServers();
+    const { session, analysis } = await analyse({ ...files, 'second.json': files['first.json'] }, { measure: true });
     assert.deepEqual(
       (await planOf(session, analysis)).steps.map(({ id }) => id),
       ['off:second'],
     );
     // Listing the first deny rule costs more than a deferred tool's name.
-    assert.ok((await changeWithout(session, analysis, ['tool:second/find_order'])) > 0);
+    assert.ok((await changeWithout(session, analysis, ['tool:second/get_order'])) > 0);
   });
 
-  it('keeps the rival that is used, and offers to turn off what never is', async () => {
+  it('keeps the duplicate that is used, and leaves what never is to the user', async () => {
     const { session, analysis } = await analyse({
       'context-rent.yaml': 'agents: { mine: { tools: t.json } }',
-      't.json': [...ORDER_TOOLS, tool('print_label')],
+      't.json': [ORDER_TOOLS[0], { ...ORDER_TOOLS[0], name: 'find_order' }, tool('print_label')],
     });
     const items = [
       { id: 'tool:t/find_order', uses: 3 },
       { id: 'tool:t/print_label', uses: 0, neverUsedIn: 12 },
     ];
-    const { steps } = await planOf(session, analysis, {
+    const { steps, optional } = await planOf(session, analysis, {
       version: 1,
       conversation: null,
       conversations: 12,
@@ -68,10 +69,10 @@ describe('the slimming plan', () => {
       notes: [],
     });
     assert.deepEqual(
-      steps.map(({ id }) => id),
-      ['off:t/get_order', 'off:t/print_label'],
+      [steps, optional].map((some) => some.map(({ id }) => id)),
+      [['off:t/get_order'], ['off:t/print_label']],
     );
-    assert.match(steps[1]!.givesUp, /never used in 12 conversations/);
+    assert.match(optional[0]!.givesUp, /never used in 12 conversations/);
   });
 
   it('warns where a step hides text from another client', async () => {

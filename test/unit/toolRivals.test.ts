@@ -74,7 +74,7 @@ describe('tool rivals', () => {
       'check_stock get_inventory',
       'create_ticket open_case',
       'search_tickets find_cases',
-      'send_email message_customer notify_customer',
+      'send_email message_customer',
       'search_help_articles search_knowledge_base',
       'check_discount_code validate_coupon',
     ].map((line) => line.split(' '));

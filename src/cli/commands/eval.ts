@@ -94,7 +94,7 @@ async function byState(exam: Exam, { base, plan, json }: Options): Promise<void>
 async function planned({ workspace: { session }, analysis }: Exam, ids: readonly string[]): Promise<Analysis> {
   const base = await offlineAnalysis(session, analysis);
   const plan = await planOf(session, base, await usageOf(session, base));
-  return (await trySteps(session, base, stepsById(plan, ids))).analysis;
+  return (await trySteps(session, base, await stepsById(session, analysis, plan, ids))).analysis;
 }
 
 async function bySize(exam: Exam, sizes: readonly number[], { seed = 1, json }: Options): Promise<void> {

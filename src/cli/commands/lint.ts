@@ -2,11 +2,10 @@ import { resolve } from 'node:path';
 import { lintCatalogs } from '../../analysis/catalogs';
 import { groupBy } from '../../base/collections';
 import { plural } from '../../base/wording';
-import { landsInside } from '../../files/confinement';
 import { withOverlay, type Overlay } from '../../files/overlay';
 import { writeAtomically, writeChanges } from '../../files/write';
 import { addedTokens, priceFixes, withPrice } from '../../plan/prices';
-import { planSafeFixes, type Linted } from '../../plan/safeFixes';
+import { planProjectFixes, planSafeFixes, type Linted } from '../../plan/safeFixes';
 import { readProjectFile } from '../../project/projectFile';
 import type { Finding, Fix } from '../../report/finding';
 import { sarifOf } from '../../views/sarif';
@@ -39,10 +38,9 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     };
   };
   if (options.fix) {
-    const { applied, changes } = await planSafeFixes(
-      lintWith,
-      (path) => catalogs?.includes(path) ?? landsInside(base.place.tree, root, path),
-    );
+    const { applied, changes } = await (catalogs
+      ? planSafeFixes(lintWith, (path) => catalogs.includes(path))
+      : planProjectFixes(session, base, lintWith));
     writeChanges(changes);
     for (const { title } of applied) printNote(`fixed: ${title}`);
   }

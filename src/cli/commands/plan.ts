@@ -21,28 +21,38 @@ export async function run(given: string | undefined, options: Options): Promise<
   const { session } = workspace;
   const analysis = await offlineAnalysis(session, await workspace.analyse());
   const plan = await planOf(session, analysis, options.logs ? await usageOf(session, analysis) : undefined);
-  const steps = stepsById(plan, options.apply?.filter((word) => word !== trailing) ?? ['all']);
+  const steps = await stepsById(session, analysis, plan, options.apply?.filter((word) => word !== trailing) ?? ['all']);
   const { changes, analysis: after } = await trySteps(session, analysis, steps);
   if (options.apply) writeChanges(changes);
 
   const { summary, place, scan } = analysis;
   const written = options.apply && changes.map(({ path }) => shownPath(path, place.cwd));
+  const optional = options.apply ? [] : plan.optional;
   if (options.json) {
-    const listed = steps.map(({ id, title, saves, givesUp, warnings }) => ({ id, title, saves, givesUp, warnings }));
+    const listed = (some: readonly Step[]): object[] =>
+      some.map(({ id, title, saves, givesUp, warnings }) => ({ id, title, saves, givesUp, warnings }));
     return printJson({
       version: 1,
       client: summary.client,
       counter: summary.counter,
       before: plan.before,
       after: after.summary.total,
-      steps: listed,
+      steps: listed(steps),
+      optional: listed(optional),
+      notes: plan.notes,
       written,
     });
   }
-  const unmeasured = summary.complete
-    ? []
-    : ['Some items are not measured, so they have no steps. --measure starts the MCP servers.'];
-  if (steps.length === 0) return printLines([`Nothing to cut was found for ${summary.clientLabel}.`, ...unmeasured]);
+  const closing = [
+    ...(optional.length > 0
+      ? ['', 'These are for you to judge, so "all" leaves them out:', ...optional.flatMap(stepLines)]
+      : []),
+    ...plan.notes,
+    ...(summary.complete
+      ? []
+      : ['Some items are not measured, so they have no steps. --measure starts the MCP servers.']),
+  ];
+  if (steps.length === 0) return printLines([`Nothing to cut was found for ${summary.clientLabel}.`, ...closing]);
   const { groups } = differenceOf(
     weightsOf(analysis.items, scan.context.counter),
     weightsOf(after.items, scan.context.counter),
@@ -63,7 +73,7 @@ export async function run(given: string | undefined, options: Options): Promise<
     ...(written
       ? written.map((path) => `Wrote ${path}`)
       : ['Apply steps with: context-rent plan --apply ID... (or --apply all)']),
-    ...unmeasured,
+    ...closing,
   ]);
 }
 

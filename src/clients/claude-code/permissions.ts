@@ -1,5 +1,7 @@
+import { parse } from 'node:path';
 import { unique } from '../../base/collections';
 import type { BuiltIn } from '../shared/builtIn';
+import { isCovered } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import type { Settings } from './settings';
 
@@ -12,6 +14,16 @@ export function scanPermissions(scan: Scan, settings: Settings, builtIn: BuiltIn
   // Without a shell, the client adds its own search tools.
   if (settings.deniesTool('Bash')) builtIn.apply('denyBash');
   builtIn.removeTools((name) => settings.deniesTool(name));
+  scan.canRead = (path): boolean => !settings.deniesTool('Read') && !deniesReading(scan, settings, path);
+}
+
+/** A rule's path starts at the file system's root with `//`, at the home folder with `~/`, and else in the project. */
+function deniesReading({ context: { cwd, host } }: Scan, { denied }: Settings, path: string): boolean {
+  return denied.some((rule) => {
+    const [, anchor, pattern] = /^Read\((\/\/|~\/|\.?\/)?(.+)\)$/.exec(rule) ?? [];
+    const folder = anchor === '//' ? parse(cwd).root : anchor === '~/' ? host.home : cwd;
+    return pattern !== undefined && isCovered(folder, [anchor ? `/${pattern}` : pattern], path);
+  });
 }
 
 /** In auto mode the client tells the model of the rules. The header costs nothing on a model without that mode. */

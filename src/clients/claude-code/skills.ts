@@ -142,7 +142,7 @@ function entryOf(scan: Scan, settings: Settings, skill: Listed): Entry | undefin
     .replaceAll('>', '&gt;');
   return {
     skill,
-    description,
+    description: whole,
     line: `- ${label}: ${escaped}`,
     nameLine: `- ${skill.name}`,
     nameOnly: override === 'name-only',

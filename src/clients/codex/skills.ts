@@ -72,6 +72,7 @@ export function scanSkills(scan: Scan, config: Config, traits: Traits, builtIn: 
       title: 'List skills without their descriptions',
       givesUp: 'The model chooses a skill by its name alone.',
       edits: config.edit(OMIT, true),
+      optional: true,
     });
 }
 

@@ -34,7 +34,7 @@ export function addListing(
     const text = isWhole ? `${entry}\n` : ` ${skill.name},`;
     if (!isWhole) overflow.push(skill);
     addListed(scan, skill, {
-      description: isWhole ? skill.description : '',
+      description: skill.description,
       text,
       tokens: scan.count(text),
       reason: isWhole ? undefined : 'Only its name is sent: the listing is over its budget.',

@@ -9,6 +9,7 @@ import { addDescribed, addUnknowable, bodyOf, fieldOf } from '../shared/document
 import { defineEditorServers } from '../shared/editorServers';
 import { addSentFile, addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
 import { findSkills, isMarkdown, isYes, type Listed } from '../shared/listed';
+import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import { addServer, serverEntries } from '../shared/servers';
 
@@ -34,6 +35,7 @@ export const cursor: Client = {
     addUnknowable(scan, 'Cursor prompt and tools', 'Cursor does not publish their size. Its context ring shows them.');
     addUnknowable(scan, 'User and team rules', "they are kept in Cursor's settings and dashboard, not in files.");
     addPreamble(scan);
+    scan.canRead = (path): boolean => !isInIgnoreFiles(scan.context.tree, scan.context.cwd, ['.cursorignore'], path);
   },
 };
 

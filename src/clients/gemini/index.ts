@@ -5,6 +5,7 @@ import { locateKey } from '../../formats/document';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { addSentFile } from '../shared/instructions';
+import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
 import { readExtensions, type Extension } from './extensions';
@@ -58,7 +59,7 @@ export const gemini: Client = {
   },
   logs,
   scan(scan: Scan): void {
-    const { model, gitRoot } = scan.context;
+    const { model, gitRoot, tree, cwd } = scan.context;
     const settings = new Settings(scan.context, scan);
     const builtIn = new BuiltIn(scan, table, hasOlderPrompt(model) ? OLDER_MODEL : DEFAULT_MODEL);
     const extensions = readExtensions(scan);
@@ -76,6 +77,8 @@ export const gemini: Client = {
       builtIn.apply('noPlanMode');
     builtIn.removeTools((name) => filter.removes(name));
     builtIn.addItem();
+    const ignoreFiles = [...(gitRoot ? ['.git/info/exclude', '.gitignore'] : []), '.geminiignore'];
+    scan.canRead = (path): boolean => !filter.removes('read_file') && !isInIgnoreFiles(tree, cwd, ignoreFiles, path);
   },
 };
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { asNumber, asObject, asString, valueAt } from '../../base/values';
+import { relativeSlashed } from '../../files/paths';
 import { normaliseModelId, type Model } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
@@ -53,6 +54,8 @@ export const openCode: Client = {
     scanServers(scan, config, permissions, builtIn);
     builtIn.removeTools((name) => permissions.removesTool(name));
     builtIn.addItem();
+    scan.canRead = (path): boolean =>
+      ![path, relativeSlashed(scan.context.root, path)].some((written) => permissions.denies('read', written));
   },
 };
 

@@ -43,8 +43,8 @@ export class Permissions {
     return rule?.pattern === '*' && rule.action === 'deny';
   }
 
-  /** Whether one skill or subagent is hidden from the tool that lists it. */
-  denies(tool: 'skill' | 'task', name: string): boolean {
+  /** Whether a tool is refused one skill, subagent or file. */
+  denies(tool: 'skill' | 'task' | 'read', name: string): boolean {
     return (
       this.rules.findLast(
         ({ permission, pattern }) => matchesWildcard(permission, tool) && matchesWildcard(pattern, name),

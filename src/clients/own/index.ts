@@ -13,6 +13,7 @@ import { addSentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import { addTool } from '../shared/servers';
 import { readToolFile } from '../shared/toolFile';
+import { readsFiles } from './fileTools';
 
 const DEFAULT_MODEL = 'claude-opus-5-5';
 
@@ -52,6 +53,7 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
         reason: 'Paid by every request.',
       });
       if (scan.items.some((item) => item.tool)) addPreamble(scan);
+      scan.canRead = (): boolean => scan.items.some(({ tool }) => tool && readsFiles(tool));
     },
   };
 }

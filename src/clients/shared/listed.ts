@@ -20,6 +20,7 @@ export interface Listed {
 }
 
 export interface Listing {
+  /** As its author wrote it, whatever the client cuts off. */
   readonly description: string;
   /** The user's content as it is sent. */
   readonly text: string;

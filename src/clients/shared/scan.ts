@@ -29,6 +29,8 @@ export class Scan {
   readonly notes: string[] = [];
   /** Environment variables that changed the count. */
   readonly variables = new Set<string>();
+  /** Whether the model can open a file of the project when it wants to. */
+  canRead: (path: string) => boolean = () => true;
   private readonly idCounts = new Map<string, number>();
   private readonly brokenPaths = new Set<string>();
 

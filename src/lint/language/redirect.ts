@@ -77,8 +77,8 @@ interface AddedText {
   readonly refine: string;
 }
 
-/** One line that names each rival. It is safe when it rests only on distinctions that the definitions show. */
-export function redirectSentence(choice: Choice, rivals: readonly Choice[]): AddedText & { readonly safe: boolean } {
+/** One line that names each rival. */
+export function redirectSentence(choice: Choice, rivals: readonly Choice[]): AddedText {
   const wording = WORDINGS[languageOf(choice.description) ?? 'en'];
   const redirects: AddedText[] = [];
   const alike: string[] = [];
@@ -90,11 +90,9 @@ export function redirectSentence(choice: Choice, rivals: readonly Choice[]): Add
   }
   const same = wording.same[alike.length > 1 ? 1 : 0];
   const preference = alike.length > 0 ? [wording.prefer(alike.join(wording.and), same)] : [];
-  const safe = alike.length === 0;
   return {
     text: [...redirects.map(({ text }) => text), ...preference].join(' '),
-    refine: (safe ? redirects[0]?.refine : undefined) ?? same,
-    safe,
+    refine: (alike.length === 0 ? redirects[0]?.refine : undefined) ?? same,
   };
 }
 

@@ -4,10 +4,13 @@ import { frontMatterBlock } from '../../formats/frontMatter';
 import type { Section } from '../../formats/markdown';
 import type { Span } from '../../formats/text';
 import { GENERAL } from './cues';
-import { renumbersLinkedHeading } from './extract';
+import { canExtract } from './extract';
 import { indexOf, type Index } from './indexes';
-import { blocksIn, bodyOf, childrenOf, isBinding, isTaskSection, occasionOf, subsectionsOf } from './sections';
+import { blocksIn, bodyOf, childrenOf, isBinding, isTaskSection, occasionOf, subsectionsOf, textOf } from './sections';
 import { isUpfront, type Source } from './sources';
+
+/** What an earlier move left. Moving that as well would put its text two steps away. */
+const POINTER = /^(Read .* first when a task involves "|To look up an entry of ")/m;
 
 /** A section that can leave its file. */
 export interface Candidate {
@@ -30,7 +33,7 @@ export function candidatesIn(analysis: Analysis, source: Source): Candidate[] {
     const removed = { start: index?.start ?? body.start, end: body.end };
     const hasOccasion = !isWholeFile && occasionOf(file, section) !== undefined;
     const isGeneral = ({ title }: Section): boolean => GENERAL.test(title);
-    if (!inner.some(mustStay) && !renumbersLinkedHeading(file, removed)) {
+    if (!inner.some(mustStay) && !POINTER.test(textOf(file, removed)) && canExtract(file, removed)) {
       if (index && !hasOccasion && !isBinding(file, section) && (isWholeFile || !isGeneral(section)))
         return [{ source, section, removed, index, isWholeFile }];
       if (!isWholeFile && (hasOccasion || !inner.some(isGeneral)) && isTaskSection(file, section))

@@ -1,68 +1,69 @@
 import { dirname, join } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
-import { uniqueBy } from '../../base/collections';
+import type { Session } from '../../analysis/session';
 import type { Lever } from '../../clients/client';
-import { clientsInUse } from '../../clients/registry';
-import { Scan } from '../../clients/shared/scan';
-import { withOverlay } from '../../files/overlay';
+import { landsInside } from '../../files/confinement';
 import { ancestors } from '../../files/paths';
+import { crowdedOut } from '../effects';
+import { effectsOf } from '../trial';
 import { fileNameOf } from './names';
 
-/** In order of preference. A configured pattern such as `docs/**` can rule one out. */
+/** In order of preference. An ignore rule, or a configured pattern such as `docs/**`, can rule one out. */
 export const LINKED_FOLDERS = ['docs/agents', 'agent-docs', '.agents/docs'];
 
-/** Hands out paths that nothing has yet. */
-export class Destinations {
-  private readonly taken = new Set<string>();
+/** Clients find these names in any folder, and some file systems ignore case. */
+const RESERVED_FILES = ['agents', 'claude', 'gemini', 'context', 'skill'];
 
-  constructor(
-    private readonly analysis: Analysis,
-    private readonly linkedFolder: string,
-  ) {}
+export interface Destination {
+  readonly path: string;
+  /** The name of the skill, where it is one. */
+  readonly skill?: string;
+}
 
-  file(title: string): string {
-    const pathOf = (name: string): string => join(this.analysis.place.cwd, this.linkedFolder, `${name}.md`);
-    // Clients find these names in any folder, and some file systems ignore case.
-    return pathOf(this.claim(title, pathOf, ['agents', 'claude', 'gemini', 'context', 'skill']));
-  }
-
-  skill(title: string, skillsFolder: string): { name: string; path: string } {
-    const folderOf = (name: string): string => join(this.analysis.place.cwd, skillsFolder, name);
-    const skills = this.analysis.scan.items.filter(({ kind }) => kind === 'skill' || kind === 'command');
-    const name = this.claim(
-      title,
-      folderOf,
-      skills.map((skill) => skill.name),
-    );
-    return { name, path: join(folderOf(name), 'SKILL.md') };
-  }
-
-  private claim(title: string, pathOf: (name: string) => string, used: readonly string[]): string {
+/** Hands out paths in one folder that nothing has yet. */
+export function destinationsIn(clients: readonly Analysis[], folder: string): (title: string) => Destination {
+  const [{ place, client }] = clients as [Analysis];
+  const isSkill = folder === client.skillsFolder;
+  const skills = clients.flatMap(({ scan }) => scan.items.filter(({ kind }) => kind === 'skill' || kind === 'command'));
+  const taken = new Set(isSkill ? skills.map(({ name }) => name) : RESERVED_FILES);
+  return (title) => {
     const stem = fileNameOf(title);
     for (let number = 1; ; number++) {
       const name = number === 1 ? stem : `${stem}-${number}`;
-      const path = pathOf(name);
-      if (used.includes(name) || this.taken.has(path) || this.analysis.place.tree.kind(path)) continue;
-      this.taken.add(path);
-      return name;
+      const path = join(place.cwd, folder, isSkill ? name : `${name}.md`);
+      if (taken.has(name) || place.tree.kind(path)) continue;
+      taken.add(name);
+      return isSkill ? { path: join(path, 'SKILL.md'), skill: name } : { path };
     }
-  }
+  };
 }
 
-/** Whether the new files can be made, and no client of the project would send them on every turn. */
-export function landsOnDemand({ scan, place, project, client }: Analysis, levers: readonly Lever[]): boolean {
-  const created = levers.flatMap(({ edits }) => edits).flatMap((edit) => (edit.type === 'create' ? [edit] : []));
+export function canCreate({ place: { tree, root } }: Analysis, path: string): boolean {
+  const isFolder = (folder: string): boolean => (tree.kind(folder) ?? 'folder') === 'folder';
+  return ancestors(dirname(path), root).every(isFolder) && landsInside(tree, root, path);
+}
+
+/** Whether the new files stay out of every client's requests, and new skills fit its listing beside the old ones. */
+export async function landsOnDemand(
+  session: Session,
+  clients: readonly Analysis[],
+  levers: readonly Lever[],
+): Promise<boolean> {
+  const created = levers
+    .flatMap(({ edits }) => edits)
+    .flatMap((edit) => (edit.type === 'create' ? { path: edit.path, after: edit.text } : []));
   if (created.length === 0) return true;
-  const folders = created.flatMap(({ path }) => ancestors(dirname(path), place.root));
-  if (folders.some((folder) => (place.tree.kind(folder) ?? 'folder') !== 'folder')) return false;
-  const overlay = Object.fromEntries(created.map(({ path, text }) => [path, text]));
-  const tree = withOverlay(place.tree, overlay);
-  return uniqueBy([client, ...clientsInUse(place, project)], ({ id }) => id).every((reader) => {
-    const version = reader.id === client.id ? scan.context.version : reader.versions[0];
-    const trial = new Scan({ ...scan.context, tree, version }, reader.label);
-    reader.scan(trial);
-    return !trial.items.some(
-      ({ kind, load, file }) => kind !== 'skill' && load === 'always' && file && file.path in overlay,
-    );
-  });
+  const paths = new Set(created.map(({ path }) => path));
+  const effects = await effectsOf(session, clients, created);
+  const { items = [], findings = [] } = effects[0]?.after.scan ?? {};
+  const listed = new Set(items.map(({ choice }) => choice?.source?.path));
+  const overflows = findings.some(({ rule }) => rule === 'listing-budget');
+  return (
+    [...paths].every((path) => !path.endsWith('SKILL.md') || (listed.has(path) && !overflows)) &&
+    effects.every(
+      (effect) =>
+        crowdedOut(effect).length === 0 &&
+        !effect.after.items.some(({ load, file }) => load === 'always' && file && paths.has(file.path)),
+    )
+  );
 }

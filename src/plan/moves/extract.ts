@@ -1,9 +1,11 @@
 import { unique } from '../../base/collections';
 import type { TextFile } from '../../files/tree';
+import { restrictedMode } from '../../files/visibility';
 import type { Edit } from '../../formats/edits';
 import { inLineEndsOf, type Span } from '../../formats/text';
 import { anchorsIn, type Anchor } from './anchors';
 import { anchorOf, contains, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from './links';
+import { isSeparable } from './regions';
 
 interface Extraction {
   readonly file: TextFile;
@@ -18,8 +20,12 @@ interface Extraction {
   readonly reserved: readonly Span[];
 }
 
+export function canExtract(file: TextFile, removed: Span): boolean {
+  return isSeparable(file, removed) && !renumbersLinkedHeading(file, removed);
+}
+
 /** Repeated headings are numbered, so taking one out would send a link to a later one astray. */
-export function renumbersLinkedHeading(file: TextFile, removed: Span): boolean {
+function renumbersLinkedHeading(file: TextFile, removed: Span): boolean {
   const anchors = anchorsIn(file);
   const stems = new Set(anchors.filter((anchor) => contains(removed, anchor)).map(({ stem }) => stem));
   const linked = new Set(linksOf(file).map((link) => anchorOf(file, link)));
@@ -56,6 +62,7 @@ export function extract({ file, copied, removed, to, frontMatter = '', pointer, 
   const stubs = unique(fixed.map((link) => `<a id="${anchorOf(file, link) ?? ''}"></a>`)).join('');
   const moved = relinked(file, copied, fromNewFile);
   const ending = (moved.endsWith('\n') ? '' : '\n') + lines(borrowed, fromNewFile);
+  const text = inLineEndsOf(file.text, frontMatter) + moved + inLineEndsOf(file.text, ending);
   const gapBefore = /(^|\n\r?\n)$/.test(file.text.slice(0, removed.start)) ? '' : '\n';
   const gapAfter = /^[ \t]*(\r?\n|$)/.test(file.text.slice(removed.end)) ? '' : '\n';
   const left = `${gapBefore}${pointer}${stubs}\n${lines(kept, fromOldFile)}${gapAfter}`;
@@ -67,7 +74,7 @@ export function extract({ file, copied, removed, to, frontMatter = '', pointer, 
     text,
   });
   return [
-    { type: 'create', path: to, text: inLineEndsOf(file.text, frontMatter) + moved + inLineEndsOf(file.text, ending) },
+    { type: 'create', path: to, text, mode: restrictedMode(file) },
     replace(removed, left),
     ...incoming.filter((link) => !fixed.includes(link)).map((link) => replace(link, fromOldFile(link) ?? '')),
   ];

@@ -5,7 +5,7 @@ import type { Lever } from '../../clients/client';
 import { relativeSlashed } from '../../files/paths';
 import type { Span } from '../../formats/text';
 import type { Candidate } from './candidates';
-import type { Destinations } from './destinations';
+import type { Destination } from './destinations';
 import { extract } from './extract';
 import { contains, hrefTo, importsOf, rebased, relinked } from './links';
 import { leverId, quotable } from './names';
@@ -15,9 +15,8 @@ import { subjectOf, type Source } from './sources';
 const LONGEST_TITLE = 120;
 const LONGEST_OCCASION = 240;
 
-interface Setting {
+export interface Setting {
   readonly analysis: Analysis;
-  readonly destinations: Destinations;
   /** What the levers may take out of the file. */
   readonly reserved: readonly Span[];
 }
@@ -33,7 +32,7 @@ function mention({ place }: Analysis, from: string, target: string): string {
   return path === href ? `\`${path}\`` : `[\`${path}\`](${href})`;
 }
 
-function titleOf({ section }: Candidate): string {
+export function titleOf({ section }: Candidate): string {
   return shortened(quotable(section.title), LONGEST_TITLE).replace(/[.:]$/, '');
 }
 
@@ -59,28 +58,23 @@ function skillHeader(name: string, candidate: Candidate): string {
   return `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n`;
 }
 
-/** Moves a section into a skill in `skillsFolder` or, without one, into a linked file. */
 export function moveLever(
-  { analysis, destinations, reserved }: Setting,
+  { analysis, reserved }: Setting,
   candidate: Candidate,
-  skillsFolder?: string,
+  { path: to, skill }: Destination,
 ): Lever {
   const { source, section, removed } = candidate;
   const title = titleOf(candidate);
-  const skill = skillsFolder === undefined ? undefined : destinations.skill(title, skillsFolder);
-  const to = skill?.path ?? destinations.file(title);
   return {
     id: leverId('move', subjectOf(source, section)),
     title: `Move "${title}" from ${source.name} to ${skill ? 'a skill' : 'a linked file'}`,
-    givesUp:
-      `The agent sees this text only once it ${skill ? 'loads the skill' : 'reads'} ${skill?.name ?? analysis.scan.nameOf(to)}` +
-      `${skill ? '' : ', for which it needs a tool that reads files'}.${lostImports(analysis, candidate)}`,
+    givesUp: `The agent sees this text only once it ${skill ? `loads the skill ${skill}` : `reads ${analysis.scan.nameOf(to)}`}.${lostImports(analysis, candidate)}`,
     edits: extract({
       file: source.file,
       copied: { start: section.start, end: removed.end },
       removed,
       to,
-      frontMatter: skill && skillHeader(skill.name, candidate),
+      frontMatter: skill && skillHeader(skill, candidate),
       pointer: `Read ${mention(analysis, source.file.path, to)} first when a task involves "${title}".`,
       reserved,
     }),
@@ -88,20 +82,15 @@ export function moveLever(
 }
 
 /** Leaves a map of an index. With `site` the map replaces the import, and the index stays as it is. */
-export function mapLever(
-  { analysis, destinations, reserved }: Setting,
-  candidate: Candidate,
-  site?: ImportSite,
-): Lever {
+export function mapLever({ analysis, reserved }: Setting, candidate: Candidate, to: string, site?: ImportSite): Lever {
   const { source, section, removed, index, isWholeFile } = candidate;
   const { file } = source;
   const from = site?.importer.file.path ?? file.path;
-  const to = site ? file.path : destinations.file(titleOf(candidate));
   const pointer = `To look up an entry of "${titleOf(candidate)}", read or search ${mention(analysis, from, to)}: ${index?.summary ?? ''}`;
   const lever = {
     id: leverId('map', isWholeFile ? source.name : subjectOf(source, section)),
     title: `Turn ${isWholeFile ? source.name : `"${titleOf(candidate)}" in ${source.name}`} into a short map`,
-    givesUp: `The agent needs a tool that reads files to find an entry, in ${analysis.scan.nameOf(to)}.${lostImports(analysis, candidate)}`,
+    givesUp: `The agent has to open ${analysis.scan.nameOf(to)} to find an entry.${lostImports(analysis, candidate)}`,
   };
   if (!site) {
     const copied = { start: section.start, end: removed.end };

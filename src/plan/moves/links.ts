@@ -15,6 +15,7 @@ export interface Link extends Span {
 
 /** A reference definition or a footnote. */
 export interface Definition extends Span {
+  readonly label: string;
   readonly uses: readonly Span[];
 }
 
@@ -23,10 +24,12 @@ const DESTINATIONS = [
   /^[ \t>]*\[[^\]^\n][^\]\n]*\]:\s*(?:<([^<>\n]+)>|(\S+))(?=[ \t]*$|[ \t]+["'(])/dgm,
   /<[a-z][^<>]*?\s(?:href|src)=(?:"([^"]+)"|'([^']+)')/dgi,
 ];
-const DEFINITION = /^ {0,3}\[([^\]\n]+)\]:\s*\S.*(?:\r?\n[ \t]+\S.*)*/gm;
+/** It may stand in a quote or a list, and its title may be on the next line. */
+const DEFINITION =
+  /(?<=^[ \t>]*(?:[-*+] +)?)\[([^\]\n]+)\]:\s*\S.*(?:\r?\n(?:[ \t]+(?![ \t[]).+|(?:".*"|'.*'|\(.*\))[ \t]*$))*/gm;
 
 /** The text outside code, at the same offsets. */
-const proseOf = memoByObject((file: TextFile): string => {
+export const proseOf = memoByObject((file: TextFile): string => {
   const code = (parseBlocks(file) ?? []).filter(({ token }) => token.type === 'code');
   const blanks = code.map(({ start, end }) => ({ start, end, text: file.text.slice(start, end).replace(/./g, ' ') }));
   return withoutCode(replaceSpans(file.text, blanks));
@@ -54,7 +57,7 @@ export const definitionsOf = memoByObject((file: TextFile): readonly Definition[
   return [...proseOf(file).matchAll(DEFINITION)].map((definition) => {
     const span = spanOf(definition);
     const uses = brackets.filter((use) => labelOf(use) === labelOf(definition)).map(spanOf);
-    return { ...span, uses: uses.filter((use) => !contains(span, use)) };
+    return { ...span, label: labelOf(definition), uses: uses.filter((use) => !contains(span, use)) };
   });
 });
 

@@ -11,6 +11,7 @@ import { parseFrontMatter } from '../../formats/frontMatter';
 import { parseBlocks } from '../../formats/markdown';
 import { BINDING, EVERY_TASK, OCCASION } from './cues';
 import { leverId } from './names';
+import { isGenerated } from './regions';
 import type { Source } from './sources';
 
 const FIELDS_BY_FOLDER: Readonly<Record<string, (patterns: readonly string[]) => Record<string, unknown>>> = {
@@ -30,7 +31,7 @@ export function scopeLever({ place: { tree } }: Analysis, { file, name, items }:
   const path = toSlashes(items.find(({ kind }) => kind === 'rule')?.file?.path ?? '');
   const [folder, fieldsOf] = Object.entries(FIELDS_BY_FOLDER).find(([known]) => path.includes(known)) ?? [];
   const { problem, repaired } = parseFrontMatter(file);
-  if (!folder || !fieldsOf || (problem && !repaired)) return undefined;
+  if (!folder || !fieldsOf || (problem && !repaired) || isGenerated(file)) return undefined;
   const base = path.slice(0, path.lastIndexOf(folder));
   const existing = (written: readonly string[]): string[] =>
     unique(written.flatMap((one) => patternOf(tree, base, one) ?? []));
@@ -49,6 +50,8 @@ export function scopeLever({ place: { tree } }: Analysis, { file, name, items }:
     id: leverId('scope', name),
     title: `Scope ${name} to ${listOf(patterns)}`,
     givesUp: `The agent sees the rule only once it works on a file that matches ${listOf(patterns)}.`,
+    // A folder of the same name is only a hint.
+    optional: patterns === named,
     edits: Object.entries(fieldsOf(patterns)).map(([key, value]) => ({
       type: 'set-front-matter',
       path: file.path,
