@@ -12,7 +12,7 @@ import { parseYaml } from '../formats/yaml';
 import { catalogOfListing, isOptionalText, parseCatalog } from './catalog';
 import type { Catalog, Measurement, ServerDefinition } from './definition';
 import { launchKey } from './launchKey';
-import { redactCatalog, redactFailure } from './redaction';
+import { redactCatalog, redactFailure, redactStored } from './redaction';
 
 const VERSION = 1;
 const ORIGINS = ['server', 'import', 'snapshot'] as const;
@@ -32,7 +32,7 @@ const measurementOfFile = memoByObject((file: TextFile): Measurement => {
 /** A file that is missing, corrupt or from another version reads as never tried. */
 export function readMeasurement(tree: FileTree, cacheFolder: string, server: ServerDefinition): Measurement {
   const file = readIfPossible(tree, pathOf(cacheFolder, server));
-  return file ? measurementOfFile(file) : NEVER_TRIED;
+  return file ? redactStored(server, measurementOfFile(file)) : NEVER_TRIED;
 }
 
 /** A failure keeps an earlier catalog. Throws an `InputError` when the file cannot be written. */

@@ -1,13 +1,11 @@
 import { fingerprint } from '../base/hash';
+import { bareKeysOf, programIndex } from './arguments';
 import type { LocalLaunch, RemoteLaunch, ServerDefinition } from './definition';
 import { launchKey } from './launchKey';
 import { credentialsOf, HIDDEN, isSecretName, maskerOf, settingsOf, wordsOf } from './secrets';
 
 /** Anything with a space or a shell's punctuation could be a script, so it is never hidden from a local launch. */
 const INERT = /^[\w+/=.~:@%!#^*-]+$/;
-const RUNNER =
-  /(^|[\\/])(npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|uvx?|pipx|python[\d.]*|(ba|z|da)?sh|cmd|pwsh|powershell|env|docker)(\.\w+)?$/i;
-const RUNNER_WORD = /^(-|\/[a-z]$|(run|exec|dlx|tool|x)$)/i;
 
 /** Changes whenever anything changes in what would be started or contacted. */
 export function consentKey(server: ServerDefinition): string {
@@ -27,20 +25,25 @@ function describeLocal(server: ServerDefinition, launch: LocalLaunch): string[] 
   const expanded = unwritten.filter((value) => server.expandedValues.some((put) => overlap(put, value)));
   const maskExpanded = maskerOf(expanded);
   const words = wordsOf(launch);
-  // A runner's first operand names the code that it runs.
-  const program = RUNNER.test(launch.command)
-    ? words.findIndex((word) => !RUNNER.test(word) && !RUNNER_WORD.test(word))
-    : 0;
+  const program = programIndex(launch);
+  const keys = bareKeysOf(launch).filter((value) => INERT.test(value));
+  const maskKeys = maskerOf(keys);
+  // Inside a script, a word that looks like a key could be a command.
+  const withoutKeys = (word: string, index: number): string => (index > 0 && INERT.test(word) ? maskKeys(word) : word);
   const shown = words.map((word, index) => (index === 0 || index === program ? word : maskExpanded(word)));
   const settings = Object.entries(launch.env).map(([name, value]) => {
     // A shell may run a variable that the command line names.
     const mayRun = words.some((word) => ['$', '${', '%', '!', '.', ':'].some((mark) => word.includes(mark + name)));
-    const secrets = isSecretName(name) ? credentials : [...expanded, ...credentials.filter(isPasswordIn(value))];
+    const secrets = isSecretName(name)
+      ? credentials
+      : [...expanded, ...keys.filter((key) => key === value), ...credentials.filter(isPasswordIn(value))];
     return `  ${quoted(name)}=${quoted(maskerOf(mayRun ? expanded : secrets)(value))}`;
   });
   return [
-    `Command: ${shown.map(quoted).join(' ')}`,
-    ...(shown.some((word, index) => word !== words[index]) ? [`Written as: ${written.map(quoted).join(' ')}`] : []),
+    `Command: ${shown.map(withoutKeys).map(quoted).join(' ')}`,
+    ...(shown.some((word, index) => word !== words[index])
+      ? [`Written as: ${written.map(withoutKeys).map(quoted).join(' ')}`]
+      : []),
     `Folder: ${quoted(launch.cwd)}`,
     ...(settings.length > 0 ? ['Environment:', ...settings] : []),
   ];

@@ -13,9 +13,12 @@ export function isSecretName(name: string): boolean {
   return SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words);
 }
 
+export function isBase64(value: string): boolean {
+  return /^[A-Za-z\d+/]{24,}=*$/.test(value) && /[a-z][A-Z]/.test(value) && /[\d+=]/.test(value);
+}
+
 export function isPath(value: string): boolean {
-  const isBase64 = /^[A-Za-z\d+/]{24,}=*$/.test(value) && /[a-z][A-Z]/.test(value) && /[\d+=]/.test(value);
-  return /^(~?\/|\.{1,2}([\\/]|$)|[a-z]:[\\/]|\\\\|\/\/)/i.test(value) && !isBase64;
+  return /^(~?\/|\.{1,2}([\\/]|$)|[a-z]:[\\/]|\\\\|\/\/)/i.test(value) && !isBase64(value);
 }
 
 /** Long and made by a machine, as keys are. */
@@ -32,7 +35,7 @@ export function wordsOf(launch: Launch): readonly string[] {
   return launch.transport === 'stdio' ? [launch.command, ...launch.args] : [launch.url];
 }
 
-/** The values that their name, place or shape marks as credentials. */
+/** The values that their name, place or shape marks as credentials. Stored snapshots are keyed by what this finds. */
 export function credentialsOf({ launch, inheritedEnv, expandedValues }: ServerDefinition): string[] {
   const words = wordsOf(launch);
   const settings = Object.values(settingsOf(launch));

@@ -7,6 +7,7 @@ import { asMeant, type FileTree, type TextFile } from '../files/tree';
 import { tryParseJson } from '../formats/json';
 import { parseCatalog } from './catalog';
 import type { Catalog, Measurement, ServerDefinition } from './definition';
+import { redactStored } from './redaction';
 import { credentialsOf, maskerOf, settingsOf, wordsOf } from './secrets';
 
 const SNAPSHOT_FILE = 'context-rent.catalogs.json';
@@ -29,7 +30,7 @@ export interface CatalogSnapshot {
   readonly isNewer?: boolean;
 }
 
-/** Stands for the definition as written. Its folder, its secrets and the environment play no part. */
+/** Stands for the definition as written. Its folder, its marked secrets and the environment play no part. */
 export function definitionKey(server: ServerDefinition): string {
   const { declared } = server;
   const mask = maskerOf(credentialsOf({ ...server, launch: declared, inheritedEnv: {}, expandedValues: [] }));
@@ -70,7 +71,7 @@ export function entryOf({ servers }: CatalogSnapshot, server: ServerDefinition):
 
 export function snapshotMeasurement(snapshot: CatalogSnapshot, server: ServerDefinition): Measurement {
   const entry = entryOf(snapshot, server);
-  return entry ? { catalog: entry.catalog, date: entry.date, origin: 'snapshot' } : {};
+  return entry ? redactStored(server, { catalog: entry.catalog, date: entry.date, origin: 'snapshot' }) : {};
 }
 
 /** Tools keep the server's order, which decides what is on the first page. */
