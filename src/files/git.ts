@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { codeOf, InputError } from '../base/errors';
 import type { Host } from './host';
 
@@ -48,6 +50,14 @@ export function commitOf(git: Git, revision: string): string {
   } catch {
     throw unknown;
   }
+}
+
+/** When a commit was made, in milliseconds. Git keeps whole seconds; the file of a fresh commit tells the rest. */
+export function commitTime(git: Git, root: string, id: string): number {
+  const [, seconds = '0'] = /^committer .* (\d+) [+-]\d+$/m.exec(String(git(['cat-file', 'commit', id]))) ?? [];
+  const object = String(git(['rev-parse', '--git-path', `objects/${id.slice(0, 2)}/${id.slice(2)}`])).trim();
+  const written = statSync(resolve(root, object), { throwIfNoEntry: false })?.mtimeMs;
+  return Math.min((Number(seconds) + 1) * 1000, written ?? Infinity);
 }
 
 /** The records of a command that was run with -z. */

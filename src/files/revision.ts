@@ -1,8 +1,10 @@
+import { lstatSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
-import { commitOf, gitIn, recordsOf, type Git } from './git';
+import { memoByKey } from '../base/memo';
+import { commitOf, commitTime, gitIn, recordsOf, type Git } from './git';
 import type { Host } from './host';
 import { ancestors, isInside } from './paths';
 import { decodeFile, readIfPossible, type EntryKind, type FileTree, type TextFile, type Unreadable } from './tree';
@@ -17,6 +19,7 @@ class Commit {
   readonly entries = new Map<string, { readonly mode: string; readonly object: string }>();
   readonly names = new Map<string, string[]>();
   readonly submodules: string[] = [];
+  readonly time: number;
   private readonly files = new Map<string, TextFile | Unreadable>();
 
   constructor(
@@ -24,6 +27,7 @@ class Commit {
     readonly root: string,
     id: string,
   ) {
+    this.time = commitTime(git, root, id);
     this.entries.set(root, { mode: MODES.folder, object: id });
     for (const record of recordsOf(git, ['ls-tree', '-r', '-t', '-z', '--full-tree', id])) {
       const tab = record.indexOf('\t');
@@ -58,7 +62,7 @@ export class Revisions {
 
   constructor(private readonly host: Host) {}
 
-  /** What git does not hold comes from `disk`: files outside the repository, ignored files and submodules. */
+  /** What git does not hold comes from `disk`: files outside the repository, submodules, and older ignored files. */
   treeAt(folder: string, revision: string, disk: FileTree): FileTree {
     const start = disk.realPath(folder);
     const root = findGitRoot(disk, start);
@@ -71,18 +75,21 @@ export class Revisions {
     this.commits.set(key, commit);
     for (const old of [...this.commits.keys()].slice(0, -KEPT_COMMITS)) this.commits.delete(old);
     const ignored = recordsOf(git, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-    const kept = ['.git', ...ignored, ...commit.submodules].map((path) => resolve(root, path));
-    return treeOf(commit, new Set(kept), new Set(ancestors(start, root)), disk);
+    return treeOf(commit, new Set(ignored.map((path) => resolve(root, path))), new Set(ancestors(start, root)), disk);
   }
 }
 
 /** `folders` are there even if the commit lacks them, so that a project that is newer starts out empty. */
-function treeOf(commit: Commit, kept: ReadonlySet<string>, folders: ReadonlySet<string>, disk: FileTree): FileTree {
+function treeOf(commit: Commit, ignored: ReadonlySet<string>, folders: ReadonlySet<string>, disk: FileTree): FileTree {
   const { root, entries } = commit;
-  const keptParents = new Set([...kept].flatMap((path) => ancestors(dirname(path), root)));
-  const isOnDisk = (real: string): boolean =>
-    !entries.has(real) &&
-    (!isInside(root, real) || keptParents.has(real) || ancestors(real, root).some((path) => kept.has(path)));
+  const kept = new Set([join(root, '.git'), ...commit.submodules]);
+  const keptParents = new Set([...kept, ...ignored].flatMap((path) => ancestors(dirname(path), root)));
+  const isOnDisk = memoByKey((real): boolean => {
+    if (entries.has(real)) return false;
+    if (!isInside(root, real) || keptParents.has(real)) return true;
+    const isBelow = (paths: ReadonlySet<string>): boolean => ancestors(real, root).some((path) => paths.has(path));
+    return isBelow(kept) || (isBelow(ignored) && existedAt(real, commit.time));
+  });
 
   const realPaths = new Map<string, string>();
   const realPath = (path: string, hops = 0): string => {
@@ -122,6 +129,17 @@ function treeOf(commit: Commit, kept: ReadonlySet<string>, folders: ReadonlySet<
       return unique([...(commit.names.get(real) ?? []), ...onDisk]).sort();
     },
   };
+}
+
+/** Git has no history of an ignored file, so its dates decide. A folder is judged by the files in it. */
+function existedAt(path: string, time: number): boolean {
+  try {
+    const stats = lstatSync(path);
+    // The time of birth is zero where the file system keeps none.
+    return stats.isDirectory() || Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) < time;
+  } catch {
+    return false;
+  }
 }
 
 /** Where git checks files out with CRLF, the line ends are no change since the commit. */
