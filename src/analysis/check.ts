@@ -2,24 +2,26 @@ import { basename } from 'node:path';
 import { unique, uniqueBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import { formatCount, formatShare } from '../base/wording';
-import { isSameReason, needsNewReason } from '../budget/ceiling';
+import { isSameReason, needsNewReason, serverOfKey } from '../budget/ceiling';
 import { differenceOf, type Change, type ItemChange, type Weights } from '../budget/difference';
 import { DEFAULT_LEVELS, totalOf } from '../budget/totals';
-import { allClients } from '../clients/registry';
+import { allClients, CLIENTS } from '../clients/registry';
 import type { ServerDefinition } from '../mcp/definition';
 import { entryOf } from '../mcp/snapshot';
+import { didYouMean, nearestName } from '../project/nearest';
 import type { ProjectFile } from '../project/projectFile';
-import { PROJECT_FILE, type Ceiling } from '../project/schema';
+import type { Ceiling } from '../project/schema';
 import type { Analysis, Summary } from './analysis';
 import { projectAt } from './changes';
-import { ceilingOf } from './committed';
+import { ceilingOf, isPersonal } from './committed';
 import { gatedFigure, type Gated } from './gatedFigure';
-import { requestFor } from './otherClients';
+import { requestFor, scanOther } from './otherClients';
 import type { Session } from './session';
 import { isExcused, planSnapshot, snapshotOf, withSnapshot } from './snapshot';
+import { uncounted, type Gap } from './uncounted';
 
 export interface Failure {
-  readonly kind: 'ceiling' | 'limit' | 'snapshot' | 'reason' | 'project-file';
+  readonly kind: 'ceiling' | 'limit' | 'snapshot' | 'reason' | 'project-file' | 'uncounted';
   readonly subject: string;
   readonly message: string;
 }
@@ -41,6 +43,7 @@ export interface Check {
   readonly ceilings: readonly CheckedCeiling[];
   readonly totals: readonly Pick<Summary, 'client' | 'total' | 'window' | 'share' | 'level' | 'complete' | 'exact'>[];
   readonly failures: readonly Failure[];
+  readonly notes: readonly string[];
 }
 
 export interface CheckOptions {
@@ -58,22 +61,27 @@ export async function check(session: Session, analysis: Analysis, { base, measur
   const fresh = measured ? await planSnapshot(session, analysis) : undefined;
   const workspace = fresh ? withSnapshot(analysis, fresh) : analysis;
   const failures = [
-    ...fileFailures(analysis),
+    ...snapshotFailures(analysis),
     ...(earlier ? reasonFailures(earlier, project) : []),
     ...(fresh?.changed ?? []).map((name) =>
       failure('snapshot', name, `The server ${name} no longer lists what the snapshot holds. ${REFRESH}.`),
     ),
   ];
 
+  // An agent without a ceiling is still a part of the project file.
+  const gaps = allClients(project)
+    .filter((client) => !CLIENTS.includes(client))
+    .flatMap((agent) => uncounted({ project, scan: scanOther(analysis, agent) }));
   const ceilings: CheckedCeiling[] = [];
   for (const [key, ceiling] of Object.entries(project.settings.ceilings ?? {})) {
     try {
-      const { checked, servers } = await checkCeiling(session, workspace, key, ceiling, since);
+      const { checked, servers, gaps: own } = await checkCeiling(session, workspace, key, ceiling, since);
       ceilings.push(checked);
+      gaps.push(...own);
       failures.push(...excessFailures(checked), ...serverFailures(analysis, servers));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      failures.push(failure('project-file', key, `The ceiling of ${key} cannot be checked: ${error.message}.`));
+      failures.push(uncheckable(project, key, error));
     }
   }
 
@@ -83,11 +91,25 @@ export async function check(session: Session, analysis: Analysis, { base, measur
   for (const id of unique([...chosen, ...gated])) {
     const whole = await session.analyseFully({ ...requestFor(id, analysis), scope: 'all' });
     const { client, total, window, share, level, complete, exact } = whole.summary;
-    totals.push({ client, total, window, share, level, complete, exact });
+    const own = uncounted(whole);
+    gaps.push(...own);
+    totals.push({
+      client,
+      total,
+      window,
+      share,
+      level,
+      complete: complete && own.every(({ kind }) => kind !== 'uncounted'),
+      exact,
+    });
     failures.push(...limitFailures(whole), ...serverFailures(analysis, unmeasuredServers(whole)));
   }
-  const distinct = uniqueBy(failures, ({ message }) => message);
-  return { version: 1, ok: distinct.length === 0, since, ceilings, totals, failures: distinct };
+  const distinct = uniqueBy([...gaps, ...failures], ({ message }) => message);
+  // Failing for this would block the very change that mends the file.
+  const notes = earlier?.problem
+    ? [`${basename(earlier.path)} was broken at ${base}, so only the ceilings that could be read there were compared.`]
+    : [];
+  return { version: 1, ok: distinct.length === 0, since, ceilings, totals, failures: distinct, notes };
 }
 
 async function checkCeiling(
@@ -96,8 +118,8 @@ async function checkCeiling(
   key: string,
   ceiling: Ceiling,
   revision?: string,
-): Promise<{ checked: CheckedCeiling; servers: readonly ServerDefinition[] }> {
-  const { analysis, weights, servers } = await gatedFigure(session, workspace, key, ceiling);
+): Promise<{ checked: CheckedCeiling; servers: readonly ServerDefinition[]; gaps: readonly Gap[] }> {
+  const { analysis, weights, servers, gaps } = await gatedFigure(session, workspace, key, ceiling);
   const { model, counter, exact } = analysis.summary;
   const then = { ...workspace, request: { ...workspace.request, revision, overlay: undefined } };
   // The folder, agent or server may be newer than the revision. All of it has then grown.
@@ -106,10 +128,11 @@ async function checkCeiling(
       ? weights
       : (await ifPossible(() => gatedFigure(session, then, key, { ...ceiling, model: ceiling.model ?? model })))
           ?.weights;
-  const complete = weights.items.every(({ tokens }) => tokens !== null);
+  const complete =
+    gaps.every(({ kind }) => kind !== 'uncounted') && weights.items.every(({ tokens }) => tokens !== null);
   const grew = growthOf(before ?? { items: [] }, weights);
   const used = totalOf(weights.items);
-  return { checked: { key, tokens: ceiling.tokens, used, model, counter, exact, complete, grew }, servers };
+  return { checked: { key, tokens: ceiling.tokens, used, model, counter, exact, complete, grew }, servers, gaps };
 }
 
 function growthOf(before: Weights, after: Weights): ItemChange[] {
@@ -131,16 +154,19 @@ function failure(kind: Failure['kind'], subject: string, message: string): Failu
   return { kind, subject, message };
 }
 
-function fileFailures(workspace: Gated): Failure[] {
-  const { problem } = workspace.project;
-  const snapshot = snapshotOf(workspace);
-  const name = basename(snapshot.path);
-  return [
-    problem && failure('project-file', PROJECT_FILE, `${PROJECT_FILE}:${problem.source.line}: ${problem.message}`),
-    snapshot.problem === undefined
-      ? undefined
-      : failure('snapshot', name, `${name}: ${snapshot.problem}.${snapshot.isNewer ? '' : ` ${REFRESH}.`}`),
-  ].filter((found) => found !== undefined);
+function uncheckable(project: ProjectFile, key: string, { message }: InputError): Failure {
+  const ids = allClients(project).map(({ id }) => id);
+  const hint = serverOfKey(key) === undefined && !ids.includes(key) ? didYouMean(nearestName(key, ids)) : '';
+  const cause = /[.?]$/.test(message) ? message : `${message}.`;
+  return failure('project-file', key, `The ceiling of ${key} cannot be checked: ${cause}${hint}`);
+}
+
+function snapshotFailures(workspace: Gated): Failure[] {
+  const { path, problem, isNewer } = snapshotOf(workspace);
+  const name = basename(path);
+  return problem === undefined
+    ? []
+    : [failure('snapshot', name, `${name}: ${problem}.${isNewer ? '' : ` ${REFRESH}.`}`)];
 }
 
 function excessFailures({ key, tokens, used }: CheckedCeiling): Failure[] {
@@ -157,8 +183,7 @@ function limitFailures({ summary: { client, clientLabel, level, share }, request
 /** The project's servers that have no catalog from any source, so that the total says too little. */
 function unmeasuredServers({ scan, items }: Analysis): ServerDefinition[] {
   const unmeasured = items.filter(
-    ({ scope, tokens, source }) =>
-      scope === 'project' && tokens === null && !basename(source?.path ?? '').includes('.local.'),
+    ({ scope, tokens, source }) => scope === 'project' && tokens === null && !isPersonal(source?.path ?? ''),
   );
   return scan.servers.filter(({ itemId }) => unmeasured.some(({ id }) => id === itemId)).map((it) => it.definition);
 }
@@ -169,7 +194,7 @@ function serverFailures(workspace: Gated, servers: readonly ServerDefinition[]):
     .filter((server) => !entryOf(snapshot, server) && !isExcused(workspace, server.name))
     .map(({ name }) => {
       const state = snapshot.servers.some((entry) => entry.name === name) ? 'has changed since' : 'is missing from';
-      const remedy = `${REFRESH}, or list it under "unmeasured" in ${PROJECT_FILE}.`;
+      const remedy = `${REFRESH}, or list it under "unmeasured" in ${basename(workspace.project.path)}.`;
       return failure('snapshot', name, `The server ${name} ${state} the catalog snapshot. ${remedy}`);
     });
 }

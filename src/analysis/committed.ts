@@ -14,10 +14,14 @@ export const STAND_INS = { root: '/project', home: '/home/user', other: '/path' 
 
 const PERSONAL_NAME = /\.local\.|^\.env(\.local)?$|^\.git$/;
 
+/** A file that one person keeps, and that no clone has. */
+export function isPersonal(path: string): boolean {
+  return PERSONAL_NAME.test(basename(path));
+}
+
 /** The project as every clone has it. It counts as a repository, so that an archive gives the same figure. */
 export function committedPlace(files: FileTree, root: string, { platform }: Host): Place {
-  const isShared = (path: string): boolean =>
-    path === root || (isInside(root, path) && !PERSONAL_NAME.test(basename(path)));
+  const isShared = (path: string): boolean => path === root || (isInside(root, path) && !isPersonal(path));
   const tree = restricted(files, (path) => isShared(path) && isShared(files.realPath(path)));
   const host = { home: join(root, '..', `${basename(root)}-no-home`), env: {}, platform };
   return { tree: withLfLineEnds(tree), host, cwd: root, gitRoot: root, root };

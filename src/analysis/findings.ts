@@ -1,19 +1,19 @@
 import { uniqueBy } from '../base/collections';
-import { allClients } from '../clients/registry';
-import { locateKey } from '../formats/document';
 import { lint } from '../lint';
 import type { ProjectFile } from '../project/projectFile';
-import { PROJECT_FILE } from '../project/schema';
 import { SEVERITIES, type Finding } from '../report/finding';
 import type { Analysis } from './analysis';
 import { confusionFindings } from './evalRuns';
+import type { Surroundings } from './knownNames';
 import { dismissals } from './lintInput';
 import { otherClientsFindings } from './otherClients';
+import { projectFileFaults, shadowedProjectFile } from './projectFaults';
+import { unknownNames } from './unknownNames';
 
 /** These are faults of the file, whichever client meets them. */
 const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'wrong-encoding'];
 
-export function findingsOf(analysis: Analysis): Finding[] {
+export function findingsOf(analysis: Analysis, surroundings: Surroundings): Finding[] {
   const { scan, project, request } = analysis;
   const ofClients = uniqueBy([...scan.findings, ...(request.alone ? [] : otherClientsFindings(analysis))], (finding) =>
     ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
@@ -22,27 +22,13 @@ export function findingsOf(analysis: Analysis): Finding[] {
   );
   const linted = lint(analysis.lintInput());
   const confusions = confusionFindings(analysis, linted);
-  return asConfigured(
-    [...projectFileFindings(project), ...ofClients, ...staleCatalogs(analysis), ...linted, ...confusions],
-    project,
-  );
-}
-
-function projectFileFindings(project: ProjectFile): Finding[] {
-  const { problem, document, settings } = project;
-  const broken = (message: string, source: Finding['source']): Finding[] => [
-    {
-      rule: 'broken-file',
-      severity: 'error',
-      message: `${PROJECT_FILE}: ${message}.`,
-      subjects: [PROJECT_FILE],
-      source,
-    },
+  const found = [...ofClients, ...staleCatalogs(analysis), ...linted, ...confusions];
+  const ofProjectFile = [
+    ...projectFileFaults(project),
+    ...shadowedProjectFile(analysis),
+    ...unknownNames(analysis, found, surroundings),
   ];
-  if (problem) return broken(problem.message, problem.source);
-  const ids = allClients(project).map(({ id }) => id);
-  if (!document || !settings.client || ids.includes(settings.client)) return [];
-  return broken(`unknown client "${settings.client}"; choose from ${ids.join(', ')}`, locateKey(document, ['client']));
+  return asConfigured([...ofProjectFile, ...found], project);
 }
 
 function staleCatalogs({ definedTools, scan }: Analysis): Finding[] {

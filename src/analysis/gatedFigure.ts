@@ -3,10 +3,12 @@ import { serverOfKey } from '../budget/ceiling';
 import { weightsOf, type Weights } from '../budget/difference';
 import { clientsInUse } from '../clients/registry';
 import type { ServerDefinition } from '../mcp/definition';
+import { didYouMean, nearestName } from '../project/nearest';
 import type { Ceiling } from '../project/schema';
 import type { Analysis } from './analysis';
 import { committedRequest } from './committed';
 import type { Session } from './session';
+import { uncounted, type Gap } from './uncounted';
 
 /** A workspace, with the revision and overlay to read it through. */
 export type Gated = Pick<Analysis, 'request' | 'project' | 'place' | 'client'>;
@@ -16,6 +18,8 @@ interface GatedFigure {
   readonly weights: Weights;
   /** The servers that the figure depends on. */
   readonly servers: readonly ServerDefinition[];
+  /** What the figure leaves out, apart from servers without a catalog. */
+  readonly gaps: readonly Gap[];
 }
 
 /** What the ceiling with this key limits. */
@@ -29,16 +33,29 @@ export async function gatedFigure(
   if (name === undefined) {
     const analysis = await session.analyse(committedRequest(workspace, key, counting));
     const { items, scan } = analysis;
-    return { analysis, weights: weightsOf(items, scan.context.counter), servers: serversOf(analysis) };
+    return {
+      analysis,
+      weights: weightsOf(items, scan.context.counter),
+      servers: serversOf(analysis),
+      gaps: uncounted(analysis),
+    };
   }
   // The clients are found in the committed files, so that the same one comes first everywhere.
   const { place, project } = await session.analyse({ ...committedRequest(workspace, ''), client: undefined });
+  const searched: Analysis[] = [];
   for (const { id } of clientsInUse(place, project)) {
     const analysis = await session.analyse(committedRequest(workspace, id, counting));
     const server = serversOf(analysis).find((candidate) => candidate.name === name);
-    if (server) return { analysis, weights: serverWeights(analysis, server), servers: [server] };
+    if (server) return { analysis, weights: serverWeights(analysis, server), servers: [server], gaps: [] };
+    searched.push(analysis);
   }
-  throw new InputError(`the project's own files start no server named "${name}"`);
+  const [gap] = searched.flatMap(uncounted);
+  const nearest = nearestName(
+    name,
+    searched.flatMap(serversOf).map((server) => server.name),
+  );
+  const hint = gap ? ` ${gap.message}` : didYouMean(nearest);
+  throw new InputError(`the project's own files start no server named "${name}"${hint && `.${hint}`}`);
 }
 
 export function serversOf({ scan }: Analysis): ServerDefinition[] {

@@ -1,3 +1,4 @@
+import type { Client, Place } from '../clients/client';
 import { clientsInUse } from '../clients/registry';
 import { Scan } from '../clients/shared/scan';
 import { isInside } from '../files/paths';
@@ -15,17 +16,23 @@ export function requestFor(
   return { ...request, ...own, client };
 }
 
-/** What the workspace's other clients lose or pay in silence. Their figures are not shown, so no tokenizer is loaded for them. */
+/** For a client whose figures are not shown, so no tokenizer is loaded for it. */
+export function scanOther(analysis: Analysis, client: Client, place: Place = analysis.place): Scan {
+  const { context } = analysis.scan;
+  const { model, window, version } = chooseModel(client, place, analysis.project, requestFor(client.id, analysis));
+  const scan = new Scan(
+    { ...context, ...place, model, window, version, counter: context.counter.offline },
+    client.label,
+  );
+  scan.run(client);
+  return scan;
+}
+
+/** What the workspace's other clients lose or pay in silence. */
 export function otherClientsFindings(analysis: Analysis): Finding[] {
-  const { place, project, scan } = analysis;
-  const others = clientsInUse(place, project).filter(({ id }) => id !== analysis.client.id);
-  return others.flatMap((client) => {
-    const { model, window, version } = chooseModel(client, place, project, requestFor(client.id, analysis));
-    const other = new Scan(
-      { ...scan.context, model, window, version, counter: scan.context.counter.offline },
-      client.label,
-    );
-    other.run(client);
-    return other.findings.filter(({ source }) => source && isInside(place.root, source.path));
-  });
+  const { place, project } = analysis;
+  return clientsInUse(place, project)
+    .filter(({ id }) => id !== analysis.client.id)
+    .flatMap((client) => scanOther(analysis, client).findings)
+    .filter(({ source }) => source && isInside(place.root, source.path));
 }

@@ -142,7 +142,12 @@ export class Session {
       api,
       definedTools: await definedTools(scan, project, request.openFiles ?? []),
       lintInput: lazy(() => lintInputOf(analysis)),
-      findings: lazy(() => findingsOf(analysis)),
+      findings: lazy(() =>
+        findingsOf(analysis, {
+          placeIn: (folder) => placeOf({ ...request, scope: 'all', start: folder }, files, this.host),
+          unwatched: this.disk.view(),
+        }),
+      ),
     };
     return analysis;
   }

@@ -42,7 +42,8 @@ export async function planCeiling(session: Session, workspace: Gated, wish: Ceil
   const counter = wish.counter ?? recorded?.counter ?? 'estimate';
   const model =
     wish.model ?? recorded?.model ?? configuredModel((await gatedFigure(session, planned, key, {})).analysis);
-  const { weights } = await gatedFigure(session, planned, key, { model, counter });
+  const { weights, gaps } = await gatedFigure(session, planned, key, { model, counter });
+  if (gaps[0]) throw new InputError(`the ceiling of ${key} cannot be counted: ${gaps[0].message}`);
   if (wish.server !== undefined && weights.items.some(({ tokens }) => tokens === null))
     throw new InputError(`the server ${wish.server} has not been measured; add --measure, or import its catalog`);
   const used = totalOf(weights.items);

@@ -55,7 +55,7 @@ export async function projectServers(session: Session, workspace: Gated): Promis
   return uniqueBy(servers, identityOf);
 }
 
-export function isExcused({ project }: Gated, name: string): boolean {
+export function isExcused({ project }: Pick<Gated, 'project'>, name: string): boolean {
   return (project.settings.unmeasured ?? []).some(({ server }) => server === name);
 }
 

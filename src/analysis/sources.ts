@@ -4,6 +4,7 @@ import { asStrings } from '../base/values';
 import type { Scan } from '../clients/shared/scan';
 import { isInside, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
+import { glob } from '../files/walk';
 import { toolsInSource, type SourceTool } from '../formats/source';
 import { isSourceFile } from '../formats/source/languages';
 import { locate, startOfFile, type Location } from '../formats/text';
@@ -38,7 +39,7 @@ export async function definedTools(
         isInside(root, path) && !/[\\/](node_modules|dist|build|site-packages)[\\/]/.test(path.slice(root.length)),
     );
   const listed = asStrings(project.settings.sources)
-    .flatMap((pattern) => scan.glob(dirname(project.path), pattern))
+    .flatMap((pattern) => sourceFiles(scan, project, pattern))
     .filter(isSourceFile);
   const files = unique([...listed, ...unlisted]).flatMap((path) => scan.read(path) ?? []);
   const found = await Promise.all(files.map(toolsInSource));
@@ -47,6 +48,16 @@ export async function definedTools(
     if (!found[index] && listed.includes(file.path)) reportUnparsed(scan, file);
     return matched(scan, file, found[index] ?? []);
   });
+}
+
+/** Sources are linted and not sent, so a search that ends early leaves the total complete. */
+function sourceFiles(scan: Scan, { path }: ProjectFile, pattern: string): readonly string[] {
+  const { files, problem } = glob(scan.context.tree, dirname(path), pattern);
+  if (problem) {
+    const message = `The search for ${pattern} ended early: ${problem}.`;
+    scan.report({ rule: 'not-checked', severity: 'warning', message, subjects: [pattern], source: startOfFile(path) });
+  }
+  return files;
 }
 
 function reportUnparsed(scan: Scan, { path }: TextFile): void {

@@ -27,7 +27,7 @@ export function registerProjectFileCompletion({ context, core }: Parts): vscode.
       );
     },
   };
-  return vscode.languages.registerCompletionItemProvider({ pattern: '**/context-rent.yaml' }, provider);
+  return vscode.languages.registerCompletionItemProvider({ pattern: '**/context-rent.{yaml,yml}' }, provider);
 }
 
 /** By indentation, since half-typed YAML does not parse. */

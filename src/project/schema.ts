@@ -1,6 +1,8 @@
 import * as v from 'valibot';
 
 export const PROJECT_FILE = 'context-rent.yaml';
+/** Within one folder, the first that exists is read. */
+export const PROJECT_FILES = [PROJECT_FILE, 'context-rent.yml'] as const;
 
 const text = v.pipe(v.string(), v.minLength(1, 'must not be empty'));
 const positive = v.pipe(v.number(), v.integer(), v.minValue(1));
@@ -27,7 +29,7 @@ const ceiling = v.strictObject({
 
 /** Nothing here can start a program, or name an address or a key. */
 export const projectFileSchema = v.strictObject({
-  version: v.nullish(v.literal(1, 'this release reads version 1 only')),
+  version: v.nullish(v.union([v.literal(1), v.literal('1')], 'this release reads version 1 only')),
   client: described(text, 'The client to count for: a built-in one, or a name under "agents".'),
   agents: described(v.record(text, agent), 'Agents that you build yourself.'),
   sources: described(paths, 'Code that defines tools. An open file is linted without being listed.'),

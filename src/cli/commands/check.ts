@@ -22,7 +22,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   if (!result.ok) process.exitCode = 1;
 }
 
-function checkLines({ ok, since, ceilings, totals, failures }: Check): string[] {
+function checkLines({ ok, since, ceilings, totals, failures, notes }: Check): string[] {
   return [
     ...ceilings.flatMap((ceiling) => [
       `${ceiling.key}: ${figure(ceiling.used, ceiling)} tokens against a ceiling of ${formatCount(ceiling.tokens)}`,
@@ -33,6 +33,7 @@ function checkLines({ ok, since, ceilings, totals, failures }: Check): string[] 
       (whole) =>
         `${whole.client} in all: ${figure(whole.total, whole)} tokens, ${formatShare(whole.share)} of ${formatCount(whole.window)}`,
     ),
+    ...notes,
     '',
     ...(ok ? ['Passed.'] : failures.map(({ message }) => `Failed: ${message}`)),
   ];

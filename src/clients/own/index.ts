@@ -1,10 +1,12 @@
-import { dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { unique } from '../../base/collections';
 import { asStrings } from '../../base/values';
 import { listOf } from '../../base/wording';
+import { isInside } from '../../files/paths';
 import { asMeant, type TextFile } from '../../files/tree';
 import { locateKey } from '../../formats/document';
 import { locate, restOfLine, startOfFile, type Location } from '../../formats/text';
+import { didYouMean, nearestPath } from '../../project/nearest';
 import type { ProjectFile } from '../../project/projectFile';
 import type { AgentSettings } from '../../project/schema';
 import type { Client } from '../client';
@@ -58,23 +60,34 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
   };
 }
 
-function addUnreadable(scan: Scan, key: 'system' | 'tools', name: string, source: Location): void {
+function addUnreadable(
+  scan: Scan,
+  key: 'system' | 'tools',
+  name: string,
+  source: Location,
+  why = 'the file cannot be read',
+): void {
   scan.add({
     kind: key === 'system' ? 'instruction' : 'server',
     name,
     load: 'always',
-    reason: 'Not measured: the file cannot be read.',
+    reason: `Not measured: ${why}.`,
     tokens: null,
     source,
   });
 }
 
 function addMissing(scan: Scan, key: 'system' | 'tools', written: string, source: Location): void {
+  const { tree, root } = scan.context;
+  const [folder, pattern] = [dirname(source.path), written.replaceAll('\\', '/')];
+  // A narrower scope hides all that is around the project, so the name may well be right.
+  if (!tree.kind(dirname(root)) && !isInside(root, resolve(folder, pattern)))
+    return addUnreadable(scan, key, written, source, 'it lies outside the folder that is counted');
   addUnreadable(scan, key, written, source);
   scan.report({
     rule: 'broken-file',
     severity: 'error',
-    message: `${written} is named in context-rent.yaml but matches no file.`,
+    message: `${written} is named in ${basename(source.path)} but matches no file.${didYouMean(nearestPath(tree, folder, pattern))}`,
     subjects: [written],
     source,
   });

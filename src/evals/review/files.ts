@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analysis';
+import { uncounted } from '../../analysis/uncounted';
 import { groupBy, unique } from '../../base/collections';
 import { formatCount, formatShare, listOf, plural } from '../../base/wording';
 import type { Difference } from '../../budget/difference';
@@ -14,13 +15,13 @@ const GAPS = [
   ['when not', ['missing-when-not']],
 ] as const;
 
-function unlessUnmeasured({ items }: Analysis, figures: readonly string[]): Outcome {
-  const unknown = items
+function unlessUnmeasured(analysis: Analysis, figures: readonly string[]): Outcome {
+  const unknown = analysis.items
     .filter(({ kind, scope, tokens }) => kind === 'server' && scope === 'project' && tokens === null)
     .map(({ name }) => name);
-  return unknown.length > 0
-    ? noEvidence(...figures, `Not measured: ${listOf(unknown)}.`)
-    : { verdict: 'pass', figures };
+  const gaps = uncounted(analysis).map(({ message }) => message);
+  if (unknown.length > 0) gaps.push(`Not measured: ${listOf(unknown)}.`);
+  return gaps.length > 0 ? noEvidence(...figures, ...gaps) : { verdict: 'pass', figures };
 }
 
 export function definitionQuality(analysis: Analysis): Outcome {

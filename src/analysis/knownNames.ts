@@ -1,0 +1,108 @@
+import { basename, dirname } from 'node:path';
+import { unique } from '../base/collections';
+import { lazy } from '../base/memo';
+import type { Place } from '../clients/client';
+import { allClients } from '../clients/registry';
+import type { Scan } from '../clients/shared/scan';
+import { stemOf } from '../files/paths';
+import { readIfPossible, type FileTree } from '../files/tree';
+import { walk } from '../files/walk';
+import { sectionsOf } from '../formats/markdown';
+import { isSourceFile } from '../formats/source/languages';
+import type { ScannedItem } from '../report/item';
+import type { Analysis } from './analysis';
+import { scanOther } from './otherClients';
+
+/** The workspace beyond one analysis. */
+export interface Surroundings {
+  /** What a client that starts in this folder sees, whatever the scope. */
+  placeIn(folder: string): Place;
+  /** For a search of the whole project, which the editor must not watch. */
+  readonly unwatched: FileTree;
+}
+
+export type NameKind = 'server' | 'subject' | 'item' | 'heading' | 'model';
+
+/** The names that the workspace has, for any client. The other clients are read only for a name that this one lacks. */
+export class KnownNames {
+  private readonly everyScan: () => readonly Scan[];
+  private readonly toolFileStems: () => ReadonlySet<string>;
+
+  constructor(
+    private readonly analysis: Analysis,
+    surroundings: Surroundings,
+  ) {
+    const { place, project } = analysis;
+    this.everyScan = lazy(() =>
+      unique([place.cwd, dirname(project.path)])
+        .map((folder) => surroundings.placeIn(folder))
+        .flatMap((start) => allClients(project).map((client) => scanOther(analysis, client, start))),
+    );
+    const mayHoldTools = (name: string): boolean => isSourceFile(name) || /\.(jsonc?|ya?ml)$/i.test(name);
+    this.toolFileStems = lazy(() => new Set(walk(surroundings.unwatched, place.root, mayHoldTools).files.map(stemOf)));
+  }
+
+  has(kind: NameKind, matches: (name: string) => boolean): boolean {
+    return this.inAnyScan((scan) => namesOf(kind, scan, scan.items).some(matches));
+  }
+
+  /** The names to suggest. Under a narrower scope, none is from the home folder. */
+  list(kind: NameKind): string[] {
+    const isShown = ({ scope }: ScannedItem): boolean =>
+      scope === 'project' || (scope === 'user' && (this.analysis.request.scope ?? 'all') === 'all');
+    return unique(this.everyScan().flatMap((scan) => namesOf(kind, scan, scan.items.filter(isShown))));
+  }
+
+  /** Whether a server without a catalog could have such a tool; without a name, any server. */
+  isUnmeasured(server?: string): boolean {
+    return this.inAnyScan(({ items }) =>
+      items.some(
+        ({ kind, name, tokens, load }) =>
+          kind === 'server' &&
+          (server === undefined ? tokens === null : name === server && (tokens === null || load === 'never')),
+      ),
+    );
+  }
+
+  /** The names in a file that cannot be parsed are lost to every scan, and that file has its own finding. */
+  isInBrokenFile(name: string): boolean {
+    return this.inAnyScan(({ findings, context }) =>
+      findings.some(
+        ({ rule, source }) =>
+          rule === 'broken-file' &&
+          source !== undefined &&
+          source.path !== this.analysis.project.path &&
+          readIfPossible(context.tree, source.path)?.text.includes(name),
+      ),
+    );
+  }
+
+  isSubjectOfFinding(name: string): boolean {
+    return this.inAnyScan(
+      ({ findings, clientLabel }) => name === clientLabel || findings.some(({ subjects }) => subjects.includes(name)),
+    );
+  }
+
+  /** Tools of a saved catalog or of an open file take the file's base name as their server's. */
+  isToolFile(server: string): boolean {
+    return this.toolFileStems().has(server);
+  }
+
+  private inAnyScan(test: (scan: Scan) => boolean): boolean {
+    return test(this.analysis.scan) || this.everyScan().some(test);
+  }
+}
+
+function namesOf(kind: NameKind, scan: Scan, items: readonly ScannedItem[]): string[] {
+  if (kind === 'model') return [scan.context.model.id];
+  return items.flatMap((item) => {
+    const { id, name, server, file } = item;
+    if (kind === 'server') return server ?? [];
+    if (kind === 'heading') return file ? sectionsOf(file).map(({ title }) => title) : [];
+    const subject = item.kind === 'tool' ? `${server}/${name}` : (item.choice?.subject ?? name);
+    if (kind === 'item') return [name, id, subject, server ?? name, file ? basename(file.path) : name];
+    const definition = scan.servers.find(({ itemId }) => itemId === id)?.definition;
+    const prompts = (definition && scan.context.measurementOf(definition).catalog?.prompts) ?? [];
+    return [subject, server ?? name, ...prompts.map((prompt) => `${name}/${prompt.name}`)];
+  });
+}
