@@ -19,9 +19,11 @@ import {
   type CatalogSnapshot,
   type SnapshotEntry,
 } from '../mcp/snapshot';
+import type { Analysis } from './analysis';
 import { ceilingOf, committedRequest, STAND_INS } from './committed';
 import { serversOf, type Gated } from './gatedFigure';
 import type { Session } from './session';
+import { uncounted } from './uncounted';
 
 export interface SnapshotPlan {
   readonly path: string;
@@ -38,13 +40,20 @@ function identityOf(server: ServerDefinition): string {
   return `${server.name} ${definitionKey(server)}`;
 }
 
+function committedClients(session: Session, workspace: Gated): Promise<Analysis[]> {
+  const { place, project, client } = workspace;
+  const ids = unique([client, ...clientsInUse(place, project)].map(({ id }) => id));
+  return Promise.all(
+    ids.map((id) => session.analyse(committedRequest(workspace, id, { model: ceilingOf(project, id)?.model }))),
+  );
+}
+
 /** The servers in the project's committed files, with this machine's variables where it starts them too. */
 export async function projectServers(session: Session, workspace: Gated): Promise<ServerDefinition[]> {
-  const { place, project, client } = workspace;
   const servers: ServerDefinition[] = [];
-  for (const id of unique([client, ...clientsInUse(place, project)].map((each) => each.id))) {
-    const request = committedRequest(workspace, id, { model: ceilingOf(project, id)?.model });
-    const committed = serversOf(await session.analyse(request));
+  for (const analysis of await committedClients(session, workspace)) {
+    const { request } = analysis;
+    const committed = serversOf(analysis);
     if (committed.length === 0) continue;
     const own = [
       ...serversOf(await session.analyse({ ...request, scope: 'all' })),
@@ -77,9 +86,10 @@ export async function planSnapshot(session: Session, workspace: Gated): Promise<
   });
   const lacking = found.filter(({ entry }) => !entry).map(({ name }) => name);
   const entries = found.flatMap(({ entry }) => entry ?? []);
-  // These let `check` tell a changed server from a new one.
+  const hasGaps = (await committedClients(session, workspace)).some((analysis) => uncounted(analysis).length > 0);
+  // These let `check` tell a changed server from a new one. A file that is broken for now may still name the others.
   const outdated = snapshot.servers.filter(
-    (old) => lacking.includes(old.name) && !found.some(({ recorded }) => recorded === old),
+    (old) => (hasGaps || lacking.includes(old.name)) && !found.some(({ recorded }) => recorded === old),
   );
   const before = readIfPossible(workspace.place.tree, path)?.text;
   const after = inLineEndsOf(before ?? '', snapshotText([...entries, ...outdated]));

@@ -114,7 +114,7 @@ describe('lint on the command line', () => {
     const { json } = await scratch.cli('lint', '--fix', '--json');
     assert.deepEqual(
       json.findings.filter(({ severity }: any) => severity === 'warning').map(({ rule }: any) => rule),
-      ['hidden-instructions'],
+      ['hidden-instructions', 'overlap', 'missing-when-not', 'missing-when-not'],
     );
     assert.match(scratch.read('.claude/rules/a.md'), /^paths:/m);
     assert.equal((await scratch.cli('lint', '--fix')).stderr, '');

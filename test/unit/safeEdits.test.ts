@@ -91,6 +91,7 @@ describe('a move tears nothing apart', () => {
     'a file that says so in prose': [`> This file is generated from rules/.\n\n${one}${two}`, []],
     'an element that ends in the section': [`<details>\n<summary>More</summary>\n\n${one}</details>\n\n${two}`, only],
     'an element around the section': [`<kit-rules>\n\n${one}## Style\n\nTabs.\n\n</kit-rules>\n\n${two}`, only],
+    'an element with a stray fence': [`<kit>\n\`\`\`\n\n${one}</kit>\n\n${two}`, only],
     'a footnote': [`Hi.[^a]\n\n${one}[^a]: One.\n\n    Two.\n\n${two}`, only],
     'nothing, where all is inside': [
       `Hi.\n\n${one}<details>\n\nSee.[^a] <!-- a note -->\n\n</details>\n\n[^a]: One.\n\n${two}`,
@@ -219,6 +220,13 @@ describe('no edit on a guess', () => {
     assert.deepEqual(ids, ['manual:release-notes-copy']);
   });
 
+  it('leaves a checklist alone, and a section with a standing order to the user', async () => {
+    const checks = '- [ ] The `name` field is there.\n'.repeat(30);
+    const text = `Hi.\n\n## Review\n\n${checks}\n${procedure('Packing')}You must never push to main.\n`;
+    const { ids, optional } = await planFor({ 'CLAUDE.md': text });
+    assert.deepEqual([ids, optional.map(({ id }) => id)], [[], ['move:CLAUDE.md#packing']]);
+  });
+
   it('writes no sentence unattended', async () => {
     const text = 'Create PDF reports from sales data with charts and tables';
     const scratch = repository({
@@ -254,6 +262,13 @@ describe('no edit on a guess', () => {
     scratch.git('checkout', 'CLAUDE.md');
     assert.match((await scratch.cli('lint', '--fix')).stdout, /link-as-text/);
     assert.equal(scratch.read('CLAUDE.md'), 'AGENTS.md');
+  });
+
+  it('keeps the recorded catalogs of a file that is broken for now', async () => {
+    const scratch = new Scratch({ 'tools.json': [GET], '.mcp.json': { mcpServers: { shop: server('tools.json') } } });
+    await scratch.cli('snapshot', '--measure');
+    await scratch.write({ '.mcp.json': '{ "mcpServers": { ' }).cli('snapshot');
+    assert.match(scratch.read('context-rent.catalogs.json'), /get_order/);
   });
 
   it('finishes in one run in a file that the client cuts off', async () => {

@@ -5,7 +5,7 @@ function cue(spaced: string, unspaced: string): RegExp {
 
 /** Headings over text that must be known before anyone would think of looking it up. */
 export const BINDING = cue(
-  'always|never|do not|don.t|must$|ask first|prohibit|forbidden|boundar|guard|constraint|critical|important|mandatory|' +
+  'always|never|do not|don.t|must$|ask first|prohibit|forbidden|banned|required|boundar|guard|constraint|critical|important|mandatory|' +
     'non-negotiable|safety|security|secrets|privacy|principle|polic(?:y|ies)|default|core$|golden|every$|before you|pre-work|' +
     'immer$|niemals|verbot|sicherheit|grunds[aä]tz|wichtig|toujours|jamais|interdi|sécurité|principe|siempre|nunca|' +
     'seguridad|principio|princípio|sempre|proib|segurança|sicurezza|divieti|altijd|nooit|veiligheid|zawsze|nigdy|bezpiecz|' +

@@ -13,6 +13,7 @@ const MOST_EXAMPLES = 12;
 const LONGEST_TOPIC = 40;
 /** An entry starts with what it stands for (a link, a name in code, a path or a number), or links to it. */
 const REFERENCE = /^[\s*|]*(?:`|\[|\S*\w[/_.]\w|\S*\d)|\]\(|[\w-]\/[\w./-]+\.[a-z]{1,4}\b|\(`[^`]+`\)/;
+const CHECKLIST = /^\s*[-*+] \[[ x]\]/im;
 
 export interface Index {
   /** Where the introduction ends and the entries begin. */
@@ -34,6 +35,7 @@ export function indexOf(file: TextFile, section: Section): Index | undefined {
   const lists = blocks.filter((block) => entriesOf(block).length > 0);
   const entries = lists.flatMap(entriesOf);
   const [first] = lists;
+  if (lists.some(({ token }) => CHECKLIST.test(token.raw))) return undefined;
   if (!first || entries.length < LEAST_ENTRIES || isMostlyProhibitions(entries)) return undefined;
   const prose = blocks.filter(({ token }) => token.type !== 'heading');
   const sizeOf = (some: readonly Block[]): number => sum(some.map((block) => textOf(file, block).length));

@@ -9,7 +9,7 @@ import type { Destination } from './destinations';
 import { extract } from './extract';
 import { contains, hrefTo, importsOf, rebased, relinked } from './links';
 import { leverId, quotable } from './names';
-import { occasionOf, textOf } from './sections';
+import { holdsStandingOrder, occasionOf, textOf } from './sections';
 import { subjectOf, type Source } from './sources';
 
 const LONGEST_TITLE = 120;
@@ -65,10 +65,12 @@ export function moveLever(
 ): Lever {
   const { source, section, removed } = candidate;
   const title = titleOf(candidate);
+  const optional = holdsStandingOrder(source.file, section);
   return {
+    optional,
     id: leverId('move', subjectOf(source, section)),
     title: `Move "${title}" from ${source.name} to ${skill ? 'a skill' : 'a linked file'}`,
-    givesUp: `The agent sees this text only once it ${skill ? `loads the skill ${skill}` : `reads ${analysis.scan.nameOf(to)}`}.${lostImports(analysis, candidate)}`,
+    givesUp: `The agent sees this text only once it ${skill ? `loads the skill ${skill}` : `reads ${analysis.scan.nameOf(to)}`}.${optional ? ' It holds an order that may be meant for every task.' : ''}${lostImports(analysis, candidate)}`,
     edits: extract({
       file: source.file,
       copied: { start: section.start, end: removed.end },

@@ -30,9 +30,13 @@ const DEFINITION =
 
 /** The text outside code, at the same offsets. */
 export const proseOf = memoByObject((file: TextFile): string => {
-  const code = (parseBlocks(file) ?? []).filter(({ token }) => token.type === 'code');
-  const blanks = code.map(({ start, end }) => ({ start, end, text: file.text.slice(start, end).replace(/./g, ' ') }));
-  return withoutCode(replaceSpans(file.text, blanks));
+  // Block by block, so that a stray fence in one cannot hide the rest of the file.
+  const blocks = (parseBlocks(file) ?? []).filter((block, index, all) => block.start >= (all[index - 1]?.end ?? 0));
+  const blanks = blocks.map(({ token, start, end }) => {
+    const text = file.text.slice(start, end);
+    return { start, end, text: token.type === 'code' ? text.replace(/./g, ' ') : withoutCode(text) };
+  });
+  return replaceSpans(file.text, blanks);
 });
 
 export function contains(outer: Span, inner: Span): boolean {

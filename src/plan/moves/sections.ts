@@ -3,7 +3,7 @@ import type { TextFile } from '../../files/tree';
 import { parseBlocks, sectionsOf, type Block, type Section } from '../../formats/markdown';
 import type { Span } from '../../formats/text';
 import { BINDING, EVERY_TASK, GENERAL, OCCASION, PROHIBITION, TASK } from './cues';
-import { contains } from './links';
+import { contains, proseOf } from './links';
 import { quotable } from './names';
 
 /** Below this, a pointer and a skill's listing cost most of what the move saves. */
@@ -53,6 +53,13 @@ export function occasionOf(file: TextFile, section: Section): string | undefined
 export function isBinding(file: TextFile, section: Section): boolean {
   const isJob = /^\p{L}+ing an? /iu.test(section.title) && occasionOf(file, section) !== undefined;
   return BINDING.test(section.title) && !isJob;
+}
+
+/** Whether it gives an order that may hold for every task: one that the section does not tie to an occasion. */
+export function holdsStandingOrder(file: TextFile, section: Section): boolean {
+  if (OCCASION.test(section.title) || occasionOf(file, section)) return false;
+  const prose = proseOf(file).slice(section.bodyStart, section.end);
+  return PROHIBITION.test(prose) || /\b(must|required|mandatory)\b/i.test(prose);
 }
 
 export function isMostlyProhibitions(lines: readonly string[], most = MOST_PROHIBITIONS): boolean {
