@@ -28,8 +28,8 @@ export type Edit = { readonly path: string } & (
 
 interface DataFormat {
   parse(file: TextFile): DataDocument;
-  set(text: string, keys: KeyPath, value: unknown): string;
-  append(text: string, keys: KeyPath, value: unknown): string;
+  set(text: string, keys: KeyPath, value: unknown, path: string): string;
+  append(text: string, keys: KeyPath, value: unknown, path: string): string;
 }
 
 function formatOf(path: string): DataFormat {
@@ -85,7 +85,7 @@ function applyEdit(text: string, edit: Edit): string {
       if (problem && !repaired) throw brokenFile(file, problem);
       // Ranges in broken YAML cannot be trusted, so it is first quoted as lenient readers quote it.
       return editFrontMatter(text, (yaml) =>
-        setYamlValue(problem ? quoteAwkwardValues(yaml) : yaml, edit.keys, edit.value),
+        setYamlValue(problem ? quoteAwkwardValues(yaml) : yaml, edit.keys, edit.value, edit.path),
       );
     }
     case 'remove-from-list': {
@@ -103,10 +103,10 @@ function applyEdit(text: string, edit: Edit): string {
       if (problem) throw brokenFile(file, problem);
       const [current, wanted] = [valueAt(value, edit.keys), JSON.stringify(edit.value)];
       if (edit.type === 'set')
-        return JSON.stringify(current) === wanted ? text : format.set(text, edit.keys, edit.value);
+        return JSON.stringify(current) === wanted ? text : format.set(text, edit.keys, edit.value, edit.path);
       return asArray(current).some((entry) => JSON.stringify(entry) === wanted)
         ? text
-        : format.append(text, edit.keys, edit.value);
+        : format.append(text, edit.keys, edit.value, edit.path);
     }
   }
 }

@@ -1,11 +1,22 @@
 import type { KeyPath } from '../base/values';
+import { fileOfText } from '../files/tree';
 import type { DataDocument } from './document';
 import { replaceSpans, restOfLine, startOfLine, type Span } from './text';
+import { parseYaml } from './yaml';
+import { removeYamlEntry } from './yamlEdits';
 
 const COMMA_AHEAD = /^(\s|\/\/.*|#.*|\/\*[^]*?\*\/)*,/;
 
 /** Removes one entry of a JSON or YAML list, with its comma or dash. Comments around it stay. */
 export function removeListEntry(document: DataDocument, keys: KeyPath, index: number): string {
+  const { path, text } = document.file;
+  if (!/\.ya?ml$/i.test(path)) return cutEntry(document, keys, index);
+  return removeYamlEntry(text, keys, index, path, (source) =>
+    cutEntry(parseYaml(fileOfText(path, source)), keys, index),
+  );
+}
+
+function cutEntry(document: DataDocument, keys: KeyPath, index: number): string {
   const { text } = document.file;
   const span = document.valueSpan([...keys, index]);
   if (!span) return text;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   isCollection,
   isMap,
@@ -6,19 +7,113 @@ import {
   isSeq,
   parseDocument,
   stringify,
+  visit,
+  type Document,
   type Pair,
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { isObject, valueAt, type KeyPath } from '../base/values';
-import { insertAt, restOfLine, startOfLine } from './text';
+import { InputError } from '../base/errors';
+import { asArray, isObject, valueAt, type KeyPath } from '../base/values';
+import { insertAt, replaceSpans, restOfLine, startOfLine, type Replacement } from './text';
 import { withEntry, withValueAt } from './valueEdits';
 import { yamlNodeAt, yamlPairAt } from './yaml';
 
 // Text is spliced in, because printing the whole document again would change the author's layout.
 
-export function setYamlValue(text: string, keys: KeyPath, value: unknown): string {
-  const document = parseDocument(text, { merge: true, logLevel: 'error' });
+/** `path` names the file in an error. */
+export function setYamlValue(text: string, keys: KeyPath, value: unknown, path?: string): string {
+  return changeOnly(text, keys, value, path, (source) => spliceValue(source, keys, value));
+}
+
+export function appendYamlValue(text: string, keys: KeyPath, value: unknown, path?: string): string {
+  const longer = withEntry(valueAt(parse(text).toJS(), keys), value);
+  return changeOnly(text, keys, longer, path, (source) => {
+    const list = yamlNodeAt(parse(source), keys);
+    if (!isSeq(list)) return spliceValue(source, keys, longer);
+    return addEntry(source, list, list.flow ? flow(value) : `- ${flow(value)}`);
+  });
+}
+
+/** `cut` takes the entry's text out of a list that is written in place. */
+export function removeYamlEntry(
+  text: string,
+  keys: KeyPath,
+  index: number,
+  path: string,
+  cut: (source: string) => string,
+): string {
+  const shorter = asArray(valueAt(parse(text).toJS(), keys)).toSpliced(index, 1);
+  return changeOnly(text, keys, shorter, path, (source) => {
+    const document = parse(source);
+    const list = yamlNodeAt(document, keys);
+    if (!isSeq(list)) return spliceValue(source, keys, shorter);
+    const entry = yamlNodeAt(document, [...keys, index]);
+    // A node's range leaves out its anchor.
+    const anchorStart = entry?.anchor ? source.lastIndexOf(`&${entry.anchor}`, entry.range?.[0]) : -1;
+    const bare =
+      anchorStart < 0 ? source : source.slice(0, anchorStart) + source.slice(anchorStart).replace(/^\S+[ \t]*/, '');
+    const rest = cut(bare);
+    // A block list without entries would read as null.
+    return list.flow || shorter.length > 0 ? rest : spliceValue(rest, keys, []);
+  });
+}
+
+function parse(text: string): Document {
+  return parseDocument(text, { merge: true, logLevel: 'error', uniqueKeys: false });
+}
+
+/** Makes the edit, and reads the result to see that it changed the value at `keys` and no other. */
+function changeOnly(
+  text: string,
+  keys: KeyPath,
+  value: unknown,
+  path: string | undefined,
+  edit: (source: string) => string,
+): string {
+  const wanted = withValueAt(parse(text).toJS(), keys, parse(flow(value)).toJS());
+  const attempt = (source: string): string | undefined => {
+    const edited = edit(source);
+    return readsAs(edited, wanted) ? edited : undefined;
+  };
+  const result = attempt(text) ?? attempt(withoutSharing(text, keys));
+  if (result !== undefined) return result;
+  throw new InputError(
+    `${path ?? 'YAML'}: "${keys.join('.')}" cannot be edited without changing another value; edit it by hand`,
+  );
+}
+
+function readsAs(text: string, value: unknown): boolean {
+  const document = parse(text);
+  try {
+    return document.errors.length === 0 && isDeepStrictEqual(document.toJS(), value);
+  } catch {
+    // An alias or a merge key has lost its anchor.
+    return false;
+  }
+}
+
+/** Writes out each alias whose anchor is at, around or inside the value at `keys`. */
+function withoutSharing(text: string, keys: KeyPath): string {
+  const document = parse(text);
+  const around = keys.flatMap((_, length) => yamlNodeAt(document, keys.slice(0, length)) ?? []);
+  const affected = new Set<unknown>(around);
+  // A map gains the missing key, and anything else that stands in its way is replaced.
+  const replaced = yamlNodeAt(document, keys) ?? (isMap(around.at(-1)) ? undefined : around.at(-1));
+  if (replaced) visit(replaced, { Node: (_, node) => void affected.add(node) });
+  const copies: Replacement[] = [];
+  visit(document, {
+    Alias(_, alias): void {
+      const anchored = alias.resolve(document);
+      if (anchored && alias.range && affected.has(anchored))
+        copies.push({ start: alias.range[0], end: alias.range[1], text: flow(anchored.toJS(document)) });
+    },
+  });
+  return replaceSpans(text, copies);
+}
+
+function spliceValue(text: string, keys: KeyPath, value: unknown): string {
+  const document = parse(text);
   const existing = yamlNodeAt(document, keys);
   const pair = yamlPairAt(document, keys);
   if (pair) {
@@ -27,20 +122,15 @@ export function setYamlValue(text: string, keys: KeyPath, value: unknown): strin
     return text.slice(0, start) + written + text.slice(contentEnd(text, pair));
   }
   if (existing?.range) return text.slice(0, existing.range[0]) + flow(value) + text.slice(contentEnd(text, existing));
+  if (keys.length === 0)
+    return insertAt(text, text.length, `${text === '' || text.endsWith('\n') ? '' : '\n'}${flow(value)}\n`);
   const [parentKeys, key] = [keys.slice(0, -1), String(keys.at(-1))];
   const parent = yamlNodeAt(document, parentKeys);
   if (isMap(parent)) return addEntry(text, parent, parent.flow ? `${flow(key)}: ${flow(value)}` : block(key, value));
   if (parentKeys.length === 0)
     return insertAt(text, text.length, `${text === '' || text.endsWith('\n') ? '' : '\n'}${block(key, value)}\n`);
   // The parent is missing, or comes from an alias whose other users must not change.
-  return setYamlValue(text, parentKeys, withValueAt(valueAt(document.toJS(), parentKeys), keys.slice(-1), value));
-}
-
-export function appendYamlValue(text: string, keys: KeyPath, value: unknown): string {
-  const document = parseDocument(text, { merge: true, logLevel: 'error' });
-  const list = yamlNodeAt(document, keys);
-  if (!isSeq(list)) return setYamlValue(text, keys, withEntry(valueAt(document.toJS(), keys), value));
-  return addEntry(text, list, list.flow ? flow(value) : `- ${flow(value)}`);
+  return spliceValue(text, parentKeys, withValueAt(valueAt(document.toJS(), parentKeys), keys.slice(-1), value));
 }
 
 /** A value on one line, so that it fits at any indentation. */

@@ -73,6 +73,10 @@ const LAYOUTS = {
     'a:\n  b:\n  # keep\nb: >-\n  folded\n# keep\n',
     'a: # keep\n  a: 1\nlist: # keep\n  - 1\n',
     'other: &shared\n  b: 1\na: *shared\nb: !!str 1\n',
+    'a: &a # keep\n  b: &b 1 # keep\n  list: &l [1]\nb: *a # keep\nlist: *l\nother: [*b, *a]\n',
+    'a: &a {a: &n {b: 1}, list: [1]}\nb: # keep\n  <<: *a # keep\n  b: *n\nother: {<<: [*n, *a]}\n',
+    'other: &o\n  a: {b: 1}\n  list: [1]\n<<: *o # keep\nb: &b |\n  text\nlast: *b\n',
+    'list: &x\n  - &e {b: 1} # keep\na: *e\nother: *x\nb: &x {a: 1}\nlast: *x\n',
   ],
   'a.toml': [
     '',
@@ -142,6 +146,44 @@ describe('edits', () => {
       assert.deepEqual(valueOf(path, after), { list: ['b', { k: 2 }] });
     });
   }
+
+  it('writes out an alias only when the edit would change it', () => {
+    const text = 'a: &a {x: 1, y: 2} # why\nb:\n  <<: *a\n  x: 5\n';
+    const set = (key: string) => edited(text, { path: 'a.yaml', type: 'set', keys: ['a', key], value: 3 });
+    assert.equal(set('x'), text.replace('x: 1', 'x: 3'));
+    assert.equal(set('y'), 'a: &a {x: 1, y: 3} # why\nb:\n  <<: {x: 1, y: 2}\n  x: 5\n');
+  });
+
+  for (const text of [
+    'list: &l\n  - name: x\n  - name: y\nother: *l # keep\n',
+    'list:\n  - &e\n    name: x\n  - name: y\nother: *e # keep\n',
+    'list: [&e {name: x}, {<<: *e, name: y}] # keep\n',
+    'other: &l [{name: x}, {name: y}]\nlist: *l # keep\n',
+    'other: &e {name: x}\nlist: # keep\n  - *e\n',
+    'other: &o {list: [{name: x}]}\n<<: *o # keep\n',
+  ]) {
+    it(`removes an entry from one list only in ${JSON.stringify(text)}`, () => {
+      const path = 'a.yaml';
+      const after = edited(text, { path, type: 'remove-from-list', keys: ['list'], where: ['name'], equals: 'x' });
+      const before = valueOf(path, text);
+      assert.deepEqual(valueOf(path, after), withValue(before, ['list'], asArray(valueAt(before, ['list'])).slice(1)));
+      assert.match(after, /# keep/);
+    });
+  }
+
+  it('refuses an edit that would change another value', () => {
+    const edit: Edit = { path: 'a.yaml', type: 'set', keys: ['a', 'x'], value: 2 };
+    const text = 'a: &a {x: 1, day: !!timestamp 2020-01-01}\nb: *a\n';
+    assert.throws(() => edited(text, edit), /a\.yaml: "a\.x" cannot be edited without changing another value/);
+  });
+
+  it('changes one of two front matter fields that share an anchor', () => {
+    const edit: Edit = { path: 'a.md', type: 'set-front-matter', keys: ['description'], value: 'New' };
+    assert.equal(
+      edited('---\ndescription: &d Old\ntitle: *d\n---\n', edit),
+      '---\ndescription: &d New\ntitle: Old\n---\n',
+    );
+  });
 
   it('turns a lone string into a list without losing it', () => {
     for (const [path, text] of Object.entries({ 'a.json': '{"k": "a"}', 'a.yaml': 'k: a', 'a.toml': 'k = "a"' })) {
