@@ -1,8 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { InputError, messageOf } from '../base/errors';
+import { dirname, join } from 'node:path';
+import { InputError } from '../base/errors';
 import { Disk } from './disk';
+import { cannotWrite, withStages } from './staging';
+import { inSafeOrder } from './transfers';
 import { readIfPossible } from './tree';
 
 /** A file's whole text before and after. `before` is absent for a new file. */
@@ -10,33 +11,38 @@ export interface FileChange {
   readonly path: string;
   readonly before?: string;
   readonly after: string;
+  /** The permissions of a new file, which the umask may narrow. An existing file keeps its own. */
+  readonly mode?: number;
 }
 
-/** Writes a temporary file beside `path`, by default with the permissions of the file that it will replace. */
-function stage(path: string, data: string | Uint8Array, mode?: number): string {
-  const temporary = join(dirname(path), `.${basename(path)}.${randomUUID()}.tmp`);
+/** Writes `staged`, by default with the permissions of the file that it will replace. */
+function stage(staged: string, path: string, data: string | Uint8Array, mode?: number): void {
   try {
-    fs.mkdirSync(dirname(path), { recursive: true });
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing) fs.accessSync(path, fs.constants.W_OK);
-    fs.writeFileSync(temporary, data, { mode, flush: true });
-    if (existing && mode === undefined) fs.chmodSync(temporary, existing.mode);
-    return temporary;
+    fs.writeFileSync(staged, data, { mode: mode ?? existing?.mode, flush: true });
+    if (existing && mode === undefined) fs.chmodSync(staged, existing.mode);
   } catch (error) {
-    if (fs.existsSync(temporary)) fs.rmSync(temporary);
-    throw new InputError(`${path}: cannot be written: ${messageOf(error)}`);
+    throw cannotWrite(path, error);
+  }
+}
+
+function putInPlace(staged: string, path: string): void {
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.renameSync(staged, path);
+  } catch (error) {
+    throw cannotWrite(path, error);
   }
 }
 
 /** A reader, or a second writer, sees the old file or the new one and never a part. */
 export function writeAtomically(path: string, data: string | Uint8Array, mode?: number): void {
-  const temporary = stage(path, data, mode);
-  try {
-    fs.renameSync(temporary, path);
-  } catch (error) {
-    fs.rmSync(temporary);
-    throw new InputError(`${path}: cannot be written: ${messageOf(error)}`);
-  }
+  withStages([path], { alone: false }, (stageOf) => {
+    const staged = join(stageOf(path), '0');
+    stage(staged, path, data, mode);
+    putInPlace(staged, path);
+  });
 }
 
 export function writePrivately(path: string, text: string): void {
@@ -47,24 +53,28 @@ export function writePrivateJson(path: string, value: unknown): void {
   writePrivately(path, JSON.stringify(value));
 }
 
-/** Stages every change before replacing any file, and refuses them all if one file is no longer as it was read. */
+/**
+ * Stages every change before replacing any file, and refuses them all if one file is no longer as it was read.
+ * Runs take turns, so of two that planned from the same text the second is refused.
+ */
 export function writeChanges(changes: readonly FileChange[]): void {
-  const tree = new Disk().view();
-  for (const { path, before } of changes) {
-    const unchanged =
-      before === undefined ? tree.kind(path) === undefined : readIfPossible(tree, path)?.text === before;
-    if (!unchanged) throw new InputError(`${path}: changed since the edit was planned, so nothing was written`);
-  }
-  // New files go first: if the process dies in between, moved text exists twice rather than nowhere.
-  const ordered = changes.toSorted((a, b) => Number(a.before !== undefined) - Number(b.before !== undefined));
-  const staged = new Map<string, string>();
-  try {
-    for (const { path, after } of ordered) {
-      const target = tree.realPath(path);
-      staged.set(stage(target, (readIfPossible(tree, path)?.bom ? '\ufeff' : '') + after), target);
+  const links = new Disk().view();
+  const ordered = inSafeOrder(changes).map((change) => ({ ...change, target: links.realPath(change.path) }));
+  const targets = ordered.map(({ target }) => target);
+  withStages(targets, { alone: true }, (stageOf) => {
+    const files = ordered.map((change, index) => ({ ...change, staged: join(stageOf(change.target), String(index)) }));
+    for (const { staged, target, before, after, mode } of files) {
+      const bom = readIfPossible(links, target)?.bom ? '\ufeff' : '';
+      stage(staged, target, bom + after, before === undefined ? mode : undefined);
     }
-    for (const [temporary, target] of staged) fs.renameSync(temporary, target);
-  } finally {
-    for (const temporary of staged.keys()) fs.rmSync(temporary, { force: true });
-  }
+    // After the slow part, since editors and agents do not wait for their turn.
+    const tree = new Disk().view();
+    for (const { path, before } of changes) {
+      const unchanged =
+        before === undefined ? tree.kind(path) === undefined : readIfPossible(tree, path)?.text === before;
+      if (!unchanged)
+        throw new InputError(`${path}: changed since the edit was planned, so nothing was written; try again`);
+    }
+    for (const { staged, target } of files) putInPlace(staged, target);
+  });
 }
