@@ -1,35 +1,51 @@
+import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
-import type { FileChange } from '../files/write';
-import { difference, inLineEndsOf } from '../formats/text';
+import { inSafeOrder } from '../files/transfers';
+import { writeChanges, type FileChange } from '../files/write';
 import type { Budget } from './budget';
+import { hasText, replaceTexts, save } from './documentEdits';
+import { watchUndo } from './undo';
 
-/** Applies changes as one undoable edit, or none of them if a file is no longer as it was when they were planned. */
-export async function applyChanges(budget: Budget, changes: readonly FileChange[]): Promise<vscode.TextDocument[]> {
-  const edit = new vscode.WorkspaceEdit();
-  const wasSaved: vscode.Uri[] = [];
-  for (const { path, before, after } of changes) {
-    const uri = budget.uriOf(path);
-    const document = await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
-    const current = document?.getText();
-    // The editor gives a file with mixed line ends one kind.
-    const planned = before === undefined ? undefined : inLineEndsOf(current ?? '', before);
-    if (current !== planned)
-      throw new InputError(vscode.l10n.t('{0} has changed since this edit was planned, so nothing was changed.', path));
-    if (!document?.isDirty) wasSaved.push(uri);
-    if (!document || current === undefined) {
-      edit.createFile(uri, { contents: Buffer.from(after) });
-      continue;
-    }
-    const { start, end, text } = difference(current, inLineEndsOf(current, after));
-    edit.replace(uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
+/**
+ * Applies changes, or none of them if a file is no longer as it was when they were planned.
+ * Existing files change in one undoable edit. New files are written outside it, since undo would delete them
+ * while the text that it restores is still unsaved.
+ */
+export async function applyChanges(
+  budget: Budget,
+  changes: readonly FileChange[],
+  { alwaysSave = changes.length > 1 } = {},
+): Promise<vscode.TextDocument[]> {
+  const { t } = vscode.l10n;
+  const open = (path: string): Thenable<vscode.TextDocument> => vscode.workspace.openTextDocument(budget.uriOf(path));
+  const edited: { document: vscode.TextDocument; before: string; after: string }[] = [];
+  for (const { path, before, after } of inSafeOrder(changes)) {
+    if (before === undefined) continue;
+    const document = await open(path).then(undefined, () => undefined);
+    if (!document || !hasText(document, before))
+      throw new InputError(t('{0} has changed since this edit was planned, so nothing was changed.', path));
+    edited.push({ document, before, after });
   }
-  if (!(await vscode.workspace.applyEdit(edit)))
-    throw new InputError(vscode.l10n.t('The editor refused the edit, so nothing was changed.'));
-  const isVisible = (uri: vscode.Uri): boolean =>
-    vscode.window.visibleTextEditors.some(({ document }) => document.uri.toString() === uri.toString());
   // An edit out of sight would otherwise stay unsaved, and the agent would never see it.
-  for (const uri of wasSaved.filter((candidate) => changes.length > 1 || !isVisible(candidate)))
-    await (await vscode.workspace.openTextDocument(uri)).save();
-  return Promise.all(changes.map(({ path }) => vscode.workspace.openTextDocument(budget.uriOf(path))));
+  const toSave = edited.filter(({ document }) => alwaysSave || !(document.isDirty || isVisible(document)));
+  const created = changes.filter(({ before }) => before === undefined);
+  writeChanges(created);
+  if (edited.length > 0 && !(await replaceTexts(edited.map(({ document, after }) => [document, after])))) {
+    for (const { path } of created) fs.rmSync(path);
+    throw new InputError(t('The editor refused the edit, so nothing was changed.'));
+  }
+  for (const [index, { document }] of toSave.entries()) {
+    await save(document).catch(async (error: unknown) => {
+      // Auto-save would take moved text out of a source whose destination is not on disk.
+      await replaceTexts(toSave.slice(index).map((rest) => [rest.document, rest.before]));
+      throw error;
+    });
+  }
+  if (changes.length > 1 && edited.length > 0) watchUndo(budget, changes);
+  return Promise.all(changes.map(({ path }) => open(path)));
+}
+
+function isVisible(document: vscode.TextDocument): boolean {
+  return vscode.window.visibleTextEditors.some((editor) => editor.document === document);
 }

@@ -21,7 +21,7 @@ export function registerChanges(parts: Parts, page: Page): vscode.Disposable {
     },
     pinBaseline: async () => {
       await budget.current();
-      await applyChanges(budget, [await core.changes.pin()]);
+      await applyChanges(budget, [await core.changes.pin()], { alwaysSave: true });
       vscode.window.setStatusBarMessage(vscode.l10n.t('Pinned in .context-rent/baseline.json.'), MESSAGE_MS);
     },
   });

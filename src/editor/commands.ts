@@ -29,11 +29,14 @@ export function registerCommands(
       } catch (error) {
         if (error instanceof Error && error.name === 'AbortError') return undefined;
         if (!(error instanceof InputError)) log.error(error instanceof Error ? error : messageOf(error));
-        void vscode.window.showErrorMessage(`Context Rent: ${notificationText(messageOf(error))}`);
-        return undefined;
+        return showFailure(error);
       }
     });
   return vscode.Disposable.from(...Object.entries(commands).map(register));
+}
+
+export function showFailure(error: unknown): void {
+  void vscode.window.showErrorMessage(`Context Rent: ${notificationText(messageOf(error))}`);
 }
 
 /** Notifications turn `[text](command:…)` into a link. */

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { launch, until, type Editor } from '../support/editor';
 import { Scratch } from '../support/workspace';
 
@@ -31,8 +32,9 @@ describe('slimming in the editor', () => {
     await editor.webview().getByText('server: 40 tools').waitFor();
   });
 
-  it('previews the ticked steps, applies them, and undoes them as one edit', async () => {
-    const [before, text] = [await status(), scratch.read('AGENTS.md')];
+  it('previews the ticked steps, applies them, and undoes them without losing text', async () => {
+    const files = () => fs.readdirSync(scratch.dir, { recursive: true }).sort();
+    const [before, text, original] = [await status(), scratch.read('AGENTS.md'), files()];
     await editor.runCommand('Context Rent: Slimming Plan');
     await until('the steps', async () => (await editor.picks()).some((row) => /saves/.test(row)));
     await editor.page.locator('.quick-input-header :is(.monaco-checkbox, input[type=checkbox])').click();
@@ -48,7 +50,12 @@ describe('slimming in the editor', () => {
 
     await editor.openFile('AGENTS.md');
     await editor.page.keyboard.press('ControlOrMeta+z');
+    await until('the notice', async () => (await editor.notifications()).some((it) => /Undo keeps new files/.test(it)));
+    assert.notDeepEqual(files(), original);
+    await editor.page.getByRole('button', { name: 'Save and Delete New Files' }).click();
     await until('the old total', async () => (await status()) === before);
+    await until('the old files', () => String(files()) === String(original));
+    assert.equal(scratch.read('AGENTS.md'), text);
   });
 
   it('offers to move any heading', async () => {

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { InputError } from '../base/errors';
+import { difference, inLineEndsOf } from '../formats/text';
+
+/** Gives each document its text in one undoable edit. False if the editor refuses. */
+export function replaceTexts(texts: readonly (readonly [vscode.TextDocument, string])[]): Thenable<boolean> {
+  const edit = new vscode.WorkspaceEdit();
+  for (const [document, wanted] of texts) {
+    const current = document.getText();
+    const { start, end, text } = difference(current, inLineEndsOf(current, wanted));
+    edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
+  }
+  return vscode.workspace.applyEdit(edit);
+}
+
+/** The editor gives a file with mixed line ends one kind. */
+export function hasText(document: vscode.TextDocument, text: string): boolean {
+  const current = document.getText();
+  return current === inLineEndsOf(current, text);
+}
+
+export async function save(document: vscode.TextDocument): Promise<void> {
+  if (document.isDirty && !(await document.save()))
+    throw new InputError(vscode.l10n.t('{0} could not be saved.', document.uri.fsPath));
+}
