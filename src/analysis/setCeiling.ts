@@ -10,6 +10,7 @@ import type { Ceiling } from '../project/schema';
 import { resolveModel } from '../tokens/models';
 import type { Analysis } from './analysis';
 import { ceilingOf } from './committed';
+import { serversFailingCheck } from './forecast';
 import { gatedFigure, type Gated } from './gatedFigure';
 import type { Session } from './session';
 import { planSnapshot, withSnapshot, type SnapshotPlan } from './snapshot';
@@ -25,6 +26,10 @@ export interface CeilingPlan {
   readonly ceiling: Ceiling;
   readonly previous?: number;
   readonly snapshot: SnapshotPlan;
+  /** The project file. */
+  readonly path: string;
+  /** Servers that `check` will fail on for want of a catalog. */
+  readonly failing: readonly string[];
   /** To the project file and the snapshot. */
   readonly changes: readonly FileChange[];
 }
@@ -60,7 +65,8 @@ export async function planCeiling(session: Session, workspace: Gated, wish: Ceil
     : projectFileEdits(project, 'set', ['ceilings', key], ceiling);
   requireInside(place.tree, place.root, project.path);
   const changes = [...snapshot.changes, ...resolveEdits(place.tree, edits)];
-  return { key, used, ceiling, previous: recorded?.tokens, snapshot, changes };
+  const failing = await serversFailingCheck(session, workspace, snapshot.missing, changes);
+  return { key, used, ceiling, previous: recorded?.tokens, snapshot, path: project.path, failing, changes };
 }
 
 /** The id outlasts an alias, but lacks a suffix that chooses the window. */

@@ -11,9 +11,11 @@ export async function analyseForGate(workspace: Workspace, measure = false): Pro
   return session.analyse(request);
 }
 
-export function noteMissing({ missing }: SnapshotPlan): void {
-  if (missing.length > 0)
+export function noteMissing({ missing }: SnapshotPlan, failing: readonly string[]): void {
+  const others = missing.filter((name) => !failing.includes(name));
+  if (others.length > 0) printNote(`no catalog for ${listOf(others)}: use --measure or "import" to add one`);
+  if (failing.length > 0)
     printNote(
-      `no catalog for ${listOf(missing)}, so "check" will fail: use --measure or "import", or list each under "unmeasured"`,
+      `no catalog for ${listOf(failing)}, so "check" will fail: use --measure or "import", or list each under "unmeasured"`,
     );
 }

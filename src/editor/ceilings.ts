@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
-import type { SnapshotPlan } from '../analysis/snapshot';
+import type { FileChange } from '../files/write';
 import { formatCount, listOf } from '../base/wording';
 import { applyChanges } from './applyChanges';
+import type { Budget } from './budget';
 import { notificationText, registerCommands, type Parts } from './commands';
+import { save } from './documentEdits';
+import { isLocalFile } from './documents';
 
 export function registerCeilings(parts: Parts): vscode.Disposable {
   return registerCommands(parts, {
@@ -22,26 +25,48 @@ async function setCeiling({ budget, core }: Parts, given?: string): Promise<void
       validateInput: (text) => (text.trim() ? undefined : t('Give a reason.')),
     }));
   if (reason === undefined) return;
-  const { changes, ceiling, used, snapshot } = await core.ceilings.planCeiling(reason);
-  await applyChanges(budget, changes);
+  await budget.current();
+  const { changes, ceiling, used, snapshot, path, failing } = await core.ceilings.planCeiling(reason);
+  await writeToDisk(budget, changes, [snapshot.path, path]);
   await budget.refresh();
-  tell(t('The ceiling is {0} tokens; {1} are used.', formatCount(ceiling.tokens), formatCount(used)), snapshot);
+  const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty && isLocalFile(document));
+  const countsUnsaved = await core.budget.concerns(unsaved.map(({ uri }) => uri.fsPath));
+  const set = t('The ceiling is {0} tokens; {1} are used.', formatCount(ceiling.tokens), formatCount(used));
+  tell(
+    countsUnsaved ? `${set} ${t('Save your other files too, since the check reads them from disk.')}` : set,
+    failing,
+  );
 }
 
 async function writeSnapshot({ budget, core }: Parts): Promise<void> {
   const { t } = vscode.l10n;
   await budget.current();
-  const plan = await core.ceilings.planSnapshot();
-  const [document] = plan.changes.length > 0 ? await applyChanges(budget, plan.changes) : [];
+  const { changes, path, missing, failing } = await core.ceilings.planSnapshot();
+  const [document] = await writeToDisk(budget, changes, [path]);
   if (document) await vscode.window.showTextDocument(document);
-  tell(document ? t('Review the catalog snapshot, then commit it.') : t('There is nothing new to write.'), plan);
+  const done = document ? t('Review the catalog snapshot, then commit it.') : t('There is nothing new to write.');
+  const others = missing.filter((name) => !failing.includes(name));
+  tell(others.length > 0 ? `${done} ${t('There is no catalog for {0} yet.', listOf(others))}` : done, failing);
 }
 
-function tell(message: string, { missing }: SnapshotPlan): void {
-  if (missing.length === 0) return void vscode.window.showInformationMessage(message);
+/** A file that needs no change may still have what is wanted only in unsaved text. */
+async function writeToDisk(
+  budget: Budget,
+  changes: readonly FileChange[],
+  paths: readonly string[],
+): Promise<vscode.TextDocument[]> {
+  const changed = await applyChanges(budget, changes, { alwaysSave: true });
+  const uris = paths.map((path) => budget.uriOf(path).toString());
+  for (const document of vscode.workspace.textDocuments)
+    if (uris.includes(document.uri.toString())) await save(document);
+  return changed;
+}
+
+function tell(message: string, failing: readonly string[]): void {
+  if (failing.length === 0) return void vscode.window.showInformationMessage(notificationText(message));
   const warning = vscode.l10n.t(
     'The check will fail without a catalog for {0}. Run Measure MCP Servers first, or list each under "unmeasured".',
-    listOf(missing),
+    listOf(failing),
   );
   void vscode.window.showWarningMessage(notificationText(`${message} ${warning}`));
 }

@@ -1,3 +1,4 @@
+import { serversFailingCheck } from '../analysis/forecast';
 import { planCeiling, type CeilingPlan } from '../analysis/setCeiling';
 import { planSnapshot, type SnapshotPlan } from '../analysis/snapshot';
 import type { BudgetService } from './budgetService';
@@ -10,7 +11,9 @@ export class CeilingService {
     return planCeiling(this.budget.session, this.budget.analysis, { reason });
   }
 
-  planSnapshot(): Promise<SnapshotPlan> {
-    return planSnapshot(this.budget.session, this.budget.analysis);
+  async planSnapshot(): Promise<SnapshotPlan & Pick<CeilingPlan, 'failing'>> {
+    const { session, analysis } = this.budget;
+    const plan = await planSnapshot(session, analysis);
+    return { ...plan, failing: await serversFailingCheck(session, analysis, plan.missing, plan.changes) };
   }
 }

@@ -20,7 +20,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const plan = await planCeiling(workspace.session, analysis, { reason, server, model, counter });
   const { key, used, ceiling, previous, changes } = plan;
   writeChanges(changes);
-  noteMissing(plan.snapshot);
+  noteMissing(plan.snapshot, plan.failing);
   const written = changes.map(({ path }) => shownPath(path, analysis.place.cwd));
   if (options.json) return printJson({ version: 1, key, ...ceiling, used, previous, written });
   const was = previous === undefined ? '' : ` (it was ${formatCount(previous)})`;

@@ -1,3 +1,4 @@
+import { serversFailingCheck } from '../../analysis/forecast';
 import { planSnapshot } from '../../analysis/snapshot';
 import { plural } from '../../base/wording';
 import { writeChanges } from '../../files/write';
@@ -11,7 +12,7 @@ export async function run(dir: string | undefined, options: CommonOptions): Prom
   const plan = await planSnapshot(workspace.session, analysis);
   const { servers, missing, changes } = plan;
   writeChanges(changes);
-  noteMissing(plan);
+  noteMissing(plan, await serversFailingCheck(workspace.session, analysis, missing, changes));
   const path = shownPath(plan.path, analysis.place.cwd);
   if (options.json) return printJson({ version: 1, path, written: changes.length > 0, servers, missing });
   printLines([
