@@ -10,7 +10,9 @@ export function isCovered(folder: string, patterns: readonly string[], path: str
   let isRefused = false;
   const matches = limitedMatcher(
     patterns,
-    () => (one) => ignore().add(patterns).ignores(one),
+    () =>
+      (one): boolean =>
+        ignore().add(patterns).ignores(one),
     () => (isRefused = true),
   );
   return ignore.isPathValid(relative) && (matches(relative) || isRefused);

@@ -133,15 +133,14 @@ describe('redirect sentences', () => {
     assert.deepEqual(redirectSentence(getOrder('Gets an order.'), [tool('find_order', '', ['query', 'postcode'])]), {
       text: 'Do not use for requests that involve postcode; use find_order instead.',
       refine: 'requests that involve postcode',
-      safe: true,
     });
   });
 
   it('invents no distinction from synonyms', () => {
-    const { text, safe } = redirectSentence(getOrder('Gets an order.'), [
+    const { text } = redirectSentence(getOrder('Gets an order.'), [
       tool('find_order', 'Retrieves a purchase.', ['query']),
     ]);
-    assert.deepEqual([text, safe], ['Prefer this to find_order, which does the same job; do not use both.', false]);
+    assert.equal(text, 'Prefer this to find_order, which does the same job; do not use both.');
   });
 
   const rivals = [

@@ -39,7 +39,7 @@ describe('a new project in a folder below the git root', () => {
   });
 
   it('can be named after the steps to apply', async () => {
-    const { json } = await project().cli('plan', '--json', '--apply', 'all', 'shop');
+    const { json } = await project().cli('plan', '--json', '--apply', 'off:tools/lookup_order', 'shop');
     assert.deepEqual(json.written, ['tools.json']);
   });
 
