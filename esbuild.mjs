@@ -5,7 +5,6 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, transform } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
 import { codeCacheName } from './scripts/chunkLoader.mjs';
-import { lazyLibraries } from './scripts/lazyLibraries.mjs';
 import { licenceNotices } from './scripts/notices.mjs';
 import { retireChunks, writeOutput } from './scripts/output.mjs';
 import { sharedVscode } from './scripts/sharedVscode.mjs';
@@ -31,21 +30,20 @@ async function buildPrograms() {
   const folder = path.join(outdir, 'chunks');
   const { outputFiles, metafile } = await build({
     ...common,
-    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/service/worker.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/editor/worker/main.ts' },
     outdir: folder,
     outExtension: { '.js': '.cjs' },
     entryNames: '[name]-[hash]',
     // esbuild splits ES modules only, so each chunk is converted afterwards.
     format: 'esm',
     splitting: true,
-    plugins: [lazyLibraries],
   });
   const asCommonJs = { format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false } };
   for (const { path: file, text } of outputFiles) {
     writeOutput(file, `"use strict";${(await transform(text, asCommonJs)).code}`);
   }
   const chunks = outputFiles.map((file) => path.basename(file.path));
-  const [cli, worker] = ['src/cli/main.ts', 'src/service/worker.ts'].map((source) =>
+  const [cli, worker] = ['src/cli/main.ts', 'src/editor/worker/main.ts'].map((source) =>
     path.basename(Object.keys(metafile.outputs).find((file) => metafile.outputs[file].entryPoint === source)),
   );
   const warmUp = spawnSync(process.execPath, [path.join(root, 'scripts/codeCache.mjs'), folder, cli], { env: {} });
@@ -83,6 +81,12 @@ async function buildSchema() {
   const { projectFileSchema } = await tsImport('./src/project/schema.ts', import.meta.url);
   // Checks that JSON Schema cannot express are left to the extension's own validation.
   const schema = toJsonSchema(projectFileSchema, { typeMode: 'input', errorMode: 'ignore' });
+  // The ids are suggested and not required, since a file that names an unknown rule only gets a warning.
+  const { RULE_IDS, ruleOf } = await tsImport('./src/report/rules.ts', import.meta.url);
+  const [rules, ignore] = ['rules', 'ignore'].map((key) => schema.properties[key].anyOf[0]);
+  const described = (id) => [id, { ...rules.additionalProperties, description: ruleOf(id).summary }];
+  rules.properties = Object.fromEntries(RULE_IDS.map(described));
+  ignore.items.properties.rule.examples = RULE_IDS;
   writeOutput(path.join(outdir, 'context-rent.schema.json'), `${JSON.stringify(schema, null, 2)}\n`);
 }
 

@@ -10,25 +10,29 @@ const LAYERS = [
   ['formats'],
   ['tokens', 'mcp', 'project'],
   ['report'],
-  ['clients', 'budget'],
-  ['lint', 'usage'],
+  ['clients', 'lint'],
   ['analysis'],
-  ['plan'],
-  ['evals'],
+  ['features/trial'],
+  ['features/changes', 'features/servers', 'features/usage'],
+  ['features/ceilings', 'features/plan'],
+  ['features/evals'],
+  ['features/session'],
   ['views'],
-  ['service'],
+  ['editor/worker'],
   ['editor', 'cli'],
 ];
 
 const rowOf = (folder) => LAYERS.findIndex((row) => row.includes(folder));
-const folderOf = (url) => url.href.split(new URL('src/', import.meta.url).href)[1]?.split('/')[0];
+const pathOf = (url) => url.href.slice(new URL('.', import.meta.url).href.length).replace(/\.ts$/, '');
+const folderOf = (url) => LAYERS.flat().find((folder) => `${pathOf(url)}/`.startsWith(`src/${folder}/`));
 
 // A rule of our own, since no-restricted-imports sees neither `import()` nor where a relative path leads.
 const importDirection = {
   meta: {
     messages: {
       direction: 'src/{{from}} may import only from the folders below it, and {{target}} is not in one.',
-      vscode: 'Only src/editor imports vscode.',
+      vscode: 'Only src/editor imports vscode, and its worker does not.',
+      scan: 'A Scan is mutable, so it stays inside src/clients. Use the Setup that it ends in.',
     },
   },
   create(context) {
@@ -39,7 +43,8 @@ const importDirection = {
       if (target === 'vscode' && from !== 'editor') context.report({ node: source, messageId: 'vscode' });
       if (typeof target !== 'string' || !target.startsWith('.') || target.endsWith('/package.json')) return;
       const to = folderOf(new URL(target, file));
-      const isAllowed = to === from || (rowOf(to) >= 0 && rowOf(to) < rowOf(from));
+      if (target.endsWith('/shared/scan') && from !== 'clients') context.report({ node: source, messageId: 'scan' });
+      const isAllowed = (to !== undefined && to === from) || (rowOf(to) >= 0 && rowOf(to) < rowOf(from));
       if (!isAllowed) context.report({ node: source, messageId: 'direction', data: { from, target } });
     };
     return { 'ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration': check };
@@ -66,6 +71,15 @@ export default defineConfig(
     files: ['test/**/*.ts'],
     extends: [tseslint.configs.recommended],
     rules: { '@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-unused-vars': unusedNames },
+  },
+  {
+    files: ['test/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: ['**/scripts/**'], message: 'Scripts may use the harnesses, not the reverse.' }] },
+      ],
+    },
   },
   {
     files: ['{src,scripts}/**/*.ts'],

@@ -1,5 +1,6 @@
 // Bundled into dist/cli.js and dist/worker.js. Node 20 has no compile cache of its own, and its ES module loader
-// takes none, so the chunks are CommonJS and are loaded here.
+// takes none, so the chunks are CommonJS and are loaded here. Without the stored code a report after an edit takes
+// a fifth longer, and with esbuild's own splitting a third longer. Below 15%, neither would be worth keeping.
 import fs from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';

@@ -4,8 +4,6 @@ import path from 'node:path';
 export const root = path.resolve(import.meta.dirname, '..');
 
 /** Runs Node at the project's root, and says whether it succeeded. */
-export function runNode(args, env = {}) {
-  return (
-    spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } }).status === 0
-  );
+export function runNode(args) {
+  return spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' }).status === 0;
 }

@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { CLI, type Scratch } from '../../test/support/workspace';
-import { commandOf } from '../conformance/install';
+import { commandOf } from '../../test/conformance/install';
 import { interleaved, printRatio } from './figures';
 import { addUnrelatedFiles, benchWorkspace, SIZES } from './workspace';
 
 export const CTXLINT = { name: '@yawlabs/ctxlint', version: '0.14.1' };
-const ROUNDS = 15;
+const ROUNDS = 9;
 const UNRELATED_FILES = 100_000;
 
 /** From start to exit. A run that fails early would look quick, so its output must match. */
@@ -22,30 +22,36 @@ function timeNode(scratch: Scratch, args: readonly string[], expected: RegExp): 
   return elapsed;
 }
 
-function timeReport(scratch: Scratch): number {
-  return timeNode(scratch, [CLI, 'report', '--client', 'claude-code'], /^Claude Code sends/);
+/** Every timed run follows an edit, as a user's does. */
+function timeCommand(scratch: Scratch, command: 'report' | 'plan'): number {
+  fs.appendFileSync(scratch.path('CLAUDE.md'), 'Be brief.\n');
+  return timeNode(
+    scratch,
+    [CLI, command, '--client', 'claude-code'],
+    command === 'plan' ? /That is .* less/ : /^Claude Code sends/,
+  );
 }
 
-export async function benchCli(): Promise<void> {
-  for (const { label, scale } of SIZES) {
-    const scratch = await benchWorkspace(scale);
-    const { empty, warm, edited, ctxlint } = await interleaved(ROUNDS, {
+export async function benchCli(data: string): Promise<void> {
+  for (const { label, scale } of [...SIZES, { label: 'thirty times', scale: 30 }]) {
+    const scratch = await benchWorkspace(data, scale);
+    const { empty, report, plan, ctxlint } = await interleaved(scale > 10 ? 3 : ROUNDS, {
       empty: () => timeNode(scratch, ['-e', '0'], /^$/),
-      edited: () => {
-        fs.appendFileSync(scratch.path('CLAUDE.md'), 'Be brief.\n');
-        return timeReport(scratch);
-      },
-      warm: () => timeReport(scratch),
+      report: () => timeCommand(scratch, 'report'),
+      plan: () => timeCommand(scratch, 'plan'),
       ctxlint: () => timeNode(scratch, [commandOf(CTXLINT)], /CLAUDE\.md/),
     });
     console.log(`Command line, ${label}`);
-    printRatio('report / empty Node process', warm, empty);
-    printRatio('ctxlint / report', ctxlint, warm);
-    printRatio('first report after an edit / empty Node process', edited, empty);
+    printRatio('report / empty Node process', report, empty);
+    printRatio('ctxlint / empty Node process', ctxlint, empty);
+    printRatio('plan / report', plan, report);
   }
-  const [bare, crowded] = [await benchWorkspace(1), await benchWorkspace(1)];
+  const [bare, crowded] = [await benchWorkspace(data, 1), await benchWorkspace(data, 1)];
   addUnrelatedFiles(crowded, UNRELATED_FILES);
-  const times = await interleaved(ROUNDS, { bare: () => timeReport(bare), crowded: () => timeReport(crowded) });
+  const times = await interleaved(ROUNDS, {
+    bare: () => timeCommand(bare, 'report'),
+    crowded: () => timeCommand(crowded, 'report'),
+  });
   console.log('Command line, 100,000 unrelated files');
   printRatio('report with them / without', times.crowded, times.bare);
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Scratch } from '../../test/support/workspace';
-import { provideEditor, type CodeServer } from '../editor/install';
+import { provideEditor, type CodeServer } from '../../test/editor/harness/install';
 import { interleaved, print, printRatio } from './figures';
 import { BenchWindow } from './window';
 import { benchWorkspace, SIZES } from './workspace';
@@ -17,14 +17,14 @@ const QUIET_MS = 3_000;
 
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
-export async function benchEditor(): Promise<void> {
+export async function benchEditor(data: string): Promise<void> {
   const install = await provideEditor();
   if (install.kind === 'desktop') throw new Error('The editor benchmark needs code-server.');
   const vsix = new Scratch().path('bench.vsix');
   execFileSync(process.execPath, [path.join(import.meta.dirname, '../package.mjs'), vsix]);
   const windows: BenchWindow[] = [];
   const open = async (scale: number, extension?: string): Promise<BenchWindow> => {
-    const window = await BenchWindow.open(install, await benchWorkspace(scale), extension);
+    const window = await BenchWindow.open(install, await benchWorkspace(data, scale), extension);
     windows.push(window);
     await sleep(QUIET_MS);
     // This ends the profile, which would slow the host.
@@ -34,7 +34,7 @@ export async function benchEditor(): Promise<void> {
   console.log('Editor');
   for (const { label, scale } of SIZES) {
     const blocks: number[] = [];
-    while (blocks.length < BLOCK_RUNS) blocks.push(await longestBlock(install, scale, vsix));
+    while (blocks.length < BLOCK_RUNS) blocks.push(await longestBlock(install, data, scale, vsix));
     print(`longest block of the host, ${label}`, `${blocks.map(Math.round).join(', ')} ms`);
   }
   try {
@@ -50,11 +50,11 @@ export async function benchEditor(): Promise<void> {
 }
 
 /** Through activation, the first findings, a save and the open tree. */
-async function longestBlock(install: CodeServer, scale: number, vsix: string): Promise<number> {
+async function longestBlock(install: CodeServer, data: string, scale: number, vsix: string): Promise<number> {
   // Without a graphics card the browser takes every core, and a profile would count the host's wait for one.
   const chromium = new Scratch().path('chromium');
   fs.writeFileSync(chromium, `#!/bin/sh\nexec taskset -c 0 '${install.chromium}' "$@"\n`, { mode: 0o755 });
-  const window = await BenchWindow.open({ ...install, chromium }, await benchWorkspace(scale), vsix);
+  const window = await BenchWindow.open({ ...install, chromium }, await benchWorkspace(data, scale), vsix);
   try {
     await window.editor.openView('Context Rent');
     await window.editor.treeRow('Tool preamble').waitFor();

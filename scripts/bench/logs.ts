@@ -5,7 +5,7 @@ import os from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { Session } from '../../src/analysis/session';
-import { usageOf } from '../../src/analysis/usage';
+import { usageOf } from '../../src/features/usage/index';
 import { projectSlug } from '../../src/clients/claude-code/settings';
 
 const LOG_BYTES = 200e6;

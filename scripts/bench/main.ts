@@ -1,15 +1,16 @@
-// Usage: npm run bench [-- --only cli|editor]
+// Usage: npm run bench -- --data FOLDER [--only cli|editor]
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/errors';
-import { install } from '../conformance/install';
-import { isIsolated, rerunIsolated } from '../conformance/isolation';
-import { provideEditor } from '../editor/install';
+import { install } from '../../test/conformance/install';
+import { isIsolated, rerunIsolated } from '../../test/conformance/isolation';
+import { provideEditor } from '../../test/editor/harness/install';
 import { benchCli, CTXLINT } from './cli';
 import { benchEditor } from './editor';
 
 async function main(): Promise<number> {
-  const { only } = parseArgs({ options: { only: { type: 'string' } } }).values;
+  const { only, data } = parseArgs({ options: { only: { type: 'string' }, data: { type: 'string' } } }).values;
+  if (data === undefined) throw new Error('--data names a folder of real descriptions; see docs/performance.md');
   if (only !== undefined && only !== 'cli' && only !== 'editor') throw new Error('--only takes cli or editor');
   if (!isIsolated()) {
     if (only !== 'editor') install(CTXLINT);
@@ -18,8 +19,8 @@ async function main(): Promise<number> {
   }
   const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`;
   console.log(`Node ${process.version}, ${machine}, load ${os.loadavg()[0]?.toFixed(1)}`);
-  if (only !== 'editor') await benchCli();
-  if (only !== 'cli') await benchEditor();
+  if (only !== 'editor') await benchCli(data);
+  if (only !== 'cli') await benchEditor(data);
   return 0;
 }
 

@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
-import { Editor } from '../../test/support/editorPage';
+import { Editor } from '../../test/editor/harness/editorPage';
 import type { Scratch } from '../../test/support/workspace';
-import { openCodeServer } from '../editor/codeServer';
-import { CODE_SERVER_ENTRY, type CodeServer } from '../editor/install';
-import { createProfile } from '../editor/profile';
-import { until } from '../editor/until';
+import { openCodeServer } from '../../test/editor/harness/codeServer';
+import { CODE_SERVER_ENTRY, type CodeServer } from '../../test/editor/harness/install';
+import { createProfile } from '../../test/editor/harness/profile';
+import { until } from '../../test/editor/harness/until';
 import type { Probe } from './probe';
 
 const PROBE_MANIFEST = {

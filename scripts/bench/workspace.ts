@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { Scratch, server, skill, tool } from '../../test/support/workspace';
+import path from 'node:path';
+import { procedure, Scratch, server, skill } from '../../test/support/workspace';
 
 export const SIZES = [
   { label: 'usual size', scale: 1 },
@@ -7,6 +8,7 @@ export const SIZES = [
 ] as const;
 
 const SKILLS = 30;
+const PROCEDURES = 3;
 const SERVERS = 5;
 const TOOLS_A_SERVER = 20;
 const VERBS = 'list create update archive search export approve merge price schedule'.split(' ');
@@ -33,30 +35,39 @@ function sections(count: number, seed: number): string {
   }).join('\n');
 }
 
-function subject(index: number): { name: string; description: string } {
-  const verb = VERBS[index % VERBS.length];
-  const noun = NOUNS[Math.floor(index / VERBS.length) % NOUNS.length];
-  const region = word(NOUNS, index);
-  return {
-    name: `${verb}-${noun}-${region}`,
-    description: `Use this to ${verb} a ${noun} of one ${region}. ${sentence(index)} ${sentence(index + 5_000)}`,
-  };
+interface Described {
+  readonly name: string;
+  readonly description?: string;
 }
 
-/** A Claude Code project of 30 skills and 100 tools, times `scale`, whose real servers have been measured. */
-export async function benchWorkspace(scale: number): Promise<Scratch> {
-  const scratch = new Scratch({ 'CLAUDE.md': `# Shop\n\n${sections(16, 0)}` });
-  for (let index = 0; index < SKILLS * scale; index++) {
-    const { name, description } = subject(index);
-    scratch.write({ [`.claude/skills/${name}/SKILL.md`]: skill(name, description, '', sections(8, index + 1)) });
+/** `count` real definitions, spread evenly over the folder's. Where they run out, they come again under a number. */
+function realItems(folder: string, count: number): Described[] {
+  const all = fs
+    .readdirSync(folder)
+    .flatMap((name) => (JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) as { tools: Described[] }).tools);
+  const stride = Math.max(1, Math.floor(all.length / count));
+  return Array.from({ length: count }, (_, index) => {
+    const item = all[(index * stride) % all.length] as Described;
+    const name = `${item.name.replace(/[^\w-]/g, '-')}-${index}`;
+    return { ...item, name, description: `${item.description ?? ''} Edition ${index}.` };
+  });
+}
+
+/**
+ * A Claude Code project of 30 skills, 100 tools and 3 procedures to move, times `scale`, whose real servers have been
+ * measured. `data` holds `catalogs/servers/*.json` and `skills/servers/*.json`.
+ */
+export async function benchWorkspace(data: string, scale: number): Promise<Scratch> {
+  const procedures = Array.from({ length: PROCEDURES * scale }, (_, index) => procedure(`Job ${index}`));
+  const scratch = new Scratch({ 'CLAUDE.md': `# Shop\n\n${sections(16, 0)}\n${procedures.join('')}` });
+  for (const [index, { name, description }] of realItems(path.join(data, 'skills/servers'), SKILLS * scale).entries()) {
+    const text = skill(name, JSON.stringify(description), '', sections(8, index + 1));
+    scratch.write({ [`.claude/skills/${name}/SKILL.md`]: text });
   }
+  const count = TOOLS_A_SERVER * scale;
+  const tools = realItems(path.join(data, 'catalogs/servers'), SERVERS * count);
   const servers = Array.from({ length: SERVERS }, (_, number) => {
-    const count = TOOLS_A_SERVER * scale;
-    const tools = Array.from({ length: count }, (_unused, index) => {
-      const { name, description } = subject(SKILLS * scale + number * count + index);
-      return tool(name.replaceAll('-', '_'), description, ['id', 'filter', 'owner', 'cursor']);
-    });
-    scratch.write({ [`~/catalog${number}.json`]: { tools } });
+    scratch.write({ [`~/catalog${number}.json`]: { tools: tools.slice(number * count, (number + 1) * count) } });
     return [`shop${number}`, server(scratch.path(`~/catalog${number}.json`))] as const;
   });
   scratch.write({ '.mcp.json': { mcpServers: Object.fromEntries(servers) } }).commit();

@@ -6,13 +6,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { sweepOfOutput } from '../../src/evals/sweep/output';
-import type { Sweep, SweepPair } from '../../src/evals/sweep/results';
+import { sweepOfOutput } from '../../src/features/evals/sweep/output';
+import type { Sweep, SweepPair } from '../../src/features/evals/sweep/results';
 import { STYLE } from '../../src/views/page/style';
 import { sweepSection } from '../../src/views/page/sweep';
 import { runSweepLikePromptfoo, startForgetfulModel } from '../../test/support/sweepResults';
 import { Scratch } from '../../test/support/workspace';
-import { isIsolated, rerunIsolated, SYSTEM_PATH } from '../conformance/isolation';
+import { isIsolated, rerunIsolated, SYSTEM_PATH } from '../../test/conformance/isolation';
 
 const { values: options } = parseArgs({
   options: {

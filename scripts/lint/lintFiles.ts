@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { lintCatalogs } from '../../src/analysis/catalogs';
+import { lintCatalogs } from '../../src/features/servers/catalogs';
 import { Disk } from '../../src/files/disk';
 import { readProjectFile } from '../../src/project/projectFile';
 import type { Finding } from '../../src/report/finding';

@@ -1,23 +1,27 @@
 import type { Client, Place } from '../clients/client';
-import type { Scan } from '../clients/shared/scan';
+import type { Setup } from '../clients/setup';
 import type { LintInput } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';
-import type { Finding } from '../report/finding';
+import type { ReportedFinding } from '../report/finding';
 import { plainItem, type ScannedItem } from '../report/item';
 import type { Report } from '../report/report';
 import type { ApiCounter } from '../tokens/api';
+import type { Counter } from '../tokens/counter';
 import type { AnalysisRequest } from './request';
 import type { DefinedTool } from './sources';
 
 /** A report without its lists. */
 export type Summary = Omit<Report, 'items' | 'findings'>;
 
+/** One client's setup, counted. It is finished: nothing in it changes, so its parts always agree. */
 export interface Analysis {
   readonly request: AnalysisRequest;
   readonly place: Place;
   readonly project: ProjectFile;
   readonly client: Client;
-  readonly scan: Scan;
+  readonly setup: Setup;
+  readonly counter: Counter;
+  /** Those of the setup that are in the request's scope. */
   readonly items: readonly ScannedItem[];
   readonly definedTools: readonly DefinedTool[];
   readonly summary: Summary;
@@ -25,7 +29,9 @@ export interface Analysis {
   readonly api?: ApiCounter;
   lintInput(): LintInput;
   /** Computed on first use, so that the figure never waits for the linter. */
-  findings(): readonly Finding[];
+  findings(): readonly ReportedFinding[];
+  /** The errors and warnings alone, which takes fewer rules. */
+  problems(): readonly ReportedFinding[];
 }
 
 export function reportOf(analysis: Analysis, withText = false): Report {

@@ -1,9 +1,9 @@
 import { uniqueBy } from '../base/collections';
-import { lint } from '../lint';
+import { lint, RULES } from '../lint';
 import type { ProjectFile } from '../project/projectFile';
-import { SEVERITIES, type Finding } from '../report/finding';
+import { findingOf, withIds, type Finding, type ReportedFinding } from '../report/finding';
+import { ruleOf, SEVERITIES } from '../report/rules';
 import type { Analysis } from './analysis';
-import { confusionFindings } from './evalRuns';
 import type { Surroundings } from './knownNames';
 import { dismissals } from './lintInput';
 import { otherClientsFindings } from './otherClients';
@@ -13,16 +13,28 @@ import { unknownNames } from './unknownNames';
 /** These are faults of the file, whichever client meets them. */
 const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'wrong-encoding'];
 
-export function findingsOf(analysis: Analysis, surroundings: Surroundings): Finding[] {
-  const { scan, project, request } = analysis;
-  const ofClients = uniqueBy([...scan.findings, ...(request.alone ? [] : otherClientsFindings(analysis))], (finding) =>
-    ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
-      ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
-      : finding,
+export function findingsOf(
+  analysis: Analysis,
+  ofSources: readonly Finding[],
+  surroundings: Surroundings,
+  rules = RULES,
+): ReportedFinding[] {
+  const { setup, project, request } = analysis;
+  const ofClients = uniqueBy(
+    [...setup.findings, ...(request.alone ? [] : otherClientsFindings(analysis))],
+    (finding) =>
+      ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
+        ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
+        : finding,
   );
-  const linted = lint(analysis.lintInput());
-  const confusions = confusionFindings(analysis, linted);
-  const found = [...ofClients, ...staleCatalogs(analysis), ...linted, ...confusions];
+  const linted = lint(analysis.lintInput(), rules);
+  const found = [
+    ...ofClients,
+    ...ofSources,
+    ...staleCatalogs(analysis),
+    ...linted,
+    ...surroundings.moreFindings(analysis, linted),
+  ];
   const ofProjectFile = [
     ...projectFileFaults(project),
     ...shadowedProjectFile(analysis),
@@ -31,24 +43,36 @@ export function findingsOf(analysis: Analysis, surroundings: Surroundings): Find
   return asConfigured([...ofProjectFile, ...found], project);
 }
 
-function staleCatalogs({ definedTools, scan }: Analysis): Finding[] {
+export function problemsOf(
+  analysis: Analysis,
+  ofSources: readonly Finding[],
+  surroundings: Surroundings,
+): ReportedFinding[] {
+  const isProblem = (severity: string): boolean => severity === 'error' || severity === 'warning';
+  const { rules: set } = analysis.project.settings;
+  const rules = RULES.filter(({ id, worst = ruleOf(id).severity }) => isProblem(set?.[id] ?? worst));
+  return findingsOf(analysis, ofSources, surroundings, rules).filter(({ severity }) => isProblem(severity));
+}
+
+function staleCatalogs({ definedTools, setup }: Analysis): Finding[] {
   return uniqueBy(
     definedTools.filter(({ staleServer }) => staleServer),
     ({ staleServer }) => staleServer,
-  ).map(({ staleServer = '', file, source }) => ({
-    rule: 'stale-catalog',
-    severity: 'info',
-    message: `${staleServer} was measured before ${scan.nameOf(file.path)} was last saved. Measure it again to count the change.`,
-    subjects: [staleServer],
-    source,
-  }));
+  ).map(({ staleServer = '', file, source }) =>
+    findingOf({
+      rule: 'stale-catalog',
+      message: `${staleServer} was measured before ${setup.nameOf(file.path)} was last saved. Measure it again to count the change.`,
+      subjects: [staleServer],
+      source,
+    }),
+  );
 }
 
 /** Applies the project's dismissals and severities, and puts the gravest first. */
-export function asConfigured(findings: readonly Finding[], project: ProjectFile): Finding[] {
+export function asConfigured(findings: readonly Finding[], project: ProjectFile): ReportedFinding[] {
   const isDismissed = dismissals(project);
   const rank = (finding: Finding): number => SEVERITIES.indexOf(finding.severity);
-  return findings
+  return withIds(findings)
     .flatMap((finding) => {
       const severity = project.settings.rules?.[finding.rule] ?? finding.severity;
       return severity === 'off' || isDismissed(finding.rule, finding.subjects)

@@ -3,15 +3,16 @@ import { unique } from '../base/collections';
 import { lazy } from '../base/memo';
 import type { Place } from '../clients/client';
 import { allClients } from '../clients/registry';
-import type { Scan } from '../clients/shared/scan';
+import type { Setup } from '../clients/setup';
 import { stemOf } from '../files/paths';
 import { readIfPossible, type FileTree } from '../files/tree';
 import { walk } from '../files/walk';
 import { sectionsOf } from '../formats/markdown';
 import { isSourceFile } from '../formats/source/languages';
+import type { Finding } from '../report/finding';
 import type { ScannedItem } from '../report/item';
 import type { Analysis } from './analysis';
-import { scanOther } from './otherClients';
+import { setupOfOther } from './otherClients';
 
 /** The workspace beyond one analysis. */
 export interface Surroundings {
@@ -19,13 +20,14 @@ export interface Surroundings {
   placeIn(folder: string): Place;
   /** For a search of the whole project, which the editor must not watch. */
   readonly unwatched: FileTree;
+  readonly moreFindings: (analysis: Analysis, linted: readonly Finding[]) => Finding[];
 }
 
 export type NameKind = 'server' | 'subject' | 'item' | 'heading' | 'model';
 
 /** The names that the workspace has, for any client. The other clients are read only for a name that this one lacks. */
 export class KnownNames {
-  private readonly everyScan: () => readonly Scan[];
+  private readonly everySetup: () => readonly Setup[];
   private readonly toolFileStems: () => ReadonlySet<string>;
 
   constructor(
@@ -33,29 +35,29 @@ export class KnownNames {
     surroundings: Surroundings,
   ) {
     const { place, project } = analysis;
-    this.everyScan = lazy(() =>
+    this.everySetup = lazy(() =>
       unique([place.cwd, dirname(project.path)])
         .map((folder) => surroundings.placeIn(folder))
-        .flatMap((start) => allClients(project).map((client) => scanOther(analysis, client, start))),
+        .flatMap((start) => allClients(project).map((client) => setupOfOther(analysis, client, start))),
     );
     const mayHoldTools = (name: string): boolean => isSourceFile(name) || /\.(jsonc?|ya?ml)$/i.test(name);
     this.toolFileStems = lazy(() => new Set(walk(surroundings.unwatched, place.root, mayHoldTools).files.map(stemOf)));
   }
 
   has(kind: NameKind, matches: (name: string) => boolean): boolean {
-    return this.inAnyScan((scan) => namesOf(kind, scan, scan.items).some(matches));
+    return this.inAnySetup((setup) => namesOf(kind, setup, setup.items).some(matches));
   }
 
   /** The names to suggest. Under a narrower scope, none is from the home folder. */
   list(kind: NameKind): string[] {
     const isShown = ({ scope }: ScannedItem): boolean =>
       scope === 'project' || (scope === 'user' && (this.analysis.request.scope ?? 'all') === 'all');
-    return unique(this.everyScan().flatMap((scan) => namesOf(kind, scan, scan.items.filter(isShown))));
+    return unique(this.everySetup().flatMap((setup) => namesOf(kind, setup, setup.items.filter(isShown))));
   }
 
   /** Whether a server without a catalog could have such a tool; without a name, any server. */
   isUnmeasured(server?: string): boolean {
-    return this.inAnyScan(({ items }) =>
+    return this.inAnySetup(({ items }) =>
       items.some(
         ({ kind, name, tokens, load }) =>
           kind === 'server' &&
@@ -64,9 +66,9 @@ export class KnownNames {
     );
   }
 
-  /** The names in a file that cannot be parsed are lost to every scan, and that file has its own finding. */
+  /** The names in a file that cannot be parsed are lost to every client, and that file has its own finding. */
   isInBrokenFile(name: string): boolean {
-    return this.inAnyScan(({ findings, context }) =>
+    return this.inAnySetup(({ findings, context }) =>
       findings.some(
         ({ rule, source }) =>
           rule === 'broken-file' &&
@@ -78,7 +80,7 @@ export class KnownNames {
   }
 
   isSubjectOfFinding(name: string): boolean {
-    return this.inAnyScan(
+    return this.inAnySetup(
       ({ findings, clientLabel }) => name === clientLabel || findings.some(({ subjects }) => subjects.includes(name)),
     );
   }
@@ -88,21 +90,20 @@ export class KnownNames {
     return this.toolFileStems().has(server);
   }
 
-  private inAnyScan(test: (scan: Scan) => boolean): boolean {
-    return test(this.analysis.scan) || this.everyScan().some(test);
+  private inAnySetup(test: (setup: Setup) => boolean): boolean {
+    return test(this.analysis.setup) || this.everySetup().some(test);
   }
 }
 
-function namesOf(kind: NameKind, scan: Scan, items: readonly ScannedItem[]): string[] {
-  if (kind === 'model') return [scan.context.model.id];
+function namesOf(kind: NameKind, setup: Setup, items: readonly ScannedItem[]): string[] {
+  if (kind === 'model') return [setup.context.model.id];
   return items.flatMap((item) => {
     const { id, name, server, file } = item;
     if (kind === 'server') return server ?? [];
     if (kind === 'heading') return file ? sectionsOf(file).map(({ title }) => title) : [];
     const subject = item.kind === 'tool' ? `${server}/${name}` : (item.choice?.subject ?? name);
     if (kind === 'item') return [name, id, subject, server ?? name, file ? basename(file.path) : name];
-    const definition = scan.servers.find(({ itemId }) => itemId === id)?.definition;
-    const prompts = (definition && scan.context.measurementOf(definition).catalog?.prompts) ?? [];
+    const prompts = setup.servers.find(({ itemId }) => itemId === id)?.catalog?.prompts ?? [];
     return [subject, server ?? name, ...prompts.map((prompt) => `${name}/${prompt.name}`)];
   });
 }

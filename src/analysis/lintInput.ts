@@ -39,9 +39,9 @@ function proseOf({ place }: Analysis, { kind, name, file, text, source, choice, 
   return body && choice ? [{ subject: choice.subject, kind: 'skill', text: body.text, file: body, source }] : [];
 }
 
-function promptsOf({ scan }: Analysis): Prose[] {
-  return scan.servers.flatMap(({ definition }) =>
-    (scan.context.measurementOf(definition).catalog?.prompts ?? []).map(({ name, description = '' }): Prose => ({
+function promptsOf({ setup }: Analysis): Prose[] {
+  return setup.servers.flatMap(({ definition, catalog }) =>
+    (catalog?.prompts ?? []).map(({ name, description = '' }): Prose => ({
       subject: `${definition.name}/${name}`,
       kind: 'prompt',
       text: description,

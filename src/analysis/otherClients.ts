@@ -1,6 +1,6 @@
 import type { Client, Place } from '../clients/client';
 import { clientsInUse } from '../clients/registry';
-import { Scan } from '../clients/shared/scan';
+import { setupOf, type Setup } from '../clients/setup';
 import { isInside } from '../files/paths';
 import type { Finding } from '../report/finding';
 import type { Analysis } from './analysis';
@@ -17,15 +17,10 @@ export function requestFor(
 }
 
 /** For a client whose figures are not shown, so no tokenizer is loaded for it. */
-export function scanOther(analysis: Analysis, client: Client, place: Place = analysis.place): Scan {
-  const { context } = analysis.scan;
+export function setupOfOther(analysis: Analysis, client: Client, place: Place = analysis.place): Setup {
+  const { context } = analysis.setup;
   const { model, window, version } = chooseModel(client, place, analysis.project, requestFor(client.id, analysis));
-  const scan = new Scan(
-    { ...context, ...place, model, window, version, counter: context.counter.offline },
-    client.label,
-  );
-  scan.run(client);
-  return scan;
+  return setupOf(client, { ...context, ...place, model, window, version, counter: context.counter.offline });
 }
 
 /** What the workspace's other clients lose or pay in silence. */
@@ -33,6 +28,6 @@ export function otherClientsFindings(analysis: Analysis): Finding[] {
   const { place, project } = analysis;
   return clientsInUse(place, project)
     .filter(({ id }) => id !== analysis.client.id)
-    .flatMap((client) => scanOther(analysis, client).findings)
+    .flatMap((client) => setupOfOther(analysis, client).findings)
     .filter(({ source }) => source && isInside(place.root, source.path));
 }

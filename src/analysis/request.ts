@@ -1,4 +1,4 @@
-import type { Levels } from '../budget/totals';
+import type { Levels } from '../report/totals';
 import type { EditorFacts } from '../clients/client';
 import type { Overlay } from '../files/overlay';
 import type { ProjectSettings } from '../project/schema';

@@ -2,9 +2,9 @@ import { dirname } from 'node:path';
 import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { lazy } from '../base/memo';
-import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../budget/totals';
+import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../report/totals';
 import { chooseClient } from '../clients/registry';
-import { Scan } from '../clients/shared/scan';
+import { setupOf } from '../clients/setup';
 import { Disk, type PathObserver } from '../files/disk';
 import { cacheFolder, type Host } from '../files/host';
 import { relativeSlashed } from '../files/paths';
@@ -16,10 +16,10 @@ import { launchKey } from '../mcp/launchKey';
 import { readSnapshot, snapshotMeasurement } from '../mcp/snapshot';
 import { readProjectFile } from '../project/projectFile';
 import { Counters } from '../tokens/counters';
-import { LogReader } from '../usage/reader';
 import type { Analysis, Summary } from './analysis';
 import { ceilingOf, committedRequest, fixedPath } from './committed';
-import { findingsOf } from './findings';
+import { findingsOf, problemsOf } from './findings';
+import type { Surroundings } from './knownNames';
 import { lintInputOf } from './lintInput';
 import { chooseModel } from './model';
 import { placeOf } from './place';
@@ -28,16 +28,18 @@ import { definedTools } from './sources';
 
 /** Analyses workspaces on one machine, and reuses the files and counts that did not change. */
 export class Session {
-  readonly logs = new LogReader();
   /** Measurements that the cache could not take, by launch key. */
   readonly unstored = new Map<string, Measurement>();
   readonly cacheFolder: string;
   readonly counters: Counters;
   readonly revisions: Revisions;
 
+  readonly disk = new Disk();
+
+  /** `moreFindings` is how a feature's stored evidence joins the linter's findings. */
   constructor(
     readonly host: Host,
-    readonly disk: Disk = new Disk(),
+    private readonly moreFindings: Surroundings['moreFindings'] = () => [],
   ) {
     this.cacheFolder = cacheFolder(host);
     this.counters = new Counters(this.cacheFolder);
@@ -82,24 +84,20 @@ export class Session {
       if (cached.catalog) return cached;
       return { ...cached, ...snapshotMeasurement(readSnapshot(place.tree, dirname(project.path)), server) };
     };
-    const scan = new Scan(
-      {
-        ...place,
-        model: { ...model, frame: api?.frame() ?? model.frame },
-        window,
-        counter,
-        version,
-        editor: request.editor,
-        measurementOf,
-        namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
-        sentPath: (path): string => (isCommitted ? fixedPath(place.root, path) : path),
-      },
-      client.label,
-    );
-    scan.run(client);
+    const setup = setupOf(client, {
+      ...place,
+      model: { ...model, frame: api?.frame() ?? model.frame },
+      window,
+      counter,
+      version,
+      editor: request.editor,
+      measurementOf,
+      namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
+      sentPath: (path): string => (isCommitted ? fixedPath(place.root, path) : path),
+    });
 
     const items =
-      (request.scope ?? 'all') === 'all' ? scan.items : scan.items.filter(({ scope }) => scope === 'project');
+      (request.scope ?? 'all') === 'all' ? setup.items : setup.items.filter(({ scope }) => scope === 'project');
     const total = totalOf(items);
     const used = api?.isProvisional ? counter.offline : counter;
 
@@ -123,31 +121,34 @@ export class Session {
       level: levelOf(total / window, request.levels ?? DEFAULT_LEVELS),
       complete: items.every(({ tokens }) => tokens !== null),
       rent: rentOf(total, model, prices),
-      environment: unique([...variables, ...scan.variables]).sort(),
+      environment: unique([...variables, ...setup.variables]).sort(),
       notes: [
         ...(model.known ? [] : [`${model.id} is not in the model table, so its tokenizer is assumed.`]),
         ...notes,
-        ...scan.notes,
+        ...setup.notes,
         ...(this.unstored.size > 0 ? ['The cache cannot be written, so what was measured is not kept.'] : []),
       ],
     };
+    const sources = await definedTools(setup, project, request.openFiles ?? []);
+    const surroundings: Surroundings = {
+      moreFindings: this.moreFindings,
+      placeIn: (folder) => placeOf({ ...request, scope: 'all', start: folder }, files, this.host),
+      unwatched: this.disk.view(),
+    };
     const analysis: Analysis = {
+      counter,
       request,
       place,
       project,
       client,
-      scan,
+      setup,
       items,
       summary,
       api,
-      definedTools: await definedTools(scan, project, request.openFiles ?? []),
+      definedTools: sources.tools,
       lintInput: lazy(() => lintInputOf(analysis)),
-      findings: lazy(() =>
-        findingsOf(analysis, {
-          placeIn: (folder) => placeOf({ ...request, scope: 'all', start: folder }, files, this.host),
-          unwatched: this.disk.view(),
-        }),
-      ),
+      findings: lazy(() => findingsOf(analysis, sources.findings, surroundings)),
+      problems: lazy(() => problemsOf(analysis, sources.findings, surroundings)),
     };
     return analysis;
   }

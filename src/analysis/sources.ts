@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { unique } from '../base/collections';
 import { asStrings } from '../base/values';
-import type { Scan } from '../clients/shared/scan';
+import type { Setup } from '../clients/setup';
 import { isInside, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
 import { glob } from '../files/walk';
@@ -9,6 +9,7 @@ import { toolsInSource, type SourceTool } from '../formats/source';
 import { isSourceFile } from '../formats/source/languages';
 import { locate, startOfFile, type Location } from '../formats/text';
 import type { ProjectFile } from '../project/projectFile';
+import { findingOf, type Finding } from '../report/finding';
 import type { Choice, ScannedItem } from '../report/item';
 
 /** A tool as the workspace's own code defines it. */
@@ -23,12 +24,12 @@ export interface DefinedTool extends SourceTool {
 
 /** The tools in the listed sources, the open files, and the scripts that local servers run. */
 export async function definedTools(
-  scan: Scan,
+  setup: Setup,
   project: ProjectFile,
   openFiles: readonly string[],
-): Promise<DefinedTool[]> {
-  const { root, tree } = scan.context;
-  const scripts = scan.servers.flatMap(({ definition: { launch } }) =>
+): Promise<{ tools: DefinedTool[]; findings: Finding[] }> {
+  const { root, tree } = setup.context;
+  const scripts = setup.servers.flatMap(({ definition: { launch } }) =>
     launch.transport === 'stdio' ? launch.args.filter(couldBePath).map((arg) => resolve(launch.cwd, arg)) : [],
   );
   const unlisted = [...scripts, ...openFiles]
@@ -38,46 +39,43 @@ export async function definedTools(
       (path) =>
         isInside(root, path) && !/[\\/](node_modules|dist|build|site-packages)[\\/]/.test(path.slice(root.length)),
     );
-  const listed = asStrings(project.settings.sources)
-    .flatMap((pattern) => sourceFiles(scan, project, pattern))
-    .filter(isSourceFile);
-  const files = unique([...listed, ...unlisted]).flatMap((path) => scan.read(path) ?? []);
-  const found = await Promise.all(files.map(toolsInSource));
-  return files.flatMap((file, index) => {
-    // A file that is merely open may be any large script, and is nothing to complain of.
-    if (!found[index] && listed.includes(file.path)) reportUnparsed(scan, file);
-    return matched(scan, file, found[index] ?? []);
+  const findings: Finding[] = [];
+  // Sources are linted and not sent, so one that cannot be read leaves the total complete.
+  const report = (subject: string, path: string, message: string): [] => {
+    findings.push(findingOf({ rule: 'not-checked', message, subjects: [subject], source: startOfFile(path) }));
+    return [];
+  };
+  const listed = asStrings(project.settings.sources).flatMap((pattern) => {
+    const { files, problem } = glob(tree, dirname(project.path), pattern);
+    if (problem) report(pattern, project.path, `The search for ${pattern} ended early: ${problem}.`);
+    return files.filter(isSourceFile);
   });
+  // A file that is merely open may be any large script, and is nothing to complain of.
+  const passOver = (path: string, why: string): [] =>
+    listed.includes(path)
+      ? report(setup.nameOf(path), path, `The tools in ${setup.nameOf(path)} are not checked: ${why}.`)
+      : [];
+  const toolsAt = async (path: string): Promise<DefinedTool[]> => {
+    const file = tree.read(path);
+    if (!file || 'problem' in file) return file ? passOver(path, file.problem) : [];
+    const found = await toolsInSource(file);
+    return found ? matched(setup, file, found) : passOver(path, 'it is too large or too deeply nested to parse');
+  };
+  return { tools: (await Promise.all(unique([...listed, ...unlisted]).map(toolsAt))).flat(), findings };
 }
 
-/** Sources are linted and not sent, so a search that ends early leaves the total complete. */
-function sourceFiles(scan: Scan, { path }: ProjectFile, pattern: string): readonly string[] {
-  const { files, problem } = glob(scan.context.tree, dirname(path), pattern);
-  if (problem) {
-    const message = `The search for ${pattern} ended early: ${problem}.`;
-    scan.report({ rule: 'not-checked', severity: 'warning', message, subjects: [pattern], source: startOfFile(path) });
-  }
-  return files;
-}
-
-function reportUnparsed(scan: Scan, { path }: TextFile): void {
-  const name = scan.nameOf(path);
-  const message = `The tools in ${name} are not checked: it is too large or too deeply nested to parse.`;
-  scan.report({ rule: 'not-checked', severity: 'warning', message, subjects: [name], source: startOfFile(path) });
-}
-
-/** An option or an address may hold a secret, and the paths that are looked at are cached. */
+/** An option or an address may hold a secret, which must not become a watched path. */
 function couldBePath(argument: string): boolean {
   return !/^-|=|:\/\//.test(argument);
 }
 
-function matched(scan: Scan, file: TextFile, tools: readonly SourceTool[]): DefinedTool[] {
+function matched(setup: Setup, file: TextFile, tools: readonly SourceTool[]): DefinedTool[] {
   if (tools.length === 0) return [];
-  const server = serverOf(scan, file, tools);
+  const server = serverOf(setup, file, tools);
   const own = new Map(
-    scan.items.filter((item) => item.kind === 'tool' && item.server === server).map((item) => [item.name, item]),
+    setup.items.filter((item) => item.kind === 'tool' && item.server === server).map((item) => [item.name, item]),
   );
-  const measuredAt = scan.items.find((item) => item.kind === 'server' && item.name === server)?.measuredAt;
+  const measuredAt = setup.items.find((item) => item.kind === 'server' && item.name === server)?.measuredAt;
   const staleServer = measuredAt !== undefined && (file.savedAt ?? 0) > Date.parse(measuredAt) ? server : undefined;
   return tools.map((tool) => ({
     ...tool,
@@ -89,14 +87,16 @@ function matched(scan: Scan, file: TextFile, tools: readonly SourceTool[]): Defi
 }
 
 /** The server that runs this file; else the one that has most of its tools' names, if it has half of them. */
-function serverOf(scan: Scan, file: TextFile, tools: readonly SourceTool[]): string | undefined {
-  const running = scan.servers.find(
+function serverOf(setup: Setup, file: TextFile, tools: readonly SourceTool[]): string | undefined {
+  const running = setup.servers.find(
     ({ definition: { launch } }) =>
       launch.transport === 'stdio' && launch.args.some((arg) => resolve(launch.cwd, arg) === file.path),
   );
   if (running) return running.definition.name;
   const names = new Set(tools.map(({ definition }) => definition.name));
-  const servers = scan.items.filter((item) => item.kind === 'tool' && names.has(item.name)).map(({ server }) => server);
+  const servers = setup.items
+    .filter((item) => item.kind === 'tool' && names.has(item.name))
+    .map(({ server }) => server);
   const share = (server: string | undefined): number => servers.filter((other) => other === server).length / names.size;
   return unique(servers)
     .filter((server) => share(server) >= 0.5)

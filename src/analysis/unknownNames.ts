@@ -1,35 +1,17 @@
 import { basename, dirname, resolve } from 'node:path';
 import { asStrings, type KeyPath } from '../base/values';
-import { serverKey, serverOfKey } from '../budget/ceiling';
+import { serverKey, serverOfKey } from '../project/ceilingKeys';
 import { allClients } from '../clients/registry';
 import { readIfPossible, type FileTree } from '../files/tree';
 import { glob } from '../files/walk';
 import { locateKey } from '../formats/document';
 import { sectionsOf } from '../formats/markdown';
-import { RULES } from '../lint';
 import { didYouMean, nearestName, nearestPath } from '../project/nearest';
-import type { Finding } from '../report/finding';
+import { findingOf, type Finding } from '../report/finding';
+import { RULE_IDS } from '../report/rules';
 import { MODEL_IDS, normaliseModelId, resolveModel } from '../tokens/models';
 import type { Analysis } from './analysis';
 import { KnownNames, type Surroundings } from './knownNames';
-
-/** Every rule: the linter's, and those that the clients and the analysis report. */
-export const RULE_IDS: readonly string[] = [
-  ...RULES.map(({ id }) => id),
-  'always-loaded',
-  'broken-file',
-  'cut-off',
-  'hidden-instructions',
-  'ignored-switch',
-  'link-as-text',
-  'listing-budget',
-  'not-checked',
-  'rejected',
-  'sent-twice',
-  'stale-catalog',
-  'unknown-name',
-  'wrong-encoding',
-];
 
 /** Under `ignore` only: the reason for removing a ceiling, whose subjects are gone by their nature. */
 const REMOVED_CEILING = 'ceiling';
@@ -53,9 +35,7 @@ export function unknownNames(analysis: Analysis, found: readonly Finding[], surr
     const miss = lookup(name);
     if (!miss) return [];
     const message = `"${name}" under "${keys[0]}" in ${basename(path)} matches no ${miss.noun}.${didYouMean(miss.nearest)}${miss.remedy ?? ''}`;
-    return [
-      { rule: 'unknown-name', severity: 'warning', message, subjects: [name], source: locateKey(document, keys) },
-    ];
+    return [findingOf({ rule: 'unknown-name', message, subjects: [name], source: locateKey(document, keys) })];
   };
   return [
     ...Object.entries(settings.agents ?? {}).flatMap(([name, { model, window }]) =>
@@ -103,7 +83,7 @@ class Names {
   }
 
   readonly rule = (name: string, more: readonly string[] = []): Miss | undefined =>
-    among('rule', name, [...RULE_IDS, ...more, ...this.found.map(({ rule }) => rule)]);
+    among('rule', name, [...RULE_IDS, ...more]);
 
   readonly source: Lookup = (pattern) => {
     const { files, problem } = glob(this.tree, this.folder, pattern);
@@ -153,7 +133,11 @@ class Names {
   readonly subject: Lookup = (name) => {
     const { known, analysis } = this;
     const linted = analysis.lintInput().choices.map(({ subject }) => subject);
-    if (linted.includes(name) || RULE_IDS.includes(name) || this.found.some(({ subjects }) => subjects.includes(name)))
+    if (
+      linted.includes(name) ||
+      RULE_IDS.some((id) => id === name) ||
+      this.found.some(({ subjects }) => subjects.includes(name))
+    )
       return undefined;
     if (this.isFile(name) || known.has('subject', (it) => it === name) || known.isSubjectOfFinding(name))
       return undefined;

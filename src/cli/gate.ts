@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis';
-import { projectServers, type SnapshotPlan } from '../analysis/snapshot';
+import { projectServers, type SnapshotPlan } from '../features/ceilings/snapshot';
 import { listOf } from '../base/wording';
 import { printNote } from './output';
 import type { Workspace } from './workspace';

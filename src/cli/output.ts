@@ -2,24 +2,9 @@ import { oneLine } from '../base/wording';
 import { isInside, relativeSlashed } from '../files/paths';
 import type { Finding } from '../report/finding';
 
-/** What a command prints: `text` from `linesText` or `jsonText`, and `notes` for standard error. */
-export interface Output {
-  readonly text: string;
-  readonly notes: readonly string[];
-}
-
-export function print({ text, notes }: Output): void {
-  notes.forEach(printNote);
-  process.stdout.write(text);
-}
-
 /** Every line passes through here, so that no workspace or server text can steer the terminal. */
-export function linesText(lines: readonly string[]): string {
-  return lines.map((line) => `${oneLine(line).trimEnd()}\n`).join('');
-}
-
 export function printLines(lines: readonly string[]): void {
-  process.stdout.write(linesText(lines));
+  process.stdout.write(lines.map((line) => `${oneLine(line).trimEnd()}\n`).join(''));
 }
 
 export function printNote(note: string): void {
@@ -27,15 +12,12 @@ export function printNote(note: string): void {
 }
 
 /** Paths inside `folder` are written relative to it. */
-export function jsonText(document: object, folder?: string): string {
+export function printJson(document: object, folder?: string): void {
   const relative = (key: string, value: unknown): unknown =>
     key === 'path' && folder && typeof value === 'string' ? shownPath(value, folder) : value;
   const json = JSON.stringify(document, folder ? relative : undefined, 2);
-  return `${json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`;
-}
-
-export function printJson(document: object, folder?: string): void {
-  process.stdout.write(jsonText(document, folder));
+  const safe = json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+  process.stdout.write(`${safe}\n`);
 }
 
 export function shownPath(path: string, folder: string): string {

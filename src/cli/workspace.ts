@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../analysis/analysis';
 import type { AnalysisRequest } from '../analysis/request';
-import { Session } from '../analysis/session';
+import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
-import { DEFAULT_LEVELS } from '../budget/totals';
-import type { Disk } from '../files/disk';
+import { DEFAULT_LEVELS } from '../report/totals';
+import { openSession } from '../features/session';
 import { currentHost, type Host } from '../files/host';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
 import type { ApiAccess } from '../tokens/anthropic';
@@ -27,13 +27,6 @@ export interface CommonOptions {
   readonly json?: boolean;
 }
 
-/** For a command that keeps what it read and said. */
-export interface Taps {
-  readonly host?: Host;
-  readonly disk?: Disk;
-  readonly onCounterNote?: (note: string) => void;
-}
-
 const DEFAULT_TIMEOUT_SECONDS = 30;
 
 /** A folder and the common options, as every command starts from them. */
@@ -44,11 +37,10 @@ export class Workspace {
   constructor(
     dir: string | undefined,
     private readonly options: CommonOptions,
-    private readonly taps: Taps = {},
   ) {
     const { client, clientVersion, model, window, scope, counter, vocabulary, warnAt, errorAt } = options;
-    const host = taps.host ?? currentHost(options.home);
-    this.session = new Session(host, taps.disk);
+    const host = currentHost(options.home);
+    this.session = openSession(host);
     this.request = {
       ...{ client, clientVersion, model, window, scope, counter },
       alone: client !== undefined,
@@ -75,17 +67,16 @@ export class Workspace {
     const requests = variants.map((changes) => ({ ...this.request, ...changes }));
     if (this.options.measure) {
       const analyses = await Promise.all(requests.map((request) => this.session.analyse(request)));
-      await this.measure(analyses.flatMap(({ scan }) => scan.servers.map(({ definition }) => definition)));
+      await this.measure(analyses.flatMap(({ setup }) => setup.servers.map(({ definition }) => definition)));
     }
     const analyses: Analysis[] = [];
     for (const request of requests) analyses.push(await this.session.analyseFully(request));
-    const { onCounterNote = printNote } = this.taps;
-    for (const note of new Set(analyses.flatMap(({ summary }) => summary.counterNote ?? []))) onCounterNote(note);
+    for (const note of new Set(analyses.flatMap(({ summary }) => summary.counterNote ?? []))) printNote(note);
     return analyses;
   }
 
   async measure(servers: readonly ServerDefinition[]): Promise<void> {
-    const { measureServers } = await import('../analysis/measure');
+    const { measureServers } = await import('../features/servers/measure');
     const onMeasured = ({ name }: ServerDefinition, { catalog, failure }: Measurement): void =>
       printNote(
         catalog ? `measured ${name}: ${catalog.tools.length} tools` : `could not measure ${name}: ${failure ?? ''}`,

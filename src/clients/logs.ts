@@ -1,3 +1,4 @@
+import { InputError } from '../base/errors';
 import type { ScannedItem } from '../report/item';
 import type { Place } from './client';
 
@@ -62,3 +63,6 @@ export type LogFormat = {
       conversations(place: Place, since: number): Promise<readonly StoredConversation[]>;
     }
 );
+
+/** The client was writing to its database, so a later read may succeed. */
+export class BusyLog extends InputError {}

@@ -3,35 +3,57 @@ import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
 import { inSafeOrder } from '../files/transfers';
 import { writeChanges, type FileChange } from '../files/write';
+import { baseOf, rangeEditsOf, type RangeEdits } from '../formats/rangeEdits';
+import { replaceSpans } from '../formats/text';
 import type { Budget } from './budget';
-import { hasText, replaceTexts, save } from './documentEdits';
+import { rangeOf } from './commands';
+import { replaceTexts, save } from './documentEdits';
 import { watchUndo } from './undo';
 
+export function applyChanges(
+  budget: Budget,
+  changes: readonly FileChange[],
+  options?: { alwaysSave: boolean },
+): Promise<vscode.TextDocument[]> {
+  return applyEdits(budget, changes.map(rangeEditsOf), options);
+}
+
 /**
- * Applies changes, or none of them if a file is no longer as it was when they were planned.
+ * Applies edits, or none of them if a file is no longer as it was when they were planned.
  * Existing files change in one undoable edit. New files are written outside it, since undo would delete them
  * while the text that it restores is still unsaved.
  */
-export async function applyChanges(
+export async function applyEdits(
   budget: Budget,
-  changes: readonly FileChange[],
-  { alwaysSave = changes.length > 1 } = {},
+  files: readonly RangeEdits[],
+  { alwaysSave = files.length > 1 } = {},
 ): Promise<vscode.TextDocument[]> {
   const { t } = vscode.l10n;
   const open = (path: string): Thenable<vscode.TextDocument> => vscode.workspace.openTextDocument(budget.uriOf(path));
-  const edited: { document: vscode.TextDocument; before: string; after: string }[] = [];
-  for (const { path, before, after } of inSafeOrder(changes)) {
-    if (before === undefined) continue;
+  const edit = new vscode.WorkspaceEdit();
+  const changes: (FileChange & { readonly document?: vscode.TextDocument })[] = [];
+  for (const { path, base, edits, mode } of files) {
+    if (base === undefined) {
+      changes.push({ path, after: edits.map(({ text }) => text).join(''), mode });
+      continue;
+    }
     const document = await open(path).then(undefined, () => undefined);
-    if (!document || !hasText(document, before))
+    if (!document || baseOf(document.getText()) !== base)
       throw new InputError(t('{0} has changed since this edit was planned, so nothing was changed.', path));
-    edited.push({ document, before, after });
+    const before = document.getText();
+    const replacements = edits.map(({ range, text }) => {
+      const { start, end } = rangeOf(range);
+      edit.replace(document.uri, rangeOf(range), text);
+      return { start: document.offsetAt(start), end: document.offsetAt(end), text };
+    });
+    changes.push({ path, before, after: replaceSpans(before, replacements), document });
   }
+  const edited = inSafeOrder(changes).flatMap(({ document, before = '' }) => (document ? { document, before } : []));
   // An edit out of sight would otherwise stay unsaved, and the agent would never see it.
   const toSave = edited.filter(({ document }) => alwaysSave || !(document.isDirty || isVisible(document)));
   const created = changes.filter(({ before }) => before === undefined);
   writeChanges(created);
-  if (edited.length > 0 && !(await replaceTexts(edited.map(({ document, after }) => [document, after])))) {
+  if (edited.length > 0 && !(await vscode.workspace.applyEdit(edit))) {
     for (const { path } of created) fs.rmSync(path);
     throw new InputError(t('The editor refused the edit, so nothing was changed.'));
   }

@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../base/errors';
 import { isInside } from '../files/paths';
 import { isSourceFile } from '../formats/source/languages';
 import { CATALOG_PREFIX } from '../report/finding';
-import type { Snapshot } from '../service/budgetService';
+import type { Snapshot } from './worker/budgetService';
 import type { Core } from './core';
 import { Disposables } from './disposable';
 import { catalogUri, isLocalFile, visiblePaths } from './documents';

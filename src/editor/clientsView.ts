@@ -19,7 +19,7 @@ export class ClientsView extends Disposables implements vscode.TreeDataProvider<
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
-    if (!parent) return this.parts.budget.state.snapshot?.hasConfig ? this.parts.core.budget.compare() : [];
+    if (!parent) return this.parts.budget.state.snapshot?.hasConfig ? this.parts.core.views.compare() : [];
     if (parent instanceof vscode.TreeItem) return [];
     const groups = parent.groups.filter(({ tokens }) => tokens !== 0);
     return groups.map(({ group, tokens }) =>

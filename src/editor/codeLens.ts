@@ -10,7 +10,7 @@ export function registerCodeLenses({ core, budget, settings }: Parts): vscode.Di
     onDidChangeCodeLenses: changes.event,
     async provideCodeLenses({ uri }) {
       if (!settings.showsCodeLens || !budget.state.snapshot?.hasConfig) return [];
-      const lenses = await core.budget.lenses(uri.fsPath);
+      const lenses = await core.views.lenses(uri.fsPath);
       return lenses.map(
         (lens) => new vscode.CodeLens(new vscode.Range(lens.line - 1, 0, lens.line - 1, 0), commandOf(lens)),
       );

@@ -1,16 +1,18 @@
 import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { currentHost } from '../files/host';
-import type { BudgetService } from '../service/budgetService';
-import type { ChangeService } from '../service/changeService';
-import type { CeilingService } from '../service/ceilingService';
-import { Channel, remote } from '../service/channel';
-import type { EvalService } from '../service/evalService';
-import type { FindingService } from '../service/findingService';
-import type { PlanService } from '../service/planService';
-import type { EditorCallbacks } from '../service/protocol';
-import type { ServerService } from '../service/serverService';
-import type { UsageService } from '../service/usageService';
+import type { BudgetService } from './worker/budgetService';
+import type { ChangeService } from './worker/changeService';
+import type { CeilingService } from './worker/ceilingService';
+import { Channel, remote } from './worker/channel';
+import type { EvalService } from './worker/evalService';
+import type { FindingService } from './worker/findingService';
+import type { PlanService } from './worker/planService';
+import type { EditorCallbacks } from './worker/protocol';
+import type { ServerService } from './worker/serverService';
+import type { UsageService } from './worker/usageService';
+import type { ViewService } from './worker/viewService';
+import type { VocabularyService } from './worker/vocabularyService';
 import { Disposables } from './disposable';
 
 /** A small young generation keeps an idle window light; the cap turns a runaway into a restart. */
@@ -19,6 +21,8 @@ const MEMORY = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1024 };
 /** The worker in which all reading, counting and measuring happens. It starts on first use, and again after a crash. */
 export class Core extends Disposables {
   readonly budget = remote<BudgetService>(() => this.channel(), 'budget');
+  readonly views = remote<ViewService>(() => this.channel(), 'views');
+  readonly vocabulary = remote<VocabularyService>(() => this.channel(), 'vocabulary');
   readonly changes = remote<ChangeService>(() => this.channel(), 'changes');
   readonly ceilings = remote<CeilingService>(() => this.channel(), 'ceilings');
   readonly findings = remote<FindingService>(() => this.channel(), 'findings');

@@ -28,7 +28,7 @@ export function registerCounters(parts: Parts): vscode.Disposable {
 async function countExactly({ core, budget, settings }: Parts): Promise<void> {
   const { t } = vscode.l10n;
   const download = t('Download');
-  const detail = await core.budget.describeVocabulary();
+  const detail = await core.vocabulary.describe();
   if (
     (await vscode.window.showInformationMessage(
       t('Download the Claude vocabulary?'),
@@ -39,7 +39,7 @@ async function countExactly({ core, budget, settings }: Parts): Promise<void> {
     return;
   await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: t('Downloading the vocabulary') },
-    () => core.budget.downloadVocabulary(),
+    () => core.vocabulary.download(),
   );
   if (settings.personal('counter') === 'estimate') await settings.setPersonal('counter', undefined);
   await budget.refresh();

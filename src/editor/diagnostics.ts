@@ -2,8 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { unique } from '../base/collections';
 import { memoByKey } from '../base/memo';
-import type { Severity } from '../report/finding';
-import type { SentFinding } from '../service/findingService';
+import type { Severity } from '../report/rules';
+import type { SentFinding } from './worker/findingService';
 import { rangeOf, type Parts } from './commands';
 import { Disposables } from './disposable';
 import { visiblePaths } from './documents';
@@ -105,7 +105,8 @@ export class Diagnostics extends Disposables {
 function diagnosticOf({ message, severity, rule, related, source }: SentFinding, uriOf: UriOf): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(rangeOf(source), message, SEVERITY[severity]);
   diagnostic.source = 'Context Rent';
-  diagnostic.code = rule;
+  const target = vscode.Uri.from({ scheme: 'command', path: 'contextRent.explainRule', query: JSON.stringify([rule]) });
+  diagnostic.code = { value: rule, target };
   diagnostic.relatedInformation = related?.map(
     (other) =>
       new vscode.DiagnosticRelatedInformation(

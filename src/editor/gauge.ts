@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { escapeMarkdown, formatCompact, formatCount, formatShare } from '../base/wording';
-import type { Gauge } from '../service/usageService';
+import type { Gauge } from './worker/usageService';
 import { firstTurnLine } from '../views/usage';
 import type { Parts } from './commands';
 import { Disposables } from './disposable';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { asObject } from '../base/values';
-import type { RenderedPage } from '../service/changeService';
+import type { RenderedPage } from './worker/changeService';
 import { rangeOf, registerCommands, type Parts } from './commands';
 import { Disposables } from './disposable';
 

@@ -35,7 +35,7 @@ async function apply({ budget, settings }: Parts, picks: Picks | undefined): Pro
 async function switchClient(parts: Parts): Promise<void> {
   const { t } = vscode.l10n;
   // A pick that no longer exists leaves no analysis to list clients from; taking it back must still work.
-  const { clients } = await parts.core.budget.choices().catch(() => ({ clients: [] }));
+  const { clients } = await parts.core.views.choices().catch(() => ({ clients: [] }));
   const options = clients
     .toSorted((a, b) => Number(b.inUse) - Number(a.inUse))
     .flatMap(({ id, label, versions, inUse, documented }) =>
@@ -60,7 +60,7 @@ async function switchClient(parts: Parts): Promise<void> {
 
 async function switchModel(parts: Parts): Promise<void> {
   const { t } = vscode.l10n;
-  const { models } = await parts.core.budget.choices();
+  const { models } = await parts.core.views.choices();
   const options: Option[] = [
     {
       label: t('Automatic'),

@@ -20,9 +20,9 @@ export function registerProjectFileCompletion({ context, core }: Parts): vscode.
         return parent
           .flatMap(({ properties }) => Object.entries(asObject(properties)))
           .map(([name, schema]) => keyItem(name, schema));
-      const choices = key === 'client' || key === 'model' ? await core.budget.choices() : undefined;
+      const choices = key === 'client' || key === 'model' ? await core.views.choices() : undefined;
       const values = key === 'client' ? choices?.clients.map(({ id }) => id) : choices?.models;
-      return (values ?? childOf(parent, key).flatMap((schema) => asStrings(schema.enum))).map(
+      return (values ?? childOf(parent, key).flatMap((schema) => asStrings(schema.enum ?? schema.examples))).map(
         (value) => new vscode.CompletionItem(value, vscode.CompletionItemKind.Value),
       );
     },

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { uniqueBy } from '../base/collections';
-import { difference } from '../formats/text';
-import type { PricedFix } from '../plan/prices';
-import { applyChanges } from './applyChanges';
-import { labelText, registerCommands, type Parts } from './commands';
+import type { PricedFix } from '../features/plan/prices';
+import { ruleOf, type RuleId } from '../report/rules';
+import { applyChanges, applyEdits } from './applyChanges';
+import { labelText, rangeOf, registerCommands, type Parts } from './commands';
 import type { Diagnostics } from './diagnostics';
 import { CATALOG_SCHEME } from './documents';
+import type { SentFinding } from './worker/findingService';
 
 /** Each fix is priced by a fresh analysis, so a line with many findings offers only the first few. */
 const MOST_FINDINGS = 4;
@@ -18,14 +19,14 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
       const last: vscode.CodeAction[] = [];
       for (const { finding, diagnostic } of diagnostics.at(uri, range).slice(0, MOST_FINDINGS)) {
         if (token.isCancellationRequested) return [];
-        for (const fix of await parts.core.findings.fixes(finding.key))
+        for (const fix of await parts.core.findings.fixes(finding.id, finding.source.path))
           actions.push(actionOf(fix.title, diagnostic, 'applyFix', fix));
-        const { catalog, rule, subjects, key } = finding;
+        const { catalog, rule, subjects } = finding;
         if (catalog !== undefined)
           actions.push(actionOf(t('Open the catalog of {0}', catalog), diagnostic, 'openCatalog', { server: catalog }));
         if (rule === 'stale-catalog')
           actions.push(actionOf(t('Measure it again'), diagnostic, 'measureServers', { server: subjects[0] }));
-        last.push(actionOf(t('Dismiss "{0}" here, with a reason…', rule), diagnostic, 'dismiss', key));
+        last.push(actionOf(t('Dismiss "{0}" here, with a reason…', rule), diagnostic, 'dismiss', finding));
       }
       return uniqueBy([...actions, ...last], ({ title }) => title);
     },
@@ -36,7 +37,8 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
     }),
     registerCommands(parts, {
       applyFix: (fix: PricedFix) => applyFix(parts, fix),
-      dismiss: (key: string) => dismiss(parts, key),
+      dismiss: (finding: SentFinding) => dismiss(parts, finding),
+      explainRule: (id: RuleId) => explain(parts, id),
     }),
   );
 }
@@ -48,23 +50,27 @@ function actionOf(title: string, diagnostic: vscode.Diagnostic, command: string,
   return action;
 }
 
-async function dismiss({ core, budget }: Parts, key: string): Promise<void> {
+async function explain({ context }: Parts, id: RuleId): Promise<void> {
+  const [page = '', fragment] = ruleOf(id).docs.split('#');
+  const uri = vscode.Uri.joinPath(context.extensionUri, page).with({ fragment });
+  await vscode.commands.executeCommand('markdown.showPreview', uri);
+}
+
+async function dismiss({ core, budget }: Parts, { id, source }: SentFinding): Promise<void> {
   const reason = await vscode.window.showInputBox({
     title: vscode.l10n.t('Why is this fine?'),
     prompt: vscode.l10n.t('The reason goes into context-rent.yaml.'),
   });
-  if (reason?.trim()) await applyChanges(budget, await core.findings.dismissal(key, reason.trim()));
+  if (reason?.trim()) await applyChanges(budget, await core.findings.dismissal(id, source.path, reason.trim()));
 }
 
 async function applyFix({ budget }: Parts, { changes, refine }: PricedFix): Promise<void> {
-  const [document] = await applyChanges(budget, changes);
-  const [change] = changes;
-  if (refine === undefined || !document || !change) return;
-  const added = difference(change.before ?? '', change.after);
-  const found = document.getText().indexOf(refine, added.start);
-  const [start, end] =
-    found < 0 ? [added.start + added.text.length, added.start + added.text.length] : [found, found + refine.length];
+  const [document] = await applyEdits(budget, changes);
+  const added = changes[0]?.edits[0];
+  if (refine === undefined || !document || !added) return;
+  const start = document.getText().indexOf(refine, document.offsetAt(rangeOf(added.range).start));
+  if (start < 0) return;
   await vscode.window.showTextDocument(document, {
-    selection: new vscode.Range(document.positionAt(start), document.positionAt(end)),
+    selection: new vscode.Range(document.positionAt(start), document.positionAt(start + refine.length)),
   });
 }

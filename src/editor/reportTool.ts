@@ -6,7 +6,7 @@ export function registerReportTool({ budget, core }: Parts): vscode.Disposable {
   const tool: vscode.LanguageModelTool<object> = {
     async invoke() {
       await budget.current();
-      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(await core.budget.brief())]);
+      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(await core.views.brief())]);
     },
   };
   return vscode.lm?.registerTool?.('context_rent_report', tool) ?? vscode.Disposable.from();

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
 import { oneLine } from '../base/wording';
-import type { ServerOffer } from '../service/serverService';
+import type { ServerOffer } from './worker/serverService';
 import { labelText, notificationText, registerCommands, requireTrust, type Parts } from './commands';
 
 /** The keys of the launches that the user has approved. No setting can add to them. */

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { AnalysisRequest } from '../analysis/request';
 import { asNumber, asObject, asString } from '../base/values';
-import { DEFAULT_LEVELS } from '../budget/totals';
+import { DEFAULT_LEVELS } from '../report/totals';
 import type { ApiAccess } from '../tokens/anthropic';
 import { COUNTER_NAMES } from '../tokens/counter';
 

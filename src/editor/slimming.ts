@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { formatCount, formatShare } from '../base/wording';
-import type { ShownPlan } from '../service/planService';
+import type { ShownPlan } from './worker/planService';
 import { applyChanges } from './applyChanges';
 import { labelText, registerCommands, type Parts } from './commands';
 

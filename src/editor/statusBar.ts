@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { escapeMarkdown, formatCompact, formatShare } from '../base/wording';
 import type { Level } from '../report/report';
-import type { Snapshot } from '../service/budgetService';
+import type { Snapshot } from './worker/budgetService';
 import { clientName, conditions, formatTokens, headline, notesOf } from '../views/figures';
 import type { BudgetState } from './budget';
 import { labelText, type Parts } from './commands';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { formatCount, formatDollars, formatShare, oneLine } from '../base/wording';
-import type { Endpoint } from '../evals/selection/run';
-import type { EvalRun } from '../evals/selection/runs';
+import type { Endpoint } from '../features/evals/selection/run';
+import type { EvalRun } from '../features/evals/selection/runs';
 import { applyChanges } from './applyChanges';
 import { labelText, rangeOf, registerCommands, requireTrust, type Parts } from './commands';
 import { askForApiKey } from './counters';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Summary } from '../analysis/analysis';
 import { sum } from '../base/collections';
 import { formatCount, formatShare, oneLine } from '../base/wording';
-import type { ShownRow } from '../service/budgetService';
+import type { ShownRow } from './worker/viewService';
 import { clientName, formatTokens } from '../views/figures';
 import { useLine } from '../views/usage';
 import { labelText, rangeOf, type Parts } from './commands';
@@ -67,7 +67,7 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
     if (!budget.state.snapshot?.hasConfig) return [];
     // Asked here, so that git runs only while the tree is on screen.
     if (!parent && vscode.workspace.isTrusted) this.growth = await core.changes.growth();
-    return core.budget.childRows(parent?.id);
+    return core.views.childRows(parent?.id);
   }
 
   getTreeItem(row: ShownRow): vscode.TreeItem {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { formatShare, formatSigned } from '../base/wording';
-import type { ShownRow } from '../service/budgetService';
+import type { ShownRow } from './worker/viewService';
 import { formatTokens } from '../views/figures';
 import type { Parts } from './commands';
 

@@ -27,13 +27,13 @@ export function transfersOf(changes: readonly FileChange[]): Transfer[] {
 }
 
 /** Destinations come before their sources: if writing stops in between, moved text exists twice rather than nowhere. */
-export function inSafeOrder(changes: readonly FileChange[]): FileChange[] {
+export function inSafeOrder<C extends FileChange>(changes: readonly C[]): C[] {
   const transfers = transfersOf(changes);
   const seen = new Set<FileChange>();
-  const withDestinations = (change: FileChange): FileChange[] => {
+  const withDestinations = (change: C): C[] => {
     if (seen.has(change)) return [];
     seen.add(change);
-    return [...transfers.filter(({ from }) => from === change).flatMap(({ to }) => withDestinations(to)), change];
+    return [...transfers.filter(({ from }) => from === change).flatMap(({ to }) => withDestinations(to as C)), change];
   };
   return [...changes.filter(({ before }) => before === undefined), ...changes].flatMap(withDestinations);
 }

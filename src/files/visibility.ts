@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
+import { groupBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import { memoByKey } from '../base/memo';
-import { gitIn, recordsOf } from './git';
+import { gitIn } from './git';
 import type { Host } from './host';
 import { isInIgnoreFiles } from './ignoreFiles';
 import { ancestors, relativeSlashed } from './paths';
@@ -9,6 +10,8 @@ import type { FileTree, TextFile } from './tree';
 import { findGitRoot } from './walk';
 
 const LINK_MODE = '120000';
+/** No pattern matches, or the last one that does is an exception. */
+const NOT_IGNORED = /^::\t|^.*?:\d+:!/;
 
 /** The permissions of a file that not everyone may read. */
 export function restrictedMode({ mode }: TextFile): number | undefined {
@@ -17,15 +20,10 @@ export function restrictedMode({ mode }: TextFile): number | undefined {
 
 /** Asks git itself, since its index, the user's global ignore file and `info/exclude` all have a say. */
 export class Visibility {
-  /** `undefined` where git is missing or refuses the repository. */
-  private readonly answers = memoByKey((question): string[] | undefined => {
-    const [root = '', ...args] = JSON.parse(question) as string[];
-    try {
-      return recordsOf(gitIn(root, this.host), args);
-    } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    }
+  private readonly ignored = new Map<string, boolean>();
+  private readonly entryOf = memoByKey((path) => {
+    const root = this.rootOf(path);
+    return root && this.git(root, ['ls-files', '--stage', '--', `:(literal)${relativeSlashed(root, path)}`])?.[0];
   });
 
   constructor(
@@ -40,7 +38,7 @@ export class Visibility {
     if (this.rootOf(file.path) !== this.rootOf(to)) return false;
     const isOwnerOnly = this.rootOf(to) !== undefined && restrictedMode(file) !== undefined;
     const isPersonal = isOwnerOnly || basename(file.path).includes('.local.');
-    const isTaken = this.entryOf(file.path) !== undefined || !(isPersonal || this.isIgnored(file.path));
+    const isTaken = Boolean(this.entryOf(file.path)) || !(isPersonal || this.isIgnored(file.path));
     return isTaken !== this.isIgnored(to);
   }
 
@@ -49,22 +47,39 @@ export class Visibility {
     return this.entryOf(this.tree.realPath(path))?.startsWith(LINK_MODE) ?? false;
   }
 
+  /** Asks about many paths in one call. */
+  lookUp(paths: readonly string[]): void {
+    const unknown = paths.map((path) => this.realPath(path)).filter((path) => !this.ignored.has(path));
+    for (const [root, group] of groupBy(unknown, (path) => this.rootOf(path))) {
+      const names = group.map((path) => `./${relativeSlashed(root ?? '', path)}`);
+      const matches = root
+        ? this.git(root, ['check-ignore', '--verbose', '--non-matching', '--', ...names])
+        : undefined;
+      for (const [index, path] of group.entries()) {
+        // A project without a repository will get one.
+        const isListed = (folder: string): boolean => isInIgnoreFiles(this.tree, folder, ['.gitignore'], path);
+        const match = matches?.[index];
+        this.ignored.set(
+          path,
+          match ? !NOT_IGNORED.test(match) : ancestors(dirname(path), this.project).some(isListed),
+        );
+      }
+    }
+  }
+
   private isIgnored(path: string): boolean {
-    const matches = this.ask(path, (name) => ['check-ignore', '--', `./${name}`]);
-    if (matches) return matches.length > 0;
-    // A project without a repository will get one.
-    return ancestors(dirname(path), this.project).some((folder) =>
-      isInIgnoreFiles(this.tree, folder, ['.gitignore'], path),
-    );
+    this.lookUp([path]);
+    return this.ignored.get(this.realPath(path)) ?? false;
   }
 
-  private entryOf(path: string): string | undefined {
-    return this.ask(path, (name) => ['ls-files', '-z', '--stage', '--', `:(literal)${name}`])?.[0];
-  }
-
-  private ask(path: string, argumentsFor: (name: string) => string[]): string[] | undefined {
-    const root = this.rootOf(path);
-    return root ? this.answers(JSON.stringify([root, ...argumentsFor(relativeSlashed(root, path))])) : undefined;
+  /** The lines of its output; `undefined` where git is missing or refuses the repository. */
+  private git(root: string, args: readonly string[]): string[] | undefined {
+    try {
+      return gitIn(root, this.host)(args)?.toString().split('\n');
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
   }
 
   private rootOf(path: string): string | undefined {

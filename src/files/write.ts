@@ -13,6 +13,8 @@ export interface FileChange {
   readonly after: string;
   /** The permissions of a new file, which the umask may narrow. An existing file keeps its own. */
   readonly mode?: number;
+  /** The parts of `before` that change, where it is not written anew. */
+  readonly replacements?: readonly { readonly start: number; readonly end: number; readonly text: string }[];
 }
 
 /** Writes `staged`, by default with the permissions of the file that it will replace. */

@@ -8,7 +8,7 @@ import { editFrontMatter, parseFrontMatter, quoteAwkwardValues } from './frontMa
 import { parseJson } from './json';
 import { appendJsonValue, setJsonValue } from './jsonEdits';
 import { removeListEntry } from './listEdits';
-import { appendBlock, inLineEndsOf, replaceSpans, type Problem, type Replacement } from './text';
+import { appendBlock, difference, inLineEndsOf, replaceSpans, type Problem, type Replacement } from './text';
 import { parseToml } from './toml';
 import { appendTomlValue, setTomlValue } from './tomlEdits';
 import { parseYaml } from './yaml';
@@ -56,8 +56,20 @@ export function resolveEdits(tree: FileTree, edits: readonly Edit[]): FileChange
       .map((edit) => ({ ...edit, text: inLineEndsOf(before ?? '', edit.text) }));
     const after = group.reduce(applyEdit, replaceSpans(before ?? '', replacements));
     const mode = group.find((edit) => edit.type === 'create')?.mode;
-    return after === before ? [] : [{ path, before, after, ...(mode !== undefined && { mode }) }];
+    // An edit that says what it wants has its range only once it is made.
+    const ranges = replacements.length === group.length ? replacements : [difference(before ?? '', after)];
+    return after === before ? [] : [{ path, before, after, mode, replacements: ranges }];
   });
+}
+
+/** None where a file cannot take the edits. */
+export function changesIfPossible(tree: FileTree, edits: readonly Edit[]): FileChange[] {
+  try {
+    return resolveEdits(tree, edits);
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
 
 function editableText(tree: FileTree, path: string): string | undefined {

@@ -1,12 +1,11 @@
 import { isMap, isNode, isScalar, parseDocument, type Document, type Node, type Pair } from 'yaml';
 import { messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
-import { lazy, memoByObject } from '../base/memo';
+import { memoByObject } from '../base/memo';
 import { couldExhaustStack, withinLimits } from '../base/timeLimit';
 import { isDeeperThan, type KeyPath } from '../base/values';
 import type { TextFile } from '../files/tree';
 import { brokenDocument, TOO_COMPLEX, TOO_DEEP, type DataDocument } from './document';
-import { flatFields, type FlatField } from './flatYaml';
 import type { Span } from './text';
 
 export const parseYaml = memoByObject((file: TextFile) => parseYamlPart(file, file.text, 0));
@@ -15,20 +14,6 @@ export const parseYaml = memoByObject((file: TextFile) => parseYamlPart(file, fi
 export function parseYamlPart(file: TextFile, text: string, offset: number, uniqueKeys = true): DataDocument {
   if (text.length > LIMITS.yamlBytes)
     return brokenDocument(file, `its YAML is larger than ${LIMITS.yamlBytes / 2 ** 20} MiB`);
-  const fields = flatFields(text, offset);
-  const inFull = lazy(() => parseWithLibrary(file, text, offset, uniqueKeys));
-  if (!fields) return inFull();
-  const fieldAt = ([key, ...rest]: KeyPath): FlatField | undefined =>
-    typeof key === 'string' && rest.length === 0 ? fields.get(key) : undefined;
-  return {
-    file,
-    value: Object.fromEntries([...fields].map(([key, { value }]) => [key, value])),
-    valueSpan: (keys) => (keys.length === 0 ? inFull().valueSpan(keys) : fieldAt(keys)?.valueSpan),
-    keySpan: (keys) => (keys.length === 0 ? inFull().keySpan(keys) : fieldAt(keys)?.keySpan),
-  };
-}
-
-function parseWithLibrary(file: TextFile, text: string, offset: number, uniqueKeys: boolean): DataDocument {
   const document = withinLimits(text, () =>
     parseDocument(text, { prettyErrors: false, logLevel: 'error', merge: true, uniqueKeys }),
   );

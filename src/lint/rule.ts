@@ -1,9 +1,11 @@
 import type { Finding } from '../report/finding';
+import type { RuleId, Severity } from '../report/rules';
 import type { LintInput } from './input';
 
 export interface Rule {
-  /** Also the name of its file, and its heading in docs/rules.md. */
-  readonly id: string;
-  readonly summary: string;
+  /** Also the name of its file. */
+  readonly id: RuleId;
+  /** Where a finding can be graver than the rule's usual severity. */
+  readonly worst?: Severity;
   check(input: LintInput): Finding[];
 }

@@ -1,8 +1,6 @@
 import type { Edit } from '../formats/edits';
 import type { Location } from '../formats/text';
-
-export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
-export type Severity = (typeof SEVERITIES)[number];
+import { ruleOf, type RuleId, type Severity } from './rules';
 
 /** With a server's name, stands in for a file path in the locations of that server's catalog document. */
 export const CATALOG_PREFIX = 'catalog:';
@@ -17,7 +15,7 @@ export interface Fix {
 }
 
 export interface Finding {
-  readonly rule: string;
+  readonly rule: RuleId;
   readonly severity: Severity;
   readonly message: string;
   readonly subjects: readonly string[];
@@ -26,4 +24,25 @@ export interface Finding {
   /** Text that the client never reads; the editor dims it. */
   readonly unread?: Location;
   readonly fixes?: readonly Fix[];
+}
+
+export type NewFinding = Omit<Finding, 'severity'> & { readonly severity?: Severity };
+
+export function findingOf({ rule, severity = ruleOf(rule).severity, ...rest }: NewFinding): Finding {
+  return { rule, severity, ...rest };
+}
+
+export interface ReportedFinding extends Finding {
+  /** Unique in its report, and the same after the message or the line has changed. */
+  readonly id: string;
+}
+
+export function withIds(findings: readonly Finding[]): ReportedFinding[] {
+  const counts = new Map<string, number>();
+  return findings.map((finding) => {
+    const key = `${finding.rule}:${finding.subjects.slice(0, 2).sort().join()}`;
+    const count = (counts.get(key) ?? 0) + 1;
+    counts.set(key, count);
+    return { id: count === 1 ? key : `${key}#${count}`, ...finding };
+  });
 }

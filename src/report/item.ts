@@ -69,7 +69,9 @@ export interface Choice {
 }
 
 /** An item with what the later steps need, which reports leave out. */
-export interface ScannedItem extends Item {
+export interface ScannedItem extends Omit<Item, 'loadedTokens'> {
+  /** Counted when it is asked for. */
+  readonly loadedTokens?: () => number;
   /** The Markdown file that the item sends. */
   readonly file?: TextFile;
   readonly tool?: SentTool;
@@ -87,7 +89,7 @@ export function plainItem(item: ScannedItem, withText: boolean): Item {
     load,
     reason,
     tokens,
-    loadedTokens,
+    loadedTokens: loadedTokens?.(),
     source,
     server,
     measuredAt,

@@ -22,10 +22,10 @@ function escapeUnit(unit: string): string {
 function sortedJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(sortedJson).join(', ')}]`;
   if (!isObject(value)) return JSON.stringify(value ?? null);
-  const keys = Object.keys(value)
-    .filter((key) => value[key] !== undefined)
-    .sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}: ${sortedJson(value[key])}`).join(', ')}}`;
+  let fields = '';
+  for (const key of Object.keys(value).sort())
+    if (value[key] !== undefined) fields += `${fields && ', '}${JSON.stringify(key)}: ${sortedJson(value[key])}`;
+  return `{${fields}}`;
 }
 
 /** Stands for Gemini's delimiters, since it too is one token and never merges with its neighbours. */

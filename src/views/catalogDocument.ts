@@ -7,9 +7,8 @@ import { CATALOG_PREFIX } from '../report/finding';
 import { foreignTools, type ShownFinding } from './serverFindings';
 
 /** A server's catalog as the JSON of a `tools/list` result. */
-export function catalogText({ scan }: Analysis, server: string): string | undefined {
-  const definition = scan.servers.find((active) => active.definition.name === server)?.definition;
-  const catalog = definition && scan.context.measurementOf(definition).catalog;
+export function catalogText({ setup }: Analysis, server: string): string | undefined {
+  const catalog = setup.servers.find(({ definition }) => definition.name === server)?.catalog;
   return catalog && `${JSON.stringify({ instructions: catalog.instructions, tools: catalog.tools }, null, 2)}\n`;
 }
 

@@ -1,7 +1,7 @@
-import type { Changes } from '../analysis/changes';
+import type { Changes } from '../features/changes/changes';
 import { sum } from '../base/collections';
 import { escapeMarkdown, formatCount, formatSigned, plural } from '../base/wording';
-import { hasChanged, type Change } from '../budget/difference';
+import { hasChanged, type Change } from '../report/difference';
 import { formatTokens } from './figures';
 
 /** A line of the before-and-after table: the total or a group, an item, or a heading. */

@@ -1,5 +1,5 @@
 import type { Analysis, Summary } from '../analysis/analysis';
-import { totalOf } from '../budget/totals';
+import { totalOf } from '../report/totals';
 import { clientsInUse } from '../clients/registry';
 import { groupOf, GROUPS, type Group } from '../report/item';
 

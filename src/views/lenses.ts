@@ -1,9 +1,11 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Analysis } from '../analysis/analysis';
+import type { Session } from '../analysis/session';
 import { groupBy, sum } from '../base/collections';
 import { formatShare, plural, shortened } from '../base/wording';
-import { flattenParts, partsOf } from '../budget/parts';
-import { totalOf } from '../budget/totals';
+import { everyClient } from '../features/trial';
+import { flattenParts, partsOf } from '../report/parts';
+import { totalOf } from '../report/totals';
 import type { ScannedItem } from '../report/item';
 import { formatTokens } from './figures';
 
@@ -20,7 +22,24 @@ const AGENT_FILE =
 const AGENT_FOLDER =
   /[\\/]\.(claude|opencode|codex|gemini|github|cursor)[\\/]((rules|agents?|commands)[\\/].*\.(md|toml)|config\.toml)$|\.gemini[\\/]settings\.json$/;
 
-export function looksLikeAgentFile(path: string): boolean {
+/** The lenses on a file. Where the chosen client does not send it, they name the clients that do. */
+export async function lensesFor(session: Session, analysis: Analysis, path: string): Promise<Lens[]> {
+  const items = itemsIn(analysis, path);
+  const own = [...lensesOf(analysis, items), ...sourceLenses(analysis, path)];
+  if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(path))) return own;
+  const offers = (await everyClient(session, analysis)).flatMap((other) => switchLens(other, path) ?? []);
+  const isNested = /[\\/](AGENTS|CLAUDE|GEMINI)\.md$/.test(path) && path.startsWith(join(analysis.request.folder, '/'));
+  if (own.length > 0 || (offers.length === 0 && !isNested)) return [...own, ...offers];
+  return [
+    {
+      line: 1,
+      title: `${analysis.client.label} does not read this file${offers.length === 0 ? ' at the start' : ''}`,
+    },
+    ...offers,
+  ];
+}
+
+function looksLikeAgentFile(path: string): boolean {
   return AGENT_FILE.test(basename(path)) || AGENT_FOLDER.test(path);
 }
 
@@ -35,10 +54,10 @@ export function itemsIn({ items, place }: Analysis, path: string): ScannedItem[]
 
 /** The cost on the file, and on each heading, description and server entry in it. */
 export function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
-  const { summary, scan } = analysis;
+  const { summary, setup } = analysis;
   const byLine = groupBy(items, (item) => item.source?.line ?? 1);
   const entries = [...byLine].map(([line, members]) => entryLens(analysis, line, members));
-  const headings = items.flatMap((item) => (item.file ? flattenParts(partsOf(item, scan.context.counter)) : []));
+  const headings = items.flatMap((item) => (item.file ? flattenParts(partsOf(item, setup.context.counter)) : []));
   const isList = items.some(({ kind }) => kind === 'server' || kind === 'tool') && !byLine.has(1);
   const isPartial = items.some(({ tokens }) => tokens === null);
   return [
@@ -64,11 +83,11 @@ export function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Len
 }
 
 /** The cost on each description in source code, and an offer to measure once the code is newer than the catalog. */
-export function sourceLenses({ definedTools, scan, summary, place }: Analysis, path: string): Lens[] {
+export function sourceLenses({ definedTools, setup, summary, place }: Analysis, path: string): Lens[] {
   const tools = definedTools.filter(({ file }) => file.path === place.tree.realPath(path));
   const costs = tools.map(({ definition, source, item }) => {
     const tokens = formatTokens(
-      scan.context.counter.offline.tool({ ...definition, ...item?.tool, description: definition.description }),
+      setup.context.counter.offline.tool({ ...definition, ...item?.tool, description: definition.description }),
       { exact: false },
     );
     return {
@@ -97,7 +116,7 @@ function entryLens(analysis: Analysis, line: number, members: readonly [ScannedI
   const [first] = members;
   const { summary } = analysis;
   const tools = members.filter(({ tool }) => tool);
-  const loaded = sum(members.map(({ loadedTokens }) => loadedTokens ?? 0));
+  const loaded = sum(members.map(({ loadedTokens }) => loadedTokens?.() ?? 0));
   const onceLoaded = loaded > 0 ? ` · ${formatTokens(loaded, summary)} once loaded` : '';
   const reason = shortened(first.reason ?? '', 140);
   if (first.tokens === null)

@@ -1,6 +1,6 @@
 import { escapeMarkdown } from '../base/wording';
-import type { Review } from '../evals/review';
-import type { Verdict } from '../evals/review/verdict';
+import type { Review } from '../features/evals/review';
+import type { Verdict } from '../features/evals/review/verdict';
 
 export function verdictLabel({ dimension, verdict, stale }: Verdict): string {
   return `${dimension}: ${verdict}${stale ? ' (stale)' : ''}`;

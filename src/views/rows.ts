@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { groupBy, sum } from '../base/collections';
-import { partsOf, type Part } from '../budget/parts';
-import { totalOf } from '../budget/totals';
+import { partsOf, type Part } from '../report/parts';
+import { totalOf } from '../report/totals';
 import type { Location } from '../formats/text';
 import { groupOf, type ItemKind, type ScannedItem } from '../report/item';
 import type { Counter } from '../tokens/counter';
@@ -18,19 +18,18 @@ export interface Row {
   readonly partial?: boolean;
   /** Set for what costs nothing up front. */
   readonly idle?: boolean;
-  readonly loadedTokens?: number;
+  readonly loadedTokens?: () => number;
   readonly reason?: string;
   readonly measuredAt?: string;
   readonly source?: Location;
   /** The items that it stands for, its children's included. */
   readonly itemIds: readonly string[];
-  /** Absent for a leaf. */
-  readonly children?: () => readonly Row[];
+  /** Absent for a leaf. Past the first `shown`, rows of equal cost are in any order. */
+  readonly children?: (shown?: number) => readonly Row[];
 }
 
 /** Groups, heaviest first, and at the end what is not loaded. */
-export function rowsOf({ items, scan }: Pick<Analysis, 'items' | 'scan'>): Row[] {
-  const { counter } = scan.context;
+export function rowsOf({ items, counter }: Pick<Analysis, 'items' | 'counter'>): Row[] {
   const idle = items.filter(isIdle);
   const groups = [
     ...groupBy(
@@ -38,8 +37,13 @@ export function rowsOf({ items, scan }: Pick<Analysis, 'items' | 'scan'>): Row[]
       groupOf,
     ),
   ].map(([group, members]) =>
-    parentRow({ id: `group:${group}`, label: group, kind: 'group' }, members, () =>
-      group === 'Tools' ? serverRows(members, counter) : heaviestFirst(members.map((item) => itemRow(item, counter))),
+    parentRow({ id: `group:${group}`, label: group, kind: 'group' }, members, (shown) =>
+      group === 'Tools'
+        ? serverRows(members, counter)
+        : heaviestFirst(
+            members.map((item) => itemRow(item, counter)),
+            shown,
+          ),
     ),
   );
   const idleRows = (): Row[] =>
@@ -65,10 +69,13 @@ function isIdle(item: ScannedItem): boolean {
   return item.tokens === 0 && item.load !== 'always' && !item.tool;
 }
 
-function heaviestFirst(rows: readonly Row[]): Row[] {
-  return rows.toSorted(
-    (a, b) => (b.tokens ?? Infinity) - (a.tokens ?? Infinity) || (b.loadedTokens ?? 0) - (a.loadedTokens ?? 0),
-  );
+/** Ties go to what costs more once loaded. That takes a count, so it is done only among the rows that are shown. */
+function heaviestFirst(rows: readonly Row[], shown = Infinity): Row[] {
+  const costOf = (row?: Row): number => (row ? (row.tokens ?? Infinity) : -Infinity);
+  const sorted = rows.toSorted((a, b) => costOf(b) - costOf(a) || 0);
+  const least = costOf(sorted[shown - 1]);
+  const loadedOf = (row: Row): number => (costOf(row) < least ? 0 : (row.loadedTokens?.() ?? 0));
+  return sorted.sort((a, b) => costOf(b) - costOf(a) || loadedOf(b) - loadedOf(a));
 }
 
 function parentRow(
@@ -104,7 +111,7 @@ function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
       );
     const deferred = own.filter(({ load }) => load === 'on-demand');
     const loadedTokens =
-      deferred.length > 0 ? sum(own.map((item) => item.loadedTokens ?? item.tokens ?? 0)) : undefined;
+      deferred.length > 0 ? (): number => sum(own.map((item) => item.loadedTokens?.() ?? item.tokens ?? 0)) : undefined;
     const { reason, measuredAt, source } = server ?? { source: own[0].source };
     return parentRow(
       { id: server?.id ?? `tools:${name}`, label: name, kind: 'server', reason, measuredAt, source, loadedTokens },

@@ -4,13 +4,13 @@ import { version } from '../../package.json';
 import { unique } from '../base/collections';
 import { isInside, relativeSlashed } from '../files/paths';
 import type { Location } from '../formats/text';
-import { RULES } from '../lint';
-import type { Finding } from '../report/finding';
+import type { ReportedFinding } from '../report/finding';
+import { ruleOf } from '../report/rules';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note' } as const;
 
 /** SARIF 2.1.0, with paths relative to the repository's root as code scanning expects. */
-export function sarifOf(findings: readonly Finding[], root: string): object {
+export function sarifOf(findings: readonly ReportedFinding[], root: string): object {
   const locationOf = ({ path, line, column, endLine, endColumn }: Location): object => {
     const uri =
       isAbsolute(path) && !isInside(root, path)
@@ -25,12 +25,15 @@ export function sarifOf(findings: readonly Finding[], root: string): object {
   };
   const rules = unique(findings.map(({ rule }) => rule)).map((id) => ({
     id,
-    shortDescription: { text: RULES.find((rule) => rule.id === id)?.summary ?? id },
+    shortDescription: { text: ruleOf(id).summary },
+    help: { text: `${ruleOf(id).summary} See ${ruleOf(id).docs} in Context Rent.` },
+    defaultConfiguration: { level: LEVELS[ruleOf(id).severity] },
   }));
   // In a SARIF message, square brackets make a link.
   const messageOf = (text: string): object => ({ text: text.replace(/[[\]]/g, '\\$&') });
-  const results = findings.map(({ rule, severity, message, source, related }) => ({
+  const results = findings.map(({ id, rule, severity, message, source, related }) => ({
     ruleId: rule,
+    partialFingerprints: { 'contextRentId/v1': id },
     level: LEVELS[severity],
     message: messageOf(message),
     locations: source ? [locationOf(source)] : [],

@@ -1,13 +1,13 @@
 import type { Analysis } from '../analysis/analysis';
 import { groupBy, unique, uniqueBy } from '../base/collections';
 import { listOf, plural } from '../base/wording';
-import type { Finding, Fix } from '../report/finding';
+import type { Finding, Fix, ReportedFinding } from '../report/finding';
 import type { Choice } from '../report/item';
 
 const MOST_PAIR_FIXES = 6;
 
 /** A finding as the editor shows it. */
-export interface ShownFinding extends Finding {
+export interface ShownFinding extends ReportedFinding {
   /** The server whose catalog document has the details. */
   readonly catalog?: string;
   /** The subjects of each finding that it stands for. */
@@ -16,7 +16,7 @@ export interface ShownFinding extends Finding {
 
 /** The tools that are described only by a server, by subject. */
 export function foreignTools(analysis: Analysis): Map<string, Choice> {
-  const entries = new Set(analysis.scan.servers.map(({ definition }) => definition.source));
+  const entries = new Set(analysis.setup.servers.map(({ definition }) => definition.source));
   const tools = analysis
     .lintInput()
     .choices.filter(({ kind, source }) => kind === 'tool' && source && entries.has(source));
@@ -58,7 +58,7 @@ export function summarised(analysis: Analysis): ShownFinding[] {
 
 function overlapSummary(
   analysis: Analysis,
-  group: readonly [Finding, ...Finding[]],
+  group: readonly [ReportedFinding, ...ReportedFinding[]],
   servers: readonly string[],
 ): Omit<ShownFinding, 'covers'> {
   const [first] = group;

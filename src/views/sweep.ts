@@ -1,6 +1,6 @@
 import { sum } from '../base/collections';
 import { formatCount, formatShare, plural } from '../base/wording';
-import type { Sweep, SweepPoint } from '../evals/sweep/results';
+import type { Sweep, SweepPoint } from '../features/evals/sweep/results';
 
 /** A row for each length, with a cell for each sweep. The sweeps have the same lengths. */
 export function sweepRows(sweeps: readonly Sweep[]): { label: string; cells: string[] }[] {

@@ -1,5 +1,5 @@
 import { formatCount, formatSigned, plural } from '../base/wording';
-import type { ItemUse, Usage } from '../usage/usage';
+import type { ItemUse, Usage } from '../features/usage/usage';
 
 export function useLine({ uses, tokensPerUse, neverUsedIn }: ItemUse): string | undefined {
   if (neverUsedIn !== undefined) return `Never used in ${plural(neverUsedIn, 'conversation')}`;

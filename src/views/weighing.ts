@@ -1,5 +1,5 @@
 import { formatShare, formatSigned, plural } from '../base/wording';
-import type { Weighing } from '../plan/weigh';
+import type { Weighing } from '../features/servers/weigh';
 import { clientName } from './figures';
 
 /** A header, and a row for each client. */

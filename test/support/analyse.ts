@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { reportOf } from '../../src/analysis/analysis';
-import { measureServers } from '../../src/analysis/measure';
+import { measureServers } from '../../src/features/servers/measure';
 import type { AnalysisRequest } from '../../src/analysis/request';
-import { Session } from '../../src/analysis/session';
+import { openSession } from '../../src/features/session';
 import { writeChanges } from '../../src/files/write';
 import { resolveEdits, type Edit } from '../../src/formats/edits';
 import { Scratch, type Files } from './workspace';
@@ -12,10 +12,10 @@ type Options = Partial<AnalysisRequest> & { measure?: boolean };
 /** Runs the real analysis, and checks that the rows add up. */
 export async function analyse(source: Scratch | Files, { measure, ...options }: Options = {}) {
   const scratch = source instanceof Scratch ? source : new Scratch(source);
-  const session = new Session(scratch.host);
+  const session = openSession(scratch.host);
   const request = { folder: scratch.dir, ...options };
   if (measure) {
-    const servers = (await session.analyse(request)).scan.servers.map(({ definition }) => definition);
+    const servers = (await session.analyse(request)).setup.servers.map(({ definition }) => definition);
     await measureServers(session, servers, { timeoutMs: 30_000 });
   }
   const analysis = await session.analyseFully(request);

@@ -1,5 +1,5 @@
-import { baselineChange } from '../../analysis/baseline';
-import { projectOnly } from '../../analysis/changes';
+import { baselineChange } from '../../features/changes/baseline';
+import { projectOnly } from '../../features/changes/changes';
 import { writeChanges } from '../../files/write';
 import { formatTotal } from '../../views/figures';
 import { printJson, printLines, shownPath } from '../output';

@@ -1,4 +1,4 @@
-import { planCeiling } from '../../analysis/setCeiling';
+import { planCeiling } from '../../features/ceilings/setCeiling';
 import { InputError } from '../../base/errors';
 import { formatCount, listOf } from '../../base/wording';
 import { writeChanges } from '../../files/write';

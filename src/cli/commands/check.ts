@@ -1,6 +1,6 @@
-import { check, type Check, type CheckedCeiling } from '../../analysis/check';
+import { check, type Check, type CheckedCeiling } from '../../features/ceilings/check';
 import { formatCount, formatShare, formatSigned, plural } from '../../base/wording';
-import type { Change } from '../../budget/difference';
+import type { Change } from '../../report/difference';
 import { formatTokens } from '../../views/figures';
 import { analyseForGate } from '../gate';
 import { printJson, printLines, table } from '../output';

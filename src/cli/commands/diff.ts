@@ -1,4 +1,4 @@
-import { changesSince } from '../../analysis/changes';
+import { changesSince } from '../../features/changes/changes';
 import { shortened } from '../../base/wording';
 import { CHANGE_COLUMNS, changeRows, changesMarkdown, changesNote, changesTitle } from '../../views/changes';
 import { printJson, printLines, table } from '../output';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { importCatalog } from '../../analysis/measure';
+import { importCatalog } from '../../features/servers/measure';
 import { plural } from '../../base/wording';
 import { printJson, printLines } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { lintCatalogs } from '../../analysis/catalogs';
+import { lintCatalogs } from '../../features/servers/catalogs';
 import { groupBy } from '../../base/collections';
 import { plural } from '../../base/wording';
 import { withOverlay, type Overlay } from '../../files/overlay';
 import { writeAtomically, writeChanges } from '../../files/write';
-import { addedTokens, priceFixes, withPrice } from '../../plan/prices';
-import { planProjectFixes, planSafeFixes, type Linted } from '../../plan/safeFixes';
+import { addedTokens, priceFixes, withPrice } from '../../features/plan/prices';
+import { planProjectFixes, planSafeFixes, type Linted } from '../../features/plan/safeFixes';
 import { readProjectFile } from '../../project/projectFile';
 import type { Finding, Fix } from '../../report/finding';
 import { sarifOf } from '../../views/sarif';
@@ -48,7 +48,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const findings = catalogs ? (await lintWith({})).findings : analysis.findings();
   const priced = async (fixes: readonly Fix[]): Promise<Fix[]> =>
     catalogs
-      ? fixes.map((fix) => withPrice(fix, addedTokens(fix.edits, analysis.scan.context.counter.offline)))
+      ? fixes.map((fix) => withPrice(fix, addedTokens(fix.edits, analysis.counter.offline)))
       : (await priceFixes(session, analysis, fixes)).map(({ changes: _, ...fix }) => fix);
 
   const shown = findings.filter(({ severity }) => options.all || severity !== 'hint');

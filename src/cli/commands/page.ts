@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { changesSince } from '../../analysis/changes';
-import { reviewIfBegun } from '../../evals/review';
+import { changesSince } from '../../features/changes/changes';
+import { reviewIfBegun } from '../../features/evals/review';
 import { writeAtomically } from '../../files/write';
-import { everyClient } from '../../plan/trial';
+import { everyClient } from '../../features/trial';
 import { pageDataOf } from '../../views/page/data';
 import { renderPage } from '../../views/page/page';
 import { printJson, printLines } from '../output';

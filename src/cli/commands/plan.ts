@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { usageOf } from '../../analysis/usage';
+import { usageOf } from '../../features/usage/index';
 import { formatCount, formatShare } from '../../base/wording';
-import { differenceOf, weightsOf } from '../../budget/difference';
+import { differenceOf, weightsOf } from '../../report/difference';
 import { writeChanges } from '../../files/write';
-import { planOf, stepsById, trySteps, type Step } from '../../plan/plan';
-import { offlineAnalysis } from '../../plan/trial';
+import { planOf, stepsById, trySteps, type Step } from '../../features/plan/plan';
+import { offlineAnalysis } from '../../features/trial';
 import { formatTokens } from '../../views/figures';
 import { printJson, printLines, shownPath, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
@@ -20,12 +20,17 @@ export async function run(given: string | undefined, options: Options): Promise<
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
   const analysis = await offlineAnalysis(session, await workspace.analyse());
-  const plan = await planOf(session, analysis, options.logs ? await usageOf(session, analysis) : undefined);
+  const plan = await planOf(
+    session,
+    analysis,
+    options.logs ? await usageOf(session, analysis) : undefined,
+    showProgress,
+  );
   const steps = await stepsById(session, analysis, plan, options.apply?.filter((word) => word !== trailing) ?? ['all']);
   const { changes, analysis: after } = await trySteps(session, analysis, steps);
   if (options.apply) writeChanges(changes);
 
-  const { summary, place, scan } = analysis;
+  const { summary, place, setup } = analysis;
   const written = options.apply && changes.map(({ path }) => shownPath(path, place.cwd));
   const optional = options.apply ? [] : plan.optional;
   if (options.json) {
@@ -54,8 +59,8 @@ export async function run(given: string | undefined, options: Options): Promise<
   ];
   if (steps.length === 0) return printLines([`Nothing to cut was found for ${summary.clientLabel}.`, ...closing]);
   const { groups } = differenceOf(
-    weightsOf(analysis.items, scan.context.counter),
-    weightsOf(after.items, scan.context.counter),
+    weightsOf(analysis.items, setup.context.counter),
+    weightsOf(after.items, setup.context.counter),
   );
   const totals = [...groups, { group: 'Total', before: plan.before, after: after.summary.total }];
   printLines([
@@ -75,6 +80,11 @@ export async function run(given: string | undefined, options: Options): Promise<
       : ['Apply steps with: context-rent plan --apply ID... (or --apply all)']),
     ...closing,
   ]);
+}
+
+function showProgress(priced: number, steps: number): void {
+  if (process.stderr.isTTY)
+    process.stderr.write(`\r\x1b[K${priced < steps ? `Pricing step ${priced} of ${steps}` : ''}`);
 }
 
 function isPath(word: string): boolean {

@@ -1,16 +1,106 @@
-import { resolve } from 'node:path';
-import type { Disk } from '../../files/disk';
-import { currentHost, type Host } from '../../files/host';
-import { print, type Output } from '../output';
-import { cachedOutput } from '../outputCache';
-import type { ReportOptions } from '../reportOutput';
+import { reportOf, type Analysis } from '../../analysis/analysis';
+import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
+import { allClients } from '../../clients/registry';
+import { GROUPS } from '../../report/item';
+import { columnOf } from '../../views/comparison';
+import { clientName, conditions, formatTokens, formatTotal, headline } from '../../views/figures';
+import { rowsOf, type Row } from '../../views/rows';
+import { findingLine, printJson, printLines, table } from '../output';
+import { Workspace, type CommonOptions } from '../workspace';
+
+interface ReportOptions extends CommonOptions {
+  readonly text?: boolean;
+  readonly all?: boolean;
+}
+
+const MOST_ROWS = 10;
+const MOST_FINDINGS = 5;
+const LEVEL_WORDS = { ok: '', near: ' (near the limit)', over: ' (over the limit)' } as const;
 
 export async function run(dir: string | undefined, options: ReportOptions): Promise<void> {
-  // The analysis is loaded only on a miss: loading it takes longer than the rest of a hit.
-  const compute = async (host?: Host, disk?: Disk): Promise<Output> =>
-    (await import('../reportOutput')).reportOutput(dir, options, { host, disk });
-  // Servers and the API answer from outside the files, and the user's own text is not for a cache.
-  const mayBeCached = !options.measure && options.counter !== 'api' && !options.text;
-  const call = [resolve(), dir, options];
-  print(await (mayBeCached ? cachedOutput(currentHost(options.home), call, compute) : compute()));
+  const workspace = new Workspace(dir, options);
+  if (options.client === 'all') return compare(workspace, options);
+  const analysis = await workspace.analyse();
+  if (options.json) printJson(reportOf(analysis, options.text), analysis.place.cwd);
+  else printLines(reportLines(analysis, options));
+}
+
+async function compare(workspace: Workspace, options: ReportOptions): Promise<void> {
+  const { project, place } = await workspace.session.analyse({
+    ...workspace.request,
+    client: undefined,
+    clientVersion: undefined,
+  });
+  const analyses = await workspace.analyseEach(
+    allClients(project).map(({ id }) => ({ client: id, clientVersion: undefined })),
+  );
+  if (options.json)
+    return printJson({ version: 1, clients: analyses.map((analysis) => reportOf(analysis, options.text)) }, place.cwd);
+  const columns = analyses.map(columnOf);
+  const groups = GROUPS.filter((_, index) => columns.some((column) => column.groups[index]?.tokens !== 0));
+  const rows = columns.map(({ summary, groups: own }) => [
+    clientName(summary),
+    formatTotal(summary),
+    formatShare(summary.share),
+    ...own.filter(({ group }) => groups.includes(group)).map(({ tokens }) => formatTokens(tokens, summary)),
+    [
+      summary.clientVersion,
+      summary.model,
+      `${formatCompact(summary.window)}${summary.windowAssumed ? ' assumed' : ''}`,
+      summary.counter,
+    ]
+      .filter(Boolean)
+      .join(', '),
+  ]);
+  const header = ['Agent', 'Total', 'Share', ...groups, 'Version, model, window, counter'];
+  printLines(table([header, ...rows], `l${'r'.repeat(header.length - 2)}`));
+}
+
+function reportLines(analysis: Analysis, options: ReportOptions): string[] {
+  const { summary, place, setup, items } = analysis;
+  const cells = rowsOf(analysis).flatMap((row) => rowCells(analysis, row, 0, options.all ?? false));
+  const serious = analysis.problems();
+  const isUnmeasured = items.some(
+    ({ id, tokens }) => tokens === null && setup.servers.some(({ itemId }) => itemId === id),
+  );
+  const paragraphs = [
+    [`${clientName(summary)} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}`],
+    table([['Item', 'Tokens', 'Share', ''], ...cells], 'lrr'),
+    table(conditions(summary), 'l'),
+    [
+      ...summary.notes,
+      ...(isUnmeasured && !options.measure ? ['Add --measure to start the MCP servers and count their tools.'] : []),
+    ],
+    serious.slice(0, MOST_FINDINGS).map((finding) => findingLine(finding, place.cwd)),
+    serious.length > MOST_FINDINGS
+      ? [`${plural(serious.length - MOST_FINDINGS, 'more finding')}: run "context-rent lint".`]
+      : [],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index === 0 ? lines : ['', ...lines]));
+}
+
+function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): string[][] {
+  const { summary } = analysis;
+  const indent = '  '.repeat(depth);
+  const figures = row.idle
+    ? ['', '']
+    : [formatTokens(row.tokens, summary), row.tokens ? formatShare(row.tokens / summary.window) : ''];
+  const loadedTokens = row.loadedTokens?.();
+  const loaded = loadedTokens ? `${formatTokens(loadedTokens, summary)} once loaded` : '';
+  const remark = row.idle || row.tokens === null ? row.reason?.replace(/^Not measured: /, '') : loaded;
+  const opens = all || depth === 0 || row.kind === 'server';
+  const most = all ? Infinity : depth === 0 ? MOST_ROWS : MOST_ROWS / 2;
+  const children = opens ? (row.children?.(most) ?? []) : [];
+  const shown = children.slice(0, most);
+  const rest = children.slice(shown.length);
+  const restTokens = rest.reduce((total, { tokens }) => total + (tokens ?? 0), 0);
+  return [
+    [indent + shortened(row.label, 56), ...figures, remark ?? ''],
+    ...shown.flatMap((child) => rowCells(analysis, child, depth + 1, all)),
+    ...(rest.length > 0
+      ? [[`${indent}  and ${rest.length} more`, row.idle ? '' : formatTokens(restTokens, summary), '', '']]
+      : []),
+  ];
 }

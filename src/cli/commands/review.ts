@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { reviewOf } from '../../evals/review';
-import { readCases } from '../../evals/selection/cases';
+import { reviewOf } from '../../features/evals/review';
+import { readCases } from '../../features/evals/selection/cases';
 import { reviewLines } from '../../views/review';
 import { printJson, printLines } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';

@@ -1,5 +1,5 @@
-import { serversFailingCheck } from '../../analysis/forecast';
-import { planSnapshot } from '../../analysis/snapshot';
+import { serversFailingCheck } from '../../features/ceilings/forecast';
+import { planSnapshot } from '../../features/ceilings/snapshot';
 import { plural } from '../../base/wording';
 import { writeChanges } from '../../files/write';
 import { analyseForGate, noteMissing } from '../gate';

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis';
-import { usageOf } from '../../analysis/usage';
+import { usageOf } from '../../features/usage/index';
 import { formatCompact, formatCount, formatShare, plural, shortened } from '../../base/wording';
-import type { Usage } from '../../usage/usage';
+import type { Usage } from '../../features/usage/usage';
 import { firstTurnLine, useLine } from '../../views/usage';
 import { printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';

@@ -3,7 +3,7 @@ import { plural } from '../../base/wording';
 import { readInputFile } from '../../files/disk';
 import { stemOf } from '../../files/paths';
 import { catalogOfFile } from '../../mcp/cache';
-import { candidateServer, catalogOfCandidate, weigh } from '../../plan/weigh';
+import { candidateServer, catalogOfCandidate, weigh } from '../../features/servers/weigh';
 import { weighingRows } from '../../views/weighing';
 import { printJson, printLines, table } from '../output';
 import { untilInterrupted, Workspace, type CommonOptions } from '../workspace';

@@ -19,7 +19,6 @@ export function reportUnscopedRule(scan: Scan, file: TextFile, importer: TextFil
   const report = (at: TextFile, span: Span | undefined, why: string, fix?: Fix): void => {
     scan.report({
       rule: 'always-loaded',
-      severity: 'warning',
       message: `${name} is sent on every turn: ${why}`,
       subjects: [name],
       source: locate(at, span),

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { asArray, asObject, asStrings, isObject, valueAt } from '../../base/values';
-import { layered } from '../../files/environment';
 import { ancestors } from '../../files/paths';
 import type { Edit } from '../../formats/edits';
 import { locate } from '../../formats/text';
@@ -110,9 +109,9 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
     written.transport === 'stdio' ? { ...written, env: { ...settings.configuredEnv, ...written.env } } : written;
   const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(pluginFolder && { CLAUDE_PLUGIN_ROOT: pluginFolder }) };
   const definition = defineServer(
-    { name, source, inheritedEnv: layered(host.env, own) },
+    { name, source, inheritedEnv: { ...host.env, ...own } },
     launch,
-    shellVariables(layered(settings.env, own), 'literal'),
+    shellVariables({ ...settings.env, ...own }, 'literal'),
   );
   const scope = scan.scopeOf(source.path);
   const offSwitch =

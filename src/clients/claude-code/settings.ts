@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { unique } from '../../base/collections';
 import { asObject, asStringMap, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
-import { layered, type Environment } from '../../files/environment';
+import type { Environment } from '../../files/environment';
 import { homeFolder, pathsOf, type Host } from '../../files/host';
 import { toSlashes } from '../../files/paths';
 import { asMeant, readIfPossible } from '../../files/tree';
@@ -56,7 +56,7 @@ export class Settings {
     this.user = asObject(this.documents.find(({ file }) => file.path === userPath)?.value);
     this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
     this.configuredEnv = asStringMap(this.merged.env);
-    this.env = layered(place.host.env, this.configuredEnv);
+    this.env = { ...place.host.env, ...this.configuredEnv };
     this.denied = this.list('permissions', 'deny');
     [this.state] = scan
       ? readConfigs(place, [statePath(place.host)], 'json', scan, 'which then loses the servers in it')

@@ -61,7 +61,6 @@ export function overBudget(
     const raised = Math.ceil((1000 * fraction * needed) / budget) / 1000;
     scan.report({
       rule: 'listing-budget',
-      severity: 'warning',
       message: `The skill listing is over Claude Code's budget of ${formatCount(budget)} characters, so ${plural(dropped.size, 'skill')} of ${entries.length} will be sent without a description. Which ones depends on how often each is used.`,
       subjects: [...dropped].map(({ skill }) => skill.name),
       source: problemSource(first.skill.file),

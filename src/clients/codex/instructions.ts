@@ -123,7 +123,6 @@ function reportRepeats(scan: Scan, items: readonly ScannedItem[]): void {
     if (!first || first === item) continue;
     scan.report({
       rule: 'sent-twice',
-      severity: 'warning',
       message: `Codex sends the same text twice, as ${first.name} and as ${item.name}.`,
       subjects: [item.name, first.name],
       source: item.source,

@@ -53,7 +53,7 @@ export function scanRoles(scan: Scan, config: Config, builtIn: BuiltIn): void {
         choice,
         load: 'on-demand',
         tokens: 0,
-        loadedTokens: tokens,
+        loadedTokens: () => tokens,
         reason: 'On this model, the tool that lists roles is deferred.',
       });
     const loadedTokens = scan.countLoaded(asString(fields.developer_instructions) ?? '');
@@ -124,6 +124,6 @@ function roleOf(scan: Scan, label: string, fields: JsonObject, source: Location,
   const reason = `Codex leaves it out: ${why}.`;
   scan.add({ kind: 'subagent', name, source, load: 'never', tokens: 0, reason });
   const message = `Codex leaves out the role ${name} in ${scan.nameOf(source.path)}: ${why}.`;
-  scan.report({ rule: 'rejected', severity: 'warning', message, subjects: [name], source });
+  scan.report({ rule: 'rejected', message, subjects: [name], source });
   return [];
 }

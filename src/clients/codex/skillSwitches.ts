@@ -65,7 +65,6 @@ function reportIgnored(scan: Scan, config: Config, skill: Skill): void {
   if (!rule && !isYes(frontMatter.repaired?.[FOREIGN_SWITCH])) return;
   scan.report({
     rule: 'ignored-switch',
-    severity: 'warning',
     message: `Codex ignores ${rule ? "[[skills.config]] in a project's file" : `"${FOREIGN_SWITCH}"`}, so ${name} is still listed.`,
     subjects: [name],
     source: rule ?? locate(file, frontMatter.keySpan(FOREIGN_SWITCH)),

@@ -168,7 +168,6 @@ function reportOverflow(
   const title = `Raise ${BUDGET.join('.')} to ${formatCount(LARGEST_CONFIGURED_BUDGET)}`;
   scan.report({
     rule: 'listing-budget',
-    severity: 'warning',
     message: `The skills do not fit Codex's listing budget of ${formatCount(budget)} tokens, so it ${loss}.`,
     subjects: losers.map(({ name }) => name),
     source: locate(losers[0].skill.file),
@@ -185,7 +184,6 @@ function reportCopies(scan: Scan, skills: readonly Skill[]): void {
     for (const copy of copies)
       scan.report({
         rule: 'sent-twice',
-        severity: 'warning',
         message: `Codex lists ${name} twice, from ${scan.nameOf(first.file.path)} and ${scan.nameOf(copy.file.path)}.`,
         subjects: [name],
         source: locate(copy.file),

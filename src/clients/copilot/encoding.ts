@@ -9,6 +9,6 @@ export function acceptsEncoding(scan: Scan, file: TextFile, kind?: ItemKind): bo
   if (file.validUtf8) return true;
   const { name } = addUnsentFile(scan, file, 'never', 'It is not saved as UTF-8.', kind);
   const message = `${scan.clientLabel} leaves out ${name}. Save it as UTF-8.`;
-  scan.report({ rule: 'wrong-encoding', severity: 'warning', message, subjects: [name], source: locate(file) });
+  scan.report({ rule: 'wrong-encoding', message, subjects: [name], source: locate(file) });
   return false;
 }

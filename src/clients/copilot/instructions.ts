@@ -100,7 +100,6 @@ function reportRepeats(scan: Scan, sent: readonly TextFile[], imports: readonly 
           };
     scan.report({
       rule: 'sent-twice',
-      severity: 'warning',
       message: `${scan.clientLabel} sends the text of ${name} twice: ${why}.`,
       subjects: [name],
       source: locate(importer ?? file, span),

@@ -86,7 +86,6 @@ function reportUnscoped(scan: Scan, file: TextFile, fields: JsonObject): void {
   const key = name.includes('.claude/') ? 'paths' : 'applyTo';
   scan.report({
     rule: 'always-loaded',
-    severity: 'warning',
     message: `${name} is sent on every turn: ${scan.clientLabel} scopes rules with "${key}" and ignores "globs".`,
     subjects: [name],
     source: locate(file, span),

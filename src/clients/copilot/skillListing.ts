@@ -51,7 +51,6 @@ export function addListing(
   if (!overflow[0]) return;
   scan.report({
     rule: 'listing-budget',
-    severity: 'warning',
     message: `The skill listing is over ${scan.clientLabel}'s budget of ${formatCount(budget)} characters, so ${plural(overflow.length, 'skill')} of ${skills.length} will be sent without a description. Shorten descriptions, or turn off skills that you do not use.`,
     subjects: overflow.map(({ name }) => name),
     source: problemSource(overflow[0].file),

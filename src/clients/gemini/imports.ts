@@ -134,7 +134,6 @@ export function reportRepeat(scan: Scan, importer: TextFile, mention: Mention, i
   const text = importer.text.slice(line.start, line.end).trim() === `@${written}` ? '' : written;
   scan.report({
     rule: 'sent-twice',
-    severity: 'warning',
     message: `${scan.clientLabel} sends ${name} without this import too, so it is sent twice.`,
     subjects: [name],
     source: locate(importer, mention),

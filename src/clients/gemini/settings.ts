@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parse as parseDotEnv } from 'dotenv';
 import { unique } from '../../base/collections';
 import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
-import { layered, variableOf, type Environment } from '../../files/environment';
+import { variableOf, type Environment } from '../../files/environment';
 import { homeFolder, pathsOf, type Host } from '../../files/host';
 import { ancestors, resolveWritten } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
@@ -69,7 +69,7 @@ export class Settings {
       );
     this.documents = documents.filter(({ file }) => !file.bom);
     this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
-    this.env = layered(this.readDotEnv(), place.host.env);
+    this.env = { ...this.readDotEnv(), ...place.host.env };
   }
 
   value(...keys: KeyPath): unknown {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { asNumber, asObject, asString, valueAt, type JsonObject } from '../../base/values';
 import { homeFolder, pathsOf } from '../../files/host';
 import { isInside } from '../../files/paths';
-import { readDatabase, type Database, type Row } from '../../formats/sqlite/database';
+import { readDatabase, type Database, type Row } from './sqlite/database';
 import type { Place } from '../client';
 import type { LogEvent, LogFormat, StoredConversation } from '../logs';
 

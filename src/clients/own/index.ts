@@ -86,7 +86,6 @@ function addMissing(scan: Scan, key: 'system' | 'tools', written: string, source
   addUnreadable(scan, key, written, source);
   scan.report({
     rule: 'broken-file',
-    severity: 'error',
     message: `${written} is named in ${basename(source.path)} but matches no file.${didYouMean(nearestPath(tree, folder, pattern))}`,
     subjects: [written],
     source,

@@ -22,7 +22,7 @@ export function addSentFile(
   const name = scan.nameOf(file.path);
   if (file.utf16Text !== undefined) {
     const message = `${name} is saved as UTF-16, so ${scan.clientLabel} sends it as unreadable text. Save it as UTF-8.`;
-    scan.report({ rule: 'wrong-encoding', severity: 'warning', message, subjects: [name], source: locate(file) });
+    scan.report({ rule: 'wrong-encoding', message, subjects: [name], source: locate(file) });
   }
   return scan.add({
     kind,
@@ -61,7 +61,6 @@ export function reportLinkAsText(scan: Scan, file: TextFile, importOf?: (target:
   const text = importOf?.(target);
   scan.report({
     rule: 'link-as-text',
-    severity: 'warning',
     message: `${name} looks like a symbolic link that was checked out as text: ${scan.clientLabel} gets the name ${target}, not that file.`,
     subjects: [name],
     source: locate(file),
@@ -105,7 +104,6 @@ export function reportHidden(scan: Scan, file: TextFile, why: string, fixes?: re
   const name = scan.nameOf(file.path);
   scan.report({
     rule: 'hidden-instructions',
-    severity: 'warning',
     message: `${scan.clientLabel} does not read ${name}: ${why}`,
     subjects: [name],
     source: locate(file),
@@ -127,7 +125,6 @@ export function reportCut(
   });
   scan.report({
     rule: 'cut-off',
-    severity: 'warning',
     message: cut.message,
     subjects: [cut.subject ?? scan.nameOf(file.path)],
     source,

@@ -93,7 +93,6 @@ export function addRejected(
   const message = `${scan.clientLabel} leaves out the ${entry.kind} in ${scan.nameOf(entry.file.path)}: ${why}.`;
   scan.report({
     rule: 'rejected',
-    severity: 'warning',
     message,
     subjects: [entry.name],
     source: problemSource(entry.file),
@@ -191,6 +190,6 @@ function sourceOf(file: TextFile): Location {
   );
 }
 
-function bodyTokens(scan: Scan, file: TextFile): number {
+function bodyTokens(scan: Scan, file: TextFile): () => number {
   return scan.countLoaded(file.text.slice(parseFrontMatter(file).bodyStart));
 }

@@ -6,19 +6,13 @@ import type { DataDocument } from '../../formats/document';
 import { parseJson, type JsonDialect } from '../../formats/json';
 import { trailingCommaRemovals } from '../../formats/jsonEdits';
 import { locate, replaceSpans, restOfLine, startOfFile, type Location } from '../../formats/text';
-import type { ServerDefinition } from '../../mcp/definition';
-import type { Finding, Fix } from '../../report/finding';
+import { findingOf, type Finding, type Fix, type NewFinding } from '../../report/finding';
 import type { ScannedItem, Scope } from '../../report/item';
 import { tokensOfSize, type Size } from '../../tokens/counter';
 import type { Client, Lever, ScanContext } from '../client';
+import type { ActiveServer } from '../setup';
 
 export type NewItem = Omit<ScannedItem, 'id' | 'scope'> & { readonly scope?: Scope };
-
-/** A server that the client would start. */
-export interface ActiveServer {
-  readonly itemId: string;
-  readonly definition: ServerDefinition;
-}
 
 /** What one client finds in one place. Reading goes through here, so that a broken file is one finding. */
 export class Scan {
@@ -27,9 +21,7 @@ export class Scan {
   readonly servers: ActiveServer[] = [];
   readonly levers: Lever[] = [];
   readonly notes: string[] = [];
-  /** Environment variables that changed the count. */
   readonly variables = new Set<string>();
-  /** Whether the model can open a file of the project when it wants to. */
   canRead: (path: string) => boolean = () => true;
   private readonly idCounts = new Map<string, number>();
   private readonly brokenPaths = new Set<string>();
@@ -48,7 +40,7 @@ export class Scan {
       const cause = messageOf(error);
       this.addUnmeasured('The rest of the setup', cause);
       const message = `The setup of ${this.clientLabel} was not read to the end: ${cause}.`;
-      this.report({ rule: 'not-checked', severity: 'warning', message, subjects: [this.clientLabel] });
+      this.report({ rule: 'not-checked', message, subjects: [this.clientLabel] });
     }
   }
 
@@ -83,17 +75,17 @@ export class Scan {
     this.add({ kind: 'wrapper', name, scope, load: 'always', tokens });
   }
 
-  report(finding: Finding): void {
-    this.findings.push(finding);
+  report(finding: NewFinding): void {
+    this.findings.push(findingOf(finding));
   }
 
   count(text: string): number {
     return this.context.counter.text(text);
   }
 
-  /** For text that is not sent up front, which no counter may send anywhere. */
-  countLoaded(text: string): number {
-    return this.context.counter.offline.text(text);
+  /** For text that is not sent up front, which no counter may send anywhere. Most of these figures are never shown. */
+  countLoaded(text: string): () => number {
+    return () => this.context.counter.offline.text(text);
   }
 
   size(size: Size): number {
@@ -107,7 +99,6 @@ export class Scan {
       : 'user';
   }
 
-  /** Relative to the project, or starting with `~`. */
   nameOf(path: string): string {
     const { namedFrom, host } = this.context;
     if (this.scopeOf(path) === 'project') return relativeSlashed(namedFrom, path);
@@ -157,7 +148,6 @@ export class Scan {
     const name = this.nameOf(source.path);
     this.report({
       rule: 'broken-file',
-      severity: 'error',
       message: `${name} ${complaint}.`,
       subjects: [name],
       source,

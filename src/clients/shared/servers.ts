@@ -50,7 +50,7 @@ export function addInactiveServer(
 export function addInvalidServer(scan: Scan, entry: Pick<ServerEntry, 'name' | 'source'>, why: string): void {
   addInactiveServer(scan, entry, `${scan.clientLabel} leaves it out: ${why}.`);
   const message = `${scan.clientLabel} leaves out the server ${entry.name} in ${scan.nameOf(entry.source.path)}: ${why}.`;
-  scan.report({ rule: 'rejected', severity: 'warning', message, subjects: [entry.name], source: entry.source });
+  scan.report({ rule: 'rejected', message, subjects: [entry.name], source: entry.source });
 }
 
 /** Reports `"disabled": true` or `"enabled": false` on an entry, where this client pays no heed to that key. */
@@ -64,7 +64,6 @@ export function reportIgnoredSwitch(
   if (!key) return;
   scan.report({
     rule: 'ignored-switch',
-    severity: 'warning',
     message: `${scan.clientLabel} ignores "${key}" here, so ${entry.name} still loads.`,
     subjects: [entry.name],
     source: locateKey(entry.document, [...entry.keys, key]),
@@ -119,7 +118,7 @@ export function addServer(scan: Scan, definition: ServerDefinition, treatment: S
     measuredAt: catalog && measurement.date,
     offSwitch: treatment.offSwitch,
   });
-  scan.servers.push({ itemId: item.id, definition });
+  scan.servers.push({ itemId: item.id, definition, catalog });
   return {
     item,
     catalog,
@@ -180,7 +179,7 @@ export function addTool(
       ...chosen,
       ...deferred,
       load: 'on-demand',
-      loadedTokens: counter.offline.tool(sent) + extraTokens,
+      loadedTokens: () => counter.offline.tool(sent) + extraTokens,
     });
   return scan.add({ ...chosen, load: 'always', tokens: counter.tool(sent) + extraTokens });
 }

@@ -82,7 +82,6 @@ function scanSkills(scan: Scan, settings: Settings): void {
   if (bare[0])
     scan.report({
       rule: 'listing-budget',
-      severity: 'warning',
       message,
       subjects: bare.map(({ name }) => name),
       source: problemSource(bare[0].file),

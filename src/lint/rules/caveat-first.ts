@@ -10,11 +10,9 @@ const PURPOSE = /^[\s*_]*(?:always |you must )?(?:use|invoke|usa|usar)\b/i;
 
 export const caveatFirst: Rule = {
   id: 'caveat-first',
-  summary: 'A description opens with a caveat before it says what the thing does.',
   check: ({ choices }) =>
     reportFaults(choices, {
       rule: caveatFirst.id,
-      severity: 'info',
       faultOf: ({ description }) =>
         opensWithCaveat(description)
           ? 'opens with a caveat. Say what it does first: the opening is what survives a cut listing'

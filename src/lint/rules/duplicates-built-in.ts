@@ -42,7 +42,6 @@ const ELSEWHERE_PARAMETER =
 
 export const duplicatesBuiltIn: Rule = {
   id: 'duplicates-built-in',
-  summary: "A tool repeats what the client's built-in tools do.",
   check(input) {
     const abilities = ABILITIES.filter(({ ability }) => input.abilities.includes(ability));
     const repeats = toolsOf(input).flatMap((tool) => {

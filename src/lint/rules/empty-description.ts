@@ -5,11 +5,9 @@ const PLACEHOLDER = /^(?:todo|tbd|fixme|n\/a|none|null|undefined|(?:no )?descrip
 
 export const emptyDescription: Rule = {
   id: 'empty-description',
-  summary: 'A description is missing, or is only a placeholder.',
   check: ({ choices }) =>
     reportFaults(choices, {
       rule: emptyDescription.id,
-      severity: 'warning',
       faultOf: ({ description }) =>
         isEmpty(description) ? 'has no description, so a model has only its name to go by' : undefined,
       ofSeveral: 'have no description, so a model has only their names to go by',

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { listOf } from '../../base/wording';
-import type { Finding, Severity } from '../../report/finding';
+import type { Finding } from '../../report/finding';
+import type { Severity } from '../../report/rules';
 import type { Choice } from '../../report/item';
 import { redirectFix } from '../fixes';
 import { hasWhenNot } from '../language/guidance';
@@ -12,7 +13,7 @@ const MOST_NAMED = 4;
 
 export const missingWhenNot: Rule = {
   id: 'missing-when-not',
-  summary: 'A description does not say when not to use it.',
+  worst: 'warning',
   check(input) {
     const names = new Set(input.choices.flatMap(({ name, sentName }) => [name, sentName]));
     const sides = openRivalries(input).flatMap(({ a, b }) => [

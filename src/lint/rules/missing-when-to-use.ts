@@ -6,11 +6,9 @@ import { isKnownLanguage } from './shared/words';
 
 export const missingWhenToUse: Rule = {
   id: 'missing-when-to-use',
-  summary: 'A description says what the thing does, but not when to use it.',
   check: ({ choices }) =>
     reportFaults(choices, {
       rule: missingWhenToUse.id,
-      severity: 'hint',
       faultOf: ({ description }) =>
         isKnownLanguage(description) && !isEmpty(description) && !hasWhenToUse(description)
           ? 'does not say when to use it'

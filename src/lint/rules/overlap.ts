@@ -10,7 +10,6 @@ const MOST_TERMS = 4;
 
 export const overlap: Rule = {
   id: 'overlap',
-  summary: 'A model could pick either of two tools, skills or subagents, and neither says how to choose.',
   check: (input) => openRivalries(input).map((rivalry) => findingOf(input, rivalry)),
 };
 

@@ -8,11 +8,9 @@ const LONGEST: Readonly<Record<Choice['kind'], number>> = { tool: 2048, subagent
 
 export const oversizedDescription: Rule = {
   id: 'oversized-description',
-  summary: 'A description is far longer than choosing it needs.',
   check: ({ choices }) =>
     reportFaults(choices, {
       rule: oversizedDescription.id,
-      severity: 'info',
       faultOf: ({ kind, description: { length } }) =>
         length > LONGEST[kind]
           ? `has a description of ${formatCount(length)} characters. Over ${formatCount(LONGEST[kind])}, keep what helps to choose it and move the rest to ${kind === 'tool' ? 'its parameters or results' : 'its body'}`

@@ -44,7 +44,6 @@ const claimsIn = memoByText((text): Claim[] =>
 
 export const schemaMismatch: Rule = {
   id: 'schema-mismatch',
-  summary: 'A description states a default or a limit that the schema contradicts.',
   check: (input) => toolsOf(input).flatMap(mismatchesOf),
 };
 

@@ -7,7 +7,7 @@ const VERY_MANY = 100;
 
 export const tooManyTools: Rule = {
   id: 'too-many-tools',
-  summary: 'More tools are in context than models tend to choose well among.',
+  worst: 'warning',
   check({ toolsInContext }) {
     const count = toolsInContext.length;
     if (count <= MANY) return [];

@@ -19,7 +19,6 @@ const ACTIONS = wordSet(
 
 export const toolFamily: Rule = {
   id: 'tool-family',
-  summary: 'Near-identical tools could be one tool with a parameter.',
   check(input) {
     const members = toolsOf(input).flatMap((tool) => patternsOf(tool).map((key) => ({ key, tool })));
     const candidates = [...groupBy(members, ({ key }) => key).values()].filter(({ length }) => length >= SMALLEST);

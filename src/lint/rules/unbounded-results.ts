@@ -15,11 +15,9 @@ const STATED_BOUND =
 
 export const unboundedResults: Rule = {
   id: 'unbounded-results',
-  summary: 'A list or search tool has no limit and no paging.',
   check: (input) =>
     reportFaults(toolsOf(input), {
       rule: unboundedResults.id,
-      severity: 'info',
       faultOf: (tool) =>
         isUnbounded(tool) ? 'has no limit or paging, so one large result can fill the context' : undefined,
       ofSeveral: 'have no limit or paging, so one large result can fill the context',

@@ -12,11 +12,9 @@ const PLAIN = wordSet(
 
 export const undocumentedOutput: Rule = {
   id: 'undocumented-output',
-  summary: 'Fields of an output schema have no explanation.',
   check: (input) =>
     reportFaults(toolsOf(input), {
       rule: undocumentedOutput.id,
-      severity: 'hint',
       faultOf(tool) {
         const names = unexplainedFields(tool);
         return names.length > 0 ? `does not explain ${listOf(names)} in its output schema` : undefined;

@@ -27,7 +27,6 @@ const BUILT_IN = wordSet(
 
 export const unknownTool: Rule = {
   id: 'unknown-tool',
-  summary: 'A description, prompt, skill or instruction names a tool that does not exist.',
   check(input) {
     const tools = toolsOf(input);
     const servers = groupBy(tools, ({ group }) => plain(group));

@@ -16,11 +16,9 @@ const FILLER = wordSet(
 
 export const vagueDescription: Rule = {
   id: 'vague-description',
-  summary: 'A description says nothing that the name does not.',
   check: ({ choices }) =>
     reportFaults(choices, {
       rule: vagueDescription.id,
-      severity: 'info',
       faultOf: (choice) =>
         isVague(choice)
           ? 'has a description that adds nothing to its name. Say what it acts on and what comes back'

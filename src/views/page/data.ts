@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { Analysis, Summary } from '../../analysis/analysis';
-import type { Changes } from '../../analysis/changes';
-import { DEFAULT_LEVELS, type Levels } from '../../budget/totals';
-import type { Review } from '../../evals/review';
+import type { Changes } from '../../features/changes/changes';
+import { DEFAULT_LEVELS, type Levels } from '../../report/totals';
+import type { Review } from '../../features/evals/review';
 import { plainItem, type Item } from '../../report/item';
-import type { Usage } from '../../usage/usage';
+import type { Usage } from '../../features/usage/usage';
 import { columnOf, type ClientColumn } from '../comparison';
 import type { Html } from './html';
 

@@ -1,4 +1,4 @@
-import { sweepDifference, type Sweep, type SweepPair } from '../../evals/sweep/results';
+import { sweepDifference, type Sweep, type SweepPair } from '../../features/evals/sweep/results';
 import { sweepNotes } from '../sweep';
 import type { Section } from './data';
 import { html } from './html';

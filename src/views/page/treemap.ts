@@ -1,7 +1,7 @@
 import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy';
 import { groupBy } from '../../base/collections';
 import { formatShare, plural, shortened } from '../../base/wording';
-import { qualifiedName } from '../../budget/difference';
+import { qualifiedName } from '../../report/difference';
 import { groupOf, GROUPS, type Item } from '../../report/item';
 import { formatTokens } from '../figures';
 import type { PageData, Section } from './data';

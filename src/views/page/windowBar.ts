@@ -1,5 +1,5 @@
 import { formatCount, formatShare } from '../../base/wording';
-import { totalOf } from '../../budget/totals';
+import { totalOf } from '../../report/totals';
 import { groupOf, GROUPS } from '../../report/item';
 import { formatTokens, headline } from '../figures';
 import type { PageData, Section } from './data';

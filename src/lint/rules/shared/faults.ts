@@ -1,13 +1,12 @@
 import { groupBy } from '../../../base/collections';
 import { listOf } from '../../../base/wording';
-import type { Finding, Severity } from '../../../report/finding';
+import type { Finding } from '../../../report/finding';
 import type { Choice } from '../../../report/item';
+import { ruleOf, type RuleId } from '../../../report/rules';
 import type { LintInput } from '../../input';
 
 export interface Check {
-  readonly rule: string;
-  /** For the user's own text. Other people's gets a hint. */
-  readonly severity: Severity;
+  readonly rule: RuleId;
   /** What is wrong, as words that follow the subject; nothing if all is well. */
   faultOf(choice: Choice): string | undefined;
   /** The same for several of one server's tools, as words that follow their names. */
@@ -22,7 +21,7 @@ export function toolsOf({ choices }: LintInput): Choice[] {
   return choices.filter(({ kind }) => kind === 'tool');
 }
 
-/** One finding for each fault that the user can edit, and one for all those of someone else's server. */
+/** One finding for each fault that the user can edit, and one hint for all those of someone else's server. */
 export function reportFaults(choices: readonly Choice[], check: Check): Finding[] {
   const faults = choices.flatMap((choice) => {
     const fault = check.faultOf(choice);
@@ -33,7 +32,7 @@ export function reportFaults(choices: readonly Choice[], check: Check): Finding[
     const subjects = group.map((each) => each.choice.subject);
     return {
       rule: check.rule,
-      severity: isOwn(choice) ? check.severity : 'hint',
+      severity: isOwn(choice) ? ruleOf(check.rule).severity : 'hint',
       message: `${listOf(subjects)} ${group.length === 1 ? fault : check.ofSeveral}.`,
       subjects,
       source: choice.source,

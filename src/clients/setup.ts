@@ -1,0 +1,49 @@
+import type { Catalog, ServerDefinition } from '../mcp/definition';
+import type { Finding } from '../report/finding';
+import type { ScannedItem, Scope } from '../report/item';
+import type { Client, Lever, ScanContext } from './client';
+import { Scan } from './shared/scan';
+
+/** A server that the client would start. */
+export interface ActiveServer {
+  readonly itemId: string;
+  readonly definition: ServerDefinition;
+  readonly catalog?: Catalog;
+}
+
+/** All that one client finds in one place. Nothing is added to it afterwards. */
+export interface Setup {
+  readonly context: ScanContext;
+  readonly clientLabel: string;
+  readonly items: readonly ScannedItem[];
+  /** Before the project's dismissals and severities. */
+  readonly findings: readonly Finding[];
+  readonly servers: readonly ActiveServer[];
+  readonly levers: readonly Lever[];
+  readonly notes: readonly string[];
+  /** Environment variables that changed the count. */
+  readonly variables: readonly string[];
+  /** Whether the model can open a file of the project when it wants to. */
+  readonly canRead: (path: string) => boolean;
+  /** Relative to the project, or starting with `~`. */
+  readonly nameOf: (path: string) => string;
+  readonly scopeOf: (path: string) => Scope;
+}
+
+export function setupOf(client: Pick<Client, 'label' | 'scan'>, context: ScanContext): Setup {
+  const scan = new Scan(context, client.label);
+  scan.run(client);
+  return {
+    context,
+    clientLabel: client.label,
+    items: Object.freeze(scan.items),
+    findings: Object.freeze(scan.findings),
+    servers: scan.servers,
+    levers: scan.levers,
+    notes: scan.notes,
+    variables: [...scan.variables],
+    canRead: scan.canRead,
+    nameOf: (path) => scan.nameOf(path),
+    scopeOf: (path) => scan.scopeOf(path),
+  };
+}

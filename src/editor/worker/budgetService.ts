@@ -1,0 +1,95 @@
+import type { Analysis, Summary } from '../../analysis/analysis';
+import type { AnalysisRequest } from '../../analysis/request';
+import type { Session } from '../../analysis/session';
+import { InputError } from '../../base/errors';
+import { hasAgentConfig } from '../../clients/registry';
+import { findCasesFile } from '../../features/evals/casesFile';
+import type { Usage } from '../../features/usage/usage';
+import { rowsOf, type Row } from '../../views/rows';
+import type { Watcher } from './watcher';
+
+/** What the status bar needs. Lists stay in the worker until a view asks for them. */
+export interface Snapshot {
+  readonly summary: Summary;
+  readonly hasConfig: boolean;
+  /** The opened folder with links resolved, as paths in the analysis have it. */
+  readonly realFolder: string;
+  readonly groups: readonly Pick<Row, 'label' | 'tokens' | 'partial'>[];
+  readonly servers: number;
+  readonly unmeasuredServers: number;
+  readonly awaitsApi: boolean;
+  readonly hasCases: boolean;
+}
+
+/** Holds the analysis of the active folder, and keeps it watched. */
+export class BudgetService {
+  private latest?: Analysis;
+  private learnt?: { readonly folder: string; readonly client: string; readonly usage: Usage };
+
+  constructor(
+    readonly session: Session,
+    private readonly watcher: Watcher,
+  ) {}
+
+  get analysis(): Analysis {
+    if (!this.latest) throw new InputError('no folder has been analysed yet');
+    return this.latest;
+  }
+
+  /** What the logs say, if they were read for this folder and client. */
+  get usage(): Usage | undefined {
+    const { learnt, latest } = this;
+    return learnt?.folder === latest?.request.folder && learnt?.client === latest?.client.id
+      ? learnt?.usage
+      : undefined;
+  }
+
+  learn({ request, client }: Analysis, usage: Usage | undefined): void {
+    this.learnt = usage && { folder: request.folder, client: client.id, usage };
+  }
+
+  async refresh(request: AnalysisRequest): Promise<Snapshot> {
+    this.session.disk.sweep();
+    const analysis = await this.watcher.track(async () => {
+      const { learnt } = this;
+      const seen = learnt?.folder === request.folder ? learnt.usage.seen : undefined;
+      const first = await this.session.analyse({ ...request, seen }, this.watcher.observe);
+      // What one client's log said does not hold for another.
+      return seen && first.client.id !== learnt?.client ? this.session.analyse(request, this.watcher.observe) : first;
+    });
+    const { summary, place, project, items, setup, api } = analysis;
+    const groups = rowsOf(analysis);
+    this.latest = analysis;
+    this.watcher.waitFor(place.gitRoot);
+    return {
+      summary,
+      hasConfig: hasAgentConfig(place, project) || analysis.definedTools.length > 0,
+      realFolder: place.tree.realPath(request.folder),
+      groups: groups.filter(({ idle }) => !idle).map(({ label, tokens, partial }) => ({ label, tokens, partial })),
+      servers: setup.servers.length,
+      unmeasuredServers: items.filter(
+        ({ id, tokens }) => tokens === null && setup.servers.some(({ itemId }) => itemId === id),
+      ).length,
+      awaitsApi: api?.isProvisional ?? false,
+      hasCases: findCasesFile(analysis) !== undefined,
+    };
+  }
+
+  /** Whether typing in one of these files can change the result. */
+  concerns(paths: readonly string[]): boolean {
+    const tree = this.session.disk.view();
+    return paths.some((path) => this.watcher.concerns(path) || this.watcher.concerns(tree.realPath(path)));
+  }
+
+  /** Sends what the API has not counted yet, once it is saved. True if a refresh would now show something new. */
+  async refine(): Promise<boolean> {
+    const { api, summary } = this.analysis;
+    return (
+      api !== undefined && !this.hasUnsavedText() && ((await api.refine()) || api.failureNote !== summary.counterNote)
+    );
+  }
+
+  private hasUnsavedText(): boolean {
+    return this.concerns(Object.keys(this.analysis.request.overlay ?? {}));
+  }
+}

@@ -1,0 +1,70 @@
+import type { Analysis } from '../../analysis/analysis';
+import { baselineChange } from '../../features/changes/baseline';
+import { changesSince, projectOnly, type Changes } from '../../features/changes/changes';
+import { InputError } from '../../base/errors';
+import type { FileChange } from '../../files/write';
+import type { Location } from '../../formats/text';
+import { everyClient, offlineAnalysis } from '../../features/trial';
+import { changesMarkdown } from '../../views/changes';
+import { pageDataOf } from '../../views/page/data';
+import type { BudgetService } from './budgetService';
+
+export interface RenderedPage {
+  readonly html: string;
+  /** By the index that the page sends. */
+  readonly sources: readonly (Location | undefined)[];
+}
+
+/** Before and after, and the page. A revision runs git, so the editor passes one only in a trusted workspace. */
+export class ChangeService {
+  constructor(private readonly budget: BudgetService) {}
+
+  /** The tokens that each changed item has gained or lost since HEAD. Empty without git or a commit. Runs git. */
+  async growth(): Promise<Record<string, number>> {
+    const { analysis } = this.budget;
+    if (!analysis.place.gitRoot) return {};
+    const changes = await this.changes(analysis, 'HEAD').catch(asFailure);
+    if ('failure' in changes) return {};
+    return Object.fromEntries(changes.difference.items.flatMap(({ id, change }) => (change ? [[id, change]] : [])));
+  }
+
+  async markdown(base: string): Promise<string> {
+    return changesMarkdown(await this.changes(this.budget.analysis, base));
+  }
+
+  async pin(): Promise<FileChange> {
+    const { session, analysis } = this.budget;
+    return baselineChange(await projectOnly(session, await offlineAnalysis(session, analysis)));
+  }
+
+  /** A comparison that fails says so in its section, and the rest of the page stands. */
+  async page(base: string | undefined, nonce?: string): Promise<RenderedPage> {
+    const { session, analysis } = this.budget;
+    const { renderPage } = await import('../../views/page/page');
+    const isComparable = base !== undefined && (base !== 'HEAD' || analysis.place.gitRoot !== undefined);
+    const changes = isComparable ? await this.changes(analysis, base).catch(asFailure) : undefined;
+    const { reviewIfBegun } = await import('../../features/evals/review');
+    const review = await reviewIfBegun(
+      session,
+      await offlineAnalysis(session, analysis),
+      base === 'HEAD' ? undefined : base,
+    );
+    const data = {
+      ...pageDataOf(analysis, await everyClient(session, analysis), changes),
+      usage: this.budget.usage,
+      review,
+    };
+    return { html: renderPage(data, { nonce }), sources: data.items.map(({ source }) => source) };
+  }
+
+  /** Both sides are counted offline, so that no old or unsaved text is sent to the API. */
+  private async changes(analysis: Analysis, base: string): Promise<Changes> {
+    const { session } = this.budget;
+    return changesSince(session, await offlineAnalysis(session, analysis), base);
+  }
+}
+
+function asFailure(error: unknown): { failure: string } {
+  if (error instanceof InputError) return { failure: error.message };
+  throw error;
+}

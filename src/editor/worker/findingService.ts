@@ -1,0 +1,71 @@
+import { groupBy } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
+import type { FileChange } from '../../files/write';
+import { resolveEdits } from '../../formats/edits';
+import type { Location } from '../../formats/text';
+import { priceFixes, type PricedFix } from '../../features/plan/prices';
+import { projectFileEdits } from '../../project/projectFile';
+import { CATALOG_PREFIX } from '../../report/finding';
+import { catalogFindings, catalogText } from '../../views/catalogDocument';
+import { summarised, type ShownFinding } from '../../views/serverFindings';
+import type { BudgetService } from './budgetService';
+
+export type SentFinding = Omit<ShownFinding, 'fixes' | 'covers'> & { readonly source: Location };
+
+/** The Problems view stays usable, and the extension host quick, on a catalog of thousands. */
+const MOST_SENT = 1_000;
+
+const summarisedOnce = memoByObject(summarised);
+
+export class FindingService {
+  constructor(private readonly budget: BudgetService) {}
+
+  /**
+   * Each file's `SentFinding[]` as JSON, so that the editor can pass over an unchanged file without unpacking it.
+   * Hints show only in an open document, so the others are not sent across.
+   */
+  byFile(openPaths: readonly string[]): Map<string, string> {
+    const { tree } = this.budget.analysis.place;
+    const open = new Set(openPaths.map((path) => tree.realPath(path)));
+    const isOpen = ({ source }: ShownFinding): boolean => source !== undefined && open.has(tree.realPath(source.path));
+    const all = this.shown(openPaths);
+    const elsewhere = all.filter((finding) => finding.source && finding.severity !== 'hint' && !isOpen(finding));
+    const sent = [...all.filter(isOpen), ...elsewhere].slice(0, MOST_SENT).flatMap((finding): SentFinding[] => {
+      const { fixes: _, covers: _covers, source, ...rest } = finding;
+      return source ? [{ ...rest, source }] : [];
+    });
+    const files = groupBy(sent, ({ source }) => source.path);
+    return new Map([...files].map(([path, findings]) => [path, JSON.stringify(findings)]));
+  }
+
+  /** A fix is priced only now that someone asks for it. */
+  fixes(id: string, path: string): Promise<PricedFix[]> {
+    return priceFixes(this.budget.session, this.budget.analysis, this.find(id, path)?.fixes ?? []);
+  }
+
+  dismissal(id: string, path: string, reason: string): FileChange[] {
+    const { place, project } = this.budget.analysis;
+    const { rule, covers = [] } = this.find(id, path) ?? {};
+    return resolveEdits(
+      place.tree,
+      covers.flatMap((subjects) => projectFileEdits(project, 'add-to-list', ['ignore'], { rule, subjects, reason })),
+    );
+  }
+
+  catalogText(server: string): string | undefined {
+    return catalogText(this.budget.analysis, server);
+  }
+
+  private shown(openPaths: readonly string[]): ShownFinding[] {
+    const { analysis } = this.budget;
+    const catalogs = openPaths
+      .filter((path) => path.startsWith(CATALOG_PREFIX))
+      .map((path) => path.slice(CATALOG_PREFIX.length));
+    return [...summarisedOnce(analysis), ...catalogs.flatMap((server) => catalogFindings(analysis, server))];
+  }
+
+  /** A server's entry and its catalog show the same finding in different ways. */
+  private find(id: string, path: string): ShownFinding | undefined {
+    return this.shown([path]).find((finding) => finding.id === id && finding.source?.path === path);
+  }
+}

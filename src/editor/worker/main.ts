@@ -1,0 +1,35 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { openSession } from '../../features/session';
+import type { Host } from '../../files/host';
+import { vocabularyFolder } from '../../tokens/vocabularyFiles';
+import { BudgetService } from './budgetService';
+import { ChangeService } from './changeService';
+import { CeilingService } from './ceilingService';
+import { Channel, remote } from './channel';
+import { EvalService } from './evalService';
+import { FindingService } from './findingService';
+import { PlanService } from './planService';
+import type { EditorCallbacks } from './protocol';
+import { ServerService } from './serverService';
+import { UsageService } from './usageService';
+import { ViewService } from './viewService';
+import { VocabularyService } from './vocabularyService';
+import { Watcher } from './watcher';
+
+if (!parentPort) throw new Error('This module runs as a worker of the extension.');
+
+const channel = new Channel(parentPort);
+const editor = remote<EditorCallbacks>(() => channel, 'editor');
+const budget = new BudgetService(openSession(workerData as Host), new Watcher(() => void editor.changed()));
+
+channel.serve('budget', budget);
+channel.serve('views', new ViewService(budget));
+channel.serve('vocabulary', new VocabularyService(vocabularyFolder(budget.session.cacheFolder)));
+channel.serve('evals', new EvalService(budget, editor));
+channel.serve('usage', new UsageService(budget, new Watcher(() => void editor.logsChanged())));
+channel.serve('changes', new ChangeService(budget));
+channel.serve('ceilings', new CeilingService(budget));
+channel.serve('findings', new FindingService(budget));
+const servers = new ServerService(budget, editor);
+channel.serve('servers', servers);
+channel.serve('plan', new PlanService(budget, servers));

@@ -1,0 +1,94 @@
+import type { Analysis } from '../../analysis/analysis';
+import { memoByObject } from '../../base/memo';
+import { allClients, clientsInUse } from '../../clients/registry';
+import { everyClient } from '../../features/trial';
+import type { ItemUse } from '../../features/usage/usage';
+import { MODEL_IDS } from '../../tokens/models';
+import { briefOf } from '../../views/brief';
+import { columnOf, type ClientColumn } from '../../views/comparison';
+import { lensesFor, type Lens } from '../../views/lenses';
+import { rowsOf, type Row } from '../../views/rows';
+import type { BudgetService } from './budgetService';
+
+export type ShownRow = Omit<Row, 'children' | 'loadedTokens'> & {
+  readonly loadedTokens?: number;
+  readonly hasChildren: boolean;
+  readonly use?: ItemUse;
+  /** The items in it that the user can try off. */
+  readonly optionalIds: readonly string[];
+  /** The name of the server that it is, if that can be measured. */
+  readonly server?: string;
+  /** The item of the server that it belongs to. */
+  readonly serverId?: string;
+};
+
+interface Choices {
+  readonly clients: readonly {
+    id: string;
+    label: string;
+    inUse: boolean;
+    documented: boolean;
+    versions: readonly string[];
+  }[];
+  readonly models: readonly string[];
+}
+
+/** The rows that the tree has asked for, by id. The root has none. */
+const openedRows = memoByObject(
+  (analysis: Analysis) =>
+    new Map<string | undefined, Pick<Row, 'children'>>([[undefined, { children: (): Row[] => rowsOf(analysis) }]]),
+);
+
+/** What the tree, the lenses and the pickers show of the latest analysis. */
+export class ViewService {
+  constructor(private readonly budget: BudgetService) {}
+
+  childRows(parentId?: string): ShownRow[] {
+    const rows = openedRows(this.budget.analysis);
+    const children = rows.get(parentId)?.children?.() ?? [];
+    for (const row of children) rows.set(row.id, row);
+    const serverOf = (id: string): string | undefined =>
+      this.budget.analysis.setup.servers.find(({ itemId }) => itemId === id)?.definition.name;
+    const optional = new Set(
+      this.budget.analysis.items
+        .filter(({ kind, scope }) => scope !== 'built-in' && kind !== 'wrapper')
+        .map(({ id }) => id),
+    );
+    const uses = new Map(this.budget.usage?.items.map((use) => [use.id, use]));
+    return children.map(({ children: inner, loadedTokens, ...row }) => ({
+      use: uses.get(row.id),
+      optionalIds:
+        row.idle || row.kind === 'part' || row.kind === 'group' ? [] : row.itemIds.filter((id) => optional.has(id)),
+      serverId: row.kind === 'tool' ? parentId : undefined,
+      ...row,
+      loadedTokens: loadedTokens?.(),
+      hasChildren: inner !== undefined,
+      server: serverOf(row.id),
+    }));
+  }
+
+  lenses(path: string): Promise<Lens[]> {
+    return lensesFor(this.budget.session, this.budget.analysis, path);
+  }
+
+  async compare(): Promise<ClientColumn[]> {
+    return (await everyClient(this.budget.session, this.budget.analysis)).map(columnOf);
+  }
+
+  brief(): string {
+    return briefOf(this.budget.analysis);
+  }
+
+  choices(): Choices {
+    const { place, project } = this.budget.analysis;
+    const used = clientsInUse(place, project).map(({ id }) => id);
+    const clients = allClients(project).map(({ id, label, evidence, versions }) => ({
+      id,
+      label,
+      versions,
+      inUse: used.includes(id),
+      documented: evidence === 'documentation',
+    }));
+    return { clients, models: MODEL_IDS };
+  }
+}

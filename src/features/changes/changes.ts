@@ -1,0 +1,84 @@
+import { InputError } from '../../base/errors';
+import { differenceOf, weightsOf, type Difference, type Weights } from '../../report/difference';
+import { allClients, CLIENTS } from '../../clients/registry';
+import { readProjectFile, type ProjectFile } from '../../project/projectFile';
+import type { Analysis, Summary } from '../../analysis/analysis';
+import { pinnedState, pinnedWeights } from './baseline';
+import type { AnalysisRequest } from '../../analysis/request';
+import type { Session } from '../../analysis/session';
+import { stateKeyOf } from './stateKey';
+
+/** Stands where a git revision would, for the pinned baseline. */
+const BASELINE = 'baseline';
+
+export interface Changes {
+  /** A git revision, or `baseline`. */
+  readonly base: string;
+  readonly scope: 'all' | 'project';
+  /** Of the later side. Both have its client, model, window and counter. */
+  readonly summary: Summary;
+  readonly difference: Difference;
+}
+
+/** Other files could name another client or model, and the figures would no longer compare. */
+function underSameConditions({ request, summary }: Analysis): AnalysisRequest {
+  return { ...request, client: summary.client, model: summary.model, window: summary.window };
+}
+
+/** The project's own items, which are all that a baseline holds. */
+export async function projectOnly(session: Session, analysis: Analysis): Promise<Analysis> {
+  if (isProjectOnly(analysis)) return analysis;
+  return session.analyseFully({ ...underSameConditions(analysis), scope: 'project' });
+}
+
+export function projectAt(session: Session, { request, place }: Analysis, revision: string): ProjectFile {
+  const tree = session.revisions.treeAt(request.folder, revision, session.disk.view());
+  return readProjectFile(tree, place.cwd, place.root);
+}
+
+/** An agent of the user's own may be newer than the revision. */
+function isNewSince(session: Session, analysis: Analysis, revision: string): boolean {
+  const { client } = analysis;
+  if (CLIENTS.includes(client)) return false;
+  const project = projectAt(session, analysis, revision);
+  return !project.problem && !allClients(project).some(({ id }) => id === client.id);
+}
+
+/** The key of the state at a git revision, or of the pinned one. */
+export async function earlierState(session: Session, analysis: Analysis, base: string): Promise<string | undefined> {
+  if (base === BASELINE) return pinnedState(analysis);
+  return isNewSince(session, analysis, base) ? undefined : stateKeyOf(await analyseRevision(session, analysis, base));
+}
+
+export async function analyseRevision(session: Session, analysis: Analysis, revision: string): Promise<Analysis> {
+  if (isNewSince(session, analysis, revision))
+    throw new InputError(`context-rent.yaml has no agent ${analysis.client.id} at ${revision}`);
+  return session.analyseFully({ ...underSameConditions(analysis), revision, overlay: undefined, openFiles: undefined });
+}
+
+/** What the items weighed at a git revision, or in the baseline, which has project scope. */
+async function earlierWeights(session: Session, analysis: Analysis, base: string): Promise<Weights> {
+  if (base === BASELINE) return pinnedWeights(analysis);
+  if (isNewSince(session, analysis, base)) return { items: [] };
+  const { summary, items, setup } = await analyseRevision(session, analysis, base);
+  if (summary.counter !== analysis.summary.counter)
+    throw new InputError(
+      `${base} was counted with the counter ${summary.counter}, and the current files with ${analysis.summary.counter}`,
+    );
+  return weightsOf(items, setup.context.counter);
+}
+
+export async function changesSince(session: Session, analysis: Analysis, base: string): Promise<Changes> {
+  const later = base === BASELINE ? await projectOnly(session, analysis) : analysis;
+  const before = await earlierWeights(session, later, base);
+  return {
+    base,
+    scope: isProjectOnly(later) ? 'project' : 'all',
+    summary: later.summary,
+    difference: differenceOf(before, weightsOf(later.items, later.counter)),
+  };
+}
+
+function isProjectOnly({ request }: Analysis): boolean {
+  return (request.scope ?? 'all') !== 'all';
+}

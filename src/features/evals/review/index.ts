@@ -1,0 +1,74 @@
+import { dirname, join } from 'node:path';
+import type { Analysis } from '../../../analysis/analysis';
+import { changesSince, earlierState, projectOnly } from '../../changes/changes';
+import type { Session } from '../../../analysis/session';
+import { stateKeyOf } from '../../changes/stateKey';
+import { InputError } from '../../../base/errors';
+import { unlessRefused } from '../../trial';
+import { findCasesFile } from '../casesFile';
+import { readCases } from '../selection/cases';
+import { coverageOf } from '../selection/coverage';
+import { readRuns } from '../selection/runs';
+import { pairOfSweeps, readSweeps, type Sweep } from '../sweep/results';
+import { curation, reliability } from './evidence';
+import { definitionQuality, onDemandLoading, reduction } from './files';
+import { noEvidence, type Outcome, type Verdict } from './verdict';
+
+const DEFAULT_TARGET = 0.5;
+
+interface ReviewOptions {
+  /** A git revision; by default the pinned baseline. */
+  readonly base?: string;
+  /** The reduction to reach, from 0 to 1. */
+  readonly target?: number;
+  readonly cases?: string;
+}
+
+export interface Review {
+  readonly passed: boolean;
+  readonly verdicts: readonly Verdict[];
+  /** The two curves, for the page. */
+  readonly sweeps: { readonly before?: Sweep; readonly after?: Sweep };
+}
+
+/** Missing evidence is never a pass. */
+export async function reviewOf(session: Session, analysis: Analysis, options: ReviewOptions = {}): Promise<Review> {
+  const { base = 'baseline', target = DEFAULT_TARGET, cases = findCasesFile(analysis) } = options;
+  const states = { before: await earlierState(session, analysis, base), after: stateKeyOf(analysis) };
+  const lostQueries = (): string[] =>
+    cases === undefined ? [] : coverageOf(analysis, readCases(cases)).lost.map(({ query }) => query);
+  let sweeps: readonly Sweep[] = [];
+  const checks: Record<string, () => Outcome | Promise<Outcome>> = {
+    'Curation validated': () => curation(readRuns(analysis), states, lostQueries()),
+    'Definition quality': () => definitionQuality(analysis),
+    'On-demand loading': () => onDemandLoading(analysis),
+    'Reduction measured': async () =>
+      reduction(analysis, (await changesSince(session, await projectOnly(session, analysis), base)).difference, target),
+    'Reliability preserved': () => reliability((sweeps = readSweeps(analysis)), states),
+  };
+  const verdicts: Verdict[] = [];
+  for (const [dimension, check] of Object.entries(checks))
+    verdicts.push({ dimension, ...(await unlessUnreadable(check)) });
+
+  return {
+    passed: verdicts.every(({ verdict }) => verdict === 'pass'),
+    verdicts,
+    sweeps: pairOfSweeps(sweeps, states.after, states.before),
+  };
+}
+
+/** For the page, which should not show five empty verdicts to someone who has not begun. A named revision is a beginning. */
+export async function reviewIfBegun(session: Session, analysis: Analysis, base?: string): Promise<Review | undefined> {
+  const isBegun =
+    base !== undefined || analysis.place.tree.kind(join(dirname(analysis.project.path), '.context-rent')) === 'folder';
+  return isBegun ? unlessRefused(reviewOf(session, analysis, { base })) : undefined;
+}
+
+async function unlessUnreadable(check: () => Outcome | Promise<Outcome>): Promise<Outcome> {
+  try {
+    return await check();
+  } catch (error) {
+    if (error instanceof InputError) return noEvidence(`${error.message}.`);
+    throw error;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Analysis } from '../../../analysis/analysis';
+import { memoByObject } from '../../../base/memo';
+import type { ScannedItem } from '../../../report/item';
+import type { SentTool } from '../../../tokens/counter';
+import type { EvalCase } from './cases';
+
+/** The shorter of the two APIs' limits. */
+const LONGEST_NAME = 64;
+
+/** Something that the model can pick. */
+export interface Candidate {
+  readonly subject: string;
+  /** Its own name if no other has it, else the subject. */
+  readonly label: string;
+  /** Every way in which a case may name it. */
+  readonly spellings: readonly string[];
+  /** Under a name that the APIs accept, and that no other candidate has. */
+  readonly tool: SentTool;
+  /** Absent for a case's own tool. */
+  readonly item?: ScannedItem;
+}
+
+interface Entry extends Pick<Candidate, 'subject' | 'tool' | 'item'> {
+  readonly name: string;
+}
+
+export const workspaceCatalog = memoByObject(({ items }: Analysis): readonly Candidate[] =>
+  candidatesOf(
+    items.flatMap((item): Entry | [] => {
+      const { choice, load, text } = item;
+      if (!choice || load === 'never') return [];
+      // The listing may be cut short, and the model knows no more than that.
+      const tool = item.tool ?? { name: `${choice.kind}__${choice.sentName}`, description: text, inputSchema: {} };
+      return { subject: choice.subject, name: choice.name, tool, item };
+    }),
+  ),
+);
+
+export function catalogOf(analysis: Analysis, { tools }: EvalCase): readonly Candidate[] {
+  if (!tools) return workspaceCatalog(analysis);
+  return candidatesOf(tools.map((tool) => ({ subject: tool.name, name: tool.name, tool })));
+}
+
+function candidatesOf(entries: readonly Entry[]): Candidate[] {
+  const taken = new Set<string>();
+  const uses = new Map<string, number>();
+  for (const { name } of entries) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return entries.map(({ subject, name, tool, item }) => {
+    const safe = tool.name.replace(/[^\w-]/g, '_');
+    let sent = safe.slice(0, LONGEST_NAME);
+    for (let copy = 2; taken.has(sent); copy++) sent = `${safe.slice(0, LONGEST_NAME - `_${copy}`.length)}_${copy}`;
+    taken.add(sent);
+    return {
+      subject,
+      label: uses.get(name) === 1 ? name : subject,
+      spellings: [subject, name, tool.name],
+      tool: { name: sent, description: tool.description, inputSchema: { properties: {}, ...tool.inputSchema } },
+      item,
+    };
+  });
+}
+
+/** What the items put into every turn, without the lines of what is not on offer. */
+export function systemPrompt({ items }: Analysis, offered: readonly Candidate[]): string {
+  const onOffer = new Set(offered.map(({ item }) => item));
+  const servers = new Set(offered.map(({ item }) => item?.server));
+  return items
+    .filter((item) => (item.choice ? onOffer.has(item) : item.kind !== 'server' || servers.has(item.server)))
+    .flatMap(({ text }) => (text?.trim() ? text : []))
+    .join('\n\n');
+}
+
+/** Where the eval's requests differ from the client's own. */
+export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[]): string[] {
+  const { summary, client, project } = analysis;
+  const usesWorkspace = cases.some(({ tools }) => !tools);
+  const offered = usesWorkspace ? workspaceCatalog(analysis) : [];
+  const isOwnAgent = Object.hasOwn(project.settings.agents ?? {}, client.id);
+  return [
+    !isOwnAgent && `${summary.clientLabel}'s own prompt and built-in tools are not sent.`,
+    offered.some(({ item }) => item?.tool && item.load !== 'always') &&
+      `Deferral is not reproduced: tools that ${summary.clientLabel} loads on demand are sent in full.`,
+    offered.some(({ item }) => !item?.tool) && 'Each skill and subagent is offered as a tool of its own.',
+    usesWorkspace && !summary.complete && 'Items that are not measured are left out, with their tools.',
+  ].filter((caveat) => caveat !== false);
+}

@@ -1,0 +1,129 @@
+import type { Analysis } from '../../../analysis/analysis';
+import { InputError } from '../../../base/errors';
+import { asArray, asObject, asString, isObject, valueAt } from '../../../base/values';
+import { tryParseJson } from '../../../formats/json';
+import {
+  anthropicClient,
+  apiTool,
+  failureOf,
+  failureOfStatus,
+  type ApiAccess,
+  type ApiFailure,
+} from '../../../tokens/anthropic';
+import type { SentTool } from '../../../tokens/counter';
+import { normaliseModelId } from '../../../tokens/models';
+
+const TIMEOUT_MS = 180_000;
+/** Leaves room for a model that thinks before it picks. */
+const MOST_OUTPUT_TOKENS = 4096;
+
+export type Endpoint = { readonly kind: 'anthropic' | 'openai' } & ApiAccess;
+
+export interface Prompt {
+  readonly model: string;
+  readonly system: string;
+  readonly tools: readonly SentTool[];
+  readonly query: string;
+}
+
+/** The first tool that the model called, if any. */
+export type Answer = { readonly tool: string | null } | { readonly failure: ApiFailure };
+
+const CUT_SHORT: Answer = { failure: { kind: 'request', message: 'the answer was cut short before a choice' } };
+const MALFORMED: Answer = { failure: { kind: 'request', message: 'the answer is not in the format of the API' } };
+
+export function addressOf({ kind, baseUrl }: Endpoint): URL {
+  const written = baseUrl || (kind === 'anthropic' ? 'https://api.anthropic.com' : '');
+  const url = URL.canParse(written) ? new URL(written) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+    throw new InputError("the model's address must start with http:// or https://, and hold no user name or password");
+  return url;
+}
+
+export function isLocal(endpoint: Endpoint): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(addressOf(endpoint).hostname);
+}
+
+/** As the user or the client's configuration spells it, less what only a client understands. */
+export function modelIdOf({ request, client, place, summary }: Analysis, { kind, baseUrl }: Endpoint): string {
+  const configured = request.model ?? client.model(place, summary.clientVersion).value;
+  const written = normaliseModelId(configured) === summary.model ? configured : summary.model;
+  if (kind === 'openai') return written;
+  const id = written.replace(/\[1m\]$/i, '');
+  const isAlias = /^[a-z]+$/i.test(id);
+  return isAlias ? summary.model : baseUrl ? id : id.replace(/^anthropic\//, '');
+}
+
+export function ask(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+  return endpoint.kind === 'anthropic' ? askAnthropic(endpoint, prompt, signal) : askOpenAi(endpoint, prompt, signal);
+}
+
+async function askAnthropic(access: ApiAccess, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+  const { model, system, tools, query } = prompt;
+  const cached = { cache_control: { type: 'ephemeral' } } as const;
+  try {
+    const message: unknown = await anthropicClient(access, TIMEOUT_MS).messages.create(
+      {
+        model,
+        max_tokens: MOST_OUTPUT_TOKENS,
+        ...(system && { system: [{ type: 'text', text: system, ...cached }] }),
+        ...(tools.length > 0 && {
+          tools: tools.map((tool) => ({ ...apiTool(tool), ...(!system && tool === tools.at(-1) && cached) })),
+        }),
+        messages: [{ role: 'user', content: query }],
+      },
+      { signal },
+    );
+    const { content, stop_reason: reason } = asObject(message);
+    if (!Array.isArray(content)) return MALFORMED;
+    const call = asArray(content).find((block) => asObject(block).type === 'tool_use');
+    return answerOf(asObject(call).name, reason === 'max_tokens');
+  } catch (error) {
+    return { failure: failureOf(error, access.key) };
+  }
+}
+
+async function askOpenAi(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+  const { key, timeoutMs = TIMEOUT_MS } = endpoint;
+  const url = addressOf(endpoint);
+  url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/?$/, '') || '/v1'}/chat/completions`;
+  const timeout = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await fetch(url, {
+      method: 'POST',
+      // The prompt goes to the address that the user gave, and to no other.
+      redirect: 'manual',
+      headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
+      body: JSON.stringify(chatRequest(prompt)),
+      signal: AbortSignal.any([signal, timeout]),
+    });
+    const text = await response.text();
+    if (!response.ok) {
+      const detail = key ? text.replaceAll(key, '…') : text;
+      return { failure: failureOfStatus(response.status, detail, response.headers.get('retry-after')) };
+    }
+    const { message, finish_reason: reason } = asObject(valueAt(tryParseJson(text), ['choices', 0]));
+    if (!isObject(message)) return MALFORMED;
+    return answerOf(valueAt(message, ['tool_calls', 0, 'function', 'name']), reason === 'length');
+  } catch {
+    const message = timeout.aborted ? 'the request timed out' : 'the API could not be reached';
+    return { failure: { kind: 'passing', message } };
+  }
+}
+
+function chatRequest({ model, system, tools, query }: Prompt): object {
+  const functions = tools.map(apiTool).map(({ name, description, input_schema: parameters }) => ({
+    type: 'function',
+    function: { name, description, parameters },
+  }));
+  return {
+    model,
+    messages: [...(system ? [{ role: 'system', content: system }] : []), { role: 'user', content: query }],
+    ...(functions.length > 0 && { tools: functions }),
+  };
+}
+
+function answerOf(name: unknown, isCutShort: boolean): Answer {
+  const tool = asString(name) ?? null;
+  return tool === null && isCutShort ? CUT_SHORT : { tool };
+}

@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Analysis } from '../../../analysis/analysis';
+import { mapConcurrently, sum, uniqueBy } from '../../../base/collections';
+import { InputError } from '../../../base/errors';
+import { memoByObject } from '../../../base/memo';
+import { rentOf } from '../../../report/totals';
+import type { ApiFailure } from '../../../tokens/anthropic';
+import type { SentTool } from '../../../tokens/counter';
+import { AnswerCache } from './answerCache';
+import { ask, isLocal, type Answer, type Endpoint } from './endpoint';
+import { score, type Question } from './questions';
+import type { CaseResult } from './runs';
+
+const DEFAULT_CONCURRENCY = 4;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 120_000;
+const ATTEMPTS = { whenToldToWait: 8, otherwise: 4 } as const;
+/** After this many requests in a row have used up their retries, the API is taken to be down. */
+const OUTAGE = 8;
+/** Requests in flight are paid for, so a cancelled run waits this long to keep their answers. */
+const GRACE_MS = 5_000;
+
+/** Of the input alone, before the provider's prompt cache. Answers at hand are left out. */
+export interface Cost {
+  readonly requests: number;
+  readonly tokens: number;
+  readonly dollars?: number;
+}
+
+export interface ExamOptions {
+  readonly endpoint: Endpoint;
+  /** Ignores the answers of earlier runs. */
+  readonly fresh?: boolean;
+  readonly concurrency?: number;
+}
+
+export interface Watch {
+  readonly signal?: AbortSignal;
+  readonly onCase?: (index: number, result: CaseResult) => void;
+}
+
+/** Puts questions to one endpoint, and never the same one twice. */
+export class Examiner {
+  private readonly cache: AnswerCache;
+  private failuresInARow = 0;
+
+  constructor(
+    cacheFolder: string,
+    private readonly options: ExamOptions,
+  ) {
+    this.cache = new AnswerCache(cacheFolder, options.endpoint, options.fresh);
+  }
+
+  costOf({ setup }: Analysis, questions: readonly Question[]): Cost {
+    const { model } = setup.context;
+    const counter = setup.context.counter.offline;
+    const toolTokens = memoByObject((tool: SentTool) => counter.tool(tool));
+    const unpaid = uniqueBy(questions, ({ key }) => key).filter(({ key }) => this.cache.get(key) === undefined);
+    const sizes = unpaid.map(
+      ({ prompt: { system, query, tools } }) =>
+        model.frame +
+        counter.text(system) +
+        counter.text(query) +
+        (tools.length > 0 ? counter.preamble() + sum(tools.map(toolTokens)) : 0),
+    );
+    const isPriced = model.price !== undefined && !isLocal(this.options.endpoint);
+    const dollars = isPriced ? sum(sizes.map((size) => rentOf(size, model, '')?.perTurn.uncached ?? 0)) : undefined;
+    return { requests: unpaid.length, tokens: sum(sizes), dollars };
+  }
+
+  /** Rejects when cancelled or refused, once the requests in flight have settled. */
+  async examine(questions: readonly Question[], { signal, onCase }: Watch): Promise<CaseResult[]> {
+    const [refusal, inFlight] = [new AbortController(), new AbortController()];
+    const stop = AbortSignal.any([refusal.signal, ...(signal ? [signal] : [])]);
+    stop.addEventListener('abort', () => setTimeout(() => inFlight.abort(), GRACE_MS).unref());
+    const asked = new Map<string, Promise<Answer>>();
+    const { concurrency = DEFAULT_CONCURRENCY } = this.options;
+    const results = await mapConcurrently([...questions.entries()], concurrency, async ([index, question]) => {
+      try {
+        // A signal of its own keeps the listeners of many requests apart.
+        const own = { stop: AbortSignal.any([stop]), inFlight: AbortSignal.any([inFlight.signal]) };
+        const answer = asked.get(question.key) ?? this.answer(question, own.stop, own.inFlight);
+        asked.set(question.key, answer);
+        const result = score(question, await answer);
+        onCase?.(index, result);
+        return [result];
+      } catch (error) {
+        refusal.abort(error);
+        return [];
+      }
+    });
+    stop.throwIfAborted();
+    return results.flat();
+  }
+
+  private async answer({ key, prompt }: Question, stop: AbortSignal, inFlight: AbortSignal): Promise<Answer> {
+    const known = this.cache.get(key);
+    if (known !== undefined) return { tool: known };
+    for (let attempt = 1; ; attempt++) {
+      stop.throwIfAborted();
+      const answer = await ask(this.options.endpoint, prompt, inFlight);
+      if ('tool' in answer) {
+        this.failuresInARow = 0;
+        this.cache.add(key, answer.tool);
+        return answer;
+      }
+      stop.throwIfAborted();
+      const { failure } = answer;
+      if (failure.kind === 'access') throw new InputError(failure.message);
+      const wait = this.failuresInARow < OUTAGE ? waitBeforeRetry(failure, attempt) : undefined;
+      if (wait === undefined) {
+        if (failure.kind === 'passing') this.failuresInARow++;
+        return answer;
+      }
+      await sleep(wait, undefined, { signal: stop });
+    }
+  }
+}
+
+function waitBeforeRetry({ kind, retryAfterMs }: ApiFailure, attempt: number): number | undefined {
+  const attempts = retryAfterMs === undefined ? ATTEMPTS.otherwise : ATTEMPTS.whenToldToWait;
+  const wait = Math.max(0, retryAfterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1));
+  return kind === 'passing' && attempt < attempts && wait <= LONGEST_WAIT_MS ? wait : undefined;
+}

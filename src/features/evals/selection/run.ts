@@ -1,0 +1,57 @@
+import type { Analysis } from '../../../analysis/analysis';
+import type { Session } from '../../../analysis/session';
+import { stateKeyOf } from '../../changes/stateKey';
+import { today } from '../../../base/wording';
+import type { EvalCase } from './cases';
+import { caveatsOf } from './catalog';
+import { isLocal, modelIdOf, type Endpoint } from './endpoint';
+import { Examiner, type Cost, type ExamOptions, type Watch } from './examiner';
+import { questionsOf } from './questions';
+import { storeRun, type CaseResult, type EvalRun } from './runs';
+
+export type { Endpoint };
+
+export function expectedCost(
+  session: Session,
+  analysis: Analysis,
+  cases: readonly EvalCase[],
+  endpoint: Endpoint,
+): Promise<Cost> {
+  const questions = questionsOf(analysis, cases, modelIdOf(analysis, endpoint));
+  return Promise.resolve(new Examiner(session.cacheFolder, { endpoint }).costOf(analysis, questions));
+}
+
+export async function runEval(
+  session: Session,
+  analysis: Analysis,
+  cases: readonly EvalCase[],
+  options: ExamOptions & Watch,
+): Promise<EvalRun> {
+  const model = modelIdOf(analysis, options.endpoint);
+  const results = await new Examiner(session.cacheFolder, options).examine(
+    questionsOf(analysis, cases, model),
+    options,
+  );
+  return recordRun(analysis, cases, { model, local: isLocal(options.endpoint) }, results);
+}
+
+/** Stores the run, unless every request failed: that is no evidence, and would displace some. */
+export function recordRun(
+  analysis: Analysis,
+  cases: readonly EvalCase[],
+  { model, local }: Pick<EvalRun, 'model' | 'local'>,
+  results: CaseResult[],
+): EvalRun {
+  const run: EvalRun = {
+    version: 1,
+    date: today(),
+    state: stateKeyOf(analysis),
+    client: analysis.client.id,
+    model,
+    local,
+    caveats: caveatsOf(analysis, cases),
+    cases: results,
+  };
+  if (results.some(({ correct }) => correct !== null)) storeRun(analysis, run);
+  return run;
+}

@@ -1,0 +1,105 @@
+import type { JsonObject } from '../../../base/values';
+import type { SentTool } from '../../../tokens/counter';
+import type { Question } from './task';
+
+export const CONFIG_FILE = 'promptfooconfig.json';
+const MOST_OUTPUT_TOKENS = 1024;
+
+export interface Provider {
+  readonly kind: 'anthropic' | 'openai';
+  readonly baseUrl: string;
+}
+
+interface Contents {
+  readonly provider: Provider;
+  readonly model: string;
+  readonly system: string;
+  readonly tools: readonly SentTool[];
+  readonly questions: readonly Question[];
+  readonly fillers: ReadonlyMap<number, string>;
+  readonly metadata: JsonObject;
+}
+
+/**
+ * promptfoo evaluates templates and loads `file://` values in prompts, variables and tools, but sends a provider's
+ * extra body as it is. So all text travels there, and this script is the same for every workspace.
+ */
+const PROMPT_SCRIPT = `const { extraBodyKey, body, questions, fillers } = require('./data.json');
+
+module.exports = ({ vars: { question, length } }) => {
+  const content = [fillers[length], questions[question - 1]].filter(Boolean).join('\\n\\n');
+  const request = { ...body, messages: [...body.messages, { role: 'user', content }] };
+  // The provider spreads this object. Without toJSON, the results would hold a copy of every request.
+  Object.defineProperty(request, 'toJSON', { value: () => ({}) });
+  return {
+    prompt: 'Question ' + question + ' after ' + length + ' tokens of filler',
+    config: { [extraBodyKey]: request },
+  };
+};
+`;
+
+export function providerId(kind: Provider['kind'], model: string): string {
+  return `${kind === 'anthropic' ? 'anthropic:messages' : 'openai:chat'}:${model}`;
+}
+
+/** The files by name. */
+export function promptfooFiles(contents: Contents): Record<string, string> {
+  const { provider, model, questions, fillers, metadata } = contents;
+  const config = {
+    description: 'Context Rent sweep',
+    metadata: { contextRent: metadata },
+    prompts: [{ id: 'file://prompt.cjs', label: 'Fixed context, filler, question' }],
+    providers: [
+      {
+        id: providerId(provider.kind, model),
+        // Always named, so that no variable can send the run elsewhere than the results will say.
+        config: { apiBaseUrl: provider.baseUrl, max_tokens: MOST_OUTPUT_TOKENS },
+      },
+    ],
+    tests: [...fillers.keys()].flatMap((length) =>
+      questions.map(({ expected, assert }, index) => ({
+        vars: { question: index + 1, length },
+        assert: [...expected.map((answer) => ({ type: 'icontains', value: asLiteral(answer) })), ...assert],
+      })),
+    ),
+  };
+  const data = {
+    version: 1,
+    ...(provider.kind === 'anthropic' ? anthropicRequest(contents) : openAiRequest(contents)),
+    questions: questions.map(({ question }) => question),
+    fillers: Object.fromEntries(fillers),
+  };
+  return {
+    [CONFIG_FILE]: `${JSON.stringify(config, null, 2)}\n`,
+    'data.json': `${JSON.stringify(data, null, 2)}\n`,
+    'prompt.cjs': PROMPT_SCRIPT,
+  };
+}
+
+/** A template that gives exactly this text, and that does not begin like a file or a package to load. */
+function asLiteral(text: string): string {
+  return text.replace(/[{}]|^[a-z](?=[a-z]*:)/gi, (character) => `{{ "${character}" }}`);
+}
+
+function anthropicRequest({ system, tools }: Contents): JsonObject {
+  const sent = tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    input_schema: { ...inputSchema, type: 'object' },
+  }));
+  return {
+    extraBodyKey: 'extra_body',
+    body: { ...(system && { system }), ...(sent.length > 0 && { tools: sent }), messages: [] },
+  };
+}
+
+function openAiRequest({ system, tools }: Contents): JsonObject {
+  const sent = tools.map(({ name, description, inputSchema }) => ({
+    type: 'function',
+    function: { name, description, parameters: { ...inputSchema, type: 'object' } },
+  }));
+  return {
+    extraBodyKey: 'passthrough',
+    body: { ...(sent.length > 0 && { tools: sent }), messages: system ? [{ role: 'system', content: system }] : [] },
+  };
+}

@@ -1,0 +1,117 @@
+import { dirname, join } from 'node:path';
+import * as v from 'valibot';
+import type { Analysis } from '../../../analysis/analysis';
+import { requireInside } from '../../../files/confinement';
+import { fingerprint } from '../../../base/hash';
+import { Disk, readInputFile } from '../../../files/disk';
+import { writeAtomically } from '../../../files/write';
+import { parseJson } from '../../../formats/json';
+import { validateInput } from '../../../formats/validate';
+
+export interface SweepPoint {
+  /** Tokens of filler. */
+  readonly length: number;
+  readonly passed: number;
+  /** The answers that were graded. Errors are not among them. */
+  readonly total: number;
+  readonly errors: number;
+}
+
+export interface Sweep {
+  readonly version: 1;
+  readonly date: string;
+  readonly state: string;
+  readonly client?: string;
+  /** A hash of the questions and their checks. */
+  readonly task: string;
+  readonly seed: number;
+  readonly lengths: readonly number[];
+  readonly model: string;
+  /** What measured the filler. Another counter gives other text. */
+  readonly counter?: string;
+  readonly local: boolean;
+  readonly points: readonly SweepPoint[];
+}
+
+export interface SweepPair {
+  readonly before?: Sweep;
+  readonly after?: Sweep;
+}
+
+export const countSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+/** What a configuration carries through promptfoo, and a stored sweep keeps. */
+export const conditionsSchema = v.object({
+  version: v.literal(1),
+  state: v.string(),
+  client: v.optional(v.string()),
+  task: v.string(),
+  seed: countSchema,
+  lengths: v.pipe(v.array(countSchema), v.nonEmpty('is empty')),
+  model: v.string(),
+  counter: v.optional(v.string()),
+  local: v.boolean(),
+});
+
+const sweepSchema = v.object({
+  ...conditionsSchema.entries,
+  date: v.string(),
+  points: v.array(v.object({ length: countSchema, passed: countSchema, total: countSchema, errors: countSchema })),
+});
+
+function folderOf({ project }: Analysis): string {
+  return join(dirname(project.path), '.context-rent', 'sweeps');
+}
+
+/** The name follows from the content, so reading the same results twice stores them once. */
+export function storeSweep(analysis: Analysis, sweep: Sweep): string {
+  const path = join(folderOf(analysis), `${fingerprint(sweep).slice(0, 16)}.json`);
+  requireInside(analysis.place.tree, analysis.place.root, path);
+  writeAtomically(path, `${JSON.stringify(sweep, null, 2)}\n`);
+  return path;
+}
+
+/** This client's sweeps, newest first. */
+export function readSweeps(analysis: Analysis): Sweep[] {
+  const folder = folderOf(analysis);
+  const tree = new Disk().view();
+  // Looking through the analysis as well lets the editor's watcher see a new sweep.
+  analysis.place.tree.list(folder);
+  return tree
+    .list(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => validateInput(parseJson(readInputFile(join(folder, name), tree), 'json'), sweepSchema))
+    .filter(({ client = analysis.client.id }) => client === analysis.client.id)
+    .sort((a, b) => b.date.localeCompare(a.date));
+}
+
+function conditionsOf({ task, seed, lengths, model, local, counter = 'unknown' }: Sweep): Record<string, string> {
+  return {
+    'task differs': task,
+    'seed differs': String(seed),
+    'lengths differ': lengths.join(','),
+    'model differs': local ? `${model} on this machine` : model,
+    'counter differs': counter,
+  };
+}
+
+/** Names what makes two sweeps incomparable. */
+export function sweepDifference(a: Sweep, b: Sweep): string | undefined {
+  const after = conditionsOf(b);
+  const differences = Object.entries(conditionsOf(a))
+    .filter(([words, before]) => before !== after[words])
+    .map(([words, before]) => `the ${words} (${before} before, ${after[words] ?? ''} after)`);
+  return differences.length > 0 ? differences.join('; ') : undefined;
+}
+
+/**
+ * The newest sweep of the state `now`, and one of `earlier` (by default, of any other state).
+ * Of those, one that can be compared is preferred to a newer one that cannot.
+ */
+export function pairOfSweeps(sweeps: readonly Sweep[], now: string, earlier?: string): SweepPair {
+  const after = sweeps.find(({ state }) => state === now);
+  const candidates = sweeps.filter(
+    (sweep) => sweep !== after && (earlier === undefined ? sweep.state !== now : sweep.state === earlier),
+  );
+  return { before: candidates.find((sweep) => after && !sweepDifference(sweep, after)) ?? candidates[0], after };
+}

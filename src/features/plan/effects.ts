@@ -1,0 +1,71 @@
+import { groupBy } from '../../base/collections';
+import { formatCount, listOf } from '../../base/wording';
+import type { FileChange } from '../../files/write';
+import type { ScannedItem } from '../../report/item';
+import type { Effect } from './recount';
+
+function pairsOf({ before, after }: Effect): [ScannedItem, ScannedItem | undefined][] {
+  const byId = new Map(after.items.map((item) => [item.id, item]));
+  return before.items.map((item) => [item, byId.get(item.id)]);
+}
+
+/** The entries of a listing, the client's own included, that lose some or all of their text to a newcomer. */
+export function crowdedOut(effect: Effect): ScannedItem[] {
+  const shrinks = ([item, now]: [ScannedItem, ScannedItem | undefined]): boolean =>
+    item.choice
+      ? (now?.text?.length ?? 0) < (item.text?.length ?? 0) || now?.source?.path !== item.source?.path
+      : item.kind === 'built-in' && item.name !== 'Folder tree' && (now?.tokens ?? 0) < (item.tokens ?? 0);
+  return pairsOf(effect)
+    .filter(shrinks)
+    .map(([item]) => item);
+}
+
+/** The edited files that the client now rejects, or no longer loads for the paths that it did. */
+export function harmedFiles(effect: Effect): string[] {
+  const { tree } = effect.before.context;
+  return pairsOf(effect)
+    .filter(([{ load }, now]) =>
+      load === 'conditional' ? now?.load !== load : load !== 'never' && now?.load === 'never',
+    )
+    .flatMap(([{ source }]) => (source ? tree.realPath(source.path) : []));
+}
+
+function losesLines(effect: Effect): boolean {
+  return pairsOf(effect).some(([{ file, text = '' }, now]) => {
+    if (!file || now?.text === text) return false;
+    const kept = new Set(now?.text?.split('\n').map((line) => line.trim()));
+    return text.split('\n').some((line) => /\p{L}/u.test(line) && !kept.has(line.trim()));
+  });
+}
+
+/** Each as it is said of one client, and of several. */
+function lossesOf(effect: Effect, changes: readonly FileChange[]): [string, string][] {
+  const { before, after, tokens: more } = effect;
+  const chosen = new Set(after.items.map(({ choice }) => choice?.subject));
+  const gone = listOf(
+    before.items.flatMap(({ choice }) => (choice && !chosen.has(choice.subject) ? choice.subject : [])),
+  );
+  const isUnsent = losesLines(effect);
+  const skill = changes.find(({ path, before }) => before === undefined && path.endsWith('SKILL.md'))?.path;
+  const isUnlisted =
+    skill !== undefined && !after.items.some(({ source, load }) => source?.path === skill && load !== 'never');
+  const said = (isSo: boolean, one: string, several: string, rest: string): [string, string][] =>
+    isSo ? [[`${one} ${rest}`, `${several} ${rest}`]] : [];
+  return [
+    ...said(more > 0, 'pays', 'each pay', `${formatCount(more)} more.`),
+    ...said(gone !== '', 'loses', 'lose', `${gone} too.`),
+    ...said(isUnsent, 'stops', 'stop', 'getting this text on every turn too.'),
+    ...said(isUnsent && isUnlisted, 'does', 'do', 'not list the new skill, so only the pointer leads to the text.'),
+  ];
+}
+
+/** What the changes do to the other clients, in a sentence for each kind of loss. */
+export function warningsOf(effects: readonly Effect[], changes: readonly FileChange[]): string[] {
+  const losses = effects.flatMap((effect) =>
+    lossesOf(effect, changes).map(([one, several]) => ({ label: effect.before.clientLabel, one, several })),
+  );
+  return [...groupBy(losses, ({ one }) => one).values()].map((group) => {
+    const labels = group.map(({ label }) => label);
+    return `${listOf(labels, Infinity)} ${labels.length > 1 ? group[0].several : group[0].one}`;
+  });
+}

@@ -1,0 +1,37 @@
+import type { TextFile } from '../../../files/tree';
+import { sectionsOf } from '../../../formats/markdown';
+import type { Span } from '../../../formats/text';
+import { plainText } from './names';
+
+/** Somewhere that a link can lead to. */
+export interface Anchor extends Span {
+  readonly name: string;
+  /** The name without the number that a repeated heading gets. */
+  readonly stem: string;
+}
+
+/** As GitHub and VS Code name a heading. */
+export function slugOf(title: string): string {
+  return plainText(title)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}_ -]/gu, '')
+    .replaceAll(' ', '-');
+}
+
+/** The anchors that a part of the file would have as a page of its own. */
+export function anchorsIn(file: TextFile, part: Span = { start: 0, end: file.text.length }): Anchor[] {
+  const isInPart = ({ start }: Span): boolean => start >= part.start && start < part.end;
+  const seen = new Map<string, number>();
+  const headings = sectionsOf(file)
+    .filter(isInPart)
+    .map(({ title, start, bodyStart }) => {
+      const stem = slugOf(title);
+      const earlier = seen.get(stem) ?? 0;
+      seen.set(stem, earlier + 1);
+      return { start, end: bodyStart, stem, name: earlier === 0 ? stem : `${stem}-${earlier}` };
+    });
+  const tags = [...file.text.matchAll(/<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"'<>]+)["']/g)].map(
+    ({ index, 1: name = '' }) => ({ start: index, end: index + 1, name: name.toLowerCase(), stem: name }),
+  );
+  return [...headings, ...tags.filter(isInPart)];
+}

@@ -1,0 +1,71 @@
+import type { Analysis } from '../../analysis/analysis';
+import { groupBy, unique } from '../../base/collections';
+import { plural } from '../../base/wording';
+import type { Lever } from '../../clients/client';
+import { duplicatesBuiltIn } from '../../lint/rules/duplicates-built-in';
+import type { ScannedItem } from '../../report/item';
+import type { ItemUse } from '../usage/usage';
+import { keepersOf } from './duplicates';
+
+type Ground = Pick<Lever, 'givesUp' | 'optional'>;
+
+/**
+ * Turns off what repeats another item's definition; one of each set stays, whichever steps are taken. What is never
+ * used, or seems to repeat a built-in tool, is left for the user to choose.
+ */
+export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): Lever[] {
+  const byId = new Map(history.map((use) => [use.id, use]));
+  const useOf = new Map(analysis.items.map(({ id, choice }) => [choice?.subject, byId.get(id)]));
+  const keeperOf = keepersOf(analysis, ({ subject }) => useOf.get(subject)?.uses ?? 0);
+  const kept = new Set([...keeperOf.values()].map(({ subject }) => subject));
+  const repeats = new Set(duplicatesBuiltIn.check(analysis.lintInput()).flatMap(({ subjects }) => subjects));
+  const upfront = new Set(analysis.project.settings.upfront?.map(({ item }) => item));
+  const groundOf = ({ id, name, choice, server = '' }: ScannedItem): Ground | undefined => {
+    if (!choice || kept.has(choice.subject) || [id, name, choice.subject, server].some((one) => upfront.has(one)))
+      return undefined;
+    const keeper = keeperOf.get(choice.subject);
+    if (keeper) return { givesUp: `${keeper.subject} has the same definition, and stays.` };
+    const { neverUsedIn } = useOf.get(choice.subject) ?? {};
+    if (neverUsedIn !== undefined)
+      return { givesUp: `It was never used in ${plural(neverUsedIn, 'conversation')}.`, optional: true };
+    return repeats.has(choice.subject)
+      ? { givesUp: `${analysis.client.label}'s built-in tools seem to do the same.`, optional: true }
+      : undefined;
+  };
+  const toolsOf = groupBy(
+    analysis.items.filter(({ tool }) => tool),
+    ({ server }) => server,
+  );
+  const servers = analysis.items.flatMap((item) => {
+    const grounds = item.kind === 'server' && item.offSwitch ? (toolsOf.get(item.name)?.map(groundOf) ?? []) : [];
+    if (grounds.length === 0 || grounds.includes(undefined)) return [];
+    const reasons = unique(grounds.map((ground) => ground?.givesUp)).slice(0, 2);
+    const givesUp = `Its ${plural(grounds.length, 'tool')}. ${reasons.join(' ')}`;
+    return { item, givesUp, optional: grounds.some((ground) => ground?.optional) };
+  });
+  const isCovered = ({ server }: ScannedItem, { optional }: Ground): boolean =>
+    servers.some((whole) => whole.item.name === server && (optional ?? !whole.optional));
+  return [
+    ...servers.flatMap(({ item, ...ground }) => leverOf(item, ground)),
+    ...analysis.items.flatMap((item) => {
+      const ground = groundOf(item);
+      return ground && !isCovered(item, ground) ? leverOf(item, ground) : [];
+    }),
+  ];
+}
+
+/** A lever for everything that has a switch, for a user who names one. */
+export function everySwitch({ items }: Analysis): Lever[] {
+  return items.flatMap((item) => leverOf(item, { givesUp: 'The model can no longer choose it.' }));
+}
+
+function leverOf({ kind, name, choice, offSwitch: edits }: ScannedItem, ground: Ground): Lever[] {
+  if (!edits) return [];
+  const subject = choice?.subject ?? name;
+  if (choice?.kind === 'skill')
+    return [{ id: `manual:${subject}`, title: `Hide the skill ${subject} from the model`, ...ground, edits }];
+  const title = edits.some(({ type }) => type === 'remove-from-list')
+    ? `Remove ${subject} from its file`
+    : `Turn off ${kind === 'server' ? 'the server ' : ''}${subject}`;
+  return [{ id: `off:${subject}`, title, ...ground, edits }];
+}

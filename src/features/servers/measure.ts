@@ -1,0 +1,59 @@
+import { mapConcurrently, uniqueBy } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import { Disk, readInputFile } from '../../files/disk';
+import { catalogOfFile, readMeasurement, storeMeasurement } from '../../mcp/cache';
+import { consentKey } from '../../mcp/consent';
+import type { Measurement, ServerDefinition } from '../../mcp/definition';
+import { launchKey } from '../../mcp/launchKey';
+import type { MeasureOptions } from '../../mcp/measure';
+import type { Analysis } from '../../analysis/analysis';
+import type { Session } from '../../analysis/session';
+
+const CONCURRENT_SERVERS = 3;
+
+export interface Measuring extends MeasureOptions {
+  onMeasured?(server: ServerDefinition, measurement: Measurement): void;
+}
+
+/** Starts or contacts the servers, so the caller must have consent for each. */
+export async function measureServers(
+  session: Session,
+  servers: readonly ServerDefinition[],
+  options: Measuring,
+): Promise<void> {
+  if (servers.length === 0) return;
+  const { measureServer } = await import('../../mcp/measure');
+  const distinct = uniqueBy(servers, (server) => JSON.stringify([consentKey(server), server.declared]));
+  await mapConcurrently(distinct, CONCURRENT_SERVERS, async (server) => {
+    const measurement = await measureServer(server, options);
+    keep(session, server, measurement);
+    options.onMeasured?.(server, measurement);
+  });
+}
+
+/** A full disk must not cost the figures that were just measured. */
+function keep({ cacheFolder, unstored }: Session, server: ServerDefinition, measurement: Measurement): void {
+  const key = launchKey(server.declared);
+  try {
+    storeMeasurement(cacheFolder, server, measurement);
+    unstored.delete(key);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const earlier = unstored.get(key) ?? readMeasurement(new Disk().view(), cacheFolder, server);
+    unstored.set(key, measurement.catalog ? measurement : { ...earlier, ...measurement });
+  }
+}
+
+/** Takes a server's catalog from a saved `tools/list` result. Gives the number of tools. */
+export function importCatalog(session: Session, { setup, client }: Analysis, serverName: string, path: string): number {
+  const servers = setup.servers.map(({ definition }) => definition);
+  const server = servers.find(({ name }) => name === serverName);
+  if (!server)
+    throw new InputError(
+      `${client.label} starts no server named "${serverName}" here; it starts ${servers.map(({ name }) => name).join(', ') || 'none'}`,
+    );
+  const catalog = catalogOfFile(readInputFile(path));
+  storeMeasurement(session.cacheFolder, server, { catalog, date: new Date().toISOString(), origin: 'import' });
+  session.unstored.delete(launchKey(server.declared));
+  return catalog.tools.length;
+}

@@ -1,0 +1,74 @@
+import type { Analysis } from '../analysis/analysis';
+import { requestFor } from '../analysis/otherClients';
+import type { AnalysisRequest } from '../analysis/request';
+import type { Session } from '../analysis/session';
+import { uniqueBy } from '../base/collections';
+import { InputError } from '../base/errors';
+import type { Client } from '../clients/client';
+import { allClients, clientsInUse } from '../clients/registry';
+import type { Overlay } from '../files/overlay';
+import type { FileChange } from '../files/write';
+import { resolveEdits, type Edit } from '../formats/edits';
+
+/** Edits applied to an in-memory copy, and the same analysis run again. */
+export interface Trial {
+  readonly changes: readonly FileChange[];
+  readonly analysis: Analysis;
+}
+
+export function overlayOf(changes: readonly FileChange[], base: Overlay = {}): Overlay {
+  return { ...base, ...Object.fromEntries(changes.map(({ path, after }) => [path, after])) };
+}
+
+/** Text that may never be written is not sent to the API. */
+function offlineRequest(request: AnalysisRequest): AnalysisRequest {
+  return request.counter === 'api' ? { ...request, counter: undefined, api: undefined } : request;
+}
+
+export async function tryEdits(session: Session, base: Analysis, edits: readonly Edit[]): Promise<Trial> {
+  const changes = resolveEdits(base.place.tree, edits);
+  const request = {
+    ...offlineRequest(base.request),
+    client: base.client.id,
+    overlay: overlayOf(changes, base.request.overlay),
+  };
+  return { changes, analysis: await session.analyse(request) };
+}
+
+/** Gives `undefined` where a file cannot take the edit. */
+export function unlessRefused<T>(attempt: Promise<T>): Promise<T | undefined> {
+  return attempt.catch((error: unknown) => {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  });
+}
+
+export async function offlineAnalysis(session: Session, analysis: Analysis): Promise<Analysis> {
+  return analysis.api ? session.analyse(offlineRequest(analysis.request)) : analysis;
+}
+
+/** The same files as each of the clients sees them. */
+export function everyClient(
+  session: Session,
+  analysis: Analysis,
+  clients: readonly Client[] = allClients(analysis.project),
+): Promise<Analysis[]> {
+  const request = (id: string): AnalysisRequest => {
+    const own = offlineRequest(requestFor(id, analysis));
+    // The vocabulary may be there for one tokenizer only.
+    return own.counter === 'vocabulary' ? { ...own, counter: undefined } : own;
+  };
+  return Promise.all(
+    clients.map(async ({ id }) => (id === analysis.client.id ? analysis : session.analyse(request(id)))),
+  );
+}
+
+/** The chosen client, then the others that the project shows signs of. */
+export function clientsOfProject(session: Session, analysis: Analysis): Promise<Analysis[]> {
+  const { client, place, project } = analysis;
+  return everyClient(
+    session,
+    analysis,
+    uniqueBy([client, ...clientsInUse(place, project)], ({ id }) => id),
+  );
+}

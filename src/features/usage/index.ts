@@ -1,0 +1,96 @@
+import { sum } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
+import { DEFAULT_LEVELS } from '../../report/totals';
+import type { LogFormat } from '../../clients/logs';
+import type { PathObserver } from '../../files/disk';
+import { callsOf } from './calls';
+import { activeConversation, mainConversations } from './conversation';
+import { clearingAt, heavyResults } from './heavyResults';
+import { DAY_MS, itemUses } from './itemUses';
+import { LogReader, type History } from './reader';
+import { resultCounter } from './resultSize';
+import type { Turn } from './tally';
+import type { Usage } from './usage';
+import type { Analysis } from '../../analysis/analysis';
+import { chooseModel } from '../../analysis/model';
+import type { Session } from '../../analysis/session';
+
+const HISTORY_MS = 30 * DAY_MS;
+
+const readerOf = memoByObject<Session, LogReader>(() => new LogReader());
+
+interface UsageOptions {
+  /** Hears of the log folders and files. */
+  readonly observe?: PathObserver;
+  readonly now?: number;
+}
+
+/** What the client's logs say of this workspace. A later call reads only what was added to them. */
+export async function usageOf(session: Session, analysis: Analysis, options: UsageOptions = {}): Promise<Usage> {
+  const { client, request, summary } = analysis;
+  const format = client.logs;
+  if (!format) return withoutLogs(analysis);
+  const now = options.now ?? Date.now();
+  const tree = session.disk.view(options.observe);
+  const query = {
+    client: client.label,
+    format,
+    place: { ...analysis.place, tree },
+    folder: tree.realPath(request.folder),
+    since: now - HISTORY_MS,
+    count: resultCounter(summary.model),
+  };
+  return readerOf(session).read(query, (history) => summarise(history, analysis, format, now));
+}
+
+function withoutLogs({ client, project, request, summary }: Analysis): Usage {
+  const isOwn = Object.hasOwn(project.settings.agents ?? {}, client.id);
+  return {
+    version: 1,
+    conversation: null,
+    conversations: 0,
+    items: [],
+    results: [],
+    clearing: isOwn ? clearingAt(summary.window * (request.levels ?? DEFAULT_LEVELS).near) : undefined,
+    notes: [`${client.label} keeps no log that Context Rent can read.`],
+  };
+}
+
+function summarise({ tallies, notes }: History, analysis: Analysis, format: LogFormat, now: number): Usage {
+  const { items, place, request, summary } = analysis;
+  const since = now - HISTORY_MS;
+  const main = mainConversations(tallies);
+  const held = main.filter(({ lastTurn }) => lastTurn && lastTurn.time >= since);
+  const activity = {
+    calls: callsOf(tallies, since),
+    turns: sum(held.map(({ turns }) => [...turns.values()].filter(({ time }) => time >= since).length)),
+    starts: held.flatMap(({ firstTurn }) => firstTurn?.time ?? []),
+  };
+  const [newest] = held;
+  // A narrower scope predicts only a part of what is sent, and a start in another folder sends other files.
+  const isPredicted = (request.scope ?? 'all') === 'all' && place.tree.realPath(newest?.cwd ?? place.cwd) === place.cwd;
+  const real = isPredicted ? newest?.firstTurn?.tokens : undefined;
+  return {
+    version: 1,
+    conversation: activeConversation(
+      main[0],
+      (turn) => windowOf(turn, analysis),
+      request.levels ?? DEFAULT_LEVELS,
+      now,
+    ),
+    conversations: held.length,
+    items: itemUses(items, activity, format, place.tree),
+    results: heavyResults(activity.calls, items, format),
+    firstTurn: real === undefined ? undefined : { real, predicted: summary.total, unexplained: real - summary.total },
+    seen: newest && { model: newest.lastTurn?.model, version: newest.version },
+    notes,
+  };
+}
+
+function windowOf(turn: Turn, { client, place, project, request, summary }: Analysis): number {
+  const logged = chooseModel(client, place, project, { ...request, model: turn.model ?? request.model });
+  if (logged.windowChosen) return logged.window;
+  if (turn.window) return turn.window;
+  // Logs leave out a suffix such as [1m], which the configuration has.
+  return logged.model.id === summary.model ? summary.window : logged.window;
+}

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import { PYTHON_SERVER, twoServers, TYPESCRIPT_SERVER } from '../../support/rivals';
+import { skill } from '../../support/workspace';
+import { internals, lenses, open, pathOf, remove, until, write } from './support';
+
+const warnings = (uri: vscode.Uri) =>
+  vscode.languages
+    .getDiagnostics(uri)
+    .filter(({ source, severity }) => source === 'Context Rent' && severity === vscode.DiagnosticSeverity.Warning);
+
+async function runFix(uri: vscode.Uri, title: RegExp): Promise<void> {
+  const { command } = await until(`the fix ${title}`, async () => {
+    const [diagnostic] = warnings(uri);
+    const actions =
+      diagnostic &&
+      (await vscode.commands.executeCommand<vscode.CodeAction[]>(
+        'vscode.executeCodeActionProvider',
+        uri,
+        diagnostic.range,
+      ));
+    return actions?.find((action) => title.test(action.title));
+  });
+  await vscode.commands.executeCommand(command!.command, ...command!.arguments!);
+}
+
+describe('quick fixes', () => {
+  afterEach(async () => {
+    await vscode.workspace.saveAll();
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    remove('server.ts', 'server.py', '.claude', '.mcp.json', 'first.json', 'second.json');
+  });
+
+  for (const [name, text] of [
+    ['server.ts', TYPESCRIPT_SERVER],
+    ['server.py', PYTHON_SERVER],
+  ] as const) {
+    it(`names the rival in ${name}, and leaves the cursor there`, async () => {
+      write(name, text);
+      const { document } = await open(name);
+      await until('a lens on the string', async () => (await lenses(name)).some((lens) => /tokens/.test(lens)));
+      await runFix(document.uri, /In get_order.*\(\+\d+ tokens\)/);
+      const { selection } = vscode.window.activeTextEditor!;
+      assert.match(document.lineAt(selection.start.line).text, /order details\. .*find_order/);
+      assert.ok(!selection.isEmpty);
+      await until('the warnings to go', () => warnings(document.uri).length === 0);
+    });
+  }
+
+  it('names the rival in a skill', async () => {
+    write('.claude/skills/a/SKILL.md', skill('a', 'Review a pull request for bugs and style problems.'));
+    write('.claude/skills/b/SKILL.md', skill('b', 'Review a pull request for bugs and security problems.'));
+    const { document } = await open('.claude/skills/a/SKILL.md');
+    await runFix(document.uri, /In a, say/);
+    await until('the warnings to go', () => warnings(document.uri).length === 0);
+  });
+
+  it("turns off another party's tool from its catalog document", async () => {
+    for (const [name, content] of Object.entries(twoServers())) write(name, content);
+    for (const server of ['first', 'second'])
+      await vscode.commands.executeCommand(
+        'contextRent.importCatalog',
+        { server },
+        vscode.Uri.file(pathOf(`${server}.json`)),
+      );
+    await until('one summary', () => warnings(vscode.Uri.file(pathOf('.mcp.json'))).length === 1);
+    await vscode.commands.executeCommand('contextRent.openCatalog', { server: 'second' });
+    const { uri } = vscode.window.activeTextEditor!.document;
+    await runFix(uri, /Turn off second\/find_order/);
+    assert.match(fs.readFileSync(pathOf('.claude/settings.json'), 'utf8'), /"deny": \[\s*"mcp__second__find_order"/);
+    await (await internals()).budget.refresh();
+    await until('its warnings to go', () => !warnings(uri).some(({ message }) => message.includes('find_order')));
+  });
+});
