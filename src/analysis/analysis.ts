@@ -1,6 +1,7 @@
 import type { Client, Place } from '../clients/client';
 import type { Setup } from '../clients/setup';
 import type { LintInput } from '../lint/input';
+import type { ServerDefinition } from '../mcp/definition';
 import type { ProjectFile } from '../project/projectFile';
 import type { ReportedFinding } from '../report/finding';
 import { plainItem, type ScannedItem } from '../report/item';
@@ -40,4 +41,10 @@ export function reportOf(analysis: Analysis, withText = false): Report {
     items: analysis.items.map((item) => plainItem(item, withText)),
     findings: analysis.findings(),
   };
+}
+
+/** The servers that the client would start: all, or those whose row passes the test. */
+export function serversOf({ setup, items }: Analysis, test?: (item: ScannedItem) => boolean): ServerDefinition[] {
+  const chosen = setup.servers.filter(({ itemId }) => !test || items.some((item) => item.id === itemId && test(item)));
+  return chosen.map(({ definition }) => definition);
 }

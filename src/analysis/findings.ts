@@ -75,11 +75,7 @@ export function asConfigured(findings: readonly Finding[], project: ProjectFile)
   return withIds(findings)
     .flatMap((finding) => {
       const severity = project.settings.rules?.[finding.rule] ?? finding.severity;
-      return severity === 'off' || isDismissed(finding.rule, finding.subjects)
-        ? []
-        : severity === finding.severity
-          ? finding
-          : { ...finding, severity };
+      return severity === 'off' || isDismissed(finding.rule, finding.subjects) ? [] : { ...finding, severity };
     })
     .sort((a, b) => rank(a) - rank(b));
 }

@@ -5,7 +5,7 @@ import { allClients } from '../clients/registry';
 import { readIfPossible, type FileTree } from '../files/tree';
 import { glob } from '../files/walk';
 import { locateKey } from '../formats/document';
-import { sectionsOf } from '../formats/markdown';
+import { sectionsOf, slugOf } from '../formats/markdown';
 import { didYouMean, nearestName, nearestPath } from '../project/nearest';
 import { findingOf, type Finding } from '../report/finding';
 import { RULE_IDS } from '../report/rules';
@@ -190,14 +190,6 @@ class Names {
 
 function among(noun: string, name: string, names: readonly string[]): Miss | undefined {
   return names.includes(name) ? undefined : { noun, nearest: nearestName(name, names) };
-}
-
-function slugOf(title: string): string {
-  return title
-    .replace(/\]\([^)]*\)|<[^<>]*>/g, '')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}_ -]/gu, '')
-    .replaceAll(' ', '-');
 }
 
 /** By its title or its anchor. The anchor of a repeated heading ends in a number. */

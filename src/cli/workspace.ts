@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Analysis } from '../analysis/analysis';
+import { serversOf, type Analysis } from '../analysis/analysis';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
@@ -67,7 +67,7 @@ export class Workspace {
     const requests = variants.map((changes) => ({ ...this.request, ...changes }));
     if (this.options.measure) {
       const analyses = await Promise.all(requests.map((request) => this.session.analyse(request)));
-      await this.measure(analyses.flatMap(({ setup }) => setup.servers.map(({ definition }) => definition)));
+      await this.measure(analyses.flatMap((analysis) => serversOf(analysis)));
     }
     const analyses: Analysis[] = [];
     for (const request of requests) analyses.push(await this.session.analyseFully(request));

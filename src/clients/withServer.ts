@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { withOverlay } from '../files/overlay';
+import { overlayOf, withOverlay } from '../files/overlay';
 import { resolveEdits } from '../formats/edits';
 import type { Catalog } from '../mcp/definition';
 import type { ScannedItem } from '../report/item';
@@ -28,7 +28,7 @@ export function itemsWithServer(
   const changes = resolveEdits(context.tree, [
     { type: 'set', path: join(context.cwd, serverList.file), keys: [serverList.key, name], value },
   ]);
-  const tree = withOverlay(context.tree, Object.fromEntries(changes.map(({ path, after }) => [path, after])));
+  const tree = withOverlay(context.tree, overlayOf(changes));
   const measurementOf: typeof context.measurementOf = (server) =>
     server.name === name ? { catalog } : context.measurementOf(server);
   return setupOf(client, { ...context, tree, measurementOf }).items;

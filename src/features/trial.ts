@@ -6,7 +6,7 @@ import { uniqueBy } from '../base/collections';
 import { InputError } from '../base/errors';
 import type { Client } from '../clients/client';
 import { allClients, clientsInUse } from '../clients/registry';
-import type { Overlay } from '../files/overlay';
+import { overlayOf } from '../files/overlay';
 import type { FileChange } from '../files/write';
 import { resolveEdits, type Edit } from '../formats/edits';
 
@@ -14,10 +14,6 @@ import { resolveEdits, type Edit } from '../formats/edits';
 export interface Trial {
   readonly changes: readonly FileChange[];
   readonly analysis: Analysis;
-}
-
-export function overlayOf(changes: readonly FileChange[], base: Overlay = {}): Overlay {
-  return { ...base, ...Object.fromEntries(changes.map(({ path, after }) => [path, after])) };
 }
 
 /** Text that may never be written is not sent to the API. */

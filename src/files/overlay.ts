@@ -6,6 +6,10 @@ import { fileOfText, readIfPossible, type FileTree, type TextFile, type Unreadab
 /** Text by path, in place of what is on disk: unsaved typing or planned edits. */
 export type Overlay = Readonly<Record<string, string>>;
 
+export function overlayOf(changes: readonly { path: string; after: string }[], base: Overlay = {}): Overlay {
+  return { ...base, ...Object.fromEntries(changes.map(({ path, after }) => [path, after])) };
+}
+
 export function withOverlay(base: FileTree, overlay: Overlay): FileTree {
   const paths = Object.keys(overlay);
   if (paths.length === 0) return base;

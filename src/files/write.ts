@@ -47,12 +47,8 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode?: 
   });
 }
 
-export function writePrivately(path: string, text: string): void {
-  writeAtomically(path, text, 0o600);
-}
-
 export function writePrivateJson(path: string, value: unknown): void {
-  writePrivately(path, JSON.stringify(value));
+  writeAtomically(path, JSON.stringify(value), 0o600);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { Lexer, type Token, type Tokens } from 'marked';
 import { memoByObject } from '../base/memo';
 import { withinLimits } from '../base/timeLimit';
+import { oneLine } from '../base/wording';
 import type { TextFile } from '../files/tree';
 import { frontMatterBlock } from './frontMatter';
 import { lineStartsOf, type Span } from './text';
@@ -69,4 +70,19 @@ export function withoutCode(text: string): string {
     if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
     return wasOpen || fence ? blank(line) : line.replace(/(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g, blank);
   });
+}
+
+/** Inline Markdown as words. */
+export function plainText(markdown: string): string {
+  return oneLine(
+    markdown.replace(/!?\[([^[\]]*)\](\([^()]*\)|\[[^[\]]*\])/g, '$1').replace(/<[^<>]*>|[`*]/g, ''),
+  ).trim();
+}
+
+/** As GitHub and VS Code name a heading. */
+export function slugOf(title: string): string {
+  return plainText(title)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}_ -]/gu, '')
+    .replaceAll(' ', '-');
 }

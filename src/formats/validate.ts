@@ -1,7 +1,9 @@
 import * as v from 'valibot';
 import { InputError } from '../base/errors';
 import type { KeyPath } from '../base/values';
+import { asMeant, type FileTree } from '../files/tree';
 import { describeProblem, type DataDocument } from './document';
+import { parseJson } from './json';
 import type { Problem } from './text';
 
 type Validated<T> = { readonly value: T } | { readonly problem: Problem };
@@ -18,6 +20,17 @@ export function validate<S extends v.GenericSchema>(
   const [issue] = result.issues;
   const keys = (issue.path ?? []).map(({ key }) => key as string | number);
   return { problem: { message: explain(issue, keys), offset: nearestOffset(document, keys) } };
+}
+
+/** One of the JSON files that Context Rent itself stores in a project, if it is there. */
+export function readStored<S extends v.GenericSchema>(
+  tree: FileTree,
+  path: string,
+  schema: S,
+): v.InferOutput<S> | undefined {
+  const file = tree.read(path);
+  if (file && 'problem' in file) throw new InputError(`${path}: ${file.problem}`);
+  return file && validateInput(parseJson(asMeant(file), 'json'), schema);
 }
 
 export function validateInput<S extends v.GenericSchema>(

@@ -2,11 +2,37 @@ import { messageOf } from '../base/errors';
 import type { Finding } from '../report/finding';
 import type { LintInput } from './input';
 import type { Rule } from './rule';
-import { DESCRIPTION_RULES } from './rules';
+import { caveatFirst } from './rules/caveat-first';
+import { duplicatesBuiltIn } from './rules/duplicates-built-in';
+import { emptyDescription } from './rules/empty-description';
+import { missingWhenToUse } from './rules/missing-when-to-use';
+import { oversizedDescription } from './rules/oversized-description';
+import { schemaMismatch } from './rules/schema-mismatch';
+import { tooManyTools } from './rules/too-many-tools';
+import { toolFamily } from './rules/tool-family';
+import { unboundedResults } from './rules/unbounded-results';
+import { undocumentedOutput } from './rules/undocumented-output';
+import { unknownTool } from './rules/unknown-tool';
+import { vagueDescription } from './rules/vague-description';
 import { missingWhenNot } from './rules/missing-when-not';
 import { overlap } from './rules/overlap';
 
-export const RULES: readonly Rule[] = [overlap, missingWhenNot, ...DESCRIPTION_RULES];
+export const RULES: readonly Rule[] = [
+  overlap,
+  missingWhenNot,
+  duplicatesBuiltIn,
+  missingWhenToUse,
+  emptyDescription,
+  vagueDescription,
+  oversizedDescription,
+  caveatFirst,
+  toolFamily,
+  unboundedResults,
+  unknownTool,
+  schemaMismatch,
+  undocumentedOutput,
+  tooManyTools,
+];
 
 /** A rule that fails says so, and the others still run. */
 export function lint(input: LintInput, rules = RULES): Finding[] {

@@ -44,7 +44,7 @@ function looksLikeAgentFile(path: string): boolean {
 }
 
 /** The items that come from a file, under whichever name the client reached it. */
-export function itemsIn({ items, place }: Analysis, path: string): ScannedItem[] {
+function itemsIn({ items, place }: Analysis, path: string): ScannedItem[] {
   const real = place.tree.realPath(path);
   const isHere = ({ source }: ScannedItem): boolean =>
     source !== undefined && place.tree.realPath(source.path) === real;
@@ -53,7 +53,7 @@ export function itemsIn({ items, place }: Analysis, path: string): ScannedItem[]
 }
 
 /** The cost on the file, and on each heading, description and server entry in it. */
-export function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
+function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
   const { summary, setup } = analysis;
   const byLine = groupBy(items, (item) => item.source?.line ?? 1);
   const entries = [...byLine].map(([line, members]) => entryLens(analysis, line, members));
@@ -83,7 +83,7 @@ export function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Len
 }
 
 /** The cost on each description in source code, and an offer to measure once the code is newer than the catalog. */
-export function sourceLenses({ definedTools, setup, summary, place }: Analysis, path: string): Lens[] {
+function sourceLenses({ definedTools, setup, summary, place }: Analysis, path: string): Lens[] {
   const tools = definedTools.filter(({ file }) => file.path === place.tree.realPath(path));
   const costs = tools.map(({ definition, source, item }) => {
     const tokens = formatTokens(
@@ -133,7 +133,7 @@ function entryLens(analysis: Analysis, line: number, members: readonly [ScannedI
 }
 
 /** For a file that the chosen client does not send: what it costs in another, with an offer to switch. */
-export function switchLens(other: Analysis, path: string): Lens | undefined {
+function switchLens(other: Analysis, path: string): Lens | undefined {
   const items = itemsIn(other, path).filter(({ load }) => load !== 'never');
   if (items.length === 0) return undefined;
   const { client, clientLabel, evidence } = other.summary;

@@ -1,4 +1,4 @@
-import { reportOf, type Analysis } from '../../analysis/analysis';
+import { reportOf, serversOf, type Analysis } from '../../analysis/analysis';
 import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
 import { allClients } from '../../clients/registry';
 import { GROUPS } from '../../report/item';
@@ -57,12 +57,10 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
 }
 
 function reportLines(analysis: Analysis, options: ReportOptions): string[] {
-  const { summary, place, setup, items } = analysis;
+  const { summary, place } = analysis;
   const cells = rowsOf(analysis).flatMap((row) => rowCells(analysis, row, 0, options.all ?? false));
   const serious = analysis.problems();
-  const isUnmeasured = items.some(
-    ({ id, tokens }) => tokens === null && setup.servers.some(({ itemId }) => itemId === id),
-  );
+  const isUnmeasured = serversOf(analysis, ({ tokens }) => tokens === null).length > 0;
   const paragraphs = [
     [`${clientName(summary)} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}`],
     table([['Item', 'Tokens', 'Share', ''], ...cells], 'lrr'),

@@ -1,4 +1,4 @@
-import type { Analysis, Summary } from '../../analysis/analysis';
+import { serversOf, type Analysis, type Summary } from '../../analysis/analysis';
 import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
 import { InputError } from '../../base/errors';
@@ -57,7 +57,7 @@ export class BudgetService {
       // What one client's log said does not hold for another.
       return seen && first.client.id !== learnt?.client ? this.session.analyse(request, this.watcher.observe) : first;
     });
-    const { summary, place, project, items, setup, api } = analysis;
+    const { summary, place, project, setup, api } = analysis;
     const groups = rowsOf(analysis);
     this.latest = analysis;
     this.watcher.waitFor(place.gitRoot);
@@ -67,9 +67,7 @@ export class BudgetService {
       realFolder: place.tree.realPath(request.folder),
       groups: groups.filter(({ idle }) => !idle).map(({ label, tokens, partial }) => ({ label, tokens, partial })),
       servers: setup.servers.length,
-      unmeasuredServers: items.filter(
-        ({ id, tokens }) => tokens === null && setup.servers.some(({ itemId }) => itemId === id),
-      ).length,
+      unmeasuredServers: serversOf(analysis, ({ tokens }) => tokens === null).length,
       awaitsApi: api?.isProvisional ?? false,
       hasCases: findCasesFile(analysis) !== undefined,
     };

@@ -1,3 +1,4 @@
+import { serversOf } from '../../analysis/analysis';
 import { importCatalog, measureServers } from '../../features/servers/measure';
 import { consentKey, describeLaunch } from '../../mcp/consent';
 import type { Catalog, Measurement, ServerDefinition } from '../../mcp/definition';
@@ -28,7 +29,7 @@ export class ServerService {
   ) {}
 
   offers(): ServerOffer[] {
-    return this.definitions().map(offerOf);
+    return serversOf(this.budget.analysis).map(offerOf);
   }
 
   candidateOffer(words: readonly string[]): ServerOffer {
@@ -43,7 +44,7 @@ export class ServerService {
 
   /** Measures the servers that are still defined as they were when consent was given. Gives the failures. */
   async measure(keys: readonly string[], timeoutMs: number): Promise<string[]> {
-    const servers = this.definitions().filter((server) => keys.includes(consentKey(server)));
+    const servers = serversOf(this.budget.analysis).filter((server) => keys.includes(consentKey(server)));
     const failures: string[] = [];
     const onMeasured = ({ name }: ServerDefinition, { failure }: Measurement): void => {
       if (failure) failures.push(`${name}: ${failure}`);
@@ -67,9 +68,5 @@ export class ServerService {
     this.cancel();
     this.running = new AbortController();
     return task(this.running.signal);
-  }
-
-  private definitions(): ServerDefinition[] {
-    return this.budget.analysis.setup.servers.map(({ definition }) => definition);
   }
 }

@@ -12,7 +12,7 @@ import { entryOf } from '../../mcp/snapshot';
 import { didYouMean, nearestName } from '../../project/nearest';
 import type { ProjectFile } from '../../project/projectFile';
 import type { Ceiling } from '../../project/schema';
-import type { Analysis, Summary } from '../../analysis/analysis';
+import { serversOf, type Analysis, type Summary } from '../../analysis/analysis';
 import { projectAt } from '../changes/changes';
 import { ceilingOf, isPersonal } from '../../analysis/committed';
 import { gatedFigure, type Gated } from './gatedFigure';
@@ -182,11 +182,11 @@ function limitFailures({ summary: { client, clientLabel, level, share }, request
 }
 
 /** The project's servers that have no catalog from any source, so that the total says too little. */
-function unmeasuredServers({ setup, items }: Analysis): ServerDefinition[] {
-  const unmeasured = items.filter(
-    ({ scope, tokens, source }) => scope === 'project' && tokens === null && !isPersonal(source?.path ?? ''),
+function unmeasuredServers(analysis: Analysis): ServerDefinition[] {
+  return serversOf(
+    analysis,
+    (it) => it.scope === 'project' && it.tokens === null && !isPersonal(it.source?.path ?? ''),
   );
-  return setup.servers.filter(({ itemId }) => unmeasured.some(({ id }) => id === itemId)).map((it) => it.definition);
 }
 
 function serverFailures(workspace: Gated, servers: readonly ServerDefinition[]): Failure[] {

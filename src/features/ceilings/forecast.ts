@@ -1,3 +1,4 @@
+import { overlayOf } from '../../files/overlay';
 import type { FileChange } from '../../files/write';
 import { check } from './check';
 import type { Gated } from './gatedFigure';
@@ -14,7 +15,7 @@ export async function serversFailingCheck(
   changes: readonly FileChange[],
 ): Promise<string[]> {
   if (missing.length === 0) return [];
-  const written = { ...overlay, ...Object.fromEntries(changes.map(({ path, after }) => [path, after])) };
+  const written = overlayOf(changes, overlay);
   const { failures } = await check(session, await session.analyse({ folder, vocabulary, overlay: written }), {});
   return missing.filter((name) => failures.some(({ kind, subject }) => kind === 'snapshot' && subject === name));
 }

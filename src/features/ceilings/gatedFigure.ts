@@ -5,7 +5,7 @@ import { clientsInUse } from '../../clients/registry';
 import type { ServerDefinition } from '../../mcp/definition';
 import { didYouMean, nearestName } from '../../project/nearest';
 import type { Ceiling } from '../../project/schema';
-import type { Analysis } from '../../analysis/analysis';
+import { serversOf, type Analysis } from '../../analysis/analysis';
 import { committedRequest } from '../../analysis/committed';
 import type { Session } from '../../analysis/session';
 import { uncounted, type Gap } from './uncounted';
@@ -52,14 +52,10 @@ export async function gatedFigure(
   const [gap] = searched.flatMap(uncounted);
   const nearest = nearestName(
     name,
-    searched.flatMap(serversOf).map((server) => server.name),
+    searched.flatMap((analysis) => serversOf(analysis).map((server) => server.name)),
   );
   const hint = gap ? ` ${gap.message}` : didYouMean(nearest);
   throw new InputError(`the project's own files start no server named "${name}"${hint && `.${hint}`}`);
-}
-
-export function serversOf({ setup }: Analysis): ServerDefinition[] {
-  return setup.servers.map(({ definition }) => definition);
 }
 
 /** Every tool in full: an author cannot know which clients will defer them. */

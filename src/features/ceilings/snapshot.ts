@@ -4,6 +4,7 @@ import { requireInside } from '../../files/confinement';
 import { InputError } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { clientsInUse } from '../../clients/registry';
+import { overlayOf } from '../../files/overlay';
 import { readIfPossible } from '../../files/tree';
 import type { FileChange } from '../../files/write';
 import { inLineEndsOf } from '../../formats/text';
@@ -19,9 +20,9 @@ import {
   type CatalogSnapshot,
   type SnapshotEntry,
 } from '../../mcp/snapshot';
-import type { Analysis } from '../../analysis/analysis';
+import { serversOf, type Analysis } from '../../analysis/analysis';
 import { ceilingOf, committedRequest, STAND_INS } from '../../analysis/committed';
-import { serversOf, type Gated } from './gatedFigure';
+import type { Gated } from './gatedFigure';
 import type { Session } from '../../analysis/session';
 import { uncounted } from './uncounted';
 
@@ -107,8 +108,7 @@ export async function planSnapshot(session: Session, workspace: Gated): Promise<
 /** The workspace as it will be once the snapshot is written. */
 export function withSnapshot(workspace: Gated, { changes }: SnapshotPlan): Gated {
   const { request } = workspace;
-  const overlay = { ...request.overlay, ...Object.fromEntries(changes.map(({ path, after }) => [path, after])) };
-  return { ...workspace, request: { ...request, overlay } };
+  return { ...workspace, request: { ...request, overlay: overlayOf(changes, request.overlay) } };
 }
 
 /** An unchanged catalog keeps its date, and an old cache does not undo a teammate's newer entry. */

@@ -3,11 +3,10 @@ import * as v from 'valibot';
 import { InputError } from '../../base/errors';
 import { requireInside } from '../../files/confinement';
 import { weightsOf, type Weights } from '../../report/difference';
-import { asMeant, type TextFile } from '../../files/tree';
+import { readIfPossible } from '../../files/tree';
 import type { FileChange } from '../../files/write';
-import { parseJson } from '../../formats/json';
 import { inLineEndsOf } from '../../formats/text';
-import { validateInput } from '../../formats/validate';
+import { readStored } from '../../formats/validate';
 import { groupOf, GROUPS, type ItemKind } from '../../report/item';
 import type { Analysis } from '../../analysis/analysis';
 import { stateKeyOf } from './stateKey';
@@ -32,21 +31,18 @@ const baselineSchema = v.object({
 
 interface Baseline {
   readonly path: string;
-  readonly file?: TextFile;
   readonly clients: v.InferOutput<typeof baselineSchema>['clients'];
 }
 
 function readBaseline({ place, project }: Analysis): Baseline {
   const path = join(dirname(project.path), BASELINE_FILE);
-  const file = place.tree.read(path);
-  if (!file) return { path, clients: {} };
-  if ('problem' in file) throw new InputError(`${path}: ${file.problem}`);
-  return { path, file, clients: validateInput(parseJson(asMeant(file), 'json'), baselineSchema).clients };
+  return { path, clients: readStored(place.tree, path, baselineSchema)?.clients ?? {} };
 }
 
 /** Pins this client's weights, and keeps those of the others. The file is committed, so `analysis` has project scope. */
 export function baselineChange(analysis: Analysis): FileChange {
-  const { path, file, clients } = readBaseline(analysis);
+  const { path, clients } = readBaseline(analysis);
+  const file = readIfPossible(analysis.place.tree, path);
   requireInside(analysis.place.tree, analysis.place.root, path);
   const { client, model, counter } = analysis.summary;
   const pinned = {

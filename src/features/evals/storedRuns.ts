@@ -3,10 +3,9 @@ import * as v from 'valibot';
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { plural, shortened } from '../../base/wording';
-import { asMeant, type FileTree } from '../../files/tree';
-import { parseJson } from '../../formats/json';
+import type { FileTree } from '../../files/tree';
 import { startOfFile } from '../../formats/text';
-import { validateInput } from '../../formats/validate';
+import { readStored } from '../../formats/validate';
 import type { Finding } from '../../report/finding';
 import type { Analysis } from '../../analysis/analysis';
 import { stateKeyOf } from '../changes/stateKey';
@@ -49,10 +48,7 @@ export function runsPath({ project }: Analysis): string {
 
 /** Of every client, newest first. */
 export function storedRuns(tree: FileTree, path: string): EvalRun[] {
-  const file = tree.read(path);
-  if (!file) return [];
-  if ('problem' in file) throw new InputError(`${path}: ${file.problem}`);
-  return validateInput(parseJson(asMeant(file), 'json'), fileSchema).runs;
+  return readStored(tree, path, fileSchema)?.runs ?? [];
 }
 
 /** The pairs that a model confused in the newest run of this state, except those in `known`. */

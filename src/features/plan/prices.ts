@@ -1,7 +1,6 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
 import { sum } from '../../base/collections';
-
 import { formatCount, formatSigned } from '../../base/wording';
 import type { Edit } from '../../formats/edits';
 import { rangeEditsOf, type RangeEdits } from '../../formats/rangeEdits';

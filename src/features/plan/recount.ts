@@ -4,11 +4,10 @@ import { groupBy } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import type { Lever, ScanContext } from '../../clients/client';
 import { setupOf, type Setup } from '../../clients/setup';
-import { restricted, withOverlay } from '../../files/overlay';
+import { overlayOf, restricted, withOverlay } from '../../files/overlay';
 import type { FileChange } from '../../files/write';
 import type { ScannedItem } from '../../report/item';
 import { totalOf } from '../../report/totals';
-import { overlayOf } from '../trial';
 
 /** One client, before and after some changes. */
 export interface Effect {

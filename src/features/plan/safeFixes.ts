@@ -1,14 +1,14 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
 import { landsInside } from '../../files/confinement';
-import type { Overlay } from '../../files/overlay';
+import { overlayOf, type Overlay } from '../../files/overlay';
 import { readIfPossible, type FileTree } from '../../files/tree';
 import { Visibility } from '../../files/visibility';
 import type { FileChange } from '../../files/write';
 import { changesIfPossible, resolveEdits, type Edit } from '../../formats/edits';
 import type { ReportedFinding, Fix } from '../../report/finding';
 import { harmedFiles } from './effects';
-import { clientsOfProject, offlineAnalysis, overlayOf } from '../trial';
+import { clientsOfProject, offlineAnalysis } from '../trial';
 import { effectOn } from './recount';
 
 /** One fix can uncover another finding, but never without end. */
@@ -53,13 +53,8 @@ export async function planSafeFixes(
     const fixes = independentFixes(linted, mayEdit);
     if (fixes.length === 0) break;
     applied.push(...fixes);
-    overlay = overlayOf(
-      resolveEdits(
-        linted.tree,
-        fixes.flatMap(({ edits }) => edits),
-      ),
-      overlay,
-    );
+    const edits = fixes.flatMap((fix) => fix.edits);
+    overlay = overlayOf(resolveEdits(linted.tree, edits), overlay);
   }
   return {
     applied,

@@ -30,26 +30,10 @@ function choicesIn(tree: FileTree, path: string): Choice[] {
   const file = readInputFile(path, tree);
   const read = readToolFile(file);
   if ('problem' in read) throw new InputError(describeProblem(file, read.problem));
-  return read.tools.map(
-    ({
-      definition: { name, description = '', inputSchema, outputSchema },
-      entry,
-      origin: { server, source, site },
-    }) => {
-      const kind = entry.kind === 'skill' || entry.kind === 'subagent' ? entry.kind : 'tool';
-      const schemas = kind === 'tool' && { inputSchema, outputSchema };
-      return {
-        subject: `${server}/${name}`,
-        kind,
-        name,
-        sentName: name,
-        group: server,
-        description,
-        source,
-        site,
-        isForeign: true,
-        ...schemas,
-      };
-    },
-  );
+  return read.tools.map(({ definition, entry, origin: { server: group, source, site } }) => {
+    const { name, description = '', inputSchema, outputSchema } = definition;
+    const kind = entry.kind === 'skill' || entry.kind === 'subagent' ? entry.kind : 'tool';
+    const described = { subject: `${group}/${name}`, name, sentName: name, group, description, source, site };
+    return { kind, ...described, isForeign: true, ...(kind === 'tool' && { inputSchema, outputSchema }) };
+  });
 }

@@ -6,7 +6,7 @@ import { consentKey } from '../../mcp/consent';
 import type { Measurement, ServerDefinition } from '../../mcp/definition';
 import { launchKey } from '../../mcp/launchKey';
 import type { MeasureOptions } from '../../mcp/measure';
-import type { Analysis } from '../../analysis/analysis';
+import { serversOf, type Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
 
 const CONCURRENT_SERVERS = 3;
@@ -45,12 +45,12 @@ function keep({ cacheFolder, unstored }: Session, server: ServerDefinition, meas
 }
 
 /** Takes a server's catalog from a saved `tools/list` result. Gives the number of tools. */
-export function importCatalog(session: Session, { setup, client }: Analysis, serverName: string, path: string): number {
-  const servers = setup.servers.map(({ definition }) => definition);
+export function importCatalog(session: Session, analysis: Analysis, serverName: string, path: string): number {
+  const servers = serversOf(analysis);
   const server = servers.find(({ name }) => name === serverName);
   if (!server)
     throw new InputError(
-      `${client.label} starts no server named "${serverName}" here; it starts ${servers.map(({ name }) => name).join(', ') || 'none'}`,
+      `${analysis.client.label} starts no server named "${serverName}" here; it starts ${servers.map(({ name }) => name).join(', ') || 'none'}`,
     );
   const catalog = catalogOfFile(readInputFile(path));
   storeMeasurement(session.cacheFolder, server, { catalog, date: new Date().toISOString(), origin: 'import' });

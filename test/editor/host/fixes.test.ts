@@ -48,6 +48,16 @@ describe('quick fixes', () => {
     });
   }
 
+  it("opens a rule's section of the manual from its diagnostic", async () => {
+    write('.claude/skills/a/SKILL.md', skill('a', 'Packs parcels. '.repeat(120)));
+    const { document } = await open('.claude/skills/a/SKILL.md');
+    const { code } = await until('a warning', () => warnings(document.uri)[0]);
+    const { value, target } = code as { value: string; target: vscode.Uri };
+    assert.equal(value, 'cut-off');
+    await vscode.commands.executeCommand(target.path, ...JSON.parse(target.query));
+    await until('the manual', () => /rules\.md/.test(vscode.window.tabGroups.activeTabGroup.activeTab?.label ?? ''));
+  });
+
   it('names the rival in a skill', async () => {
     write('.claude/skills/a/SKILL.md', skill('a', 'Review a pull request for bugs and style problems.'));
     write('.claude/skills/b/SKILL.md', skill('b', 'Review a pull request for bugs and security problems.'));

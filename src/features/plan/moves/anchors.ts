@@ -1,21 +1,12 @@
 import type { TextFile } from '../../../files/tree';
-import { sectionsOf } from '../../../formats/markdown';
+import { sectionsOf, slugOf } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
-import { plainText } from './names';
 
 /** Somewhere that a link can lead to. */
 export interface Anchor extends Span {
   readonly name: string;
   /** The name without the number that a repeated heading gets. */
   readonly stem: string;
-}
-
-/** As GitHub and VS Code name a heading. */
-export function slugOf(title: string): string {
-  return plainText(title)
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}_ -]/gu, '')
-    .replaceAll(' ', '-');
 }
 
 /** The anchors that a part of the file would have as a page of its own. */

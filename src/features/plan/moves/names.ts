@@ -1,14 +1,7 @@
 import { sha256 } from '../../../base/hash';
-import { oneLine } from '../../../base/wording';
+import { plainText } from '../../../formats/markdown';
 
 const LONGEST_NAME = 48;
-
-/** Inline Markdown as words. */
-export function plainText(markdown: string): string {
-  return oneLine(
-    markdown.replace(/!?\[([^[\]]*)\](\([^()]*\)|\[[^[\]]*\])/g, '$1').replace(/<[^<>]*>|[`*]/g, ''),
-  ).trim();
-}
 
 /** Words that are safe in text of our own: no client takes them for an import or a link. */
 export function quotable(markdown: string): string {

@@ -3,9 +3,9 @@ import type { Analysis } from '../../../analysis/analysis';
 import { groupBy } from '../../../base/collections';
 import { isInside, relativeSlashed } from '../../../files/paths';
 import { readIfPossible, type TextFile } from '../../../files/tree';
-import type { Section } from '../../../formats/markdown';
+import { slugOf, type Section } from '../../../formats/markdown';
 import type { ScannedItem } from '../../../report/item';
-import { anchorsIn, slugOf } from './anchors';
+import { anchorsIn } from './anchors';
 
 /** A file that text can be moved out of. */
 export interface Source {
