@@ -7,7 +7,8 @@ import { countO200k } from '../../src/tokens/o200k';
 import type { TextCounter } from '../../src/tokens/offline';
 import { agentMarkdownCases, recordedCases, sampledCases, type Case } from './cases';
 import { heldOutEstimates } from './crossValidation';
-import { readLines, readVocabularies, SAMPLES_FILE, type Sample } from './data';
+import { readVocabularies } from '../../test/conformance/vocabularies';
+import { readLines, SAMPLES_FILE, type Sample } from './data';
 
 const [data, corpus] = process.argv.slice(2);
 if (!data) {

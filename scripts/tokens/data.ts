@@ -1,10 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { InputError } from '../../src/base/errors';
 import type { JsonObject } from '../../src/base/values';
 import type { EstimatedTokenizer } from '../../src/tokens/estimate';
-import type { TextCounter } from '../../src/tokens/offline';
-import { vocabularyCounter } from '../../src/tokens/vocabulary';
 
 /** A request with the count that a vendor's API returned for it. */
 export interface Recording {
@@ -36,15 +32,6 @@ export function readJson(path: string): unknown {
 export function readLines<T>(path: string): T[] {
   const lines = readFileSync(path, 'utf8').trim().split('\n');
   return lines.map((line) => JSON.parse(line) as T);
-}
-
-export function readVocabularies(folder: string): Record<'claude-new' | 'claude-old', TextCounter> {
-  const read = (name: string): TextCounter => {
-    const counter = vocabularyCounter(readJson(join(folder, name)));
-    if (!counter) throw new InputError(`${join(folder, name)} holds no pieces`);
-    return counter;
-  };
-  return { 'claude-new': read('pieces_v4_7.json'), 'claude-old': read('pieces_v3.json') };
 }
 
 /** Forks and versions of one server share the first word of their names. */

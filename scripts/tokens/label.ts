@@ -3,7 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { collectPassages } from './corpus';
-import { readVocabularies, SAMPLES_FILE, type Sample } from './data';
+import { readVocabularies } from '../../test/conformance/vocabularies';
+import { SAMPLES_FILE, type Sample } from './data';
 
 interface GemmaPackage {
   fromPreTrained(): { encode(text: string, options: { add_special_tokens: boolean }): number[] };

@@ -143,7 +143,8 @@ describe('faulty files', () => {
         fs.rmSync(file);
         make(file);
       }
-      const { claude, clients } = await stands(scratch);
+      const { claude, clients, stopped } = await survives(scratch);
+      for (const message of stopped) assert.match(message, /^The tools in server\.(ts|py) are not checked: .* 32 MiB/);
       assert.match(claude.items.find(({ name }: any) => name === 'CLAUDE.md').reason, cause);
       assert.deepEqual(
         clients.filter(({ complete }: any) => complete).map(({ client }: any) => client),

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { Session } from '../../src/analysis/session';
-import { RecordingDisk } from '../../src/files/recording';
 import { Scratch } from '../support/workspace';
 
 describe('unrelated files', () => {
@@ -9,9 +8,10 @@ describe('unrelated files', () => {
       const scratch = Scratch.ofExamples().write({ '.git/HEAD': '' });
       const looksWith = async (from: number, to: number) => {
         for (let index = from; index < to; index++) scratch.write({ [`src/area${index % 250}/part${index}/a.ts`]: '' });
-        const disk = new RecordingDisk();
-        (await new Session(scratch.host, disk).analyse({ folder: scratch.dir, client })).findings();
-        return disk.looks.length;
+        let looks = 0;
+        (await new Session(scratch.host).analyse({ folder: scratch.dir, client }, () => looks++)).findings();
+        assert.ok(looks > 0);
+        return looks;
       };
       // Gemini CLI lists the first 200 entries of the tree, so the smaller one already has more.
       assert.equal(await looksWith(0, 250), await looksWith(250, 1_000));

@@ -108,13 +108,13 @@ describe('Claude Code', () => {
       scratch.write({ [path]: path.endsWith('.json') ? filled(text) : text });
     scratch.env = CLAUDE_CODE_SWITCHES.env;
     const report = await analyse(scratch, { measure: true });
-    const { items, scan } = report.analysis;
+    const { items, setup } = report.analysis;
     const chosen = items.filter(({ id, kind }) =>
       kind === 'tool' ? /orders\/.*cancel/.test(id) : id !== 'server:orders',
     );
     await report.apply([
       ...chosen.flatMap(({ offSwitch = [] }) => offSwitch),
-      ...scan.levers.flatMap(({ edits }) => edits),
+      ...setup.levers.flatMap(({ edits }) => edits),
     ]);
     for (const [path, text] of Object.entries(CLAUDE_CODE_SWITCHES.after))
       assert.deepEqual(JSON.parse(scratch.read(path)), filled(text), path);

@@ -4,11 +4,11 @@ import type { JsonObject } from '../../src/base/values';
 import type { Counter } from '../../src/tokens/counter';
 import { resolveModel } from '../../src/tokens/models';
 import { offlineCounter } from '../../src/tokens/offline';
-import { readVocabularies } from '../../scripts/tokens/data';
 import { capture } from './capture';
 import type { Driver } from './driver';
 import { DEV_CACHE } from './install';
 import { contentOf, type Content } from './request';
+import { readVocabularies } from './vocabularies';
 import { hashOf, withSite, type Workspace } from './workspace';
 
 /** Requests hold the vendors' prompts, so they are kept outside the repository. */

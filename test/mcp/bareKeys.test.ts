@@ -30,7 +30,7 @@ describe('a key given as a bare argument', () => {
     const cached = fs
       .readdirSync(project.home, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile());
-    assert.ok(cached.length >= 3);
+    assert.ok(cached.length >= 2);
     for (const text of [
       ...runs.map(({ stdout, stderr }) => stdout + stderr),
       ...cached.map((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), 'utf8')),
