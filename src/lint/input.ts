@@ -1,6 +1,7 @@
 import type { TextFile } from '../files/tree';
 import type { Location } from '../formats/text';
 import type { Choice } from '../report/item';
+import type { Opinions } from './opinions';
 
 /** Prose that the model reads beside the descriptions. */
 export interface Prose {
@@ -28,6 +29,7 @@ export interface LintInput {
   readonly unmeasuredServers: readonly string[];
   /** The instruction file that takes routing lines. It may not exist yet. */
   readonly routingPath?: string;
+  readonly opinions?: Opinions;
   /** Whether the user has dismissed this rule for these subjects. */
   isDismissed(rule: string, subjects: readonly string[]): boolean;
 }

@@ -25,7 +25,7 @@ const rememberedSkillRivals = remembered(skillRivals);
 
 /** The rivalries that nothing settles: neither description, no instruction and no dismissal. */
 export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
-  const { choices, prose } = input;
+  const { choices, prose, opinions } = input;
   const all = [
     ...rememberedToolRivals(choices.filter(({ kind }) => kind === 'tool')),
     ...rememberedSkillRivals(choices.filter(({ kind }) => kind !== 'tool')),
@@ -37,10 +37,19 @@ export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
       .flatMap((text) => text.split('\n').filter((line) => line.includes(name))),
   );
   const isRouted = ({ a, b }: Rivalry): boolean => linesNaming(a).some((line) => routesBetween(line, a, b));
-  return all.filter(
-    (pair) =>
-      !saysHowToChoose(pair.a, pair.b) &&
-      !isRouted(pair) &&
-      !input.isDismissed('overlap', [pair.a.subject, pair.b.subject]),
+  const unjudged = all.filter((pair) => !opinions?.hasCompared(pair.a, pair.b) && !saysHowToChoose(pair.a, pair.b));
+  return [...(opinions?.rivalries ?? []), ...unjudged].filter(
+    (pair) => !isRouted(pair) && !input.isDismissed('overlap', [pair.a.subject, pair.b.subject]),
   );
 });
+
+/** For each choice, the few others that read most like it, nearest first. */
+export function neighboursOf(choices: readonly Choice[]): Map<Choice, Choice[]> {
+  const pairs = [
+    ...toolRivals(choices.filter(({ kind }) => kind === 'tool')),
+    ...skillRivals(choices.filter(({ kind }) => kind !== 'tool')),
+  ];
+  return new Map(
+    choices.map((choice) => [choice, pairs.flatMap(({ a, b }) => (a === choice ? b : b === choice ? a : []))]),
+  );
+}

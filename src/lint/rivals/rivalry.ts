@@ -5,8 +5,12 @@ export interface Rivalry {
   /** The earlier of the two in the list. */
   readonly a: Choice;
   readonly b: Choice;
-  /** What they have in common, in the descriptions' own words, most telling first. */
-  readonly sharedTerms: readonly string[];
+  /** Otherwise it is only likely. */
+  readonly isSure: boolean;
+  /** A clause that a person understands, such as "their names mean the same". */
+  readonly reason: string;
   /** They do the same job, so one can be turned off without losing a capability. */
   readonly interchangeable: boolean;
+  /** The model whose stored verdict this is. */
+  readonly judge?: string;
 }

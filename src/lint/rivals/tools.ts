@@ -29,7 +29,8 @@ export function toolRivals(tools: readonly Choice[]): Rivalry[] {
         rivalries.push({
           a: earlier.tool,
           b: job.tool,
-          sharedTerms: sharedTerms(earlier, job),
+          isSure: true,
+          reason: `both are about ${sharedTerms(earlier, job).join(', ')}`,
           interchangeable: verdict === 'same',
         });
       if (rivalries.length === limit) break;

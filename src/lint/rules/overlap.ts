@@ -1,4 +1,3 @@
-import { listOf } from '../../base/wording';
 import type { Finding } from '../../report/finding';
 import { redirectFix, routingFix, turnOffFix } from '../fixes';
 import type { LintInput } from '../input';
@@ -6,24 +5,18 @@ import { openRivalries } from '../rivals';
 import type { Rivalry } from '../rivals/rivalry';
 import type { Rule } from '../rule';
 
-const MOST_TERMS = 4;
-
 export const overlap: Rule = {
   id: 'overlap',
   check: (input) => openRivalries(input).map((rivalry) => findingOf(input, rivalry)),
 };
 
-function findingOf(input: LintInput, { a, b, sharedTerms }: Rivalry): Finding {
+function findingOf(input: LintInput, { a, b, reason }: Rivalry): Finding {
   // The finding sits where the user can act on it.
   const [here, there] = !a.site && b.site ? [b, a] : [a, b];
-  const terms = listOf(
-    sharedTerms.slice(0, MOST_TERMS).map((term) => `"${term}"`),
-    MOST_TERMS,
-  );
   return {
     rule: overlap.id,
     severity: 'warning',
-    message: `A model could pick either ${here.subject} or ${there.subject}: ${terms ? `both are about ${terms}` : 'they do the same job'}, and neither says how to choose.`,
+    message: `A model could pick either ${here.subject} or ${there.subject}: ${reason}, and neither says how to choose.`,
     subjects: [here.subject, there.subject],
     source: here.source,
     related: there.source && [{ message: `Its rival, ${there.subject}`, source: there.source }],

@@ -27,7 +27,8 @@ export function rivalryOf(a: Profile, b: Profile): Rivalry | undefined {
   return {
     a: a.choice,
     b: b.choice,
-    sharedTerms: tellingWords(shared, a, b),
+    isSure: true,
+    reason: `both are about ${tellingWords(shared, a, b).join(', ')}`,
     interchangeable: readAlike && likeness >= SAME,
   };
 }
