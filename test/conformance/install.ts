@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 
 export const DEV_CACHE = join(homedir(), '.cache', 'context-rent-dev');
 
@@ -31,16 +32,37 @@ export function install(npm: Package): void {
   console.error(`Installing ${npm.name}@${npm.version}`);
   mkdirSync(partial, { recursive: true });
   try {
-    const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', '--prefix', partial];
-    execFileSync('npm', ['install', ...options, `${npm.name}@${npm.version}`], { stdio: ['ignore', 2, 2] });
+    execFileSync('npm', installArguments(npm, partial), { stdio: ['ignore', 2, 2] });
     if (!existsSync(prefix)) renameSync(partial, prefix);
   } finally {
     rmSync(partial, { recursive: true, force: true });
   }
 }
 
-/** The script behind a package's only command. */
-export function commandOf(npm: Package): string {
-  const { bin } = JSON.parse(readFileSync(join(folderOf(npm), 'package.json'), 'utf8')) as { bin: string | object };
-  return join(folderOf(npm), typeof bin === 'string' ? bin : String(Object.values(bin)[0]));
+/** Like `install`, but quiet, and several different packages can be installed at once. */
+export async function installWithin(npm: Package, timeoutMs: number): Promise<void> {
+  const prefix = prefixOf(npm);
+  if (existsSync(prefix)) return;
+  const partial = `${prefix}.${process.pid}`;
+  mkdirSync(partial, { recursive: true });
+  try {
+    const args = [...installArguments(npm, partial), '--prefer-offline'];
+    await promisify(execFile)('npm', args, { timeout: timeoutMs, killSignal: 'SIGKILL' });
+    if (!existsSync(prefix)) renameSync(partial, prefix);
+  } finally {
+    rmSync(partial, { recursive: true, force: true });
+  }
+}
+
+function installArguments({ name, version }: Package, prefix: string): string[] {
+  const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', '--prefix', prefix];
+  return ['install', ...options, `${name}@${version}`];
+}
+
+/** The script behind the named command of a package, or else behind its first. */
+export function commandOf(npm: Package, command?: string): string {
+  const { bin } = JSON.parse(readFileSync(join(folderOf(npm), 'package.json'), 'utf8')) as {
+    bin: string | Record<string, string>;
+  };
+  return join(folderOf(npm), typeof bin === 'string' ? bin : String(command ? bin[command] : Object.values(bin)[0]));
 }
