@@ -33,7 +33,7 @@ export function findingsOf(
     ...ofSources,
     ...staleCatalogs(analysis),
     ...linted,
-    ...surroundings.moreFindings(analysis, linted),
+    ...surroundings.stored.findings(analysis, linted),
   ];
   const ofProjectFile = [
     ...projectFileFaults(project),

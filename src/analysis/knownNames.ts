@@ -9,8 +9,9 @@ import { readIfPossible, type FileTree } from '../files/tree';
 import { walk } from '../files/walk';
 import { sectionsOf } from '../formats/markdown';
 import { isSourceFile } from '../formats/source/languages';
+import type { Opinions } from '../lint/opinions';
 import type { Finding } from '../report/finding';
-import type { ScannedItem } from '../report/item';
+import type { Choice, ScannedItem } from '../report/item';
 import type { Analysis } from './analysis';
 import { setupOfOther } from './otherClients';
 
@@ -20,7 +21,13 @@ export interface Surroundings {
   placeIn(folder: string): Place;
   /** For a search of the whole project, which the editor must not watch. */
   readonly unwatched: FileTree;
-  readonly moreFindings: (analysis: Analysis, linted: readonly Finding[]) => Finding[];
+  readonly stored: StoredEvidence;
+}
+
+/** How what the features have stored joins the analysis. */
+export interface StoredEvidence {
+  opinions(analysis: Analysis, choices: readonly Choice[]): Opinions | undefined;
+  findings(analysis: Analysis, linted: readonly Finding[]): Finding[];
 }
 
 export type NameKind = 'server' | 'subject' | 'item' | 'heading' | 'model';

@@ -4,9 +4,10 @@ import type { LintInput, Prose } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';
 import type { ScannedItem } from '../report/item';
 import type { Analysis } from './analysis';
+import type { StoredEvidence } from './knownNames';
 import { withDefinedTools } from './sources';
 
-export function lintInputOf(analysis: Analysis): LintInput {
+export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInput {
   const { items, client, project, definedTools } = analysis;
   const choices = withDefinedTools(items, definedTools);
   const inFull = new Set(
@@ -20,6 +21,7 @@ export function lintInputOf(analysis: Analysis): LintInput {
     toolsTurnedOff: items.filter(({ kind, load }) => kind === 'tool' && load === 'never').map(({ name }) => name),
     unmeasuredServers: items.filter(({ kind, tokens }) => kind === 'server' && tokens === null).map(({ name }) => name),
     routingPath: routingPath(analysis),
+    opinions: stored.opinions(analysis, choices),
     isDismissed: dismissals(project),
   };
 }

@@ -19,7 +19,7 @@ import { Counters } from '../tokens/counters';
 import type { Analysis, Summary } from './analysis';
 import { ceilingOf, committedRequest, fixedPath } from './committed';
 import { findingsOf, problemsOf } from './findings';
-import type { Surroundings } from './knownNames';
+import type { StoredEvidence, Surroundings } from './knownNames';
 import { lintInputOf } from './lintInput';
 import { chooseModel } from './model';
 import { placeOf } from './place';
@@ -36,10 +36,9 @@ export class Session {
 
   readonly disk = new Disk();
 
-  /** `moreFindings` is how a feature's stored evidence joins the linter's findings. */
   constructor(
     readonly host: Host,
-    private readonly moreFindings: Surroundings['moreFindings'] = () => [],
+    private readonly stored: StoredEvidence = { opinions: () => undefined, findings: () => [] },
   ) {
     this.cacheFolder = cacheFolder(host);
     this.counters = new Counters(this.cacheFolder);
@@ -131,7 +130,7 @@ export class Session {
     };
     const sources = await definedTools(setup, project, request.openFiles ?? []);
     const surroundings: Surroundings = {
-      moreFindings: this.moreFindings,
+      stored: this.stored,
       placeIn: (folder) => placeOf({ ...request, scope: 'all', start: folder }, files, this.host),
       unwatched: this.disk.view(),
     };
@@ -146,7 +145,7 @@ export class Session {
       summary,
       api,
       definedTools: sources.tools,
-      lintInput: lazy(() => lintInputOf(analysis)),
+      lintInput: lazy(() => lintInputOf(analysis, this.stored)),
       findings: lazy(() => findingsOf(analysis, sources.findings, surroundings)),
       problems: lazy(() => problemsOf(analysis, sources.findings, surroundings)),
     };

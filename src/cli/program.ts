@@ -73,7 +73,20 @@ export function createProgram(): Command {
     .option('--fix', 'apply the safe fixes')
     .option('--catalog <file>', 'lint this list of tools instead of a workspace; repeatable', repeated)
     .option('--sarif [file]', 'write SARIF to this file, or to standard output')
-    .option('--all', 'list hints too');
+    .option('--all', 'list hints too')
+    .addOption(
+      new Option('--ask', 'send the descriptions to a model for a second opinion; this is paid for').conflicts([
+        'questions',
+        'answers',
+      ]),
+    )
+    .option('--openai-url <url>', 'with --ask, use this OpenAI-compatible endpoint instead of Anthropic')
+    .addOption(
+      new Option('--questions <file>', 'write the questions of a second opinion, for any agent to answer').conflicts(
+        'answers',
+      ),
+    )
+    .option('--answers <file>', "store the verdicts in that agent's reply");
   add(
     'diff <rev> [dir]',
     'the change since a git revision, or since "baseline"',

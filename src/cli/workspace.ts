@@ -4,6 +4,7 @@ import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
 import { DEFAULT_LEVELS } from '../report/totals';
+import type { Endpoint } from '../features/models/endpoint';
 import { openSession } from '../features/session';
 import { currentHost, type Host } from '../files/host';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
@@ -90,6 +91,12 @@ export class Workspace {
 export function anthropicAccess({ env }: Host): ApiAccess {
   if (!env.ANTHROPIC_API_KEY) throw new InputError('ANTHROPIC_API_KEY is not set');
   return { key: env.ANTHROPIC_API_KEY, baseUrl: env.ANTHROPIC_BASE_URL };
+}
+
+export function endpointOf(host: Host, openaiUrl: string | undefined): Endpoint {
+  return openaiUrl === undefined
+    ? { kind: 'anthropic', ...anthropicAccess(host) }
+    : { kind: 'openai', baseUrl: openaiUrl, key: host.env.OPENAI_API_KEY ?? '' };
 }
 
 /** Turns Ctrl+C into a cancellation, so that the task can end what it started. */

@@ -1,8 +1,16 @@
 import { Session } from '../analysis/session';
 import type { Host } from '../files/host';
 import { confusionFindings } from './evals/storedRuns';
+import { storedOpinions } from './opinions/opinions';
+import { storeFaults } from './opinions/store';
 
 /** A session whose findings include what the features have stored. */
 export function openSession(host: Host): Session {
-  return new Session(host, confusionFindings);
+  return new Session(host, {
+    opinions: ({ place, project }, choices) => storedOpinions(place.tree, project, choices),
+    findings: (analysis, linted) => [
+      ...storeFaults(analysis.place.tree, analysis.project),
+      ...confusionFindings(analysis, linted),
+    ],
+  });
 }

@@ -17,6 +17,8 @@ export interface ApiFailure {
   readonly retryAfterMs?: number;
 }
 
+export const TIMED_OUT = 'the request timed out';
+
 /** Everything is explicit, so that the SDK looks for no other credential. Callers decide on retries: the SDK would wait however long it is told. */
 export function anthropicClient({ key, baseUrl, timeoutMs }: ApiAccess, defaultTimeoutMs: number): Anthropic {
   return new Anthropic({
@@ -39,8 +41,7 @@ export function apiTool({ name, description, inputSchema }: SentTool): Anthropic
 }
 
 export function failureOf(error: unknown, key: string): ApiFailure {
-  if (error instanceof Anthropic.APIConnectionTimeoutError)
-    return { kind: 'passing', message: 'the request timed out' };
+  if (error instanceof Anthropic.APIConnectionTimeoutError) return { kind: 'passing', message: TIMED_OUT };
   if (error instanceof Anthropic.APIConnectionError)
     return { kind: 'passing', message: 'the API could not be reached' };
   if (!(error instanceof Anthropic.APIError)) return { kind: 'request', message: messageOf(error) };

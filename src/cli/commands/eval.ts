@@ -6,7 +6,7 @@ import { plural } from '../../base/wording';
 import { readCases, type EvalCase } from '../../features/evals/selection/cases';
 import { caveatsOf } from '../../features/evals/selection/catalog';
 import { accuracyOf, compareRuns } from '../../features/evals/selection/compare';
-import { isLocal, modelIdOf, type Endpoint } from '../../features/evals/selection/endpoint';
+import { isLocal, modelIdOf } from '../../features/models/endpoint';
 import { Examiner } from '../../features/evals/selection/examiner';
 import { comparisonLines, conditionLines, costLine, curveLines, runLines } from '../../features/evals/selection/lines';
 import { questionsOf, type Question } from '../../features/evals/selection/questions';
@@ -16,7 +16,7 @@ import { curveOf, questionsBySize } from '../../features/evals/selection/sizes';
 import { planOf, stepsById, trySteps } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { printJson, printLines, printNote } from '../output';
-import { anthropicAccess, untilInterrupted, Workspace, type CommonOptions } from '../workspace';
+import { endpointOf, untilInterrupted, Workspace, type CommonOptions } from '../workspace';
 
 interface Options extends CommonOptions {
   readonly cases: string;
@@ -46,10 +46,7 @@ export async function run(given: string | undefined, options: Options): Promise<
   const workspace = new Workspace(given ?? trailing, options);
   const { host, cacheFolder } = workspace.session;
   const cases = readCases(resolve(options.cases));
-  const endpoint: Endpoint =
-    options.openaiUrl === undefined
-      ? { kind: 'anthropic', ...anthropicAccess(host) }
-      : { kind: 'openai', baseUrl: options.openaiUrl, key: host.env.OPENAI_API_KEY ?? '' };
+  const endpoint = endpointOf(host, options.openaiUrl);
   const examiner = new Examiner(cacheFolder, { endpoint, fresh: options.fresh, concurrency: options.concurrency });
   const analysis = await workspace.analyse();
   const answerer = { model: modelIdOf(analysis, endpoint), local: isLocal(endpoint) };

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import { lintCatalogs } from '../../features/servers/catalogs';
+import { catalogChoices, lintCatalogs } from '../../features/servers/catalogs';
 import { groupBy } from '../../base/collections';
+import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
 import { withOverlay, type Overlay } from '../../files/overlay';
 import { writeAtomically, writeChanges } from '../../files/write';
@@ -10,9 +11,10 @@ import { readProjectFile } from '../../project/projectFile';
 import type { Finding, Fix } from '../../report/finding';
 import { sarifOf } from '../../views/sarif';
 import { findingLine, printJson, printLines, printNote } from '../output';
-import { Workspace, type CommonOptions } from '../workspace';
+import type { OpinionOptions } from '../secondOpinion';
+import { Workspace } from '../workspace';
 
-interface Options extends CommonOptions {
+interface Options extends OpinionOptions {
   readonly catalog?: readonly string[];
   readonly all?: boolean;
   readonly fix?: boolean;
@@ -23,6 +25,7 @@ interface Options extends CommonOptions {
 const MOST_PRICED = 60;
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
+  if (options.openaiUrl !== undefined && !options.ask) throw new InputError('--openai-url needs --ask');
   const workspace = new Workspace(dir, options);
   const { session, request } = workspace;
   const catalogs = options.catalog?.map((path) => resolve(path));
@@ -44,7 +47,15 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     writeChanges(changes);
     for (const { title } of applied) printNote(`fixed: ${title}`);
   }
-  const analysis = options.fix ? await session.analyse(request) : base;
+  const wantsOpinion = options.ask || options.questions !== undefined || options.answers !== undefined;
+  const notes: string[] = [];
+  if (wantsOpinion) {
+    const { secondOpinion } = await import('../secondOpinion');
+    const fixed = options.fix ? await session.analyse(request) : base;
+    const choices = catalogs ? catalogChoices(session.disk.view(), catalogs) : fixed.lintInput().choices;
+    notes.push(...(await secondOpinion(session.host, fixed, choices, options)));
+  }
+  const analysis = options.fix || wantsOpinion ? await session.analyse(request) : base;
   const findings = catalogs ? (await lintWith({})).findings : analysis.findings();
   const priced = async (fixes: readonly Fix[]): Promise<Fix[]> =>
     catalogs
@@ -58,6 +69,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   else if (options.json)
     printJson({ version: 1, findings: await withPrices(findings, priced, catalogs ? Infinity : MOST_PRICED) }, cwd);
   else printLines([...shown.map((finding) => findingLine(finding, cwd)), tally(findings)]);
+  for (const note of notes) printNote(note);
   if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;
 }
 

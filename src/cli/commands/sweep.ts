@@ -4,7 +4,7 @@ import { earlierState } from '../../features/changes/changes';
 import { stateKeyOf } from '../../features/changes/stateKey';
 import { InputError } from '../../base/errors';
 import { formatCount, plural } from '../../base/wording';
-import { addressOf, modelIdOf } from '../../features/evals/selection/endpoint';
+import { addressOf, modelIdOf } from '../../features/models/endpoint';
 import { sweepOfOutput } from '../../features/evals/sweep/output';
 import { prepareSweep } from '../../features/evals/sweep/prepare';
 import { CONFIG_FILE, type Provider } from '../../features/evals/sweep/promptfoo';

@@ -9,10 +9,12 @@ import type { ReportedFinding } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import { asConfigured } from '../../analysis/findings';
 import { dismissals } from '../../analysis/lintInput';
+import { storedOpinions } from '../opinions/opinions';
+import { storeFaults } from '../opinions/store';
 
 /** Lints catalog files as one setup, apart from any client. */
 export function lintCatalogs(tree: FileTree, paths: readonly string[], project: ProjectFile): ReportedFinding[] {
-  const choices = paths.flatMap((path) => choicesIn(tree, path));
+  const choices = catalogChoices(tree, paths);
   const toolsInContext = choices.filter(({ kind }) => kind === 'tool');
   const findings = lint({
     choices,
@@ -21,9 +23,14 @@ export function lintCatalogs(tree: FileTree, paths: readonly string[], project: 
     abilities: [],
     toolsTurnedOff: [],
     unmeasuredServers: [],
+    opinions: storedOpinions(tree, project, choices),
     isDismissed: dismissals(project),
   });
-  return asConfigured(findings, project);
+  return asConfigured([...storeFaults(tree, project), ...findings], project);
+}
+
+export function catalogChoices(tree: FileTree, paths: readonly string[]): Choice[] {
+  return paths.flatMap((path) => choicesIn(tree, path));
 }
 
 function choicesIn(tree: FileTree, path: string): Choice[] {

@@ -4,7 +4,7 @@ import { codeOf, InputError, messageOf } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
 import { asObject } from '../../../base/values';
 import { tryParseJson } from '../../../formats/json';
-import { addressOf, type Endpoint } from './endpoint';
+import { addressOf, type Endpoint } from '../../models/endpoint';
 
 /** The answers that have been paid for, by the hash of their request. Append-only, so a crash costs one line at most. */
 export class AnswerCache {

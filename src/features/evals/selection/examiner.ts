@@ -4,17 +4,14 @@ import { mapConcurrently, sum, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { memoByObject } from '../../../base/memo';
 import { rentOf } from '../../../report/totals';
-import type { ApiFailure } from '../../../tokens/anthropic';
 import type { SentTool } from '../../../tokens/counter';
 import { AnswerCache } from './answerCache';
-import { ask, isLocal, type Answer, type Endpoint } from './endpoint';
-import { score, type Question } from './questions';
+import { isLocal, send, waitBeforeRetry, type Endpoint, type Prompt } from '../../models/endpoint';
+import { score, type Answer, type Question } from './questions';
 import type { CaseResult } from './runs';
 
 const DEFAULT_CONCURRENCY = 4;
-const FIRST_WAIT_MS = 500;
-const LONGEST_WAIT_MS = 120_000;
-const ATTEMPTS = { whenToldToWait: 8, otherwise: 4 } as const;
+const CUT_SHORT: Answer = { failure: { kind: 'request', message: 'the answer was cut short before a choice' } };
 /** After this many requests in a row have used up their retries, the API is taken to be down. */
 const OUTAGE = 8;
 /** Requests in flight are paid for, so a cancelled run waits this long to keep their answers. */
@@ -117,8 +114,9 @@ export class Examiner {
   }
 }
 
-function waitBeforeRetry({ kind, retryAfterMs }: ApiFailure, attempt: number): number | undefined {
-  const attempts = retryAfterMs === undefined ? ATTEMPTS.otherwise : ATTEMPTS.whenToldToWait;
-  const wait = Math.max(0, retryAfterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1));
-  return kind === 'passing' && attempt < attempts && wait <= LONGEST_WAIT_MS ? wait : undefined;
+async function ask(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+  const response = await send(endpoint, prompt, signal);
+  if ('failure' in response) return response;
+  const { tool = null, isCutShort } = response;
+  return tool === null && isCutShort ? CUT_SHORT : { tool };
 }

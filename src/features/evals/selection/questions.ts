@@ -2,11 +2,15 @@ import type { Analysis } from '../../../analysis/analysis';
 import { fingerprint } from '../../../base/hash';
 import type { EvalCase } from './cases';
 import { catalogOf, systemPrompt, type Candidate } from './catalog';
-import type { Answer, Prompt } from './endpoint';
+import type { ApiFailure } from '../../../tokens/anthropic';
+import type { Prompt } from '../../models/endpoint';
 import { expectationOf, type Expectation } from './expectation';
 import type { CaseResult } from './runs';
 
 /** One case, as it is put to a model. */
+/** The first tool that the model called, if any. */
+export type Answer = { readonly tool: string | null } | { readonly failure: ApiFailure };
+
 export interface Question {
   /** Names the request, model included. */
   readonly key: string;

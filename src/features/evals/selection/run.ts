@@ -4,7 +4,7 @@ import { stateKeyOf } from '../../changes/stateKey';
 import { today } from '../../../base/wording';
 import type { EvalCase } from './cases';
 import { caveatsOf } from './catalog';
-import { isLocal, modelIdOf, type Endpoint } from './endpoint';
+import { isLocal, modelIdOf, type Endpoint } from '../../models/endpoint';
 import { Examiner, type Cost, type ExamOptions, type Watch } from './examiner';
 import { questionsOf } from './questions';
 import { storeRun, type CaseResult, type EvalRun } from './runs';

@@ -3,7 +3,7 @@ import { InputError } from '../../../base/errors';
 import { readInputFile } from '../../../files/disk';
 import { parseJson } from '../../../formats/json';
 import { validateInput } from '../../../formats/validate';
-import { isLocal } from '../selection/endpoint';
+import { isLocal } from '../../models/endpoint';
 import { providerId } from './promptfoo';
 import { conditionsSchema, countSchema, type Sweep, type SweepPoint } from './results';
 

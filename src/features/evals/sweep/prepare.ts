@@ -5,7 +5,7 @@ import { InputError } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
 import { LIMITS } from '../../../base/limits';
 import { formatCount } from '../../../base/wording';
-import { isLocal } from '../selection/endpoint';
+import { isLocal } from '../../models/endpoint';
 import { contextOf } from './context';
 import { fillerOf } from './filler';
 import { promptfooFiles, type Provider } from './promptfoo';

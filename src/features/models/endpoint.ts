@@ -1,21 +1,25 @@
-import type { Analysis } from '../../../analysis/analysis';
-import { InputError } from '../../../base/errors';
-import { asArray, asObject, asString, isObject, valueAt } from '../../../base/values';
-import { tryParseJson } from '../../../formats/json';
+import type { Analysis } from '../../analysis/analysis';
+import { InputError } from '../../base/errors';
+import { asArray, asObject, asString, isObject, valueAt } from '../../base/values';
+import { tryParseJson } from '../../formats/json';
 import {
   anthropicClient,
   apiTool,
   failureOf,
   failureOfStatus,
+  TIMED_OUT,
   type ApiAccess,
   type ApiFailure,
-} from '../../../tokens/anthropic';
-import type { SentTool } from '../../../tokens/counter';
-import { normaliseModelId } from '../../../tokens/models';
+} from '../../tokens/anthropic';
+import type { SentTool } from '../../tokens/counter';
+import { normaliseModelId } from '../../tokens/models';
 
 const TIMEOUT_MS = 180_000;
 /** Leaves room for a model that thinks before it picks. */
 const MOST_OUTPUT_TOKENS = 4096;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 120_000;
+const ATTEMPTS = { whenToldToWait: 8, otherwise: 4 } as const;
 
 export type Endpoint = { readonly kind: 'anthropic' | 'openai' } & ApiAccess;
 
@@ -26,11 +30,16 @@ export interface Prompt {
   readonly query: string;
 }
 
-/** The first tool that the model called, if any. */
-export type Answer = { readonly tool: string | null } | { readonly failure: ApiFailure };
+export interface Response {
+  readonly text: string;
+  /** The first tool that the model called. */
+  readonly tool?: string;
+  readonly isCutShort: boolean;
+}
 
-const CUT_SHORT: Answer = { failure: { kind: 'request', message: 'the answer was cut short before a choice' } };
-const MALFORMED: Answer = { failure: { kind: 'request', message: 'the answer is not in the format of the API' } };
+type Outcome = Response | { readonly failure: ApiFailure };
+
+const MALFORMED: Outcome = { failure: { kind: 'request', message: 'the answer is not in the format of the API' } };
 
 export function addressOf({ kind, baseUrl }: Endpoint): URL {
   const written = baseUrl || (kind === 'anthropic' ? 'https://api.anthropic.com' : '');
@@ -54,18 +63,31 @@ export function modelIdOf({ request, client, place, summary }: Analysis, { kind,
   return isAlias ? summary.model : baseUrl ? id : id.replace(/^anthropic\//, '');
 }
 
-export function ask(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
-  return endpoint.kind === 'anthropic' ? askAnthropic(endpoint, prompt, signal) : askOpenAi(endpoint, prompt, signal);
+/** Every request to a model's API goes through here. */
+export function send(
+  endpoint: Endpoint,
+  prompt: Prompt,
+  signal: AbortSignal,
+  mostTokens = MOST_OUTPUT_TOKENS,
+): Promise<Outcome> {
+  return endpoint.kind === 'anthropic'
+    ? askAnthropic(endpoint, prompt, signal, mostTokens)
+    : askOpenAi(endpoint, prompt, signal);
 }
 
-async function askAnthropic(access: ApiAccess, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+async function askAnthropic(
+  access: ApiAccess,
+  prompt: Prompt,
+  signal: AbortSignal,
+  mostTokens: number,
+): Promise<Outcome> {
   const { model, system, tools, query } = prompt;
   const cached = { cache_control: { type: 'ephemeral' } } as const;
   try {
     const message: unknown = await anthropicClient(access, TIMEOUT_MS).messages.create(
       {
         model,
-        max_tokens: MOST_OUTPUT_TOKENS,
+        max_tokens: mostTokens,
         ...(system && { system: [{ type: 'text', text: system, ...cached }] }),
         ...(tools.length > 0 && {
           tools: tools.map((tool) => ({ ...apiTool(tool), ...(!system && tool === tools.at(-1) && cached) })),
@@ -77,13 +99,14 @@ async function askAnthropic(access: ApiAccess, prompt: Prompt, signal: AbortSign
     const { content, stop_reason: reason } = asObject(message);
     if (!Array.isArray(content)) return MALFORMED;
     const call = asArray(content).find((block) => asObject(block).type === 'tool_use');
-    return answerOf(asObject(call).name, reason === 'max_tokens');
+    const text = asArray(content).map((block) => asString(asObject(block).text) ?? '');
+    return { text: text.join(''), tool: asString(asObject(call).name), isCutShort: reason === 'max_tokens' };
   } catch (error) {
     return { failure: failureOf(error, access.key) };
   }
 }
 
-async function askOpenAi(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+async function askOpenAi(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Outcome> {
   const { key, timeoutMs = TIMEOUT_MS } = endpoint;
   const url = addressOf(endpoint);
   url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/?$/, '') || '/v1'}/chat/completions`;
@@ -104,9 +127,10 @@ async function askOpenAi(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal
     }
     const { message, finish_reason: reason } = asObject(valueAt(tryParseJson(text), ['choices', 0]));
     if (!isObject(message)) return MALFORMED;
-    return answerOf(valueAt(message, ['tool_calls', 0, 'function', 'name']), reason === 'length');
+    const tool = asString(valueAt(message, ['tool_calls', 0, 'function', 'name']));
+    return { text: asString(message.content) ?? '', tool, isCutShort: reason === 'length' };
   } catch {
-    const message = timeout.aborted ? 'the request timed out' : 'the API could not be reached';
+    const message = timeout.aborted ? TIMED_OUT : 'the API could not be reached';
     return { failure: { kind: 'passing', message } };
   }
 }
@@ -123,7 +147,9 @@ function chatRequest({ model, system, tools, query }: Prompt): object {
   };
 }
 
-function answerOf(name: unknown, isCutShort: boolean): Answer {
-  const tool = asString(name) ?? null;
-  return tool === null && isCutShort ? CUT_SHORT : { tool };
+/** How long to wait before trying again, if that could help. */
+export function waitBeforeRetry({ kind, retryAfterMs }: ApiFailure, attempt: number): number | undefined {
+  const attempts = retryAfterMs === undefined ? ATTEMPTS.otherwise : ATTEMPTS.whenToldToWait;
+  const wait = Math.max(0, retryAfterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1));
+  return kind === 'passing' && attempt < attempts && wait <= LONGEST_WAIT_MS ? wait : undefined;
 }

@@ -1,0 +1,142 @@
+import * as v from 'valibot';
+import type { Analysis } from '../../analysis/analysis';
+import { uniqueBy, unique } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import type { JsonObject } from '../../base/values';
+import { listOf, plural, shortened } from '../../base/wording';
+import type { Choice } from '../../report/item';
+import { objectsWith } from '../models/replyText';
+import { canBeRivals, keyOf } from './definition';
+import { comparisonsIn, usableSentence } from './opinions';
+import type { Part } from './parts';
+import { judgeSchema, reasonSchema, updateStore, type Store } from './store';
+
+const UNNAMED_JUDGE = 'a model';
+
+const replySchema = v.object({
+  model: v.nullish(judgeSchema),
+  rivals: v.array(v.object({ a: v.string(), b: v.string(), same: v.boolean(), reason: reasonSchema })),
+  items: v.record(v.string(), v.object({ saysWhenNot: v.boolean(), add: v.nullish(v.string()) })),
+});
+
+/** What a reply says about one part. */
+type Verdicts = Omit<Store, 'version'> & { readonly unknown: readonly string[] };
+
+export interface Stored {
+  readonly items: number;
+  readonly rivals: number;
+  /** What was passed over, and why. */
+  readonly notes: readonly string[];
+}
+
+/** Stores the usable parts of a reply, and refuses one that has none. `origin` names it in that error. */
+export function storeReply(
+  analysis: Analysis,
+  parts: readonly Part[],
+  reply: string,
+  origin: string,
+  model?: string,
+): Stored {
+  const read = uniqueBy(objectsWith('part', reply).toReversed(), ({ part }) => part)
+    .filter(({ part }) => part !== 'example')
+    .map((object) => verdictsOf(object, parts, model));
+  const faults = unique(read.filter((each) => typeof each === 'string'));
+  const usable = read.filter((each) => typeof each !== 'string');
+  if (usable.length === 0)
+    throw new InputError(
+      `${origin}: ${faults[0] ?? 'it holds no complete JSON object with a "part"'}; nothing was stored`,
+    );
+  updateStore(analysis, (store) => usable.reduce(withVerdicts, store));
+  const unknown = unique(usable.flatMap((each) => each.unknown)).map((name) => shortened(name, 60));
+  const ignored = `ignored ${plural(unknown.length, 'name')} that the questions do not have: ${listOf(unknown)}`;
+  return {
+    items: usable.flatMap(({ items }) => items).length,
+    rivals: unique(usable.flatMap(({ rivals }) => rivals.map(({ a, b }) => a + b))).length,
+    notes: [...faults.slice(0, 3), ...(unknown.length > 0 ? [ignored] : [])].map((note) => `${origin}: ${note}`),
+  };
+}
+
+/** Or why the object is of no use. */
+function verdictsOf(object: JsonObject, parts: readonly Part[], model?: string): Verdicts | string {
+  const label = `part ${shortened(JSON.stringify(object.part), 24)}`;
+  const part = parts.find(({ id }) => id === object.part);
+  if (!part) return `${label} is not about the definitions as they are now, so ask the questions again`;
+  const parsed = v.safeParse(replySchema, object, { abortEarly: true });
+  if (!parsed.success) {
+    const [issue] = parsed.issues;
+    return `in ${label}, "${shortened(v.getDotPath(issue) ?? '', 80)}" is missing or of the wrong type`;
+  }
+  const { rivals, items } = parsed.output;
+  const judge = v.parse(judgeSchema, model ?? parsed.output.model ?? '') || UNNAMED_JUDGE;
+  const bySubject = new Map(part.members.map((choice) => [choice.subject, choice]));
+  // An item that the reply passes over stays open, and so do its pairs with others of its like.
+  const answered = [...part.own.keys()].flatMap((choice) => {
+    const verdict = Object.hasOwn(items, choice.subject) ? items[choice.subject] : undefined;
+    return verdict ? { choice, ...verdict } : [];
+  });
+  if (answered.length === 0) return `${label} judges none of its items`;
+  const asked = answered.map(({ choice }) => choice);
+  const keys = (choices: readonly Choice[]): string => choices.map(keyOf).sort().join(' ');
+  return {
+    readings: [{ asked: keys(asked), context: keys(part.members.filter((choice) => !asked.includes(choice))) }],
+    rivals: rivals.flatMap(({ a: first, b: second, same, reason }) => {
+      const [one, other] = [bySubject.get(first), bySubject.get(second)];
+      if (!one || !other || !canBeRivals(one, other)) return [];
+      const [a = '', b = ''] = [keyOf(one), keyOf(other)].sort();
+      return { a, b, same, reason: asClause(reason), judge };
+    }),
+    items: answered.map(({ choice, saysWhenNot, add }) => {
+      const sentence = saysWhenNot ? undefined : checkedSentence(add, part.members);
+      const names = sentence === undefined ? [] : siblingsIn(sentence, choice, part.members);
+      return {
+        name: choice.name,
+        key: keyOf(choice),
+        saysWhenNot,
+        sentence,
+        names: names.length > 0 ? names : undefined,
+        judge,
+      };
+    }),
+    unknown: [...rivals.flatMap(({ a, b }) => [a, b]), ...Object.keys(items)].filter((name) => !bySubject.has(name)),
+  };
+}
+
+/** A new verdict replaces the earlier one on the same item or pair, and leaves the others alone. */
+function withVerdicts(store: Store, { readings, rivals, items }: Verdicts): Store {
+  const [isCovered, wasCovered] = [comparisonsIn(readings), comparisonsIn(store.readings)];
+  const added = rivals.filter(({ a, b }) => isCovered(a, b) || !wasCovered(a, b));
+  const kept = store.rivals.filter(({ a, b }) => !isCovered(a, b));
+  return {
+    version: 1,
+    readings: [...store.readings, ...readings],
+    rivals: uniqueBy([...added, ...kept], ({ a, b }) => a + b),
+    items: uniqueBy([...items, ...store.items], ({ key }) => key),
+  };
+}
+
+function asClause(reason: string): string {
+  const clause = reason.replace(/[\s.;,]+$/, '').replace(/^\p{Lu}(?=\p{Ll}+ )/u, (letter) => letter.toLowerCase());
+  return clause || 'one request fits both';
+}
+
+function checkedSentence(written: string | null | undefined, known: readonly Choice[]): string | undefined {
+  const sentence = usableSentence(written);
+  return sentence === undefined || inventedName(sentence, known) ? undefined : sentence;
+}
+
+/** An identifier in a model's text that none of the definitions has. */
+export function inventedName(text: string, known: readonly Choice[]): string | undefined {
+  const identifiers = text.match(/\b[a-z\d]+(?:_[a-z\d]+)+\b|(?<=`)[\w-]+(?=`)/gi) ?? [];
+  return identifiers.find(
+    (name) =>
+      !known.some(({ subject, description, inputSchema }) =>
+        JSON.stringify([subject, description, inputSchema]).includes(name),
+      ),
+  );
+}
+
+function siblingsIn(sentence: string, choice: Choice, members: readonly Choice[]): string[] {
+  const words = new Set(sentence.match(/\w(?:[\w.:-]*\w)?/g));
+  const isNamed = (name: string): boolean => (/^[\w.:-]+$/.test(name) ? words.has(name) : sentence.includes(name));
+  return unique(members.flatMap(({ name }) => (name !== choice.name && isNamed(name) ? name : []))).sort();
+}

@@ -1,0 +1,101 @@
+import { sum, unique, uniqueBy } from '../../base/collections';
+import { fingerprint } from '../../base/hash';
+import { memoByObject } from '../../base/memo';
+import { neighboursOf } from '../../lint/rivals';
+import type { Choice } from '../../report/item';
+import { canBeRivals, definitionLine, keyOf } from './definition';
+import { opinionsOf } from './opinions';
+import type { Store } from './store';
+
+const MOST_ITEMS = 160;
+const MOST_CHARACTERS = 240_000;
+/** When a setup is split, the rest of each part is for the look-alikes that other parts hold. */
+const OWN_SHARE = 0.6;
+
+/** What a model reads at once. It depends on the definitions alone, so a later process finds the same parts. */
+export interface Part {
+  /** A reply echoes it, and so proves which definitions it is about. */
+  readonly id: string;
+  readonly members: readonly Choice[];
+  /** The members that this part asks about, each with those that it must have been compared with. */
+  readonly own: ReadonlyMap<Choice, readonly Choice[]>;
+}
+
+export interface OpenPart extends Part {
+  readonly asked: readonly Choice[];
+}
+
+const sizeOf = memoByObject((choice: Choice) => definitionLine(choice).length);
+
+export function partsOf(choices: readonly Choice[], mostCharacters = MOST_CHARACTERS): Part[] {
+  const all = inOrder(uniqueBy(choices, ({ subject }) => subject));
+  const fits = (members: readonly Choice[], share = 1): boolean =>
+    members.length <= MOST_ITEMS * share &&
+    sum(members.map(sizeOf)) <= Math.min(mostCharacters, MOST_CHARACTERS) * share;
+  if (fits(all)) return [partOf(all, new Map(all.map((choice) => [choice, all])))];
+
+  const neighbours = neighboursOf(all);
+  return clustersOf(all, neighbours, (members) => fits(members, OWN_SHARE)).map((own) => {
+    const members = [...own];
+    for (const other of unique(linksOf(own, neighbours).map(([, other]) => other)))
+      if (!members.includes(other) && fits([...members, other])) members.push(other);
+    const nearest = (choice: Choice): Choice[] =>
+      (neighbours.get(choice) ?? []).slice(0, 1).filter((other) => members.includes(other));
+    return partOf(inOrder(members), new Map(inOrder(own).map((choice) => [choice, nearest(choice)])));
+  });
+}
+
+/** The parts with an item that is new or edited, or that has not been read beside its possible rivals. */
+export function openParts(parts: readonly Part[], store: Store): OpenPart[] {
+  const opinions = opinionsOf(store, []);
+  return parts.flatMap((part) => {
+    const asked = new Set([...part.own.keys()].filter((choice) => !opinions.guidanceOf(choice)));
+    for (const [choice, others] of part.own) {
+      const isUnmet = (other: Choice): boolean =>
+        canBeRivals(choice, other) &&
+        !asked.has(other) &&
+        opinions.guidanceOf(other) !== undefined &&
+        !opinions.hasCompared(choice, other);
+      if (others.some(isUnmet)) asked.add(choice);
+    }
+    return asked.size > 0 ? { ...part, asked: inOrder([...asked]) } : [];
+  });
+}
+
+function partOf(members: readonly Choice[], own: Part['own']): Part {
+  return { id: fingerprint(members.map((choice) => [choice.subject, keyOf(choice)])).slice(0, 10), members, own };
+}
+
+function inOrder(choices: readonly Choice[]): Choice[] {
+  return choices.toSorted((a, b) => (a.subject < b.subject ? -1 : 1));
+}
+
+/** Every choice with its nearest neighbour, then with its second nearest, and so on. */
+function linksOf(choices: readonly Choice[], neighbours: Map<Choice, Choice[]>): [Choice, Choice, rank: number][] {
+  return choices
+    .flatMap((choice) =>
+      (neighbours.get(choice) ?? []).map((other, rank): [Choice, Choice, number] => [choice, other, rank]),
+    )
+    .sort((a, b) => a[2] - b[2]);
+}
+
+/** Joins the nearest first, as long as they fit, and then packs the clusters. */
+function clustersOf(
+  all: readonly Choice[],
+  neighbours: Map<Choice, Choice[]>,
+  fits: (members: readonly Choice[]) => boolean,
+): Choice[][] {
+  const clusterOf = new Map(all.map((choice) => [choice, [choice]]));
+  for (const [a, b] of linksOf(all, neighbours)) {
+    const [one = [], other = []] = [clusterOf.get(a), clusterOf.get(b)];
+    const joined = [...one, ...other];
+    if (one !== other && fits(joined)) for (const choice of joined) clusterOf.set(choice, joined);
+  }
+  const packed: Choice[][] = [];
+  for (const cluster of unique(clusterOf.values())) {
+    const roomy = packed.find((members) => fits([...members, ...cluster]));
+    if (roomy) roomy.push(...cluster);
+    else packed.push([...cluster]);
+  }
+  return packed;
+}
