@@ -7,6 +7,8 @@ import type { CeilingService } from './worker/ceilingService';
 import { Channel, remote } from './worker/channel';
 import type { EvalService } from './worker/evalService';
 import type { FindingService } from './worker/findingService';
+import type { ModelService } from './worker/modelService';
+import type { OpinionService } from './worker/opinionService';
 import type { PlanService } from './worker/planService';
 import type { EditorCallbacks } from './worker/protocol';
 import type { ServerService } from './worker/serverService';
@@ -29,6 +31,8 @@ export class Core extends Disposables {
   readonly plan = remote<PlanService>(() => this.channel(), 'plan');
   readonly usage = remote<UsageService>(() => this.channel(), 'usage');
   readonly evals = remote<EvalService>(() => this.channel(), 'evals');
+  readonly models = remote<ModelService>(() => this.channel(), 'models');
+  readonly opinions = remote<OpinionService>(() => this.channel(), 'opinions');
   readonly servers = remote<ServerService>(() => this.channel(), 'servers');
   private readonly fileChanges = this.own(new vscode.EventEmitter<void>());
   private readonly progress = this.own(new vscode.EventEmitter<string>());

@@ -17,6 +17,7 @@ import { Previews } from './previews';
 import { registerProjectFileCompletion } from './projectFileCompletion';
 import { registerQuickFixes } from './quickFixes';
 import { registerReportTool } from './reportTool';
+import { registerSecondOpinion } from './secondOpinion';
 import { registerServerCommands } from './servers';
 import { Settings } from './settings';
 import { registerSlimming } from './slimming';
@@ -47,7 +48,9 @@ export function activate(context: vscode.ExtensionContext): Internals {
   const statusBar = all.own(createStatusBar(parts));
   const gauge = all.own(new ConversationGauge(parts));
   const tree = all.own(new CostTree(parts, gauge.onDidRead));
-  all.own(registerQuickFixes(parts, all.own(new Diagnostics(parts))));
+  const diagnostics = all.own(new Diagnostics(parts));
+  all.own(registerQuickFixes(parts, diagnostics));
+  all.own(registerSecondOpinion(parts, diagnostics));
   const clients = all.own(new ClientsView(parts));
   all.own(registerCodeLenses(parts));
   all.own(registerCatalogs(parts));

@@ -75,6 +75,10 @@ export class Settings {
     return (positive(vscode.workspace.getConfiguration('contextRent').get('serverTimeout')) ?? 30) * 1000;
   }
 
+  get modelTimeoutMs(): number {
+    return (positive(this.personal('modelTimeout')) ?? 300) * 1000;
+  }
+
   async apiAccess(): Promise<ApiAccess | undefined> {
     const key = await this.secret('anthropicApiKey');
     return key ? { key, baseUrl: asString(this.personal('apiBaseUrl')) || undefined } : undefined;

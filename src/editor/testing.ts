@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { formatCount, formatDollars, formatShare, oneLine } from '../base/wording';
-import type { Endpoint } from '../features/evals/selection/run';
+import type { Endpoint } from '../features/models/endpoint';
 import type { EvalRun } from '../features/evals/selection/runs';
 import { applyChanges } from './applyChanges';
 import { labelText, rangeOf, registerCommands, requireTrust, type Parts } from './commands';
-import { askForApiKey } from './counters';
 import { Disposables } from './disposable';
+import { chosenEndpoint } from './models';
 
 /** A test controller puts an icon in the activity bar, so it is made only once a folder has cases. */
 export function registerTesting(parts: Parts): vscode.Disposable {
@@ -90,7 +90,10 @@ class SelectionTests extends Disposables {
     );
     try {
       requireTrust();
-      const endpoint = await this.endpoint();
+      const endpoint = await chosenEndpoint(
+        this.parts,
+        vscode.l10n.t('The eval sends your fixed context with each case.'),
+      );
       if (!endpoint || !(await this.mayPay(queries, endpoint))) return;
       for (const item of items) run.enqueued(item);
       run.appendOutput(
@@ -105,23 +108,6 @@ class SelectionTests extends Disposables {
       listeners.dispose();
       run.end();
     }
-  }
-
-  private async endpoint(): Promise<Endpoint | undefined> {
-    const { settings } = this.parts;
-    const baseUrl = settings.personal('evalOpenAiUrl');
-    if (typeof baseUrl === 'string' && baseUrl !== '') {
-      const prompt = vscode.l10n.t('The key for {0}. Leave it empty if it needs none.', baseUrl);
-      const key =
-        (await settings.secret('openAiKey')) ??
-        (await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true }));
-      await settings.storeSecret('openAiKey', key);
-      return key === undefined ? undefined : { kind: 'openai', key, baseUrl };
-    }
-    if (!(await settings.apiAccess()))
-      await askForApiKey(this.parts, vscode.l10n.t('The eval sends your fixed context with each case.'));
-    const access = await settings.apiAccess();
-    return access && { kind: 'anthropic', ...access };
   }
 
   private async mayPay(queries: readonly string[], endpoint: Endpoint): Promise<boolean> {

@@ -8,6 +8,8 @@ import { CeilingService } from './ceilingService';
 import { Channel, remote } from './channel';
 import { EvalService } from './evalService';
 import { FindingService } from './findingService';
+import { ModelService } from './modelService';
+import { OpinionService } from './opinionService';
 import { PlanService } from './planService';
 import type { EditorCallbacks } from './protocol';
 import { ServerService } from './serverService';
@@ -30,6 +32,8 @@ channel.serve('usage', new UsageService(budget, new Watcher(() => void editor.lo
 channel.serve('changes', new ChangeService(budget));
 channel.serve('ceilings', new CeilingService(budget));
 channel.serve('findings', new FindingService(budget));
+channel.serve('models', new ModelService(budget));
+channel.serve('opinions', new OpinionService(budget));
 const servers = new ServerService(budget, editor);
 channel.serve('servers', servers);
 channel.serve('plan', new PlanService(budget, servers));

@@ -3,14 +3,16 @@ import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
 import { TIMED_OUT } from '../../tokens/anthropic';
 import { addressOf, modelIdOf, send, waitBeforeRetry, type Endpoint } from './endpoint';
-import { REPLY_TIMEOUT_MS, type Replier } from './replier';
+import type { Replier } from './replier';
 
+/** Slow models take minutes over a long list. Node's `fetch` waits no longer than this for a response. */
+const LONGEST_WAIT_MS = 300_000;
 const MOST_REPLY_TOKENS = 16_000;
 
 export function endpointReplier(analysis: Analysis, endpoint: Endpoint): Replier {
   const model = modelIdOf(analysis, endpoint);
   const destination = `${model} at ${addressOf(endpoint).origin}`;
-  const patient = { ...endpoint, timeoutMs: endpoint.timeoutMs ?? REPLY_TIMEOUT_MS };
+  const patient = { ...endpoint, timeoutMs: Math.ceil(Math.min(endpoint.timeoutMs ?? Infinity, LONGEST_WAIT_MS)) };
   return {
     model,
     destination,

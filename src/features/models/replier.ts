@@ -3,9 +3,6 @@ import { sum } from '../../base/collections';
 import { formatCount, formatDollars, plural } from '../../base/wording';
 import { rentOf } from '../../report/totals';
 
-/** Slow models take minutes over a long list. Node's `fetch` waits no longer than this for a response. */
-export const REPLY_TIMEOUT_MS = 300_000;
-
 /** Gets the user's own model's reply to a text, whatever the text is about. */
 export interface Replier {
   /** The model's name, where it is known before it replies. */

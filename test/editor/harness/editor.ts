@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { openCodeServer } from './codeServer';
 import { openDesktop } from './desktop';
@@ -15,6 +16,8 @@ export interface LaunchOptions extends ProfileOptions {
   readonly theme?: keyof typeof THEMES;
   /** A .vsix or an extension's folder. By default, the package that `npm run test:ui` has just made. */
   readonly extension?: string;
+  /** The folder of another extension to install beside it. */
+  readonly companion?: string;
 }
 
 const THEMES = { light: 'Default Light Modern', dark: 'Default Dark Modern', 'high-contrast': 'Default High Contrast' };
@@ -26,6 +29,8 @@ export async function launch(options: LaunchOptions): Promise<Editor> {
   const install = await provideEditor();
   const settings = { 'workbench.colorTheme': THEMES[options.theme ?? 'dark'], ...options.settings };
   const profile = createProfile({ ...options, settings });
+  if (options.companion)
+    fs.cpSync(options.companion, path.join(profile.folder, 'extensions/companion'), { recursive: true });
   const shown = {
     target: path.resolve(options.folder),
     extension: path.resolve(extension),

@@ -1,0 +1,116 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { uniqueBy } from '../base/collections';
+import { formatCount, formatSigned, oneLine, plural } from '../base/wording';
+import type { Stored } from '../features/opinions/answers';
+import { DRAFTED_RULES, type DraftedRule } from '../features/opinions/draftedRules';
+import { applyEdits } from './applyChanges';
+import { labelText, notificationText, registerCommands, type Parts } from './commands';
+import type { Diagnostics } from './diagnostics';
+import { askEach, chooseWay } from './models';
+
+const MESSAGE_MS = 8_000;
+
+export function registerSecondOpinion(parts: Parts, diagnostics: Diagnostics): vscode.Disposable {
+  const provider: vscode.CodeActionProvider = {
+    provideCodeActions: ({ uri }, range) =>
+      vscode.workspace.isTrusted ? actionsFor(parts, diagnostics.at(uri, range)) : [],
+  };
+  return vscode.Disposable.from(
+    vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, provider, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
+    registerCommands(parts, {
+      secondOpinion: () => secondOpinion(parts),
+      pasteOpinion: () => pasteOpinion(parts),
+      writeWithModel: (rule: DraftedRule, subject: string) => writeWithModel(parts, rule, subject),
+    }),
+  );
+}
+
+async function actionsFor({ core }: Parts, entries: ReturnType<Diagnostics['at']>): Promise<vscode.CodeAction[]> {
+  const { t } = vscode.l10n;
+  const actions: vscode.CodeAction[] = [];
+  for (const rule of DRAFTED_RULES) {
+    for (const { finding, diagnostic } of entries.filter(({ finding }) => finding.rule === rule)) {
+      const subject = await core.opinions.editable(finding.subjects, finding.source);
+      if (subject === undefined) continue;
+      const title =
+        rule === 'overlap' || rule === 'missing-when-not'
+          ? t('Write it with a model: when not to use {0}…', subject)
+          : t('Write it with a model: a new description of {0}…', subject);
+      const action = new vscode.CodeAction(labelText(title), vscode.CodeActionKind.QuickFix);
+      action.diagnostics = [diagnostic];
+      action.command = { title, command: 'contextRent.writeWithModel', arguments: [rule, subject] };
+      actions.push(action);
+    }
+  }
+  return uniqueBy(actions, ({ title }) => title);
+}
+
+async function writeWithModel(parts: Parts, rule: DraftedRule, subject: string): Promise<void> {
+  const { t } = vscode.l10n;
+  const { core, budget } = parts;
+  await budget.current();
+  const texts = [await core.opinions.draftQuestion(rule, subject)];
+  const sent = t('The names, descriptions and parameters of {0} and its nearest siblings are sent.', subject);
+  const way = await chooseWay(parts, t('Write it with a model'), sent);
+  let reply = '';
+  if (!way || !(await askEach(parts, way, { texts, sent }, (text) => Promise.resolve(void (reply = text))))) return;
+
+  await budget.current();
+  const { text, isRewrite, tokens, changes } = await core.opinions.draft(rule, subject, reply);
+  const file = basename(changes[0]?.path ?? '');
+  const price = tokens < 0 ? t('saves {0} tokens', formatCount(-tokens)) : t('{0} tokens', formatSigned(tokens));
+  const question = isRewrite
+    ? t('Replace the description of {0} with this ({1})?', subject, price)
+    : t('Add this to the description of {0} ({1})?', subject, price);
+  const detail = `${text}\n\n${oneLine(t('Written by {0}. Check that it is true before it goes into {1}.', way.destination, file))}`;
+  const apply = t('Apply');
+  if ((await vscode.window.showInformationMessage(oneLine(question), { modal: true, detail }, apply)) !== apply) return;
+  await applyEdits(budget, changes);
+  vscode.window.setStatusBarMessage(labelText(t('Changed {0}.', file)), MESSAGE_MS);
+}
+
+async function secondOpinion(parts: Parts): Promise<void> {
+  const { t } = vscode.l10n;
+  const { core, budget } = parts;
+  await budget.current();
+  const open = await core.opinions.open();
+  if (open === 0)
+    return void vscode.window.showInformationMessage(t('There is nothing to ask: no description lacks a verdict.'));
+  const sent = t(
+    'The names, descriptions and parameters of your tools, skills and subagents are sent, for verdicts on {0}.',
+    plural(open, 'description'),
+  );
+  const way = await chooseWay(parts, t('Get a second opinion'), sent);
+  if (!way) return;
+  const texts = await core.opinions.questions(way.isByHand ?? false, way.mostCharacters);
+  const stored: Stored[] = [];
+  try {
+    await askEach(parts, way, { texts, sent }, async (reply) => {
+      stored.push(await core.opinions.storeReply(reply, t('The reply of {0}', way.destination), way.model));
+    });
+  } finally {
+    // The parts before a failure are kept, and the user should know.
+    if (stored.length > 0) await showStored(parts, stored);
+  }
+}
+
+async function pasteOpinion(parts: Parts): Promise<void> {
+  await parts.budget.current();
+  const reply = await vscode.env.clipboard.readText();
+  await showStored(parts, [await parts.core.opinions.storePasted(reply, vscode.l10n.t('The clipboard'))]);
+}
+
+async function showStored({ budget }: Parts, stored: readonly Stored[]): Promise<void> {
+  await budget.refresh();
+  const total = (key: 'items' | 'rivals'): number => stored.reduce((count, each) => count + each[key], 0);
+  const summary = vscode.l10n.t(
+    'Verdicts on {0} and {1} are in .context-rent/opinions.json. Commit it to share them.',
+    plural(total('items'), 'description'),
+    plural(total('rivals'), 'rival pair'),
+  );
+  const notes = stored.flatMap(({ notes }) => notes.map((note) => `${note}.`));
+  void vscode.window.showInformationMessage(notificationText([summary, ...notes].join(' ')));
+}
