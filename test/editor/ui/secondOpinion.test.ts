@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import type { Locator } from 'playwright-core';
 import { startLoopback, type Reply } from '../../support/loopback';
 import { repliesTo, textReply } from '../../support/opinions';
 import { ROOT, Scratch, skill } from '../../support/workspace';
@@ -28,6 +29,7 @@ describe("the user's own model in the editor", () => {
     editor = await launch({
       folder: scratch.dir,
       home: scratch.home,
+      theme: 'light',
       companion: hasProviders ? path.join(ROOT, 'test/support/modelProvider') : undefined,
       env: { MODEL_PROVIDER_URL: model.url },
       settings: { 'contextRent.evalOpenAiUrl': model.url, 'contextRent.modelTimeout': 4 },
@@ -41,8 +43,14 @@ describe("the user's own model in the editor", () => {
     model.close();
   });
 
-  const notified = (text: RegExp) =>
-    until(`${text}`, async () => (await editor.notifications()).some((note) => text.test(note)));
+  // A toast may not be on screen, but the list has every notification.
+  async function inNotifications(action: (list: Locator) => Promise<void>): Promise<void> {
+    await editor.runCommand('Notifications: Show Notifications');
+    await action(editor.page.locator('.notifications-center'));
+    await editor.runCommand('Clear All Notifications');
+  }
+
+  const notified = (text: RegExp) => inNotifications((list) => list.getByText(text).first().waitFor());
   const isEdited = async () => (await editor.page.locator('.tab.dirty').count()) > 0 || scratch.read(POST) !== ORIGINAL;
 
   async function choose(way = hasProviders ? 'Scripted' : ENDPOINT): Promise<void> {
@@ -74,10 +82,11 @@ describe("the user's own model in the editor", () => {
     answer = () => undefined;
     await write();
     await notified(/timed out/);
-    await editor.runCommand('Clear All Notifications');
     await write();
-    await editor.page.locator('.notifications-toasts').getByRole('button', { name: 'Cancel' }).click();
-    await until('the wait to end', async () => (await editor.notifications()).length === 0);
+    await inNotifications(async (list) => {
+      await list.getByRole('button', { name: 'Cancel' }).click();
+      await list.getByText('Asking').waitFor({ state: 'hidden' });
+    });
     assert.equal(model.requests.length, 4);
     assert.ok(model.requests.every(({ url }) => (url === '/provider') === hasProviders));
     assert.ok(!(await isEdited()));
@@ -99,7 +108,6 @@ describe("the user's own model in the editor", () => {
     await write();
     await editor.page.getByText(SENTENCE).waitFor();
     assert.match(await editor.dialogText(), /Add this to the description of post \(\+\d+ tokens\)/);
-    if (process.env.CONTEXT_RENT_SCREENSHOT) await editor.screenshot(process.env.CONTEXT_RENT_SCREENSHOT);
     assert.ok(!(await isEdited()));
     await editor.clickDialogButton('Apply');
     await until('the edit', isEdited);
