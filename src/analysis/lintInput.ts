@@ -27,10 +27,13 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
 }
 
 /** An entry dismisses the findings of its rule that have all of its subjects. */
-export function dismissals({ settings }: ProjectFile): LintInput['isDismissed'] {
+export function dismissals({ settings }: ProjectFile, choices: LintInput['choices'] = []): LintInput['isDismissed'] {
+  const former = new Map(choices.map(({ subject, formerSubject }) => [subject, formerSubject]));
   return (rule, subjects) =>
     (settings.ignore ?? []).some(
-      (entry) => entry.rule === rule && (entry.subjects ?? []).every((subject) => subjects.includes(subject)),
+      (entry) =>
+        entry.rule === rule &&
+        (entry.subjects ?? []).every((name) => subjects.some((it) => it === name || former.get(it) === name)),
     );
 }
 

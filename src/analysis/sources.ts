@@ -11,11 +11,14 @@ import { locate, startOfFile, type Location } from '../formats/text';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, type Finding } from '../report/finding';
 import type { Choice, ScannedItem } from '../report/item';
+import { serverNameOf } from './serverNames';
 
 /** A tool as the workspace's own code defines it. */
 export interface DefinedTool extends SourceTool {
   readonly file: TextFile;
   readonly source: Location;
+  /** What findings call its server. */
+  readonly group: string;
   /** The same tool in a measured catalog or a tool file. */
   readonly item?: ScannedItem;
   /** The server that was measured before this file was last saved. */
@@ -77,8 +80,10 @@ function matched(setup: Setup, file: TextFile, tools: readonly SourceTool[]): De
   );
   const measuredAt = setup.items.find((item) => item.kind === 'server' && item.name === server)?.measuredAt;
   const staleServer = measuredAt !== undefined && (file.savedAt ?? 0) > Date.parse(measuredAt) ? server : undefined;
+  const group = server ?? serverNameOf(setup.context.tree, setup.context.root, file);
   return tools.map((tool) => ({
     ...tool,
+    group,
     file,
     source: locate(file, tool.site?.span ?? tool.nameSpan),
     item: own.get(tool.definition.name),
@@ -113,11 +118,11 @@ export function withDefinedTools(items: readonly ScannedItem[], defined: readonl
   });
   const unmeasured = defined
     .filter(({ item }) => !item)
-    .map(({ definition, file, source, site }): Choice => {
+    .map(({ definition, group, file, source, site }): Choice => {
       const { name, description = '', inputSchema, outputSchema } = definition;
-      const group = stemOf(file.path);
       return {
         subject: `${group}/${name}`,
+        formerSubject: `${stemOf(file.path)}/${name}`,
         kind: 'tool',
         name,
         sentName: name,

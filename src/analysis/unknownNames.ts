@@ -3,15 +3,17 @@ import { asStrings, type KeyPath } from '../base/values';
 import { serverKey, serverOfKey } from '../project/ceilingKeys';
 import { allClients } from '../clients/registry';
 import { readIfPossible, type FileTree } from '../files/tree';
-import { glob } from '../files/walk';
+import { glob, walk } from '../files/walk';
 import { locateKey } from '../formats/document';
 import { sectionsOf, slugOf } from '../formats/markdown';
+import { isSourceFile } from '../formats/source/languages';
 import { didYouMean, nearestName, nearestPath } from '../project/nearest';
 import { findingOf, type Finding } from '../report/finding';
 import { RULE_IDS } from '../report/rules';
 import { MODEL_IDS, normaliseModelId, resolveModel } from '../tokens/models';
 import type { Analysis } from './analysis';
 import { KnownNames, type Surroundings } from './knownNames';
+import { serverNameOf } from './serverNames';
 
 /** Under `ignore` only: the reason for removing a ceiling, whose subjects are gone by their nature. */
 const REMOVED_CEILING = 'ceiling';
@@ -75,7 +77,7 @@ class Names {
   constructor(
     private readonly analysis: Analysis,
     private readonly found: readonly Finding[],
-    surroundings: Surroundings,
+    private readonly surroundings: Surroundings,
   ) {
     this.known = new KnownNames(analysis, surroundings);
     this.folder = dirname(analysis.project.path);
@@ -132,9 +134,11 @@ class Names {
 
   readonly subject: Lookup = (name) => {
     const { known, analysis } = this;
-    const linted = analysis.lintInput().choices.map(({ subject }) => subject);
+    const { choices } = analysis.lintInput();
+    const linted = choices.map(({ subject }) => subject);
     if (
       linted.includes(name) ||
+      choices.some(({ formerSubject }) => formerSubject === name) ||
       RULE_IDS.some((id) => id === name) ||
       this.found.some(({ subjects }) => subjects.includes(name))
     )
@@ -146,6 +150,7 @@ class Names {
     const isRead = (): boolean =>
       linted.some((it) => it.startsWith(`${server}/`)) || known.has('server', (it) => it === server);
     if (server !== name && (known.isUnmeasured(server) || (!isRead() && known.isToolFile(server)))) return undefined;
+    if (server !== name && this.isInSource(server, name.slice(server.length + 1))) return undefined;
     const onUnmeasured = known
       .list('server')
       .filter((it) => server !== name && known.isUnmeasured(it))
@@ -174,6 +179,20 @@ class Names {
     if (nearest === undefined && /^[\w-]+$/.test(name) && known.isUnmeasured()) return undefined;
     return { noun: 'item', nearest: nearest && (heading === undefined ? nearest : `${nearest}#${heading}`) };
   };
+
+  /** The editor lints any open file, so a dismissal may be about one that is not read now. */
+  private isInSource(server: string, tool: string): boolean {
+    const { unwatched } = this.surroundings;
+    const { root } = this.analysis.place;
+    return walk(unwatched, root, isSourceFile).files.some((path) => {
+      const file = readIfPossible(unwatched, path);
+      return (
+        file?.text.includes(tool) &&
+        file.text.split(/[^\w-]+/).includes(tool) &&
+        serverNameOf(unwatched, root, file) === server
+      );
+    });
+  }
 
   private isInUse(model: string): boolean {
     return this.known.has('model', (id) => id === normaliseModelId(model));

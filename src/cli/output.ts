@@ -1,6 +1,7 @@
-import { oneLine } from '../base/wording';
+import { unique } from '../base/collections';
+import { listOf, oneLine } from '../base/wording';
 import { isInside, relativeSlashed } from '../files/paths';
-import type { Finding } from '../report/finding';
+import type { Finding, Fix } from '../report/finding';
 
 /** Every line passes through here, so that no workspace or server text can steer the terminal. */
 export function printLines(lines: readonly string[]): void {
@@ -40,4 +41,8 @@ export function table(rows: readonly (readonly string[])[], alignment: string): 
 
 export function findingLine({ source, severity, message, rule }: Finding, folder: string): string {
   return `${source ? `${shownPath(source.path, folder)}:${source.line}: ` : ''}${severity}: ${message} [${rule}]`;
+}
+
+export function fixedLine({ title, edits }: Fix, folder: string): string {
+  return `fixed: ${title} (wrote ${listOf(unique(edits.map(({ path }) => shownPath(path, folder))), Infinity)})`;
 }

@@ -37,9 +37,7 @@ export async function applyEdits(
       changes.push({ path, after: edits.map(({ text }) => text).join(''), mode });
       continue;
     }
-    const document = await open(path).then(undefined, () => undefined);
-    if (!document || baseOf(document.getText()) !== base)
-      throw new InputError(t('{0} has changed since this edit was planned, so nothing was changed.', path));
+    const document = await openAsPlanned(budget, path, base);
     const before = document.getText();
     const replacements = edits.map(({ range, text }) => {
       const { start, end } = rangeOf(range);
@@ -66,6 +64,26 @@ export async function applyEdits(
   }
   if (changes.length > 1 && edited.length > 0) watchUndo(budget, changes);
   return Promise.all(changes.map(({ path }) => open(path)));
+}
+
+/** Shows the file and starts a snippet in the range of its one edit. The user saves it once it is filled in. */
+export async function applySnippet(
+  budget: Budget,
+  { path, base, edits: [edit] }: RangeEdits,
+  snippet: string,
+): Promise<vscode.TextDocument> {
+  const editor = await vscode.window.showTextDocument(budget.uriOf(path));
+  const document = await openAsPlanned(budget, path, base);
+  if (!edit || !(await editor.insertSnippet(new vscode.SnippetString(snippet), rangeOf(edit.range))))
+    throw new InputError(vscode.l10n.t('The editor refused the edit, so nothing was changed.'));
+  return document;
+}
+
+async function openAsPlanned(budget: Budget, path: string, base: string | undefined): Promise<vscode.TextDocument> {
+  const document = await vscode.workspace.openTextDocument(budget.uriOf(path)).then(undefined, () => undefined);
+  if (!document || baseOf(document.getText()) !== base)
+    throw new InputError(vscode.l10n.t('{0} has changed since this edit was planned, so nothing was changed.', path));
+  return document;
 }
 
 function isVisible(document: vscode.TextDocument): boolean {

@@ -1,41 +1,73 @@
 import * as vscode from 'vscode';
 import { uniqueBy } from '../base/collections';
+import { listOf } from '../base/wording';
 import type { PricedFix } from '../features/plan/prices';
 import { ruleOf, type RuleId } from '../report/rules';
-import { applyChanges, applyEdits } from './applyChanges';
-import { labelText, rangeOf, registerCommands, type Parts } from './commands';
+import { applyChanges, applyEdits, applySnippet } from './applyChanges';
+import { labelText, notificationText, rangeOf, registerCommands, type Parts } from './commands';
 import type { Diagnostics } from './diagnostics';
 import { CATALOG_SCHEME } from './documents';
 import type { SentFinding } from './worker/findingService';
 
 /** Each fix is priced by a fresh analysis, so a line with many findings offers only the first few. */
 const MOST_FINDINGS = 4;
+const STATUS_MS = 8_000;
 
 export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vscode.Disposable {
-  const provider: vscode.CodeActionProvider = {
-    async provideCodeActions({ uri }, range, _context, token) {
-      const { t } = vscode.l10n;
-      const actions: vscode.CodeAction[] = [];
-      const last: vscode.CodeAction[] = [];
-      for (const { finding, diagnostic } of diagnostics.at(uri, range).slice(0, MOST_FINDINGS)) {
-        if (token.isCancellationRequested) return [];
-        for (const fix of await parts.core.findings.fixes(finding.id, finding.source.path))
-          actions.push(actionOf(fix.title, diagnostic, 'applyFix', fix));
-        const { catalog, rule, subjects } = finding;
-        if (catalog !== undefined)
-          actions.push(actionOf(t('Open the catalog of {0}', catalog), diagnostic, 'openCatalog', { server: catalog }));
-        if (rule === 'stale-catalog')
-          actions.push(actionOf(t('Measure it again'), diagnostic, 'measureServers', { server: subjects[0] }));
-        last.push(actionOf(t('Dismiss "{0}" here, with a reason…', rule), diagnostic, 'dismiss', finding));
-      }
-      return uniqueBy([...actions, ...last], ({ title }) => title);
-    },
+  const { t } = vscode.l10n;
+  const actionsAt = async (
+    uri: vscode.Uri,
+    range: vscode.Range,
+    token?: vscode.CancellationToken,
+  ): Promise<vscode.CodeAction[]> => {
+    const actions: vscode.CodeAction[] = [];
+    const last: vscode.CodeAction[] = [];
+    for (const { finding, diagnostic } of diagnostics.at(uri, range).slice(0, MOST_FINDINGS)) {
+      if (token?.isCancellationRequested) return [];
+      for (const fix of await parts.core.findings.fixes(finding.id, finding.source.path))
+        actions.push(actionOf(fix.title, diagnostic, 'applyFix', fix));
+      const { catalog, rule, subjects } = finding;
+      if (catalog !== undefined)
+        actions.push(actionOf(t('Open the catalog of {0}', catalog), diagnostic, 'openCatalog', { server: catalog }));
+      if (rule === 'stale-catalog')
+        actions.push(actionOf(t('Measure it again'), diagnostic, 'measureServers', { server: subjects[0] }));
+      last.push(actionOf(t('Dismiss "{0}" here, with a reason…', rule), diagnostic, 'dismiss', finding));
+    }
+    return uniqueBy([...actions, ...last], ({ title }) => title);
+  };
+  // The editor has no Quick Fix menu in a read-only document, so a catalog gets a lens and a list of its own.
+  const lenses: vscode.CodeLensProvider = {
+    onDidChangeCodeLenses: (listener) => vscode.languages.onDidChangeDiagnostics(() => void listener()),
+    provideCodeLenses: ({ uri, lineCount }) =>
+      uniqueBy(
+        diagnostics
+          .at(uri, new vscode.Range(0, 0, lineCount, 0))
+          .filter(({ finding }) => finding.rule === 'overlap' || finding.severity !== 'hint'),
+        ({ finding }) => finding.source.line,
+      ).map(
+        ({ diagnostic: { range } }) =>
+          new vscode.CodeLens(range, { title: t('Fix…'), command: 'contextRent.showFixes', arguments: [uri, range] }),
+      ),
+  };
+  const showFixes = async (
+    uri = vscode.window.activeTextEditor?.document.uri,
+    range: vscode.Range | undefined = vscode.window.activeTextEditor?.selection,
+  ): Promise<void> => {
+    const actions = uri && range ? await actionsAt(uri, range) : [];
+    if (actions.length === 0) return void vscode.window.setStatusBarMessage(t('This line has no fixes.'), STATUS_MS);
+    const items = actions.map(({ title, command }) => ({ label: title, command }));
+    const { command } = (await vscode.window.showQuickPick(items, { title: t('Quick Fix') })) ?? {};
+    if (command) await vscode.commands.executeCommand(command.command, command.arguments?.[0]);
   };
   return vscode.Disposable.from(
-    vscode.languages.registerCodeActionsProvider([{ scheme: 'file' }, { scheme: CATALOG_SCHEME }], provider, {
-      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
-    }),
+    vscode.languages.registerCodeActionsProvider(
+      [{ scheme: 'file' }, { scheme: CATALOG_SCHEME }],
+      { provideCodeActions: ({ uri }, range, _context, token) => actionsAt(uri, range, token) },
+      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+    ),
+    vscode.languages.registerCodeLensProvider({ scheme: CATALOG_SCHEME }, lenses),
     registerCommands(parts, {
+      showFixes,
       applyFix: (fix: PricedFix) => applyFix(parts, fix),
       dismiss: (finding: SentFinding) => dismiss(parts, finding),
       explainRule: (id: RuleId) => explain(parts, id),
@@ -61,16 +93,40 @@ async function dismiss({ core, budget }: Parts, { id, source }: SentFinding): Pr
     title: vscode.l10n.t('Why is this fine?'),
     prompt: vscode.l10n.t('The reason goes into context-rent.yaml.'),
   });
-  if (reason?.trim()) await applyChanges(budget, await core.findings.dismissal(id, source.path, reason.trim()));
+  if (!reason?.trim()) return;
+  sayWhatChanged(await applyChanges(budget, await core.findings.dismissal(id, source.path, reason.trim())));
 }
 
 async function applyFix({ budget }: Parts, { changes, refine }: PricedFix): Promise<void> {
-  const [document] = await applyEdits(budget, changes);
-  const added = changes[0]?.edits[0];
+  const [first] = changes;
+  if (first?.snippet !== undefined) return sayWhatChanged([await applySnippet(budget, first, first.snippet)]);
+  const documents = await applyEdits(budget, changes);
+  sayWhatChanged(documents);
+  const [document] = documents;
+  const added = first?.edits[0];
   if (refine === undefined || !document || !added) return;
   const start = document.getText().indexOf(refine, document.offsetAt(rangeOf(added.range).start));
   if (start < 0) return;
   await vscode.window.showTextDocument(document, {
     selection: new vscode.Range(document.positionAt(start), document.positionAt(start + refine.length)),
   });
+}
+
+/** A change in front of the user needs no pop-up. */
+function sayWhatChanged(documents: readonly vscode.TextDocument[]): void {
+  const { t } = vscode.l10n;
+  const [first] = documents;
+  if (!first) return;
+  const names = listOf(
+    documents.map(({ uri }) => vscode.workspace.asRelativePath(uri)),
+    Infinity,
+  );
+  const message = documents.some(({ isDirty }) => isDirty)
+    ? t('Changed {0}, which is not saved yet.', names)
+    : t('Wrote {0}.', names);
+  if (documents.every((document) => document === vscode.window.activeTextEditor?.document))
+    return void vscode.window.setStatusBarMessage(labelText(message), STATUS_MS);
+  void vscode.window
+    .showInformationMessage(notificationText(message), t('Open'))
+    .then((open) => open && vscode.window.showTextDocument(first.uri));
 }

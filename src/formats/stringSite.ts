@@ -1,3 +1,4 @@
+import { oneLine } from '../base/wording';
 import type { TextFile } from '../files/tree';
 import type { Replacement, Span } from './text';
 
@@ -16,15 +17,19 @@ export interface StringSite {
 const TRAILING_SPACE = /(?:(?<!\\)(?:\\[nrt]|\\\r?\n|\\ |\s))+$/;
 const TRAILING_CHARACTERS = 200;
 
-/** Adds a sentence to the end of a string, in its own quoting. The sentence is one line and holds no backslash. */
+/** Only inside brackets is a YAML value followed by one of these. */
+const IN_FLOW = /^(?:\s|#.*\n)*[,\]}]/;
+
+/** Adds any text to the end of a string as one line, in the string's own quoting. */
 export function appendSentence(site: StringSite, sentence: string): Replacement {
   const { file, span, syntax, insertAt } = site;
   const written = file.text.slice(span.start, span.end).trimEnd();
   const before = (insertAt === undefined ? site.value : file.text.slice(span.start, insertAt)).trimEnd();
-  const added = separatorAfter(before) + sentence;
+  const added = separatorAfter(before) + inert(sentence, syntax);
   const end = span.start + written.length;
   if (syntax === 'yaml' && !/^["']/.test(written)) {
-    const fitsAsItIs = /^[|>]/.test(written) || !(/: | #|[,[\]{}]/.test(added) || /^[*&!]/.test(written));
+    const endsFlowValue = /[,[\]{}]/.test(added) && IN_FLOW.test(file.text.slice(end));
+    const fitsAsItIs = /^[|>]/.test(written) || !(endsFlowValue || /:(?: |$)| #/.test(added) || /^[*&!]/.test(written));
     return fitsAsItIs && before !== ''
       ? { start: end, end, text: added }
       : { start: span.start, end, text: JSON.stringify(before + added) };
@@ -38,8 +43,43 @@ export function appendSentence(site: StringSite, sentence: string): Replacement 
   return {
     start: offset,
     end: offset,
-    text: isRaw ? unescapable(added, quote) : escaped(added, quote.charAt(0), syntax),
+    text: isRaw ? unescapable(added, quote.charAt(0)) : escaped(added, quote.charAt(0), syntax),
   };
+}
+
+/** Without what could start an escape, or an expression in a formatted string. */
+function inert(sentence: string, syntax: StringSite['syntax']): string {
+  const line = oneLine(sentence).trim().replaceAll('\\', '/');
+  return syntax === 'code' ? line.replaceAll('{', '(').replaceAll('}', ')') : line;
+}
+
+const [CASES, NAME] = ['\uE000', '\uE001'];
+
+/** What `appendSentence` writes, as an editor snippet with a tab stop for the cases and a choice of the names. */
+export function snippetOf(
+  site: StringSite,
+  sentenceOf: (cases: string, name?: string) => string,
+  blank: string,
+  names: readonly string[],
+): string {
+  const written = (name?: string): string => appendSentence(site, sentenceOf(CASES, name)).text;
+  const frame = written(names.length > 0 ? NAME : undefined);
+  const at = frame.lastIndexOf(NAME);
+  const [head, tail] = [frame.slice(0, at), frame.slice(at + 1)];
+  // A name that changes the string's quoting cannot be swapped in.
+  const options = names
+    .map(written)
+    .filter((text) => text.startsWith(head) && text.endsWith(tail))
+    .map((text) => text.slice(head.length, text.length - tail.length));
+  const literal = (text: string): string => text.replace(/[$}\\]/g, '\\$&');
+  const choice =
+    options.length > 1
+      ? `\${2|${options.map((name) => name.replace(/[,|\\]/g, '\\$&')).join()}|}`
+      : `\${2:${literal(options[0] ?? blank)}}`;
+  const replaceLast = (text: string, mark: string, stop: string): string =>
+    text.replace(new RegExp(`${mark}(?=[^${mark}]*$)`), () => stop);
+  const withCases = replaceLast(literal(frame), CASES, `\${1:${blank}}`);
+  return names.length > 0 ? replaceLast(withCases, NAME, choice) : withCases;
 }
 
 function separatorAfter(text: string): string {
@@ -56,6 +96,5 @@ function unescapable(text: string, quote: string): string {
 
 function escaped(text: string, quote: string, syntax: StringSite['syntax']): string {
   if (quote === "'" && syntax === 'yaml') return text.replaceAll("'", "''");
-  const quoted = text.replaceAll(quote, `\\${quote}`);
-  return quote === '`' ? quoted.replaceAll('${', '\\${') : quoted;
+  return text.replaceAll(quote, `\\${quote}`);
 }

@@ -1,3 +1,5 @@
+import { unique } from '../base/collections';
+import { listOf } from '../base/wording';
 import type { Edit } from '../formats/edits';
 import type { Location } from '../formats/text';
 import { ruleOf, type RuleId, type Severity } from './rules';
@@ -12,6 +14,8 @@ export interface Fix {
   readonly safe?: boolean;
   /** Text in the result that the user will want to refine; the editor selects it. */
   readonly refine?: string;
+  /** The text of its one edit in the editor's snippet syntax. It is not enumerable, so no report pays for it. */
+  readonly snippet?: string;
 }
 
 export interface Finding {
@@ -23,7 +27,19 @@ export interface Finding {
   readonly related?: readonly { readonly message: string; readonly source: Location }[];
   /** Text that the client never reads; the editor dims it. */
   readonly unread?: Location;
+  /** For an overlap that was read from the definitions. */
+  readonly likeness?: { readonly isSure: boolean; readonly reason: string };
+  /** The model whose stored verdict this is. */
+  readonly judge?: string;
   readonly fixes?: readonly Fix[];
+}
+
+/** The sentence that ends a message, or nothing where no model was asked. */
+export function judgedBy(judges: readonly (string | undefined)[]): string {
+  const names = judges.filter((judge) => judge !== undefined);
+  return names.length > 0
+    ? ` Judged ${names.length < judges.length ? 'in part ' : ''}by ${listOf(unique(names))}.`
+    : '';
 }
 
 export type NewFinding = Omit<Finding, 'severity'> & { readonly severity?: Severity };

@@ -50,6 +50,8 @@ export interface Item {
 export interface Choice {
   /** How findings name it. */
   readonly subject: string;
+  /** A tool in source also answers to its file's name, which entries under `ignore` may hold. */
+  readonly formerSubject?: string;
   readonly kind: 'tool' | 'skill' | 'subagent';
   readonly name: string;
   /** The name that the model sees. */

@@ -4,7 +4,8 @@ import { locateKey } from '../formats/document';
 import { parseJson } from '../formats/json';
 import { locate, type Location } from '../formats/text';
 import { CATALOG_PREFIX } from '../report/finding';
-import { foreignTools, type ShownFinding } from './serverFindings';
+import { lookAlikesIn, membersOf } from './lookAlikes';
+import { foreignTools, onMembers, placesOf, type ShownFinding } from './serverFindings';
 
 /** A server's catalog as the JSON of a `tools/list` result. */
 export function catalogText({ setup }: Analysis, server: string): string | undefined {
@@ -21,22 +22,22 @@ export function catalogFindings(analysis: Analysis, server: string): ShownFindin
     if (tool && !places.has(tool.group)) places.set(tool.group, descriptionsIn(analysis, tool.group));
     return tool && places.get(tool.group)?.get(tool.name);
   };
-  return analysis.findings().flatMap((finding) =>
-    finding.subjects
-      .filter(
-        (subject) =>
-          tools.get(subject)?.group === server && (finding.rule === 'overlap' || subject === finding.subjects[0]),
-      )
-      .map((subject) => {
-        const rivals = finding.rule === 'overlap' ? finding.subjects.filter((other) => other !== subject) : [];
-        const related = rivals.flatMap((other) =>
-          [placeOf(other) ?? finding.source].flatMap((source) =>
-            source ? { message: `Its rival, ${other}`, source } : [],
-          ),
-        );
-        return { ...finding, source: placeOf(subject), related, covers: [finding.subjects] };
-      }),
-  );
+  const isHere = (subject = ''): boolean => tools.get(subject)?.group === server;
+  const elsewhere = placesOf(analysis);
+  return [
+    ...lookAlikesIn(analysis.findings()).flatMap((group) =>
+      onMembers(group, membersOf(group).filter(isHere), (subject) => placeOf(subject) ?? elsewhere.get(subject)),
+    ),
+    ...analysis
+      .findings()
+      .filter(({ rule, subjects }) => rule !== 'overlap' && isHere(subjects[0]))
+      .map((finding) => ({
+        ...finding,
+        source: placeOf(finding.subjects[0] ?? ''),
+        related: [],
+        covers: [finding.subjects],
+      })),
+  ];
 }
 
 function descriptionsIn(analysis: Analysis, server: string): Map<string, Location> {

@@ -1,10 +1,16 @@
 import type { Analysis } from '../analysis/analysis';
 import { groupBy, unique, uniqueBy } from '../base/collections';
 import { listOf, plural } from '../base/wording';
-import type { Finding, Fix, ReportedFinding } from '../report/finding';
+import type { Location } from '../formats/text';
+import { judgedBy, type Finding, type Fix, type ReportedFinding } from '../report/finding';
 import type { Choice } from '../report/item';
+import { entryOf, isLikely, lookAlikesIn, membersOf, type LookAlikes } from './lookAlikes';
 
-const MOST_PAIR_FIXES = 6;
+/** Each is priced by a fresh analysis. */
+const MOST_PAIR_FIXES = 8;
+const MOST_RELATED = 10;
+
+type Group = LookAlikes<ReportedFinding>;
 
 /** A finding as the editor shows it. */
 export interface ShownFinding extends ReportedFinding {
@@ -23,30 +29,62 @@ export function foreignTools(analysis: Analysis): Map<string, Choice> {
   return new Map(tools.map((choice) => [choice.subject, choice]));
 }
 
-/** All of a server's tools share one line of config, so their findings are summed up there. */
+/**
+ * A group on each of the given members, with that member's fixes.
+ * Only the first is an entry in Problems: the others are hints, which that view leaves out.
+ */
+export function onMembers(
+  group: Group,
+  members: readonly string[],
+  placeOf: (subject: string) => Location | undefined,
+): ShownFinding[] {
+  const entry = entryOf(group);
+  const covers = coverOf(group);
+  const pairsOf = groupBy(
+    group.flatMap((pair) => pair.subjects.map((subject) => ({ subject, pair }))),
+    ({ subject }) => subject,
+  );
+  return members.map((member, index) => {
+    const pairs = (pairsOf.get(member) ?? []).map(({ pair }) => pair);
+    const rivals = entry.subjects.filter((other) => other !== member).slice(0, MOST_RELATED);
+    return {
+      ...entry,
+      ...(index > 0 && { id: `${entry.id}@${member}`, severity: 'hint' }),
+      subjects: [member, ...rivals],
+      source: placeOf(member),
+      related: rivals.flatMap((rival) => {
+        const source = placeOf(rival);
+        return source ? { message: `Its rival, ${rival}`, source } : [];
+      }),
+      fixes: fixesOf(pairs).slice(0, MOST_PAIR_FIXES),
+      covers,
+    };
+  });
+}
+
+/** The findings as Problems lists them. All of a server's tools share one line of config, and are summed up there. */
 export function summarised(analysis: Analysis): ShownFinding[] {
   const tools = foreignTools(analysis);
+  const places = placesOf(analysis);
   const serverOf = (subject = ''): string | undefined => tools.get(subject)?.group;
-  const isOnEntry = ({ subjects, rule }: Finding): boolean =>
-    (rule === 'overlap' || subjects.length === 1) && tools.has(subjects[0] ?? '');
-  const findings = analysis.findings();
-  const onEntries = findings.filter(isOnEntry);
-  const pairs = groupBy(
-    onEntries.filter(({ rule }) => rule === 'overlap'),
-    ({ subjects }) => JSON.stringify(subjects.map(serverOf)),
+  const serversOf = (pairs: readonly Finding[]): string[] =>
+    unique(membersOf(pairs).flatMap((it) => serverOf(it) ?? []));
+  const inFiles = (group: Group): string[] => membersOf(group).filter((it) => !tools.has(it) && places.get(it));
+  const isOnEntry = ({ subjects }: Finding): boolean => subjects.length === 1 && tools.has(subjects[0] ?? '');
+  const groups = lookAlikesIn(analysis.findings());
+  const findings = analysis.findings().filter(({ rule }) => rule !== 'overlap');
+  const ofServers = groupBy(
+    groups.filter((group) => inFiles(group).length === 0),
+    (group) => JSON.stringify([isLikely(group[0]), group[0].severity, serversOf(group).sort()]),
   );
-  // A when-not warning always comes with an overlap, which says the same on this line.
   const others = groupBy(
-    onEntries.filter(({ rule, severity }) => rule !== 'overlap' && rule !== 'missing-when-not' && severity !== 'hint'),
+    findings.filter((finding) => isOnEntry(finding) && finding.severity !== 'hint'),
     ({ rule, subjects }) => `${rule} ${serverOf(subjects[0])}`,
   );
-  const coverOf = (group: readonly Finding[]): ShownFinding['covers'] => group.map(({ subjects }) => subjects);
   return [
+    ...groups.flatMap((group) => onMembers(group, inFiles(group), (subject) => places.get(subject))),
+    ...[...ofServers.values()].map((alike) => overlapSummary(analysis, tools, alike, serversOf(alike.flat()))),
     ...findings.filter((finding) => !isOnEntry(finding)).map((finding) => ({ ...finding, covers: [finding.subjects] })),
-    ...[...pairs.values()].map((group) => ({
-      ...overlapSummary(analysis, group, unique(group[0].subjects.flatMap((subject) => serverOf(subject) ?? []))),
-      covers: coverOf(group),
-    })),
     ...[...others.values()].map(([first, ...rest]) => ({
       ...first,
       message: rest.length > 0 ? `${first.message} Likewise ${plural(rest.length, 'other tool')}.` : first.message,
@@ -56,46 +94,51 @@ export function summarised(analysis: Analysis): ShownFinding[] {
   ];
 }
 
+export function placesOf(analysis: Analysis): Map<string, Location | undefined> {
+  return new Map(analysis.lintInput().choices.map(({ subject, source }) => [subject, source]));
+}
+
+function coverOf(findings: readonly Finding[]): ShownFinding['covers'] {
+  return findings.map(({ subjects }) => subjects);
+}
+
+function fixesOf(findings: readonly Finding[]): Fix[] {
+  return uniqueBy(
+    findings.flatMap(({ fixes = [] }) => fixes),
+    ({ title }) => title,
+  );
+}
+
 function overlapSummary(
   analysis: Analysis,
-  group: readonly [ReportedFinding, ...ReportedFinding[]],
+  tools: ReadonlyMap<string, Choice>,
+  groups: readonly [Group, ...Group[]],
   servers: readonly string[],
-): Omit<ShownFinding, 'covers'> {
-  const [first] = group;
-  const [catalog] = servers;
-  const turnOffServers = (servers.length > 1 ? servers : []).flatMap((server): Fix[] => {
+): ShownFinding {
+  const pairs = groups.flat();
+  const entry = { ...entryOf(groups[0]), catalog: servers[0], covers: coverOf(pairs) };
+  const competing = servers.length > 1 ? servers : [];
+  const turnOffServers = competing.flatMap((server): Fix[] => {
     const edits = analysis.items.find(({ kind, name }) => kind === 'server' && name === server)?.offSwitch;
     return edits ? [{ title: `Turn off the server ${server}`, edits }] : [];
   });
-  if (group.length === 1) return { ...first, catalog, fixes: [...(first.fixes ?? []), ...turnOffServers] };
-  const tools = foreignTools(analysis);
-  const turnOffRivals = (servers.length > 1 ? servers : []).flatMap((server): Fix[] => {
-    const rivals = unique(group.flatMap(({ subjects }) => subjects))
+  if (pairs.length === 1) return { ...entry, fixes: [...fixesOf(pairs), ...turnOffServers] };
+  const turnOffRivals = competing.flatMap((server): Fix[] => {
+    const rivals = membersOf(pairs)
       .flatMap((subject) => tools.get(subject) ?? [])
       .filter((tool) => tool.group === server);
+    const title = `Turn off the ${plural(rivals.length, 'overlapping tool')} of ${server}`;
     return rivals.every(({ offSwitch }) => offSwitch)
-      ? [
-          {
-            title: `Turn off the ${plural(rivals.length, 'overlapping tool')} of ${server}`,
-            edits: rivals.flatMap(({ offSwitch }) => offSwitch ?? []),
-          },
-        ]
+      ? [{ title, edits: rivals.flatMap(({ offSwitch }) => offSwitch ?? []) }]
       : [];
   });
-  const examples = listOf(
-    group.map(({ subjects }) => subjects.map((subject) => tools.get(subject)?.name ?? subject).join(' or ')),
-  );
-  const ofPairs =
-    servers.length > 1
-      ? []
-      : uniqueBy(
-          group.flatMap(({ fixes = [] }) => fixes.filter(({ refine }) => refine === undefined)),
-          ({ title }) => title,
-        );
-  return {
-    ...first,
-    catalog,
-    message: `${listOf(servers)} ${servers.length > 1 ? 'have' : 'has'} ${group.length} pairs of tools that a model could confuse: ${examples}.`,
-    fixes: [...turnOffRivals, ...turnOffServers, ...ofPairs.slice(0, MOST_PAIR_FIXES)],
-  };
+  const fixes = competing.length > 0 ? [...turnOffRivals, ...turnOffServers] : fixesOf(pairs).slice(0, MOST_PAIR_FIXES);
+  if (groups.length === 1) return { ...entry, fixes };
+  const nameOf = (subject: string): string => tools.get(subject)?.name ?? subject;
+  const examples = listOf(groups.map((group) => membersOf(group).slice(0, 4).map(nameOf).join(' or ')));
+  const counted = `${groups.length} groups of tools`;
+  const claim = isLikely(entry)
+    ? `Could a model confuse ${counted} of ${listOf(servers)}? They are ${examples}.`
+    : `${listOf(servers)} ${servers.length > 1 ? 'have' : 'has'} ${counted} that a model could confuse: ${examples}.`;
+  return { ...entry, message: claim + judgedBy(pairs.map(({ judge }) => judge)), fixes };
 }

@@ -97,11 +97,25 @@ const descriptions = ({ analysis }: Analysed) =>
   analysis.lintInput().choices.map(({ description }) => description.trim());
 const read = ({ scratch }: Analysed, file: string) => fs.readFileSync(path.join(scratch.dir, file), 'utf8');
 
+/** Types the case into the first blank, and a name into the second. */
+function fillIn({ analysis, apply }: Analysed, name: string) {
+  const { file } = analysis.lintInput().choices.find(({ description }) => description.includes('____'))!.site!;
+  return apply(
+    [...file.text.matchAll(/____/g)].map(({ index: start }, nth) => ({
+      type: 'replace',
+      path: file.path,
+      start,
+      end: start + 4,
+      text: nth === 0 ? 'refunds' : name,
+    })),
+  );
+}
+
 describe('fixes to descriptions', function () {
   this.timeout(120_000);
 
   for (const [index, [title, format]] of Object.entries(FORMATS).entries()) {
-    it(`clear their finding and change nothing else in ${title}`, async () => {
+    it(`clear their finding once filled in, and change nothing else in ${title}`, async () => {
       const property = fc.asyncProperty(cases, async ({ names, opening, extras, ending, hasBom, lineEnd, pick }) => {
         const mark = hasBom ? '\uFEFF' : '';
         const written = format.files(names.map((name) => ({ name, description: opening + extras.join('') + ending })));
@@ -109,11 +123,13 @@ describe('fixes to descriptions', function () {
           Object.entries(written).map(([file, text]) => [file, mark + text.replaceAll('\n', lineEnd)]),
         );
         const before = await analyse(files, { client: format.client });
-        const offered = warnings(before).flatMap((finding) =>
+        const offered = before.findings.flatMap((finding) =>
           (finding.fixes ?? []).filter(({ refine }) => refine).map((fix) => ({ finding, fix })),
         );
         const { finding, fix } = offered[pick % offered.length] ?? assert.fail('no fix is offered');
-        const after = await before.apply(fix.edits);
+        const blank = await before.apply(fix.edits);
+        assert.ok(blank.findings.map(keyOf).includes(keyOf(finding)), 'the blank counts as guidance');
+        const after = await fillIn(blank, names[0]);
 
         assert.ok(!after.findings.map(keyOf).includes(keyOf(finding)), 'the finding stays');
         assert.deepEqual(
@@ -127,7 +143,7 @@ describe('fixes to descriptions', function () {
           now.map((text, at) => text.startsWith(old[at] ?? '?')),
           [true, true],
         );
-        assert.equal(now.filter((text, at) => text !== old[at] && text.includes(fix.refine ?? '?')).length, 1);
+        assert.equal(now.filter((text, at) => text !== old[at] && text.includes('refunds')).length, 1);
         const changed = Object.entries(files).filter(([file, text]) => read(after, file) !== text);
         assert.equal(changed.length, 1);
         for (const [file, text] of changed) assertOnlyDescriptionChanged(file, text, read(after, file));
@@ -173,9 +189,9 @@ describe('skills that point at each other', () => {
     ).fix('overlap', /^In release-notes/);
     assert.match(
       read(fixed, '.claude/skills/release-notes/SKILL.md'),
-      /description: >-\n.*\n {2}pull requests of a version\. Prefer this to write-release-notes.*\nlicense/,
+      /description: >-\n.*\n {2}pull requests of a version\. For ____, use write-release-notes instead\.\nlicense/,
     );
-    assert.ok(!fixed.problems.includes('overlap'));
+    assert.ok(!(await fillIn(fixed, '')).problems.includes('overlap'));
   });
 
   it('does not pair unrelated skills for their redirects', async () => {

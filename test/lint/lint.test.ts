@@ -15,10 +15,10 @@ const severities = (findings: readonly { rule: string; severity: string }[]) =>
   findings.filter(({ rule }) => rule === 'missing-when-not').map(({ severity }) => severity);
 
 describe('overlap and missing-when-not', () => {
-  it("warns where there is a rival, informs on the user's own tool, and only hints at other people's", async () => {
+  it("warns once of a rival, informs on the user's own tool, and only hints at other people's", async () => {
     const own = await analyse(ownAgent());
     assert.deepEqual(own.finding('overlap').subjects, ['tools/get_order', 'tools/find_order']);
-    assert.deepEqual(severities(own.findings), ['warning', 'warning', 'info']);
+    assert.deepEqual(severities(own.findings), ['info', 'info', 'info']);
     const foreign = await analyse(
       { '.mcp.json': { mcpServers: { a: server('a.json') } }, 'a.json': [tool('print_label')] },
       { measure: true },
@@ -114,9 +114,10 @@ describe('lint on the command line', () => {
     const { json } = await scratch.cli('lint', '--fix', '--json');
     assert.deepEqual(
       json.findings.filter(({ severity }: any) => severity === 'warning').map(({ rule }: any) => rule),
-      ['hidden-instructions', 'overlap', 'missing-when-not', 'missing-when-not'],
+      ['hidden-instructions', 'overlap'],
     );
     assert.match(scratch.read('.claude/rules/a.md'), /^paths:/m);
+    assert.deepEqual(JSON.parse(scratch.read('tools.json')), ownAgent()['tools.json']);
     assert.equal((await scratch.cli('lint', '--fix')).stderr, '');
   });
 

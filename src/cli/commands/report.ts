@@ -4,6 +4,7 @@ import { allClients } from '../../clients/registry';
 import { GROUPS } from '../../report/item';
 import { columnOf } from '../../views/comparison';
 import { clientName, conditions, formatTokens, formatTotal, headline } from '../../views/figures';
+import { terminalFindings } from '../../views/lookAlikes';
 import { rowsOf, type Row } from '../../views/rows';
 import { findingLine, printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
@@ -59,7 +60,7 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
 function reportLines(analysis: Analysis, options: ReportOptions): string[] {
   const { summary, place } = analysis;
   const cells = rowsOf(analysis).flatMap((row) => rowCells(analysis, row, 0, options.all ?? false));
-  const serious = analysis.problems();
+  const serious = terminalFindings(analysis.problems());
   const isUnmeasured = serversOf(analysis, ({ tokens }) => tokens === null).length > 0;
   const paragraphs = [
     [`${clientName(summary)} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}`],

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
 import { sum } from '../../base/collections';
-import { formatCount, formatSigned } from '../../base/wording';
+import { formatCount, formatSigned, plural } from '../../base/wording';
 import type { Edit } from '../../formats/edits';
 import { rangeEditsOf, type RangeEdits } from '../../formats/rangeEdits';
 import type { Fix } from '../../report/finding';
@@ -11,7 +11,8 @@ import { offlineAnalysis, tryEdits, unlessRefused } from '../trial';
 export interface PricedFix extends Fix {
   /** The change in the total; negative for a saving. */
   readonly tokens: number;
-  readonly changes: readonly RangeEdits[];
+  /** With `snippet`, the editor writes that in place of the change's one edit. */
+  readonly changes: readonly (RangeEdits & { readonly snippet?: string })[];
 }
 
 /** Prices each fix by a fresh analysis. One that cannot be applied is left out. */
@@ -25,9 +26,33 @@ export async function priceFixes(session: Session, analysis: Analysis, fixes: re
     // Source code reaches the total only once its server is measured again.
     const inSource = fix.edits.filter(({ path }) => base.definedTools.some(({ file }) => file.path === path));
     const tokens = after.summary.total - base.summary.total + addedTokens(inSource, base.counter);
-    priced.push({ ...withPrice(fix, tokens), changes: changes.map(rangeEditsOf) });
+    priced.push({
+      ...withPrice(fix, tokens, tokens > 0 ? whyItRises(fix, base, after) : undefined),
+      changes: changes.map((change) => ({ ...rangeEditsOf(change), snippet: fix.snippet })),
+    });
   }
   return priced;
+}
+
+/** Nothing where the cause is the very text that the fix adds. */
+function whyItRises({ edits }: Fix, base: Analysis, after: Analysis): string | undefined {
+  const before = new Map(base.items.map((item) => [item.id, item]));
+  const grown = after.items
+    .map((item) => ({ item, rise: (item.tokens ?? 0) - (before.get(item.id)?.tokens ?? 0) }))
+    .filter(({ rise }) => rise > 0)
+    .sort((a, b) => b.rise - a.rise)
+    .map(({ item }) => item);
+  const undeferred = grown.filter(
+    ({ id, kind, load }) => kind === 'tool' && load === 'always' && before.get(id)?.load === 'on-demand',
+  );
+  if (undeferred.length > 0)
+    return `${base.client.label} then stops deferring, and sends ${plural(undeferred.length, 'tool')} in full`;
+  const [most] = grown;
+  const addsText = edits.some(
+    ({ type, path }) => (type === 'replace' || type === 'append-text') && path === most?.source?.path,
+  );
+  if (!most || addsText) return undefined;
+  return `${base.client.label} then ${before.get(most.id)?.tokens ? 'sends more of' : 'also sends'} "${most.name}"`;
 }
 
 /** The cost of the text that edits insert, for descriptions that no total includes. */
@@ -35,8 +60,8 @@ export function addedTokens(edits: readonly Edit[], counter: Counter): number {
   return sum(edits.map((edit) => (edit.type === 'replace' && edit.start === edit.end ? counter.text(edit.text) : 0)));
 }
 
-export function withPrice(fix: Fix, tokens: number): Fix & { readonly tokens: number } {
+export function withPrice(fix: Fix, tokens: number, why?: string): Fix & { readonly tokens: number } {
   const price =
     tokens < 0 ? `saves ${formatCount(-tokens)}` : `${formatSigned(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
-  return { ...fix, title: `${fix.title} (${price})`, tokens };
+  return { ...fix, title: `${fix.title} (${price}${why ? `, as ${why}` : ''})`, tokens };
 }

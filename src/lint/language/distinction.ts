@@ -1,70 +1,32 @@
-import { memoByObject, memoByText } from '../../base/memo';
 import { asObject } from '../../base/values';
 import type { Choice } from '../../report/item';
-import { folded } from './cues';
-import { withoutGuidance } from './guidance';
 import { languageOf } from './language';
-import { sentencesOf } from './sentences';
 
-const READ_CHARACTERS = 4000;
 const STEM_LENGTH = 5;
+/** "Finds a customer by email or phone", but not "sorted by date". */
+const LOOKUP =
+  /^(?:get|find|look|search|fetch|retriev|busca|obt|consulta|(?:re)?cherche|trouve|sucht)[^.;\n]{0,80}?(?<!ed|ad[oa]s?|ée?s?|iert) (?:by|por|par|nach) ([^.;:(\n]{1,100})/u;
+const NEGATION = /\b(?:not|no|never|without|except|sin|sem|não|sans|pas|ohne|nicht)\b|n['’]t/;
+/** Any search may take these under another name. */
+const FREE_TEXT = /^(?:q|query|search|terms?|keywords?|text|pattern|filters?|consulta|texto)$/;
 
-/** Words that nearly any tool could have, under this name or another, so their absence shows nothing. */
-const GENERIC = new Set(
-  `query search term terms keyword keywords text input output value values data content contents body message name names title
-  type kind mode format options option params args arguments config context path paths file files filename dir directory folder
-  url uri link limit max min count size num number page per offset cursor start end sort order direction filter filters fields
-  include exclude result results parallel twice repeatedly concurrently parametro parametros parametre parametres
-  timeout verbose debug force dry run key token id ids identifier ref target source item items
-  description prompt question request string pattern the and for with from its their this that all any given default using use
-  api mcp json http https tool skill agent user not only must always when important note
-  consulta texto nombre nome nom ruta archivo limite pagina numero identificador valor datos defecto`.split(/\s+/),
-);
-
-const definitionOf = memoByObject((choice: Choice) =>
-  folded(
-    [
-      choice.name,
-      choice.group,
-      choice.description.slice(0, READ_CHARACTERS),
-      JSON.stringify(choice.inputSchema ?? {}),
-    ].join(' '),
-  ),
-);
-
-/** A parameter, lookup key or named format that the rival's definition has and the choice's lacks. */
-export function distinctionOf(choice: Choice, rival: Choice): string | undefined {
-  const own = definitionOf(choice);
-  const isNew = (word: string): boolean => !own.includes(folded(word).replace(/s$/, '').slice(0, STEM_LENGTH));
-  return [...parametersOf(choice, rival), ...termsOf(rival.description)].find((term) => {
-    const telling = term.split(' ').filter((word) => word.length > 2 && !GENERIC.has(folded(word)));
-    return telling.length > 0 && telling.every(isNew) && !folded(rival.group).includes(folded(term));
-  });
+function spaced(text: string): string {
+  return text
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/[^\p{L}\d]+/gu, ' ')
+    .trim()
+    .toLowerCase();
 }
 
-function parametersOf(choice: Choice, rival: Choice): string[] {
+/** A parameter that the rival says it looks things up by, and that the choice's definition never mentions. */
+export function lookupKeyOf(choice: Choice, rival: Choice): string | undefined {
+  const [opening, keys] = LOOKUP.exec(rival.description.trimStart().toLowerCase()) ?? [];
   // Where a schema could not be read, nothing shows that a parameter is missing from it.
-  if (!choice.inputSchema?.properties) return [];
+  if (!opening || !keys || NEGATION.test(opening) || !choice.inputSchema?.properties) return undefined;
+  if (languageOf(choice.description) !== languageOf(rival.description)) return undefined;
+  const own = ` ${spaced([choice.name, choice.description, JSON.stringify(choice.inputSchema)].join(' '))}`;
+  const isNew = (word: string): boolean => !FREE_TEXT.test(word) && !own.includes(` ${word.slice(0, STEM_LENGTH)}`);
   return Object.keys(asObject(rival.inputSchema?.properties))
-    .filter((name) => /^[\p{L}_-]{3,40}$/u.test(name))
-    .map((name) =>
-      name
-        .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-        .replace(/[_-]+/g, ' ')
-        .trim()
-        .toLowerCase(),
-    );
+    .map(spaced)
+    .find((key) => key !== '' && ` ${spaced(keys)} `.includes(` ${key} `) && key.split(' ').every(isNew));
 }
-
-/** Other words may be mere synonyms of the choice's own. */
-const termsOf = memoByText((description): readonly string[] => {
-  const opening = sentencesOf(withoutGuidance(description).slice(0, READ_CHARACTERS))[0] ?? '';
-  if (/\b(?:not|no|never|without|except|sin|sem|sans|ohne|nicht|pas)\b|n't/i.test(opening)) return [];
-  const keys = Array.from(
-    opening.matchAll(/\b(?:by|por) (?:its |their |su )?(\p{L}{3,20}(?<!ing)(?: \p{L}{2,20})?)(?=[.,;]|$)/gu),
-    (match) => match[1] ?? '',
-  );
-  const formats =
-    languageOf(description) === undefined ? [] : (opening.match(/(?<=\p{Ll} )[A-Z]{3,5}(?=s?\b(?!_))/gu) ?? []);
-  return [...keys, ...formats];
-});

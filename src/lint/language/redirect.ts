@@ -1,104 +1,54 @@
 import type { Choice } from '../../report/item';
-import { distinctionOf } from './distinction';
-import { languageOf, type Language } from './language';
+import { languageOf } from './language';
 import { referenceTo } from './names';
 
-interface Wording {
-  readonly cases: (term: string) => string;
-  readonly redirect: (cases: string, rival: string) => string;
-  /** Why either will do: for one rival, and for several. */
-  readonly same: readonly [string, string];
-  readonly prefer: (rivals: string, same: string) => string;
-  readonly and: string;
+/** What the author has yet to fill in. It needs no escape in any syntax. */
+export const BLANK = '____';
+
+export function hasBlank(text: string): boolean {
+  return /(?<!\w)_{4}(?!\w)/.test(text);
 }
 
-const WORDINGS: Readonly<Record<Language, Wording>> = {
-  en: {
-    cases: (term) => `requests that involve ${term}`,
-    redirect: (cases, rival) => `Do not use for ${cases}; use ${rival} instead.`,
-    same: ['which does the same job', 'which do the same job'],
-    prefer: (rivals, same) => `Prefer this to ${rivals}, ${same}; do not use both.`,
-    and: ' or ',
-  },
-  es: {
-    cases: (term) => `peticiones relacionadas con ${term}`,
-    redirect: (cases, rival) => `No usar para ${cases}; usa ${rival} en su lugar.`,
-    same: ['que hace lo mismo', 'que hacen lo mismo'],
-    prefer: (rivals, same) => `Prefiere esta opción a ${rivals}, ${same}; no uses ambas.`,
-    and: ' o ',
-  },
-  pt: {
-    cases: (term) => `solicitações que envolvam ${term}`,
-    redirect: (cases, rival) => `Não use para ${cases}; use ${rival} em vez disso.`,
-    same: ['que faz o mesmo', 'que fazem o mesmo'],
-    prefer: (rivals, same) => `Prefira esta opção a ${rivals}, ${same}; não use ambas.`,
-    and: ' ou ',
-  },
-  fr: {
-    cases: (term) => `les demandes qui concernent ${term}`,
-    redirect: (cases, rival) => `Ne pas utiliser pour ${cases}; utilisez plutôt ${rival}.`,
-    same: ['qui fait la même chose', 'qui font la même chose'],
-    prefer: (rivals, same) => `Préférez ceci à ${rivals}, ${same}; ne pas utiliser les deux.`,
-    and: ' ou ',
-  },
-  de: {
-    cases: (term) => `Anfragen zu ${term}`,
-    redirect: (cases, rival) => `Nicht für ${cases} verwenden; stattdessen ${rival} verwenden.`,
-    same: ['das dasselbe leistet', 'die dasselbe leisten'],
-    prefer: (rivals, same) => `Bevorzuge dies gegenüber ${rivals}, ${same}; nicht beide verwenden.`,
-    and: ' oder ',
-  },
-  zh: {
-    cases: (term) => `涉及 ${term} 的请求`,
-    redirect: (cases, rival) => `不要用于${cases}；请改用 ${rival}。`,
-    same: ['功能相同', '功能相同'],
-    prefer: (rivals, same) => `优先使用本项而非${same}的 ${rivals}；不要同时使用。`,
-    and: '、',
-  },
-  ja: {
-    cases: (term) => `${term} に関する依頼`,
-    redirect: (cases, rival) => `${cases}には使用せず、代わりに ${rival} を使用してください。`,
-    same: ['同じ機能', '同じ機能'],
-    prefer: (rivals, same) => `これを優先し、${same}の ${rivals} は同時に使用しないでください。`,
-    and: '、',
-  },
-  ko: {
-    cases: (term) => `${term} 관련 요청`,
-    redirect: (cases, rival) => `${cases}에는 사용하지 말고 대신 ${rival}을(를) 사용하세요.`,
-    same: ['같은 기능', '같은 기능'],
-    prefer: (rivals, same) => `이것을 우선 사용하고, ${same}의 ${rivals}은(는) 함께 사용하지 마세요.`,
-    and: ', ',
-  },
+/** `%c` is the case and `%n` the other's name. Each is one clause, so no part of it counts while it has a blank. */
+type Wording = readonly [redirect: string, exclusion: string, lookup?: string];
+
+const ENGLISH: Wording = ['For %c, use %n instead.', 'Do not use for %c.', 'To look up by %c, use %n instead.'];
+const WORDLESS: Wording = ['%c → %n.', '%c.'];
+const WORDINGS: Readonly<Record<string, Wording>> = {
+  en: ENGLISH,
+  es: ['Para %c, usa %n en su lugar.', 'No usar para %c.', 'Para buscar por %c, usa %n en su lugar.'],
+  pt: ['Para %c, use %n em vez disso.', 'Não use para %c.', 'Para buscar por %c, use %n em vez disso.'],
+  fr: ['Pour %c, utilisez plutôt %n.', 'Ne pas utiliser pour %c.', 'Pour chercher par %c, utilisez plutôt %n.'],
+  de: ['Für %c stattdessen %n verwenden.', 'Nicht für %c verwenden.', 'Zur Suche nach %c stattdessen %n verwenden.'],
+  zh: ['对于%c，请改用 %n。', '不要用于%c。'],
+  ja: ['%cには、代わりに %n を使用してください。', '%cには使用しないでください。'],
+  ko: ['%c에는 대신 %n을(를) 사용하세요.', '%c에는 사용하지 마세요.'],
 };
 
-interface AddedText {
-  readonly text: string;
-  /** The part of the text that the user will want to reword. */
-  readonly refine: string;
+function wordingOf({ description }: Choice): Wording {
+  return WORDINGS[languageOf(description) ?? ''] ?? (/(?!\p{ASCII})\p{L}/u.test(description) ? WORDLESS : ENGLISH);
 }
 
-/** One line that names each rival. */
-export function redirectSentence(choice: Choice, rivals: readonly Choice[]): AddedText {
-  const wording = WORDINGS[languageOf(choice.description) ?? 'en'];
-  const redirects: AddedText[] = [];
-  const alike: string[] = [];
-  for (const rival of rivals) {
-    const term = distinctionOf(choice, rival);
-    const name = referenceTo(rival, choice);
-    if (term === undefined) alike.push(name);
-    else redirects.push({ text: wording.redirect(wording.cases(term), name), refine: wording.cases(term) });
-  }
-  const same = wording.same[alike.length > 1 ? 1 : 0];
-  const preference = alike.length > 0 ? [wording.prefer(alike.join(wording.and), same)] : [];
-  return {
-    text: [...redirects.map(({ text }) => text), ...preference].join(' '),
-    refine: (alike.length === 0 ? redirects[0]?.refine : undefined) ?? same,
-  };
+function filled(template: string, cases: string, name = ''): string {
+  return template.replace(/%[cn]/g, (slot) => (slot === '%c' ? cases : name));
+}
+
+/** Sends the cases to the named one; with no name, only rules them out. */
+export function whenNotSentence(choice: Choice, cases: string, name?: string): string {
+  return filled(wordingOf(choice)[name === undefined ? 1 : 0], cases, name);
+}
+
+export function lookupSentence(choice: Choice, key: string, rival: Choice): string | undefined {
+  const [, , lookup] = wordingOf(choice);
+  return lookup && filled(lookup, key, nameIn(choice, rival));
+}
+
+/** A server's own descriptions go to every client, so they leave out one client's prefix. */
+export function nameIn(choice: Choice, other: Choice): string {
+  return referenceTo(other.group === choice.group ? { ...other, sentName: other.name } : other, choice);
 }
 
 /** A line for an instruction file. */
-export function routingLine(preferred: Choice, other: Choice): AddedText {
-  const term = distinctionOf(preferred, other);
-  const refine = term === undefined ? WORDINGS.en.same[0] : `except for ${WORDINGS.en.cases(term)}`;
-  return { text: `Prefer ${referenceTo(preferred, other)} to ${referenceTo(other, preferred)}, ${refine}.`, refine };
+export function routingLine(preferred: Choice, other: Choice): string {
+  return `Prefer ${referenceTo(preferred, other)} to ${referenceTo(other, preferred)}.`;
 }

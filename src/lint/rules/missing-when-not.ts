@@ -1,54 +1,79 @@
 import { groupBy } from '../../base/collections';
 import { listOf } from '../../base/wording';
-import type { Finding } from '../../report/finding';
-import type { Severity } from '../../report/rules';
+import { judgedBy, type Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
-import { redirectFix } from '../fixes';
+import { blankFix, judgedFix, lookupFix } from '../fixes';
 import { hasWhenNot } from '../language/guidance';
+import { BLANK, hasBlank } from '../language/redirect';
 import { openRivalries } from '../rivals';
 import type { Rule } from '../rule';
+import { isOwn } from './shared/faults';
+import { wordsOf } from './shared/words';
 
-/** More names than this make a sentence that no model or person follows. */
-const MOST_NAMED = 4;
+const MOST_RIVALS = 4;
+const MOST_SIBLINGS = 30;
 
 export const missingWhenNot: Rule = {
   id: 'missing-when-not',
-  worst: 'warning',
   check(input) {
     const names = new Set(input.choices.flatMap(({ name, sentName }) => [name, sentName]));
-    const sides = openRivalries(input).flatMap(({ a, b }) => [
-      { choice: a, rival: b },
-      { choice: b, rival: a },
-    ]);
-    const rivalsOf = groupBy(sides, ({ choice }) => choice);
-    return input.choices
-      .filter((choice) => !hasWhenNot(choice, names))
-      .map((choice) =>
-        findingOf(
-          choice,
-          (rivalsOf.get(choice) ?? []).map(({ rival }) => rival),
-        ),
-      );
+    const sides = openRivalries(input)
+      .toSorted((one, other) => Number(other.isSure) - Number(one.isSure))
+      .flatMap(({ a, b, isSure }) => [
+        { choice: a, rival: b, isSure },
+        { choice: b, rival: a, isSure },
+      ]);
+    const sidesOf = groupBy(sides, ({ choice }) => choice);
+    const families = groupBy(input.choices, familyOf);
+    return input.choices.flatMap((choice): Finding | [] => {
+      const { subject, kind, site, source } = choice;
+      const verdict = input.opinions?.guidanceOf(choice);
+      const isUnfinished = site !== undefined && hasBlank(choice.description);
+      if (!isUnfinished && (verdict?.saysWhenNot ?? hasWhenNot(choice, names))) return [];
+      const judge = isUnfinished ? undefined : verdict?.judge;
+      const own = sidesOf.get(choice) ?? [];
+      const rivals = own.slice(0, MOST_RIVALS).map(({ rival }) => rival);
+      const sure = own.filter(({ isSure }) => isSure).map(({ rival }) => rival.subject);
+      const family = families.get(familyOf(choice)) ?? [];
+      const others = (): Choice[] => [...rivals, ...siblingsOf(choice, family)];
+      // Nine in ten real descriptions lack this guidance, and a rival has its own warning.
+      const matters = isOwn(choice)
+        ? kind === 'tool' || rivals.length > 0 || isUnfinished
+        : kind !== 'tool' && sure.length > 0;
+      return {
+        rule: missingWhenNot.id,
+        severity: matters ? 'info' : 'hint',
+        message: isUnfinished
+          ? `${subject} still has a blank (${BLANK}) where it should say when not to use it.`
+          : `${subject} does not say when not to use it${sure.length > 0 ? `, and ${listOf(sure)} could be picked instead` : ''}.${judgedBy([judge])}`,
+        subjects: [subject],
+        source,
+        judge,
+        ...(rivals.length > 0 && {
+          related: rivals.flatMap(({ subject, source }) =>
+            source ? { message: `Its rival, ${subject}`, source } : [],
+          ),
+        }),
+        fixes: site && [
+          ...(verdict?.sentence ? judgedFix(choice, verdict.judge, verdict.sentence) : []),
+          ...rivals.flatMap((rival) => lookupFix(choice, rival)),
+          ...blankFix(choice, rivals[0], rivals.length > 0 || family.length > 1 ? others : undefined),
+        ],
+      };
+    });
   },
 };
 
-function findingOf(choice: Choice, rivals: readonly Choice[]): Finding {
-  const named = rivals.slice(0, MOST_NAMED);
-  const risk = rivals.length > 0 ? `, and ${listOf(rivals.map(({ subject }) => subject))} could be picked instead` : '';
-  return {
-    rule: missingWhenNot.id,
-    severity: severityOf(choice, rivals),
-    message: `${choice.subject} does not say when not to use it${risk}.`,
-    subjects: [choice.subject],
-    source: choice.source,
-    ...(rivals.length > 0 && {
-      related: named.flatMap(({ subject, source }) => (source ? { message: `Its rival, ${subject}`, source } : [])),
-      fixes: redirectFix(choice, named),
-    }),
-  };
+function familyOf({ kind, group }: Choice): string {
+  return kind === 'tool' ? `tool ${group}` : kind;
 }
 
-/** Nine in ten real descriptions lack this guidance, so severity follows harm. */
-function severityOf({ kind, site, isForeign }: Choice, rivals: readonly Choice[]): Severity {
-  return rivals.length > 0 ? 'warning' : kind === 'tool' && site && !isForeign ? 'info' : 'hint';
+/** Those that share most words of its name come first. */
+function siblingsOf(choice: Choice, family: readonly Choice[]): Choice[] {
+  const words = wordsOf(choice.name);
+  const shared = ({ name }: Choice): number => wordsOf(name).filter((word) => words.includes(word)).length;
+  return family
+    .filter((other) => other !== choice)
+    .sort((a, b) => shared(b) - shared(a))
+    .slice(0, MOST_SIBLINGS);
 }

@@ -1,28 +1,35 @@
-import type { Finding } from '../../report/finding';
+import { judgedBy, type Finding } from '../../report/finding';
 import { redirectFix, routingFix, turnOffFix } from '../fixes';
 import type { LintInput } from '../input';
 import { openRivalries } from '../rivals';
 import type { Rivalry } from '../rivals/rivalry';
 import type { Rule } from '../rule';
+import { isOwn } from './shared/faults';
 
 export const overlap: Rule = {
   id: 'overlap',
   check: (input) => openRivalries(input).map((rivalry) => findingOf(input, rivalry)),
 };
 
-function findingOf(input: LintInput, { a, b, reason }: Rivalry): Finding {
+function findingOf(input: LintInput, { a, b, isSure, reason, judge }: Rivalry): Finding {
   // The finding sits where the user can act on it.
   const [here, there] = !a.site && b.site ? [b, a] : [a, b];
+  const pair = `either ${here.subject} or ${there.subject}`;
+  const claim = isSure
+    ? `A model could pick ${pair}: ${reason}`
+    : `Could a model pick ${pair}? ${reason.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase())}`;
   return {
     rule: overlap.id,
-    severity: 'warning',
-    message: `A model could pick either ${here.subject} or ${there.subject}: ${reason}, and neither says how to choose.`,
+    severity: isSure ? 'warning' : isOwn(a) || isOwn(b) ? 'info' : 'hint',
+    message: `${claim}, and neither says how to choose.${judgedBy([judge])}`,
     subjects: [here.subject, there.subject],
     source: here.source,
     related: there.source && [{ message: `Its rival, ${there.subject}`, source: there.source }],
+    likeness: { isSure, reason },
+    judge,
     fixes: [
-      ...redirectFix(here, [there]),
-      ...redirectFix(there, [here]),
+      ...redirectFix(here, there),
+      ...redirectFix(there, here),
       ...turnOffFix(there),
       ...turnOffFix(here),
       ...(here.site ? [] : [...routingFix(input, here, there), ...routingFix(input, there, here)]),

@@ -40,7 +40,7 @@ describe('quick fixes', () => {
       write(name, text);
       const { document } = await open(name);
       await until('a lens on the string', async () => (await lenses(name)).some((lens) => /tokens/.test(lens)));
-      await runFix(document.uri, /In get_order.*\(\+\d+ tokens\)/);
+      await runFix(document.uri, /In get_order, say.*\(\+\d+ tokens\)/);
       const { selection } = vscode.window.activeTextEditor!;
       assert.match(document.lineAt(selection.start.line).text, /order details\. .*find_order/);
       assert.ok(!selection.isEmpty);
@@ -63,6 +63,9 @@ describe('quick fixes', () => {
     write('.claude/skills/b/SKILL.md', skill('b', 'Review a pull request for bugs and security problems.'));
     const { document } = await open('.claude/skills/a/SKILL.md');
     await runFix(document.uri, /In a, say/);
+    const editor = vscode.window.activeTextEditor!;
+    assert.equal(document.getText(editor.selection), '____');
+    await editor.edit((edit) => edit.replace(editor.selection, 'security'));
     await until('the warnings to go', () => warnings(document.uri).length === 0);
   });
 

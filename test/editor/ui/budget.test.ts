@@ -64,7 +64,9 @@ describe('the installed extension', () => {
     await editor.treeRow('review-changes').click();
     await until('the diagnostic', () => editor.squiggles('warning'));
     await editor.goToLine(3, 20);
-    await editor.quickFix(/review-pull-request.*\+\d+ tokens/);
+    await editor.quickFix(/use review-pull-request instead.*\+\d+ tokens/);
+    await editor.page.locator('.view-line', { hasText: '____' }).waitFor();
+    await editor.type('security');
     await until('the diagnostic to go', async () => (await editor.squiggles('warning')) === 0);
     await editor.save();
     assert.match(scratch.read('.claude/skills/review-changes/SKILL.md'), /style problems\. .*review-pull-request/);
