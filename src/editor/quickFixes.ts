@@ -128,5 +128,5 @@ function sayWhatChanged(documents: readonly vscode.TextDocument[]): void {
     return void vscode.window.setStatusBarMessage(labelText(message), STATUS_MS);
   void vscode.window
     .showInformationMessage(notificationText(message), t('Open'))
-    .then((open) => open && vscode.window.showTextDocument(first.uri));
+    .then((open) => (open ? vscode.window.showTextDocument(first.uri) : undefined));
 }

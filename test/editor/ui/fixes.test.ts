@@ -43,6 +43,7 @@ describe('the snippet fix', () => {
     });
     editor = await launch({ folder: scratch.dir, home: scratch.home });
     await until('the budget', () => editor.statusItem('budget'));
+    await editor.runCommand('View: Focus Problems');
   });
   after(() => editor?.close());
 
@@ -60,15 +61,12 @@ describe('the snippet fix', () => {
       await editor.goToLine(line, 200);
       await editor.quickFix(new RegExp(`In ${name}, fill in.*\\+\\d+ tokens`));
       await editor.page.locator('.view-line', { hasText: '____' }).first().waitFor();
-      await editor.runCommand('View: Focus Problems');
       const problem = (text: string) => editor.page.locator('.markers-panel .monaco-list-row', { hasText: text });
       await problem(`${name} still has a blank`).waitFor();
-      await editor.runCommand('View: Focus Active Editor Group');
       await editor.type('returns');
       await editor.page.keyboard.press('Tab');
       const option = editor.page.locator('.suggest-widget .monaco-list-row', { hasText: sibling });
-      await option.waitFor();
-      await capture(editor, path.basename(file));
+      await option.waitFor({ timeout: 10_000 }).finally(() => capture(editor, path.basename(file)));
       await option.click();
       await problem(`${name} still has a blank`).waitFor({ state: 'detached' });
       await editor.save();
@@ -88,6 +86,7 @@ describe('fixes in a catalog document', () => {
     await until('the budget', () => editor.statusItem('budget'));
     await editor.runCommand('Context Rent: Measure MCP Servers');
     await editor.clickDialogButton('Measure');
+    await until('a complete total', async () => (await editor.statusItem('budget'))?.text.startsWith('≥') === false);
     await editor.openFile('.mcp.json');
     await until('the summary', () => editor.squiggles('warning'));
     await editor.goToLine(3, 7);

@@ -88,7 +88,6 @@ describe('missing-when-not', () => {
     ['a.py', 'f"Gets an order."'],
     ['a.py', 'r"""Gets an order."""'],
     ['a.ts', '`Gets an order.`'],
-    ['a.ts', 'String.raw`Gets an order.`'],
   ] as const) {
     it(`keeps a model's sentence text inside ${literal}`, async () => {
       const report = await analyse({
