@@ -22,7 +22,7 @@ import { isIsolated, rerunIsolated, SYSTEM_PATH } from '../../test/conformance/i
 
 const DATA = join(import.meta.dirname, 'data');
 const AT_ONCE = 6;
-const INSTALL_MS = 45_000;
+const INSTALL_MS = 180_000;
 const LISTING_MS = 10_000;
 
 interface ToolSource {
