@@ -5,16 +5,16 @@ import { reportAccuracy } from './accuracy';
 import { reportSpeed } from './speed';
 
 const USAGE =
-  'Usage: tsx scripts/lint/benchmark.ts [--errors] [--speed] FOLDER...\nEach folder holds labels.json and servers/.';
+  'Usage: tsx scripts/lint/benchmark.ts [--held-out] [--errors] [--speed] FOLDER...\nEach folder holds labels.json and servers/.';
 
 try {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { errors: { type: 'boolean' }, speed: { type: 'boolean' } },
+    options: { 'held-out': { type: 'boolean' }, errors: { type: 'boolean' }, speed: { type: 'boolean' } },
   });
   if (!values.speed && positionals.length === 0) throw new InputError(USAGE);
   if (values.speed) reportSpeed();
-  for (const folder of positionals) reportAccuracy(resolve(folder), values.errors ?? false);
+  for (const folder of positionals) reportAccuracy(resolve(folder), values);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 2;

@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Random, seededRandom } from '../../src/base/random';
-import { lintServers, serverFile } from './lintFiles';
+import { lintFiles } from './lintFiles';
 
 const TOOLS_PER_SERVER = 50;
 const VERBS = 'get list search create update delete send export validate move find fetch'.split(' ');
@@ -19,16 +19,12 @@ export function reportSpeed(): void {
 function timeOf(count: number): number {
   const folder = mkdtempSync(join(tmpdir(), 'lint-speed-'));
   try {
-    mkdirSync(join(folder, 'servers'));
     const random = seededRandom(count);
-    const servers = Array.from({ length: count / TOOLS_PER_SERVER }, (_, index) => `server${index}`);
-    for (const id of servers)
-      writeFileSync(
-        serverFile(folder, id),
-        JSON.stringify({ tools: Array.from({ length: TOOLS_PER_SERVER }, () => toolOf(random)) }),
-      );
+    const files = Array.from({ length: count / TOOLS_PER_SERVER }, (_, index) => join(folder, `server${index}.json`));
+    for (const file of files)
+      writeFileSync(file, JSON.stringify({ tools: Array.from({ length: TOOLS_PER_SERVER }, () => toolOf(random)) }));
     const [start, cpuAtStart] = [performance.now(), process.cpuUsage()];
-    const findings = lintServers(folder, servers);
+    const findings = lintFiles(folder, files);
     const [elapsed, { user, system }] = [performance.now() - start, process.cpuUsage(cpuAtStart)];
     console.log(
       `${count} tools read and linted in ${elapsed.toFixed(0)} ms (${((user + system) / 1000).toFixed(0)} ms of CPU), ${findings.length} findings`,

@@ -3,6 +3,7 @@ import { lint, RULES } from '../lint';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, withIds, type Finding, type ReportedFinding } from '../report/finding';
 import { ruleOf, SEVERITIES } from '../report/rules';
+import type { Choice } from '../report/item';
 import type { Analysis } from './analysis';
 import type { Surroundings } from './knownNames';
 import { dismissals } from './lintInput';
@@ -40,7 +41,7 @@ export function findingsOf(
     ...shadowedProjectFile(analysis),
     ...unknownNames(analysis, found, surroundings),
   ];
-  return asConfigured([...ofProjectFile, ...found], project);
+  return asConfigured([...ofProjectFile, ...found], project, analysis.lintInput().choices);
 }
 
 export function problemsOf(
@@ -69,8 +70,12 @@ function staleCatalogs({ definedTools, setup }: Analysis): Finding[] {
 }
 
 /** Applies the project's dismissals and severities, and puts the gravest first. */
-export function asConfigured(findings: readonly Finding[], project: ProjectFile): ReportedFinding[] {
-  const isDismissed = dismissals(project);
+export function asConfigured(
+  findings: readonly Finding[],
+  project: ProjectFile,
+  choices: readonly Choice[],
+): ReportedFinding[] {
+  const isDismissed = dismissals(project, choices);
   const rank = (finding: Finding): number => SEVERITIES.indexOf(finding.severity);
   return withIds(findings)
     .flatMap((finding) => {

@@ -22,12 +22,12 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
     unmeasuredServers: items.filter(({ kind, tokens }) => kind === 'server' && tokens === null).map(({ name }) => name),
     routingPath: routingPath(analysis),
     opinions: stored.opinions(analysis, choices),
-    isDismissed: dismissals(project),
+    isDismissed: dismissals(project, choices),
   };
 }
 
 /** An entry dismisses the findings of its rule that have all of its subjects. */
-export function dismissals({ settings }: ProjectFile, choices: LintInput['choices'] = []): LintInput['isDismissed'] {
+export function dismissals({ settings }: ProjectFile, choices: LintInput['choices']): LintInput['isDismissed'] {
   const former = new Map(choices.map(({ subject, formerSubject }) => [subject, formerSubject]));
   return (rule, subjects) =>
     (settings.ignore ?? []).some(

@@ -6,7 +6,7 @@ import {
   saysHowToChoose,
   withoutGuidance,
 } from '../../src/lint/language/guidance';
-import { redirectSentence, routingLine } from '../../src/lint/language/redirect';
+import { BLANK, nameIn, routingLine, whenNotSentence } from '../../src/lint/language/redirect';
 import { sentencesOf } from '../../src/lint/language/sentences';
 import type { Choice } from '../../src/report/item';
 
@@ -129,20 +129,6 @@ describe('guidance', () => {
 });
 
 describe('redirect sentences', () => {
-  it('rests on a parameter that only the rival has', () => {
-    assert.deepEqual(redirectSentence(getOrder('Gets an order.'), [tool('find_order', '', ['query', 'postcode'])]), {
-      text: 'Do not use for requests that involve postcode; use find_order instead.',
-      refine: 'requests that involve postcode',
-    });
-  });
-
-  it('invents no distinction from synonyms', () => {
-    const { text } = redirectSentence(getOrder('Gets an order.'), [
-      tool('find_order', 'Retrieves a purchase.', ['query']),
-    ]);
-    assert.equal(text, 'Prefer this to find_order, which does the same job; do not use both.');
-  });
-
   const rivals = [
     tool('find_order'),
     tool('find_order', '', ['postcode']),
@@ -153,33 +139,31 @@ describe('redirect sentences', () => {
     tool('next-step', '', ['parameter_set']),
   ];
   for (const [description, opening] of [
-    ['Gets an order.', /^(Do not|Prefer) /],
-    ['Busca un pedido por su número.', /^(No usar|Prefiere) /],
-    ['Busca um pedido pelo seu número.', /^(Não|Prefira) /],
-    ['Recherche une commande par son numéro.', /^(Ne pas|Préférez) /],
-    ['Sucht eine Bestellung.', /^(Nicht|Bevorzuge) /],
+    ['Gets an order.', /^For /],
+    ['Busca un pedido por su número.', /en su lugar/],
+    ['Busca um pedido pelo seu número.', /em vez disso/],
+    ['Recherche une commande par son numéro.', /^Pour /],
+    ['Sucht eine Bestellung.', /^Für /],
     ['查询订单。', /用/],
     ['注文を検索します。', /ください/],
     ['주문을 조회합니다.', /세요/],
-    [`${'Gets an order. '.repeat(900)}The end.`, /^(Do not|Prefer) /],
+    [`${'Gets an order. '.repeat(900)}The end.`, /^For /],
   ] as const) {
     it(`cures "${description.slice(0, 30)}" in its language and leaves no trace`, () => {
-      for (const named of [...rivals.map((rival) => [rival]), rivals.slice(1, 5)]) {
-        const { text, refine } = redirectSentence(getOrder(description), named);
-        const cured = getOrder(`${description} ${text}`);
-        assert.match(text, opening);
-        assert.ok(text.includes(refine) && hasWhenNot(cured, new Set()), text);
-        assert.ok(
-          named.every((rival) => saysHowToChoose(cured, rival)),
-          text,
-        );
+      const original = getOrder(description);
+      for (const rival of rivals) {
+        const sentence = (cases: string) => whenNotSentence(original, cases, nameIn(original, rival));
+        const cured = getOrder(`${description} ${sentence('2019')}`);
+        assert.match(sentence('2019'), opening);
+        assert.ok(hasWhenNot(cured, new Set()) && saysHowToChoose(cured, rival), cured.description.slice(-80));
         assert.equal(withoutGuidance(cured.description), description);
+        assert.ok(!saysHowToChoose(getOrder(`${description} ${sentence(BLANK)}`), rival), 'a blank settles nothing');
       }
     });
   }
 
   it('writes routing lines that it recognises', () => {
     for (const rival of rivals)
-      assert.ok(routesBetween(routingLine(getOrder(''), rival).text, rival, getOrder('')), rival.name);
+      assert.ok(routesBetween(routingLine(getOrder(''), rival), rival, getOrder('')), rival.name);
   });
 });

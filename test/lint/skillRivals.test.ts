@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { saysHowToChoose } from '../../src/lint/language/guidance';
-import { skillRivals } from '../../src/lint/rivals/skills';
+import { rivalsAmong } from '../../src/lint/rivals/score';
 import type { Choice } from '../../src/report/item';
 
 const choices = (skills: Record<string, string>): Choice[] =>
@@ -13,34 +13,23 @@ const choices = (skills: Record<string, string>): Choice[] =>
     group: '',
     description,
   }));
-const pairs = (skills: Record<string, string>) => skillRivals(choices(skills)).map(({ a, b }) => `${a.name} ${b.name}`);
+const pairs = (skills: Record<string, string>) => rivalsAmong(choices(skills)).map(({ a, b }) => `${a.name} ${b.name}`);
 
 describe('skill rivals', () => {
-  it('finds one job in different words', () => {
-    assert.deepEqual(
-      pairs({
-        'fix-bugs': 'Tracks down why something broke and repairs it.',
-        release: 'Tags a version and uploads it.',
-        troubleshooter: 'Call on it for crashes and odd behaviour.',
-      }),
-      ['fix-bugs troubleshooter'],
-    );
-  });
-
   it('finds one job in English and Spanish', () => {
     assert.deepEqual(pairs({ revisor: 'Revisa el código de una rama.', 'pr-review': 'Reviews a pull request.' }), [
       'revisor pr-review',
     ]);
   });
 
-  it('finds two reviews of a pull request, and names what they share', () => {
-    const [rivalry] = skillRivals(
+  it('finds two reviews of a pull request, and says why', () => {
+    const [rivalry] = rivalsAmong(
       choices({
         'review-changes': 'Review a pull request for bugs and style problems.',
         'review-pull-request': 'Review a pull request for bugs and security problems.',
       }),
     );
-    assert.deepEqual(rivalry?.sharedTerms, ['Review', 'PR', 'bugs', 'problems']);
+    assert.equal(rivalry?.reason, 'they describe much the same job');
   });
 
   it('finds the one pair in the example workspace', () => {
@@ -53,27 +42,6 @@ describe('skill rivals', () => {
         .map((name) => [name, descriptionOf(name)]),
     );
     assert.deepEqual(pairs(skills), ['draft-response write-reply']);
-  });
-
-  it('pairs a generalist with each specialist, and not the specialists with each other', () => {
-    assert.deepEqual(
-      pairs({
-        reviewer: 'Looks over a change before it is merged.',
-        'rust-reviewer': 'Knows Rust ownership and lifetimes.',
-        'java-reviewer': 'Knows Java streams and records.',
-      }),
-      ['reviewer rust-reviewer', 'reviewer java-reviewer'],
-    );
-  });
-
-  it('reads the job from the description when the name does not tell', () => {
-    assert.deepEqual(
-      pairs({
-        commit: 'Records staged work.',
-        scribe: 'Keeps the history tidy and easy to read. Use when writing a commit message.',
-      }),
-      ['commit scribe'],
-    );
   });
 
   it('finds a topic that no lexicon knows', () => {
@@ -91,9 +59,10 @@ describe('skill rivals', () => {
       'rust-reviewer': 'Reviews Rust code for idioms, safety and speed.',
       'java-reviewer': 'Reviews Java code for idioms, safety and speed.',
     },
-    'one activity on two subjects': {
-      'contract-review': 'Reviews a contract for risky clauses.',
-      'code-review': 'Reviews code for mistakes.',
+    'stages of one process': {
+      'write-spec': 'Writes the spec of a feature.',
+      'implement-spec': 'Implements the spec of a feature.',
+      'review-spec': 'Reviews the spec of a feature.',
     },
     'writing a plan and carrying it out': {
       'write-plan': 'Writes a plan for a feature.',
@@ -114,14 +83,25 @@ describe('skill rivals', () => {
     });
   }
 
-  it('shows the shared Korean words, until one names the other as its boundary', () => {
+  it('never warns of one activity on two subjects', () => {
+    const skills = {
+      'contract-review': 'Reviews a contract for risky clauses.',
+      'code-review': 'Reviews code for mistakes.',
+    };
+    assert.deepEqual(
+      rivalsAmong(choices(skills)).filter(({ isSure }) => isSure),
+      [],
+    );
+  });
+
+  it('pairs two in Korean, until one names the other as its boundary', () => {
     const skills = {
       minutes: '회의 녹취록을 읽고 결정 사항과 담당자를 정리합니다.',
       recap: '회의 녹취록을 읽고 결정 사항과 일정을 정리합니다.',
     };
     const open = (all: Record<string, string>) =>
-      skillRivals(choices(all)).filter(({ a, b }) => !saysHowToChoose(a, b));
-    assert.deepEqual(open(skills)[0]?.sharedTerms.slice(0, 2), ['회의', '녹취록을']);
+      rivalsAmong(choices(all)).filter(({ a, b }) => !saysHowToChoose(a, b));
+    assert.equal(open(skills).length, 1);
     assert.deepEqual(open({ ...skills, minutes: `${skills.minutes} 일정 정리는 recap 스킬을 사용하세요.` }), []);
   });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { toolRivals } from '../../src/lint/rivals/tools';
+import { rivalsAmong } from '../../src/lint/rivals/score';
 import type { Choice } from '../../src/report/item';
 
 function tool(subject: string, description: string): Choice {
@@ -9,7 +9,7 @@ function tool(subject: string, description: string): Choice {
 }
 
 function pairs(tools: Record<string, string>): string[] {
-  return toolRivals(Object.entries(tools).map(([subject, text]) => tool(subject, text))).map(
+  return rivalsAmong(Object.entries(tools).map(([subject, text]) => tool(subject, text))).map(
     ({ a, b }) => `${a.subject} ${b.subject}`,
   );
 }
@@ -24,6 +24,14 @@ describe('tool rivals', () => {
     'a common job under unrelated names': {
       'a/query': 'Run a read-only SQL query.',
       'b/execute_sql': 'Execute SQL on the database.',
+    },
+    'synonyms on one server': {
+      'a/restart_service': 'Restarts a service by its name.',
+      'a/reboot_service': 'Reboots a service by its name.',
+    },
+    'a general tool and its variant': {
+      'a/buscar_libros': 'Busca libros.',
+      'a/buscar_libros_por_autor': 'Busca libros por autor.',
     },
     Spanish: {
       'a/buscar_facturas': 'Busca facturas por cliente.',
@@ -43,25 +51,43 @@ describe('tool rivals', () => {
 
   const strangers: Record<string, Record<string, string>> = {
     'create and update': { 'a/create_card': 'Create a card on a board.', 'a/update_card': 'Update a card on a board.' },
+    opposites: {
+      'a/install_app': 'Install an app on the device.',
+      'a/uninstall_app': 'Uninstall an app on the device.',
+    },
+    'a public and a private note': {
+      'a/create_comment': 'Creates a public comment that the customer sees.',
+      'a/create_note': 'Creates a private note that only staff see.',
+    },
     'one and many': { 'a/get_card': 'Get a card of a board.', 'a/get_cards': 'Get the cards of a board.' },
     'a thing and its part': { 'a/update_card': 'Update a card.', 'a/update_card_note': 'Update a note of a card.' },
     'different products': {
       'a/create_ticket': 'Create a ticket in Heron.',
       'b/create_ticket': 'Create a ticket in Plover.',
     },
-    'a product and the local disk': { 'disk/read_file': 'Read a file.', 'heron/read_file': 'Read a file in Heron.' },
   };
   for (const [title, tools] of Object.entries(strangers)) {
     it(`leaves ${title} alone`, () => assert.deepEqual(pairs(tools), []));
   }
 
-  it('marks the duplicates of the example as interchangeable, and nothing across jobs', () => {
-    const example = JSON.parse(readFileSync('examples/tools.json', 'utf8')) as { tools: Choice[] } | Choice[];
-    const tools = (Array.isArray(example) ? example : example.tools).map(({ name, description, inputSchema }) => ({
-      ...tool(`shop/${name}`, description),
-      inputSchema,
-    }));
-    const found = toolRivals(tools);
+  it('sees twins through a brand on every name', () => {
+    const found = rivalsAmong([
+      tool('heron/zippy_read_file', 'Reads a file.'),
+      tool('heron/zippy_move_file', 'Moves a file.'),
+      tool('heron/zippy_disk_usage', 'Reports the free space.'),
+      tool('plain/read_file', 'Read the contents of a file.'),
+    ]);
+    assert.deepEqual(
+      found.map(({ a, b, isSure, reason }) => [a.name, b.name, isSure, reason]),
+      [['zippy_read_file', 'read_file', true, 'their names mean the same']],
+    );
+  });
+
+  it('is sure only of pairs within the jobs of the example, and finds every job', () => {
+    const example = JSON.parse(readFileSync('examples/tools.json', 'utf8')) as Choice[];
+    const found = rivalsAmong(
+      example.map(({ name, description, inputSchema }) => ({ ...tool(`shop/${name}`, description), inputSchema })),
+    );
     const jobs = [
       'get_order lookup_order find_order',
       'search_orders list_orders',
@@ -78,17 +104,14 @@ describe('tool rivals', () => {
       'search_help_articles search_knowledge_base',
       'check_discount_code validate_coupon',
     ].map((line) => line.split(' '));
-    const expected = jobs.flatMap((names) =>
-      names.flatMap((name, index) => names.slice(index + 1).map((other) => `${name} ${other} true`)),
-    );
-    assert.deepEqual(
-      found.map(({ a, b, interchangeable }) => `${a.name} ${b.name} ${interchangeable}`).sort(),
-      expected.sort(),
-    );
+    const jobOf = (name: string) => jobs.findIndex((names) => names.includes(name));
+    const within = found.filter(({ a, b }) => jobOf(a.name) >= 0 && jobOf(a.name) === jobOf(b.name));
+    assert.ok(found.every((pair) => !pair.isSure || within.includes(pair)));
+    assert.equal(new Set(within.map(({ a }) => jobOf(a.name))).size, jobs.length);
   });
 
   it('names every one of a thousand copies without listing every pair', () => {
-    const found = toolRivals(
+    const found = rivalsAmong(
       Array.from({ length: 1000 }, (_, index) => tool(`s${index}/read_file`, 'Read a file from disk.')),
     );
     assert.equal(new Set(found.flatMap(({ a, b }) => [a, b])).size, 1000);

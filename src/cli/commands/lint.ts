@@ -9,8 +9,9 @@ import { addedTokens, priceFixes, withPrice } from '../../features/plan/prices';
 import { planProjectFixes, planSafeFixes, type Linted } from '../../features/plan/safeFixes';
 import { readProjectFile } from '../../project/projectFile';
 import type { Finding, Fix } from '../../report/finding';
+import { terminalFindings } from '../../views/lookAlikes';
 import { sarifOf } from '../../views/sarif';
-import { findingLine, printJson, printLines, printNote } from '../output';
+import { findingLine, fixedLine, printJson, printLines, printNote } from '../output';
 import type { OpinionOptions } from '../secondOpinion';
 import { Workspace } from '../workspace';
 
@@ -45,7 +46,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
       ? planSafeFixes(lintWith, (path) => catalogs.includes(path))
       : planProjectFixes(session, base, lintWith));
     writeChanges(changes);
-    for (const { title } of applied) printNote(`fixed: ${title}`);
+    for (const fix of applied) printNote(fixedLine(fix, cwd));
   }
   const wantsOpinion = options.ask || options.questions !== undefined || options.answers !== undefined;
   const notes: string[] = [];
@@ -68,7 +69,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   if (options.sarif === true) printJson(sarifOf(shown, root));
   else if (options.json)
     printJson({ version: 1, findings: await withPrices(findings, priced, catalogs ? Infinity : MOST_PRICED) }, cwd);
-  else printLines([...shown.map((finding) => findingLine(finding, cwd)), tally(findings)]);
+  else printLines([...terminalFindings(shown).map((it) => findingLine(it, cwd)), tally(terminalFindings(findings))]);
   for (const note of notes) printNote(note);
   if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;
 }

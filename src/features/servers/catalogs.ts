@@ -24,9 +24,9 @@ export function lintCatalogs(tree: FileTree, paths: readonly string[], project: 
     toolsTurnedOff: [],
     unmeasuredServers: [],
     opinions: storedOpinions(tree, project, choices),
-    isDismissed: dismissals(project),
+    isDismissed: dismissals(project, choices),
   });
-  return asConfigured([...storeFaults(tree, project), ...findings], project);
+  return asConfigured([...storeFaults(tree, project), ...findings], project, choices);
 }
 
 export function catalogChoices(tree: FileTree, paths: readonly string[]): Choice[] {

@@ -23,12 +23,13 @@ export const EXCLUSION = cue(
   [
     `(?:do not|don't|never|must not|should not|shouldn't|avoid) (?:us(?:e|ing)|call(?:ing)?|invok(?:e|ing)|trigger|activate|load)(?: ${THIS}(?! (?:parameter|param|field|option|flag|argument))| (?:for|to|when|if|on|unless|as|both|just|merely|during|directly|proactively)|(?=\\W*$))`,
     `(?:not|n't|never|cannot) (?:to )?be (?:used|called|invoked|triggered) (?:for|to|when|if|on|as|unless)`,
+    `(?:(?:use|call|invoke)(?: ${THIS})? only|only (?:use|call|invoke)(?: ${THIS}| \\w+)?) (?:when|if|for|after|once|as)|(?:us|utiliz)\\w+ (?:solo|solamente|somente|apenas)|n'utiliser qu\\w*|nur (?:.{0,60} )?verwenden`,
     `(?:when|where) (?:not to|to not) (?:use|call|invoke|trigger)|when to (?:avoid|skip)|out of scope|anti-triggers?`,
     `(?:not|isn't|aren't) (?:intended|meant|designed|suitable|suited|appropriate|recommended|ideal|good|useful|built) (?:for|to|when|as)`,
     `(?:${THIS} is|it's|is) not for|${THIS} isn't for|(?:unsuitable|overkill|wrong tool) for`,
     `${START}(?:not|never) (?:for|when)|(?<=\\b(?:use|for) .{3,200}, )not to`,
     `(?<=^\\W{0,6}(?:this is )?)not an?|not a (?:substitute|replacement) for`,
-    `${START}(?:skip|avoid)(?: ${THIS})? (?:for|when|if)|does(?: not|n't) (?:apply|trigger|activate) (?:to|for|when|on)`,
+    `${START}(?:skip|avoid)(?: ${THIS})?(?: only)? (?:for|when|if)|does(?: not|n't) (?:apply|trigger|activate) (?:to|for|when|on)`,
     `(?:no|nunca) (?:l[oa] |se |debe |debes |debe ser )?(?:us|utili[cz]|invo[cq]u?|activ|llam|emple)(?:ar|es|e|arse|arl[oa]|ad[oa])(?: (?:est[ao](?: \\w+)?|para|cuando|quando|si|se|en|em|amb[oa]s)|(?=\\W*$))`,
     `nao (?:[oa] |deve |deve ser )?(?:us|utiliz|invo[cq]u?|cham)(?:ar|e|ad[oa])(?: (?:est[ae](?: \\w+)?|para|quando|se|em|amb[oa]s)|(?=\\W*$))`,
     `(?:no|nao) (?:sirve|serve|(?:es |e |esta )?(?:apt|adecuad|adequad|pensad|indicad)[oa]|es|e) para|${START}(?:no|nao) para`,
@@ -54,6 +55,7 @@ export const LIMIT = cue(
 export const REDIRECT = cue(
   [
     '(?:use|call|try|prefer|see|invoke|run) (?!this\\b|it\\b|when\\b).{1,120} instead(?! of)',
+    `(?<=^\\W{0,6})for (?!(?:more|further|full|an?y? ?\\w*) (?:details?|info\\w*|examples?)|details|examples?|usage|syntax).{3,120}, (?:see|use|call) (?!this\\b|it\\b)(?:the )?\\W?[\\w-]+\\W?(?: (?:tool|skill|agent))?(?=\\W*$)`,
     'instead,? (?:use|call|try|invoke)|(?:instead of|rather than) this',
     '(?:superseded|replaced) by (?:the )?\\S+ (?:tool|skill|agent)',
     'en su lugar|em seu lugar|em vez d(?:isso|est[ae])|a (?:la|sa) place(?! d)|utilise[rz]? plutot|stattdessen',
@@ -81,7 +83,7 @@ export const PREFERENCE = cue(
 
 /** English wording that points at an alternative, read up to the name. */
 export const POINTER =
-  /\b(?:use|using|call|try|see|prefer|choose|pick|consider|invoke|run|(?:switch|go|goes|defer|defers|delegate|belongs?|leave \w+|fall back) to|reach for|(?:handled|covered) by|that(?:'s| is))\b(?! (?:this|it|when|whenever|for|to|with|after|before|as)\b)|→|->/;
+  /\b(?:use|using|call|try|see|prefer|choose|pick|consider|invoke|run|(?:switch|go|goes|defer|defers|delegate|leave \w+|fall back) to|belongs? (?:to|in)|reach for|(?:handled|covered) by|that(?:'s| is))\b(?! (?:this|it|when|whenever|for|to|with|after|before|as)\b)|→|->/;
 
 /** Read from just after the name. */
 export const POINTED_AT =
@@ -92,7 +94,7 @@ export const SEQUENCE = cue(
   [
     'first|before(?:hand)?|after(?:wards?| this| that| \\w+ing)|after(?= \\W?\\w+_)|then|next|later|prior to|followed by|once|together|alongside|in (?:conjunction|combination)|automatically|internally',
     '(?:returned|obtained|created|provided|started|produced) (?:by|from|with|via|using)',
-    'to (?:get|find|obtain|discover|retrieve|look up|list|see|fetch) (?:\\S+ ){0,4}(?:ids?|identifiers?|available|valid|one|it|them|results?|status)|to (?:poll|monitor|verify)',
+    'to (?:get|find|obtain|discover|retrieve|look up|list|see|fetch) (?:\\S+ ){0,4}(?:\\w*ids?|identifiers?|coordinates|available|valid|one|it|them|results?|status)|to (?:poll|monitor|verify)|use the \\w+ (?:from|with)',
     'primer[o]|primeiro|antes|despues|depois|luego|tras|apos|(?:devuelt|obtenid|retornad|obtid)[oa]s?',
     "d'abord|avant|apres|ensuite|puis|(?:renvoye|retourne|obtenu)e?s? (?:par|avec|via)|zuerst|zuvor|vorher|danach|nach dem|anschlie\\S+|bevor",
   ],

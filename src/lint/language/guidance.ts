@@ -17,6 +17,7 @@ import {
 } from './cues';
 import { languageOf } from './language';
 import { indexOfName, isIdentifier, possibleNames, writable } from './names';
+import { hasBlank } from './redirect';
 
 /** "Use other_tool for…": plain enough to count where that tool is not listed. */
 const USE_OF_IDENTIFIER =
@@ -153,10 +154,12 @@ export function saysHowToChoose(a: Choice, b: Choice): boolean {
 function tellsApart(choice: Choice, other: Choice): boolean {
   const { description } = choice;
   if (guidanceOf(description).isDeprecated) return true;
-  return clausesOf(description).some((clause) =>
-    namesIn(clause.text, other, choice).some(
-      (name) => PREFERENCE.test(clause.text) || CONTRAST.test(clause.text) || isBoundary(clause, name, description),
-    ),
+  return clausesOf(description).some(
+    (clause) =>
+      !hasBlank(clause.written) &&
+      namesIn(clause.text, other, choice).some(
+        (name) => PREFERENCE.test(clause.text) || CONTRAST.test(clause.text) || isBoundary(clause, name, description),
+      ),
   );
 }
 
