@@ -43,8 +43,8 @@ describe('a new project in a folder below the git root', () => {
     assert.deepEqual(json.written, ['tools.json']);
   });
 
-  it('is told only of words that both of its rival tools use', async () => {
+  it('is told why two of its tools are rivals', async () => {
     const { stdout } = await project().cli('lint', 'shop');
-    assert.match(stdout, /both are about "order" and "number",/);
+    assert.match(stdout, /heir names mean the same,/);
   });
 });

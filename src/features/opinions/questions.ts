@@ -32,7 +32,7 @@ These are not rivals:
 - A pair in which either description says when to use the other, or that is declared an alias.
 - A tool against a skill or a subagent.
 
-For each pair, write a concrete request that a user would really make and that fits both. Leave the pair out if you cannot, or if you are in doubt. In a group of look-alikes, list every pair that passes. Set "same" to true when either could replace the other with nothing lost, and to false when they differ. As "reason", give one lower-case English clause of at most 20 words that says what both do and, if they differ, how.
+For each pair, write a concrete request that a user would really make and that fits both. It must be a main use of each, not a corner of one. Then read the two descriptions again: if they would lead a careful agent to the same one every time, leave the pair out. A false alarm costs more than a miss, so leave it out too if you are in doubt. In a group of look-alikes, list every pair that passes. Set "same" to true when either could replace the other with nothing lost, and to false when they differ. As "reason", give one lower-case English clause of at most 20 words that says what both do and, if they differ, how.
 
 ## 2. Does the description say when not to use the item?
 

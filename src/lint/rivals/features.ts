@@ -110,10 +110,10 @@ export function isWithin(terms: Terms, others: Terms): boolean {
 }
 
 /** How much of the terms the other choice says too, by rarity and by how prominently it says them. */
-function coverage(terms: Terms, other: Profile, { rarity }: Index): number {
+function coverage(terms: Terms, other: Profile, index: Index): number {
   let [said, all] = [0, 0];
   for (const term of terms) {
-    const weight = rarity(term);
+    const weight = index.rarity(term);
     said += weight * prominence(term, other);
     all += weight;
   }

@@ -95,7 +95,10 @@ function profilesIn(groupName: string, members: readonly Choice[]): Profile[] {
     const name = termsOf(words);
     const named = [...name].filter(isAction);
     // In "run_search" or "start_crawl" the second verb is the job, if the description opens with it.
-    const action = named.find((term) => opening.includes(term)) ?? named[0] ?? [...opening, ...lead].find(isAction);
+    const action =
+      named.find((term) => opening.includes(term)) ??
+      named.find((term) => !forms().has(term)) ??
+      [...opening, ...lead].find(isAction);
     const parameters = Object.keys(asObject(choice.inputSchema?.properties)).slice(0, MOST_WORDS);
     const common = new Set(
       [...name, ...lead].filter((term) => commons().has(term)).map((term) => (term === 'url' ? 'web' : term)),

@@ -119,13 +119,16 @@ export const PHRASES: Readonly<Record<string, string>> = {
   'test driven': 'tdd',
   'machine learning': 'ml',
   'end to end': 'e2e',
+  'issue refund': 'refund',
+  'look up': 'lookup',
+  'looks up': 'lookup',
   'root cause': 'debug',
   'release note': 'changelog',
 };
 
 /** Words that say nothing about the job. */
-export const FILLERS = `a an the of to in on at by for from with and or as is are be it its this that these their your you can will all any each into
-using use used via based given specific specified existing current single one tool api mcp perform process take handle do when if not only about also
+export const FILLERS = `a an the of to in on at by for from with and or as is are be it its this that these their your you can will all any each into through
+using use used via based given specific specified existing current single one tool mcp perform process take handle do when if not only about also
 such than then them which has have provided result available optional optionally more out up whether whenever should must how what e g etc
 ask want need mention say trigger invoke help proactively expert specialist pro agent subagent skill comprehensive including
 engineer developer dev master senior pattern best practice guideline guide workflow strategy advanced modern management manager helper assistant example
@@ -133,7 +136,7 @@ el la los las un una de del en por para con y o al su sus que se es lo cuando le
 
 /** In a name these give the form of the answer or praise the tool, and leave the job as it is. */
 export const FORMS =
-  'text txt content markdown html json raw full complete entire completo completa complet komplett plain data option advanced simple safe smart fast quick ai';
+  'text txt content markdown html json raw full complete entire completo completa complet komplett plain data option copy advanced simple safe smart fast quick ai';
 
 /** The same job on two of these is two jobs. */
 export const PRODUCTS = `python javascript typescript java kotlin swift golang rust ruby php dotnet react vue angular svelte nextjs flutter android ios

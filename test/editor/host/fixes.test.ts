@@ -15,11 +15,10 @@ async function runFix(uri: vscode.Uri, title: RegExp): Promise<void> {
     const [diagnostic] = warnings(uri);
     const actions =
       diagnostic &&
-      (await vscode.commands.executeCommand<vscode.CodeAction[]>(
-        'vscode.executeCodeActionProvider',
-        uri,
-        diagnostic.range,
-      ));
+      // The editor cancels a request for actions when the document changes under it.
+      (await vscode.commands
+        .executeCommand<vscode.CodeAction[]>('vscode.executeCodeActionProvider', uri, diagnostic.range)
+        .then(undefined, (error) => (error.name === 'Canceled' ? undefined : Promise.reject(error))));
     return actions?.find((action) => title.test(action.title));
   });
   await vscode.commands.executeCommand(command!.command, ...command!.arguments!);
