@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = Number(process.env.CONTEXT_RENT_PATIENCE_MS ?? 60_000);
 
 /** Polls until `probe` gives something truthy, and returns that. */
 export async function until<T>(

@@ -41,7 +41,9 @@ describe('the snippet fix', () => {
       '.claude/skills/plan-menu/SKILL.md': skill('plan-menu', 'Plans the meals of a week.'),
       '.claude/skills/tune-piano/SKILL.md': skill('tune-piano', 'Tunes an upright piano.'),
     });
-    editor = await launch({ folder: scratch.dir, home: scratch.home });
+    // Problems draws only the rows in view, and TypeScript's own errors would fill it.
+    const settings = { 'typescript.validate.enable': false };
+    editor = await launch({ folder: scratch.dir, home: scratch.home, settings });
     await until('the budget', () => editor.statusItem('budget'));
     await editor.runCommand('View: Focus Problems');
   });
@@ -71,7 +73,10 @@ describe('the snippet fix', () => {
       await problem(`${name} still has a blank`).waitFor({ state: 'detached' });
       await editor.save();
       assert.ok(scratch.read(file).includes(result), scratch.read(file));
-      assert.equal(await problem(`${name} does not say`).count(), 0);
+      const { json } = await scratch.cli('lint', '--json');
+      assert.ok(
+        !json.findings.some(({ rule, subjects }: any) => rule === 'missing-when-not' && subjects[0].endsWith(name)),
+      );
     });
   }
 });
@@ -85,7 +90,10 @@ describe('fixes in a catalog document', () => {
     editor = await launch({ folder: scratch.dir, home: scratch.home, theme: 'light' });
     await until('the budget', () => editor.statusItem('budget'));
     await editor.runCommand('Context Rent: Measure MCP Servers');
-    await editor.clickDialogButton('Measure');
+    for (const name of ['first', 'second']) {
+      await until(`the consent for ${name}`, async () => (await editor.dialogText()).includes(`"${name}"`));
+      await editor.clickDialogButton('Measure');
+    }
     await until('a complete total', async () => (await editor.statusItem('budget'))?.text.startsWith('≥') === false);
     await editor.openFile('.mcp.json');
     await until('the summary', () => editor.squiggles('warning'));

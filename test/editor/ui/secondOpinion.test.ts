@@ -100,7 +100,7 @@ describe("the user's own model in the editor", () => {
     await editor.clickDialogButton('Send');
     await notified(/Verdicts on 2 descriptions and 1 rival pair/);
     assert.match(scratch.read(STORE), /both send a parcel/);
-    await until('a warning', async () => (await editor.squiggles('warning')) > 0);
+    await until('a warning', async () => /^0 1\b/.test((await editor.statusItem('status.problems'))?.text ?? ''));
   });
 
   it('shows the text and its price, and applies it only when told to', async () => {
