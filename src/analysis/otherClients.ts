@@ -1,3 +1,4 @@
+import { memoByObject } from '../base/memo';
 import type { Client, Place } from '../clients/client';
 import { clientsInUse } from '../clients/registry';
 import { setupOf, type Setup } from '../clients/setup';
@@ -23,11 +24,16 @@ export function setupOfOther(analysis: Analysis, client: Client, place: Place = 
   return setupOf(client, { ...context, ...place, model, window, version, counter: context.counter.offline });
 }
 
+/** One scan of each other client serves both its findings and its rows. */
+export const otherSetups = memoByObject((analysis: Analysis) =>
+  memoByObject((client: Client) => setupOfOther(analysis, client)),
+);
+
 /** What the workspace's other clients lose or pay in silence. */
 export function otherClientsFindings(analysis: Analysis): Finding[] {
   const { place, project } = analysis;
   return clientsInUse(place, project)
     .filter(({ id }) => id !== analysis.client.id)
-    .flatMap((client) => setupOfOther(analysis, client).findings)
+    .flatMap((client) => otherSetups(analysis)(client).findings)
     .filter(({ source }) => source && isInside(place.root, source.path));
 }

@@ -98,6 +98,7 @@ export class Session {
     const items =
       (request.scope ?? 'all') === 'all' ? setup.items : setup.items.filter(({ scope }) => scope === 'project');
     const total = totalOf(items);
+    const levels = request.levels ?? DEFAULT_LEVELS;
     const used = api?.isProvisional ? counter.offline : counter;
 
     const summary: Summary = {
@@ -116,8 +117,10 @@ export class Session {
       counterNote: api?.failureNote ?? note,
       exact: used.exact,
       total,
+      ownTokens: totalOf(items.filter(({ scope }) => scope !== 'built-in')),
       share: total / window,
-      level: levelOf(total / window, request.levels ?? DEFAULT_LEVELS),
+      level: levelOf(total / window, levels),
+      levels,
       complete: items.every(({ tokens }) => tokens !== null),
       rent: rentOf(total, model, prices),
       environment: unique([...variables, ...setup.variables]).sort(),

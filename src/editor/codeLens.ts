@@ -12,7 +12,11 @@ export function registerCodeLenses({ core, budget, settings }: Parts): vscode.Di
       if (!settings.showsCodeLens || !budget.state.snapshot?.hasConfig) return [];
       const lenses = await core.views.lenses(uri.fsPath);
       return lenses.map(
-        (lens) => new vscode.CodeLens(new vscode.Range(lens.line - 1, 0, lens.line - 1, 0), commandOf(lens)),
+        (lens) =>
+          new vscode.CodeLens(new vscode.Range(lens.line - 1, 0, lens.line - 1, 0), {
+            ...commandOf(lens),
+            tooltip: lens.tooltip,
+          }),
       );
     },
   };
@@ -28,7 +32,7 @@ function commandOf({ title, action }: Lens): vscode.Command {
     return { title: labelText(title), command: 'contextRent.switchClient', arguments: [action.client] };
   if (action?.type === 'catalog')
     return { title: labelText(title), command: 'contextRent.openCatalog', arguments: [{ server: action.server }] };
-  if (action?.type !== 'measure' || !vscode.workspace.isTrusted) return { title: labelText(title), command: '' };
+  if (action?.type !== 'measure') return { title: labelText(title), command: '' };
   return {
     title: vscode.l10n.t('{0} Measure it', labelText(title)),
     command: 'contextRent.measureServers',

@@ -28,6 +28,7 @@ import { registerWeighing } from './weigh';
 
 /** For this extension's own tests; not a stable interface. */
 export interface Internals {
+  readonly core: Core;
   readonly budget: Budget;
   readonly settings: Settings;
   readonly statusBar: vscode.StatusBarItem;
@@ -64,5 +65,5 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerTesting(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));
-  return { budget, settings, statusBar: statusBar.item, gauge, tree, clients };
+  return { core, budget, settings, statusBar: statusBar.item, gauge, tree, clients };
 }

@@ -29,6 +29,8 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
       const { catalog, rule, subjects } = finding;
       if (catalog !== undefined)
         actions.push(actionOf(t('Open the catalog of {0}', catalog), diagnostic, 'openCatalog', { server: catalog }));
+      if (rule === 'over-limit' || rule === 'over-ceiling')
+        actions.push(actionOf(t('See what to cut'), diagnostic, 'plan', undefined));
       if (rule === 'stale-catalog')
         actions.push(actionOf(t('Measure it again'), diagnostic, 'measureServers', { server: subjects[0] }));
       last.push(actionOf(t('Dismiss "{0}" here, with a reason…', rule), diagnostic, 'dismiss', finding));

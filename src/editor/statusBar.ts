@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { escapeMarkdown, formatCompact, formatShare } from '../base/wording';
+import { escapeMarkdown, formatCompact, formatCount, formatShare, listOf } from '../base/wording';
 import type { Level } from '../report/report';
 import type { Snapshot } from './worker/budgetService';
-import { clientName, conditions, formatTokens, headline, notesOf } from '../views/figures';
+import { conditions, formatBound, formatTokens, headline, isOverCeiling, notesOf, verdictOf } from '../views/figures';
 import type { BudgetState } from './budget';
-import { labelText, type Parts } from './commands';
+import { labelText, rangeOf, registerCommands, type Parts } from './commands';
 
 export const LEVEL_STYLES: Readonly<Record<Level, { icon: string; background?: string }>> = {
   ok: { icon: 'pie-chart' },
@@ -12,64 +12,80 @@ export const LEVEL_STYLES: Readonly<Record<Level, { icon: string; background?: s
   over: { icon: 'error', background: 'statusBarItem.errorBackground' },
 };
 
-export function createStatusBar({ budget }: Parts): { item: vscode.StatusBarItem } & vscode.Disposable {
+export function createStatusBar(parts: Parts): { item: vscode.StatusBarItem } & vscode.Disposable {
+  const { budget } = parts;
   const item = vscode.window.createStatusBarItem('budget', vscode.StatusBarAlignment.Left);
   item.name = 'Context Rent';
   item.command = 'contextRent.items.focus';
   const listener = budget.onDidChange((state) => show(item, state));
-  return { item, dispose: () => void vscode.Disposable.from(listener, item).dispose() };
+  const commands = registerCommands(parts, {
+    // A link holds a place in a list and never a path, so no name in the workspace can steer it.
+    openListed(list: 'heaviest' | 'broken', index: number) {
+      const source = budget.state.snapshot?.[list][index]?.source;
+      return source && vscode.window.showTextDocument(budget.uriOf(source.path), { selection: rangeOf(source) });
+    },
+  });
+  return { item, dispose: () => void vscode.Disposable.from(listener, commands, item).dispose() };
 }
 
 function show(item: vscode.StatusBarItem, { snapshot, failure }: BudgetState): void {
   if (!snapshot?.hasConfig && failure === undefined) return item.hide();
   const { icon, background } = LEVEL_STYLES[snapshot ? shownLevel(snapshot) : 'ok'];
   item.backgroundColor = background === undefined ? undefined : new vscode.ThemeColor(background);
-  item.text = snapshot
-    ? `$(${icon}) ${labelText(textOf(snapshot) + ceilingWarning(snapshot))}`
-    : '$(circle-slash) Context Rent';
+  item.text = snapshot ? `$(${icon}) ${labelText(textOf(snapshot))}` : '$(circle-slash) Context Rent';
   item.tooltip = snapshot
     ? tooltipOf(snapshot)
-    : withLinks([escapeMarkdown(failure ?? '')], { switchClient: vscode.l10n.t('Switch client') });
-  item.accessibilityInformation = {
-    label: `Context Rent: ${snapshot ? `${clientName(snapshot.summary)} sends ${headline(snapshot.summary)}${ceilingWarning(snapshot)}` : (failure ?? '')}`,
-  };
+    : withLinks([escapeMarkdown(failure ?? '')], { switchClient: vscode.l10n.t('Switch agent') });
+  const spoken = snapshot && [`${snapshot.summary.clientLabel} sends ${headline(snapshot.summary)}`, faultOf(snapshot)];
+  item.accessibilityInformation = { label: `Context Rent: ${spoken?.filter(Boolean).join(', ') ?? failure ?? ''}` };
   item.show();
 }
 
-function isOverCeiling({ ceiling }: Snapshot['summary']): boolean {
-  return ceiling !== undefined && ceiling.used > ceiling.tokens;
+function faultOf({ summary, broken }: Snapshot): string | undefined {
+  if (broken.length > 0) return vscode.l10n.t('broken file');
+  return isOverCeiling(summary) ? vscode.l10n.t('over the ceiling') : undefined;
 }
 
-function shownLevel({ summary }: Snapshot): Level {
-  return summary.level === 'ok' && isOverCeiling(summary) ? 'near' : summary.level;
+function shownLevel(snapshot: Snapshot): Level {
+  return snapshot.summary.level === 'ok' && faultOf(snapshot) ? 'near' : snapshot.summary.level;
 }
 
-function ceilingWarning({ summary }: Snapshot): string {
-  return isOverCeiling(summary) ? ` · ${vscode.l10n.t('over the ceiling')}` : '';
+/** A share, a count and a name, with the one mark that matters most. The tooltip says the rest. */
+function textOf(snapshot: Snapshot): string {
+  const { complete, exact, share, total, clientLabel } = snapshot.summary;
+  const fault = faultOf(snapshot);
+  const [atLeast, about] = fault ? ['', ''] : !complete ? ['≥', ''] : ['', exact ? '' : '≈'];
+  return [`${atLeast}${formatShare(share)}`, `${about}${formatCompact(total)}`, clientLabel, fault]
+    .filter(Boolean)
+    .join(' · ');
 }
 
-function textOf({ summary }: Snapshot): string {
-  const { complete, exact, share, total, windowAssumed } = summary;
-  const percent = `${complete ? '' : '≥'}${formatShare(share)}${windowAssumed ? '?' : ''}`;
-  return `${percent} · ${exact ? '' : '≈'}${formatCompact(total)} · ${clientName(summary)}`;
-}
-
-function tooltipOf({ summary, groups, servers, unmeasuredServers }: Snapshot): vscode.MarkdownString {
+function tooltipOf(snapshot: Snapshot): vscode.MarkdownString {
   const { t } = vscode.l10n;
+  const { summary, groups, heaviest, broken, servers, unmeasuredServers } = snapshot;
+  const link = (list: string, index: number, label: string): string =>
+    `[${escapeMarkdown(label)}](command:contextRent.openListed?${encodeURIComponent(JSON.stringify([list, index]))})`;
   const rows = groups.map(
     ({ label, tokens, partial }) =>
-      `| ${label}&emsp; | ${partial && tokens !== null ? '≥ ' : ''}${formatTokens(tokens, summary)} | &emsp;${tokens ? formatShare(tokens / summary.window) : ''} |`,
+      `| ${label}&emsp; | ${formatBound(tokens, partial, summary)} | &emsp;${tokens ? formatShare(tokens / summary.window) : ''} |`,
   );
+  const heavy = heaviest.map(
+    ({ label, tokens }, index) => `${link('heaviest', index, label)} ${formatTokens(tokens, summary)}`,
+  );
+  const brokenFiles = listOf(broken.map(({ label }, index) => link('broken', index, label)));
   const paragraphs = [
-    `**${escapeMarkdown(`${summary.clientLabel} sends ${headline(summary)}`)}**`,
-    [`| | ${t('Tokens')} | ${t('Share')} |`, '|:--|--:|--:|', ...rows].join('\n'),
+    `**${escapeMarkdown(`${summary.clientLabel} sends ${headline(summary)}.`)}**`,
+    brokenFiles && t('**{0} cannot be read**, so what is in it is missing from the total.', brokenFiles),
+    [...verdictOf(summary), ...lastEditLine(snapshot)].map(escapeMarkdown).join('  \n'),
+    heavy.length > 0 ? t('Heaviest of yours: {0}. [See what to cut](command:contextRent.plan)', heavy.join(', ')) : '',
+    [`| | ${t('Tokens')} | &emsp;${t('Of the window')} |`, '|:--|--:|--:|', ...rows].join('\n'),
+    [...marksInWords(snapshot), ...notesOf(summary)].map(escapeMarkdown).join(' '),
     conditions(summary)
       .map(([label, value]) => `${label}: ${escapeMarkdown(value)}`)
       .join('  \n'),
-    notesOf(summary).map(escapeMarkdown).join('  \n'),
   ];
   return withLinks(paragraphs, {
-    switchClient: t('Switch client'),
+    switchClient: t('Switch agent'),
     switchModel: t('Switch model'),
     ...(summary.start !== undefined && { chooseStart: t('Start elsewhere') }),
     ...(isOverCeiling(summary) && { setCeiling: t('Raise the ceiling') }),
@@ -83,12 +99,35 @@ function tooltipOf({ summary, groups, servers, unmeasuredServers }: Snapshot): v
   });
 }
 
+function lastEditLine({ lastEdit }: Snapshot): string[] {
+  if (!lastEdit?.tokens) return [];
+  const { t } = vscode.l10n;
+  const [names, tokens] = [listOf(lastEdit.names, 2), formatCount(Math.abs(lastEdit.tokens))];
+  return [
+    lastEdit.tokens > 0
+      ? t('The last change, to {0}, added {1} tokens.', names, tokens)
+      : t('The last change, to {0}, saved {1} tokens.', names, tokens),
+  ];
+}
+
+function marksInWords({ summary, unmeasured, unmeasuredServers }: Snapshot): string[] {
+  const { t } = vscode.l10n;
+  return [
+    !summary.exact && t('≈ marks an estimate.'),
+    unmeasured.length > 0 && t('≥ means "at least", since this is not measured: {0}.', listOf(unmeasured)),
+    unmeasuredServers > 0 &&
+      !vscode.workspace.isTrusted &&
+      t('Restricted Mode starts no server, so none can be measured.'),
+  ].filter((sentence) => sentence !== false);
+}
+
 /** Only the commands that are linked here may run from the tooltip. */
 function withLinks(paragraphs: readonly string[], links: Readonly<Record<string, string>>): vscode.MarkdownString {
   const line = Object.entries(links)
     .map(([name, title]) => `[${title}](command:contextRent.${name})`)
     .join(' · ');
   const markdown = new vscode.MarkdownString([...paragraphs, line].filter(Boolean).join('\n\n'));
-  markdown.isTrusted = { enabledCommands: Object.keys(links).map((name) => `contextRent.${name}`) };
+  const enabled = [...Object.keys(links), 'openListed', 'plan'];
+  markdown.isTrusted = { enabledCommands: enabled.map((name) => `contextRent.${name}`) };
   return markdown;
 }

@@ -1,43 +1,24 @@
 import * as vscode from 'vscode';
-import type { Summary } from '../analysis/analysis';
 import { sum } from '../base/collections';
-import { formatCount, formatShare, oneLine } from '../base/wording';
 import type { ShownRow } from './worker/viewService';
-import { clientName, formatTokens } from '../views/figures';
-import { useLine } from '../views/usage';
-import { labelText, rangeOf, type Parts } from './commands';
+import { rangeOf, registerCommands, type Parts } from './commands';
 import { Disposables } from './disposable';
+import { Growth } from './growth';
+import { measureItem, needsMeasuring, rowItem, totalItem } from './treeItems';
 import { WhatIf } from './whatIf';
 
-const ICONS: Readonly<Record<ShownRow['kind'], string | undefined>> = {
-  group: undefined,
-  'not-loaded': undefined,
-  part: 'symbol-text',
-  'built-in': 'hubot',
-  preamble: 'symbol-ruler',
-  wrapper: 'symbol-ruler',
-  instruction: 'markdown',
-  rule: 'law',
-  import: 'references',
-  memory: 'history',
-  'output-style': 'paintcan',
-  skill: 'lightbulb',
-  command: 'terminal',
-  subagent: 'organization',
-  server: 'server',
-  tool: 'tools',
-  hook: 'zap',
-  plugin: 'extensions',
-};
+type Node = ShownRow | vscode.TreeItem;
 
-export class CostTree extends Disposables implements vscode.TreeDataProvider<ShownRow> {
+export class CostTree extends Disposables implements vscode.TreeDataProvider<Node> {
   private readonly changes = this.own(new vscode.EventEmitter<void>());
   readonly onDidChangeTreeData = this.changes.event;
-  private readonly view: vscode.TreeView<ShownRow>;
-
+  private readonly view: vscode.TreeView<Node>;
   private readonly whatIf: WhatIf;
-  /** Tokens added since HEAD, by item. */
-  private growth: Readonly<Record<string, number>> = {};
+  private readonly growth: Growth;
+  /** The children of each open row, by its id. The root has none. */
+  private rows = new Map<string | undefined, Promise<ShownRow[]>>();
+  private filter = '';
+  private shownFor = '';
 
   constructor(
     private readonly parts: Parts,
@@ -45,82 +26,107 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Sho
   ) {
     super();
     this.whatIf = new WhatIf(parts);
+    this.growth = this.own(new Growth(parts));
     this.view = this.own(
-      vscode.window.createTreeView('contextRent.items', {
-        treeDataProvider: this,
-        showCollapseAll: true,
-        manageCheckboxStateManually: true,
-      }),
+      vscode.window.createTreeView('contextRent.items', { treeDataProvider: this, showCollapseAll: true }),
     );
+    const toggle = (row: ShownRow): void => this.preview(() => this.whatIf.toggle(row));
     this.own(
-      this.view.onDidChangeCheckboxState(({ items }) => {
-        for (const [row, state] of items) this.whatIf.set(row, state);
-        this.update();
+      registerCommands(parts, {
+        leaveOut: toggle,
+        putBack: toggle,
+        endPreview: () => this.preview(() => this.whatIf.clear()),
+        filter: (text?: unknown) => this.setFilter(text),
+        clearFilter: () => this.setFilter(''),
+        useReader: ({ reader }: ShownRow) => vscode.commands.executeCommand('contextRent.switchClient', reader?.id),
       }),
     );
     this.own(parts.budget.onDidChange(() => this.update()));
-    this.own(onDidChangeUsage(() => this.changes.fire()));
+    this.own(onDidChangeUsage(() => this.reload()));
+    this.own(this.growth.onDidChange(() => this.changes.fire()));
+    this.own(this.view.onDidChangeVisibility(({ visible }) => (visible ? this.growth.update() : this.growth.stop())));
+    this.own(this.view.onDidCollapseElement(({ element }) => this.rows.delete(element.id)));
   }
 
-  async getChildren(parent?: ShownRow): Promise<ShownRow[]> {
-    const { budget, core } = this.parts;
-    if (!budget.state.snapshot?.hasConfig) return [];
-    // Asked here, so that git runs only while the tree is on screen.
-    if (!parent && vscode.workspace.isTrusted) this.growth = await core.changes.growth();
-    return core.views.childRows(parent?.id);
+  async getChildren(parent?: Node): Promise<Node[]> {
+    const { snapshot } = this.parts.budget.state;
+    if (!snapshot?.hasConfig || parent instanceof vscode.TreeItem) return [];
+    const rows = await this.rowsUnder(parent?.id);
+    if (!parent) return [totalItem(snapshot.summary), ...rows];
+    return needsMeasuring(parent) ? [measureItem(parent), ...rows] : rows;
   }
 
-  getTreeItem(row: ShownRow): vscode.TreeItem {
+  getTreeItem(node: Node): vscode.TreeItem {
     const { budget } = this.parts;
-    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
-    const item = new vscode.TreeItem(
-      labelText(row.label),
-      !row.hasChildren ? None : row.kind === 'group' ? Expanded : Collapsed,
-    );
-    const summary = budget.state.snapshot?.summary;
-    const grown = row.kind === 'part' ? 0 : sum(row.itemIds.map((id) => this.growth[id] ?? 0));
-    const use = row.use && useLine(row.use);
-    const marks = [
-      summary && figuresOf(row, summary),
-      row.use?.uses === 0 && use,
-      grown > 0 && vscode.l10n.t('▲ {0} since HEAD', formatCount(grown)),
-    ];
-    const figures = oneLine(marks.filter(Boolean).join(' · '));
-    const icon = row.tokens === null && row.kind !== 'group' ? 'question' : ICONS[row.kind];
-    const measured = row.measuredAt && vscode.l10n.t('Measured on {0}.', row.measuredAt.slice(0, 10));
-    item.id = row.id;
-    item.description = figures;
-    item.checkboxState = this.whatIf.checkboxOf(row);
-    item.iconPath = icon && new vscode.ThemeIcon(icon);
-    item.tooltip = [row.label, row.idle ? '' : figures, row.reason, row.use?.uses && use, measured]
-      .filter(Boolean)
-      .join('\n');
-    item.accessibilityInformation = { label: `${oneLine(row.label)}, ${figures}` };
-    item.contextValue = row.server === undefined ? row.kind : 'measurable';
-    item.command = row.source && {
+    if (node instanceof vscode.TreeItem) return node;
+    if (!budget.state.snapshot) return new vscode.TreeItem('');
+    const item = rowItem(node, budget.state.snapshot.summary, {
+      isLeftOut: this.whatIf.isLeftOut(node),
+      grown: node.kind === 'part' ? 0 : sum(node.itemIds.map((id) => this.growth.byItem[id] ?? 0)),
+    });
+    item.command = node.source && {
       title: vscode.l10n.t('Open'),
       command: 'vscode.open',
-      arguments: [budget.uriOf(row.source.path), { selection: rangeOf(row.source) }],
+      arguments: [budget.uriOf(node.source.path), { selection: rangeOf(node.source) }],
     };
     return item;
   }
 
-  private update(): void {
-    const { snapshot, failure } = this.parts.budget.state;
-    this.view.description = snapshot?.hasConfig
-      ? `${clientName(snapshot.summary)} · ${snapshot.summary.counter}`
-      : undefined;
-    this.whatIf.message().then(
-      (message) => (this.view.message = failure ?? message),
-      (error: Error) => this.parts.log.error(error),
-    );
+  private rowsUnder(id: string | undefined): Promise<ShownRow[]> {
+    const rows = this.rows.get(id) ?? this.parts.core.views.childRows(id, this.filter);
+    this.rows.set(id, rows);
+    return rows;
+  }
+
+  /** The open rows are asked for at once, so that they are ahead of the linter and the logs in the worker's queue. */
+  private reload(): void {
+    const open = this.view.visible && this.parts.budget.state.snapshot ? [...this.rows.keys()] : [];
+    this.rows = new Map();
+    for (const id of open) this.rowsUnder(id).catch((error: Error) => this.parts.log.error(error));
     this.changes.fire();
   }
-}
 
-function figuresOf(row: ShownRow, summary: Summary): string {
-  if (row.idle) return row.reason ?? '';
-  const tokens = `${row.partial && row.tokens !== null ? '≥ ' : ''}${formatTokens(row.tokens, summary)}`;
-  const loaded = row.loadedTokens ? vscode.l10n.t('{0} once loaded', formatTokens(row.loadedTokens, summary)) : '';
-  return [tokens, row.tokens ? formatShare(row.tokens / summary.window) : '', loaded].filter(Boolean).join(' · ');
+  private update(): void {
+    const { folder, snapshot } = this.parts.budget.state;
+    const shownFor = `${folder?.uri.toString()} ${snapshot?.summary.client}`;
+    if (shownFor !== this.shownFor) {
+      this.whatIf.clear();
+      this.growth.byItem = {};
+    }
+    this.shownFor = shownFor;
+    this.reload();
+    this.showHeading();
+    if (this.view.visible) void this.growth.update();
+  }
+
+  private preview(change: () => void): void {
+    change();
+    this.changes.fire();
+    this.showHeading();
+  }
+
+  private async setFilter(given: unknown): Promise<void> {
+    const title = vscode.l10n.t('Show only the items with this in their name');
+    const text = typeof given === 'string' ? given : await vscode.window.showInputBox({ title, value: this.filter });
+    this.filter = text?.trim() ?? this.filter;
+    this.reload();
+    this.showHeading();
+  }
+
+  private showHeading(): void {
+    const { snapshot, failure } = this.parts.budget.state;
+    const set = (name: string, value: boolean): void =>
+      void vscode.commands.executeCommand('setContext', `contextRent.${name}`, value);
+    set('isEmpty', snapshot?.hasConfig === false);
+    set('isFiltered', this.filter !== '');
+    this.view.description = snapshot?.hasConfig ? snapshot.summary.clientLabel : undefined;
+    const filtered = this.filter && vscode.l10n.t('Only items with "{0}" in their name are shown.', this.filter);
+    this.whatIf.message().then(
+      (preview) => {
+        set('isPreviewing', preview !== undefined);
+        this.view.message = failure ?? ([preview, filtered].filter(Boolean).join(' ') || undefined);
+      },
+      (error: Error) => this.parts.log.error(error),
+    );
+  }
 }

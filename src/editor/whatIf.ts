@@ -4,23 +4,24 @@ import type { ShownRow } from './worker/viewService';
 import { formatTokens } from '../views/figures';
 import type { Parts } from './commands';
 
-/** The items that the user has unticked in the tree. No file is touched. */
+/** The items that the user has left out of a preview. No file is touched. */
 export class WhatIf {
   private readonly off = new Set<string>();
 
   constructor(private readonly parts: Parts) {}
 
-  checkboxOf({ optionalIds }: ShownRow): vscode.TreeItemCheckboxState | undefined {
-    if (optionalIds.length === 0) return undefined;
-    return optionalIds.every((id) => this.off.has(id))
-      ? vscode.TreeItemCheckboxState.Unchecked
-      : vscode.TreeItemCheckboxState.Checked;
+  isLeftOut({ optionalIds }: ShownRow): boolean {
+    return optionalIds.length > 0 && optionalIds.every((id) => this.off.has(id));
   }
 
-  set({ optionalIds, serverId }: ShownRow, state: vscode.TreeItemCheckboxState): void {
-    if (state === vscode.TreeItemCheckboxState.Unchecked) for (const id of optionalIds) this.off.add(id);
+  toggle(row: ShownRow): void {
+    if (!this.isLeftOut(row)) for (const id of row.optionalIds) this.off.add(id);
     // A tool cannot come back without its server.
-    else for (const id of [...optionalIds, serverId ?? '']) this.off.delete(id);
+    else for (const id of [...row.optionalIds, row.serverId ?? '']) this.off.delete(id);
+  }
+
+  clear(): void {
+    this.off.clear();
   }
 
   async message(): Promise<string | undefined> {
@@ -29,7 +30,7 @@ export class WhatIf {
     const change = await this.parts.core.plan.changeWithout([...this.off]);
     const total = summary.total + change;
     return vscode.l10n.t(
-      'What if: {0} tokens ({1}), {2} of the window. No file is changed.',
+      'Preview without the items that you left out: {0} tokens ({1}), {2} of the window. No file is changed.',
       formatTokens(total, summary),
       formatSigned(change),
       formatShare(total / summary.window),

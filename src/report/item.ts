@@ -44,6 +44,8 @@ export interface Item {
   readonly server?: string;
   /** When a server's catalog was obtained. */
   readonly measuredAt?: string;
+  /** Why the latest attempt to measure a server failed. */
+  readonly failure?: string;
 }
 
 /** Something that a model chooses by its description. */
@@ -82,7 +84,7 @@ export interface ScannedItem extends Omit<Item, 'loadedTokens'> {
 }
 
 export function plainItem(item: ScannedItem, withText: boolean): Item {
-  const { id, kind, name, scope, load, reason, tokens, loadedTokens, source, server, measuredAt } = item;
+  const { id, kind, name, scope, load, reason, tokens, loadedTokens, source, server, measuredAt, failure } = item;
   return {
     id,
     kind,
@@ -95,6 +97,7 @@ export function plainItem(item: ScannedItem, withText: boolean): Item {
     source,
     server,
     measuredAt,
+    failure,
     ...(withText && { text: sentText(item) }),
   };
 }

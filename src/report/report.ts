@@ -32,8 +32,12 @@ export interface Report {
   readonly counterNote?: string;
   readonly exact: boolean;
   readonly total: number;
+  /** The part of the total that is not the client's own prompt and tools. */
+  readonly ownTokens: number;
   readonly share: number;
   readonly level: Level;
+  /** The shares at which the level changes. */
+  readonly levels: { readonly near: number; readonly over: number };
   /** False when an item is not measured: the total is then a lower bound. */
   readonly complete: boolean;
   /** The client's ceiling, and the figure that `check` holds against it. */

@@ -17,6 +17,8 @@ const REGISTRY = {
   'duplicates-built-in': ['info', "A tool repeats what the client's built-in tools do."],
   'tool-family': ['info', 'Near-identical tools could be one tool with a parameter.'],
   'too-many-tools': ['info', 'More tools are in context than models tend to choose well among.'],
+  'over-limit': ['warning', 'The fixed cost is near or over its share of the window, and this file is most to blame.'],
+  'over-ceiling': ['warning', 'The project costs more than its ceiling, and this file is most to blame.'],
   'cut-off': ['warning', 'The agent stops reading a file or description at a limit.'],
   'listing-budget': ['warning', "The skills do not fit the agent's budget for listing them."],
   'hidden-instructions': ['warning', 'The agent does not read an instruction file.'],

@@ -1,5 +1,7 @@
 import type { Summary } from '../analysis/analysis';
-import { formatCount, formatDollars, formatShare } from '../base/wording';
+import { formatCount, formatDollars, formatShare, plural } from '../base/wording';
+
+const DAY_MS = 86_400_000;
 
 type Precision = Pick<Summary, 'exact'>;
 
@@ -8,13 +10,51 @@ export function formatTokens(tokens: number | null, { exact }: Precision): strin
   return tokens === null ? 'not measured' : `${exact || tokens === 0 ? '' : '≈'}${formatCount(tokens)}`;
 }
 
+/** A lower bound takes `≥` in place of `≈`, so that no figure has two marks. */
+export function formatBound(tokens: number | null, isPartial: boolean | undefined, precision: Precision): string {
+  return isPartial && tokens !== null ? `≥${formatCount(tokens)}` : formatTokens(tokens, precision);
+}
+
 export function formatTotal(summary: Summary): string {
-  return `${summary.complete ? '' : '≥ '}${formatTokens(summary.total, summary)}`;
+  return formatBound(summary.total, !summary.complete, summary);
 }
 
 export function headline(summary: Summary): string {
   const { complete, total, share, window } = summary;
-  return `${complete ? '' : 'at least '}${formatTokens(total, summary)} tokens on every turn: ${formatShare(share)} of ${formatCount(window)}`;
+  const tokens = complete ? formatTokens(total, summary) : `at least ${formatCount(total)}`;
+  return `${tokens} tokens on every turn: ${formatShare(share)} of its ${formatCount(window)}-token context window`;
+}
+
+/** Whether that is bad, how much room is left, and how much of it the user can change. */
+export function verdictOf(summary: Summary): string[] {
+  const { total, ownTokens, window, level, levels, ceiling, clientLabel } = summary;
+  const room = formatCount(Math.abs(window * levels.over - total));
+  const line = `the ${formatShare(levels.over)} line, past which models tend to get worse`;
+  const verdicts = {
+    ok: `That is fine: ${room} tokens are left before ${line}.`,
+    near: `That is near ${line}. Only ${room} tokens are left before it, and the conversation needs room too.`,
+    over: `That is ${room} tokens over ${line}, before the conversation has begun.`,
+  };
+  const rest = total > ownTokens ? ` The rest is ${clientLabel}'s own prompt and tools.` : '';
+  return [
+    ...(ceiling && isOverCeiling(summary) ? [overCeiling(ceiling)] : []),
+    level === 'ok' && isOverCeiling(summary) ? verdicts.ok.replace('That is', 'The window is') : verdicts[level],
+    `Your own files and servers make up ${formatTokens(ownTokens, summary)} of these tokens.${rest}`,
+  ];
+}
+
+export function isOverCeiling({ ceiling }: Summary): boolean {
+  return ceiling !== undefined && ceiling.used > ceiling.tokens;
+}
+
+export function overCeiling({ tokens, used }: NonNullable<Summary['ceiling']>): string {
+  return `The project is ${formatCount(used - tokens)} tokens over its ceiling, so "context-rent check" fails: its committed files cost ${formatCount(used)}, and context-rent.yaml allows ${formatCount(tokens)}.`;
+}
+
+/** `today`, or `25 days ago`. */
+export function ageOf(date: string): string {
+  const days = Math.floor((Date.now() - Date.parse(date)) / DAY_MS);
+  return days < 1 ? 'today' : `${plural(days, 'day')} ago`;
 }
 
 export function clientName({
@@ -29,22 +69,22 @@ export function clientName({
 export function conditions(summary: Summary): [label: string, value: string][] {
   const { clientVersion, model, window, windowAssumed, counter, counterLabel, rent, environment } = summary;
   const lines: [string, string | undefined][] = [
-    ['Client', clientName({ ...summary, clientLabel: [summary.clientLabel, clientVersion].join(' ').trim() })],
+    ['Agent', [summary.clientLabel, clientVersion, summary.clientAssumed && '(a guess)'].filter(Boolean).join(' ')],
     ['Starts in', summary.start],
     ['Model', model],
-    ['Window', `${formatCount(window)} tokens${windowAssumed ? ' (assumed)' : ''}`],
+    ['Window', `${formatCount(window)} tokens${windowAssumed ? ' (assumed, since its real size is not known)' : ''}`],
     ['Counter', counterLabel.startsWith(counter) ? counterLabel : `${counter} (${counterLabel})`],
     [
-      'Rent per turn',
+      'Price per turn',
       rent && `${formatDollars(rent.perTurn.uncached)}, or ${formatDollars(rent.perTurn.cached)} cached`,
     ],
     [
-      'Per 1,000 turns',
+      'Price per 1,000 turns',
       rent &&
         `${formatDollars(rent.per1000Turns.uncached)}, or ${formatDollars(rent.per1000Turns.cached)} cached (${rent.prices === 'override' ? 'your prices' : `prices of ${rent.prices}`})`,
     ],
     ['Ceiling', summary.ceiling && ceilingText(summary.ceiling)],
-    ['Environment', environment.join(', ')],
+    ['Changed by the variables', environment.join(', ')],
   ];
   return lines.filter((line): line is [string, string] => Boolean(line[1]));
 }
@@ -54,6 +94,7 @@ function ceilingText({ tokens, used }: NonNullable<Summary['ceiling']>): string 
   return `${formatCount(used)} of ${formatCount(tokens)} tokens for the project's own items, ${room}`;
 }
 
-export function notesOf({ counterNote, notes }: Summary): string[] {
-  return [...(counterNote ? [counterNote] : []), ...notes];
+export function notesOf({ counterNote, notes, evidence, clientLabel }: Summary): string[] {
+  const source = `What ${clientLabel} sends is known from its documentation, and not from a recording.`;
+  return [...(evidence === 'documentation' ? [source] : []), ...(counterNote ? [counterNote] : []), ...notes];
 }

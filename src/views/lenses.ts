@@ -3,19 +3,26 @@ import type { Analysis } from '../analysis/analysis';
 import type { Session } from '../analysis/session';
 import { groupBy, sum } from '../base/collections';
 import { formatShare, plural, shortened } from '../base/wording';
+import { clientsInUse } from '../clients/registry';
 import { everyClient } from '../features/trial';
-import { flattenParts, partsOf } from '../report/parts';
+import { flattenParts, partsOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import type { ScannedItem } from '../report/item';
-import { formatTokens } from './figures';
+import { ageOf, formatBound, formatTokens } from './figures';
 
 export interface Lens {
   readonly line: number;
   readonly title: string;
+  /** What does not fit on the line. */
+  readonly tooltip?: string;
   readonly action?:
     | { readonly type: 'measure' | 'catalog'; readonly server: string }
     | { readonly type: 'switch'; readonly client: string };
 }
+
+/** These two keep the lenses of a line within an editor's width. */
+const MOST_OFFERS = 2;
+const REASON_CHARACTERS = 50;
 
 const AGENT_FILE =
   /^((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|SKILL\.md|\.?mcp\.json|opencode\.jsonc?|\.cursorrules|copilot-instructions\.md|.*\.(instructions|agent)\.md|.*\.mdc)$/;
@@ -27,7 +34,11 @@ export async function lensesFor(session: Session, analysis: Analysis, path: stri
   const items = itemsIn(analysis, path);
   const own = [...lensesOf(analysis, items), ...sourceLenses(analysis, path)];
   if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(path))) return own;
-  const offers = (await everyClient(session, analysis)).flatMap((other) => switchLens(other, path) ?? []);
+  const inUse = clientsInUse(analysis.place, analysis.project).map(({ id }) => id);
+  const offers = (await everyClient(session, analysis))
+    .sort((a, b) => Number(inUse.includes(b.client.id)) - Number(inUse.includes(a.client.id)))
+    .flatMap((other) => switchLens(other, path) ?? [])
+    .slice(0, MOST_OFFERS);
   const isNested = /[\\/](AGENTS|CLAUDE|GEMINI)\.md$/.test(path) && path.startsWith(join(analysis.request.folder, '/'));
   if (own.length > 0 || (offers.length === 0 && !isNested)) return [...own, ...offers];
   return [
@@ -57,33 +68,38 @@ function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
   const { summary, setup } = analysis;
   const byLine = groupBy(items, (item) => item.source?.line ?? 1);
   const entries = [...byLine].map(([line, members]) => entryLens(analysis, line, members));
-  const headings = items.flatMap((item) => (item.file ? flattenParts(partsOf(item, setup.context.counter)) : []));
+  const headings = items.flatMap((item) => (item.file ? sectionParts(partsOf(item, setup.context.counter)) : []));
   const isList = items.some(({ kind }) => kind === 'server' || kind === 'tool') && !byLine.has(1);
   const isPartial = items.some(({ tokens }) => tokens === null);
   return [
-    ...(isList && totalOf(items) > 0
-      ? [{ line: 1, title: `${isPartial ? 'at least ' : ''}${perTurn(totalOf(items), analysis)}` }]
-      : []),
+    ...(isList && totalOf(items) > 0 ? [{ line: 1, title: perTurn(totalOf(items), analysis, isPartial) }] : []),
     ...entries,
-    ...items.flatMap(({ kind, name, measuredAt, source }): Lens[] =>
+    ...items.flatMap(({ kind, name, measuredAt, failure, source }): Lens[] =>
       kind === 'server' && measuredAt
         ? [
             {
               line: source?.line ?? 1,
-              title: `Open its catalog of ${measuredAt.slice(0, 10)}`,
+              title: `Measured ${ageOf(measuredAt)}${failure ? ', then failed' : ''}`,
+              tooltip: 'Open its catalog',
               action: { type: 'catalog', server: name },
             },
           ]
         : [],
     ),
-    ...headings.flatMap(({ part: { source, tokens } }) =>
+    ...headings.flatMap(({ source, tokens }) =>
       source ? { line: source.line, title: `${formatTokens(tokens, summary)} tokens in this section` } : [],
     ),
   ];
 }
 
+/** A title above all the other headings would only repeat the file's figure. */
+function sectionParts(parts: readonly Part[]): Part[] {
+  const headings = parts.filter(({ source }) => source);
+  return flattenParts(headings.length === 1 ? (headings[0]?.parts ?? []) : headings).map(({ part }) => part);
+}
+
 /** The cost on each description in source code, and an offer to measure once the code is newer than the catalog. */
-function sourceLenses({ definedTools, setup, summary, place }: Analysis, path: string): Lens[] {
+function sourceLenses({ definedTools, setup, place }: Analysis, path: string): Lens[] {
   const tools = definedTools.filter(({ file }) => file.path === place.tree.realPath(path));
   const costs = tools.map(({ definition, source, item }) => {
     const tokens = formatTokens(
@@ -92,10 +108,7 @@ function sourceLenses({ definedTools, setup, summary, place }: Analysis, path: s
     );
     return {
       line: source.line,
-      title:
-        item?.load === 'always'
-          ? `${tokens} tokens every turn in ${summary.clientLabel}`
-          : `${tokens} tokens when sent in full`,
+      title: item?.load === 'always' ? `${tokens} tokens every turn` : `${tokens} tokens when sent in full`,
     };
   });
   const server = tools[0]?.staleServer;
@@ -107,9 +120,8 @@ function sourceLenses({ definedTools, setup, summary, place }: Analysis, path: s
       ];
 }
 
-function perTurn(tokens: number, { summary }: Analysis): string {
-  const from = summary.evidence === 'documentation' ? ', from documentation' : '';
-  return `${formatTokens(tokens, summary)} tokens every turn in ${summary.clientLabel}${from} (${formatShare(tokens / summary.window)})`;
+function perTurn(tokens: number, { summary }: Analysis, isPartial = false): string {
+  return `${formatBound(tokens, isPartial, summary)} tokens every turn (${formatShare(tokens / summary.window)})`;
 }
 
 function entryLens(analysis: Analysis, line: number, members: readonly [ScannedItem, ...ScannedItem[]]): Lens {
@@ -117,32 +129,37 @@ function entryLens(analysis: Analysis, line: number, members: readonly [ScannedI
   const { summary } = analysis;
   const tools = members.filter(({ tool }) => tool);
   const loaded = sum(members.map(({ loadedTokens }) => loadedTokens?.() ?? 0));
-  const onceLoaded = loaded > 0 ? ` · ${formatTokens(loaded, summary)} once loaded` : '';
-  const reason = shortened(first.reason ?? '', 140);
+  const more = loaded > 0 ? formatTokens(loaded, summary) : undefined;
+  const reason = shortened(first.reason ?? '', REASON_CHARACTERS);
+  const lens = { line, tooltip: first.reason };
   if (first.tokens === null)
     return {
-      line,
+      ...lens,
       title: reason,
       action: first.server === undefined ? undefined : { type: 'measure', server: first.server },
     };
-  if (first.load === 'never') return { line, title: `Not loaded by ${summary.clientLabel}. ${reason}` };
+  if (first.load === 'never') return { ...lens, title: `Not loaded by ${summary.clientLabel}. ${reason}` };
   if (first.load !== 'always' && totalOf(members) === 0)
-    return { line, title: `Nothing up front${onceLoaded}. ${reason}` };
-  const count = first.kind === 'server' ? ` · ${plural(tools.length, 'tool')}` : '';
-  return { line, title: `${perTurn(totalOf(members), analysis)}${count}${onceLoaded}` };
+    return { ...lens, title: `Not sent on every turn${more ? ` · ${more} tokens when loaded` : ''}` };
+  const parts = [
+    perTurn(totalOf(members), analysis),
+    first.kind === 'server' && plural(tools.length, 'tool'),
+    more && `${more} more when used`,
+  ];
+  return { ...lens, title: parts.filter(Boolean).join(' · ') };
 }
 
 /** For a file that the chosen client does not send: what it costs in another, with an offer to switch. */
 function switchLens(other: Analysis, path: string): Lens | undefined {
   const items = itemsIn(other, path).filter(({ load }) => load !== 'never');
   if (items.length === 0) return undefined;
-  const { client, clientLabel, evidence } = other.summary;
+  const { client, clientLabel } = other.summary;
   const cost = items.every(({ tokens }) => tokens === null)
     ? 'not measured'
     : `${formatTokens(totalOf(items), other.summary)} tokens`;
   return {
     line: 1,
-    title: `Switch to ${clientLabel}: ${cost}${evidence === 'documentation' ? ', from documentation' : ''}`,
+    title: `Switch to ${clientLabel}: ${cost}`,
     action: { type: 'switch', client },
   };
 }

@@ -1,26 +1,33 @@
 import type { Analysis } from '../analysis/analysis';
+import { projectFileFaults } from '../analysis/projectFaults';
+import { unreadItems, type UnreadItem } from '../analysis/unread';
 import { groupBy, sum } from '../base/collections';
 import { partsOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import type { Location } from '../formats/text';
 import { groupOf, type ItemKind, type ScannedItem } from '../report/item';
 import type { Counter } from '../tokens/counter';
+import { ageOf } from './figures';
 
 /** A line of the tree or the table. */
 export interface Row {
   /** Unique in the tree, and stable from one analysis to the next. */
   readonly id: string;
   readonly label: string;
-  readonly kind: ItemKind | 'group' | 'not-loaded' | 'part';
+  readonly kind: ItemKind | 'group' | 'not-loaded' | 'part' | 'broken';
   /** `null` when nothing in it is measured. */
   readonly tokens: number | null;
   /** Something in it is not measured. */
   readonly partial?: boolean;
   /** Set for what costs nothing up front. */
   readonly idle?: boolean;
+  /** What it adds to `tokens` when the agent uses it. */
   readonly loadedTokens?: () => number;
   readonly reason?: string;
   readonly measuredAt?: string;
+  readonly failure?: string;
+  /** A client that reads what the chosen one does not. */
+  readonly reader?: UnreadItem['reader'];
   readonly source?: Location;
   /** The items that it stands for, its children's included. */
   readonly itemIds: readonly string[];
@@ -46,22 +53,75 @@ export function rowsOf({ items, counter }: Pick<Analysis, 'items' | 'counter'>):
           ),
     ),
   );
-  const idleRows = (): Row[] =>
-    idle.map((item) => ({
-      ...itemRow(item, counter),
-      idle: true,
-      label: item.kind === 'tool' ? `${item.server ?? ''}/${item.name}` : item.name,
-    }));
   const apart: Row = {
     id: 'not-loaded',
-    label: 'Not loaded up front',
+    label: 'Not sent on every turn',
     kind: 'not-loaded',
     tokens: 0,
     idle: true,
     itemIds: idle.map(({ id }) => id),
-    children: idleRows,
+    children: () => idle.map((item) => looseRow(item, counter)),
   };
   return [...heaviestFirst(groups), ...(idle.length > 0 ? [apart] : [])];
+}
+
+/** A file that cannot be read lowers the total, so it must be seen beside it. */
+export function brokenRows({ setup, project }: Analysis): Row[] {
+  return [...projectFileFaults(project), ...setup.findings]
+    .filter(({ rule, severity }) => rule === 'broken-file' && severity === 'error')
+    .map(({ subjects: [label = ''], message: reason, source }, index) => ({
+      ...{ id: `broken:${index}`, kind: 'broken', tokens: 0, idle: true, itemIds: [] },
+      ...{ label, reason, source },
+    }));
+}
+
+/** Takes a scan of the project's other clients. */
+export function unreadRows(analysis: Analysis): Row[] {
+  const rows = unreadItems(analysis).map((item) => ({ ...looseRow(item, analysis.counter), reader: item.reader }));
+  const label = `Not read by ${analysis.client.label}`;
+  const group: Row = {
+    id: 'unread',
+    label,
+    kind: 'not-loaded',
+    tokens: 0,
+    idle: true,
+    itemIds: [],
+    children: () => rows,
+  };
+  return rows.length > 0 ? [group] : [];
+}
+
+/** The items with the text in their name, out of their groups. */
+export function rowsMatching({ items, counter }: Analysis, text: string): Row[] {
+  const rows = items.map((item) => looseRow(item, counter));
+  return heaviestFirst(rows.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase())));
+}
+
+/** The user's own files and servers, heaviest first. */
+export function heaviestOwn({ items }: Analysis, most: number): Pick<Row, 'label' | 'source' | 'tokens'>[] {
+  const own = items.filter(({ scope, source, tokens }) => scope !== 'built-in' && source && tokens);
+  return [...groupBy(own, ({ server, id }) => server ?? id).values()]
+    .map((members) => ({
+      label: members[0].server ?? members[0].name,
+      source: members[0].source,
+      tokens: totalOf(members),
+    }))
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, most);
+}
+
+/** What a row says beside its figure, the same in the tree and in the terminal. */
+export function remarkOf(row: Omit<Row, 'loadedTokens' | 'children'>, loaded: string | undefined): string {
+  const { idle, tokens, reason = '', failure, measuredAt } = row;
+  if (idle) return [loaded && `${loaded} when loaded.`, reason].filter(Boolean).join(' ');
+  if (tokens === null) return reason.replace(/^Not measured: /, '');
+  const age = measuredAt && `measured ${ageOf(measuredAt)}${failure ? ', and the latest attempt failed' : ''}`;
+  return [age, loaded && `${loaded} more when used`].filter(Boolean).join(' · ');
+}
+
+function looseRow(item: ScannedItem, counter: Counter): Row {
+  const label = item.kind === 'tool' ? `${item.server ?? ''}/${item.name}` : item.name;
+  return { ...itemRow(item, counter), idle: isIdle(item), label };
 }
 
 /** A deferred tool stays with its server, even where it costs nothing. */
@@ -111,10 +171,19 @@ function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
       );
     const deferred = own.filter(({ load }) => load === 'on-demand');
     const loadedTokens =
-      deferred.length > 0 ? (): number => sum(own.map((item) => item.loadedTokens?.() ?? item.tokens ?? 0)) : undefined;
-    const { reason, measuredAt, source } = server ?? { source: own[0].source };
+      deferred.length > 0 ? (): number => sum(deferred.map((item) => item.loadedTokens?.() ?? 0)) : undefined;
+    const { reason, measuredAt, failure, source } = server ?? { source: own[0].source };
     return parentRow(
-      { id: server?.id ?? `tools:${name}`, label: name, kind: 'server', reason, measuredAt, source, loadedTokens },
+      {
+        id: server?.id ?? `tools:${name}`,
+        label: name,
+        kind: 'server',
+        reason,
+        measuredAt,
+        failure,
+        source,
+        loadedTokens,
+      },
       own,
       children.length > 0 ? (): Row[] => heaviestFirst(children) : undefined,
     );

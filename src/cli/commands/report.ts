@@ -1,11 +1,21 @@
 import { reportOf, serversOf, type Analysis } from '../../analysis/analysis';
+import { unreadItems } from '../../analysis/unread';
+import { unique } from '../../base/collections';
 import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
 import { allClients } from '../../clients/registry';
-import { GROUPS } from '../../report/item';
+import { GROUPS, plainItem } from '../../report/item';
 import { columnOf } from '../../views/comparison';
-import { clientName, conditions, formatTokens, formatTotal, headline } from '../../views/figures';
+import {
+  clientName,
+  conditions,
+  formatBound,
+  formatTokens,
+  formatTotal,
+  headline,
+  verdictOf,
+} from '../../views/figures';
 import { terminalFindings } from '../../views/lookAlikes';
-import { rowsOf, type Row } from '../../views/rows';
+import { brokenRows, remarkOf, rowsOf, unreadRows, type Row } from '../../views/rows';
 import { findingLine, printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
@@ -16,14 +26,15 @@ interface ReportOptions extends CommonOptions {
 
 const MOST_ROWS = 10;
 const MOST_FINDINGS = 5;
-const LEVEL_WORDS = { ok: '', near: ' (near the limit)', over: ' (over the limit)' } as const;
 
 export async function run(dir: string | undefined, options: ReportOptions): Promise<void> {
   const workspace = new Workspace(dir, options);
   if (options.client === 'all') return compare(workspace, options);
   const analysis = await workspace.analyse();
-  if (options.json) printJson(reportOf(analysis, options.text), analysis.place.cwd);
-  else printLines(reportLines(analysis, options));
+  if (!options.json) return printLines(reportLines(analysis, options));
+  const report = reportOf(analysis, options.text);
+  const unread = unreadItems(analysis).map((item) => plainItem(item, options.text ?? false));
+  printJson({ ...report, items: [...report.items, ...unread] }, analysis.place.cwd);
 }
 
 async function compare(workspace: Workspace, options: ReportOptions): Promise<void> {
@@ -59,15 +70,18 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
 
 function reportLines(analysis: Analysis, options: ReportOptions): string[] {
   const { summary, place } = analysis;
-  const cells = rowsOf(analysis).flatMap((row) => rowCells(analysis, row, 0, options.all ?? false));
+  const cells = [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)].flatMap((row) =>
+    rowCells(analysis, row, 0, options.all ?? false),
+  );
   const serious = terminalFindings(analysis.problems());
   const isUnmeasured = serversOf(analysis, ({ tokens }) => tokens === null).length > 0;
   const paragraphs = [
-    [`${clientName(summary)} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}`],
+    [`${clientName(summary)} sends ${headline(summary)}.`, ...verdictOf(summary)],
     table([['Item', 'Tokens', 'Share', ''], ...cells], 'lrr'),
     table(conditions(summary), 'l'),
     [
       ...summary.notes,
+      ...unique(unreadItems(analysis).map(({ reader }) => `Add --client ${reader.id} to count for ${reader.label}.`)),
       ...(isUnmeasured && !options.measure ? ['Add --measure to start the MCP servers and count their tools.'] : []),
     ],
     serious.slice(0, MOST_FINDINGS).map((finding) => findingLine(finding, place.cwd)),
@@ -85,10 +99,12 @@ function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): st
   const indent = '  '.repeat(depth);
   const figures = row.idle
     ? ['', '']
-    : [formatTokens(row.tokens, summary), row.tokens ? formatShare(row.tokens / summary.window) : ''];
+    : [formatBound(row.tokens, row.partial, summary), row.tokens ? formatShare(row.tokens / summary.window) : ''];
   const loadedTokens = row.loadedTokens?.();
-  const loaded = loadedTokens ? `${formatTokens(loadedTokens, summary)} once loaded` : '';
-  const remark = row.idle || row.tokens === null ? row.reason?.replace(/^Not measured: /, '') : loaded;
+  const remark =
+    row.kind === 'broken'
+      ? 'cannot be read; see below'
+      : remarkOf(row, loadedTokens ? formatTokens(loadedTokens, summary) : undefined);
   const opens = all || depth === 0 || row.kind === 'server';
   const most = all ? Infinity : depth === 0 ? MOST_ROWS : MOST_ROWS / 2;
   const children = opens ? (row.children?.(most) ?? []) : [];
@@ -96,7 +112,7 @@ function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): st
   const rest = children.slice(shown.length);
   const restTokens = rest.reduce((total, { tokens }) => total + (tokens ?? 0), 0);
   return [
-    [indent + shortened(row.label, 56), ...figures, remark ?? ''],
+    [indent + shortened(row.label, 56), ...figures, remark],
     ...shown.flatMap((child) => rowCells(analysis, child, depth + 1, all)),
     ...(rest.length > 0
       ? [[`${indent}  and ${rest.length} more`, row.idle ? '' : formatTokens(restTokens, summary), '', '']]

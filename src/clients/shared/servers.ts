@@ -116,6 +116,7 @@ export function addServer(scan: Scan, definition: ServerDefinition, treatment: S
     text: own?.text,
     source,
     measuredAt: catalog && measurement.date,
+    failure: measurement.failure,
     offSwitch: treatment.offSwitch,
   });
   scan.servers.push({ itemId: item.id, definition, catalog });

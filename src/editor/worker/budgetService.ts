@@ -5,8 +5,11 @@ import { InputError } from '../../base/errors';
 import { hasAgentConfig } from '../../clients/registry';
 import { findCasesFile } from '../../features/evals/casesFile';
 import type { Usage } from '../../features/usage/usage';
-import { rowsOf, type Row } from '../../views/rows';
+import { brokenRows, heaviestOwn, rowsOf, type Row } from '../../views/rows';
+import { lastEditOf, type LastEdit } from './lastEdit';
 import type { Watcher } from './watcher';
+
+const MOST_HEAVIEST = 3;
 
 /** What the status bar needs. Lists stay in the worker until a view asks for them. */
 export interface Snapshot {
@@ -15,6 +18,12 @@ export interface Snapshot {
   /** The opened folder with links resolved, as paths in the analysis have it. */
   readonly realFolder: string;
   readonly groups: readonly Pick<Row, 'label' | 'tokens' | 'partial'>[];
+  readonly heaviest: readonly Pick<Row, 'label' | 'tokens' | 'source'>[];
+  readonly broken: readonly Pick<Row, 'label' | 'source'>[];
+  /** The names of what the total leaves out. */
+  readonly unmeasured: readonly string[];
+  readonly lastEdit?: LastEdit;
+  readonly isInGit: boolean;
   readonly servers: number;
   readonly unmeasuredServers: number;
   readonly awaitsApi: boolean;
@@ -24,6 +33,7 @@ export interface Snapshot {
 /** Holds the analysis of the active folder, and keeps it watched. */
 export class BudgetService {
   private latest?: Analysis;
+  private lastEdit?: LastEdit;
   private learnt?: { readonly folder: string; readonly client: string; readonly usage: Usage };
 
   constructor(
@@ -59,6 +69,7 @@ export class BudgetService {
     });
     const { summary, place, project, setup, api } = analysis;
     const groups = rowsOf(analysis);
+    this.lastEdit = lastEditOf(this.latest, analysis, this.lastEdit);
     this.latest = analysis;
     this.watcher.waitFor(place.gitRoot);
     return {
@@ -66,11 +77,21 @@ export class BudgetService {
       hasConfig: hasAgentConfig(place, project) || analysis.definedTools.length > 0,
       realFolder: place.tree.realPath(request.folder),
       groups: groups.filter(({ idle }) => !idle).map(({ label, tokens, partial }) => ({ label, tokens, partial })),
+      heaviest: heaviestOwn(analysis, MOST_HEAVIEST),
+      broken: brokenRows(analysis),
+      unmeasured: analysis.items.filter(({ tokens }) => tokens === null).map(({ name }) => name),
+      lastEdit: this.lastEdit,
+      isInGit: place.gitRoot !== undefined,
       servers: setup.servers.length,
       unmeasuredServers: serversOf(analysis, ({ tokens }) => tokens === null).length,
       awaitsApi: api?.isProvisional ?? false,
       hasCases: findCasesFile(analysis) !== undefined,
     };
+  }
+
+  /** The request behind the latest figures, with what the logs added. */
+  request(): AnalysisRequest {
+    return this.analysis.request;
   }
 
   /** Whether typing in one of these files can change the result. */

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analysis';
+import type { AnalysisRequest } from '../../analysis/request';
 import { baselineChange } from '../../features/changes/baseline';
 import { changesSince, projectOnly, type Changes } from '../../features/changes/changes';
 import { InputError } from '../../base/errors';
@@ -19,10 +20,9 @@ export interface RenderedPage {
 export class ChangeService {
   constructor(private readonly budget: BudgetService) {}
 
-  /** The tokens that each changed item has gained or lost since HEAD. Empty without git or a commit. Runs git. */
-  async growth(): Promise<Record<string, number>> {
-    const { analysis } = this.budget;
-    if (!analysis.place.gitRoot) return {};
+  /** The tokens that each changed item has gained or lost since HEAD. Empty without a commit. Runs git. */
+  async growth(request: AnalysisRequest): Promise<Record<string, number>> {
+    const analysis = await this.budget.session.analyse(request);
     const changes = await this.changes(analysis, 'HEAD').catch(asFailure);
     if ('failure' in changes) return {};
     return Object.fromEntries(changes.difference.items.flatMap(({ id, change }) => (change ? [[id, change]] : [])));

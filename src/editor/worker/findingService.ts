@@ -1,3 +1,4 @@
+import type { Analysis } from '../../analysis/analysis';
 import { groupBy } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import type { FileChange } from '../../files/write';
@@ -6,6 +7,7 @@ import type { Location } from '../../formats/text';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { projectFileEdits } from '../../project/projectFile';
 import { CATALOG_PREFIX } from '../../report/finding';
+import { blameFindings } from '../../views/blame';
 import { catalogFindings, catalogText } from '../../views/catalogDocument';
 import { summarised, type ShownFinding } from '../../views/serverFindings';
 import type { BudgetService } from './budgetService';
@@ -15,7 +17,10 @@ export type SentFinding = Omit<ShownFinding, 'fixes' | 'covers'> & { readonly so
 /** The Problems view stays usable, and the extension host quick, on a catalog of thousands. */
 const MOST_SENT = 1_000;
 
-const summarisedOnce = memoByObject(summarised);
+const summarisedOnce = memoByObject((analysis: Analysis): ShownFinding[] => [
+  ...blameFindings(analysis).map((finding) => ({ ...finding, covers: [finding.subjects] })),
+  ...summarised(analysis),
+]);
 
 export class FindingService {
   constructor(private readonly budget: BudgetService) {}

@@ -7,7 +7,7 @@ import { MODEL_IDS } from '../../tokens/models';
 import { briefOf } from '../../views/brief';
 import { columnOf, type ClientColumn } from '../../views/comparison';
 import { lensesFor, type Lens } from '../../views/lenses';
-import { rowsOf, type Row } from '../../views/rows';
+import { brokenRows, rowsMatching, rowsOf, unreadRows, type Row } from '../../views/rows';
 import type { BudgetService } from './budgetService';
 
 export type ShownRow = Omit<Row, 'children' | 'loadedTokens'> & {
@@ -33,19 +33,23 @@ interface Choices {
   readonly models: readonly string[];
 }
 
-/** The rows that the tree has asked for, by id. The root has none. */
-const openedRows = memoByObject(
-  (analysis: Analysis) =>
-    new Map<string | undefined, Pick<Row, 'children'>>([[undefined, { children: (): Row[] => rowsOf(analysis) }]]),
-);
+/** The rows that the tree has asked for, by id. */
+const openedRows = memoByObject((_: Analysis) => new Map<string, Row>());
 
 /** What the tree, the lenses and the pickers show of the latest analysis. */
 export class ViewService {
   constructor(private readonly budget: BudgetService) {}
 
-  childRows(parentId?: string): ShownRow[] {
+  childRows(parentId?: string, filter = ''): ShownRow[] {
+    const { analysis } = this.budget;
+    if (parentId !== undefined) return this.shown(openedRows(analysis).get(parentId)?.children?.() ?? [], parentId);
+    return this.shown(
+      filter ? rowsMatching(analysis, filter) : [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)],
+    );
+  }
+
+  private shown(children: readonly Row[], parentId?: string): ShownRow[] {
     const rows = openedRows(this.budget.analysis);
-    const children = rows.get(parentId)?.children?.() ?? [];
     for (const row of children) rows.set(row.id, row);
     const serverOf = (id: string): string | undefined =>
       this.budget.analysis.setup.servers.find(({ itemId }) => itemId === id)?.definition.name;

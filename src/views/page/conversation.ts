@@ -4,7 +4,7 @@ import type { PageData, Section } from './data';
 import { html, table } from './html';
 import { lineChart } from './lineChart';
 
-export function conversationSection({ usage, levels }: PageData): Section | undefined {
+export function conversationSection({ usage }: PageData): Section | undefined {
   if (!usage?.conversation) return undefined;
   const { turns, window } = usage.conversation;
   const chart = lineChart({
@@ -12,7 +12,11 @@ export function conversationSection({ usage, levels }: PageData): Section | unde
     x: { label: 'Turn', format: (turn) => (Number.isInteger(turn) ? String(turn) : '') },
     y: { label: 'Tokens' },
     series: [{ label: 'In the window', points: turns.map((y, index) => ({ x: index + 1, y })) }],
-    limit: { axis: 'y', value: levels.over * window, label: `${formatShare(levels.over)} of the window` },
+    limit: {
+      axis: 'y',
+      value: summary.levels.over * window,
+      label: `${formatShare(summary.levels.over)} of the window`,
+    },
   });
   return {
     title: 'This conversation',

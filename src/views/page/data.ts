@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import type { Analysis, Summary } from '../../analysis/analysis';
 import type { Changes } from '../../features/changes/changes';
-import { DEFAULT_LEVELS, type Levels } from '../../report/totals';
 import type { Review } from '../../features/evals/review';
 import { plainItem, type Item } from '../../report/item';
 import type { Usage } from '../../features/usage/usage';
@@ -12,7 +11,6 @@ export interface PageData {
   /** The folder's name. */
   readonly name: string;
   readonly summary: Summary;
-  readonly levels: Levels;
   /** The page names an item by its index here. */
   readonly items: readonly Item[];
   readonly clients: readonly ClientColumn[];
@@ -32,7 +30,6 @@ export function pageDataOf(analysis: Analysis, clients: readonly Analysis[], cha
   return {
     name: basename(analysis.request.folder),
     summary: analysis.summary,
-    levels: analysis.request.levels ?? DEFAULT_LEVELS,
     items: analysis.items.map((item) => plainItem(item, false)),
     clients: clients.map(columnOf),
     changes,

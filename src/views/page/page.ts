@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { clientName, conditions, headline, notesOf } from '../figures';
+import { clientName, conditions, headline, isOverCeiling, notesOf, verdictOf } from '../figures';
 import { conversationSection, resultsSection } from './conversation';
 import type { PageData, Section } from './data';
 import { html, type Html } from './html';
@@ -37,8 +37,6 @@ addEventListener('keydown', (event) => {
 });
 `;
 
-const LEVEL_WORDS = { ok: '', near: ', near the limit', over: ', over the limit' } as const;
-
 /** One self-contained document. With a nonce it is for the editor, and items open their source; without, it has no script. */
 export function renderPage(data: PageData, { nonce }: { readonly nonce?: string } = {}): string {
   const policy = [
@@ -71,8 +69,9 @@ export function renderPage(data: PageData, { nonce }: { readonly nonce?: string 
 function header({ name, summary }: PageData): Html {
   const facts = conditions(summary).map(([label, value]) => `${label}: ${value}`);
   return html`<h1>Context Rent: ${name}</h1>
-    <p class="headline ${summary.level}">
-      ${clientName(summary)} sends ${headline(summary)}${LEVEL_WORDS[summary.level]}
+    <p class="headline">${clientName(summary)} sends ${headline(summary)}</p>
+    <p class="${summary.level === 'ok' && isOverCeiling(summary) ? 'near' : summary.level}">
+      ${verdictOf(summary).join(' ')}
     </p>
     ${[facts.join(' · '), ...notesOf(summary)].map((note) => html`<p class="note">${note}</p>`)}`;
 }

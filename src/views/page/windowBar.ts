@@ -5,7 +5,8 @@ import { formatTokens, headline } from '../figures';
 import type { PageData, Section } from './data';
 import { colour, html, legend } from './html';
 
-export function windowSection({ summary, items, levels }: PageData): Section {
+export function windowSection({ summary, items }: PageData): Section {
+  const { levels } = summary;
   const groups = GROUPS.map((group, index) => ({
     group,
     classes: colour(index),

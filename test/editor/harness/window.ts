@@ -13,4 +13,4 @@ export interface EditorWindow {
   close(): Promise<void>;
 }
 
-export const VIEWPORT = { width: 1400, height: 850 };
+export const VIEWPORT = { width: 1280, height: 800 };

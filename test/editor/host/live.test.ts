@@ -2,7 +2,19 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { prose, skill, tool } from '../../support/workspace';
-import { configure, diagnostics, internals, lenses, open, pathOf, remove, total, until, write } from './support';
+import {
+  configure,
+  diagnostics,
+  internals,
+  lenses,
+  open,
+  pathOf,
+  remove,
+  rowsUnder,
+  total,
+  until,
+  write,
+} from './support';
 
 /** Makes a change behind the editor's back, and waits for the total to move that way. */
 async function expectTotal(direction: 'up' | 'down', change: () => unknown): Promise<void> {
@@ -66,7 +78,7 @@ describe('the live budget', () => {
   });
 
   it("imports a server's catalog, and opens a tool into prose and structure", async () => {
-    const { tree, budget } = await internals();
+    const { budget } = await internals();
     write('catalog.json', { tools: [tool('add_note', 'Adds a note.', ['text'])] });
     await vscode.commands.executeCommand(
       'contextRent.importCatalog',
@@ -74,11 +86,9 @@ describe('the live budget', () => {
       vscode.Uri.file(pathOf('catalog.json')),
     );
     assert.ok(budget.state.snapshot!.summary.complete);
-    let rows = await tree.getChildren();
-    for (const label of ['Tools', 'notes', 'add_note'])
-      rows = await tree.getChildren(rows.find((row) => row.label === label));
+    const rows = await rowsUnder('Tools', 'notes', 'add_note');
     assert.deepEqual(rows.map(({ label }) => label).sort(), ['Description', 'Parameter descriptions', 'Structure']);
-    assert.match((await lenses('opencode.json')).join('\n'), /3: ≈\d+ tokens every turn in OpenCode .* 1 tool/);
+    assert.match((await lenses('opencode.json')).join('\n'), /3: ≈\d+ tokens every turn .* 1 tool/);
     remove('opencode.json', 'catalog.json');
     await vscode.commands.executeCommand('contextRent.switchClient', 'claude-code');
   });

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Internals } from '../../../src/editor/extension';
+import type { ShownRow } from '../../../src/editor/worker/viewService';
 
 export { until } from '../harness/until';
 
@@ -47,4 +48,14 @@ export function diagnostics(name: string): vscode.Diagnostic[] {
 
 export function configure(key: string, value: unknown, target = vscode.ConfigurationTarget.Global): Thenable<void> {
   return vscode.workspace.getConfiguration('contextRent').update(key, value, target);
+}
+
+/** The rows below a path of labels, without those that are only a button or the total. */
+export async function rowsUnder(...labels: string[]): Promise<ShownRow[]> {
+  const { tree } = await internals();
+  const childrenOf = async (parent?: ShownRow) =>
+    (await tree.getChildren(parent)).filter((node): node is ShownRow => !(node instanceof vscode.TreeItem));
+  let rows = await childrenOf();
+  for (const label of labels) rows = await childrenOf(rows.find((row) => row.label === label));
+  return rows;
 }

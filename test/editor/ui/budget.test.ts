@@ -43,11 +43,11 @@ describe('the installed extension', () => {
     await editor.save();
     assert.match(
       (await status(editor, 'the warning', ({ kind }) => kind === 'warning')).text,
-      /^≥3[5-9]\.?\d?% · ≈2\d\.?\d?k/,
+      /^≥3[5-9]\.?\d?% · 2\d\.?\d?k/,
     );
     assert.match(
       await editor.tooltip('budget'),
-      /Instructions.*Model: claude-opus-5-6.*Window: 62,000.*Counter: estimate.*Switch client/,
+      /Instructions.*Model: claude-opus-5-6.*Window: 62,000.*Counter: estimate.*Switch agent/,
     );
     await until(
       'a lens',
@@ -57,7 +57,7 @@ describe('the installed extension', () => {
     await editor.openView('Context Rent');
     await editor.expand('AGENTS.md');
     await editor.expand('Shop');
-    await until('the heading', async () => (await editor.treeRows()).some((row) => /^Parcels ?≈2,\d{3} · 4/.test(row)));
+    await until('the heading', async () => (await editor.treeRows()).some((row) => /^≈2,\d{3} · Parcels/.test(row)));
   });
 
   it('clears a diagnostic with its quick fix', async () => {
@@ -91,9 +91,9 @@ describe('the installed extension', () => {
 
   it('asks for an input value, and measures with it', async () => {
     scratch.write({ '.vscode/mcp.json': { servers: { notes: server('notes.json', '${input:marker}') } } });
-    await editor.runCommand('Context Rent: Switch Client');
-    await editor.pick('VS Code chat');
-    await status(editor, 'the other client', ({ text }) => /from documentation/.test(text));
+    await editor.runCommand('Context Rent: Switch Agent');
+    await editor.pick('VS Code');
+    await status(editor, 'the other client', ({ text }) => /VS Code/.test(text));
     await editor.runCommand('Context Rent: Measure MCP Servers');
     await editor.page.getByText('needs a value for "marker"').waitFor();
     await editor.answer('answered');

@@ -15,14 +15,6 @@ describe('slimming in the editor', () => {
   });
   after(() => editor?.close());
 
-  it('tries an item off without touching a file', async () => {
-    const before = await status();
-    await editor.openView('Context Rent');
-    await editor.treeRow('docs/index.md').getByRole('checkbox').click();
-    await editor.page.getByText(/What if: ≈[\d,]+ tokens \(-[\d,]+\)/).waitFor();
-    assert.equal(await status(), before);
-  });
-
   it('weighs a server after consent', async () => {
     await editor.runCommand('Context Rent: Weigh a Server');
     await editor.pick('A command or an address');
