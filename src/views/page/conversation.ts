@@ -4,7 +4,7 @@ import type { PageData, Section } from './data';
 import { html, table } from './html';
 import { lineChart } from './lineChart';
 
-export function conversationSection({ usage }: PageData): Section | undefined {
+export function conversationSection({ usage, summary: { levels } }: PageData): Section | undefined {
   if (!usage?.conversation) return undefined;
   const { turns, window } = usage.conversation;
   const chart = lineChart({
@@ -14,8 +14,8 @@ export function conversationSection({ usage }: PageData): Section | undefined {
     series: [{ label: 'In the window', points: turns.map((y, index) => ({ x: index + 1, y })) }],
     limit: {
       axis: 'y',
-      value: summary.levels.over * window,
-      label: `${formatShare(summary.levels.over)} of the window`,
+      value: levels.over * window,
+      label: `${formatShare(levels.over)} of the window`,
     },
   });
   return {
