@@ -36,7 +36,12 @@ export function registerCommands(
 }
 
 export function showFailure(error: unknown): void {
-  void vscode.window.showErrorMessage(`Context Rent: ${notificationText(messageOf(error))}`);
+  const message = `Context Rent: ${notificationText(messageOf(error))}`;
+  if (error instanceof TrustError)
+    void vscode.window
+      .showWarningMessage(message, vscode.l10n.t('Manage Workspace Trust'))
+      .then((chosen) => chosen && vscode.commands.executeCommand('workbench.trust.manage'));
+  else void vscode.window.showErrorMessage(message);
 }
 
 /** Notifications turn `[text](command:…)` into a link. */
@@ -53,7 +58,8 @@ export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.
   return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
 }
 
-export function requireTrust(): void {
-  if (!vscode.workspace.isTrusted)
-    throw new InputError(vscode.l10n.t('Nothing is started or sent in Restricted Mode. Trust this workspace first.'));
+class TrustError extends InputError {}
+
+export function requireTrust(reason = vscode.l10n.t('Nothing is started or sent in Restricted Mode.')): void {
+  if (!vscode.workspace.isTrusted) throw new TrustError(vscode.l10n.t('{0} Trust this workspace first.', reason));
 }

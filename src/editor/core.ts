@@ -10,7 +10,7 @@ import type { FindingService } from './worker/findingService';
 import type { ModelService } from './worker/modelService';
 import type { OpinionService } from './worker/opinionService';
 import type { PlanService } from './worker/planService';
-import type { EditorCallbacks } from './worker/protocol';
+import type { EditorCallbacks, MeasuringProgress } from './worker/protocol';
 import type { ServerService } from './worker/serverService';
 import type { UsageService } from './worker/usageService';
 import type { ViewService } from './worker/viewService';
@@ -35,7 +35,7 @@ export class Core extends Disposables {
   readonly opinions = remote<OpinionService>(() => this.channel(), 'opinions');
   readonly servers = remote<ServerService>(() => this.channel(), 'servers');
   private readonly fileChanges = this.own(new vscode.EventEmitter<void>());
-  private readonly progress = this.own(new vscode.EventEmitter<string>());
+  private readonly progress = this.own(new vscode.EventEmitter<MeasuringProgress>());
   readonly onDidChangeFiles = this.fileChanges.event;
   private readonly logChanges = this.own(new vscode.EventEmitter<void>());
   readonly onDidChangeLogs = this.logChanges.event;
@@ -73,7 +73,7 @@ export class Core extends Disposables {
       changed: () => this.fileChanges.fire(),
       logsChanged: () => this.logChanges.fire(),
       answered: (result) => this.answers.fire(result),
-      progress: (message) => this.progress.fire(message),
+      progress: (progress) => this.progress.fire(progress),
       load: async (key) => secrets.get(`oauth:${key}`),
       save: async (key, value) => secrets.store(`oauth:${key}`, value),
       redirectUrl: async (listener) => (await vscode.env.asExternalUri(vscode.Uri.parse(listener))).toString(true),

@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
 import { oneLine } from '../base/wording';
-import type { ServerOffer } from './worker/serverService';
+import type { MeasuringResult, ServerOffer } from './worker/serverService';
 import { labelText, notificationText, registerCommands, requireTrust, type Parts } from './commands';
 
 /** The keys of the launches that the user has approved. No setting can add to them. */
@@ -30,7 +31,8 @@ async function offersOf({ core, budget }: Parts, only: string | undefined): Prom
 }
 
 async function measureServers(parts: Parts, only: string | undefined): Promise<void> {
-  requireTrust();
+  const { t } = vscode.l10n;
+  requireTrust(t("Measuring is off in Restricted Mode, because it starts or contacts this folder's MCP servers."));
   const { core, budget, settings } = parts;
   await askForInputs(parts, await offersOf(parts, only));
   const offers = await offersOf(parts, only);
@@ -39,26 +41,34 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
     if (await hasConsent(parts, offer)) keys.push(offer.key);
   const unresolved = offers
     .filter((offer) => offer.unresolved.length > 0)
-    .map(({ name, unresolved: names }) => vscode.l10n.t('{0}: no value for {1}', name, names.join(', ')));
-  const failures =
+    .map(({ name, unresolved: names }) => t('{0}: no value for {1}', name, names.join(', ')));
+  const result: MeasuringResult =
     keys.length === 0
-      ? []
-      : await withCancel(parts, vscode.l10n.t('Measuring MCP servers'), keys.length, () =>
-          core.servers.measure(keys, settings.serverTimeoutMs),
+      ? { measured: [], failures: [], cancelled: [], busy: [] }
+      : await withCancel(parts, t('Measuring MCP servers'), (run) =>
+          core.servers.measure(run, keys, settings.serverTimeoutMs),
         );
   // A mistyped value must be asked for again.
-  if (failures.length > 0) settings.inputs.clear();
+  if (result.failures.length > 0) settings.inputs.clear();
   await budget.refresh();
-  const [first, ...others] = [...failures, ...unresolved];
-  for (const failure of failures) parts.log.warn(failure);
-  if (first)
-    void vscode.window.showWarningMessage(
-      notificationText(
-        others.length === 0
-          ? vscode.l10n.t('Not measured: {0}', first)
-          : vscode.l10n.t('Not measured: {0} The tree gives the reason for {1} more.', first, others.length),
-      ),
-    );
+  for (const failure of result.failures) parts.log.warn(failure);
+  showResult({ ...result, failures: [...result.failures, ...unresolved] });
+}
+
+/** A run that measured all its servers needs no message: the figures change. */
+function showResult({ measured, failures, cancelled, busy }: MeasuringResult): void {
+  const { t } = vscode.l10n;
+  const [first, ...others] = failures;
+  const sentences = [
+    cancelled.length > 0 && t('Cancelled: {0}.', cancelled.join(', ')),
+    cancelled.length > 0 && measured.length > 0 && t('Measured: {0}.', measured.join(', ')),
+    busy.length > 0 && measured.length === 0 && t('Already being measured: {0}.', busy.join(', ')),
+    first && t('Not measured: {0}', first),
+    others.length > 0 && t('The tree gives the reason for {0} more.', others.length),
+  ];
+  const message = notificationText(sentences.filter(Boolean).join(' '));
+  if (first) void vscode.window.showWarningMessage(message);
+  else if (message) void vscode.window.showInformationMessage(message);
 }
 
 async function askForInputs({ settings }: Parts, offers: readonly ServerOffer[]): Promise<void> {
@@ -92,19 +102,23 @@ export async function hasConsent({ context }: Parts, { name, key, launch }: Serv
   return true;
 }
 
-/** Shows the worker's progress on a task of `steps` steps, with a button that cancels it. */
-export async function withCancel<T>({ core }: Parts, title: string, steps: number, task: () => Promise<T>): Promise<T> {
+/** Gives the task the id of a new run, and shows that run's progress with a button that cancels it alone. */
+export async function withCancel<T>({ core }: Parts, title: string, task: (run: string) => Promise<T>): Promise<T> {
+  const id = randomUUID();
   return vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
     async (progress, token) => {
       const listeners = vscode.Disposable.from(
-        token.onCancellationRequested(() => core.servers.cancel()),
-        core.onDidProgress((message) =>
-          progress.report({ message: notificationText(message), increment: 100 / steps }),
-        ),
+        token.onCancellationRequested(() => core.servers.cancel(id)),
+        core.onDidProgress(({ run, running, finished, total }) => {
+          if (run !== id || running.length === 0) return;
+          const names = running.join(', ');
+          const message = total > 1 ? vscode.l10n.t('{0} ({1} of {2} done)', names, finished, total) : names;
+          progress.report({ message: notificationText(message) });
+        }),
       );
       try {
-        return await task();
+        return await task(id);
       } finally {
         listeners.dispose();
       }

@@ -28,8 +28,8 @@ async function weighTyped(parts: Parts): Promise<string | undefined> {
     ([word, double, single]) => double ?? single ?? word,
   );
   if (words.length === 0 || !(await hasConsent(parts, await core.servers.candidateOffer(words)))) return undefined;
-  return withCancel(parts, vscode.l10n.t('Measuring the server'), 1, () =>
-    core.plan.weighServer(words, settings.serverTimeoutMs),
+  return withCancel(parts, vscode.l10n.t('Measuring the server'), (run) =>
+    core.plan.weighServer(run, words, settings.serverTimeoutMs),
   );
 }
 

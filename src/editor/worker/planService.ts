@@ -57,8 +57,8 @@ export class PlanService {
     return this.weighing(stemOf(path), catalogOfFile(readInputFile(path)));
   }
 
-  async weighServer(words: readonly string[], timeoutMs: number): Promise<string> {
-    return this.weighing('server', await this.servers.measureCandidate(words, timeoutMs));
+  async weighServer(run: string, words: readonly string[], timeoutMs: number): Promise<string> {
+    return this.weighing('server', await this.servers.measureCandidate(run, words, timeoutMs));
   }
 
   /** As Markdown. */

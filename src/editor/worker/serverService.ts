@@ -1,5 +1,5 @@
 import { serversOf } from '../../analysis/analysis';
-import { importCatalog, measureServers } from '../../features/servers/measure';
+import { importCatalog, measurementKey, measureServers } from '../../features/servers/measure';
 import { consentKey, describeLaunch } from '../../mcp/consent';
 import type { Catalog, Measurement, ServerDefinition } from '../../mcp/definition';
 import { candidateServer, catalogOfCandidate } from '../../features/servers/weigh';
@@ -16,12 +16,27 @@ export interface ServerOffer {
   readonly unresolved: readonly string[];
 }
 
+export interface MeasuringResult {
+  readonly measured: readonly string[];
+  /** Each gives a server's name and the reason. */
+  readonly failures: readonly string[];
+  readonly cancelled: readonly string[];
+  /** These were left to the run that already had them. */
+  readonly busy: readonly string[];
+}
+
+function namesOf(servers: Iterable<ServerDefinition>): string[] {
+  return [...servers].map(({ name }) => name);
+}
+
 function offerOf(server: ServerDefinition): ServerOffer {
   return { name: server.name, key: consentKey(server), launch: describeLaunch(server), unresolved: server.unresolved };
 }
 
 export class ServerService {
-  private running?: AbortController;
+  private readonly runs = new Map<string, AbortController>();
+  /** For each run, the servers that it has yet to finish. */
+  private readonly unfinished = new Map<string, readonly ServerDefinition[]>();
 
   constructor(
     private readonly budget: BudgetService,
@@ -36,37 +51,64 @@ export class ServerService {
     return offerOf(candidateServer(this.budget.analysis, words));
   }
 
-  measureCandidate(words: readonly string[], timeoutMs: number): Promise<Catalog> {
-    return this.cancellable((signal) =>
+  measureCandidate(run: string, words: readonly string[], timeoutMs: number): Promise<Catalog> {
+    return this.cancellable(run, (signal) =>
       catalogOfCandidate(candidateServer(this.budget.analysis, words), { timeoutMs, signal, signIn: this.editor }),
     );
   }
 
-  /** Measures the servers that are still defined as they were when consent was given. Gives the failures. */
-  async measure(keys: readonly string[], timeoutMs: number): Promise<string[]> {
-    const servers = serversOf(this.budget.analysis).filter((server) => keys.includes(consentKey(server)));
+  /** Measures the servers that are still defined as they were when consent was given. */
+  async measure(run: string, keys: readonly string[], timeoutMs: number): Promise<MeasuringResult> {
+    const wanted = serversOf(this.budget.analysis).filter((server) => keys.includes(consentKey(server)));
+    const taken = new Set([...this.unfinished.values()].flat().map(measurementKey));
+    const busy = wanted.filter((server) => taken.has(measurementKey(server)));
+    const servers = wanted.filter((server) => !busy.includes(server));
+    const running = new Set<ServerDefinition>();
+    const measured: string[] = [];
     const failures: string[] = [];
-    const onMeasured = ({ name }: ServerDefinition, { failure }: Measurement): void => {
-      if (failure) failures.push(`${name}: ${failure}`);
-      void this.editor.progress(name);
+    let left = servers;
+    const report = (): void => {
+      const total = servers.length;
+      void this.editor.progress({ run, running: namesOf(running), finished: total - left.length, total });
     };
-    await this.cancellable((signal) =>
-      measureServers(this.budget.session, servers, { timeoutMs, signal, signIn: this.editor, onMeasured }),
-    );
-    return failures;
+    const onStarted = (server: ServerDefinition): void => {
+      running.add(server);
+      report();
+    };
+    const onMeasured = (server: ServerDefinition, { failure }: Measurement): void => {
+      if (failure) failures.push(`${server.name}: ${failure}`);
+      else measured.push(server.name);
+      running.delete(server);
+      left = left.filter((other) => measurementKey(other) !== measurementKey(server));
+      this.unfinished.set(run, left);
+      report();
+    };
+    this.unfinished.set(run, left);
+    await this.cancellable(run, async (signal) => {
+      const options = { timeoutMs, signal, signIn: this.editor, onStarted, onMeasured };
+      await measureServers(this.budget.session, servers, options).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+    });
+    return { measured, failures, cancelled: namesOf(left), busy: namesOf(busy) };
   }
 
-  cancel(): void {
-    this.running?.abort();
+  cancel(run: string): void {
+    this.runs.get(run)?.abort();
   }
 
   importCatalog(server: string, path: string): number {
     return importCatalog(this.budget.session, this.budget.analysis, server, path);
   }
 
-  private async cancellable<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    this.cancel();
-    this.running = new AbortController();
-    return task(this.running.signal);
+  private async cancellable<T>(run: string, task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    this.runs.set(run, controller);
+    try {
+      return await task(controller.signal);
+    } finally {
+      this.runs.delete(run);
+      this.unfinished.delete(run);
+    }
   }
 }

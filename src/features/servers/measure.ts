@@ -12,10 +12,16 @@ import type { Session } from '../../analysis/session';
 const CONCURRENT_SERVERS = 3;
 
 export interface Measuring extends MeasureOptions {
+  onStarted?(server: ServerDefinition): void;
   onMeasured?(server: ServerDefinition, measurement: Measurement): void;
 }
 
-/** Starts or contacts the servers, so the caller must have consent for each. */
+/** One measurement serves all the servers that share this key. */
+export function measurementKey(server: ServerDefinition): string {
+  return JSON.stringify([consentKey(server), server.declared]);
+}
+
+/** Starts or contacts the servers, so the caller must have consent for each. A cancelled one stores nothing. */
 export async function measureServers(
   session: Session,
   servers: readonly ServerDefinition[],
@@ -23,8 +29,9 @@ export async function measureServers(
 ): Promise<void> {
   if (servers.length === 0) return;
   const { measureServer } = await import('../../mcp/measure');
-  const distinct = uniqueBy(servers, (server) => JSON.stringify([consentKey(server), server.declared]));
+  const distinct = uniqueBy(servers, measurementKey);
   await mapConcurrently(distinct, CONCURRENT_SERVERS, async (server) => {
+    options.onStarted?.(server);
     const measurement = await measureServer(server, options);
     keep(session, server, measurement);
     options.onMeasured?.(server, measurement);
