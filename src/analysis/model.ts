@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors';
-import type { Client, Configured, Place } from '../clients/client';
+import { formatCount } from '../base/wording';
+import type { Client, Configured, ModelMaker, Place } from '../clients/client';
 import type { ProjectFile } from '../project/projectFile';
 import { MODEL_DATA_DATE, normaliseModelId, resolveModel, type Model } from '../tokens/models';
 import type { AnalysisRequest } from './request';
@@ -18,7 +19,13 @@ interface ModelInUse {
   readonly notes: readonly string[];
 }
 
-/** The user's choice comes first, then their overrides, the client's own configuration, its log and the model table. */
+const MODEL_NAMES: Readonly<Record<ModelMaker, RegExp>> = {
+  anthropic: /^claude/,
+  google: /^gem(ini|ma)/,
+  openai: /^(gpt|codex|o\d)/,
+};
+
+/** The user's choice comes first, then their settings and overrides, the client's own configuration, its log and the model table. */
 export function chooseModel(client: Client, place: Place, project: ProjectFile, request: AnalysisRequest): ModelInUse {
   const seen = request.scope === 'committed' ? undefined : request.seen;
   const logged = request.clientVersion === undefined ? knownVersion(client, seen?.version) : undefined;
@@ -28,7 +35,9 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
       `no figures for ${client.label} ${version}; choose from ${client.versions.join(', ') || 'no versions'}`,
     );
   }
-  const own: Configured<string> = request.model ? { value: request.model } : client.model(place, version);
+  const { model: preferred, window: preferredWindow } = request.preferred ?? {};
+  const chosen = request.model || (preferred && canRun(client, preferred) ? preferred : undefined);
+  const own: Configured<string> = chosen ? { value: chosen } : client.model(place, version);
   const configured: Configured<string> = own.isDefault && seen?.model ? { value: seen.model } : own;
   const listed = resolveModel(configured.value);
   const overrides = [project.settings.models, request.models].flatMap((models) => Object.entries(models ?? {}));
@@ -37,7 +46,7 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
   const cacheRead =
     override?.cacheRead ?? (typeof override?.input === 'number' ? override.input / 10 : listed.price?.cacheRead);
   const model = { ...listed, price: input === undefined || cacheRead === undefined ? undefined : { input, cacheRead } };
-  const chosenWindow = request.window ?? override?.window ?? undefined;
+  const chosenWindow = request.window ?? preferredWindow ?? override?.window ?? undefined;
   const ownWindow = chosenWindow === undefined ? client.window?.(model, place) : undefined;
   return {
     model,
@@ -47,10 +56,33 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
       chosenWindow === undefined &&
       (ownWindow ? ownWindow.assumed === true : model.windowAssumed || configured.assumed === true),
     windowChosen: chosenWindow !== undefined,
-    notes: logged?.notes ?? [],
+    notes: [...(logged?.notes ?? []), ...unfollowedSettings(client, model, request)],
     prices: typeof (override?.input ?? override?.cacheRead) === 'number' ? 'override' : MODEL_DATA_DATE,
     variables: [configured.variable, ownWindow?.variable].filter((name) => name !== undefined),
   };
+}
+
+/** A model of no known maker may be served through a gateway, so any client can run it. */
+function canRun({ modelMaker }: Client, model: string): boolean {
+  const id = normaliseModelId(model);
+  return !modelMaker || Object.entries(MODEL_NAMES).every(([maker, names]) => maker === modelMaker || !names.test(id));
+}
+
+function unfollowedSettings(client: Client, { id }: Model, { model, window, preferred }: AnalysisRequest): string[] {
+  const notes: string[] = [];
+  if (preferred?.model && normaliseModelId(preferred.model) !== id) {
+    notes.push(
+      model
+        ? `The model that you picked, ${id}, overrides ${preferred.model} from the contextRent.model setting.`
+        : `${client.label} cannot run ${preferred.model} from the contextRent.model setting, so its own model, ${id}, is counted.`,
+    );
+  }
+  if (window && preferred?.window && window !== preferred.window) {
+    notes.push(
+      `The window that you picked, ${formatCount(window)} tokens, overrides ${formatCount(preferred.window)} from the contextRent.window setting.`,
+    );
+  }
+  return notes;
 }
 
 /** The nearest known release that is not above the logged one, else the oldest. */

@@ -7,12 +7,13 @@ import type { Analysis } from './analysis';
 import { chooseModel } from './model';
 import type { AnalysisRequest } from './request';
 
-/** The request for another client: the model, window and version that the user picked belong to the chosen one. */
+/** The request for another client: what the user picked, and what the log says, belong to the chosen one. */
 export function requestFor(
   client: string,
   { request, client: chosen }: Pick<Analysis, 'request' | 'client'>,
 ): AnalysisRequest {
-  const own = client === chosen.id ? {} : { model: undefined, window: undefined, clientVersion: undefined };
+  const own =
+    client === chosen.id ? {} : { model: undefined, window: undefined, clientVersion: undefined, seen: undefined };
   return { ...request, ...own, client };
 }
 

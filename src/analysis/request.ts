@@ -16,6 +16,8 @@ export interface AnalysisRequest extends CounterChoice {
   readonly clientVersion?: string;
   readonly model?: string;
   readonly window?: number;
+  /** The editor's settings, which hold for every client that can follow them. `model` and `window` come first. */
+  readonly preferred?: { readonly model?: string; readonly window?: number };
   /** What the client's log says that it ran on. Stands in for a default, never for a choice. */
   readonly seen?: { readonly model?: string; readonly version?: string };
   /**

@@ -67,7 +67,7 @@ export class Session {
   private async analyseFiles(request: AnalysisRequest, files: FileTree, disk: FileTree): Promise<Analysis> {
     const place = placeOf(request, files, this.host);
     const project = readProjectFile(place.tree, place.cwd, place.root);
-    const { client, assumed } = chooseClient(place, project, request.client);
+    const { client, assumed, candidates } = chooseClient(place, project, request.client, request.editor);
     const { model, version, window, windowAssumed, prices, variables, notes } = chooseModel(
       client,
       place,
@@ -105,6 +105,7 @@ export class Session {
       client: client.id,
       clientLabel: client.label,
       clientAssumed: assumed,
+      clientCandidates: candidates?.map(({ id }) => id),
       clientVersion: version,
       evidence: client.evidence,
       start: relativeSlashed(disk.realPath(request.folder), place.cwd) || undefined,

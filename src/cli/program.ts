@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { oneLine } from '../base/wording';
 import { COUNTER_NAMES } from '../tokens/counter';
+import { parseWindow } from '../tokens/window';
 
 /** A command's module is loaded only when it runs. It gets the arguments and then the options. */
 type Loader = () => Promise<{ run: (...args: never[]) => Promise<void> }>;
@@ -15,6 +16,12 @@ function positive(written: string): number {
 function whole(written: string): number {
   if (!/^\d+$/.test(written)) throw new InvalidArgumentError('It must be a whole number.');
   return positive(written);
+}
+
+function windowSize(written: string): number {
+  const tokens = parseWindow(written);
+  if (!tokens) throw new InvalidArgumentError('It must be a whole number above zero, such as 200000, 128k or 1M.');
+  return tokens;
 }
 
 function wholes(written: string): number[] {
@@ -35,7 +42,7 @@ function withCommonOptions(command: Command): Command {
     .option('--client <id>', 'the agent to count for; with report, "all" compares them')
     .option('--client-version <version>', 'a release of that agent whose behaviour is known')
     .option('--model <id>', 'the model, as a client or the API spells it')
-    .option('--window <tokens>', 'the context window', whole)
+    .option('--window <tokens>', 'the context window, such as 200000, 128k or 1M', windowSize)
     .option('--home <dir>', 'use this as the home folder, caches included')
     .addOption(
       new Option('--scope <scope>', "project leaves out the agent's own cost and your home files").choices([

@@ -20,6 +20,10 @@ export interface Place {
 
 /** What only the editor knows. */
 export interface EditorFacts {
+  /** The editor's own name, such as `Cursor`. */
+  readonly appName?: string;
+  /** The ids of the extensions that the user installed, in lower case. */
+  readonly extensions?: readonly string[];
   /** The folder of the profile's `settings.json` and `mcp.json`. */
   readonly profileFolder?: string;
   /** Tools that extensions registered. */
@@ -70,6 +74,12 @@ export interface Client {
   readonly versions: readonly string[];
   /** Paths, relative to a project folder, that show that the project uses this client. */
   readonly projectMarkers: readonly string[];
+  /** Paths that it reads, but that do not show that the project uses it. */
+  readonly alsoReads?: readonly string[];
+  /** The editor that it is part of, and the ids, in lower case, of the extensions that bring it to one. */
+  readonly editorMarkers?: { readonly appName?: string; readonly extensions?: readonly string[] };
+  /** Set if it runs the models of one maker only. */
+  readonly modelMaker?: ModelMaker;
   /** Where a project declares a server, for weighing one. `entry` is a valid one, if `{command}` is not. */
   readonly serverList?: { readonly file: string; readonly key: string; readonly entry?: object };
   /** The instruction file to create in a project that has none. */
@@ -86,6 +96,8 @@ export interface Client {
   window?(model: Model, place: Place): Configured<number> | undefined;
   scan(scan: Scan): void;
 }
+
+export type ModelMaker = 'anthropic' | 'google' | 'openai';
 
 export type Ability = 'read files' | 'write files' | 'search files' | 'run commands' | 'fetch pages';
 

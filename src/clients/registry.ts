@@ -3,7 +3,7 @@ import { InputError } from '../base/errors';
 import { ancestors } from '../files/paths';
 import type { ProjectFile } from '../project/projectFile';
 import { claudeCode } from './claude-code';
-import type { Client, Place } from './client';
+import type { Client, EditorFacts, Place } from './client';
 import { codex } from './codex';
 import { copilot } from './copilot';
 import { cursor } from './cursor';
@@ -48,12 +48,16 @@ export function hasAgentConfig(place: Place, project: ProjectFile): boolean {
   );
 }
 
-/** The user's choice, then `context-rent.yaml`, the project's files, the home folder's, and at last Claude Code. */
-export function chooseClient(
-  place: Place,
-  project: ProjectFile,
-  chosen?: string,
-): { client: Client; assumed: boolean } {
+interface ClientChoice {
+  readonly client: Client;
+  /** Nothing in the project, the editor or the home folder points to it. */
+  readonly assumed: boolean;
+  /** All that fit as well as the chosen one, which is the first. Absent when it is alone. */
+  readonly candidates?: readonly Client[];
+}
+
+/** The user's choice, then `context-rent.yaml`, and then the evidence. No client is scanned for this. */
+export function chooseClient(place: Place, project: ProjectFile, chosen?: string, editor?: EditorFacts): ClientChoice {
   const all = allClients(project);
   const named = all.find(({ id }) => id === (chosen ?? project.settings.client));
   if (chosen !== undefined && !named) {
@@ -62,9 +66,36 @@ export function chooseClient(
       : '';
     throw new InputError(`unknown client "${chosen}"${cause}; choose from ${all.map(({ id }) => id).join(', ')}`);
   }
-  const client =
-    named ??
-    clientsInUse(place, project)[0] ??
-    CLIENTS.find((candidate) => candidate.homeMarkers(place.host).some((path) => place.tree.kind(path)));
-  return { client: client ?? claudeCode, assumed: !client };
+  const gated = Object.keys(project.settings.ceilings ?? {});
+  const settled = named ?? all.find((client) => !CLIENTS.includes(client) || gated.includes(client.id));
+  if (settled) return { client: settled, assumed: false };
+
+  const inEditor = CLIENTS.filter((client) => isInEditor(client, editor));
+  const inUse = clientsInUse(place, project);
+  if (inUse.length > 0) {
+    const readsOthersFiles = ({ alsoReads = [] }: Client): boolean =>
+      hasMarker(
+        place,
+        alsoReads.filter((path) => !SHARED_MARKERS.includes(path)),
+      );
+    const installed = inEditor.filter((client) => inUse.includes(client) || readsOthersFiles(client));
+    return firstOf(installed.length > 0 ? installed : inUse, false);
+  }
+
+  const shared = SHARED_MARKERS.filter((path) => hasMarker(place, [path]));
+  const readers = CLIENTS.filter(({ alsoReads }) => shared.every((path) => alsoReads?.includes(path)));
+  const installed = readers.filter((client) => inEditor.includes(client));
+  if (installed.length > 0) return firstOf(installed, false);
+  const atHome = readers.filter((client) => client.homeMarkers(place.host).some((path) => place.tree.kind(path)));
+  return atHome.length > 0 ? firstOf(atHome, false) : firstOf(readers, true);
+}
+
+function isInEditor({ editorMarkers = {} }: Client, editor: EditorFacts | undefined): boolean {
+  const { appName, extensions = [] } = editorMarkers;
+  if (appName !== undefined && editor?.appName?.startsWith(appName)) return true;
+  return extensions.some((id) => editor?.extensions?.includes(id));
+}
+
+function firstOf(clients: readonly Client[], assumed: boolean): ClientChoice {
+  return { client: clients[0] ?? claudeCode, assumed, candidates: clients.length > 1 ? clients : undefined };
 }

@@ -1,82 +1,154 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
+import { unique } from '../base/collections';
+import { formatCount } from '../base/wording';
+import { parseWindow } from '../tokens/window';
 import type { ClientColumn } from '../views/comparison';
-import { labelText, registerCommands, type Parts } from './commands';
+import { labelText, notificationText, registerCommands, showFailure, type Parts } from './commands';
 import type { Picks } from './settings';
 
-interface Option extends vscode.QuickPickItem {
+interface Option {
+  readonly label: string;
+  readonly remarks?: readonly (string | false | undefined)[];
+  readonly isCurrent?: boolean;
   readonly picks?: Picks;
 }
 
 const AUTOMATIC: Picks = { client: undefined, clientVersion: undefined, model: undefined, window: undefined };
+const MESSAGE_MS = 15_000;
 
 /** The commands that choose what the figure holds for. */
 export function registerPickers(parts: Parts): vscode.Disposable {
-  return registerCommands(parts, {
+  const commands = registerCommands(parts, {
     switchClient: (client?: unknown) =>
-      typeof client === 'string' ? apply(parts, { ...AUTOMATIC, client }) : switchClient(parts),
-    useClient: ({ summary }: ClientColumn) => apply(parts, { ...AUTOMATIC, client: summary.client }),
+      typeof client === 'string' ? switchTo(parts, { ...AUTOMATIC, client }) : switchClient(parts),
+    useClient: ({ summary }: ClientColumn) => switchTo(parts, { ...AUTOMATIC, client: summary.client }),
     chooseStart: (folder?: unknown) => chooseStart(parts, folder instanceof vscode.Uri ? folder : undefined),
     switchModel: (model?: unknown) =>
-      typeof model === 'string' ? apply(parts, { model, window: undefined }) : switchModel(parts),
+      typeof model === 'string' ? switchTo(parts, { model, window: undefined }) : switchModel(parts),
     setWindow: () => setWindow(parts),
     refresh: () => parts.budget.refresh(),
     showLog: () => parts.log.show(),
   });
+  return vscode.Disposable.from(
+    commands,
+    parts.budget.onDidChange(() => void askForAgent(parts).catch(showFailure)),
+  );
 }
 
-async function apply({ budget, settings }: Parts, picks: Picks | undefined): Promise<void> {
-  if (!picks || !budget.state.folder) return;
-  await settings.pick(budget.state.folder.uri, picks);
+async function apply({ budget, settings }: Parts, picks: Picks, folder = budget.state.folder): Promise<void> {
+  if (!folder) return;
+  await settings.pick(folder.uri, picks);
   await budget.refresh();
 }
 
-async function switchClient(parts: Parts): Promise<void> {
+function currentPicks({ budget, settings }: Parts, folder = budget.state.folder): Picks {
+  return folder ? settings.picks(folder.uri) : {};
+}
+
+/** A picked window belongs to the agent and model that it was picked for, so a switch ends it. */
+async function switchTo(parts: Parts, picks: Picks | undefined, folder = parts.budget.state.folder): Promise<void> {
+  if (!picks) return;
+  const { window } = currentPicks(parts, folder);
+  await apply(parts, picks, folder);
+  if (window === undefined) return;
+  const message = vscode.l10n.t('The window that you picked, {0} tokens, no longer applies.', formatCount(window));
+  vscode.window.setStatusBarMessage(message, MESSAGE_MS);
+}
+
+/** Asks once for each folder, whether or not an answer comes. */
+async function askForAgent(parts: Parts): Promise<void> {
   const { t } = vscode.l10n;
+  const { folder, snapshot } = parts.budget.state;
+  if (!folder || !snapshot?.hasConfig || !snapshot.summary.clientCandidates) return;
+  if (parts.settings.wasAskedForAgent(folder.uri)) return;
+  await parts.settings.noteAskedForAgent(folder.uri);
+  const { client, clientLabel } = snapshot.summary;
+  const keep = t('Keep {0}', clientLabel);
+  const name = notificationText(folder.name);
+  const answer = await vscode.window.showInformationMessage(
+    t('Several agents fit {0}, and Context Rent is counting for {1}. Which do you use?', name, clientLabel),
+    keep,
+    t('Choose Another…'),
+  );
+  if (answer === keep) await apply(parts, { client }, folder);
+  else if (answer) await switchClient(parts, folder);
+}
+
+/** The current option is marked, and comes first. */
+async function choose(title: string, options: readonly Option[]): Promise<Option | undefined> {
+  const items = options
+    .toSorted((a, b) => Number(b.isCurrent ?? false) - Number(a.isCurrent ?? false))
+    .map((option) => ({
+      option,
+      label: labelText(option.label),
+      description: labelText(
+        [option.isCurrent && vscode.l10n.t('current'), ...(option.remarks ?? [])].filter(Boolean).join(' · '),
+      ),
+      iconPath: new vscode.ThemeIcon(option.isCurrent ? 'check' : 'blank'),
+    }));
+  return (await vscode.window.showQuickPick(items, { title }))?.option;
+}
+
+async function switchClient(parts: Parts, folder = parts.budget.state.folder): Promise<void> {
+  const { t } = vscode.l10n;
+  const picked = currentPicks(parts, folder);
   // A pick that no longer exists leaves no analysis to list clients from; taking it back must still work.
   const { clients } = await parts.core.views.choices().catch(() => ({ clients: [] }));
+  const counted = parts.budget.state.snapshot?.summary.client;
   const options = clients
     .toSorted((a, b) => Number(b.inUse) - Number(a.inUse))
     .flatMap(({ id, label, versions, inUse, documented }) =>
-      (versions.length > 0 ? versions : [undefined]).map((version, index): Option => ({
-        label: labelText(label),
-        description: [version, inUse && t('used here'), documented && t('from documentation')]
-          .filter(Boolean)
-          .join(' · '),
-        picks: { ...AUTOMATIC, client: id, clientVersion: index === 0 ? undefined : version },
-      })),
+      (versions.length > 0 ? versions : [undefined]).map((version, index): Option => {
+        const clientVersion = index === 0 ? undefined : version;
+        return {
+          label,
+          remarks: [
+            version,
+            !picked.client && id === counted && index === 0 && t('chosen automatically'),
+            inUse && t('used here'),
+            documented && t('from documentation'),
+          ],
+          isCurrent: id === picked.client && clientVersion === picked.clientVersion,
+          picks: { ...AUTOMATIC, client: id, clientVersion },
+        };
+      }),
     );
-  const automatic = {
+  const automatic: Option = {
     label: t('Automatic'),
-    description: t('from the files in this folder'),
+    remarks: [t('from your settings, this folder and this editor')],
+    isCurrent: !picked.client,
     picks: { ...AUTOMATIC, start: undefined },
   };
-  await apply(
-    parts,
-    (await vscode.window.showQuickPick<Option>([...options, automatic], { title: t('Count for which agent?') }))?.picks,
-  );
+  await switchTo(parts, (await choose(t('Count for which agent?'), [...options, automatic]))?.picks, folder);
 }
 
 async function switchModel(parts: Parts): Promise<void> {
   const { t } = vscode.l10n;
+  const picked = currentPicks(parts).model;
   const { models } = await parts.core.views.choices();
-  const options: Option[] = [
+  const chosen = await choose(t('Count for which model?'), [
     {
       label: t('Automatic'),
-      description: t("from the agent's own settings"),
+      remarks: [!picked && parts.budget.state.snapshot?.summary.model, t("from your settings or the agent's own")],
+      isCurrent: !picked,
       picks: { model: undefined, window: undefined },
     },
     { label: t('Another model…') },
-    ...models.map((model) => ({ label: model, picks: { model, window: undefined } })),
-  ];
-  const chosen = await vscode.window.showQuickPick(options, { title: t('Count for which model?') });
-  if (!chosen || chosen.picks) return apply(parts, chosen?.picks);
+    ...unique(picked ? [picked, ...models] : models).map((model) => ({
+      label: model,
+      isCurrent: model === picked,
+      picks: { model, window: undefined },
+    })),
+  ]);
+  if (!chosen || chosen.picks) return switchTo(parts, chosen?.picks);
   const model = await vscode.window.showInputBox({
     title: t('Model id'),
     prompt: t('As the agent or the API spells it.'),
+    value: picked,
   });
-  if (model) await apply(parts, { model, window: undefined });
+  if (model) await switchTo(parts, { model, window: undefined });
 }
 
 async function chooseStart(parts: Parts, given: vscode.Uri | undefined): Promise<void> {
@@ -94,12 +166,13 @@ async function chooseStart(parts: Parts, given: vscode.Uri | undefined): Promise
 
 async function setWindow(parts: Parts): Promise<void> {
   const { t } = vscode.l10n;
-  const digitsOf = (text: string): string => text.replace(/[,_\s]/g, '');
+  const current = parts.budget.state.snapshot?.summary.window;
   const written = await vscode.window.showInputBox({
-    title: t('Context window'),
-    prompt: t("In tokens. Leave it empty to use the model's."),
-    value: String(parts.budget.state.snapshot?.summary.window ?? ''),
-    validateInput: (text) => (/^([1-9]\d*)?$/.test(digitsOf(text)) ? undefined : t('Enter a whole number.')),
+    title: current ? t('Context window (current: {0} tokens)', formatCount(current)) : t('Context window'),
+    prompt: t("In tokens, such as 128k or 1M. Leave it empty to use your setting or the agent's own window."),
+    value: String(currentPicks(parts).window ?? ''),
+    validateInput: (text) =>
+      !text.trim() || parseWindow(text) ? undefined : t('Enter a whole number, such as 200000, 128k or 1M.'),
   });
-  if (written !== undefined) await apply(parts, { window: Number(digitsOf(written)) || undefined });
+  if (written !== undefined) await apply(parts, { window: parseWindow(written) });
 }

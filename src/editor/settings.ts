@@ -12,6 +12,7 @@ export type Picks = Pick<AnalysisRequest, 'client' | 'clientVersion' | 'model' |
 type SecretName = 'anthropicApiKey' | 'openAiKey';
 
 const PICKS = 'picks.v1';
+const ASKED = 'askedForAgent.v1';
 
 /** Every setting, pick and secret that the extension reads. */
 export class Settings {
@@ -36,12 +37,16 @@ export class Settings {
     return {
       folder: folder.fsPath,
       client: text('client'),
-      model: text('model'),
-      window: positive(config.get('window')),
+      preferred: { model: text('model'), window: positive(config.get('window')) },
       ...this.picks(folder),
       levels: { near: share('warnAt', DEFAULT_LEVELS.near), over: share('errorAt', DEFAULT_LEVELS.over) },
       models: Object.fromEntries(models),
       editor: {
+        appName: vscode.env.appName,
+        // One that comes with the editor says nothing about what this user runs.
+        extensions: vscode.extensions.all
+          .filter(({ packageJSON }) => asObject(packageJSON).isBuiltin !== true)
+          .map(({ id }) => id.toLowerCase()),
         profileFolder: dirname(dirname(this.context.globalStorageUri.fsPath)),
         // Some forks of VS Code have no language-model API.
         tools: (vscode.lm?.tools ?? []).map(({ name, description, inputSchema }) => ({
@@ -100,6 +105,14 @@ export class Settings {
 
   picks(folder: vscode.Uri): Picks {
     return this.context.workspaceState.get<Picks>(`${PICKS}:${folder.toString()}`, {});
+  }
+
+  wasAskedForAgent(folder: vscode.Uri): boolean {
+    return this.context.workspaceState.get(`${ASKED}:${folder.toString()}`, false);
+  }
+
+  async noteAskedForAgent(folder: vscode.Uri): Promise<void> {
+    await this.context.workspaceState.update(`${ASKED}:${folder.toString()}`, true);
   }
 
   /** An `undefined` value takes a pick back. */

@@ -18,6 +18,8 @@ export interface Report {
   readonly clientLabel: string;
   /** Nothing pointed to this client. */
   readonly clientAssumed: boolean;
+  /** The ids of the clients that fit equally well, this one first. Absent when the choice was clear. */
+  readonly clientCandidates?: readonly string[];
   /** The release of the client that the figures hold for. */
   readonly clientVersion?: string;
   readonly evidence: 'observed' | 'documentation';

@@ -23,6 +23,7 @@ export const copilot: Client = {
   projectMarkers: ['copilot-instructions.md', 'instructions', 'skills', 'agents', 'copilot', 'mcp.json'].map(
     (name) => `.github/${name}`,
   ),
+  alsoReads: ['AGENTS.md', '.agents/skills'],
   serverList: { file: '.mcp.json', key: 'mcpServers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.github/skills',

@@ -22,6 +22,8 @@ export const cursor: Client = {
   evidence: 'documentation',
   versions: [],
   projectMarkers: ['.cursor', '.cursorrules'],
+  alsoReads: ['AGENTS.md', '.agents/skills'],
+  editorMarkers: { appName: 'Cursor' },
   serverList: { file: '.cursor/mcp.json', key: 'mcpServers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',

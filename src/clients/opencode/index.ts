@@ -22,6 +22,8 @@ export const openCode: Client = {
   evidence: 'observed',
   versions: Object.keys(table),
   projectMarkers: ['opencode.json', 'opencode.jsonc', '.opencode'],
+  alsoReads: ['AGENTS.md', '.agents/skills'],
+  editorMarkers: { extensions: ['sst-dev.opencode'] },
   serverList: { file: 'opencode.json', key: 'mcp', entry: { type: 'local', command: ['server'] } },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',

@@ -35,6 +35,12 @@ export const vscodeChat: Client = {
   evidence: 'documentation',
   versions: ['0.42'],
   projectMarkers: ['.vscode/mcp.json'],
+  alsoReads: [
+    'AGENTS.md',
+    '.agents/skills',
+    ...['copilot-instructions.md', 'instructions', 'skills', 'agents'].map((name) => `.github/${name}`),
+  ],
+  editorMarkers: { extensions: ['github.copilot-chat'] },
   serverList: { file: '.vscode/mcp.json', key: 'servers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
