@@ -55,8 +55,8 @@ export function isLocal(endpoint: Endpoint): boolean {
 
 /** As the user or the client's configuration spells it, less what only a client understands. */
 export function modelIdOf({ request, client, place, summary }: Analysis, { kind, baseUrl }: Endpoint): string {
-  const configured = request.model ?? client.model(place, summary.clientVersion).value;
-  const written = normaliseModelId(configured) === summary.model ? configured : summary.model;
+  const spellings = [request.model, request.preferred?.model, client.model(place, summary.clientVersion).value];
+  const written = spellings.find((id) => id && normaliseModelId(id) === summary.model) ?? summary.model;
   if (kind === 'openai') return written;
   const id = written.replace(/\[1m\]$/i, '');
   const isAlias = /^[a-z]+$/i.test(id);

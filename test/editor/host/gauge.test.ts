@@ -19,13 +19,15 @@ function turn(id: string, tokens: number): string {
 
 describe('the conversation gauge', () => {
   it('follows the log, learns the model from it, and stops when logs are turned off', async () => {
-    const { gauge, budget } = await internals();
+    const { gauge, budget, clients } = await internals();
     const model = () => budget.state.snapshot?.summary.model;
     await budget.refresh();
     try {
       write(LOG, turn('a', 30_000));
       await until('the gauge', () => /15% · 30k/.test(gauge.item.text));
       await until('the logged model', () => model() === 'claude-sonnet-4-5');
+      const listed = (await clients.getChildren()).flatMap((node) => ('summary' in node ? [node.summary] : []));
+      assert.match(listed.find(({ client }) => client === 'gemini')!.model, /^gemini/);
       fs.appendFileSync(pathOf(LOG), turn('b', 72_000));
       await until(
         'the warning',
