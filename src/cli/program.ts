@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { oneLine } from '../base/wording';
 import { COUNTER_NAMES } from '../tokens/counter';
+import { HELP } from './help';
 
 /** A command's module is loaded only when it runs. It gets the arguments and then the options. */
 type Loader = () => Promise<{ run: (...args: never[]) => Promise<void> }>;
@@ -29,28 +30,36 @@ function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function withCommonOptions(command: Command): Command {
+function commonOptions(): Option[] {
+  return [
+    new Option('--client <id>', 'the agent to count for, such as claude-code or codex'),
+    new Option('--client-version <version>', 'a release of that agent whose behaviour is known'),
+    new Option('--model <id>', 'the model, as the agent or the API spells it'),
+    new Option('--window <tokens>', 'the size of the context window').argParser(whole),
+    new Option('--home <dir>', 'use this as the home folder, caches included'),
+    new Option('--scope <scope>', "project leaves out the agent's own cost and your home files").choices([
+      'all',
+      'project',
+    ]),
+    new Option('--counter <name>', 'how tokens are counted; api sends your files to Anthropic').choices(COUNTER_NAMES),
+    new Option('--vocabulary <dir>', 'a folder with the vocabulary files, for exact counts'),
+    new Option('--measure', 'start and contact the configured MCP servers in this run'),
+    new Option('--timeout <seconds>', 'how long a server may take').argParser(positive),
+    new Option('--warn-at <percent>', 'the share of the window that is near the limit (35)').argParser(positive),
+    new Option('--error-at <percent>', 'the share of the window that is over the limit (40)').argParser(positive),
+    new Option('--json', 'print one JSON document'),
+  ];
+}
+
+/** Every command accepts all the common options, so that a script can pass one set to each. Help lists those it uses. */
+function withHelp(command: Command): Command {
+  const { uses, example } = HELP[command.name() as keyof typeof HELP];
+  const listed = ['home', 'json', ...uses];
+  for (const option of commonOptions())
+    command.addOption(option.helpGroup('Common options:').hideHelp(!listed.includes(option.name())));
   return command
-    .optionsGroup('Common options:')
-    .option('--client <id>', 'the agent to count for; with report, "all" compares them')
-    .option('--client-version <version>', 'a release of that agent whose behaviour is known')
-    .option('--model <id>', 'the model, as a client or the API spells it')
-    .option('--window <tokens>', 'the context window', whole)
-    .option('--home <dir>', 'use this as the home folder, caches included')
-    .addOption(
-      new Option('--scope <scope>', "project leaves out the agent's own cost and your home files").choices([
-        'all',
-        'project',
-      ]),
-    )
-    .addOption(new Option('--counter <name>', 'api sends your files to Anthropic').choices(COUNTER_NAMES))
-    .option('--vocabulary <dir>', 'a folder with the vocabulary files')
-    .option('--measure', 'start and contact the configured MCP servers in this run')
-    .option('--timeout <seconds>', 'how long a server may take', positive)
-    .option('--warn-at <percent>', 'the share of the window that is near the limit (35)', positive)
-    .option('--error-at <percent>', 'the share of the window that is over the limit (40)', positive)
-    .option('--json', 'print one JSON document')
-    .optionsGroup('Options:');
+    .optionsGroup('Options:')
+    .addHelpText('after', `\nExample:\n  context-rent ${command.name()} ${example}`.trimEnd());
 }
 
 export function createProgram(): Command {
@@ -62,11 +71,15 @@ export function createProgram(): Command {
       outputError: (text, write) => write(`context-rent: ${oneLine(text.trim()).replace(/^error: /, '')}\n`),
     });
   const add = (usage: string, description: string, load: Loader): Command =>
-    withCommonOptions(program.command(usage))
+    withHelp(program.command(usage))
       .description(description)
       .action(async (...args: unknown[]) => (await load()).run(...(args as never[])));
 
-  add('report [dir]', 'the fixed cost of each item', () => import('./commands/report'))
+  add(
+    'report [dir]',
+    'what each item costs on every turn; "--client all" compares the agents',
+    () => import('./commands/report'),
+  )
     .option('--text', 'with --json, include the text that each item sends')
     .option('--all', 'list every item, heading and tool');
   add('lint [dir]', 'check descriptions and agent files; fails on an error', () => import('./commands/lint'))
@@ -86,7 +99,7 @@ export function createProgram(): Command {
         'answers',
       ),
     )
-    .option('--answers <file>', "store the verdicts in that agent's reply");
+    .option('--answers <file>', "store that agent's reply as the second opinion");
   add(
     'diff <rev> [dir]',
     'the change since a git revision, or since "baseline"',
@@ -101,35 +114,49 @@ export function createProgram(): Command {
     .option('--server <name>', 'limit this MCP server alone');
   add('check [dir]', 'fail above a ceiling or the limit', () => import('./commands/check')).option(
     '--base <rev>',
-    'name what grew since this commit, and fail a raise without a new reason',
+    'name what grew since this commit, and fail a ceiling that was raised without a new reason',
   );
-  add('snapshot [dir]', "write the project's MCP catalogs to a file to commit", () => import('./commands/snapshot'));
+  add(
+    'snapshot [dir]',
+    "save the tool lists of the project's MCP servers in a file to commit",
+    () => import('./commands/snapshot'),
+  );
   add(
     'usage [dir]',
-    "the running conversation, uses and heavy results, from the agent's logs",
+    "from the agent's logs: the conversation's size, what gets used, and large tool results",
     () => import('./commands/usage'),
   );
   add('count [files...]', 'count the tokens of files', () => import('./commands/count')).option(
     '--requests <file>',
     'count API requests, one {id, model, request} a line',
   );
-  add('plan [dir]', 'ranked steps that cut the fixed cost', () => import('./commands/plan'))
+  add(
+    'plan [dir]',
+    'steps that lower the cost of every turn, the largest saving first',
+    () => import('./commands/plan'),
+  )
     .option('--apply <ids...>', 'write these steps, or "all"')
     .option('--no-logs', "do not read the agent's logs for what is never used");
-  add('cases [dir]', 'scaffold eval cases, or check their coverage for free', () => import('./commands/cases'))
+  add(
+    'cases [dir]',
+    'start a file of test questions for eval, or check what it covers; this is free',
+    () => import('./commands/cases'),
+  )
     .option('--out <file>', 'the file to write (cases.yaml)')
-    .addOption(new Option('--check <file>', 'list lost cases, and tools that no case expects').conflicts('out'));
+    .addOption(
+      new Option('--check <file>', 'list cases whose tool is gone, and tools that no case expects').conflicts('out'),
+    );
   add('eval [dir]', 'ask a model which tool it picks; this is paid for', () => import('./commands/eval'))
     .requiredOption('--cases <file>', 'a YAML or JSON list of {query, expected, tools?}')
     .option('--openai-url <url>', 'use this OpenAI-compatible endpoint instead of Anthropic')
     .option('--base <rev>', 'compare with a git revision, or with "baseline"')
     .addOption(new Option('--plan <ids...>', 'compare with these steps applied, or "all"').conflicts('base'))
     .addOption(
-      new Option('--sizes <list>', 'accuracy at these catalog sizes, such as 5,10,20')
+      new Option('--sizes <list>', 'accuracy with this many tools on offer, such as 5,10,20')
         .argParser(wholes)
         .conflicts(['base', 'plan']),
     )
-    .option('--seed <number>', 'draws the catalogs for --sizes (1)', wholeOrZero)
+    .option('--seed <number>', 'chooses the tools for --sizes (1)', wholeOrZero)
     .option('--concurrency <number>', 'requests at a time (4)', whole)
     .option('--fresh', 'ask again, ignoring cached answers');
   add(
@@ -140,13 +167,17 @@ export function createProgram(): Command {
     .option('--catalog <file>', 'weigh a saved tools/list result instead')
     .option('--name <name>', 'the name that it would have')
     .option('--dir <dir>', 'the workspace, if not this folder');
-  add('review [dir]', 'five verdicts on a cut; fails unless all pass', () => import('./commands/review'))
+  add(
+    'review [dir]',
+    'check that a slimmer setup costs less and works as well; fails unless all five checks pass',
+    () => import('./commands/review'),
+  )
     .option('--base <rev>', 'compare with this revision, not the pinned baseline')
     .option('--target <percent>', 'the reduction to reach (50)', positive)
-    .option('--cases <file>', 'the selection cases, if not cases.yaml');
+    .option('--cases <file>', 'the test questions of eval, if not cases.yaml');
   add(
     'import <server> <file> [dir]',
-    "take a server's catalog from a saved tools/list result",
+    "take a server's list of tools from a saved tools/list result",
     () => import('./commands/import'),
   );
   add(
@@ -154,11 +185,15 @@ export function createProgram(): Command {
     'count exactly, offline: download the Claude vocabulary',
     () => import('./commands/vocabulary'),
   ).option('--from <url>', 'a mirror of the two files');
-  add('sweep [dir]', 'quality against irrelevant context, run by promptfoo', () => import('./commands/sweep'))
+  add(
+    'sweep [dir]',
+    'test how answers suffer as irrelevant text is added; promptfoo runs it',
+    () => import('./commands/sweep'),
+  )
     .option('--task <file>', 'write a promptfoo configuration for these questions')
     .option('--out <dir>', 'the folder to write it to')
-    .option('--seed <number>', 'chooses the filler (1)')
-    .option('--lengths <tokens>', 'amounts of filler (0,8000,32000)')
+    .option('--seed <number>', 'chooses the irrelevant text (1)')
+    .option('--lengths <tokens>', 'amounts of irrelevant text (0,8000,32000)')
     .option('--openai-url <url>', 'an OpenAI-compatible API, instead of Anthropic')
     .addOption(new Option('--results <file>', "store promptfoo's JSON output").conflicts('task'))
     .addOption(new Option('--compare', 'print the curves before and after').conflicts(['task', 'results']))

@@ -22,7 +22,7 @@ export interface OpinionOptions extends CommonOptions {
   readonly answers?: string;
 }
 
-const NOTHING_TO_ASK = 'there is nothing to ask: no description lacks a verdict';
+const NOTHING_TO_ASK = 'there is nothing to ask: every description has a second opinion';
 
 /** Does what `--ask`, `--questions` or `--answers` says, and gives the notes to print after the findings. */
 export async function secondOpinion(
@@ -42,7 +42,8 @@ export async function secondOpinion(
     return notesOf(storeReply(analysis, parts, text, path));
   }
   if (questions !== undefined) {
-    const text = open.length > 0 ? questionsText(open) : 'There are no questions: no description lacks a verdict.\n';
+    const text =
+      open.length > 0 ? questionsText(open) : 'There are no questions: every description has a second opinion.\n';
     writeAtomically(resolve(questions), text);
     if (open.length === 0) return [NOTHING_TO_ASK];
     return [

@@ -78,9 +78,11 @@ async function secondOpinion(parts: Parts): Promise<void> {
   await budget.current();
   const open = await core.opinions.open();
   if (open === 0)
-    return void vscode.window.showInformationMessage(t('There is nothing to ask: no description lacks a verdict.'));
+    return void vscode.window.showInformationMessage(
+      t('There is nothing to ask: every description has a second opinion.'),
+    );
   const sent = t(
-    'The names, descriptions and parameters of your tools, skills and subagents are sent, for verdicts on {0}.',
+    'The names, descriptions and parameters of your tools, skills and subagents are sent, for a second opinion on {0}.',
     plural(open, 'description'),
   );
   const way = await chooseWay(parts, t('Get a second opinion'), sent);
@@ -107,9 +109,9 @@ async function showStored({ budget }: Parts, stored: readonly Stored[]): Promise
   await budget.refresh();
   const total = (key: 'items' | 'rivals'): number => stored.reduce((count, each) => count + each[key], 0);
   const summary = vscode.l10n.t(
-    'Verdicts on {0} and {1} are in .context-rent/opinions.json. Commit it to share them.',
+    'The second opinion on {0} and {1} is in .context-rent/opinions.json. Commit it to share it.',
     plural(total('items'), 'description'),
-    plural(total('rivals'), 'rival pair'),
+    plural(total('rivals'), 'confusable pair'),
   );
   const notes = stored.flatMap(({ notes }) => notes.map((note) => `${note}.`));
   void vscode.window.showInformationMessage(notificationText([summary, ...notes].join(' ')));

@@ -30,7 +30,7 @@ const ceiling = v.strictObject({
 /** Nothing here can start a program, or name an address or a key. */
 export const projectFileSchema = v.strictObject({
   version: v.nullish(v.union([v.literal(1), v.literal('1')], 'this release reads version 1 only')),
-  client: described(text, 'The client to count for: a built-in one, or a name under "agents".'),
+  client: described(text, 'The agent to count for: a built-in one, or a name under "agents".'),
   agents: described(v.record(text, agent), 'Agents that you build yourself.'),
   sources: described(paths, 'Code that defines tools. An open file is linted without being listed.'),
   models: described(
@@ -40,7 +40,7 @@ export const projectFileSchema = v.strictObject({
     ),
     'Windows, and prices in US dollars per million tokens, by model id.',
   ),
-  ceilings: described(v.record(text, ceiling), 'Limits on the project\'s own items, by client or by "server:NAME".'),
+  ceilings: described(v.record(text, ceiling), 'Limits on the project\'s own items, by agent or by "server:NAME".'),
   unmeasured: described(v.array(v.strictObject({ server: text, reason: text })), 'Servers that "check" may pass over.'),
   upfront: described(
     v.array(v.strictObject({ item: text, reason: text })),

@@ -1,8 +1,22 @@
 import { groupBy, unique } from '../base/collections';
 import { groupOf, GROUPS, type Group, type Item, type ItemKind, type ScannedItem } from './item';
 import type { Counter } from '../tokens/counter';
-import { flattenParts, partsOf } from './parts';
+import { flattenParts, OPENING, partsOf } from './parts';
 import { totalOf } from './totals';
+
+/** A group as `diff --json` and `check --json` name it. */
+type GroupKey = Exclude<Group, "Agent's own"> | 'Client';
+
+function groupKey(group: Group): GroupKey {
+  return group === "Agent's own" ? 'Client' : group;
+}
+
+export function groupLabel(key: GroupKey): Group {
+  return key === 'Client' ? "Agent's own" : key;
+}
+
+/** A committed baseline may hold `OPENING` under this name. */
+const FORMER_OPENING = 'Wrapper and opening text';
 
 export interface HeadingWeight {
   /** With the headings above it: "Testing > Fixtures". */
@@ -40,7 +54,7 @@ export interface HeadingChange extends Change {
 
 export interface ItemChange extends HeadingChange {
   readonly id: string;
-  readonly group: Group;
+  readonly group: GroupKey;
   readonly headings: readonly HeadingChange[];
 }
 
@@ -51,7 +65,7 @@ export interface Difference extends Change {
   readonly change: number;
   /** Whether every item of that side was measured. */
   readonly complete: { readonly before: boolean; readonly after: boolean };
-  readonly groups: readonly (Change & { readonly group: Group })[];
+  readonly groups: readonly (Change & { readonly group: GroupKey })[];
   readonly items: readonly ItemChange[];
 }
 
@@ -78,7 +92,7 @@ export function differenceOf(before: Weights, after: Weights): Difference {
   const items = paired(before.items, after.items, ({ id }) => id).map(({ latest, earlier, later }) => ({
     id: latest.id,
     name: latest.name,
-    group: groupOf(latest),
+    group: groupKey(groupOf(latest)),
     ...changeOf(earlier, later),
     headings: paired(headingsOf(earlier), headingsOf(later), ({ name }) => name)
       .map((heading) => ({ name: heading.latest.name, ...changeOf(heading.earlier, heading.later) }))
@@ -94,7 +108,7 @@ export function differenceOf(before: Weights, after: Weights): Difference {
     percent: percentOf(earlier, later),
     complete: { before: before.items.every(isMeasured), after: after.items.every(isMeasured) },
     groups: GROUPS.filter((group) => [before, after].some((side) => inGroup(side, group).length > 0)).map((group) => ({
-      group,
+      group: groupKey(group),
       ...changeOf(inGroup(before, group), inGroup(after, group)),
     })),
     items: items.sort(byLargestChange),
@@ -124,7 +138,9 @@ function paired<T>(
 }
 
 function headingsOf(items: readonly ItemWeight[]): HeadingWeight[] {
-  return items.flatMap(({ headings = [] }) => headings);
+  return items
+    .flatMap(({ headings = [] }) => headings)
+    .map((heading) => (heading.name === FORMER_OPENING ? { ...heading, name: OPENING } : heading));
 }
 
 function isMeasured({ tokens }: Counted): boolean {

@@ -105,7 +105,7 @@ function sentText({ text, tool, load }: ScannedItem): string {
 }
 
 export const GROUPS = [
-  'Client',
+  "Agent's own",
   'Instructions',
   'Skills',
   'Commands',
@@ -116,9 +116,9 @@ export const GROUPS = [
 export type Group = (typeof GROUPS)[number];
 
 const GROUP_OF_KIND: Readonly<Record<ItemKind, Group>> = {
-  'built-in': 'Client',
-  preamble: 'Client',
-  wrapper: 'Client',
+  'built-in': "Agent's own",
+  preamble: "Agent's own",
+  wrapper: "Agent's own",
   instruction: 'Instructions',
   rule: 'Instructions',
   import: 'Instructions',

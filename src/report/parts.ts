@@ -15,6 +15,9 @@ export interface Part {
   readonly parts: readonly Part[];
 }
 
+/** What a file costs apart from its sections. The label is what the agent writes around it, such as its path. */
+export const OPENING = 'File label and text before the first heading';
+
 /** A tool's prose against its structure, or a file's headings. */
 export function partsOf(item: ScannedItem, counter: Counter): Part[] {
   if (item.tool)
@@ -60,7 +63,7 @@ function headingParts(file: TextFile, text: string, tokens: number, counter: Cou
   };
   const parts = partsUntil(text.length);
   const rest = tokens - totalOf(parts);
-  if (rest > 0) return [...parts, { name: 'Wrapper and opening text', tokens: rest, parts: [] }];
+  if (rest > 0) return [...parts, { name: OPENING, tokens: rest, parts: [] }];
   // Rounding can leave the headings a little above the whole.
   const heaviest = parts.reduce((a, b) => (b.tokens > a.tokens ? b : a));
   return parts.map((part) => (part === heaviest ? { ...part, tokens: part.tokens + rest } : part));

@@ -14,7 +14,7 @@ const REGISTRY = {
   'schema-mismatch': ['warning', 'A description states a default or a limit that the schema contradicts.'],
   'unbounded-results': ['info', 'A list or search tool has no limit and no paging.'],
   'undocumented-output': ['hint', 'Fields of an output schema have no explanation.'],
-  'duplicates-built-in': ['info', "A tool repeats what the client's built-in tools do."],
+  'duplicates-built-in': ['info', "A tool repeats what the agent's built-in tools do."],
   'tool-family': ['info', 'Near-identical tools could be one tool with a parameter.'],
   'too-many-tools': ['info', 'More tools are in context than models tend to choose well among.'],
   'cut-off': ['warning', 'The agent stops reading a file or description at a limit.'],

@@ -1,7 +1,7 @@
 import type { Changes } from '../features/changes/changes';
 import { sum } from '../base/collections';
 import { escapeMarkdown, formatCount, formatSigned, plural } from '../base/wording';
-import { hasChanged, type Change } from '../report/difference';
+import { groupLabel, hasChanged, type Change } from '../report/difference';
 import { formatTokens } from './figures';
 
 /** A line of the before-and-after table: the total or a group, an item, or a heading. */
@@ -61,7 +61,7 @@ export function changeRows({ difference, summary }: Changes): ChangeRow[] {
         ...rest(2, 'heading', headings.slice(MOST_HEADINGS)),
       ];
     });
-    return [row(0, group.group, group), ...shown, ...rest(1, 'item', items.slice(MOST_ITEMS))];
+    return [row(0, groupLabel(group.group), group), ...shown, ...rest(1, 'item', items.slice(MOST_ITEMS))];
   });
   const total = row(0, 'Total', difference);
   const complete = [difference.complete.before, difference.complete.after];

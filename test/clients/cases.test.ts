@@ -109,7 +109,7 @@ describe('counts', () => {
       [
         ['A', 3],
         ['A/B', 7],
-        ['Wrapper and opening text', undefined],
+        ['File label and text before the first heading', undefined],
       ],
     );
   });

@@ -15,7 +15,7 @@ function withTools(count: number, entry = {}, files: Files = {}) {
   return scratch.write({ '.mcp.json': { mcpServers: { shop: { ...server(scratch.path('tools.json')), ...entry } } } });
 }
 
-describe('GitHub Copilot', () => {
+describe('Copilot CLI', () => {
   describe('instructions', () => {
     it('counts linked files and linked skills once', async () => {
       const report = await scan({

@@ -8,7 +8,7 @@ const loads = (report: { items: readonly { name: string; load: string; kind: str
     report.items.filter((item) => item.kind === kind).map(({ name, load }) => [name.split('/').at(-1), load]),
   );
 
-describe('VS Code chat', () => {
+describe('Copilot in VS Code', () => {
   const client = 'vscode-chat';
 
   it('reads names in any case, sends equal texts once, and only indexes a rule without a pattern', async () => {

@@ -21,11 +21,11 @@ describe('the page', () => {
 
   it('gives each item an area in proportion to its tokens', () => {
     const tiles = renderPage(data, { nonce: 'n' }).matchAll(
-      /<g [^>]*data-item="(\d+)"[^]*?<rect width="(.*?)" height="(.*?)"/g,
+      /<g [^>]*data-item="(\d+)"[^]*?<svg [^>]*width="(.*?)%"\s+height="(.*?)"/g,
     );
     const errors = [...tiles].map(([, index, width, height]) =>
       Math.abs(
-        (Number(width) * Number(height)) / (960 * 400) - data.items[Number(index)]!.tokens! / data.summary.total,
+        (Number(width) * Number(height)) / (100 * 400) - data.items[Number(index)]!.tokens! / data.summary.total,
       ),
     );
     assert.equal(errors.length, 2);
@@ -76,7 +76,7 @@ describe('a line chart', () => {
     });
     assert.deepEqual(
       [...markup.matchAll(/points="(.*?)"/g)].map(([, points]) => points),
-      ['56.0,236.0 930.0,132.0', '493.0,184.0'],
+      ['0.00,236.00 100.00,132.00', '50.00,184.00'],
     );
     assert.match(markup, /class="limit"[^>]*y1="28" y2="28"/);
     assert.doesNotMatch(markup, /<img/);

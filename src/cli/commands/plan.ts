@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { usageOf } from '../../features/usage/index';
 import { formatCount, formatShare } from '../../base/wording';
-import { differenceOf, weightsOf } from '../../report/difference';
+import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
 import { writeChanges } from '../../files/write';
 import { planOf, stepsById, trySteps, type Step } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
@@ -62,7 +62,10 @@ export async function run(given: string | undefined, options: Options): Promise<
     weightsOf(analysis.items, setup.context.counter),
     weightsOf(after.items, setup.context.counter),
   );
-  const totals = [...groups, { group: 'Total', before: plan.before, after: after.summary.total }];
+  const totals = [
+    ...groups.map((row) => ({ ...row, group: groupLabel(row.group) })),
+    { group: 'Total', before: plan.before, after: after.summary.total },
+  ];
   printLines([
     ...steps.flatMap((step) => stepLines(step)),
     '',

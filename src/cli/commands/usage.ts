@@ -43,7 +43,7 @@ function itemLines({ items, conversations }: Usage): string[] {
       item.tokensPerUse === undefined ? '' : formatCount(item.tokensPerUse),
       item.uses === 0 ? (useLine(item) ?? '') : '',
     ]);
-  return firstRows(['Item', 'Uses', 'Rent per use', ''], rows, 'lrr');
+  return firstRows(['Item', 'Uses', 'Tokens paid per use', ''], rows, 'lrr');
 }
 
 function resultLines({ results }: Usage): string[] {

@@ -155,7 +155,12 @@ class Loader {
 
   finish(): void {
     for (const { file, reason, kind } of this.skipped.values()) addUnsentFile(this.scan, file, 'never', reason, kind);
-    this.scan.addWrapper('Instructions header', this.scan.size(HEADER), this.sent);
+    this.scan.addWrapper(
+      'Instructions header',
+      this.scan.size(HEADER),
+      this.sent,
+      'The words with which the agent introduces your instruction files.',
+    );
   }
 
   private refusal(file: TextFile, real: string, { personal, hops, kind }: Reach): string | undefined {

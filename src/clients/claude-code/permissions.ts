@@ -39,6 +39,7 @@ function addDenyRules(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
     load: 'always',
     tokens: header + scan.count(text),
     text,
+    reason: 'The agent tells the model what your permission settings forbid.',
     source: settings.sourceOf('permissions', 'deny'),
   });
 }

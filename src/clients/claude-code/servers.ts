@@ -62,6 +62,7 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
     'Server instructions header',
     scan.size(INSTRUCTIONS_HEADER),
     itemsWith(({ item }) => item.text),
+    'The heading that the agent puts above the instructions of your MCP servers.',
   );
   const resourceTools = whyOff
     ? builtIn.tokensOf('resourcesInFull') - builtIn.tokensOf('noToolSearch')
@@ -70,6 +71,7 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
     'Resource tools',
     resourceTools,
     itemsWith(({ catalog }) => catalog?.hasResources),
+    'Tools for listing and reading MCP resources, which the agent adds when a server offers any.',
   );
   if (added.length > 0 || whyOff)
     scan.notes.push(

@@ -30,7 +30,12 @@ export function scanInstructions(scan: Scan, config: Config): void {
   for (const { folder, files } of folders) addPassedOver(scan, config, folder, files);
   const path = sent.length > 0 ? scan.count(` for ${scan.context.sentPath(scan.context.cwd)}`) : 0;
   const separator = global.length > 0 && sent.length > 0 ? scan.size(SEPARATOR) : 0;
-  scan.addWrapper('Instructions header', scan.size(HEADING) + path + separator, [...global, ...sent]);
+  scan.addWrapper(
+    'Instructions header',
+    scan.size(HEADING) + path + separator,
+    [...global, ...sent],
+    'The words with which the agent introduces your instruction files.',
+  );
   reportRepeats(scan, [...global, ...sent]);
 }
 

@@ -71,7 +71,12 @@ export function scanRoles(scan: Scan, config: Config, builtIn: BuiltIn): void {
   if (!isListed || items.length === 0) return;
   const withSample = builtIn.tokensOf('role:sample');
   const replaced = [...winners.keys()].map((name) => scan.size(OWN_ROLES.get(name) ?? NOTHING));
-  scan.addWrapper("Codex's own roles", withSample - costOf(scan, SAMPLE) - sum(replaced), items);
+  scan.addWrapper(
+    "Codex's own roles",
+    withSample - costOf(scan, SAMPLE) - sum(replaced),
+    items,
+    'The subagents that come with Codex, which it lists once you define one of your own.',
+  );
 }
 
 function costOf(scan: Scan, entry: string): number {

@@ -89,6 +89,7 @@ function scanServer(scan: Scan, config: Config, entry: ServerEntry, defers: bool
       load: 'always',
       tokens: counter.tool(header),
       tool: header,
+      reason: 'The name and description under which the agent groups the tools of this server.',
     });
   return added;
 }

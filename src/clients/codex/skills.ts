@@ -147,7 +147,12 @@ function addRootTable(scan: Scan, roots: readonly string[], listed: readonly Sca
   for (const [scope, folders] of groupBy(roots, (root) => scan.scopeOf(root))) {
     const rows = folders.map((root, index) => `- \`r${index}\` = \`${toSlashes(scan.context.sentPath(root))}\`\n`);
     const members = listed.filter((item) => item.scope === scope);
-    scan.addWrapper('Skill folders', scan.count(rows.join('')), members);
+    scan.addWrapper(
+      'Skill folders',
+      scan.count(rows.join('')),
+      members,
+      'The list of the folders that hold your skills, which the agent sends with them.',
+    );
   }
 }
 

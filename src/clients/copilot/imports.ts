@@ -42,7 +42,14 @@ export function addImports(scan: Scan, top: TextFile, boundary: string): Import[
       if (seen.has(real)) {
         const tokens = scan.count(`${opening} skipped="already-loaded" />`);
         const name = `Repeated import of ${scan.nameOf(path)}`;
-        scan.add({ kind: 'wrapper', name, load: 'always', tokens, source: locate(importer, span) });
+        scan.add({
+          kind: 'wrapper',
+          name,
+          load: 'always',
+          tokens,
+          source: locate(importer, span),
+          reason: 'The note that the agent sends in place of a file that it has already imported.',
+        });
         continue;
       }
       seen.add(real);

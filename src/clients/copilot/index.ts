@@ -17,7 +17,7 @@ const ASSUMED_MODEL = 'claude-sonnet-4-6';
 
 export const copilot: Client = {
   id: 'copilot',
-  label: 'GitHub Copilot',
+  label: 'Copilot CLI',
   evidence: 'observed',
   versions: Object.keys(table),
   projectMarkers: ['copilot-instructions.md', 'instructions', 'skills', 'agents', 'copilot', 'mcp.json'].map(
@@ -47,7 +47,7 @@ export const copilot: Client = {
     scanSubagents(scan, settings);
     scanServers(scan, settings, builtIn);
     scanExtras(scan, settings);
-    builtIn.addItem();
+    builtIn.addItem('GitHub Copilot');
     scan.notes.push(`${scan.clientLabel} was measured offline. Signed in, it adds web tools and GitHub's MCP server.`);
   },
 };

@@ -123,5 +123,10 @@ function addFolderTable(scan: Scan, builtIn: BuiltIn, files: readonly TextFile[]
       source: locate(file),
     });
   });
-  scan.addWrapper('Folder table header', builtIn.tokensOf('folderTable'), rows);
+  scan.addWrapper(
+    'Folder table header',
+    builtIn.tokensOf('folderTable'),
+    rows,
+    'The words with which the agent introduces its list of instruction files in subfolders.',
+  );
 }

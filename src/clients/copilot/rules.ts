@@ -40,7 +40,12 @@ export function scanRules(scan: Scan, builtIn: BuiltIn, { home, project, extra }
       ? (addRule(scan, file, shown) ?? [])
       : [];
   });
-  scan.addWrapper('Rule table header', builtIn.tokensOf('ruleTable'), rows);
+  scan.addWrapper(
+    'Rule table header',
+    builtIn.tokensOf('ruleTable'),
+    rows,
+    'The words with which the agent introduces its list of rules that apply to some files only.',
+  );
 }
 
 /** Gives the item if the rule is a row of the table. */

@@ -32,7 +32,12 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn): v
   });
   for (const entry of shadowed) addInactiveServer(scan, entry, 'Shadowed by a nearer server of the same name.');
   const { text, tools } = builtIn.variant('deferred');
-  scan.addWrapper('Tool search', text + (tools.tool_search_tool ?? tools.tool_search ?? 0), deferring);
+  scan.addWrapper(
+    'Tool search',
+    text + (tools.tool_search_tool ?? tools.tool_search ?? 0),
+    deferring,
+    'The tool with which the model finds MCP tools that are not sent up front, and its directions.',
+  );
   if (canDefer) addLever(scan, settings, servers);
   if (servers.length === 0) return;
   scan.notes.push(
@@ -111,7 +116,16 @@ function toolSwitch({ document, keys }: Server, names: readonly string[], name: 
 function addNamespace(scan: Scan, { name, source }: Server): void {
   const tool = { name: sanitised(name), description: `MCP server "${name}".`, inputSchema: {} };
   const tokens = scan.context.counter.tool(tool);
-  scan.add({ kind: 'wrapper', name: `Namespace of ${name}`, server: name, load: 'always', tokens, tool, source });
+  scan.add({
+    kind: 'wrapper',
+    name: `Namespace of ${name}`,
+    server: name,
+    load: 'always',
+    tokens,
+    tool,
+    source,
+    reason: 'The name and description under which the agent groups the tools of this server.',
+  });
 }
 
 function addLever(scan: Scan, settings: Settings, servers: readonly Server[]): void {

@@ -50,7 +50,12 @@ export function scanSubagents(scan: Scan, settings: Settings): void {
   );
   const listed = agents.kept.flatMap((agent) => addSubagent(scan, settings, agent) ?? []);
   agents.addShadowed();
-  scan.addWrapper('Subagent list header', scan.size(HEADER), listed);
+  scan.addWrapper(
+    'Subagent list header',
+    scan.size(HEADER),
+    listed,
+    'The words with which the agent introduces its list of your subagents.',
+  );
 }
 
 function isAccepted(scan: Scan, agent: Listed): boolean {

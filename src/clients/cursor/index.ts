@@ -32,7 +32,11 @@ export const cursor: Client = {
     scanInstructions(scan);
     scanListings(scan);
     scanServers(scan);
-    addUnknowable(scan, 'Cursor prompt and tools', 'Cursor does not publish their size. Its context ring shows them.');
+    addUnknowable(
+      scan,
+      'Cursor prompt and tools',
+      'Cursor does not publish the size of the instructions and tools that come with it. The context ring in its chat shows them.',
+    );
     addUnknowable(scan, 'User and team rules', "they are kept in Cursor's settings and dashboard, not in files.");
     addPreamble(scan);
     scan.canRead = (path): boolean => !isInIgnoreFiles(scan.context.tree, scan.context.cwd, ['.cursorignore'], path);

@@ -35,7 +35,7 @@ export function addFolderTree(scan: Scan, settings: Settings): void {
     tokens += WRAPPER.tree + (lines.some((line) => line.endsWith(MORE)) ? WRAPPER.treeLegend : 0);
     tokens += scan.count(`  - ${sentPath(folder)}\n${sentPath(folder)}${sep}\n${lines.join('\n')}`);
   }
-  const reason = `The names of up to ${MAX_ENTRIES} files and folders.`;
+  const reason = `A listing of up to ${MAX_ENTRIES} of your files and folders, which the agent puts in the first message.`;
   scan.add({ ...item, load: 'always', tokens, reason });
   scan.levers.push({
     id: 'folder-tree',

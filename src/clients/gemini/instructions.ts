@@ -48,11 +48,36 @@ export function scanInstructions(
   const memory = addAll(memoryFiles(scan, filesIn), { kind: 'memory', tidy: inSystemPrompt });
 
   // With a memory, plain tags take the place of the long header.
-  scan.addWrapper('Header of the personal instructions', memory.length > 0 ? WRAPPER.section : WRAPPER.personal, user);
-  scan.addWrapper('Memory header', WRAPPER.memory + WRAPPER.section, memory);
-  scan.addWrapper('Extension context tags', WRAPPER.section, extended);
-  scan.addWrapper('Project context tags', WRAPPER.section, project);
-  scan.addWrapper('Context tags', WRAPPER.section, [...extended, ...project]);
+  scan.addWrapper(
+    'Header of the personal instructions',
+    memory.length > 0 ? WRAPPER.section : WRAPPER.personal,
+    user,
+    'The heading that the agent puts above the instructions from your home folder.',
+  );
+  scan.addWrapper(
+    'Memory header',
+    WRAPPER.memory + WRAPPER.section,
+    memory,
+    'The heading that the agent puts above its saved memories.',
+  );
+  scan.addWrapper(
+    'Extension context tags',
+    WRAPPER.section,
+    extended,
+    'The tags that the agent puts around the instructions from your extensions.',
+  );
+  scan.addWrapper(
+    'Project context tags',
+    WRAPPER.section,
+    project,
+    'The tags that the agent puts around the instructions of this project.',
+  );
+  scan.addWrapper(
+    'Context tags',
+    WRAPPER.section,
+    [...extended, ...project],
+    'The outer tags that the agent puts around the instructions of extensions and the project.',
+  );
   addFurtherNames(scan, settings, names);
   if (!names.includes('AGENTS.md')) reportAgentsFiles(scan, settings, folders, names);
 }
@@ -92,7 +117,14 @@ function addFurtherNames(scan: Scan, settings: Settings, names: readonly string[
   const listed = names.flatMap((name) => (name === 'GEMINI.md' ? [] : `\`${name}\`, `)).join('');
   if (!document || !listed) return;
   const scope = scan.scopeOf(document.file.path);
-  scan.add({ kind: 'wrapper', name: 'Context file names', scope, load: 'always', tokens: scan.count(listed) });
+  scan.add({
+    kind: 'wrapper',
+    name: 'Context file names',
+    scope,
+    load: 'always',
+    tokens: scan.count(listed),
+    reason: 'The names that you set for instruction files, which the agent repeats in its prompt.',
+  });
 }
 
 function reportAgentsFiles(scan: Scan, settings: Settings, folders: readonly string[], names: readonly string[]): void {

@@ -46,6 +46,7 @@ export function scanServers(
       'Resource tools',
       builtIn.tokensOf('resources'),
       added.filter(({ catalog }) => catalog?.hasResources && !catalog.listsNoResource).map(({ item }) => item),
+      'Tools for listing and reading MCP resources, which the agent adds when a server offers any.',
     );
   if (added.length > 0) scan.notes.push('Gemini CLI sends every tool in full.');
   return added.map(({ item }) => item).filter(({ text }) => text);

@@ -35,11 +35,13 @@ export function scanServers(scan: Scan, config: Config, permissions: Permissions
     'Server instructions header',
     scan.count('<mcp_instructions>\n</mcp_instructions>\n'),
     added.map(({ item }) => item).filter((item) => item.text),
+    'The heading that the agent puts above the instructions of your MCP servers.',
   );
   scan.addWrapper(
     'Resource tools',
     builtIn.tokensOf('resources'),
     added.filter(({ catalog }) => catalog?.hasResources).map(({ item }) => item),
+    'Tools for listing and reading MCP resources, which the agent adds when a server offers any.',
   );
   if (added.length > 0) scan.notes.push('OpenCode sends every tool in full.');
 }

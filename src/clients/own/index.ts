@@ -52,7 +52,7 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
         name: 'Request frame',
         load: 'always',
         tokens: frame + (system.length > 0 ? systemFrame : 0),
-        reason: 'Paid by every request.',
+        reason: "The markers that the model's API puts around the messages of every request.",
       });
       if (scan.items.some((item) => item.tool)) addPreamble(scan);
       scan.canRead = (): boolean => scan.items.some(({ tool }) => tool && readsFiles(tool));

@@ -27,6 +27,8 @@ export function densityOf({ tokenizer }: Model): number {
   return DENSITY[tokenizer];
 }
 
+export const OWN_PROMPT = 'The instructions and tools that come with the agent, sent even in an empty folder.';
+
 /** The client's own prompt and tools, adjusted for the user's settings. */
 export class BuiltIn {
   private text: number;
@@ -50,7 +52,7 @@ export class BuiltIn {
     this.text = baseline.text;
     this.tools = new Map(Object.entries(baseline.tools).map(([name, tokens = 0]) => [name, tokens]));
     this.scale = densityOf(model) / densityOf(resolveModel(measuredOn));
-    this.reason = `Measured on ${scan.clientLabel} ${version}${measuredOn === model.id ? '' : `; assumed to be as with ${measuredOn}`}.`;
+    this.reason = `${OWN_PROMPT} Measured on ${scan.clientLabel} ${version}${measuredOn === model.id ? '' : `; assumed to be as with ${measuredOn}`}.`;
   }
 
   get toolNames(): string[] {
@@ -87,12 +89,14 @@ export class BuiltIn {
     for (const name of this.toolNames.filter(isRemoved)) this.tools.delete(name);
   }
 
-  addItem(): void {
+  /** `idLabel` names the client in the item's id, which must not follow a change of label. */
+  addItem(idLabel = this.scan.clientLabel): void {
     const tools = sum(this.toolNames.map((name) => this.tools.get(name) ?? 0));
     const tokens = Math.round(this.scale * Math.max(0, this.text + tools)) + this.scan.context.model.frame;
     this.scan.add({
       kind: 'built-in',
       name: `${this.scan.clientLabel} prompt and tools`,
+      idName: `${idLabel} prompt and tools`,
       load: 'always',
       tokens,
       reason: this.reason,
@@ -108,9 +112,10 @@ export function addPreamble(scan: Scan): void {
   if (tokens > 0)
     scan.add({
       kind: 'preamble',
-      name: 'Tool preamble',
+      name: 'Directions for calling tools',
+      idName: 'Tool preamble',
       load: 'always',
       tokens,
-      reason: `Paid once by any request with tools.${assumed}`,
+      reason: `Text that the model's provider adds once to any request with tools, to tell the model how to call them.${assumed}`,
     });
 }

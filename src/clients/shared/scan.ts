@@ -12,7 +12,11 @@ import { tokensOfSize, type Size } from '../../tokens/counter';
 import type { Client, Lever, ScanContext } from '../client';
 import type { ActiveServer } from '../setup';
 
-export type NewItem = Omit<ScannedItem, 'id' | 'scope'> & { readonly scope?: Scope };
+export type NewItem = Omit<ScannedItem, 'id' | 'scope'> & {
+  readonly scope?: Scope;
+  /** The name in its id, where that differs from the one shown. */
+  readonly idName?: string;
+};
 
 /** What one client finds in one place. Reading goes through here, so that a broken file is one finding. */
 export class Scan {
@@ -58,8 +62,8 @@ export class Scan {
     });
   }
 
-  add(item: NewItem): ScannedItem {
-    const key = `${item.kind}:${item.kind === 'tool' ? `${item.server ?? ''}/` : ''}${item.name}`;
+  add({ idName, ...item }: NewItem): ScannedItem {
+    const key = `${item.kind}:${item.kind === 'tool' ? `${item.server ?? ''}/` : ''}${idName ?? item.name}`;
     const count = (this.idCounts.get(key) ?? 0) + 1;
     this.idCounts.set(key, count);
     const scope = item.scope ?? (item.source ? this.scopeOf(item.source.path) : 'built-in');
@@ -69,10 +73,10 @@ export class Scan {
   }
 
   /** Fixed text that the client sends once, and only if it sends one of `members`. */
-  addWrapper(name: string, tokens: number, members: readonly ScannedItem[]): void {
+  addWrapper(name: string, tokens: number, members: readonly ScannedItem[], reason: string): void {
     if (members.length === 0 || tokens === 0) return;
     const scope = members.some((member) => member.scope === 'project') ? 'project' : 'user';
-    this.add({ kind: 'wrapper', name, scope, load: 'always', tokens });
+    this.add({ kind: 'wrapper', name, scope, load: 'always', tokens, reason });
   }
 
   report(finding: NewFinding): void {

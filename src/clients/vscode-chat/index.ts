@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { plural } from '../../base/wording';
 import { CODING_ABILITIES, type Client } from '../client';
-import { addPreamble, densityOf } from '../shared/builtIn';
+import { addPreamble, densityOf, OWN_PROMPT } from '../shared/builtIn';
 import { addDescribed, addUnknowable, type Described } from '../shared/documented';
 import { findSkills, isMarkdown, problemSource } from '../shared/listed';
 import type { Scan } from '../shared/scan';
@@ -31,7 +31,7 @@ const SKILL_FOLDERS = [
 
 export const vscodeChat: Client = {
   id: 'vscode-chat',
-  label: 'VS Code chat',
+  label: 'Copilot in VS Code',
   evidence: 'documentation',
   versions: ['0.42'],
   projectMarkers: ['.vscode/mcp.json'],
@@ -49,10 +49,11 @@ export const vscodeChat: Client = {
     scanAgents(scan, settings);
     scanTools(scan, settings);
     const prompt = PROMPT_SIZES.find(([pattern]) => pattern.test(model.id))?.[1] ?? 0;
-    const reason = "Rough: the sizes in Copilot Chat's source, where some of the tools are off or deferred.";
+    const reason = `${OWN_PROMPT} This is a rough figure from Copilot Chat's source, and some of those tools may be off or loaded later.`;
     scan.add({
       kind: 'built-in',
-      name: 'VS Code chat prompt and tools',
+      name: "Copilot's prompt and tools",
+      idName: 'VS Code chat prompt and tools',
       load: 'always',
       reason,
       tokens: Math.round((prompt + DECLARED_TOOLS) * densityOf(model)),

@@ -28,7 +28,7 @@ export async function askParts(
       total = { items: total.items + items, rivals: total.rivals + rivals, notes: [...total.notes, ...notes] };
     } catch (error) {
       if (!(error instanceof InputError) || total.items === 0) throw error;
-      throw new InputError(`${error.message} (the earlier verdicts on ${plural(total.items, 'description')} are kept)`);
+      throw new InputError(`${error.message} (the earlier answers on ${plural(total.items, 'description')} are kept)`);
     }
   }
   return total;
@@ -40,5 +40,5 @@ export function askedCount(parts: readonly OpenPart[]): string {
 
 export function storedLine({ items, rivals }: Stored, open: readonly OpenPart[]): string {
   const rest = open.length > 0 ? `; still to judge: ${askedCount(open)}` : '';
-  return `verdicts on ${plural(items, 'description')} and ${plural(rivals, 'rival pair')} are in ${STORE_FILE}${rest}`;
+  return `the second opinion on ${plural(items, 'description')} and ${plural(rivals, 'confusable pair')} is in ${STORE_FILE}${rest}`;
 }

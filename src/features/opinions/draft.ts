@@ -16,7 +16,7 @@ import { DATA_NOTICE, fenced, SENTENCE_RULES } from './questions';
 import { rewriteString, rewrittenPart } from './rewrite';
 
 const MOST_SIBLINGS = 12;
-/** Past this, some clients reject a skill. */
+/** Past this, some agents reject a skill. */
 const LONGEST_DESCRIPTION = 1024;
 
 const REWRITE_RULES = `- Write in the language of that description, as its author would, as one paragraph of at most 700 characters.
@@ -124,7 +124,7 @@ async function placed(
     );
   if (choice.kind === 'skill' && value.length > LONGEST_DESCRIPTION && site.value.length <= LONGEST_DESCRIPTION)
     throw new InputError(
-      `The description of ${subject} would be over ${formatCount(LONGEST_DESCRIPTION)} characters, which some clients reject.`,
+      `The description of ${subject} would be over ${formatCount(LONGEST_DESCRIPTION)} characters, which some agents reject.`,
     );
   // Source code and deferred tools are not in the total.
   const tokens =

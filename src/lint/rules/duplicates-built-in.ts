@@ -81,7 +81,7 @@ function findingOf(first: Choice, tools: readonly Choice[], abilities: readonly 
   return {
     rule: duplicatesBuiltIn.id,
     severity: canTurnOff || isOwn(first) ? 'info' : 'hint',
-    message: `The client can already ${listOf(abilities, ABILITIES.length)}, which ${first.group} repeats with ${listOf(tools.map(({ name }) => name))}.`,
+    message: `The agent can already ${listOf(abilities, ABILITIES.length)}, which ${first.group} repeats with ${listOf(tools.map(({ name }) => name))}.`,
     subjects: tools.map(({ subject }) => subject),
     source: first.source,
     ...(canTurnOff && { fixes: [{ title, edits: tools.flatMap(({ offSwitch }) => offSwitch ?? []) }] }),

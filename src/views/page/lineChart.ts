@@ -23,7 +23,9 @@ interface LineChart {
   readonly limit?: { readonly axis: 'x' | 'y'; readonly value: number; readonly label: string };
 }
 
-const PLOT = { left: 56, right: 930, top: 28, bottom: 236 } as const;
+/** Across in per cent and down in pixels, so that the plot follows the page's width and its text keeps its size. */
+const PLOT = { left: 0, right: 100, top: 28, bottom: 236 } as const;
+const HEIGHT = 280;
 const MOST_DOTS = 60;
 
 interface Scale {
@@ -39,24 +41,27 @@ export function lineChart(chart: LineChart): Html {
   const y = scaleOf(chart, 'y', PLOT.bottom, PLOT.top);
   const yTicks = y.ticks.map(
     (tick) =>
-      html`<line class="grid" x1="${PLOT.left}" x2="${PLOT.right}" y1="${y.place(tick)}" y2="${y.place(tick)}" />
-        <text x="${PLOT.left - 8}" y="${y.place(tick) + 4}" text-anchor="end">${y.format(tick)}</text>`,
+      html`<line class="grid" x1="${PLOT.left}%" x2="${PLOT.right}%" y1="${y.place(tick)}" y2="${y.place(tick)}" />
+        <text x="-8" y="${y.place(tick) + 4}" text-anchor="end">${y.format(tick)}</text>`,
   );
   const xTicks = x.ticks.map(
-    (tick) => html`<text x="${x.place(tick)}" y="${PLOT.bottom + 18}" text-anchor="middle">${x.format(tick)}</text>`,
+    (tick) => html`<text x="${x.place(tick)}%" y="${PLOT.bottom + 18}" text-anchor="middle">${x.format(tick)}</text>`,
   );
   // The first colour is grey, which would read as part of the grid.
   const keys = series.map(({ label }, index) => ({ label, classes: colour(index + 1) }));
   const lines = series.map(({ points }, index) => {
     const placed = points.map((point) => [x.place(point.x), y.place(point.y)] as const).sort(([a], [b]) => a - b);
-    const path = placed.map((point) => point.map((value) => value.toFixed(1)).join(',')).join(' ');
-    const dots = placed.length <= MOST_DOTS && placed.map(([cx, cy]) => html`<circle cx="${cx}" cy="${cy}" r="3" />`);
-    return html`<g class="series ${keys[index]?.classes}"><polyline points="${path}" />${dots}</g>`;
+    const path = placed.map((point) => point.map((value) => value.toFixed(2)).join(',')).join(' ');
+    const dots = placed.length <= MOST_DOTS && placed.map(([cx, cy]) => html`<circle cx="${cx}%" cy="${cy}" r="3" />`);
+    return html`<g class="series ${keys[index]?.classes}"
+      ><svg viewBox="0 0 ${PLOT.right} ${HEIGHT}" preserveAspectRatio="none"><polyline points="${path}" /></svg
+      >${dots}</g
+    >`;
   });
-  return html`<svg viewBox="0 0 960 280" role="img" aria-label="${title}">
+  return html`<svg class="chart" height="${HEIGHT}" role="img" aria-label="${title}">
       ${yTicks}${xTicks}${limit && limitLine(limit, x, y)}${lines}
-      <text y="12">${chart.y.label}</text>
-      <text x="${(PLOT.left + PLOT.right) / 2}" y="${PLOT.bottom + 38}" text-anchor="middle">${chart.x.label}</text>
+      <text x="-48" y="12">${chart.y.label}</text>
+      <text x="${(PLOT.left + PLOT.right) / 2}%" y="${PLOT.bottom + 38}" text-anchor="middle">${chart.x.label}</text>
     </svg>
     ${legend(keys)}
     <details>
@@ -83,8 +88,8 @@ function scaleOf(chart: LineChart, name: 'x' | 'y', from: number, to: number): S
 function limitLine({ axis, value, label }: NonNullable<LineChart['limit']>, x: Scale, y: Scale): Html {
   const [x1, x2] = axis === 'x' ? [x.place(value), x.place(value)] : [PLOT.left, PLOT.right];
   const [y1, y2] = axis === 'y' ? [y.place(value), y.place(value)] : [PLOT.bottom, PLOT.top];
-  return html`<line class="limit" x1="${x1}" x2="${x2}" y1="${y1}" y2="${y2}" />
-    <text x="${x2}" y="${y2 - 6}" text-anchor="end">${label}</text>`;
+  return html`<line class="limit" x1="${x1}%" x2="${x2}%" y1="${y1}" y2="${y2}" />
+    <text x="${x2}%" y="${y2 - 6}" text-anchor="end">${label}</text>`;
 }
 
 function figures({ series, x: { label } }: LineChart, x: Scale, y: Scale): Html {

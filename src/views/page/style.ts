@@ -31,13 +31,19 @@ small { display: block; font-weight: normal; }
 .over, .grew td:nth-last-child(-n + 2) { color: var(--bad); }
 .shrank td:nth-last-child(-n + 2) { color: var(--good); }
 svg { display: block; }
+.chart { width: calc(100% - 64px); margin-left: 48px; }
+.chart, .chart svg { overflow: visible; }
 text { fill: var(--text); font-size: 12px; }
 .track { fill: var(--rule); }
 .segment, .series circle { fill: var(--colour); }
 .limit { stroke: var(--bad); stroke-width: 2; stroke-dasharray: 5 3; }
 .grid { stroke: var(--rule); }
-.series polyline { fill: none; stroke: var(--colour); stroke-width: 2; }
+.series polyline { fill: none; stroke: var(--colour); stroke-width: 2; vector-effect: non-scaling-stroke; }
 .tile rect { fill: var(--colour); fill-opacity: 0.35; stroke: var(--vscode-contrastBorder, var(--back)); stroke-width: 1.5; }
+.tile div { container-type: inline-size; padding: 3px 4px; font-size: 12px; line-height: 15px; }
+.tile p { margin: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+.tile .tall { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; white-space: normal; overflow-wrap: anywhere; }
+@container (width < 40px) { .tile div p { display: none; } }
 [data-item], summary { cursor: pointer; }
 .tile[data-item]:hover rect { fill-opacity: 0.5; }
 .tile:focus { outline: none; }
@@ -53,6 +59,7 @@ th, td { padding: 3px 8px; border-bottom: 1px solid var(--rule); text-align: rig
 td { white-space: nowrap; }
 thead th { color: var(--faint); }
 th:first-child { min-width: 14em; text-align: left; overflow-wrap: anywhere; }
+@media (width < 600px) { main { padding-inline: 12px; } th, td { padding-inline: 5px; } th:first-child { min-width: 10em; } }
 .depth-0 > *, .chosen > * { font-weight: 600; }
 .depth-1 th { padding-left: 24px; }
 .depth-2 th { padding-left: 40px; color: var(--faint); }

@@ -13,7 +13,7 @@ export function sweepSection({ sweeps: { before, after } = {} }: { readonly swee
     return { title: TITLE, body: html`<p class="note">The sweeps cannot be compared: ${difference}.</p>` };
   const chart = lineChart({
     title: 'Questions passed at each length of filler',
-    x: { label: 'Tokens of filler' },
+    x: { label: 'Tokens of irrelevant text (filler)' },
     y: { label: 'Passed', max: 100, format: (percent) => `${Math.round(percent)}%` },
     series: [...seriesOf('Before', before), ...seriesOf('After', after)],
   });

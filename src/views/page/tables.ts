@@ -35,5 +35,5 @@ export function clientsSection({ clients, summary: chosen }: PageData): Section 
       ],
     };
   });
-  return { title: 'The clients side by side', body: table(['Agent', 'Total', 'Share', ...groups], rows) };
+  return { title: 'The agents side by side', body: table(['Agent', 'Total', 'Share', ...groups], rows) };
 }

@@ -1,15 +1,16 @@
 import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy';
 import { groupBy } from '../../base/collections';
-import { formatShare, plural, shortened } from '../../base/wording';
+import { formatShare, plural } from '../../base/wording';
 import { qualifiedName } from '../../report/difference';
 import { groupOf, GROUPS, type Item } from '../../report/item';
 import { formatTokens } from '../figures';
 import type { PageData, Section } from './data';
 import { colour, html, table, type Html } from './html';
 
-const WIDTH = 960;
+/** Tiles are shaped for this width and then stretched to the page's, while their text keeps its size. */
+const WIDTH = 600;
 const HEIGHT = 400;
-const LETTER_WIDTH = 7;
+const LINE_HEIGHT = 15;
 /** Smaller tiles are left to the list, so that Tab does not crawl through specks. */
 const SMALLEST_STOP = 24;
 
@@ -44,7 +45,7 @@ export function itemsSection(data: PageData, opensSources: boolean): Section {
   });
   return {
     title,
-    body: html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="group" aria-label="Items by size">${tiles}</svg>
+    body: html`<svg width="100%" height="${HEIGHT}" role="group" aria-label="Items by size">${tiles}</svg>
       <details>
         <summary>${plural(entries.length, 'item')} as a list</summary>
         ${table(['Item', 'Group', 'Tokens', 'Share of the window'], rows)}
@@ -66,23 +67,22 @@ function tile(leaf: HierarchyRectangularNode<Branch>, { summary }: PageData, ope
   const { item, index } = leaf.data.entry;
   const [width, height] = [leaf.x1 - leaf.x0, leaf.y1 - leaf.y0];
   const tokens = formatTokens(item.tokens, summary);
-  const letters = Math.floor((width - 8) / LETTER_WIDTH);
-  const lines = letters < 4 ? [] : [shortened(item.name, letters), ...(tokens.length <= letters ? [tokens] : [])];
-  const texts = lines
-    .slice(0, Math.max(0, Math.floor((height - 6) / 15)))
-    .map((line, row) => html`<text x="5" y="${16 + 15 * row}">${line}</text>`);
+  const room = Math.floor((height - 6) / LINE_HEIGHT);
+  const lines = [html`<p class="${room > 3 && 'tall'}">${item.name}</p>`, html`<p>${tokens}</p>`].slice(
+    0,
+    Math.max(0, room),
+  );
   const role =
     opensSources && item.source
       ? html`role="button" data-item="${index}" tabindex="${Math.min(width, height) < SMALLEST_STOP ? -1 : 0}"`
       : html`role="img"`;
   const classes = colour(GROUPS.indexOf(groupOf(item)));
   const name = `${qualifiedName(item)}: ${tokens} tokens`;
-  // The inner picture clips a wide name to its tile.
   return html`<g class="tile ${classes}" aria-label="${name}" ${role}>
     <title>${name}</title>
-    <svg x="${leaf.x0}" y="${leaf.y0}" width="${width}" height="${height}">
-      <rect width="${width}" height="${height}" />
-      ${texts}
+    <svg x="${(100 * leaf.x0) / WIDTH}%" y="${leaf.y0}" width="${(100 * width) / WIDTH}%" height="${height}">
+      <rect width="100%" height="100%" />
+      ${lines.length > 0 && html`<foreignObject width="100%" height="100%"><div>${lines}</div></foreignObject>`}
     </svg>
   </g>`;
 }

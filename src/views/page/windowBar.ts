@@ -18,14 +18,15 @@ export function windowSection({ summary, items, levels }: PageData): Section {
     return html`<rect class="segment ${classes}" x="${start}%" y="24" width="${percent(tokens)}%" height="28" />`;
   });
   const limit = percent(summary.window * levels.over);
-  const limitLabel = `${formatShare(levels.over)} limit: ${formatCount(summary.window * levels.over)}`;
+  const limitLabel = `${formatShare(levels.over)} limit: ${formatCount(summary.window * levels.over)} tokens`;
+  const anchor = limit < 20 ? 'start' : limit > 80 ? 'end' : 'middle';
   return {
     title: 'The window',
     body: html`<svg width="100%" height="60" role="img" aria-label="${headline(summary)}; ${limitLabel}">
         <rect class="track" y="24" width="100%" height="28" />
         ${segments}
         <line class="limit" x1="${limit}%" x2="${limit}%" y1="18" y2="58" />
-        <text x="${limit}%" y="12" text-anchor="middle">${limitLabel}</text>
+        <text x="${limit}%" y="12" text-anchor="${anchor}">${limitLabel}</text>
       </svg>
       ${legend(groups.map(({ group, classes, tokens }) => ({ classes, label: `${group} ${formatTokens(tokens, summary)}` })))}`,
   };

@@ -17,10 +17,10 @@ describe('other clients in the editor', () => {
     assert.match(String(items.find(({ label }) => label === 'Cursor')!.description), /from documentation/);
   });
 
-  it("counts the editor's own language-model tools for VS Code chat", async () => {
+  it("counts the editor's own language-model tools for Copilot in VS Code", async () => {
     const { tree, statusBar } = await internals();
     await vscode.commands.executeCommand('contextRent.switchClient', 'vscode-chat');
-    assert.match(statusBar.text, /VS Code chat \(from documentation\)/);
+    assert.match(statusBar.text, /Copilot in VS Code \(from documentation\)/);
     let rows = await tree.getChildren();
     for (const label of ['Tools', 'VS Code and extensions'])
       rows = await tree.getChildren(rows.find((row) => row.label === label));

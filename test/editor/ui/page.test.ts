@@ -33,7 +33,7 @@ describe('the page in the editor', () => {
     assert.ok((await section('Change since HEAD').innerText()).includes(MARKUP));
     assert.equal(await section('Where it goes').getByRole('button', { name: MARKUP }).count(), 1);
     assert.equal(await editor.webview().locator('img').count(), 0);
-    assert.match(await section('The clients side by side').innerText(), /Claude Code[^]*OpenCode/);
+    assert.match(await section('The agents side by side').innerText(), /Claude Code[^]*OpenCode/);
   });
 
   it('takes its colours from the theme', async () => {
@@ -51,7 +51,7 @@ describe('the page in the editor', () => {
         return colour === (isDark ? 'rgb(31, 31, 31)' : 'rgb(255, 255, 255)');
       });
       const folder = process.env.CONTEXT_RENT_SCREENSHOTS;
-      for (const title of folder ? ['The window', 'The clients side by side'] : []) {
+      for (const title of folder ? ['The window', 'The agents side by side'] : []) {
         await section(title).scrollIntoViewIfNeeded();
         await editor.screenshot(path.join(folder!, `${theme} - ${title}.png`));
       }

@@ -96,9 +96,9 @@ describe("the user's own model in the editor", () => {
     answer = (questions) => textReply(repliesTo(questions, [['post', 'courier']]).join());
     await editor.runCommand('Get a Second Opinion');
     await choose(ENDPOINT);
-    assert.match(await editor.dialogText(), /at http:\/\/127\.0\.0\.1:.*verdicts on 2 descriptions/);
+    assert.match(await editor.dialogText(), /at http:\/\/127\.0\.0\.1:.*second opinion on 2 descriptions/);
     await editor.clickDialogButton('Send');
-    await notified(/Verdicts on 2 descriptions and 1 rival pair/);
+    await notified(/second opinion on 2 descriptions and 1 confusable pair/);
     assert.match(scratch.read(STORE), /both send a parcel/);
     await until('a warning', async () => /^0 1\b/.test((await editor.statusItem('status.problems'))?.text ?? ''));
   });
@@ -119,13 +119,13 @@ describe("the user's own model in the editor", () => {
     await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await editor.runCommand('Get a Second Opinion');
     await editor.pick('Your own agent');
-    assert.match(await editor.dialogText(), /verdicts on 1 description\./);
+    assert.match(await editor.dialogText(), /second opinion on 1 description\./);
     await editor.clickDialogButton('Copy');
     await editor.page.getByText('The questions are on the clipboard').waitFor();
     const questions = await editor.page.evaluate<string>('navigator.clipboard.readText()');
     await editor.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(repliesTo(questions).join())})`);
     await editor.pick('Read the reply');
-    await notified(/Verdicts on 1 description and 0 rival pairs/);
+    await notified(/second opinion on 1 description and 0 confusable pairs/);
     assert.match(scratch.read(STORE), /Reader 1/);
   });
 });

@@ -169,7 +169,7 @@ describe('what other clients lose', () => {
     );
     assert.equal(
       steps[0]!.warnings.at(-1),
-      'GitHub Copilot and VS Code chat stop getting this text on every turn too.',
+      'Copilot CLI and Copilot in VS Code stop getting this text on every turn too.',
     );
   });
 

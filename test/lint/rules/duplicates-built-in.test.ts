@@ -21,15 +21,15 @@ describe('duplicates-built-in', () => {
     {
       'exactly the redundant tools': [
         { abilities, choices },
-        'info shop/read_file shop/runCommand @ 3:5-3:11: The client can already read files and run commands, which shop repeats with read_file and runCommand.',
+        'info shop/read_file shop/runCommand @ 3:5-3:11: The agent can already read files and run commands, which shop repeats with read_file and runCommand.',
       ],
       'a hint without a switch': [
         { abilities, choices: [{ ...read, offSwitch: undefined }] },
-        'hint shop/read_file @ 3:5-3:11: The client can already read files, which shop repeats with read_file.',
+        'hint shop/read_file @ 3:5-3:11: The agent can already read files, which shop repeats with read_file.',
       ],
       'the rest after a dismissal': [
         { abilities, choices, isDismissed: (_, subjects) => subjects.includes(read.subject) },
-        'info shop/runCommand @ 3:5-3:11: The client can already run commands, which shop repeats with runCommand.',
+        'info shop/runCommand @ 3:5-3:11: The agent can already run commands, which shop repeats with runCommand.',
       ],
     },
   );

@@ -2,7 +2,7 @@ import type { Analysis } from '../../../analysis/analysis';
 import { uncounted } from '../../ceilings/uncounted';
 import { groupBy, unique } from '../../../base/collections';
 import { formatCount, formatShare, listOf, plural } from '../../../base/wording';
-import type { Difference } from '../../../report/difference';
+import { groupLabel, type Difference } from '../../../report/difference';
 import { totalOf } from '../../../report/totals';
 import { noEvidence, type Outcome } from './verdict';
 
@@ -78,7 +78,7 @@ export function reduction(analysis: Analysis, { before, after, groups }: Differe
     `The project's own items went from ${formatCount(before)} to ${formatCount(after)} tokens: ${share < 0 ? 'no' : `a ${formatShare(share)}`} reduction, against a target of ${formatShare(target)}.`,
     ...groups.map(
       (group) =>
-        `${group.group}: from ${[group.before, group.after].map((tokens) => (tokens === null ? 'not measured' : formatCount(tokens))).join(' to ')}.`,
+        `${groupLabel(group.group)}: from ${[group.before, group.after].map((tokens) => (tokens === null ? 'not measured' : formatCount(tokens))).join(' to ')}.`,
     ),
   ];
   const outcome = unlessUnmeasured(analysis, figures);
