@@ -58,7 +58,7 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th, td { padding: 3px 8px; border-bottom: 1px solid var(--rule); text-align: right; font-weight: normal; }
 td { white-space: nowrap; }
 thead th { color: var(--faint); }
-th:first-child { min-width: 14em; text-align: left; overflow-wrap: anywhere; }
+th:first-child { position: sticky; left: 0; background: var(--back); min-width: 14em; text-align: left; overflow-wrap: anywhere; }
 @media (width < 600px) { main { padding-inline: 12px; } th, td { padding-inline: 5px; } th:first-child { min-width: 10em; } }
 .depth-0 > *, .chosen > * { font-weight: 600; }
 .depth-1 th { padding-left: 24px; }

@@ -35,7 +35,10 @@ export function itemsSection(data: PageData, opensSources: boolean): Section {
   const rows = entries.map(({ item, index }) => {
     const name = qualifiedName(item);
     return {
-      label: opensSources && item.source ? html`<button data-item="${index}">${name}</button>` : name,
+      label: [
+        opensSources && item.source ? html`<button data-item="${index}">${name}</button>` : name,
+        groupOf(item) === "Agent's own" && html`<small class="note">${item.reason}</small>`,
+      ],
       cells: [
         groupOf(item),
         formatTokens(item.tokens, data.summary),
