@@ -38,7 +38,8 @@ const STEPS = {
   host: () => suite(build() && runTypeScript('test/editor/harness/hostSuite.ts', ...mochaArguments)),
   ui: () =>
     suite(
-      runTypeScript('test/editor/harness/provide.ts') &&
+      build() &&
+        runTypeScript('test/editor/harness/provide.ts') &&
         run('scripts/package.mjs', vsix) &&
         mocha('test/editor/ui/*.test.ts'),
     ),

@@ -20,7 +20,7 @@ export function projectFileFaults(project: ProjectFile): Finding[] {
   if (!document || !settings.client || ids.includes(settings.client)) return [];
   const hint = didYouMean(nearestName(settings.client, ids));
   return broken(
-    `unknown client "${settings.client}"; choose from ${ids.join(', ')}.${hint}`,
+    `unknown agent "${settings.client}"; choose from ${ids.join(', ')}.${hint}`,
     locateKey(document, ['client']),
   );
 }

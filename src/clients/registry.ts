@@ -64,7 +64,7 @@ export function chooseClient(place: Place, project: ProjectFile, chosen?: string
     const cause = project.problem
       ? ` (${project.path}:${project.problem.source.line}: ${project.problem.message})`
       : '';
-    throw new InputError(`unknown client "${chosen}"${cause}; choose from ${all.map(({ id }) => id).join(', ')}`);
+    throw new InputError(`unknown agent "${chosen}"${cause}; choose from ${all.map(({ id }) => id).join(', ')}`);
   }
   const gated = Object.keys(project.settings.ceilings ?? {});
   const settled = named ?? all.find((client) => !CLIENTS.includes(client) || gated.includes(client.id));

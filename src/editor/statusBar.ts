@@ -90,8 +90,7 @@ function tooltipOf(snapshot: Snapshot): vscode.MarkdownString {
     ...(summary.start !== undefined && { chooseStart: t('Start elsewhere') }),
     ...(isOverCeiling(summary) && { setCeiling: t('Raise the ceiling') }),
     ...(summary.windowAssumed && { setWindow: t('Set the window') }),
-    ...(servers > 0 &&
-      vscode.workspace.isTrusted && {
+    ...(servers > 0 && {
         measureServers: unmeasuredServers > 0 ? t('Measure servers') : t('Measure servers again'),
       }),
     ...(summary.counter === 'estimate' &&

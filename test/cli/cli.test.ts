@@ -76,7 +76,7 @@ describe('the command line', () => {
 
   for (const [args, cause] of [
     ['report missing', /missing: no such folder/],
-    ['report --client nobody', /unknown client "nobody"/],
+    ['report --client nobody', /unknown agent "nobody"/],
     ['report --window many', /--window.*whole number/],
     ['report --counter vocabulary', /context-rent vocabulary/],
     ['report --counter api', /ANTHROPIC_API_KEY/],

@@ -49,6 +49,9 @@ export class Editor {
     const hover = this.page.locator('.monaco-hover:visible').last();
     await until('a tooltip', async () => {
       await this.page.mouse.move(0, 0);
+      // An earlier tooltip may still be open, with its old text.
+      await this.page.keyboard.press('Escape');
+      if (await hover.isVisible()) return false;
       await (typeof target === 'string' ? this.statusLocator(target) : target).hover();
       return appears(hover);
     });

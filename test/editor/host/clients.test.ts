@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { configure, internals, pathOf, remove, total, write } from './support';
+import { configure, internals, pathOf, remove, rowsUnder, total, write } from './support';
 
 describe('other clients in the editor', () => {
   afterEach(async () => {
@@ -18,13 +18,11 @@ describe('other clients in the editor', () => {
     assert.match(String(items.find(({ label }) => label === 'Cursor')!.description), /from documentation/);
   });
 
-  it("counts the editor's own language-model tools for VS Code chat", async () => {
-    const { tree, statusBar } = await internals();
+  it("counts the editor's own language-model tools for Copilot in VS Code", async () => {
+    const { statusBar } = await internals();
     await vscode.commands.executeCommand('contextRent.switchClient', 'vscode-chat');
-    assert.match(statusBar.text, /VS Code chat \(from documentation\)/);
-    let rows = await tree.getChildren();
-    for (const label of ['Tools', 'VS Code and extensions'])
-      rows = await tree.getChildren(rows.find((row) => row.label === label));
+    assert.match(statusBar.text, /Copilot in VS Code/);
+    const rows = await rowsUnder('Tools', 'VS Code and extensions');
     assert.ok(rows.length > 0 && rows.every(({ label }) => vscode.lm.tools.some(({ name }) => name === label)));
   });
 

@@ -123,9 +123,9 @@ describe('an untrusted window with several folders', () => {
   });
   after(() => editor?.close());
 
-  it('counts files, and offers to start nothing', async () => {
+  it('counts files, and says why it starts nothing', async () => {
     await status(editor, 'the first folder', ({ text }) => /Claude Code/.test(text));
-    assert.doesNotMatch(await editor.tooltip('budget'), /Measure servers/);
+    assert.match(await editor.tooltip('budget'), /Restricted Mode starts no server/);
     assert.ok(!scratch.exists('one/started'));
   });
 

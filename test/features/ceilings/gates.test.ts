@@ -45,9 +45,9 @@ describe('a gate that could not count', () => {
     'an invalid server': [claude({ '.mcp.json': { mcpServers: { db: { comand: 'x' } } } }), /leaves out the server db/],
     'broken settings': [claude({ '.claude/settings.json': '{' }), /settings\.json is rejected/],
     'a broken Codex config': [{ [YAML]: ceiling('codex'), '.codex/config.toml': '[mcp' }, /config\.toml is rejected/],
-    'an unknown client': [
+    'an unknown agent': [
       claude({ [YAML]: 'client: claude-cod\n' }),
-      /unknown client "claude-cod".*mean "claude-code"/,
+      /unknown agent "claude-cod".*mean "claude-code"/,
     ],
     'a broken project file': [claude({ [YAML]: 'ceilings: [' }), /^context-rent.yaml:1: it is not valid YAML/],
   };
@@ -78,7 +78,7 @@ describe('a gate that could not count', () => {
   });
 
   it("names an unknown ceiling, another agent's path, and a file outside the counted folder", async () => {
-    assert.match((await checked({ [YAML]: ceiling('codx') })).text, /unknown client "codx".*mean "codex"/);
+    assert.match((await checked({ [YAML]: ceiling('codx') })).text, /unknown agent "codx".*mean "codex"/);
     assert.match((await checked({ [YAML]: 'agents: { a: {}, b: { system: gone.md } }\n' })).text, /gone\.md/);
     const outside = { ...agent('system: ../shared.md'), '../shared.md': 'Shared.\n' };
     assert.match((await checked(outside)).text, /shared\.md: .*outside the folder/);
