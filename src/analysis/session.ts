@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { lazy } from '../base/memo';
+import { groupOf, GROUPS } from '../report/item';
 import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../report/totals';
 import { chooseClient } from '../clients/registry';
 import { setupOf } from '../clients/setup';
@@ -118,7 +119,7 @@ export class Session {
       counterNote: api?.failureNote ?? note,
       exact: used.exact,
       total,
-      ownTokens: totalOf(items.filter(({ scope }) => scope !== 'built-in')),
+      ownTokens: totalOf(items.filter((item) => item.scope !== 'built-in' && groupOf(item) !== GROUPS[0])),
       share: total / window,
       level: levelOf(total / window, levels),
       levels,

@@ -35,5 +35,5 @@ export const unreadItems = memoByObject((analysis: Analysis): UnreadItem[] => {
           reader: { id: other.id, label: other.label },
         })),
     );
-  return uniqueBy(found, keyOf);
+  return uniqueBy(uniqueBy(found, keyOf), ({ kind, name }) => `${kind} ${name}`);
 });

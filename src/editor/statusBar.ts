@@ -91,8 +91,8 @@ function tooltipOf(snapshot: Snapshot): vscode.MarkdownString {
     ...(isOverCeiling(summary) && { setCeiling: t('Raise the ceiling') }),
     ...(summary.windowAssumed && { setWindow: t('Set the window') }),
     ...(servers > 0 && {
-        measureServers: unmeasuredServers > 0 ? t('Measure servers') : t('Measure servers again'),
-      }),
+      measureServers: unmeasuredServers > 0 ? t('Measure servers') : t('Measure servers again'),
+    }),
     ...(summary.counter === 'estimate' &&
       summary.model.startsWith('claude') && { countExactly: t('Count exactly, offline') }),
   });
@@ -113,7 +113,8 @@ function marksInWords({ summary, unmeasured, unmeasuredServers }: Snapshot): str
   const { t } = vscode.l10n;
   return [
     !summary.exact && t('≈ marks an estimate.'),
-    unmeasured.length > 0 && t('≥ means "at least", since this is not measured: {0}.', listOf(unmeasured)),
+    unmeasured.length > 0 &&
+      t('≥ means "at least", since this is not measured: {0}.', listOf(unmeasured.map((name) => `"${name}"`))),
     unmeasuredServers > 0 &&
       !vscode.workspace.isTrusted &&
       t('Restricted Mode starts no server, so none can be measured.'),

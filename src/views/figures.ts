@@ -30,15 +30,16 @@ export function verdictOf(summary: Summary): string[] {
   const { total, ownTokens, window, level, levels, ceiling, clientLabel } = summary;
   const room = formatCount(Math.abs(window * levels.over - total));
   const line = `the ${formatShare(levels.over)} line, past which models tend to get worse`;
+  const subject = isOverCeiling(summary) ? 'The window' : summary.complete ? 'That' : 'What is measured';
   const verdicts = {
-    ok: `That is fine: ${room} tokens are left before ${line}.`,
+    ok: `${subject} is fine: ${summary.complete ? '' : 'at most '}${room} tokens are left before ${line}.`,
     near: `That is near ${line}. Only ${room} tokens are left before it, and the conversation needs room too.`,
     over: `That is ${room} tokens over ${line}, before the conversation has begun.`,
   };
   const rest = total > ownTokens ? ` The rest is ${clientLabel}'s own prompt and tools.` : '';
   return [
     ...(ceiling && isOverCeiling(summary) ? [overCeiling(ceiling)] : []),
-    level === 'ok' && isOverCeiling(summary) ? verdicts.ok.replace('That is', 'The window is') : verdicts[level],
+    verdicts[level],
     `Your own files and servers make up ${formatTokens(ownTokens, summary)} of these tokens.${rest}`,
   ];
 }

@@ -59,7 +59,7 @@ describe('the status bar and the tree, to a newcomer', () => {
     assert.match((await bar()).text, /^≥[\d.]+% · [\d.]+k · Claude Code$/);
     assert.match(
       await editor.tooltip('budget'),
-      /fine: [\d,]+ tokens are left.*Your own files and servers make up ≈\d+.*last change, to CLAUDE\.md, added \d+.*not measured: notes/,
+      /fine: at most [\d,]+ tokens are left.*Your own files and servers make up ≈\d+.*last change, to CLAUDE\.md, added \d+.*not measured: "notes"/,
     );
   });
 
