@@ -40,7 +40,7 @@ export function verdictOf(summary: Summary): string[] {
   return [
     ...(ceiling && isOverCeiling(summary) ? [overCeiling(ceiling)] : []),
     verdicts[level],
-    `Your own files and servers make up ${formatTokens(ownTokens, summary)} of these tokens.${rest}`,
+    `Your own files and servers make up ${formatTokens(ownTokens, summary)} of the total.${rest}`,
   ];
 }
 

@@ -7,11 +7,11 @@ import { prose, skill, tool } from '../../support/workspace';
 import { folder, internals, lenses, pathOf, remove, rowsUnder, write } from './support';
 
 const CLI = path.join(import.meta.dirname, '../../../dist/cli.js');
-const SERVER = { command: 'notes' };
+const SERVER = { command: 'agreed' };
 const CONFIGS = {
   'claude-code': ['.mcp.json', { mcpServers: { notes: SERVER } }],
-  opencode: ['opencode.json', { mcp: { notes: { type: 'local', command: ['notes'] } } }],
-  codex: ['.codex/config.toml', '[mcp_servers.notes]\ncommand = "notes"\n'],
+  opencode: ['opencode.json', { mcp: { notes: { type: 'local', command: ['agreed'] } } }],
+  codex: ['.codex/config.toml', '[mcp_servers.notes]\ncommand = "agreed"\n'],
   gemini: ['.gemini/settings.json', { mcpServers: { notes: SERVER } }],
   cursor: ['.cursor/mcp.json', { mcpServers: { notes: SERVER } }],
 } as const;
