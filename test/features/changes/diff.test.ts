@@ -95,8 +95,7 @@ describe('diff', () => {
   it('tells the editor what grew since HEAD, and nothing without git', async () => {
     const growth = async (scratch: Scratch) => {
       const session = new Session(scratch.host);
-      const analysis = await session.analyse({ folder: scratch.dir });
-      return Object.entries(await new ChangeService({ session, analysis } as BudgetService).growth());
+      return Object.entries(await new ChangeService({ session } as BudgetService).growth({ folder: scratch.dir }));
     };
     const grown = await growth(edited());
     assert.deepEqual(
