@@ -45,6 +45,7 @@ describe('choosing the agent, model and window on screen', () => {
     await runCommand('setWindow');
     await editor.page.locator('.quick-input-title', { hasText: 'current:' }).waitFor();
     await editor.answer('128k');
+    await until('the window', async () => /128,000/.test(await editor.tooltip('budget')));
     await runCommand('switchModel');
     await current(/^Automatic/);
     await editor.pick('claude-opus-5-6');

@@ -17,10 +17,17 @@ describe('the status bar and the tree, to a newcomer', () => {
   const noRow = (pattern: RegExp) =>
     until(`no row like ${pattern}`, async () => !(await editor.treeRows()).some((it) => pattern.test(it)));
   const problems = async () => (await editor.statusItem('status.problems'))?.text ?? '';
-  const act = async (text: string, action: string) => {
-    await editor.treeRow(text).hover();
-    await editor.treeRow(text).getByRole('button', { name: action }).click();
-  };
+  // A row that is drawn again loses its hover, and its buttons with it.
+  const act = (text: string, action: string) =>
+    until(`the button ${action}`, async () => {
+      await editor.page.mouse.move(0, 0);
+      await editor.treeRow(text).hover();
+      const button = editor.treeRow(text).getByRole('button', { name: action });
+      return button.click({ timeout: 2_000 }).then(
+        () => true,
+        () => false,
+      );
+    });
 
   before(async () => {
     scratch = new Scratch({
