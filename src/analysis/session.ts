@@ -161,6 +161,6 @@ export class Session {
   async analyseFully(request: AnalysisRequest): Promise<Analysis> {
     const analysis = await this.analyse(request);
     if (!analysis.api?.isProvisional) return analysis;
-    return (await analysis.api.refine()) ? this.analyseFully(request) : this.analyse(request);
+    return (await analysis.api.refine({ isPatient: true })) ? this.analyseFully(request) : this.analyse(request);
   }
 }

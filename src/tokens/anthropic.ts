@@ -1,6 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { messageOf } from '../base/errors';
 import { shortened } from '../base/wording';
+import { plainObjectSchema } from './apiSchema';
 import type { SentTool } from './counter';
 
 /** Comes from the user alone: SecretStorage and user settings, or the environment on the command line. */
@@ -15,9 +16,14 @@ export interface ApiFailure {
   /** `request`: only this request is at fault. `access`: nothing will work until the user acts. */
   readonly kind: 'request' | 'access' | 'passing';
   readonly retryAfterMs?: number;
+  /** The service is up, and only asks for patience. */
+  readonly isBusy?: boolean;
 }
 
 export const TIMED_OUT = 'the request timed out';
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 120_000;
+const ATTEMPTS = { whenToldToWait: 8, otherwise: 4 } as const;
 
 /** Everything is explicit, so that the SDK looks for no other credential. Callers decide on retries: the SDK would wait however long it is told. */
 export function anthropicClient({ key, baseUrl, timeoutMs }: ApiAccess, defaultTimeoutMs: number): Anthropic {
@@ -36,7 +42,7 @@ export function apiTool({ name, description, inputSchema }: SentTool): Anthropic
   return {
     name: name.replace(/[^\w-]/g, '_').slice(0, 128),
     ...(description && { description }),
-    input_schema: { ...inputSchema, type: 'object' },
+    input_schema: { ...plainObjectSchema(inputSchema), type: 'object' },
   };
 }
 
@@ -52,8 +58,9 @@ export function failureOf(error: unknown, key: string): ApiFailure {
 export function failureOfStatus(status: number, detail: string, retryAfter?: string | null): ApiFailure {
   const retryAfterMs = retryAfter && Number.isFinite(Number(retryAfter)) ? Number(retryAfter) * 1000 : undefined;
   if (status === 401) return { kind: 'access', message: 'the key was refused (401)' };
-  if (status === 429) return { kind: 'passing', message: 'the rate limit was reached (429)', retryAfterMs };
-  if (status === 529) return { kind: 'passing', message: 'the API is overloaded (529)', retryAfterMs };
+  if (status === 429)
+    return { kind: 'passing', message: 'the rate limit was reached (429)', retryAfterMs, isBusy: true };
+  if (status === 529) return { kind: 'passing', message: 'the API is overloaded (529)', retryAfterMs, isBusy: true };
   const kind = [402, 403, 404].includes(status)
     ? 'access'
     : status >= 500 || status === 408 || status === 409
@@ -64,4 +71,11 @@ export function failureOfStatus(status: number, detail: string, retryAfter?: str
     message: `the API answered ${status}: ${shortened(detail.replace(/^\d{3} /, ''), 200)}`,
     retryAfterMs,
   };
+}
+
+/** How long to wait before trying again, if that could help. */
+export function waitBeforeRetry({ kind, retryAfterMs }: ApiFailure, attempt: number): number | undefined {
+  const attempts = retryAfterMs === undefined ? ATTEMPTS.otherwise : ATTEMPTS.whenToldToWait;
+  const wait = Math.max(0, retryAfterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1));
+  return kind === 'passing' && attempt < attempts && wait <= LONGEST_WAIT_MS ? wait : undefined;
 }

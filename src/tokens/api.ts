@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type Anthropic from '@anthropic-ai/sdk';
 import { mapConcurrently } from '../base/collections';
 import { InputError } from '../base/errors';
@@ -8,7 +9,7 @@ import { Disk } from '../files/disk';
 import { readIfPossible } from '../files/tree';
 import { writePrivateJson } from '../files/write';
 import { tryParseJson } from '../formats/json';
-import { anthropicClient, apiTool, failureOf, type ApiAccess, type ApiFailure } from './anthropic';
+import { anthropicClient, apiTool, failureOf, waitBeforeRetry, type ApiAccess, type ApiFailure } from './anthropic';
 import type { Counter, SentTool } from './counter';
 
 type Probe = Omit<Anthropic.MessageCountTokensParams, 'model'>;
@@ -101,27 +102,30 @@ export class ApiCounter implements Counter {
     return this.lookUp({ ...BARE, ...Object.fromEntries(fields) });
   }
 
-  /** Fetches the open questions. True if that brought a new figure. */
-  async refine(): Promise<boolean> {
+  /** Fetches the open questions. True if that brought a new figure. A patient caller waits out a rate limit. */
+  async refine({ isPatient = false } = {}): Promise<boolean> {
     const open = [...this.wanted].filter(([key]) => !this.known.has(key) && !this.refused.has(key));
     if (open.length === 0 || Date.now() < this.pausedUntil) return false;
     const before = this.known.size;
     this.failure = undefined;
     // One request goes first, so that a bad key or a dead network is met once.
     for (const batch of [open.slice(0, 1), open.slice(1)])
-      await mapConcurrently(batch, CONCURRENT_REQUESTS, ([key, probe]) => this.fetch(key, probe));
+      await mapConcurrently(batch, CONCURRENT_REQUESTS, ([key, probe]) => this.fetch(key, probe, isPatient));
     if (this.known.size > before) this.store();
     return this.known.size > before;
   }
 
-  private async fetch(key: string, probe: Probe): Promise<void> {
+  private async fetch(key: string, probe: Probe, isPatient: boolean, attempt = 1): Promise<void> {
     if (Date.now() < this.pausedUntil) return;
     try {
       const { input_tokens: tokens } = await this.client.messages.countTokens({ ...probe, model: this.model });
       if (!Number.isInteger(tokens)) throw new Error('the answer holds no count');
       this.known.set(key, tokens);
     } catch (error) {
-      this.failure = failureOf(error, this.access.key);
+      const failure = failureOf(error, this.access.key);
+      const wait = isPatient && failure.isBusy ? waitBeforeRetry(failure, attempt) : undefined;
+      if (wait !== undefined) return sleep(wait).then(() => this.fetch(key, probe, isPatient, attempt + 1));
+      this.failure = failure;
       if (this.failure.kind === 'request') this.refused.add(key);
       else
         this.pausedUntil =

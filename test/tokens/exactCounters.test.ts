@@ -119,6 +119,21 @@ describe('the API counter', () => {
     });
   }
 
+  it('waits out a rate limit on the command line', async () => {
+    let count = 0;
+    const api = await closing(
+      startLoopback(({ body }) =>
+        ++count % 3 === 1 && count < 6
+          ? { ...error(429), headers: { 'retry-after': '0' } }
+          : { body: { input_tokens: standInCount(body) } },
+      ),
+    );
+    const scratch = agent();
+    scratch.env = { ANTHROPIC_API_KEY: 'dummy-key', ANTHROPIC_BASE_URL: api.url };
+    const { stderr, json } = await scratch.cli('report', '--counter', 'api', '--json');
+    assert.deepEqual([json.counter, stderr], ['api', '']);
+  });
+
   it('says once on the command line that there is no network', async () => {
     const api = await startCountingApi();
     api.close();

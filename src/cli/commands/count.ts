@@ -37,7 +37,7 @@ export async function run(files: readonly string[], options: Options): Promise<v
     const chosen = await session.counters.choose(model, request, session.disk.view());
     const { api, counter, note } = chosen;
     let tokens = job.count(chosen, model);
-    if (await api?.refine()) {
+    if (await api?.refine({ isPatient: true })) {
       api?.startOver();
       tokens = job.count(chosen, model);
     }

@@ -6,7 +6,7 @@ import { plural } from '../../base/wording';
 import { readCases, type EvalCase } from '../../features/evals/selection/cases';
 import { caveatsOf } from '../../features/evals/selection/catalog';
 import { accuracyOf, compareRuns } from '../../features/evals/selection/compare';
-import { isLocal, modelIdOf } from '../../features/models/endpoint';
+import { isLocal, modelIdOf, type Endpoint } from '../../features/models/endpoint';
 import { Examiner } from '../../features/evals/selection/examiner';
 import { comparisonLines, conditionLines, costLine, curveLines, runLines } from '../../features/evals/selection/lines';
 import { questionsOf, type Question } from '../../features/evals/selection/questions';
@@ -34,6 +34,7 @@ interface Exam {
   readonly analysis: Analysis;
   readonly cases: readonly EvalCase[];
   readonly examiner: Examiner;
+  readonly endpoint: Endpoint;
   readonly answerer: { readonly model: string; readonly local: boolean };
 }
 
@@ -50,7 +51,7 @@ export async function run(given: string | undefined, options: Options): Promise<
   const examiner = new Examiner(cacheFolder, { endpoint, fresh: options.fresh, concurrency: options.concurrency });
   const analysis = await workspace.analyse();
   const answerer = { model: modelIdOf(analysis, endpoint), local: isLocal(endpoint) };
-  const exam = { workspace, analysis, cases, examiner, answerer };
+  const exam = { workspace, analysis, cases, examiner, endpoint, answerer };
   if (options.sizes) return bySize(exam, options.sizes, options);
   return byState(exam, { ...options, plan: options.plan?.filter((word) => word !== trailing) });
 }
@@ -66,9 +67,11 @@ async function byState(exam: Exam, { base, plan, json }: Options): Promise<void>
     analysis,
     ...(plan ? [await planned(exam, plan)] : []),
   ];
-  const batches = states.map((state) => questionsOf(state, cases, answerer.model));
+  const batches = states.map((state) => questionsOf(state, cases, answerer.model, exam.endpoint));
   const results = await examine(exam, batches);
-  const runs = states.map((state, index) => recordRun(state, cases, answerer, results[index] ?? []));
+  const runs = states.map((state, index) =>
+    recordRun(state, cases, answerer.model, exam.endpoint, results[index] ?? []),
+  );
   const [before, after] = [pinned ?? runs.at(-2), runs.at(-1)];
   if (!after) return;
   const comparison = before && compareRuns(before, after);
@@ -96,14 +99,14 @@ async function planned({ workspace: { session }, analysis }: Exam, ids: readonly
 
 async function bySize(exam: Exam, sizes: readonly number[], { seed = 1, json }: Options): Promise<void> {
   const { analysis, cases, answerer } = exam;
-  const batches = questionsBySize(analysis, questionsOf(analysis, cases, answerer.model), sizes, seed);
+  const batches = questionsBySize(analysis, questionsOf(analysis, cases, answerer.model, exam.endpoint), sizes, seed);
   const reached = [...batches.keys()];
   if (sizes.some((size) => !batches.has(size))) printNote(`the catalog allows no size above ${Math.max(...reached)}`);
   const results = await examine(exam, [...batches.values()]);
   const lost = cases.length - (results[0]?.length ?? 0);
   if (lost > 0) printNote(`left out, with no expected tool in the catalog: ${plural(lost, 'case')}`);
   const curve = curveOf(reached.map((size, index) => ({ size, cases: results[index] ?? [] })));
-  const conditions = { ...answerer, caveats: caveatsOf(analysis, cases) };
+  const conditions = { ...answerer, caveats: caveatsOf(analysis, cases, answerer.model, exam.endpoint) };
   if (json) printJson({ version: 1, ...conditions, seed, ...curve });
   else printLines([...curveLines(curve), ...conditionLines(conditions)]);
 }

@@ -17,9 +17,7 @@ import { normaliseModelId } from '../../tokens/models';
 const TIMEOUT_MS = 180_000;
 /** Leaves room for a model that thinks before it picks. */
 const MOST_OUTPUT_TOKENS = 4096;
-const FIRST_WAIT_MS = 500;
-const LONGEST_WAIT_MS = 120_000;
-const ATTEMPTS = { whenToldToWait: 8, otherwise: 4 } as const;
+const MOST_OPENAI_TOOLS = 128;
 
 export type Endpoint = { readonly kind: 'anthropic' | 'openai' } & ApiAccess;
 
@@ -63,6 +61,17 @@ export function modelIdOf({ request, client, place, summary }: Analysis, { kind,
   return isAlias ? summary.model : baseUrl ? id : id.replace(/^anthropic\//, '');
 }
 
+/** OpenAI refuses a request with more tools. A server on this machine has no such limit, unless it relays to OpenAI. */
+export function mostToolsOf(endpoint: Endpoint, model: string): number {
+  const isLimited = !isLocal(endpoint) || /^(gpt-\d|o\d|codex)/.test(normaliseModelId(model));
+  return endpoint.kind === 'openai' && isLimited ? MOST_OPENAI_TOOLS : Infinity;
+}
+
+/** On chat completions, these models take tools only with their reasoning turned off. */
+export function needsReasoningOff({ kind }: Endpoint, model: string): boolean {
+  return kind === 'openai' && normaliseModelId(model).startsWith('gpt-5.6');
+}
+
 /** Every request to a model's API goes through here. */
 export function send(
   endpoint: Endpoint,
@@ -72,7 +81,7 @@ export function send(
 ): Promise<Outcome> {
   return endpoint.kind === 'anthropic'
     ? askAnthropic(endpoint, prompt, signal, mostTokens)
-    : askOpenAi(endpoint, prompt, signal);
+    : askOpenAi(endpoint, prompt, signal, prompt.tools.length > 0 && needsReasoningOff(endpoint, prompt.model));
 }
 
 async function askAnthropic(
@@ -106,7 +115,12 @@ async function askAnthropic(
   }
 }
 
-async function askOpenAi(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Outcome> {
+async function askOpenAi(
+  endpoint: Endpoint,
+  prompt: Prompt,
+  signal: AbortSignal,
+  isReasoningOff: boolean,
+): Promise<Outcome> {
   const { key, timeoutMs = TIMEOUT_MS } = endpoint;
   const url = addressOf(endpoint);
   url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/?$/, '') || '/v1'}/chat/completions`;
@@ -117,10 +131,13 @@ async function askOpenAi(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal
       // The prompt goes to the address that the user gave, and to no other.
       redirect: 'manual',
       headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
-      body: JSON.stringify(chatRequest(prompt)),
+      body: JSON.stringify({ ...chatRequest(prompt), ...(isReasoningOff && { reasoning_effort: 'none' }) }, withItems),
       signal: AbortSignal.any([signal, timeout]),
     });
     const text = await response.text();
+    // A newer model, or one under a gateway's name, tells of the same rule in its refusal.
+    if (response.status === 400 && !isReasoningOff && text.includes('reasoning_effort'))
+      return await askOpenAi(endpoint, prompt, signal, true);
     if (!response.ok) {
       const detail = key ? text.replaceAll(key, '…') : text;
       return { failure: failureOfStatus(response.status, detail, response.headers.get('retry-after')) };
@@ -147,9 +164,7 @@ function chatRequest({ model, system, tools, query }: Prompt): object {
   };
 }
 
-/** How long to wait before trying again, if that could help. */
-export function waitBeforeRetry({ kind, retryAfterMs }: ApiFailure, attempt: number): number | undefined {
-  const attempts = retryAfterMs === undefined ? ATTEMPTS.otherwise : ATTEMPTS.whenToldToWait;
-  const wait = Math.max(0, retryAfterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1));
-  return kind === 'passing' && attempt < attempts && wait <= LONGEST_WAIT_MS ? wait : undefined;
+/** OpenAI refuses an array's schema that has no `items`. */
+function withItems(_key: string, value: unknown): unknown {
+  return isObject(value) && value.type === 'array' ? { items: {}, ...value } : value;
 }

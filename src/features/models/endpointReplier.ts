@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
-import { TIMED_OUT } from '../../tokens/anthropic';
-import { addressOf, modelIdOf, send, waitBeforeRetry, type Endpoint } from './endpoint';
+import { TIMED_OUT, waitBeforeRetry } from '../../tokens/anthropic';
+import { addressOf, modelIdOf, send, type Endpoint } from './endpoint';
 import type { Replier } from './replier';
 
 /** Slow models take minutes over a long list. Node's `fetch` waits no longer than this for a response. */

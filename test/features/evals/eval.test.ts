@@ -60,6 +60,43 @@ describe('selection eval', function () {
     assert.deepEqual(await overlaps(), []);
   });
 
+  const refusal = (message: string) => ({ status: 400, body: { error: { message } } });
+
+  it('keeps to what OpenAI accepts: 128 tools, arrays with items, and no reasoning beside tools', async () => {
+    const others = Array.from({ length: 200 }, (_, index) => tool(`other_${index}`, 'Idles.'));
+    const list = {
+      name: 'refund',
+      description: 'Returns money.',
+      inputSchema: { type: 'object', properties: { ids: { type: 'array' } } },
+    };
+    const fault = ({ body }: any) => {
+      if (body.tools.length > 128) return refusal('Too many tools.');
+      if (JSON.stringify(body).includes('{"type":"array"}')) return refusal('An array has no items.');
+      return body.reasoning_effort === 'none' ? undefined : refusal("Set reasoning_effort to 'none'.");
+    };
+    const { scratch, requests, url } = await shop([{ query: 'money', expected: 'refund', tools: [...others, list] }], {
+      fault,
+    });
+    const { json } = await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gpt-5.6-terra');
+    assert.deepEqual([json.accuracy, requests.length, requests[0]!.body.tools.length], [1, 1, 128]);
+    assert.match(json.caveats.join(), /at most 128 tools.*Reasoning is off/);
+    assert.equal((await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gpt-7')).json.accuracy, 1);
+  });
+
+  it("sends a union at the top of a schema as one object with every branch's parameters", async () => {
+    const text = { type: 'string' };
+    const inputSchema = {
+      anyOf: [{ properties: { order: text }, required: ['order'] }, { $ref: '#/$defs/byMail' }],
+      $defs: { byMail: { properties: { mail: text } } },
+    };
+    const { scratch, requests } = await shop([
+      { query: 'refund', expected: 'refund', tools: [{ name: 'refund', inputSchema }] },
+    ]);
+    await scratch.cli(...EVAL);
+    const { anyOf, properties, required } = requests[0]!.body.tools[0].input_schema;
+    assert.deepEqual([anyOf, properties, required], [undefined, { order: text, mail: text }, []]);
+  });
+
   it('scores every case once through rate limits and an interruption', async function () {
     // Windows cannot send Ctrl+C to a child process.
     if (process.platform === 'win32') this.skip();

@@ -2,6 +2,7 @@ import type { Analysis } from '../../../analysis/analysis';
 import { memoByObject } from '../../../base/memo';
 import type { ScannedItem } from '../../../report/item';
 import type { SentTool } from '../../../tokens/counter';
+import { mostToolsOf, needsReasoningOff, type Endpoint } from '../../models/endpoint';
 import type { EvalCase } from './cases';
 
 /** The shorter of the two APIs' limits. */
@@ -71,7 +72,8 @@ export function systemPrompt({ items }: Analysis, offered: readonly Candidate[])
 }
 
 /** Where the eval's requests differ from the client's own. */
-export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[]): string[] {
+export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[], model: string, endpoint: Endpoint): string[] {
+  const most = mostToolsOf(endpoint, model);
   const { summary, client, project } = analysis;
   const usesWorkspace = cases.some(({ tools }) => !tools);
   const offered = usesWorkspace ? workspaceCatalog(analysis) : [];
@@ -82,5 +84,8 @@ export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[]): strin
       `Deferral is not reproduced: tools that ${summary.clientLabel} loads on demand are sent in full.`,
     offered.some(({ item }) => !item?.tool) && 'Each skill and subagent is offered as a tool of its own.',
     usesWorkspace && !summary.complete && 'Items that are not measured are left out, with their tools.',
+    cases.some((one) => catalogOf(analysis, one).length > most) &&
+      `The API takes at most ${most} tools, so each case is offered the expected ones and only some of the others.`,
+    needsReasoningOff(endpoint, model) && 'Reasoning is off, since this API takes no tools for this model otherwise.',
   ].filter((caveat) => caveat !== false);
 }

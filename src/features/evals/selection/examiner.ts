@@ -4,9 +4,10 @@ import { mapConcurrently, sum, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { memoByObject } from '../../../base/memo';
 import { rentOf } from '../../../report/totals';
+import { waitBeforeRetry } from '../../../tokens/anthropic';
 import type { SentTool } from '../../../tokens/counter';
 import { AnswerCache } from './answerCache';
-import { isLocal, send, waitBeforeRetry, type Endpoint, type Prompt } from '../../models/endpoint';
+import { isLocal, send, type Endpoint, type Prompt } from '../../models/endpoint';
 import { score, type Answer, type Question } from './questions';
 import type { CaseResult } from './runs';
 

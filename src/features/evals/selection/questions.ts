@@ -3,14 +3,14 @@ import { fingerprint } from '../../../base/hash';
 import type { EvalCase } from './cases';
 import { catalogOf, systemPrompt, type Candidate } from './catalog';
 import type { ApiFailure } from '../../../tokens/anthropic';
-import type { Prompt } from '../../models/endpoint';
+import { mostToolsOf, type Endpoint, type Prompt } from '../../models/endpoint';
 import { expectationOf, type Expectation } from './expectation';
 import type { CaseResult } from './runs';
 
-/** One case, as it is put to a model. */
 /** The first tool that the model called, if any. */
 export type Answer = { readonly tool: string | null } | { readonly failure: ApiFailure };
 
+/** One case, as it is put to a model. */
 export interface Question {
   /** Names the request, model included. */
   readonly key: string;
@@ -19,11 +19,32 @@ export interface Question {
   readonly expectation: Expectation;
 }
 
-export function questionsOf(analysis: Analysis, cases: readonly EvalCase[], model: string): Question[] {
+export function questionsOf(
+  analysis: Analysis,
+  cases: readonly EvalCase[],
+  model: string,
+  endpoint: Endpoint,
+): Question[] {
   return cases.map((one) => {
-    const offered = catalogOf(analysis, one);
-    return questionOf(analysis, { model, query: one.query }, offered, expectationOf(one, offered));
+    const catalog = catalogOf(analysis, one);
+    const expectation = expectationOf(one, catalog);
+    const offered = atMost(mostToolsOf(endpoint, model), catalog, expectation);
+    return questionOf(analysis, { model, query: one.query }, offered, expectation);
   });
+}
+
+/** The right tools, then their servers' others, then the rest. A hash breaks ties, so that two states offer much the same. */
+function atMost(most: number, catalog: readonly Candidate[], { right }: Expectation): readonly Candidate[] {
+  if (catalog.length <= most) return catalog;
+  const servers = new Set([...right.keys()].map(({ item }) => item?.server));
+  const ranked = catalog
+    .map((candidate) => {
+      const distance = right.has(candidate) ? 0 : servers.has(candidate.item?.server) ? 1 : 2;
+      return { candidate, rank: `${distance}${fingerprint(candidate.subject)}` };
+    })
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1));
+  const kept = new Set(ranked.slice(0, most).map(({ candidate }) => candidate));
+  return catalog.filter((candidate) => kept.has(candidate));
 }
 
 export function questionOf(

@@ -17,7 +17,7 @@ export function expectedCost(
   cases: readonly EvalCase[],
   endpoint: Endpoint,
 ): Promise<Cost> {
-  const questions = questionsOf(analysis, cases, modelIdOf(analysis, endpoint));
+  const questions = questionsOf(analysis, cases, modelIdOf(analysis, endpoint), endpoint);
   return Promise.resolve(new Examiner(session.cacheFolder, { endpoint }).costOf(analysis, questions));
 }
 
@@ -29,17 +29,18 @@ export async function runEval(
 ): Promise<EvalRun> {
   const model = modelIdOf(analysis, options.endpoint);
   const results = await new Examiner(session.cacheFolder, options).examine(
-    questionsOf(analysis, cases, model),
+    questionsOf(analysis, cases, model, options.endpoint),
     options,
   );
-  return recordRun(analysis, cases, { model, local: isLocal(options.endpoint) }, results);
+  return recordRun(analysis, cases, model, options.endpoint, results);
 }
 
 /** Stores the run, unless every request failed: that is no evidence, and would displace some. */
 export function recordRun(
   analysis: Analysis,
   cases: readonly EvalCase[],
-  { model, local }: Pick<EvalRun, 'model' | 'local'>,
+  model: string,
+  endpoint: Endpoint,
   results: CaseResult[],
 ): EvalRun {
   const run: EvalRun = {
@@ -48,8 +49,8 @@ export function recordRun(
     state: stateKeyOf(analysis),
     client: analysis.client.id,
     model,
-    local,
-    caveats: caveatsOf(analysis, cases),
+    local: isLocal(endpoint),
+    caveats: caveatsOf(analysis, cases, model, endpoint),
     cases: results,
   };
   if (results.some(({ correct }) => correct !== null)) storeRun(analysis, run);
