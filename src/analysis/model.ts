@@ -47,14 +47,14 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
     override?.cacheRead ?? (typeof override?.input === 'number' ? override.input / 10 : listed.price?.cacheRead);
   const model = { ...listed, price: input === undefined || cacheRead === undefined ? undefined : { input, cacheRead } };
   const chosenWindow = request.window ?? preferredWindow ?? override?.window ?? undefined;
-  const ownWindow = chosenWindow === undefined ? client.window?.(model, place) : undefined;
+  const ownWindow = chosenWindow === undefined ? client.window?.(model, place, request.editor) : undefined;
   return {
     model,
     version,
     window: chosenWindow ?? ownWindow?.value ?? model.window,
     windowAssumed:
       chosenWindow === undefined &&
-      (ownWindow ? ownWindow.assumed === true : model.windowAssumed || configured.assumed === true),
+      (ownWindow?.assumed ?? ((!ownWindow && model.windowAssumed) || configured.assumed === true)),
     windowChosen: chosenWindow !== undefined,
     notes: [...(logged?.notes ?? []), ...unfollowedSettings(client, model, request)],
     prices: typeof (override?.input ?? override?.cacheRead) === 'number' ? 'override' : MODEL_DATA_DATE,

@@ -24,8 +24,17 @@ export interface EditorFacts {
   readonly appName?: string;
   /** The ids of the extensions that the user installed, in lower case. */
   readonly extensions?: readonly string[];
-  /** The folder of the profile's `settings.json` and `mcp.json`. */
+  /** The folder of the default profile, which also holds the others. */
   readonly profileFolder?: string;
+  /** The URI of the open workspace file, or else of the open folder. */
+  readonly workspace?: string;
+  /** The editor's chat models, once it has listed them. */
+  readonly models?: readonly {
+    readonly id: string;
+    readonly family: string;
+    readonly vendor: string;
+    readonly maxInputTokens: number;
+  }[];
   /** Tools that extensions registered. */
   readonly tools: readonly { readonly name: string; readonly description: string; readonly inputSchema?: object }[];
   /** Answers to `${input:…}` prompts, by id. */
@@ -78,6 +87,8 @@ export interface Client {
   readonly alsoReads?: readonly string[];
   /** The editor that it is part of, and the ids, in lower case, of the extensions that bring it to one. */
   readonly editorMarkers?: { readonly appName?: string; readonly extensions?: readonly string[] };
+  /** It runs the editor's chat models, so their limits are worth asking for. */
+  readonly usesEditorModels?: boolean;
   /** Set if it runs the models of one maker only. */
   readonly modelMaker?: ModelMaker;
   /** Where a project declares a server, for weighing one. `entry` is a valid one, if `{command}` is not. */
@@ -93,7 +104,7 @@ export interface Client {
   homeMarkers(host: Host): readonly string[];
   model(place: Place, version?: string): Configured<string>;
   /** The window that the client divides by, where that is not simply the model's. */
-  window?(model: Model, place: Place): Configured<number> | undefined;
+  window?(model: Model, place: Place, editor?: EditorFacts): Configured<number> | undefined;
   scan(scan: Scan): void;
 }
 

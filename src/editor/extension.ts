@@ -11,6 +11,7 @@ import { registerCounters } from './counters';
 import { Diagnostics } from './diagnostics';
 import { Disposables } from './disposable';
 import { ConversationGauge } from './gauge';
+import { registerModelLimits } from './modelLimits';
 import { Page } from './page';
 import { registerPickers } from './pickers';
 import { Previews } from './previews';
@@ -65,5 +66,6 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerTesting(parts));
   all.own(registerServerCommands(parts));
   all.own(registerCounters(parts));
+  all.own(registerModelLimits(parts));
   return { core, budget, settings, statusBar: statusBar.item, gauge, tree, clients };
 }

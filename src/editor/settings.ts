@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { AnalysisRequest } from '../analysis/request';
 import { asNumber, asObject, asString } from '../base/values';
+import type { EditorFacts } from '../clients/client';
 import { DEFAULT_LEVELS } from '../report/totals';
 import type { ApiAccess } from '../tokens/anthropic';
 import { COUNTER_NAMES } from '../tokens/counter';
@@ -21,6 +22,9 @@ export class Settings {
 
   /** Answers to `${input:…}` prompts. They may be secrets, so they end with the window. */
   readonly inputs = new Map<string, string>();
+
+  /** The editor's chat models, as they were last listed. */
+  chatModels: EditorFacts['models'];
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
@@ -48,6 +52,8 @@ export class Settings {
           .filter(({ packageJSON }) => asObject(packageJSON).isBuiltin !== true)
           .map(({ id }) => id.toLowerCase()),
         profileFolder: dirname(dirname(this.context.globalStorageUri.fsPath)),
+        workspace: (vscode.workspace.workspaceFile ?? folder).toString(),
+        models: this.chatModels,
         // Some forks of VS Code have no language-model API.
         tools: (vscode.lm?.tools ?? []).map(({ name, description, inputSchema }) => ({
           name,

@@ -5,6 +5,7 @@ import type { ToolFormat } from './toolFormats';
 export const MODEL_DATA_DATE = '2026-12-25';
 const ASSUMED_WINDOW = 200_000;
 const MILLION = 1_000_000;
+export const GEMINI_WINDOW = 1_048_576;
 
 /** US dollars per million input tokens. */
 export interface Price {
@@ -15,6 +16,8 @@ export interface Price {
 export interface Model {
   /** Without provider, date or suffix. */
   readonly id: string;
+  /** As the user or the client spells it. */
+  readonly written: string;
   readonly tokenizer: Tokenizer;
   readonly toolFormat: ToolFormat;
   readonly window: number;
@@ -45,6 +48,18 @@ function claude(window: number, frame: number, preamble: Row['preamble'], input?
   };
 }
 
+function priced(window: number, input: number, cacheRead: number, doublesAbove?: number): Row {
+  return {
+    window,
+    price: { input, cacheRead },
+    surcharge: doublesAbove ? { above: doublesAbove, factor: 2 } : undefined,
+  };
+}
+
+function longGpt(input: number, cacheRead: number): Row {
+  return priced(1_050_000, input, cacheRead, 272_000);
+}
+
 const MODELS: Readonly<Record<string, Row>> = {
   'claude-opus-5-6': { frame: 8 },
   'claude-sonnet-5-6': { frame: 8 },
@@ -61,33 +76,51 @@ const MODELS: Readonly<Record<string, Row>> = {
   'claude-opus-4-6': claude(MILLION, 7, [497, 589], 5),
   'claude-sonnet-4-6': claude(MILLION, 7, [497, 589], 3),
   'claude-opus-4-5': claude(200_000, 7, [496, 588], 5),
-  'claude-sonnet-4-5': claude(200_000, 7, [496, 588]),
+  'claude-sonnet-4-5': claude(200_000, 7, [496, 588], 3),
   'claude-haiku-4-5': claude(200_000, 7, [496, 588], 1),
-  'claude-opus-4-1': claude(200_000, 7, [313, 315]),
-  'claude-opus-4': claude(200_000, 7, [313, 315]),
-  'claude-sonnet-4': claude(200_000, 7, [313, 315]),
-  'claude-3-7-sonnet': claude(200_000, 7, [313, 315]),
+  'claude-opus-4-1': claude(200_000, 7, [313, 315], 15),
+  'claude-opus-4': claude(200_000, 7, [313, 315], 15),
+  'claude-sonnet-4': claude(200_000, 7, [313, 315], 3),
+  'claude-3-7-sonnet': claude(200_000, 7, [313, 315], 3),
   'claude-3-5-sonnet': claude(200_000, 7, [294, 261]),
-  'claude-3-5-haiku': claude(200_000, 7, [264, 340]),
+  'claude-3-5-haiku': claude(200_000, 7, [264, 340], 0.8),
   'claude-3-opus': claude(200_000, 7, [530, 281]),
-  'claude-3-haiku': claude(200_000, 7, [264, 340]),
+  'claude-3-haiku': claude(200_000, 7, [264, 340], 0.25, 0.03),
   'gpt-6.3-astra': {},
-  'gpt-6.2-sol': {},
-  'gpt-5.6-terra': { window: 1_050_000 },
-  'gpt-5.5': { window: 1_050_000 },
-  'gpt-5': { window: 400_000 },
-  'gpt-5-mini': { window: 400_000 },
-  'gpt-5-nano': { window: 400_000 },
-  'gpt-4.1': { window: 1_047_576 },
-  'gpt-4.1-mini': { window: 1_047_576 },
-  'gpt-4o': { window: 128_000 },
-  'gpt-4o-mini': { window: 128_000 },
-  'gemini-3.1-pro': { window: 1_048_576 },
-  'gemini-3.8-flash': { window: 1_048_576 },
-  'gemini-3-pro': { window: 1_048_576 },
-  'gemini-3-flash': { window: 1_048_576 },
-  'gemini-2.5-pro': { window: 1_048_576 },
-  'gemini-2.5-flash': { window: 1_048_576 },
+  'gpt-6.2-astra': longGpt(8, 0.4),
+  'gpt-6.2-sol': longGpt(2, 0.1),
+  'gpt-6.1-sol': longGpt(2, 0.1),
+  'gpt-6.1-terra': longGpt(1, 0.05),
+  'gpt-6-astra': longGpt(10, 1),
+  'gpt-6-sol': longGpt(2, 0.2),
+  'gpt-6-luna': longGpt(0.1, 0.01),
+  'gpt-5.6': longGpt(4, 0.4),
+  'gpt-5.6-sol': longGpt(4, 0.4),
+  'gpt-5.6-terra': longGpt(2, 0.2),
+  'gpt-5.6-luna': longGpt(0.2, 0.02),
+  'gpt-5.5': longGpt(5, 0.5),
+  'gpt-5.4': longGpt(2.5, 0.25),
+  'gpt-5.4-mini': priced(400_000, 0.75, 0.075),
+  'gpt-5.4-nano': priced(400_000, 0.2, 0.02),
+  'gpt-5.3-codex': priced(400_000, 1.75, 0.175),
+  'gpt-5.2': priced(400_000, 1.75, 0.175),
+  'gpt-5.1': priced(400_000, 1.25, 0.125),
+  'gpt-5': priced(400_000, 1.25, 0.125),
+  'gpt-5-mini': priced(400_000, 0.25, 0.025),
+  'gpt-5-nano': priced(400_000, 0.05, 0.005),
+  'gpt-4.1': priced(1_047_576, 2, 0.5),
+  'gpt-4.1-mini': priced(1_047_576, 0.4, 0.1),
+  'gpt-4o': priced(128_000, 2.5, 1.25),
+  'gpt-4o-mini': priced(128_000, 0.15, 0.075),
+  'gemini-4-argon': priced(GEMINI_WINDOW, 2, 0.1),
+  'gemini-3.1-pro': priced(GEMINI_WINDOW, 2, 0.2, 200_000),
+  'gemini-3.8-flash': priced(GEMINI_WINDOW, 0.75, 0.075),
+  'gemini-3.5-flash': priced(GEMINI_WINDOW, 1.5, 0.15),
+  'gemini-3.5-flash-lite': priced(GEMINI_WINDOW, 0.3, 0.03),
+  'gemini-3-pro': priced(GEMINI_WINDOW, 2, 0.2, 200_000),
+  'gemini-3-flash': priced(GEMINI_WINDOW, 0.5, 0.05),
+  'gemini-2.5-pro': priced(GEMINI_WINDOW, 1.25, 0.125, 200_000),
+  'gemini-2.5-flash': priced(GEMINI_WINDOW, 0.3, 0.03),
 };
 
 const ALIASES: ReadonlyMap<string, string> = new Map([
@@ -125,6 +158,7 @@ export function resolveModel(written: string): Model {
   const defaults = familyDefaults(id);
   return {
     id,
+    written,
     ...defaults,
     known: row !== undefined,
     longContext,

@@ -77,7 +77,9 @@ export function conditions(summary: Summary): [label: string, value: string][] {
     ['Counter', counterLabel.startsWith(counter) ? counterLabel : `${counter} (${counterLabel})`],
     [
       'Price per turn',
-      rent && `${formatDollars(rent.perTurn.uncached)}, or ${formatDollars(rent.perTurn.cached)} cached`,
+      rent
+        ? `${formatDollars(rent.perTurn.uncached)}, or ${formatDollars(rent.perTurn.cached)} cached`
+        : 'no published price on record for this model',
     ],
     [
       'Price per 1,000 turns',

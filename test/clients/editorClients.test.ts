@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { defaultProfileFolder } from '../../src/clients/vscode-chat/settings';
+import { pathToFileURL } from 'node:url';
+import { defaultProfileFolder } from '../../src/clients/vscode-chat/profile';
 import { analyse } from '../support/analyse';
 import { FIXTURE_SERVER, Scratch, skill, tool } from '../support/workspace';
 
@@ -49,6 +50,79 @@ describe('Copilot in VS Code', () => {
   it("counts other extensions' tools", async () => {
     const editor = { inputs: {}, tools: [tool('weather_now'), tool('copilot_readFile')] };
     assert.deepEqual(loads(await analyse({}, { client, editor, model: 'gpt-4.1' }), 'tool'), { weather_now: 'always' });
+  });
+
+  it('reports an applyTo that is a list, and mends it', async () => {
+    const path = '.github/instructions/list.instructions.md';
+    const report = await analyse({ [path]: '---\napplyTo:\n  - "**/*.m"\n  - "**/*.mlx"\n---\nList.' }, { client });
+    assert.deepEqual([report.item(`rule:${path}`).load, report.finding('rejected').source?.line], ['on-demand', 2]);
+    const mended = await report.fix('rejected');
+    assert.deepEqual([mended.item(`rule:${path}`).load, mended.problems], ['conditional', []]);
+  });
+
+  it('folds the tools into groups once they do not fit, unless the model searches for them', async () => {
+    const catalog = (count: number) => Array.from({ length: count }, (_, index) => tool(`look_${index}`));
+    const serving = (file: string) => ({
+      command: process.execPath,
+      args: [FIXTURE_SERVER, `\${workspaceFolder}/${file}`],
+    });
+    const scratch = new Scratch({
+      '.vscode/mcp.json': { servers: { large: serving('large.json'), small: serving('small.json') } },
+      'large.json': catalog(200),
+      'small.json': catalog(1),
+    });
+    const grouped = await analyse(scratch, { client, model: 'gpt-4.1', measure: true });
+    assert.deepEqual(
+      [grouped.item('tool:large/look_0').load, grouped.item('tool:small/look_0').load],
+      ['on-demand', 'always'],
+    );
+    assert.match(grouped.item('wrapper:Tool groups of large').reason!, /49 groups/);
+    assert.equal(grouped.item('built-in:Summaries of tool groups, and matching tools').tokens, null);
+    assert.equal((await analyse(scratch, { client })).item('tool:large/look_0').text, 'mcp_large_look_0');
+    const fitting = await analyse(scratch.write({ 'large.json': catalog(49) }), {
+      client,
+      model: 'gpt-4.1',
+      measure: true,
+    });
+    assert.equal(fitting.item('tool:large/look_0').load, 'always');
+  });
+
+  it("reads the files of the workspace's profile, and the default's where it shares them", async () => {
+    const everywhere = (text: string) => `---\napplyTo: "**"\n---\n${text}`;
+    const scratch = new Scratch({
+      '~/User/prompts/a.instructions.md': everywhere('Of the default.'),
+      '~/User/mcp.json': { servers: { shared: { command: 'shared' } } },
+      '~/User/profiles/-1f/prompts/a.instructions.md': everywhere('Of the profile.'),
+    });
+    const editor = { tools: [], inputs: {}, profileFolder: `${scratch.home}/User` };
+    const openedAs = async (uri: string, workspace?: string) => {
+      scratch.write({
+        '~/User/globalStorage/storage.json': {
+          userDataProfiles: [{ name: 'Work', location: '-1f', useDefaultFlags: { mcp: true } }],
+          profileAssociations: { workspaces: { 'vscode-remote://box/shop': '-1f', [uri]: '-1f' } },
+        },
+      });
+      const report = await analyse(scratch, { client, editor: { ...editor, workspace } });
+      assert.equal(report.item('server:shared').load, 'always');
+      return report.sent.match(/Of the \w+/g);
+    };
+    assert.deepEqual(await openedAs(pathToFileURL(scratch.dir).href), ['Of the profile']);
+    assert.deepEqual(await openedAs('file:///a.code-workspace', 'file:///a.code-workspace'), ['Of the profile']);
+    assert.deepEqual(await openedAs('file:///elsewhere'), ['Of the default']);
+  });
+
+  it('gives hooks and plugins a row without a figure', async () => {
+    const run = [{ type: 'command', command: 'date' }];
+    const scratch = new Scratch({
+      '.github/hooks/a.json': { hooks: { sessionStart: run, PostToolUse: run, Stop: run } },
+      '.claude/settings.json': { hooks: { UserPromptSubmit: [{ hooks: run }] } },
+      '~/.vscode/agent-plugins/installed.json': { installed: [{ pluginUri: 'file:///market/kit', marketplace: 'm' }] },
+    });
+    const report = await analyse(scratch, { client });
+    assert.deepEqual(loads(report, 'hook'), { sessionStart: 'always', PostToolUse: 'conditional' });
+    assert.deepEqual([report.item('hook:sessionStart').tokens, report.item('plugin:kit').tokens], [null, null]);
+    scratch.write({ '.vscode/settings.json': { 'chat.useClaudeHooks': true } });
+    assert.equal((await analyse(scratch, { client })).item('hook:UserPromptSubmit').tokens, null);
   });
 
   it('finds the profile on Windows and macOS', () => {

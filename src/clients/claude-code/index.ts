@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { asNumber, asString } from '../../base/values';
-import type { Model } from '../../tokens/models';
+import { asString } from '../../base/values';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import type { Scan } from '../shared/scan';
@@ -8,19 +7,13 @@ import table from './builtIn.json';
 import { scanHooks, scanMemory, scanOutputStyle } from './extras';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
-import { fullWindow, hasLongPrompt } from './models';
+import { foreignDensity, hasLongPrompt, usedWindow } from './models';
 import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
 import { scanServers } from './servers';
 import { configFolder, Settings } from './settings';
 import { scanSkills } from './skills';
 import { scanSubagents } from './subagents';
-
-/**
- * Claude Code compacts, and shows its percentage, against this much of a current model's window, with or without `[1m]`.
- * An older model with `[1m]`, and one that it does not know, get their whole window.
- */
-const AUTO_COMPACT_WINDOW = 400_000;
 
 export const claudeCode: Client = {
   id: 'claude-code',
@@ -37,19 +30,7 @@ export const claudeCode: Client = {
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [configFolder(host), join(host.home, '.claude.json')],
   model: configuredModel,
-  window(model: Model, place: Place): Configured<number> | undefined {
-    const settings = new Settings(place);
-    const variable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW';
-    const chosen = Number(settings.env[variable]) || undefined;
-    const full = fullWindow(model, settings.env);
-    const byDefault = model.known && model.tokenizer === 'claude-new' ? AUTO_COMPACT_WINDOW : full.value;
-    const limit = chosen ?? asNumber(settings.value('autoCompactWindow')) ?? byDefault;
-    return {
-      value: Math.min(full.value, Math.max(100_000, limit)),
-      variable: full.variable ?? (chosen ? variable : undefined),
-      assumed: !model.known && limit === byDefault,
-    };
-  },
+  window: (model, place) => usedWindow(model, new Settings(place)),
   logs,
   scan,
 };
@@ -73,7 +54,7 @@ function scan(scan: Scan): void {
     : model.tokenizer === 'claude-new'
       ? 'claude-opus-4-7'
       : 'claude-sonnet-4-5';
-  const builtIn = new BuiltIn(scan, table, similar);
+  const builtIn = new BuiltIn(scan, table, similar, foreignDensity(model));
   const plugins = enabledPlugins(scan, settings);
   scan.variable('CLAUDE_CONFIG_DIR');
 

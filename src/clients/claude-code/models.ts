@@ -1,13 +1,57 @@
+import { asNumber } from '../../base/values';
 import type { Environment } from '../../files/environment';
 import type { Model } from '../../tokens/models';
 import type { Configured } from '../client';
 import { isYes } from '../shared/listed';
+import type { Settings } from './settings';
+
+/**
+ * Claude Code compacts, and shows its percentage, against this much of a current model's window, with or without `[1m]`.
+ * An older model with `[1m]`, and one that it does not know, get their whole window.
+ */
+const AUTO_COMPACT_WINDOW = 400_000;
+const NO_MILLION = 'CLAUDE_CODE_DISABLE_1M_CONTEXT';
+
+/** The window that Claude Code divides by. */
+export function usedWindow(model: Model, settings: Settings): Configured<number> {
+  const variable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW';
+  const chosen = Number(settings.env[variable]) || undefined;
+  const full = fullWindow(model, settings.env);
+  const isStated = statedWindow(model, settings.env) !== undefined;
+  const isCurrent = isRecognised(model) && model.tokenizer === 'claude-new';
+  const byDefault = isCurrent && !isStated ? AUTO_COMPACT_WINDOW : full.value;
+  const limit = chosen ?? asNumber(settings.value('autoCompactWindow')) ?? byDefault;
+  return {
+    value: Math.min(full.value, Math.max(100_000, limit)),
+    variable: full.variable ?? (chosen ? variable : undefined),
+    assumed: !isRecognised(model) && !isStated && limit === byDefault,
+  };
+}
 
 /** The model's window as Claude Code uses it: models on the old tokenizer get a million tokens only as `[1m]`. */
 export function fullWindow(model: Model, env: Environment): Configured<number> {
-  const variable = 'CLAUDE_CODE_DISABLE_1M_CONTEXT';
+  const stated = statedWindow(model, env);
+  if (stated) return stated;
   if (model.tokenizer === 'claude-old' && !model.longContext) return { value: 200_000 };
-  return isYes(env[variable]) ? { value: 200_000, variable } : { value: 1_000_000 };
+  return isYes(env[NO_MILLION]) ? { value: 200_000, variable: NO_MILLION } : { value: 1_000_000 };
+}
+
+/** The user's figure holds for a local or gateway model. For a Claude model it holds only with compaction off. */
+function statedWindow(model: Model, env: Environment): Configured<number> | undefined {
+  const variable = 'CLAUDE_CODE_MAX_CONTEXT_TOKENS';
+  const value = Number.parseInt(env[variable] ?? '', 10);
+  const isCustom = !isRecognised(model) && !/^claude-[^@]*$/i.test(model.written);
+  const applies = isYes(env.DISABLE_COMPACT) || (isCustom && (!model.longContext || isYes(env[NO_MILLION])));
+  return applies && value > 0 ? { value, variable } : undefined;
+}
+
+function isRecognised({ id, known }: Model): boolean {
+  return known && id.startsWith('claude');
+}
+
+/** For another maker's model: the tokens of the short prompt on Claude, over those that a local model was sent. */
+export function foreignDensity({ tokenizer }: Model): number | undefined {
+  return tokenizer.startsWith('claude') ? undefined : 1.73;
 }
 
 export function hasLongPrompt(model: Model): boolean {

@@ -7,13 +7,12 @@ import { codexHome, Config } from './config';
 import { addUnmeasured, scanConfiguredText } from './extras';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
-import { configuredWindow, defaultModel, LATEST, traitsOf, WITH_DESCRIPTIONS } from './models';
+import { defaultModel, LATEST, traitsOf, WITH_DESCRIPTIONS } from './models';
 import { scanRoles } from './roles';
 import { scanServers } from './servers';
 import { scanSkills } from './skills';
+import { usableWindow } from './window';
 
-/** Codex keeps the rest of the window back. */
-const USABLE_PERCENT = 95;
 /** How often Codex's own text names the working folder. The table is measured at a project's root. */
 const FOLDER_MENTIONS = 8;
 
@@ -35,12 +34,7 @@ export const codex: Client = {
     const value = asString(new Config(place).value('model'));
     return { value: value ?? defaultModel(version), isDefault: value === undefined };
   },
-  window(model, place) {
-    const traits = traitsOf(model.id);
-    const configured = configuredWindow(new Config(place), traits);
-    const value = Math.floor(((configured ?? traits.window) * USABLE_PERCENT) / 100);
-    return { value, assumed: !traits.isInCatalog && configured === undefined };
-  },
+  window: usableWindow,
   logs,
   scan(scan: Scan): void {
     const config = new Config(scan.context, scan);

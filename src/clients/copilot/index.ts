@@ -11,6 +11,7 @@ import { scanServers } from './servers';
 import { copilotHome, Settings } from './settings';
 import { scanSkills } from './skills';
 import { scanSubagents } from './subagents';
+import { promptLimit } from './window';
 
 /** The real default depends on the account, which files cannot tell. */
 const ASSUMED_MODEL = 'claude-sonnet-4-6';
@@ -35,6 +36,7 @@ export const copilot: Client = {
     const value = named ? undefined : asString(new Settings(place).value('model'));
     return value && value !== 'auto' ? { value } : { value: ASSUMED_MODEL, assumed: true, isDefault: true };
   },
+  window: promptLimit,
   logs,
   scan(scan: Scan): void {
     const { model, cwd, gitRoot, sentPath } = scan.context;

@@ -30,6 +30,8 @@ export const cursor: Client = {
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [join(host.home, '.cursor')],
   model: () => ({ value: ASSUMED_MODEL, assumed: true }),
+  // Cursor sets limits of its own, which no file tells.
+  window: ({ window }) => ({ value: window, assumed: true }),
   scan(scan: Scan): void {
     scanInstructions(scan);
     scanListings(scan);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { asArray, valueAt } from '../../base/values';
 import { resolveWritten } from '../../files/paths';
 import { locateKey } from '../../formats/document';
+import { GEMINI_WINDOW } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { addSentFile } from '../shared/instructions';
@@ -60,6 +61,11 @@ export const gemini: Client = {
       isDefault: written.startsWith('auto'),
     };
   },
+  // Gemini CLI takes every other model for one with Gemini's window.
+  window: ({ id, known }) =>
+    id.startsWith('gemma-4')
+      ? { value: 256_000 }
+      : { value: GEMINI_WINDOW, assumed: !known || !id.startsWith('gemini') },
   logs,
   scan(scan: Scan): void {
     const { model, gitRoot, tree, cwd } = scan.context;

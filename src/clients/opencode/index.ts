@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { asNumber, asObject, asString, valueAt } from '../../base/values';
+import { asString } from '../../base/values';
 import { relativeSlashed } from '../../files/paths';
-import { normaliseModelId, type Model } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import type { Scan } from '../shared/scan';
@@ -13,6 +12,7 @@ import { openCodeLogs } from './logs';
 import { Permissions } from './permissions';
 import { scanServers } from './servers';
 import { scanSkills } from './skills';
+import { contextLimit } from './window';
 
 const DEFAULT_MODEL = 'claude-sonnet-4-6';
 
@@ -35,15 +35,7 @@ export const openCode: Client = {
     const value = config.text('agent', mainAgentName(config), 'model') || config.text('model');
     return value ? { value } : { value: DEFAULT_MODEL, isDefault: true };
   },
-  window(model: Model, place: Place): Configured<number> | undefined {
-    const declared = Object.values(asObject(new Config(place).value('provider'))).flatMap((provider) =>
-      Object.entries(asObject(asObject(provider).models)),
-    );
-    const value = asNumber(
-      valueAt(declared.find(([id]) => normaliseModelId(id) === model.id)?.[1], ['limit', 'context']),
-    );
-    return value && value > 0 ? { value } : undefined;
-  },
+  window: (model, place) => contextLimit(model, new Config(place), openCode.model(place).value),
   scan(scan: Scan): void {
     const config = new Config(scan.context, scan);
     const builtIn = new BuiltIn(scan, table, similarModel(scan.context.model.id));

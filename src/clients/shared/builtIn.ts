@@ -37,11 +37,12 @@ export class BuiltIn {
   private readonly scale: number;
   private readonly reason: string;
 
-  /** `similarModel` stands in when the table lacks the model. */
+  /** `similarModel` stands in when the table lacks the model. `similarDensity` is that of its row, where it was measured. */
   constructor(
     private readonly scan: Scan,
     table: BuiltInTable,
     similarModel: string,
+    similarDensity?: number,
   ) {
     const { model, version = '' } = scan.context;
     const rows = table[version] ?? {};
@@ -51,7 +52,7 @@ export class BuiltIn {
     this.baseline = baseline;
     this.text = baseline.text;
     this.tools = new Map(Object.entries(baseline.tools).map(([name, tokens = 0]) => [name, tokens]));
-    this.scale = densityOf(model) / densityOf(resolveModel(measuredOn));
+    this.scale = densityOf(model) / (similarDensity ?? densityOf(resolveModel(measuredOn)));
     this.reason = `${OWN_PROMPT} Measured on ${scan.clientLabel} ${version}${measuredOn === model.id ? '' : `; assumed to be as with ${measuredOn}`}.`;
   }
 

@@ -1,10 +1,13 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { plural } from '../../base/wording';
+import { normaliseModelId } from '../../tokens/models';
 import { CODING_ABILITIES, type Client } from '../client';
 import { addPreamble, densityOf, OWN_PROMPT } from '../shared/builtIn';
+import { copilotLimits } from '../shared/copilotLimits';
 import { addDescribed, addUnknowable, type Described } from '../shared/documented';
 import { findSkills, isMarkdown, problemSource } from '../shared/listed';
 import type { Scan } from '../shared/scan';
+import { scanHooks, scanPlugins } from './extras';
 import { scanInstructions } from './instructions';
 import { Settings } from './settings';
 import { scanTools } from './tools';
@@ -47,6 +50,16 @@ export const vscodeChat: Client = {
   abilities: CODING_ABILITIES,
   homeMarkers: () => [],
   model: () => ({ value: ASSUMED_MODEL, assumed: true }),
+  usesEditorModels: true,
+  window(model, _place, editor) {
+    const listed = (editor?.models ?? []).filter(({ id, family }) =>
+      [id, family].map(normaliseModelId).includes(model.id),
+    );
+    const own = listed.filter(({ vendor }) => vendor === 'copilot');
+    // The router, `auto`, borrows the family of another model.
+    const found = [...own, ...listed].find(({ id }) => id !== 'auto' || model.id === id);
+    return found ? { value: found.maxInputTokens } : { value: copilotLimits(model).prompt, assumed: true };
+  },
   scan(scan: Scan): void {
     const { model } = scan.context;
     const settings = new Settings(scan);
@@ -54,6 +67,9 @@ export const vscodeChat: Client = {
     if (settings.isOn('chat.useAgentSkills')) scanSkills(scan, settings);
     scanAgents(scan, settings);
     scanTools(scan, settings);
+    scanHooks(scan, settings);
+    scanPlugins(scan, settings);
+    if (settings.profile.name) scan.notes.push(`The files of the profile ${settings.profile.name} are counted.`);
     const prompt = PROMPT_SIZES.find(([pattern]) => pattern.test(model.id))?.[1] ?? 0;
     const reason = `${OWN_PROMPT} This is a rough figure from Copilot Chat's source, and some of those tools may be off or loaded later.`;
     scan.add({
@@ -103,7 +119,7 @@ function scanAgents(scan: Scan, settings: Settings): void {
   ]);
   const paths = [
     ...folders.flatMap((folder) => scan.files(folder, isMarkdown, 1)),
-    ...scan.files(join(settings.profile, 'prompts'), (name) => name.endsWith('.agent.md'), 1),
+    ...scan.files(settings.profile.prompts, (name) => name.endsWith('.agent.md'), 1),
   ];
   const agents = paths
     .flatMap((path) => scan.read(path) ?? [])

@@ -1,7 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { asString, asStrings } from '../../base/values';
 import type { TextFile } from '../../files/tree';
-import { locate } from '../../formats/text';
+import { locate, restOfLine } from '../../formats/text';
 import { fieldOf } from '../shared/documented';
 import { addSentFile, addUnsentFile, reportLinkAsText } from '../shared/instructions';
 import { isMarkdown } from '../shared/listed';
@@ -49,7 +49,7 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
   }
   for (const file of ruleFiles(scan, settings)) {
     const isClaudeRule = isClaudeRules(dirname(file.path));
-    const patterns = asStrings(fieldOf(file, isClaudeRule ? 'paths' : 'applyTo') ?? (isClaudeRule ? '**' : []))
+    const patterns = asStrings(isClaudeRule ? (fieldOf(file, 'paths') ?? '**') : applyToOf(scan, file))
       .flatMap((entry) => entry.split(','))
       .map((pattern) => pattern.trim());
     const description = asString(fieldOf(file, 'description')) ?? '';
@@ -76,13 +76,35 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
   }
 }
 
+/** VS Code reads `applyTo` only as a string. */
+function applyToOf(scan: Scan, file: TextFile): string | undefined {
+  const written = fieldOf(file, 'applyTo');
+  if (!Array.isArray(written) || written.length === 0) return asString(written);
+  const name = scan.nameOf(file.path);
+  const value = asStrings(written).join(', ');
+  const start = Math.max(0, file.text.search(/^applyTo\b/m));
+  scan.report({
+    rule: 'rejected',
+    message: `${scan.clientLabel} ignores an applyTo that is a list, so ${name} is not attached to the files that it names.`,
+    subjects: [name],
+    source: locate(file, restOfLine(file.text, start)),
+    fixes: [
+      {
+        title: 'Write applyTo as one string',
+        edits: [{ type: 'set-front-matter', path: file.path, keys: ['applyTo'], value }],
+      },
+    ],
+  });
+  return undefined;
+}
+
 function isClaudeRules(folder: string): boolean {
   return `${folder}${sep}`.includes(join(sep, '.claude', 'rules', sep));
 }
 
 function ruleFiles(scan: Scan, settings: Settings): TextFile[] {
   const defaults = ['.github/instructions', '.claude/rules', '~/.copilot/instructions', '~/.claude/rules'];
-  return [...settings.folders('chat.instructionsFilesLocations', defaults), join(settings.profile, 'prompts')]
+  return [...settings.folders('chat.instructionsFilesLocations', defaults), settings.profile.prompts]
     .flatMap((folder) =>
       scan.files(folder, (name) => (isClaudeRules(folder) ? isMarkdown(name) : name.endsWith('.instructions.md'))),
     )

@@ -1,41 +1,33 @@
 import { join } from 'node:path';
 import { asObject, type JsonObject } from '../../base/values';
-import { homeFolder, pathsOf, type Host } from '../../files/host';
 import { ancestors, resolveWritten } from '../../files/paths';
 import { readConfigs } from '../shared/config';
 import type { Scan } from '../shared/scan';
-
-export function defaultProfileFolder(host: Host): string {
-  const paths = pathsOf(host);
-  if (host.platform === 'darwin') return paths.join(host.home, 'Library', 'Application Support', 'Code', 'User');
-  return paths.join(
-    host.platform === 'win32'
-      ? homeFolder(host, 'APPDATA', 'AppData', 'Roaming')
-      : homeFolder(host, 'XDG_CONFIG_HOME', '.config'),
-    'Code',
-    'User',
-  );
-}
+import { activeProfile, type Profile } from './profile';
 
 /** The profile's and the workspace's `settings.json`. */
 export class Settings {
-  readonly profile: string;
+  readonly profile: Profile;
   /** The folders in which the project's customisations are looked for. */
   readonly roots: readonly string[];
   private readonly values: JsonObject;
 
   constructor(private readonly scan: Scan) {
-    const { cwd, root, host, editor } = scan.context;
-    this.profile = editor?.profileFolder ?? defaultProfileFolder(host);
+    const { cwd, root } = scan.context;
+    this.profile = activeProfile(scan.context);
     const documents = readConfigs(
       scan.context,
-      [join(this.profile, 'settings.json'), join(cwd, '.vscode', 'settings.json')],
+      [this.profile.settings, join(cwd, '.vscode', 'settings.json')],
       'jsonc',
       undefined,
       '',
     );
     this.values = Object.fromEntries(documents.flatMap(({ value }) => Object.entries(asObject(value))));
     this.roots = this.values['chat.useCustomizationsInParentRepositories'] === true ? ancestors(cwd, root) : [cwd];
+  }
+
+  value(key: string): unknown {
+    return this.values[key];
   }
 
   isOn(key: string): boolean {

@@ -27,6 +27,7 @@ export interface Snapshot {
   readonly servers: number;
   readonly unmeasuredServers: number;
   readonly awaitsApi: boolean;
+  readonly usesEditorModels: boolean;
   readonly hasCases: boolean;
 }
 
@@ -85,6 +86,7 @@ export class BudgetService {
       servers: setup.servers.length,
       unmeasuredServers: serversOf(analysis, ({ tokens }) => tokens === null).length,
       awaitsApi: api?.isProvisional ?? false,
+      usesEditorModels: analysis.client.usesEditorModels === true,
       hasCases: findCasesFile(analysis) !== undefined,
     };
   }

@@ -7,6 +7,7 @@ import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } f
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
 import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
+import { CLAUDE_CODE_WINDOWS } from '../fixtures/claudeCodeWindows';
 import { EMPTY_PLUGIN, json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
 import type { Workspace } from '../workspace';
@@ -85,7 +86,7 @@ export const claudeCode: Driver = {
     styleLearning: withSettings({ outputStyle: 'Learning' }),
   },
   lines,
-  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES, ...CLAUDE_CODE_SPELLINGS],
+  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES, ...CLAUDE_CODE_SPELLINGS, ...CLAUDE_CODE_WINDOWS],
   generate: generateClaudeCode,
 };
 

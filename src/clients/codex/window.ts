@@ -1,0 +1,35 @@
+import { asArray, asNumber, asObject, asString, valueAt, type JsonObject } from '../../base/values';
+import type { Model } from '../../tokens/models';
+import type { Configured, Place } from '../client';
+import { readConfigs } from '../shared/config';
+import { Config } from './config';
+import { configuredWindow, traitsOf } from './models';
+
+/** Codex keeps the rest of the window back. */
+const USABLE_PERCENT = 95;
+
+export function usableWindow(model: Model, place: Place): Configured<number> {
+  const config = new Config(place);
+  const traits = traitsOf(model.id);
+  const entry = ownCatalogEntry(model, place, config);
+  const sizeOf = (key: string): number | undefined => Math.max(0, asNumber(entry?.[key]) ?? 0) || undefined;
+  const listed = sizeOf('context_window') ?? sizeOf('max_context_window');
+  const largestWindow = entry ? (sizeOf('max_context_window') ?? Infinity) : traits.largestWindow;
+  const stated = configuredWindow(config, { ...traits, largestWindow }) ?? listed;
+  const percent = sizeOf('effective_context_window_percent') ?? USABLE_PERCENT;
+  return {
+    value: Math.max(1, Math.floor(((stated ?? traits.window) * percent) / 100)),
+    assumed: !traits.isInCatalog && stated === undefined,
+  };
+}
+
+/** People describe a local or gateway model in a catalog of their own, where the longest matching start wins. */
+function ownCatalogEntry({ written }: Model, place: Place, config: Config): JsonObject | undefined {
+  const path = config.path('model_catalog_json');
+  const [catalog] = readConfigs(place, path ? [path] : [], 'json', undefined, '');
+  const slugOf = ({ slug }: JsonObject): string => asString(slug) ?? '';
+  return asArray(valueAt(catalog?.value, ['models']))
+    .map(asObject)
+    .filter((entry) => slugOf(entry) !== '' && written.startsWith(slugOf(entry)))
+    .sort((a, b) => slugOf(b).length - slugOf(a).length)[0];
+}
