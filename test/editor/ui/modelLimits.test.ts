@@ -16,9 +16,10 @@ describe("the limits of the editor's own models", () => {
       companion: path.join(ROOT, 'test/support/modelProvider'),
       settings: { 'contextRent.client': 'vscode-chat', 'contextRent.model': 'scripted' },
     }));
-    // About 10,400 tokens are 8% of the assumed 128,000, and 10% or more of the provider's 100,000.
-    await until('the share of the listed limit', async () =>
-      /\b1\d(\.\d)?%/.test(JSON.stringify(await opened.statusItem('budget'))),
-    );
+    await until("the provider's 100,000 tokens as the window", async () => {
+      const text = (await opened.statusItem('budget'))?.text ?? '';
+      const [percent, thousands] = [/([\d.]+)%/, /([\d.]+)k/i].map((pattern) => Number(pattern.exec(text)?.[1]));
+      return Math.abs(percent! - thousands!) <= 1;
+    });
   });
 });
