@@ -1,5 +1,6 @@
 import type { Levels } from '../report/totals';
 import type { EditorFacts } from '../clients/client';
+import type { LoggedHooks } from '../clients/logs';
 import type { Overlay } from '../files/overlay';
 import type { ProjectSettings } from '../project/schema';
 import type { CounterChoice } from '../tokens/counters';
@@ -19,7 +20,7 @@ export interface AnalysisRequest extends CounterChoice {
   /** The editor's settings, which hold for every client that can follow them. `model` and `window` come first. */
   readonly preferred?: { readonly model?: string; readonly window?: number };
   /** What the client's log says that it ran on. Stands in for a default, never for a choice. */
-  readonly seen?: { readonly model?: string; readonly version?: string };
+  readonly seen?: { readonly model?: string; readonly version?: string; readonly hooks?: LoggedHooks };
   /**
    * `project` leaves out the client's own cost and the user's home files.
    * `committed` leaves out all else that differs between machines; `committedRequest` makes such a request.

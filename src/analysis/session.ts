@@ -92,6 +92,7 @@ export class Session {
       version,
       editor: request.editor,
       measurementOf,
+      loggedHooks: isCommitted ? undefined : request.seen?.hooks,
       namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
       sentPath: (path): string => (isCommitted ? fixedPath(place.root, path) : path),
     });

@@ -4,7 +4,7 @@ import type { Edit } from '../formats/edits';
 import type { MeasurementLookup } from '../mcp/definition';
 import type { Counter } from '../tokens/counter';
 import type { Model } from '../tokens/models';
-import type { LogFormat } from './logs';
+import type { LogFormat, LoggedHooks } from './logs';
 import type { Scan } from './shared/scan';
 
 /** Where a client starts. */
@@ -39,6 +39,7 @@ export interface ScanContext extends Place {
   /** One of the client's `versions`. */
   readonly version?: string;
   readonly measurementOf: MeasurementLookup;
+  readonly loggedHooks?: LoggedHooks;
   /** Files are named from here: the folder of `context-rent.yaml`, or else the one that was opened. */
   readonly namedFrom: string;
   /** An absolute path as it appears in a request. A gate makes it the same on every machine. */

@@ -24,8 +24,24 @@ export type LogEvent =
       readonly kind: 'tool' | 'skill' | 'subagent';
       readonly name: string;
     }
+  /** What a hook added to the conversation. `handler` tells it from the event's other hooks. */
+  | { readonly type: 'hook'; readonly event: string; readonly handler?: string; readonly text: string }
   /** The result of the use with this `id`. The text is counted and dropped. */
   | { readonly type: 'result'; readonly id: string; readonly text: string };
+
+export interface HookRun {
+  readonly event: string;
+  readonly handler?: string;
+  readonly tokens: number;
+  /** Its text was part of the first turn. */
+  readonly isAtStart: boolean;
+}
+
+/** What hooks added to one conversation. A hook that printed nothing has no run. */
+export interface LoggedHooks {
+  readonly startedAt: number;
+  readonly runs: readonly HookRun[];
+}
 
 /** One conversation in a file that grows by a line of JSON at a time. */
 export interface LineLog {
@@ -47,6 +63,8 @@ export interface StoredConversation {
 export type LogFormat = {
   /** How to cap the size of a tool's result in this client, as advice. */
   readonly outputCap?: string;
+  /** Set where the log holds all that hooks add, so that a hook without a record added nothing. */
+  readonly logsHooks?: boolean;
   /** Whether a logged tool name means this item, where it is not simply the name that was sent. */
   isCallTo?(name: string, item: ScannedItem): boolean;
 } & (

@@ -42,6 +42,8 @@ export interface Item {
   readonly text?: string;
   /** For a tool, and for a server itself. */
   readonly server?: string;
+  /** The plugin or extension that it comes from. */
+  readonly plugin?: string;
   /** When a server's catalog was obtained. */
   readonly measuredAt?: string;
   /** Why the latest attempt to measure a server failed. */
@@ -96,6 +98,7 @@ export function plainItem(item: ScannedItem, withText: boolean): Item {
     loadedTokens: loadedTokens?.(),
     source,
     server,
+    plugin: item.plugin,
     measuredAt,
     failure,
     ...(withText && { text: sentText(item) }),
@@ -136,6 +139,6 @@ const GROUP_OF_KIND: Readonly<Record<ItemKind, Group>> = {
   plugin: 'Hooks and plugins',
 };
 
-export function groupOf(item: Pick<Item, 'kind'>): Group {
-  return GROUP_OF_KIND[item.kind];
+export function groupOf(item: Pick<Item, 'kind' | 'plugin'>): Group {
+  return GROUP_OF_KIND[item.plugin === undefined ? item.kind : 'plugin'];
 }

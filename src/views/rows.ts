@@ -45,12 +45,7 @@ export function rowsOf({ items, counter }: Pick<Analysis, 'items' | 'counter'>):
     ),
   ].map(([group, members]) =>
     parentRow({ id: `group:${group}`, label: group, kind: 'group' }, members, (shown) =>
-      group === 'Tools'
-        ? serverRows(members, counter)
-        : heaviestFirst(
-            members.map((item) => itemRow(item, counter)),
-            shown,
-          ),
+      heaviestFirst(memberRows(members, counter), shown),
     ),
   );
   const apart: Row = {
@@ -100,9 +95,9 @@ export function rowsMatching({ items, counter }: Analysis, text: string): Row[] 
 /** The user's own files and servers, heaviest first. */
 export function heaviestOwn({ items }: Analysis, most: number): Pick<Row, 'label' | 'source' | 'tokens'>[] {
   const own = items.filter(({ scope, source, tokens }) => scope !== 'built-in' && source && tokens);
-  return [...groupBy(own, ({ server, id }) => server ?? id).values()]
+  return [...groupBy(own, ({ plugin, server, id }) => plugin ?? server ?? id).values()]
     .map((members) => ({
-      label: members[0].server ?? members[0].name,
+      label: members[0].plugin ?? members[0].server ?? members[0].name,
       source: members[0].source,
       tokens: totalOf(members),
     }))
@@ -153,8 +148,26 @@ function parentRow(
   };
 }
 
+/** A plugin is one row, and so is a server. */
+function memberRows(members: readonly ScannedItem[], counter: Counter): Row[] {
+  const rowsFor = (items: readonly ScannedItem[]): Row[] => {
+    const served = groupBy(items, ({ kind }) => groupOf({ kind }) === 'Tools');
+    return [
+      ...serverRows(served.get(true) ?? [], counter),
+      ...(served.get(false) ?? []).map((item) => itemRow(item, counter)),
+    ];
+  };
+  return [...groupBy(members, ({ plugin }) => plugin)].flatMap(([plugin, parts]) => {
+    if (plugin === undefined || (parts.length === 1 && parts[0].kind === 'plugin')) return rowsFor(parts);
+    const reason = parts.find(({ tokens }) => tokens === null)?.reason;
+    const row = { id: `parts:${plugin}`, label: plugin, kind: 'plugin' } as const;
+    const whole = parentRow(row, parts, (shown) => heaviestFirst(rowsFor(parts), shown));
+    return whole.tokens === null ? { ...whole, reason } : whole;
+  });
+}
+
 function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
-  const rows = [...groupBy(members, (item) => item.server ?? item.name)].map(([name, own]) => {
+  return [...groupBy(members, (item) => item.server ?? item.name)].map(([name, own]) => {
     const server = own.find(({ kind }) => kind === 'server');
     const children = own
       .filter((item) => item !== server || item.tokens)
@@ -188,7 +201,6 @@ function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
       children.length > 0 ? (): Row[] => heaviestFirst(children) : undefined,
     );
   });
-  return heaviestFirst(rows);
 }
 
 function itemRow(item: ScannedItem, counter: Counter): Row {

@@ -7,6 +7,7 @@ import type { Counter } from '../../src/tokens/counter';
 import { resolveModel } from '../../src/tokens/models';
 import { offlineCounter } from '../../src/tokens/offline';
 import { readTable } from './baselines';
+import { expectedWords, printedWords, withoutPrinted } from './hooks';
 import type { Recorder } from './recorder';
 import { totalOf, type Content } from './request';
 import { withSite, type Site, type Workspace } from './workspace';
@@ -52,7 +53,7 @@ export async function compare(recorder: Recorder, workspace: Workspace): Promise
   const [content, empty] = [await recorder.record(workspace), await recorder.record(emptied(workspace))];
   const model = resolveModel(workspace.model);
   const figuresBy = (counter: Counter): Figures => {
-    const total = totalOf(content, model, counter);
+    const total = totalOf(withoutPrinted(content), model, counter);
     return { total, added: total - totalOf(empty, model, counter) };
   };
   const builtIn = builtInTools(readTable(recorder.driver.id));
@@ -118,7 +119,7 @@ function reportOn(client: string, workspace: Workspace, method: Method): Promise
     const servers = first.setup.servers.map(({ definition }) => definition);
     await method.measure(session, servers);
     const { items, summary } = servers.length > 0 ? await session.analyse(request) : first;
-    const texts = items.flatMap(({ text }) => text ?? []);
+    const texts = [...items.flatMap(({ text }) => text ?? []), ...expectedWords(items)];
     const tools = items.flatMap(({ tool, load }) => (tool && load === 'always' ? tool : []));
     return { content: { texts, tools }, total: summary.total };
   };
@@ -127,7 +128,8 @@ function reportOn(client: string, workspace: Workspace, method: Method): Promise
 
 function markersIn({ texts, tools }: Content): string[] {
   const ofTools = tools.flatMap(({ description = '', inputSchema }) => [description, JSON.stringify(inputSchema)]);
-  return [...texts, ...ofTools].flatMap((text) => text.match(MARKER) ?? []).sort();
+  const markers = [...texts, ...ofTools].flatMap((text) => text.match(MARKER) ?? []);
+  return [...markers, ...printedWords({ texts, tools })].sort();
 }
 
 function builtInTools(table: BuiltInTable): Set<string> {

@@ -11,6 +11,7 @@ import { RANDOM_WORKSPACES, randomWorkspace, type Driver } from './driver';
 import { DRIVERS } from './drivers';
 import { install, latestVersion } from './install';
 import { isIsolated, rerunIsolated } from './isolation';
+import { checkMarketplace } from './marketplace';
 import { Recorder } from './recorder';
 import { checkSlimming, SLIMMED_CLIENTS } from './slimming';
 import { tableOf } from './table';
@@ -30,6 +31,7 @@ interface Options {
   readonly baselines?: boolean;
   readonly slimming?: boolean;
   readonly usage?: boolean;
+  readonly marketplace?: string;
   readonly reuse?: boolean;
 }
 
@@ -46,6 +48,7 @@ const options = new Command('npm run conformance --')
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
   .option('--slimming', 'record examples/ before and after its slimming plan, and compare with the promised saving')
   .option('--usage', "script calls to a tool and a skill, and compare each client's log with the mock's figures")
+  .addOption(new Option('--marketplace <dir>', 'install the plugins of this Claude Code marketplace, and compare the items').implies({ client: 'claude-code' }))
   .option('--reuse', 'use the requests that earlier runs recorded')
   .addOption(new Option('--jobs <n>', 'clients to run at once').choices(['1', '2', '3', '4', '6', '8']).default('3'))
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -72,7 +75,7 @@ function installAndRun(driver: Driver): number {
     );
   const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
-  const workspaces = options.baselines || options.slimming || options.usage ? [] : workspacesOf(driver);
+  const workspaces = options.marketplace !== undefined || options.baselines || options.slimming || options.usage ? [] : workspacesOf(driver);
   workspaces.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
   if (options.usage) Object.values(USAGE_PACKAGES).forEach(install);
   const args = process.argv.slice(2).filter((arg) => arg !== '--latest');
@@ -83,6 +86,7 @@ async function run(driver: Driver): Promise<number> {
   const npm = { ...driver.npm, version: options.release ?? driver.npm.version };
   if (options.usage) return (await checkUsage({ ...driver, npm }, options.vocabulary)) ? 0 : 1;
   const recorder = new Recorder({ ...driver, npm }, options.vocabulary, options.reuse === true);
+  if (options.marketplace) return (await checkMarketplace(recorder, options.marketplace)) ? 0 : 1;
   if (options.slimming) return (await checkSlimming(recorder)) ? 0 : 1;
   const jobs = Number(options.jobs);
   if (options.baselines) {

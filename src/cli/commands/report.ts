@@ -105,7 +105,7 @@ function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): st
     row.kind === 'broken'
       ? 'cannot be read; see below'
       : remarkOf(row, loadedTokens ? formatTokens(loadedTokens, summary) : undefined);
-  const opens = all || depth === 0 || row.kind === 'server';
+  const opens = all || depth === 0 || row.kind === 'server' || row.kind === 'plugin';
   const most = all ? Infinity : depth === 0 ? MOST_ROWS : MOST_ROWS / 2;
   const children = opens ? (row.children?.(most) ?? []) : [];
   const shown = children.slice(0, most);

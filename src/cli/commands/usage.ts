@@ -2,6 +2,7 @@ import type { Analysis } from '../../analysis/analysis';
 import { usageOf } from '../../features/usage/index';
 import { formatCompact, formatCount, formatShare, plural, shortened } from '../../base/wording';
 import type { Usage } from '../../features/usage/usage';
+import type { Item } from '../../report/item';
 import { firstTurnLine, useLine } from '../../views/usage';
 import { printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
@@ -16,8 +17,11 @@ export async function run(dir: string | undefined, options: CommonOptions): Prom
   const analysis = await workspace.analyse({ seen });
   const usage = await usageOf(session, analysis);
   const notes = [...usage.notes, ...analysis.summary.notes];
-  if (options.json) return printJson({ ...usage, notes });
-  const paragraphs = [overview(usage, analysis), itemLines(usage), resultLines(usage), clearingLines(usage), notes];
+  const hooks = analysis.items
+    .filter(({ kind }) => kind === 'hook')
+    .map(({ id, tokens, loadedTokens }) => ({ id, tokens, loadedTokens: loadedTokens?.() }));
+  if (options.json) return printJson({ ...usage, hooks, notes });
+  const paragraphs = [overview(usage, analysis), itemLines(usage), hookLines(hooks), resultLines(usage), clearingLines(usage), notes];
   printLines(
     paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index ? ['', ...lines] : lines)),
   );
@@ -44,6 +48,15 @@ function itemLines({ items, conversations }: Usage): string[] {
       item.uses === 0 ? (useLine(item) ?? '') : '',
     ]);
   return firstRows(['Item', 'Uses', 'Tokens paid per use', ''], rows, 'lrr');
+}
+
+function hookLines(hooks: readonly Pick<Item, 'id' | 'tokens' | 'loadedTokens'>[]): string[] {
+  const rows = hooks.map(({ id, tokens, loadedTokens }) => [
+    shortened(id, 56),
+    tokens === null ? 'not measured' : `≈${formatCount(tokens)}`,
+    loadedTokens === undefined ? '' : `≈${formatCount(loadedTokens)}`,
+  ]);
+  return firstRows(['Added by', 'To the first turn', 'On a later run'], rows, 'lrr');
 }
 
 function resultLines({ results }: Usage): string[] {

@@ -1,8 +1,6 @@
 import { join } from 'node:path';
-import { asArray, asObject, asString, valueAt } from '../../base/values';
+import { asString } from '../../base/values';
 import { resolveWritten, stemOf } from '../../files/paths';
-import { locateKey } from '../../formats/document';
-import { locate } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import { addSentFile, addUnsentFile, reportCut } from '../shared/instructions';
@@ -11,6 +9,7 @@ import type { Scan } from '../shared/scan';
 import { markdownAt, projectFolders } from './folders';
 import { claudeFrontMatter } from './frontMatter';
 import { instructionText } from './markdown';
+import { forcedStyle } from './pluginParts';
 import { pluginPaths, type Plugin } from './plugins';
 import { projectSlug, type Settings } from './settings';
 
@@ -52,7 +51,7 @@ export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): vo
 }
 
 export function scanOutputStyle(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
-  const chosen = asString(settings.value('outputStyle')) ?? 'default';
+  const chosen = forcedStyle(scan, plugins) ?? asString(settings.value('outputStyle')) ?? 'default';
   const folders = [
     ...[...projectFolders(scan, 'output-styles'), join(settings.folder, 'output-styles')].map((path) => ({
       path,
@@ -73,35 +72,10 @@ export function scanOutputStyle(scan: Scan, settings: Settings, builtIn: BuiltIn
       }
       isFound = true;
       const wrapperTokens = builtIn.tokensOf('outputStyle') + 2 * (scan.count(name) - 1);
-      addSentFile(scan, file, { kind: 'output-style', text: body.trim(), wrapperTokens });
+      addSentFile(scan, file, { kind: 'output-style', text: body.trim(), wrapperTokens, plugin: prefix.slice(0, -1) || undefined });
       const withoutCoding = builtIn.variant('outputStyleWithoutCoding').text - builtIn.variant('outputStyle').text;
       if (!isYes(fields['keep-coding-instructions'])) builtIn.apply({ text: withoutCoding, tools: {} });
     }
   }
   if (!isFound) builtIn.apply(`style${chosen}`);
-}
-
-/** What a hook prints at the start is sent, and cannot be known without running it. */
-export function scanHooks(scan: Scan, settings: Settings, plugins: readonly Plugin[]): void {
-  if (settings.value('disableAllHooks') === true) return;
-  const ofPlugins = plugins.flatMap(({ folder, manifest }) => [
-    manifest,
-    scan.readJson(join(folder, 'hooks', 'hooks.json'), 'json', 'which then runs none of its hooks'),
-  ]);
-  const keys = ['hooks', 'SessionStart'];
-  for (const document of [...settings.documents, ...ofPlugins]) {
-    const runsAtStart = asArray(valueAt(document?.value, keys)).some((group) =>
-      /^$|\*|startup/.test(asString(asObject(group).matcher) ?? ''),
-    );
-    if (!document || !runsAtStart) continue;
-    const reason = 'Not measured: what it prints is sent, and only running it would tell.';
-    scan.add({
-      kind: 'hook',
-      name: `SessionStart in ${scan.nameOf(locate(document.file).path)}`,
-      load: 'always',
-      reason,
-      tokens: null,
-      source: locateKey(document, keys),
-    });
-  }
 }

@@ -5,7 +5,9 @@ import { CODING_ABILITIES, type Client, type Configured, type Place } from '../c
 import { BuiltIn } from '../shared/builtIn';
 import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
-import { scanHooks, scanMemory, scanOutputStyle } from './extras';
+import { scanConnectors } from './connectors';
+import { scanMemory, scanOutputStyle } from './extras';
+import { scanHooks } from './hooks';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
 import { fullWindow, hasLongPrompt } from './models';
@@ -86,6 +88,7 @@ function scan(scan: Scan): void {
   scanSkills(scan, settings, builtIn, plugins);
   scanSubagents(scan, settings, builtIn, plugins);
   scanServers(scan, settings, builtIn, plugins);
+  scanConnectors(scan, settings);
   scanHooks(scan, settings, plugins);
   scanPermissions(scan, settings, builtIn);
   builtIn.addItem();

@@ -4,12 +4,14 @@ import { asArray, asObject, asString, type JsonObject } from '../../base/values'
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
 import { logsIn, resultOf, textOf, timeOf, turnOf, useOf } from '../shared/logRecords';
+import { hookEvents } from './hookLog';
 import { configFolder, projectSlug } from './settings';
 
 const COMMAND = /^(?:<command-message>[^<]*<\/command-message>\s*)?<command-name>\/?([^<\s]+)<\/command-name>/;
 
 export const logs: LogFormat = {
   outputCap: 'Set MAX_MCP_OUTPUT_TOKENS, which caps the result of an MCP tool.',
+  logsHooks: true,
   files,
   eventsOf,
 };
@@ -44,6 +46,7 @@ function eventsOf(value: unknown): LogEvent[] | undefined {
 function messageEvents(record: JsonObject, time: number): LogEvent[] {
   const message = asObject(record.message);
   const blocks = asArray(message.content).map(asObject);
+  if (record.type === 'attachment') return hookEvents(record);
   if (record.type === 'system')
     return record.subtype === 'compact_boundary'
       ? [{ type: 'reset', time }]

@@ -1,58 +1,105 @@
 import { join, resolve } from 'node:path';
-import { unique } from '../../base/collections';
-import { asArray, asObject, asString, asStrings, valueAt } from '../../base/values';
+import { unique, uniqueBy } from '../../base/collections';
+import { asArray, asObject, asString, asStrings } from '../../base/values';
 import { isInside } from '../../files/paths';
-import type { DataDocument } from '../../formats/document';
+import { locate } from '../../formats/text';
 import type { Scan } from '../shared/scan';
+import { projectFolders } from './folders';
+import { faultOf, fieldOf, type Declaration } from './manifest';
+import { installationOf, type Installation } from './marketplaces';
 import type { Settings } from './settings';
 
-export interface Plugin {
+export interface Plugin extends Installation {
+  /** Its key in `enabledPlugins`. */
+  readonly id: string;
   readonly name: string;
-  readonly folder: string;
-  readonly manifest?: DataDocument;
+  readonly manifest?: Declaration;
 }
 
+const MANIFEST = join('.claude-plugin', 'plugin.json');
+const IN_SKILLS = '@skills-dir';
+
+/** The plugins that load, each with its off switch among the levers. The others are added to the scan, with the reason. */
 export function enabledPlugins(scan: Scan, settings: Settings): Plugin[] {
-  const ids = Object.entries(asObject(settings.value('enabledPlugins')))
-    .filter(([, enabled]) => enabled)
-    .map(([id]) => id);
-  if (ids.length === 0) return [];
-  const { tree, cwd } = scan.context;
-  const registry = scan.readJson(
-    join(settings.folder, 'plugins', 'installed_plugins.json'),
-    'json',
-    'which then loads no plugin',
+  const leaveOut = (id: string, reason: string, source = settings.sourceOf('enabledPlugins', id)): [] => {
+    scan.add({ kind: 'plugin', name: id, load: 'never', reason, tokens: 0, source });
+    return [];
+  };
+  const installed = Object.entries(asObject(settings.value('enabledPlugins')))
+    .filter(([id, enabled]) => enabled && !id.endsWith('@builtin') && !id.endsWith(IN_SKILLS))
+    .flatMap(([id]): Plugin[] => {
+      const installation = installationOf(scan, settings, id);
+      if (!installation) return leaveOut(id, 'It is enabled but not installed here, so it costs nothing until it is.');
+      const path = join(installation.folder, MANIFEST);
+      const manifest = manifestAt(scan, path);
+      if (!manifest && scan.context.tree.kind(path)) return leaveOut(id, 'Its manifest cannot be read.');
+      return [{ ...installation, id, name: asString(fieldOf(manifest, 'name')) ?? id.replace(/@.*/, ''), manifest }];
+    });
+  const sound = [...installed, ...pluginsAmongSkills(scan, settings)].flatMap((plugin) => {
+    const fault = faultOf(plugin.manifest, plugin.entry);
+    const source = plugin.manifest && locate(plugin.manifest.document.file);
+    return fault ? leaveOut(plugin.id, `Claude Code leaves it out: ${fault}.`, source) : plugin;
+  });
+  const withDependencies = (plugins: Plugin[]): Plugin[] => {
+    const kept = plugins.flatMap((plugin) => {
+      const missing = dependenciesOf(plugin).find((name) => !plugins.some(({ id }) => id.startsWith(`${name}@`)));
+      return missing ? leaveOut(plugin.id, `Claude Code leaves it out: it needs the plugin ${missing}.`) : plugin;
+    });
+    return kept.length < plugins.length ? withDependencies(kept) : kept;
+  };
+  const plugins = withDependencies(sound);
+  for (const plugin of plugins) addOffSwitch(scan, settings, plugin);
+  return plugins;
+}
+
+function manifestAt(scan: Scan, path: string): Declaration | undefined {
+  const document = scan.readJson(path, 'json', 'which then does not load the plugin');
+  return document && { document, keys: [] };
+}
+
+/** A folder with a manifest in a skills folder is a plugin, which needs no installing. */
+function pluginsAmongSkills(scan: Scan, settings: Settings): Plugin[] {
+  const { tree } = scan.context;
+  const plugins = [join(settings.folder, 'skills'), ...projectFolders(scan, 'skills')]
+    .flatMap((parent) => tree.list(parent).map((name) => join(parent, name)))
+    .filter((folder) => tree.list(folder).includes('.claude-plugin'))
+    .flatMap((folder) => {
+      const manifest = manifestAt(scan, join(folder, MANIFEST));
+      const name = asString(fieldOf(manifest, 'name'));
+      return name ? { id: name + IN_SKILLS, name, folder, manifest } : [];
+    });
+  return uniqueBy(plugins, ({ id }) => id).filter(
+    ({ id, manifest }) => (settings.value('enabledPlugins', id) ?? fieldOf(manifest, 'defaultEnabled')) !== false,
   );
-  return ids.flatMap((id) => {
-    const installs = asArray(valueAt(registry?.value, ['plugins', id])).map(asObject);
-    const install =
-      installs.find(({ projectPath }) => typeof projectPath === 'string' && isInside(projectPath, cwd)) ?? installs[0];
-    const folder = asString(install?.installPath);
-    if (folder === undefined || tree.kind(folder) !== 'folder') {
-      const reason = 'It is enabled but not installed here, so it costs nothing until it is.';
-      if (!id.endsWith('@builtin'))
-        scan.add({
-          kind: 'plugin',
-          name: id,
-          load: 'never',
-          reason,
-          tokens: 0,
-          source: settings.sourceOf('enabledPlugins', id),
-        });
-      return [];
-    }
-    const manifest = scan.readJson(
-      join(folder, '.claude-plugin', 'plugin.json'),
-      'json',
-      'which then does not load the plugin',
-    );
-    return { name: asString(valueAt(manifest?.value, ['name'])) ?? id.split('@')[0] ?? id, folder, manifest };
+}
+
+function dependenciesOf({ manifest, entry }: Plugin): string[] {
+  return asArray(fieldOf(manifest ?? entry, 'dependencies'))
+    .flatMap((dependency) => asString(dependency) ?? asString(asObject(dependency).name) ?? [])
+    .map((name) => name.replace(/@.*/, ''));
+}
+
+/** What the project enables for everyone is turned off for everyone; anything else in the local settings. */
+function addOffSwitch(scan: Scan, settings: Settings, { id, name, folder }: Plugin): void {
+  const keys = ['enabledPlugins', id];
+  const path = settings.sourceOf(...keys)?.path ?? folder;
+  scan.levers.push({
+    id: `plugin:${name}`,
+    title: `Turn off the plugin ${name}`,
+    givesUp: 'All of its skills, commands, subagents, servers and hooks, in this project.',
+    optional: true,
+    edits: settings.edit(path.endsWith('.local.json') ? 'user' : scan.scopeOf(path), 'set', keys, false),
   });
 }
 
-/** Where a plugin keeps one kind of thing. The manifest's paths add to the skills folder and replace the others. */
+/**
+ * Where a plugin keeps one kind of thing. The manifest's paths add to the skills folder and replace the others.
+ * The entry's paths add to those, but choose among the skills where the plugin is the whole marketplace.
+ */
 export function pluginPaths(plugin: Plugin, key: string, defaultFolder: string = key): string[] {
-  const listed = asStrings(valueAt(plugin.manifest?.value, [key]));
-  const written = listed.length === 0 || key === 'skills' ? [defaultFolder, ...listed] : listed;
-  return unique(written.map((path) => resolve(plugin.folder, path)));
+  const own = fieldOf(plugin.manifest, key);
+  const listed = asStrings(fieldOf(plugin.entry, key));
+  const hasDefault = key === 'skills' ? !plugin.isAtTop || listed.length === 0 : own === undefined;
+  const written = [...(hasDefault ? [defaultFolder] : []), ...asStrings(own), ...listed];
+  return unique(written.map((path) => resolve(plugin.folder, path))).filter((path) => isInside(plugin.folder, path));
 }

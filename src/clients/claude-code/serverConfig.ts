@@ -14,17 +14,20 @@ import {
   type ServerEntry,
 } from '../shared/servers';
 import { defineServer, shellVariables } from '../shared/variables';
+import { declared } from './manifest';
+import { BUNDLE } from './pluginParts';
 import type { Plugin } from './plugins';
 import type { Settings } from './settings';
 
 interface Declared extends ServerEntry {
   readonly origin: 'state' | 'project' | 'plugin';
-  readonly pluginFolder?: string;
+  readonly plugin?: Plugin;
 }
 
 export interface EnabledServer {
   readonly entry: ServerEntry;
   readonly definition: ServerDefinition;
+  readonly plugin?: string;
   readonly note?: string;
   readonly offSwitch: readonly Edit[];
 }
@@ -62,19 +65,22 @@ function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugi
       scan.reportBroken(locate(document.file), 'gives Claude Code no servers: it has no "mcpServers" object');
     return serverEntries(document, ['mcpServers']);
   };
-  const ofPlugin = ({ name, folder, manifest }: Plugin): Declared[] => {
-    const paths = ['.mcp.json', ...asStrings(valueAt(manifest?.value, ['mcpServers']))];
+  const ofPlugin = (plugin: Plugin): Declared[] => {
+    const { name, folder, manifest } = plugin;
+    // The marketplace's entry gives servers only to a plugin without a manifest.
+    const listed = declared(manifest ?? plugin.entry, 'mcpServers');
+    const paths = ['.mcp.json', ...asStrings(listed.map(({ value }) => value)).filter((path) => !BUNDLE.test(path))];
     const documents = [...new Set(paths.map((path) => join(folder, path)))].map((path) =>
       scan.readJson(path, 'json', 'which loses every server in it'),
     );
     const entries = documents.flatMap((document) =>
       serverEntries(document, valueAt(document?.value, ['mcpServers']) ? ['mcpServers'] : []),
     );
-    return [...entries, ...serverEntries(manifest, ['mcpServers'])].map((entry) => ({
+    return [...entries, ...listed.flatMap(({ document, keys }) => serverEntries(document, keys))].map((entry) => ({
       ...entry,
       name: `plugin:${name}:${entry.name}`,
       origin: 'plugin',
-      pluginFolder: folder,
+      plugin,
     }));
   };
   return [
@@ -99,7 +105,7 @@ function offReason(settings: Settings, { name, origin }: Declared): string | und
 }
 
 function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer | undefined {
-  const { name, config, origin, source, pluginFolder } = entry;
+  const { name, config, origin, source, plugin } = entry;
   const { cwd, host } = scan.context;
   const written = launchOf({ ...config, type: config.type === 'streamable-http' ? 'http' : config.type }, cwd);
   if (!written || written.transport === 'http-or-sse' || (config.args !== undefined && !Array.isArray(config.args)))
@@ -107,7 +113,7 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
   // The settings' `env` comes from the workspace, so it must be part of what the user consents to.
   const launch =
     written.transport === 'stdio' ? { ...written, env: { ...settings.configuredEnv, ...written.env } } : written;
-  const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(pluginFolder && { CLAUDE_PLUGIN_ROOT: pluginFolder }) };
+  const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.folder }) };
   const definition = defineServer(
     { name, source, inheritedEnv: { ...host.env, ...own } },
     launch,
@@ -126,6 +132,7 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
   return {
     entry,
     definition,
+    plugin: plugin?.name,
     offSwitch,
     note: isApproved ? undefined : 'Claude Code asks before it first starts this server.',
   };

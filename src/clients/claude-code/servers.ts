@@ -10,6 +10,7 @@ import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { addServer, type ToolFate } from '../shared/servers';
 import { fullWindow } from './models';
+import { scanOtherParts } from './pluginParts';
 import type { Plugin } from './plugins';
 import { enabledServers, type EnabledServer } from './serverConfig';
 import type { Settings } from './settings';
@@ -50,6 +51,7 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
     }),
   );
   enabled.addInactive();
+  scanOtherParts(scan, plugins, !whyOff);
 
   // Where there are both a plugin and a server, the client adds a tool that waits for servers.
   if (whyOff) builtIn.apply(plugins.length > 0 && added.length > 0 ? 'noToolSearchWithPlugin' : 'noToolSearch');

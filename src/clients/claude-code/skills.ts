@@ -1,9 +1,7 @@
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { asNumber, asString } from '../../base/values';
 import { compareNames, formatCount } from '../../base/wording';
-import { isInside, relativeSlashed } from '../../files/paths';
-import type { TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
 import type { BuiltIn } from '../shared/builtIn';
 import { reportCut } from '../shared/instructions';
@@ -19,12 +17,14 @@ import {
   type Listed,
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { markdownAt, pluginMarkdownAt, projectFolders } from './folders';
+import { markdownAt, projectFolders } from './folders';
 import { claudeFault, claudeFrontMatter } from './frontMatter';
-import { pluginPaths, type Plugin } from './plugins';
+import type { Plugin } from './plugins';
 import { rulePaths } from './rules';
 import type { Settings } from './settings';
 import { overBudget, type Bundled, type Entry } from './skillBudget';
+import { findCommands, pluginSkills, type Skill } from './skillFiles';
+import { findWorkflows } from './workflows';
 
 const MOST_DESCRIPTION = 1536;
 const MOST_FALLBACK = 100;
@@ -33,13 +33,14 @@ const WORKFLOW_SKILL = 'workflow-authoring';
 
 export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
   // A skill that keeps itself out of the listing leaves its name to the next one.
-  const found = uniqueBy(discover(scan, settings, plugins), ({ file }) => scan.context.tree.realPath(file.path));
+  const found = uniqueBy(discover(scan, settings, plugins), ({ name, file, fields }) => fields ? name : scan.context.tree.realPath(file.path));
   const isHidden = (skill: Listed): boolean => isManual(skill) || pathsOf(skill).length > 0;
   const skills = withoutShadowed(
     scan,
-    found.filter((skill) => !isHidden(skill)),
+    found.filter((skill) => !isHidden(skill) && !skill.fields),
   );
-  const kept = [...skills.kept, ...found.filter(isHidden)];
+  const winners = new Set(skills.kept);
+  const kept = [...found.filter((skill) => !isHidden(skill) && (skill.fields ?? winners.has(skill))), ...found.filter(isHidden)];
   if (settings.deniesTool('Skill')) {
     builtIn.apply('denySkill');
     for (const skill of kept) addUnlisted(scan, skill, 'never', 'permissions.deny removes the Skill tool.');
@@ -73,52 +74,27 @@ export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plu
   skills.addShadowed();
 }
 
-function discover(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Listed[] {
+function discover(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Skill[] {
   const folders = (name: string): string[] => [join(settings.folder, name), ...projectFolders(scan, name)];
-  const ofPlugin = (plugin: Plugin): Listed[] => {
-    const skills = pluginPaths(plugin, 'skills').flatMap((folder): Listed[] => {
-      const file = scan.read(join(folder, 'SKILL.md'));
-      return file ? [{ kind: 'skill', name: basename(folder), file }] : findSkills(scan, [folder], 1);
-    });
-    const all = [
-      ...pluginPaths(plugin, 'commands').flatMap((path) => findCommands(pluginMarkdownAt(scan, path), path)),
-      ...skills,
-    ];
-    // A link that leaves the plugin is not followed.
-    const { tree } = scan.context;
-    return all
-      .filter(({ file }) => isInside(tree.realPath(plugin.folder), tree.realPath(file.path)))
-      .map((entry) => ({ ...entry, name: `${plugin.name}:${entry.name}`, plugin: plugin.name }));
-  };
   return [
     ...findSkills(scan, folders('skills'), 1),
     ...folders('commands')
       .flatMap((folder) => findCommands(markdownAt(scan, folder), folder))
       .sort((a, b) => compareNames(a.name, b.name)),
-    ...plugins.flatMap(ofPlugin),
+    ...findWorkflows(scan, settings, plugins),
+    ...pluginSkills(scan, plugins),
   ];
 }
 
-/** `ns/c.md` is `ns:c`. A folder with a `SKILL.md` is one command, whatever else it holds. */
-function findCommands(files: readonly TextFile[], folder: string): Listed[] {
-  const isSkill = (path: string): boolean => basename(path).toLowerCase() === 'skill.md';
-  const skillFolders = new Set(files.filter(({ path }) => isSkill(path)).map(({ path }) => dirname(path)));
-  return files
-    .filter(({ path }) => isSkill(path) || !skillFolders.has(dirname(path)))
-    .map((file) => {
-      const relative = relativeSlashed(folder, isSkill(file.path) ? dirname(file.path) : file.path) || basename(folder);
-      return { kind: 'command', name: relative.replace(/\.md$/, '').replaceAll('/', ':'), file };
-    });
-}
-
 /** Its listing entry; a skill that is not listed is added to the scan here. */
-function entryOf(scan: Scan, settings: Settings, skill: Listed): Entry | undefined {
-  const { fields = {}, body } = claudeFrontMatter(skill.file);
+function entryOf(scan: Scan, settings: Settings, skill: Skill): Entry | undefined {
+  const { fields: own, body } = claudeFrontMatter(skill.file);
+  const fields = { ...own, ...skill.fields };
   const override = skill.plugin ? undefined : settings.value('skillOverrides', skill.name);
   const written = scalarText(fields.description);
   const whenToUse = scalarText(fields.when_to_use);
   const paths = pathsOf(skill);
-  reportLostFields(scan, skill);
+  if (!skill.fields) reportLostFields(scan, skill);
 
   if (override === 'off') return void addUnlisted(scan, skill, 'never', 'Turned off in skillOverrides.');
   if (override === 'user-invocable-only')
@@ -134,7 +110,8 @@ function entryOf(scan: Scan, settings: Settings, skill: Listed): Entry | undefin
   const limit = descriptionLimit(settings);
   const description = whole.length > limit ? `${whole.slice(0, limit - 1)}…` : whole;
   if (whole.length > limit) reportLongDescription(scan, skill, limit);
-  const alias = skill.kind === 'skill' && !skill.plugin ? scalarText(fields.name) : undefined;
+  const named = skill.kind === 'skill' || (skill.plugin && !skill.fields) ? scalarText(fields.name) : undefined;
+  const alias = named && skill.plugin && !named.startsWith(`${skill.plugin}:`) ? `${skill.plugin}:${named}` : named;
   const label = alias && alias !== skill.name ? `${skill.name} (${alias})` : skill.name;
   const escaped = description
     .replace(/\p{Cc}+/gu, ' ')
@@ -203,8 +180,8 @@ function reportLongDescription(scan: Scan, { file, name, plugin }: Listed, limit
   });
 }
 
-function manualSwitch(scan: Scan, settings: Settings, { name, file, plugin }: Listed): Edit[] | undefined {
-  return plugin
+function manualSwitch(scan: Scan, settings: Settings, { name, file, plugin, fields }: Skill): Edit[] | undefined {
+  return (plugin ?? fields)
     ? undefined
     : settings.edit(scan.scopeOf(file.path), 'set', ['skillOverrides', name], 'user-invocable-only');
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { asString, asStrings, type JsonObject } from '../../base/values';
-import { isInside, stemOf } from '../../files/paths';
+import { isInside, relativeSlashed, stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { BuiltIn } from '../shared/builtIn';
 import { addListed, addRejected, addUnlisted, withoutShadowed, type Listed } from '../shared/listed';
@@ -28,9 +28,9 @@ export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, 
     markdownAt(scan, folder).reverse(),
   );
   const installed = plugins.flatMap((plugin) =>
-    pluginPaths(plugin, 'agents')
-      .flatMap((path) => pluginMarkdownAt(scan, path))
-      .map((file) => pluginSubagent(file, plugin)),
+    pluginPaths(plugin, 'agents').flatMap((path) =>
+      pluginMarkdownAt(scan, path).map((file) => pluginSubagent(file, plugin, path)),
+    ),
   );
   const agents = withoutShadowed(scan, [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed]);
   const isDenied = (name: string): boolean =>
@@ -63,9 +63,10 @@ function ownSubagent(scan: Scan, file: TextFile): Subagent | undefined {
   return undefined;
 }
 
-function pluginSubagent(file: TextFile, plugin: Plugin): Subagent {
+function pluginSubagent(file: TextFile, plugin: Plugin, folder: string): Subagent {
   const { fields = {} } = claudeFrontMatter(file);
-  const name = `${plugin.name}:${asString(fields.name) ?? stemOf(file.path)}`;
+  const groups = relativeSlashed(folder, file.path).split('/').slice(0, -1);
+  const name = [plugin.name, ...groups, asString(fields.name) ?? stemOf(file.path)].join(':');
   return {
     kind: 'subagent',
     name,

@@ -12,12 +12,13 @@ interface SentFile {
   /** What the client puts around it. */
   readonly wrapperTokens: number;
   readonly reason?: string;
+  readonly plugin?: string;
 }
 
 export function addSentFile(
   scan: Scan,
   file: TextFile,
-  { kind = 'instruction', text, wrapperTokens, reason }: SentFile,
+  { kind = 'instruction', text, wrapperTokens, reason, plugin }: SentFile,
 ): ScannedItem {
   const name = scan.nameOf(file.path);
   if (file.utf16Text !== undefined) {
@@ -27,6 +28,7 @@ export function addSentFile(
   return scan.add({
     kind,
     name,
+    plugin,
     load: 'always',
     reason,
     tokens: scan.count(text) + wrapperTokens,

@@ -86,6 +86,7 @@ export type ToolFate =
     };
 
 interface ServerTreatment {
+  readonly plugin?: string;
   readonly note?: string;
   readonly offSwitch?: readonly Edit[];
   /** What the server itself adds: its instructions, or a line that names it. */
@@ -108,6 +109,7 @@ export function addServer(scan: Scan, definition: ServerDefinition, treatment: S
     kind: 'server',
     name,
     server: name,
+    plugin: treatment.plugin,
     load: 'always',
     reason:
       [statusOf(definition, measurement), ...(catalog?.notes ?? []), treatment.note].filter(Boolean).join(' ') ||
@@ -126,7 +128,7 @@ export function addServer(scan: Scan, definition: ServerDefinition, treatment: S
     tools: (catalog?.tools ?? []).map((tool, index) =>
       addTool(
         scan,
-        { server: name, source },
+        { server: name, source, plugin: treatment.plugin },
         tool,
         treatment.fateOf(tool, index < (catalog?.firstPageSize ?? Infinity)),
       ),
@@ -148,16 +150,17 @@ function statusOf({ unresolved }: ServerDefinition, { catalog, failure, origin }
 
 export interface ToolOrigin extends Pick<NonNullable<ScannedItem['choice']>, 'source' | 'site'> {
   readonly server: string;
+  readonly plugin?: string;
 }
 
 export function addTool(
   scan: Scan,
-  { server, source, site }: ToolOrigin,
+  { server, source, site, plugin }: ToolOrigin,
   definition: ToolDefinition,
   fate: ToolFate,
 ): ScannedItem {
   const { name, description = '', inputSchema, outputSchema } = definition;
-  const common = { kind: 'tool', name, server, source, scope: source ? undefined : 'user' } as const;
+  const common = { kind: 'tool', name, server, plugin, source, scope: source ? undefined : 'user' } as const;
   if ('dropped' in fate) return scan.add({ ...common, load: 'never', reason: fate.dropped, tokens: 0 });
   const { sent, deferred, offSwitch, extraTokens = 0 } = fate;
   const { counter } = scan.context;

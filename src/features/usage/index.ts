@@ -70,6 +70,8 @@ function summarise({ tallies, notes }: History, analysis: Analysis, format: LogF
   // A narrower scope predicts only a part of what is sent, and a start in another folder sends other files.
   const isPredicted = (request.scope ?? 'all') === 'all' && place.tree.realPath(newest?.cwd ?? place.cwd) === place.cwd;
   const real = isPredicted ? newest?.firstTurn?.tokens : undefined;
+  const hasHooks = format.logsHooks && isPredicted && items.some(({ kind }) => kind === 'hook');
+  const hooks = hasHooks ? newest?.hooks : undefined;
   return {
     version: 1,
     conversation: activeConversation(
@@ -82,7 +84,7 @@ function summarise({ tallies, notes }: History, analysis: Analysis, format: LogF
     items: itemUses(items, activity, format, place.tree),
     results: heavyResults(activity.calls, items, format),
     firstTurn: real === undefined ? undefined : { real, predicted: summary.total, unexplained: real - summary.total },
-    seen: newest && { model: newest.lastTurn?.model, version: newest.version },
+    seen: newest && { model: newest.lastTurn?.model, version: newest.version, ...(hooks && { hooks }) },
     notes,
   };
 }

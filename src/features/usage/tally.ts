@@ -1,4 +1,5 @@
-import type { LogEvent } from '../../clients/logs';
+import { sha256 } from '../../base/hash';
+import type { HookRun, LogEvent, LoggedHooks } from '../../clients/logs';
 
 export type Turn = Extract<LogEvent, { type: 'turn' }>;
 export type Use = Extract<LogEvent, { type: 'use' }>;
@@ -19,6 +20,7 @@ export class Tally {
   resetAt?: number;
   /** When its log was last written, which is all that dates a conversation without a turn. */
   writtenAt?: number;
+  private readonly hookRuns = new Map<string, HookRun & { readonly digest: string }>();
 
   constructor(
     private readonly count: ResultCounter,
@@ -43,6 +45,9 @@ export class Tally {
         if (!this.uses.has(key)) this.uses.set(key, event);
         break;
       }
+      case 'hook':
+        this.addHookRun(event);
+        break;
       case 'result':
         this.results.set(event.id, this.count(event.text, this.lastTurn?.model));
     }
@@ -55,6 +60,26 @@ export class Tally {
   get activeAt(): number {
     // A reset may be logged without a time.
     return this.resetAt || (this.lastTurn?.time ?? this.writtenAt ?? 0);
+  }
+
+  get hooks(): LoggedHooks | undefined {
+    const runs = Array.from(this.hookRuns.values(), ({ event, handler, tokens, isAtStart }) => ({
+      event,
+      handler,
+      tokens,
+      isAtStart,
+    }));
+    return this.firstTurn && { startedAt: this.firstTurn.time, runs };
+  }
+
+  /** After the first turn, one run of each hook is kept, so that the figures do not change with every tool call. */
+  private addHookRun({ event, handler, text }: Extract<LogEvent, { type: 'hook' }>): void {
+    const [isAtStart, digest] = [this.turns.size === 0, sha256(text)];
+    const key = JSON.stringify([event, handler, isAtStart && digest]);
+    // The same text may be logged first with its handler and then without.
+    const isRepeated = !handler && [...this.hookRuns.values()].some((run) => run.handler && run.digest === digest);
+    if (isRepeated || this.hookRuns.has(key)) return;
+    this.hookRuns.set(key, { event, handler, isAtStart, digest, tokens: this.count(text, this.lastTurn?.model) });
   }
 
   private addTurn(turn: Turn): void {

@@ -1,3 +1,4 @@
+import type { LoggedHooks } from '../../clients/logs';
 import type { Level } from '../../report/report';
 
 /** The newest main conversation, while it is active. */
@@ -41,7 +42,7 @@ export interface Usage {
   /** The newest conversation's first turn beside our prediction. */
   readonly firstTurn?: { readonly real: number; readonly predicted: number; readonly unexplained: number };
   /** What the newest conversation ran on. */
-  readonly seen?: { readonly model?: string; readonly version?: string };
+  readonly seen?: { readonly model?: string; readonly version?: string; readonly hooks?: LoggedHooks };
   /** For the user's own agents: a request field that clears old tool results. */
   readonly clearing?: object;
   /** Why there are no figures, or fewer. */

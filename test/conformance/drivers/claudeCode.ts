@@ -6,9 +6,11 @@ import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
+import { CLAUDE_CODE_PLUGIN_FIXTURES } from '../fixtures/claudeCodePlugins';
 import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
 import { EMPTY_PLUGIN, json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
+import { withPluginsAndHooks } from '../generators/claudeCodePlugins';
 import type { Workspace } from '../workspace';
 import type { Content } from '../request';
 
@@ -85,8 +87,9 @@ export const claudeCode: Driver = {
     styleLearning: withSettings({ outputStyle: 'Learning' }),
   },
   lines,
-  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES, ...CLAUDE_CODE_SPELLINGS],
-  generate: generateClaudeCode,
+  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES, ...CLAUDE_CODE_SPELLINGS, ...CLAUDE_CODE_PLUGIN_FIXTURES],
+  generate: (random, seed) =>
+    seed < 1000 ? generateClaudeCode(random) : withPluginsAndHooks(generateClaudeCode(random), random),
 };
 
 function launch(run: Run): Launch {
