@@ -21,7 +21,9 @@ function withPlugins(plugins: Record<string, MarketPlugin>, files: Files = {}) {
 describe("Claude Code's plugins", () => {
   it('gives each plugin of one shared folder only the skills that its entry lists', async () => {
     const paths = ['skills/sheets', 'skills/slides', 'skills/gifs', 'lint-sql'];
-    const files = Object.fromEntries(paths.map((path) => [`${path}/SKILL.md`, skill(path.replace(/.*\//, ''), `Does ${path}.`)]));
+    const files = Object.fromEntries(
+      paths.map((path) => [`${path}/SKILL.md`, skill(path.replace(/.*\//, ''), `Does ${path}.`)]),
+    );
     const listing = (...skills: string[]) => ({ entry: { source: './', strict: false, skills }, files });
     const plugins = { office: listing('./skills/sheets', './skills/slides'), sql: listing('./lint-sql') };
     const { items } = await analyse(withPlugins(plugins), { client });
@@ -39,7 +41,13 @@ describe("Claude Code's plugins", () => {
     const { analysis, session, apply } = await analyse(withPlugins({ kit }), { client });
     const [row, ...others] = rowsOf(analysis).find(({ label }) => label === 'Hooks and plugins')!.children!();
     assert.deepEqual([row?.label, row?.partial, others], ['kit', true, []]);
-    assert.deepEqual(row?.children?.().map(({ kind }) => kind).sort(), ['hook', 'server', 'skill']);
+    assert.deepEqual(
+      row
+        ?.children?.()
+        .map(({ kind }) => kind)
+        .sort(),
+      ['hook', 'server', 'skill'],
+    );
     const step = (await planOf(session, analysis)).optional.find(({ id }) => id === 'plugin:kit')!;
     assert.equal(step.saves, row?.tokens);
     const after = await apply(step.edits);
@@ -89,7 +97,9 @@ describe('what Claude Code sends that no file holds', () => {
   it('prices hooks from the log, but not one that was written after the conversation began', async () => {
     const start = 'boot --key hush';
     const scratch = new Scratch({
-      '.claude/settings.json': { hooks: { ...hook('SessionStart', start), ...hook('UserPromptSubmit'), ...hook('Stop') } },
+      '.claude/settings.json': {
+        hooks: { ...hook('SessionStart', start), ...hook('UserPromptSubmit'), ...hook('Stop') },
+      },
     });
     const context = prose(20);
     const stdout = JSON.stringify({ hookSpecificOutput: { additionalContext: context } });

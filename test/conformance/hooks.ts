@@ -11,7 +11,9 @@ const PRINTED = /(?:<system-reminder>\n)?^.*HOOKED_\w+$\n*(?:<\/system-reminder>
 /** Claude Code's declaration of a hook that prints a word of its own, plainly or as JSON. */
 export function printingHook(event: string, name: string, asJson = false): JsonObject {
   const word = `HOOKED_${event}_${name}`;
-  const output = asJson ? JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext: word } }) : word;
+  const output = asJson
+    ? JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext: word } })
+    : word;
   return { [event]: [{ hooks: [{ type: 'command', command: `echo '${output}'` }] }] };
 }
 

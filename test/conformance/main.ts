@@ -48,7 +48,12 @@ const options = new Command('npm run conformance --')
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
   .option('--slimming', 'record examples/ before and after its slimming plan, and compare with the promised saving')
   .option('--usage', "script calls to a tool and a skill, and compare each client's log with the mock's figures")
-  .addOption(new Option('--marketplace <dir>', 'install the plugins of this Claude Code marketplace, and compare the items').implies({ client: 'claude-code' }))
+  .addOption(
+    new Option(
+      '--marketplace <dir>',
+      'install the plugins of this Claude Code marketplace, and compare the items',
+    ).implies({ client: 'claude-code' }),
+  )
   .option('--reuse', 'use the requests that earlier runs recorded')
   .addOption(new Option('--jobs <n>', 'clients to run at once').choices(['1', '2', '3', '4', '6', '8']).default('3'))
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -75,7 +80,10 @@ function installAndRun(driver: Driver): number {
     );
   const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
-  const workspaces = options.marketplace !== undefined || options.baselines || options.slimming || options.usage ? [] : workspacesOf(driver);
+  const workspaces =
+    options.marketplace !== undefined || options.baselines || options.slimming || options.usage
+      ? []
+      : workspacesOf(driver);
   workspaces.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
   if (options.usage) Object.values(USAGE_PACKAGES).forEach(install);
   const args = process.argv.slice(2).filter((arg) => arg !== '--latest');

@@ -14,7 +14,7 @@ import { contentOf, totalOf, type Content } from './request';
 import { withSite, type Site, type Workspace } from './workspace';
 
 /** Other people's hooks and servers are never run. */
-export const BARE: Workspace = {
+const BARE: Workspace = {
   name: 'marketplace',
   model: 'claude-opus-5-6',
   files: { '~/.claude/settings.json': json({ disableAllHooks: true }) },
@@ -28,7 +28,7 @@ export async function checkMarketplace(recorder: Recorder, folder: string): Prom
   });
 }
 
-export function installAll(driver: Driver, folder: string, { scratch, cwd, env }: Site): void {
+function installAll(driver: Driver, folder: string, { scratch, cwd, env }: Site): void {
   const { name, plugins } = catalogIn(folder);
   const copy = join(scratch, 'marketplace');
   cpSync(folder, copy, { recursive: true, verbatimSymlinks: true });
@@ -54,7 +54,7 @@ function catalogIn(folder: string): JsonObject {
   }
 }
 
-export async function requestOf(driver: Driver, site: Site): Promise<Content> {
+async function requestOf(driver: Driver, site: Site): Promise<Content> {
   const launch: Driver['launch'] = (run) => {
     const usual = driver.launch(run);
     return { ...usual, command: [...usual.command, '--strict-mcp-config'] };
@@ -62,7 +62,7 @@ export async function requestOf(driver: Driver, site: Site): Promise<Content> {
   return contentOf(await capture({ ...driver, launch }, BARE, site));
 }
 
-export async function agrees(recorder: Recorder, { home, env, project }: Site, content: Content): Promise<boolean> {
+async function agrees(recorder: Recorder, { home, env, project }: Site, content: Content): Promise<boolean> {
   const { model } = BARE;
   const { items, summary } = await new Session({ home, env, platform: process.platform }).analyse({
     folder: project,

@@ -21,7 +21,14 @@ export async function run(dir: string | undefined, options: CommonOptions): Prom
     .filter(({ kind }) => kind === 'hook')
     .map(({ id, tokens, loadedTokens }) => ({ id, tokens, loadedTokens: loadedTokens?.() }));
   if (options.json) return printJson({ ...usage, hooks, notes });
-  const paragraphs = [overview(usage, analysis), itemLines(usage), hookLines(hooks), resultLines(usage), clearingLines(usage), notes];
+  const paragraphs = [
+    overview(usage, analysis),
+    itemLines(usage),
+    hookLines(hooks),
+    resultLines(usage),
+    clearingLines(usage),
+    notes,
+  ];
   printLines(
     paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index ? ['', ...lines] : lines)),
   );

@@ -13,6 +13,8 @@ import { forcedStyle } from './pluginParts';
 import { pluginPaths, type Plugin } from './plugins';
 import { projectSlug, type Settings } from './settings';
 
+/** The second mention of the style, which is not sent for one that a plugin imposes. */
+const STYLE_REMINDER: Size = [24, 18, 16];
 const MEMORY_WRAPPER: Size = [74, 57, 48];
 const MEMORY_CUT_WARNING: Size = [70, 53, 48];
 /** The warning quotes this much of the first line that was cut. */
@@ -51,7 +53,8 @@ export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): vo
 }
 
 export function scanOutputStyle(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
-  const chosen = forcedStyle(scan, plugins) ?? asString(settings.value('outputStyle')) ?? 'default';
+  const forced = forcedStyle(scan, plugins);
+  const chosen = forced ?? asString(settings.value('outputStyle')) ?? 'default';
   const folders = [
     ...[...projectFolders(scan, 'output-styles'), join(settings.folder, 'output-styles')].map((path) => ({
       path,
@@ -71,8 +74,16 @@ export function scanOutputStyle(scan: Scan, settings: Settings, builtIn: BuiltIn
         continue;
       }
       isFound = true;
-      const wrapperTokens = builtIn.tokensOf('outputStyle') + 2 * (scan.count(name) - 1);
-      addSentFile(scan, file, { kind: 'output-style', text: body.trim(), wrapperTokens, plugin: prefix.slice(0, -1) || undefined });
+      const wrapperTokens =
+        builtIn.tokensOf('outputStyle') +
+        (forced ? 1 : 2) * (scan.count(name) - 1) -
+        (forced ? scan.size(STYLE_REMINDER) : 0);
+      addSentFile(scan, file, {
+        kind: 'output-style',
+        text: body.trim(),
+        wrapperTokens,
+        plugin: prefix.slice(0, -1) || undefined,
+      });
       const withoutCoding = builtIn.variant('outputStyleWithoutCoding').text - builtIn.variant('outputStyle').text;
       if (!isYes(fields['keep-coding-instructions'])) builtIn.apply({ text: withoutCoding, tools: {} });
     }

@@ -22,5 +22,7 @@ export function hookEvents(record: JsonObject): LogEvent[] {
   const context = asString(valueAt(tryParseJson(asString(stdout) ?? ''), ['hookSpecificOutput', 'additionalContext']));
   const printed = SENDS_OUTPUT.includes(event) ? asString(content) : undefined;
   const text = context && context.length <= MOST_CHARACTERS ? context : printed;
-  return text ? [{ type: 'hook', event, handler: typeof command === 'string' ? handlerId(command) : undefined, text }] : [];
+  return text
+    ? [{ type: 'hook', event, handler: typeof command === 'string' ? handlerId(command) : undefined, text }]
+    : [];
 }

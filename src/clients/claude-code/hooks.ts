@@ -24,7 +24,8 @@ interface Hook {
   readonly owner?: { readonly name: string; readonly isSubagent: boolean };
 }
 
-const WRAPPER: Size = [26, 19, 16];
+/** The label before a hook's text, which older models get inside a pair of tags. */
+const WRAPPER: Size = [14, 19, 16];
 
 /** The events whose hooks can add context, and when. */
 const OCCASIONS: Readonly<Record<string, string | undefined>> = {
@@ -129,7 +130,11 @@ function causeOf(run: HookRun, hooks: readonly Hook[], log: Scan['context']['log
   return possible.find((hook) => !log?.runs.some(({ handler }) => isNamed(hook, handler))) ?? possible[0];
 }
 
-function costOf(scan: Scan, hook: Hook, runs: readonly HookRun[]): Pick<NewItem, 'load' | 'tokens' | 'loadedTokens' | 'reason'> {
+function costOf(
+  scan: Scan,
+  hook: Hook,
+  runs: readonly HookRun[],
+): Pick<NewItem, 'load' | 'tokens' | 'loadedTokens' | 'reason'> {
   const { event, owner, savedAt = Infinity } = hook;
   const load = loadOf(hook);
   const occasion = load === 'always' && event === 'SessionStart' ? 'at the start' : OCCASIONS[event];

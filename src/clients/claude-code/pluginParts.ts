@@ -33,7 +33,15 @@ export function scanOtherParts(scan: Scan, plugins: readonly Plugin[], defersToo
   };
   const add = (plugin: Plugin, what: string, path: string, load: Load, reason: string, tokens?: number): void => {
     const name = `${what} of ${plugin.name}`;
-    scan.add({ kind: 'plugin', name, plugin: plugin.name, load, reason, tokens: tokens ?? null, source: startOfFile(path) });
+    scan.add({
+      kind: 'plugin',
+      name,
+      plugin: plugin.name,
+      load,
+      reason,
+      tokens: tokens ?? null,
+      source: startOfFile(path),
+    });
   };
   let hasLanguageServer = false;
   for (const plugin of plugins) {
@@ -50,8 +58,18 @@ export function scanOtherParts(scan: Scan, plugins: readonly Plugin[], defersToo
     if (manifest && asStrings(fieldOf(manifest, 'mcpServers')).some((path) => BUNDLE.test(path)))
       add(plugin, 'Packed server', manifest.document.file.path, 'always', 'Not measured: it is not unpacked.');
     const defaults = scan.readJson(join(folder, 'settings.json'), 'json', 'which then uses none of its settings');
-    const agent = valueAt(defaults?.value, ['agent']) ? defaults : fieldOf(manifest, 'settings', 'agent') ? manifest?.document : undefined;
+    const agent = valueAt(defaults?.value, ['agent'])
+      ? defaults
+      : fieldOf(manifest, 'settings', 'agent')
+        ? manifest?.document
+        : undefined;
     if (agent)
-      add(plugin, 'Main agent', agent.file.path, 'always', "Not measured: it replaces the agent's own prompt and tools.");
+      add(
+        plugin,
+        'Main agent',
+        agent.file.path,
+        'always',
+        "Not measured: it replaces the agent's own prompt and tools.",
+      );
   }
 }

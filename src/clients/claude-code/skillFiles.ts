@@ -44,12 +44,16 @@ function commandsOf(scan: Scan, plugin: Plugin): Skill[] {
     Object.entries(asObject(fieldOf(declaration, 'commands'))).flatMap(([name, command]): Skill[] => {
       const { source, content, description } = asObject(command);
       const path = resolve(plugin.folder, asString(source) ?? '');
-      const inline = declaration && typeof content === 'string' ? fileOfText(declaration.document.file.path, content) : undefined;
+      const inline =
+        declaration && typeof content === 'string' ? fileOfText(declaration.document.file.path, content) : undefined;
       const file = typeof source === 'string' && isInside(plugin.folder, path) ? scan.read(path) : inline;
       return file ? [{ kind: 'command', name, file, fields: description ? { description } : {} }] : [];
     }),
   );
-  return [...pluginPaths(plugin, 'commands').flatMap((path) => findCommands(pluginMarkdownAt(scan, path), path)), ...mapped];
+  return [
+    ...pluginPaths(plugin, 'commands').flatMap((path) => findCommands(pluginMarkdownAt(scan, path), path)),
+    ...mapped,
+  ];
 }
 
 /** `ns/c.md` is `ns:c`. A folder with a `SKILL.md` is one command, whatever else it holds. */

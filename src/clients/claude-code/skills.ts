@@ -33,14 +33,19 @@ const WORKFLOW_SKILL = 'workflow-authoring';
 
 export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
   // A skill that keeps itself out of the listing leaves its name to the next one.
-  const found = uniqueBy(discover(scan, settings, plugins), ({ name, file, fields }) => fields ? name : scan.context.tree.realPath(file.path));
+  const found = uniqueBy(discover(scan, settings, plugins), ({ name, file, fields }) =>
+    fields ? name : scan.context.tree.realPath(file.path),
+  );
   const isHidden = (skill: Listed): boolean => isManual(skill) || pathsOf(skill).length > 0;
   const skills = withoutShadowed(
     scan,
     found.filter((skill) => !isHidden(skill) && !skill.fields),
   );
   const winners = new Set(skills.kept);
-  const kept = [...found.filter((skill) => !isHidden(skill) && (skill.fields ?? winners.has(skill))), ...found.filter(isHidden)];
+  const kept = [
+    ...found.filter((skill) => !isHidden(skill) && (skill.fields ?? winners.has(skill))),
+    ...found.filter(isHidden),
+  ];
   if (settings.deniesTool('Skill')) {
     builtIn.apply('denySkill');
     for (const skill of kept) addUnlisted(scan, skill, 'never', 'permissions.deny removes the Skill tool.');

@@ -32,7 +32,9 @@ export function findWorkflows(scan: Scan, settings: Settings, plugins: readonly 
 }
 
 function textIn(meta: string, key: string): string | undefined {
-  const written = new RegExp(`[{,\\n][ \\t]*["']?${key}["']?\\s*:\\s*((?:(?:${LITERAL.source})[\\s+]*)+)`).exec(meta)?.[1];
+  const written = new RegExp(`[{,\\n][ \\t]*["']?${key}["']?\\s*:\\s*((?:(?:${LITERAL.source})[\\s+]*)+)`).exec(
+    meta,
+  )?.[1];
   return written
     ?.match(LITERAL)
     ?.map((literal) => unescaped(literal.slice(1, -1), 'drop'))

@@ -87,7 +87,12 @@ export const claudeCode: Driver = {
     styleLearning: withSettings({ outputStyle: 'Learning' }),
   },
   lines,
-  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES, ...CLAUDE_CODE_SPELLINGS, ...CLAUDE_CODE_PLUGIN_FIXTURES],
+  fixtures: [
+    ...CLAUDE_CODE_FIXTURES,
+    ...CLAUDE_CODE_CONFIG_FIXTURES,
+    ...CLAUDE_CODE_SPELLINGS,
+    ...CLAUDE_CODE_PLUGIN_FIXTURES,
+  ],
   generate: (random, seed) =>
     seed < 1000 ? generateClaudeCode(random) : withPluginsAndHooks(generateClaudeCode(random), random),
 };

@@ -14,7 +14,10 @@ const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'SessionEnd']
 export function withPluginsAndHooks(workspace: Generated, random: Random): Generated {
   const names = Array.from({ length: 1 + random.below(3) }, (_, index) => `pack${index}`);
   const plugins = Object.fromEntries(names.map((name) => [name, plugin(random, name)]));
-  const enabled = enabling('shop', names.filter(() => random.chance(0.85)));
+  const enabled = enabling(
+    'shop',
+    names.filter(() => random.chance(0.85)),
+  );
   const added = {
     ...marketplace('shop', plugins, random.chance(0.5)),
     '~/.claude/settings.json': json({ ...enabled, hooks: hooks(random, 'user') }),
