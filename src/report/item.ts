@@ -42,6 +42,8 @@ export interface Item {
   readonly text?: string;
   /** For a tool, and for a server itself. */
   readonly server?: string;
+  /** The plugin or extension that it comes from. */
+  readonly plugin?: string;
   /** When a server's catalog was obtained. */
   readonly measuredAt?: string;
   /** Why the latest attempt to measure a server failed. */

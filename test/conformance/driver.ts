@@ -47,11 +47,11 @@ export interface Driver {
   lines(content: Content): Readonly<Record<string, string>>;
   readonly fixtures: readonly Workspace[];
   /** Makes a random workspace, usually from a `Draft` and the other parts in `generators/`. */
-  generate(random: Random): Omit<Workspace, 'name'>;
+  generate(random: Random, seed: number): Omit<Workspace, 'name'>;
 }
 
 export function randomWorkspace(driver: Driver, seed: number): Workspace {
-  return { ...driver.generate(seededRandom(seed)), name: `random ${seed}`, seed };
+  return { ...driver.generate(seededRandom(seed), seed), name: `random ${seed}`, seed };
 }
 
 export function workspaceNamed(

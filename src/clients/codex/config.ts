@@ -8,6 +8,7 @@ import type { Edit } from '../../formats/edits';
 import { parseToml } from '../../formats/toml';
 import type { Place } from '../client';
 import type { Scan } from '../shared/scan';
+import { mainCheckoutOf } from './mainCheckout';
 
 export function codexHome(host: Host): string {
   return homeFolder(host, 'CODEX_HOME', '.codex');
@@ -22,6 +23,8 @@ export class Config {
   readonly projectFolders: readonly string[];
   /** The project's `.codex` folders, in the same order. */
   readonly dotFolders: readonly string[];
+  /** Set in a linked worktree, which takes its hooks and its trust from there. */
+  readonly mainCheckout?: string;
   /** Absent until the user has answered Codex's question. */
   readonly trust?: string;
   /** Lowest precedence first. */
@@ -39,6 +42,7 @@ export class Config {
     this.user = this.read(this.userPath);
     this.projectFolders = ancestors(place.cwd, this.projectRoot() ?? place.cwd).reverse();
     this.dotFolders = this.projectFolders.map((folder) => join(folder, '.codex')).filter((path) => path !== this.home);
+    this.mainCheckout = mainCheckoutOf(place);
     this.trust = this.trustLevel();
     const ofProject = this.isUntrusted ? [] : this.dotFolders.map((folder) => this.read(join(folder, 'config.toml')));
     this.documents = [this.user, ...ofProject].flatMap((document) => document ?? []);
@@ -71,7 +75,7 @@ export class Config {
     return [{ type: 'set', path: winner && winner !== this.user ? winner.file.path : fallback, keys, value }];
   }
 
-  private read(path: string): DataDocument | undefined {
+  read(path: string): DataDocument | undefined {
     const file = this.scan ? this.scan.read(path) : readIfPossible(this.place.tree, path);
     const document = file && parseToml(file);
     if (document && this.scan) return this.scan.accept(document, 'which will not start until it is mended');
@@ -87,7 +91,7 @@ export class Config {
 
   private trustLevel(): string | undefined {
     const projects = Object.entries(asObject(valueAt(this.user?.value, ['projects'])));
-    const entry = [this.place.cwd, this.projectFolders[0] ?? this.place.cwd]
+    const entry = [this.place.cwd, this.projectFolders[0] ?? this.place.cwd, this.mainCheckout ?? this.place.cwd]
       .flatMap((folder) => [folder, this.place.tree.realPath(folder)])
       .map((folder) => projects.find(([path]) => isInside(path, folder) && isInside(folder, path)))
       .find(Boolean);

@@ -1,15 +1,20 @@
-import { join } from 'node:path';
-import { asArray, asObject, asString, valueAt, type KeyPath } from '../../base/values';
+import { join, relative } from 'node:path';
+import { asString, type KeyPath } from '../../base/values';
 import { withBom } from '../../files/tree';
-import { locateKey } from '../../formats/document';
-import type { Location } from '../../formats/text';
-import type { ItemKind } from '../../report/item';
+import { locateKey, type DataDocument } from '../../formats/document';
+import { startOfFile, type Location } from '../../formats/text';
 import type { BuiltIn } from '../shared/builtIn';
+import { addUnseen, asPartOf } from '../shared/bundles';
+import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
 import { addSentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
+import type { Plugin } from './plugins';
 
-const HOOKS_THAT_ADD_TEXT = ['SessionStart', 'UserPromptSubmit'];
+const HOOK_EVENTS: HookEvents = {
+  always: ['SessionStart', 'UserPromptSubmit'],
+  conditional: ['PreToolUse', 'PostToolUse', 'SubagentStart'],
+};
 
 function sourceOf(config: Config, ...keys: KeyPath): Location | undefined {
   const document = config.documentOf(...keys);
@@ -43,21 +48,36 @@ export function trimmed(text: string): string {
 }
 
 /** What may add text that no file of the workspace shows. */
-export function addUnmeasured(scan: Scan, config: Config): void {
-  const add = (kind: ItemKind, name: string, source: Location | undefined, why: string): void =>
-    void scan.add({ kind, name, load: 'always', tokens: null, source, reason: `Not measured: ${why}.` });
+export function addUnmeasured(scan: Scan, config: Config, plugins: readonly Plugin[]): void {
   if (config.value('features', 'hooks') !== false) {
-    const hookFiles = [config.home, ...(config.isUntrusted ? [] : config.dotFolders)].flatMap(
-      (folder) => scan.readJson(join(folder, 'hooks.json'), 'json', 'so its hooks do not run') ?? [],
-    );
-    for (const document of [...hookFiles, ...config.documents])
-      for (const event of HOOKS_THAT_ADD_TEXT)
-        if (asArray(valueAt(document.value, ['hooks', event])).length > 0)
-          add('hook', event, locateKey(document, ['hooks', event]), 'only running it shows what it adds');
+    addHookEvents(scan, HOOK_EVENTS, hookDocuments(scan, config).map(hooksKeyOf));
+    for (const { id, hooks } of plugins) asPartOf(scan, id, () => addHookEvents(scan, HOOK_EVENTS, hooks));
   }
-  for (const [name, plugin] of Object.entries(asObject(config.value('plugins'))))
-    if (asObject(plugin).enabled !== false)
-      add('plugin', name, sourceOf(config, 'plugins', name), "a Codex plugin's skills and servers are not read");
-  if (config.value('features', 'memories') === true)
-    add('memory', 'Memories', sourceOf(config, 'features', 'memories'), 'Codex writes them from past conversations');
+  addApps(scan, config);
+  if (config.value('features', 'memories') !== true) return;
+  const reason = 'Not measured: Codex writes them from past conversations.';
+  const source = sourceOf(config, 'features', 'memories');
+  scan.add({ kind: 'memory', name: 'Memories', load: 'always', tokens: null, source, reason });
+}
+
+/** In a linked worktree, each `.codex` folder has the hooks of its counterpart in the main checkout. */
+function hookDocuments(scan: Scan, config: Config): DataDocument[] {
+  const { tree, root } = scan.context;
+  const ofProject = (config.isUntrusted ? [] : config.dotFolders)
+    .filter((folder) => tree.kind(folder))
+    .map((folder) => (config.mainCheckout ? join(config.mainCheckout, relative(root, folder)) : folder));
+  return [config.home, ...ofProject].flatMap((folder) =>
+    [
+      scan.readJson(join(folder, 'hooks.json'), 'json', 'so its hooks do not run'),
+      config.read(join(folder, 'config.toml')),
+    ].flatMap((document) => document ?? []),
+  );
+}
+
+/** Codex's cache of their tools shows that an account has apps, so the file with the sign-in need not be opened. */
+function addApps(scan: Scan, config: Config): void {
+  if (config.value('features', 'apps') === false) return;
+  const cache = join(config.home, 'cache', 'codex_apps_tools');
+  const source = scan.context.tree.kind(cache) ? startOfFile(cache) : sourceOf(config, 'apps');
+  if (source) addUnseen(scan, 'ChatGPT apps', source, 'their tools come from your ChatGPT account');
 }

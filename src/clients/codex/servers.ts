@@ -3,6 +3,7 @@ import { asObject, asStrings, valueAt } from '../../base/values';
 import type { Edit } from '../../formats/edits';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { Size } from '../../tokens/counter';
+import { asPartOf } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -17,6 +18,8 @@ import {
 import type { Config } from './config';
 import { definitionOf } from './launch';
 import type { Traits } from './models';
+import type { Plugin } from './plugins';
+import { pluginServers, withOrigin, type Entry } from './pluginServers';
 import { sentSchema } from './schema';
 
 const LONGEST_SUMMARY = 250;
@@ -24,7 +27,7 @@ const LONGEST_SUMMARY = 250;
 const NO_INSTRUCTIONS: Size = [9, 7, 6];
 const DEFERRED = { text: '', tokens: 0, reason: 'Codex sends not even its name until the model searches for it.' };
 
-export function scanServers(scan: Scan, config: Config, { isInCatalog }: Traits): void {
+export function scanServers(scan: Scan, config: Config, plugins: readonly Plugin[], { isInCatalog }: Traits): void {
   const declared = groupBy(
     config.documents.flatMap((document) => serverEntries(document, ['mcp_servers'])),
     ({ name }) => name,
@@ -34,6 +37,15 @@ export function scanServers(scan: Scan, config: Config, { isInCatalog }: Traits)
     const entry = { ...defining, config: asObject(config.value('mcp_servers', name)) };
     return scanServer(scan, config, entry, isInCatalog) ?? [];
   });
+  const taken = new Set(declared.keys());
+  for (const entry of plugins.flatMap((plugin) => pluginServers(config, plugin)))
+    asPartOf(scan, entry.plugin?.id, () => {
+      if (taken.has(entry.name)) return addInactiveServer(scan, entry, 'Shadowed by another server of the same name.');
+      const server = scanServer(scan, config, entry, isInCatalog);
+      if (!server) return;
+      added.push(server);
+      taken.add(entry.name);
+    });
   if (added.length === 0) return;
   scan.notes.push(
     isInCatalog
@@ -42,20 +54,22 @@ export function scanServers(scan: Scan, config: Config, { isInCatalog }: Traits)
   );
 }
 
-function scanServer(scan: Scan, config: Config, entry: ServerEntry, defers: boolean): AddedServer | undefined {
-  const { name, keys } = entry;
+function scanServer(scan: Scan, config: Config, entry: Entry, defers: boolean): AddedServer | undefined {
+  const { name, keys, plugin } = entry;
   if (entry.config.enabled === false) return void addInactiveServer(scan, entry, 'Turned off with enabled = false.');
   const definition = definitionOf(entry, scan.context);
   if (!definition)
     return void addInvalidServer(
       scan,
       entry,
-      'it needs either a "command" or a "url", and Codex will not start until then',
+      `it needs either a "command" or a "url"${plugin ? '' : ', and Codex will not start until then'}`,
     );
   // A switch in the project for a server of the user's would stop Codex for everyone who lacks that server.
-  const pathFor = (key: string): string => (config.documentOf(...keys, key) ?? entry.document).file.path;
+  const pathFor = (key: string): string =>
+    (config.documentOf(...keys, key) ?? (plugin && config.documentOf('plugins', plugin.id)) ?? entry.document).file
+      .path;
   const offSwitch: Edit[] = [{ type: 'set', path: pathFor('enabled'), keys: [...keys, 'enabled'], value: false }];
-  reportIgnoredSwitch(scan, entry, ['disabled'], offSwitch);
+  if (!plugin) reportIgnoredSwitch(scan, entry, ['disabled'], offSwitch);
   const namespace = `mcp__${identifier(name)}`;
   const header = { name: namespace, inputSchema: {} };
   const { counter } = scan.context;
@@ -71,9 +85,9 @@ function scanServer(scan: Scan, config: Config, entry: ServerEntry, defers: bool
     fateOf(tool): ToolFate {
       const dropped = whyDropped(entry, tool);
       if (dropped) return { dropped };
-      const { description, inputSchema } = tool;
+      const [description, inputSchema] = [withOrigin(tool.description, plugin), sentSchema(tool.inputSchema)];
       return {
-        sent: { name: `${namespace}.${identifier(tool.name)}`, description, inputSchema: sentSchema(inputSchema) },
+        sent: { name: `${namespace}.${identifier(tool.name)}`, description, inputSchema },
         deferred: defers ? DEFERRED : undefined,
         offSwitch: [
           { type: 'add-to-list', path: pathFor('disabled_tools'), keys: [...keys, 'disabled_tools'], value: tool.name },

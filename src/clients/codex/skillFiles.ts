@@ -5,6 +5,7 @@ import { parseFrontMatter } from '../../formats/frontMatter';
 import { addRejected, frontMatterFault, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
+import type { Plugin } from './plugins';
 
 const DEEPEST_FOLDER = 6;
 const LONGEST_NAME = 64;
@@ -13,10 +14,11 @@ export interface Skill extends Listed {
   readonly description: string;
   readonly root: string;
   readonly isUsers: boolean;
+  readonly owner?: Plugin;
 }
 
 /** The skills that Codex accepts, in the order of its listing: the project's, then the user's, each by name. */
-export function readSkills(scan: Scan, config: Config): Skill[] {
+export function readSkills(scan: Scan, config: Config, plugins: readonly Plugin[]): Skill[] {
   const { tree, host } = scan.context;
   const ofUser = [join(config.home, 'skills'), join(host.home, '.agents', 'skills')];
   const roots = [
@@ -24,14 +26,17 @@ export function readSkills(scan: Scan, config: Config): Skill[] {
     ...ofUser,
     ...config.projectFolders.map((folder) => join(folder, '.agents', 'skills')),
   ];
-  const found = uniqueBy(roots, (root) => tree.realPath(root)).flatMap((root) =>
+  const skillsIn = (root: string, owner?: Plugin): (Listed & { root: string; owner?: Plugin })[] =>
     scan
-      .files(root, (name) => name === 'SKILL.md', DEEPEST_FOLDER + 1)
+      .files(root, (name) => name === 'SKILL.md', (owner?.isPortable ? 1 : DEEPEST_FOLDER) + 1)
       // Hidden folders are passed over. One of them holds Codex's own skills.
       .filter((path) => !/(^|\/)\./.test(relativeSlashed(root, path)))
       .flatMap((path) => scan.read(path) ?? [])
-      .map((file) => ({ kind: 'skill' as const, name: basename(dirname(file.path)), file, root })),
-  );
+      .map((file) => ({ kind: 'skill', name: basename(dirname(file.path)), file, root, owner, plugin: owner?.id }));
+  const found = [
+    ...uniqueBy(roots, (root) => tree.realPath(root)).flatMap((root) => skillsIn(root)),
+    ...plugins.flatMap((plugin) => plugin.skillFolders.toSorted().flatMap((root) => skillsIn(root, plugin))),
+  ];
   const isLink = ({ file }: Listed): boolean =>
     tree.realPath(file.path) !== join(tree.realPath(dirname(file.path)), 'SKILL.md');
   for (const skill of found.filter(isLink))
@@ -42,7 +47,9 @@ export function readSkills(scan: Scan, config: Config): Skill[] {
   )
     .flatMap((skill) => {
       const fields = acceptedFields(scan, skill);
-      return fields ? { ...skill, ...fields, isUsers: ofUser.includes(skill.root) } : [];
+      if (!fields) return [];
+      const name = skill.owner ? `${skill.owner.namespace}:${fields.name}` : fields.name;
+      return { ...skill, ...fields, name, isUsers: skill.owner !== undefined || ofUser.includes(skill.root) };
     })
     .sort((a, b) => Number(a.isUsers) - Number(b.isUsers) || Buffer.compare(Buffer.from(a.name), Buffer.from(b.name)));
 }

@@ -51,7 +51,7 @@ export function withoutHidden(scan: Scan, config: Config, skills: readonly Skill
     else if (policy && valueAt(parseYaml(policy).value, POLICY) === false)
       addUnlisted(scan, skill, 'on-demand', 'Its agents/openai.yaml hides it until you call it by name.');
     else {
-      reportIgnored(scan, config, skill);
+      if (!skill.plugin) reportIgnored(scan, config, skill);
       return true;
     }
     return false;

@@ -12,6 +12,7 @@ import { addListed, addUnlisted, descriptionSite } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
 import { configuredWindow, WITH_DESCRIPTIONS, type Traits } from './models';
+import type { Plugin } from './plugins';
 import { fitListing, type Entry } from './skillBudget';
 import { readSkills, type Skill } from './skillFiles';
 import { disablingRule, offSwitchOf, withoutHidden } from './skillSwitches';
@@ -37,8 +38,14 @@ interface Line extends Entry {
   readonly location: string;
 }
 
-export function scanSkills(scan: Scan, config: Config, traits: Traits, builtIn: BuiltIn): void {
-  const skills = withoutHidden(scan, config, readSkills(scan, config));
+export function scanSkills(
+  scan: Scan,
+  config: Config,
+  plugins: readonly Plugin[],
+  traits: Traits,
+  builtIn: BuiltIn,
+): void {
+  const skills = withSharedRoots(withoutHidden(scan, config, readSkills(scan, config, plugins)));
   if (config.value('skills', 'include_instructions') === false) {
     builtIn.removeLine('listing');
     for (const skill of skills) addUnlisted(scan, skill, 'on-demand', 'skills.include_instructions is false.');
@@ -74,6 +81,14 @@ export function scanSkills(scan: Scan, config: Config, traits: Traits, builtIn: 
       edits: config.edit(OMIT, true),
       optional: true,
     });
+}
+
+/** A plugin with a single skill gets no row in the table of folders, but shares that of its marketplace. */
+function withSharedRoots(skills: readonly Skill[]): Skill[] {
+  const byOwner = groupBy(skills, ({ plugin }) => plugin);
+  return skills.map((skill) =>
+    skill.owner && byOwner.get(skill.plugin)?.length === 1 ? { ...skill, root: skill.owner.marketplaceFolder } : skill,
+  );
 }
 
 function lineOf(name: string, location: string, description: readonly string[]): Line {
@@ -128,7 +143,7 @@ function addSkill(scan: Scan, line: Line & { skill: Skill }, kept: number | unde
   const description = line.description.slice(0, kept).join('');
   const text = kept > 0 ? `- ${name}: ${description} (file: ${location})` : line.bare;
   const site = descriptionSite(skill.file);
-  if (site && kept === LONGEST_DESCRIPTION && description !== skill.description) {
+  if (site && !skill.plugin && kept === LONGEST_DESCRIPTION && description !== skill.description) {
     const unread = { start: site.span.start + LONGEST_DESCRIPTION - ELLIPSIS.length, end: site.span.end };
     const message = `Codex cuts the description of ${name} at ${formatCount(LONGEST_DESCRIPTION)} characters.`;
     reportCut(scan, skill.file, unread, { subject: name, message });
@@ -138,7 +153,7 @@ function addSkill(scan: Scan, line: Line & { skill: Skill }, kept: number | unde
     text,
     tokens: scan.count(`${text}\n`),
     reason: kept < line.description.length ? "Shortened to fit the skill listing's budget." : undefined,
-    offSwitch: offSwitchOf(skill),
+    offSwitch: skill.plugin ? undefined : offSwitchOf(skill),
   });
 }
 
@@ -192,6 +207,6 @@ function reportCopies(scan: Scan, skills: readonly Skill[]): void {
         message: `Codex lists ${name} twice, from ${scan.nameOf(first.file.path)} and ${scan.nameOf(copy.file.path)}.`,
         subjects: [name],
         source: locate(copy.file),
-        fixes: [{ title: 'Hide this copy from Codex', edits: offSwitchOf(copy) }],
+        fixes: copy.plugin ? undefined : [{ title: 'Hide this copy from Codex', edits: offSwitchOf(copy) }],
       });
 }

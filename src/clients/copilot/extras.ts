@@ -1,36 +1,74 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { asArray, asObject, valueAt } from '../../base/values';
 import { locateKey } from '../../formats/document';
+import { startOfFile } from '../../formats/text';
+import { addUnseen, asPartOf, unwrapped } from '../shared/bundles';
 import { readConfigs } from '../shared/config';
+import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
 import type { Scan } from '../shared/scan';
+import type { Plugin } from './pluginParts';
 import type { Settings } from './settings';
 
-/** Names what may be sent and is not counted: the output of start-up hooks, and plugins. */
-export function scanExtras(scan: Scan, settings: Settings): void {
+/** Each event has two spellings. */
+const HOOK_EVENTS: HookEvents = {
+  always: ['sessionStart', 'SessionStart', 'userPromptSubmitted', 'UserPromptSubmit', 'userPromptTransformed'],
+  conditional: ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'SubagentStart', 'Notification'].flatMap((name) => [
+    name.charAt(0).toLowerCase() + name.slice(1),
+    name,
+  ]),
+  namesFile: true,
+};
+
+/** Names what may be sent and cannot be counted. */
+export function scanExtras(scan: Scan, settings: Settings, plugins: readonly Plugin[]): void {
   const { cwd, gitRoot = cwd } = scan.context;
-  const hookFiles = [join(gitRoot, '.github', 'hooks'), join(settings.home, 'hooks')].flatMap((folder) =>
-    scan.files(folder, (name) => name.endsWith('.json'), 1),
-  );
-  for (const document of [...readConfigs(scan.context, hookFiles, 'jsonc', undefined, ''), ...settings.documents]) {
-    const event = ['sessionStart', 'SessionStart'].find(
-      (key) => asArray(valueAt(document.value, ['hooks', key])).length > 0,
+  const inBoth = (name: string): string[] => [join(gitRoot, '.github', name), join(settings.home, name)];
+  if (valueAt(settings.sharedDocumentOf('disableAllHooks')?.value, ['disableAllHooks']) !== true) {
+    const paths = inBoth('hooks').flatMap((folder) => scan.files(folder, (name) => name.endsWith('.json'), 1));
+    const documents = [...readConfigs(scan.context, paths, 'jsonc', undefined, ''), ...settings.shared];
+    addHookEvents(scan, HOOK_EVENTS, documents.map(hooksKeyOf));
+    for (const { id, hooks } of plugins) asPartOf(scan, id, () => addHookEvents(scan, HOOK_EVENTS, hooks));
+  }
+  addExtensions(scan, inBoth('extensions'));
+  for (const { id, extensions } of plugins) asPartOf(scan, id, () => addExtensions(scan, extensions));
+  addLanguageTool(scan, [join(gitRoot, '.github', 'lsp.json'), join(settings.home, 'lsp-config.json')], plugins);
+  addAccount(scan, settings);
+}
+
+function addExtensions(scan: Scan, folders: readonly string[]): void {
+  for (const path of folders.flatMap((folder) => scan.files(folder, (name) => /^extension\.[cm]?js$/.test(name), 2)))
+    addUnseen(
+      scan,
+      scan.nameOf(dirname(path)),
+      startOfFile(path),
+      'an extension is code, which can add tools and text when it runs',
     );
-    if (!event || settings.value('disableAllHooks') === true) continue;
-    scan.add({
-      kind: 'hook',
-      name: `${event} in ${scan.nameOf(document.file.path)}`,
-      load: 'always',
-      tokens: null,
-      reason: 'Not measured: what a hook adds is known only when it runs.',
-      source: locateKey(document, ['hooks', event]),
-    });
-  }
-  for (const document of settings.documents) {
-    for (const name of Object.keys(asObject(valueAt(document.value, ['enabledPlugins'])))) {
-      if (settings.value('enabledPlugins', name) !== true) continue;
-      const reason = `Not measured: the content of ${scan.clientLabel}'s plugins is not read.`;
-      const source = locateKey(document, ['enabledPlugins', name]);
-      scan.add({ kind: 'plugin', name, load: 'always', tokens: null, reason, source });
-    }
-  }
+}
+
+/** One tool serves all language servers. */
+function addLanguageTool(scan: Scan, paths: readonly string[], plugins: readonly Plugin[]): void {
+  const first = [
+    ...readConfigs(scan.context, paths, 'jsonc', undefined, '').map((document) => ({ document, keys: [] })),
+    ...plugins.flatMap(({ languageServers }) => languageServers),
+  ]
+    .map((declaration) => unwrapped(declaration, 'lspServers'))
+    .find(({ document, keys }) => Object.keys(asObject(valueAt(document.value, keys))).length > 0);
+  if (first)
+    addUnseen(
+      scan,
+      'Language server tool',
+      locateKey(first.document, first.keys),
+      `${scan.clientLabel} adds a tool of its own for language servers`,
+    );
+}
+
+function addAccount(scan: Scan, { state }: Settings): void {
+  const key = ['loggedInUsers', 'logged_in_users'].find((name) => asArray(valueAt(state?.value, [name])).length > 0);
+  if (state && key)
+    addUnseen(
+      scan,
+      'GitHub account',
+      locateKey(state, [key]),
+      "signing in adds GitHub's MCP server, web tools, and your organisation's instructions and agents",
+    );
 }

@@ -7,6 +7,8 @@ import table from './builtIn.json';
 import { scanExtras } from './extras';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
+import { scanPluginRules } from './pluginRules';
+import { readPlugins } from './plugins';
 import { scanServers } from './servers';
 import { copilotHome, Settings } from './settings';
 import { scanSkills } from './skills';
@@ -43,11 +45,13 @@ export const copilot: Client = {
     builtIn.removeLine('cwd');
     if (gitRoot) builtIn.apply('git');
     builtIn.apply({ text: scan.count(sentPath(cwd)) + (gitRoot ? scan.count(sentPath(gitRoot)) : 0), tools: {} });
+    const plugins = readPlugins(scan, settings);
     scanInstructions(scan, settings, builtIn);
-    scanSkills(scan, settings, builtIn);
-    scanSubagents(scan, settings);
-    scanServers(scan, settings, builtIn);
-    scanExtras(scan, settings);
+    scanPluginRules(scan, plugins);
+    scanSkills(scan, settings, plugins, builtIn);
+    scanSubagents(scan, settings, plugins);
+    scanServers(scan, settings, plugins, builtIn);
+    scanExtras(scan, settings, plugins);
     builtIn.addItem('GitHub Copilot');
     scan.notes.push(`${scan.clientLabel} was measured offline. Signed in, it adds web tools and GitHub's MCP server.`);
   },

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/collections';
 import { asObject, asString } from '../../base/values';
 import { ancestors } from '../../files/paths';
 import type { ServerDefinition } from '../../mcp/definition';
+import { asPartOf } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -13,24 +14,37 @@ import {
   type ServerEntry,
 } from '../shared/servers';
 import { defineServer, shellVariables } from '../shared/variables';
+import type { Plugin } from './pluginParts';
 import { readProjectJson, type Settings } from './settings';
 
 const CONSEQUENCE = 'so none of its servers load';
+const PLUGIN_ROOT = /^\$\{(COPILOT_|CLAUDE_)?PLUGIN_ROOT\}/;
 
-export interface Server extends ServerEntry {
+interface Entry extends ServerEntry {
+  readonly plugin?: Plugin;
+}
+
+export interface Server extends Entry {
   readonly definition: ServerDefinition;
 }
 
-/** The servers that Copilot would start, and the entries that a nearer one of the same name hides. */
-export function activeServers(scan: Scan, settings: Settings): { servers: Server[]; shadowed: ServerEntry[] } {
+/** The servers that Copilot would start, and the entries that a plugin's or a nearer one of the same name hides. */
+export function activeServers(
+  scan: Scan,
+  settings: Settings,
+  plugins: readonly Plugin[],
+): { servers: Server[]; shadowed: Entry[] } {
   const { cwd, gitRoot = cwd } = scan.context;
-  const entries = [
+  const entries: Entry[] = [
+    ...plugins.toReversed().flatMap((plugin) => plugin.servers.map((entry) => ({ ...entry, plugin }))),
     ...ancestors(cwd, gitRoot).flatMap((folder) => projectEntries(scan, folder)),
     ...serverEntries(scan.readJson(join(settings.home, 'mcp-config.json'), 'jsonc', CONSEQUENCE), ['mcpServers']),
   ];
   const byName = [...groupBy(entries, ({ name }) => name).values()];
   return {
-    servers: byName.flatMap(([winner]) => activated(scan, settings, winner) ?? []),
+    servers: byName.flatMap(
+      ([winner]) => asPartOf(scan, winner.plugin?.id, () => activated(scan, settings, winner)) ?? [],
+    ),
     shadowed: byName.flatMap((same) => same.slice(1)),
   };
 }
@@ -42,15 +56,22 @@ function projectEntries(scan: Scan, folder: string): ServerEntry[] {
   return serverEntries(document, 'mcpServers' in asObject(document?.value) ? ['mcpServers'] : []);
 }
 
-function activated(scan: Scan, settings: Settings, entry: ServerEntry): Server | undefined {
-  const { name, config, source } = entry;
+function activated(scan: Scan, settings: Settings, entry: Entry): Server | undefined {
+  const { name, config, source, plugin } = entry;
   const { cwd, host } = scan.context;
-  const launch = launchOf(config, resolve(cwd, asString(config.cwd) ?? '.'));
+  const folder = asString(config.cwd)?.replace(PLUGIN_ROOT, (written) => plugin?.folder ?? written);
+  const launch = launchOf(config, resolve(plugin?.folder ?? cwd, folder ?? '.'));
   if (!launch) return void addInvalidServer(scan, entry, 'it needs a "command" or a "url"');
   if (config.disabled === true) return void addInactiveServer(scan, entry, 'Turned off with "disabled": true.');
   if (settings.disables('disabledMcpServers', name))
     return void addInactiveServer(scan, entry, 'Turned off in "disabledMcpServers".');
   reportIgnoredSwitch(scan, entry, ['enabled'], settings.disable('disabledMcpServers', name));
-  const syntax = shellVariables(host.env, 'literal', true);
-  return { ...entry, definition: defineServer({ name, source, inheritedEnv: host.env }, launch, syntax) };
+  const roots = plugin && {
+    PLUGIN_ROOT: plugin.folder,
+    COPILOT_PLUGIN_ROOT: plugin.folder,
+    CLAUDE_PLUGIN_ROOT: plugin.folder,
+  };
+  const env = { ...host.env, ...roots };
+  const syntax = shellVariables(env, 'literal', true);
+  return { ...entry, definition: defineServer({ name, source, inheritedEnv: env }, launch, syntax) };
 }

@@ -6,8 +6,10 @@ import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { Size } from '../../tokens/counter';
 import { versionOf, type Model } from '../../tokens/models';
 import type { BuiltIn } from '../shared/builtIn';
+import { asPartOf } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import { addInactiveServer, addServer, type AddedServer, type ToolFate } from '../shared/servers';
+import type { Plugin } from './pluginParts';
 import { schemaForClaude, schemaForOthers } from './schema';
 import { activeServers, type Server } from './serverConfig';
 import type { Settings } from './settings';
@@ -19,18 +21,22 @@ const LONGEST_SUMMARY = 155;
 /** The fixed words of the line above a server's deferred tools. */
 const SERVER_LINE: Size = [18, 13, 11];
 
-export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
-  const { servers, shadowed } = activeServers(scan, settings);
+export function scanServers(scan: Scan, settings: Settings, plugins: readonly Plugin[], builtIn: BuiltIn): void {
+  const { servers, shadowed } = activeServers(scan, settings, plugins);
   const count = builtIn.toolNames.length + sum(servers.map((server) => allowedTools(scan, server).length));
   const canDefer = count > MOST_TOOLS && hasToolSearch(scan.context.model);
   const defers = canDefer && settings.userValue('toolSearch') !== false;
   const deferring = servers.flatMap((server) => {
     const isDeferred = defers && server.config.deferTools !== 'never' && allowedTools(scan, server).length > 0;
-    const { item } = addActiveServer(scan, settings, server, isDeferred);
-    if (isDeferred && !isClaude(scan.context.model)) addNamespace(scan, server);
+    const { item } = asPartOf(scan, server.plugin?.id, () => addActiveServer(scan, settings, server, isDeferred));
+    if (isDeferred && !isClaude(scan.context.model))
+      asPartOf(scan, server.plugin?.id, () => addNamespace(scan, server));
     return isDeferred ? item : [];
   });
-  for (const entry of shadowed) addInactiveServer(scan, entry, 'Shadowed by a nearer server of the same name.');
+  for (const entry of shadowed)
+    asPartOf(scan, entry.plugin?.id, () =>
+      addInactiveServer(scan, entry, "Shadowed by a plugin's or a nearer server of the same name."),
+    );
   const { text, tools } = builtIn.variant('deferred');
   scan.addWrapper(
     'Tool search',
@@ -94,7 +100,7 @@ function addActiveServer(scan: Scan, settings: Settings, server: Server, isDefer
         deferred: isDeferred
           ? { text, tokens: scan.count(text), reason: 'Only its name is sent, until the model asks.' }
           : undefined,
-        offSwitch: toolSwitch(server, names, tool.name),
+        offSwitch: server.plugin ? undefined : toolSwitch(server, names, tool.name),
       };
     },
   });
@@ -130,7 +136,7 @@ function addNamespace(scan: Scan, { name, source }: Server): void {
 
 function addLever(scan: Scan, settings: Settings, servers: readonly Server[]): void {
   const edits: Edit[] = servers
-    .filter(({ config }) => config.deferTools === 'never')
+    .filter(({ config, plugin }) => !plugin && config.deferTools === 'never')
     .map(({ document, keys }) => ({
       type: 'set',
       path: document.file.path,

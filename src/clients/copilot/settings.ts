@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { asStrings, valueAt, type KeyPath } from '../../base/values';
 import { homeFolder, type Host } from '../../files/host';
 import type { DataDocument } from '../../formats/document';
@@ -34,6 +34,10 @@ export class Settings {
   readonly userPath: string;
   /** The most specific first. */
   readonly documents: readonly DataDocument[];
+  /** With the project's settings for Claude Code, from which Copilot takes hooks and plugins. */
+  readonly shared: readonly DataDocument[];
+  /** What Copilot keeps for itself, such as the list of installed plugins. */
+  readonly state?: DataDocument;
   private readonly projectPath: string;
 
   /** Without a scan, broken files are passed over in silence. */
@@ -49,6 +53,34 @@ export class Settings {
       ),
       ...readConfigs(place, [this.userPath], 'jsonc', scan, CONSEQUENCE),
     ];
+    const ofClaude = ['settings.local.json', 'settings.json']
+      .map((name) => join(place.gitRoot ?? place.cwd, '.claude', name))
+      .flatMap((path) => readProjectJson(place, path, undefined, '') ?? []);
+    const isUsers = ({ file }: DataDocument): boolean => file.path === this.userPath;
+    this.shared = [
+      ...this.documents.filter((document) => !isUsers(document)),
+      ...ofClaude,
+      ...this.documents.filter(isUsers),
+    ];
+    [this.state] = readConfigs(
+      place,
+      [join(this.home, 'config.json')],
+      'jsonc',
+      scan,
+      'so its installed plugins are lost',
+    );
+  }
+
+  /** The one of `shared` whose value wins. */
+  sharedDocumentOf(...keys: KeyPath): DataDocument | undefined {
+    return this.shared.find(({ value }) => valueAt(value, keys) !== undefined);
+  }
+
+  disablePlugin(id: string): Edit[] {
+    const keys = ['enabledPlugins', id];
+    const winner = this.sharedDocumentOf(...keys)?.file.path;
+    const path = winner && dirname(winner) === dirname(this.projectPath) ? winner : this.projectPath;
+    return [{ type: 'set', path, keys, value: false }];
   }
 
   value(...keys: KeyPath): unknown {

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { groupBy, uniqueBy } from '../../base/collections';
 import { asString, asStrings } from '../../base/values';
 import { formatCount } from '../../base/wording';
 import { ancestors, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
@@ -15,6 +16,7 @@ import {
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { typeFault, type FieldTypes } from './fields';
+import { filesAt, type Plugin } from './pluginParts';
 import type { Settings } from './settings';
 import { addListing, type Skill } from './skillListing';
 
@@ -30,11 +32,14 @@ const SKILL_FIELDS: FieldTypes = { ...COMMAND_FIELDS, 'user-invocable': 'boolean
 
 type Found = Omit<Skill, 'description'>;
 
-export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
+export function scanSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[], builtIn: BuiltIn): void {
   const skills = withoutShadowed(
     scan,
-    [...findSkills(scan, settings), ...findCommands(scan)].flatMap((inFolder) =>
-      inFolder.flatMap((found) => described(scan, found) ?? []).sort(byName),
+    [...findSkills(scan, settings, plugins), ...findCommands(scan, plugins)].flatMap((inFolder) =>
+      qualified(
+        inFolder.flatMap((found) => described(scan, found) ?? []),
+        plugins,
+      ).sort(byName),
     ),
   );
   const listed = skills.kept.filter((skill) => {
@@ -59,12 +64,22 @@ export function projectFolders({ context: { cwd, gitRoot, host } }: Scan): strin
   return ancestors(cwd, gitRoot).filter((folder) => folder !== host.home);
 }
 
+/** Skills of one name in several plugins are all listed, each after the name of its plugin. */
+function qualified(skills: readonly Skill[], plugins: readonly Plugin[]): Skill[] {
+  const namesakes = groupBy(skills, ({ name }) => name);
+  return skills.map((skill) => {
+    const isShared = namesakes.get(skill.name)?.some(({ plugin }) => plugin !== skill.plugin);
+    const owner = isShared && plugins.find(({ id }) => id === skill.plugin);
+    return owner ? { ...skill, name: `${owner.name}:${skill.name}` } : skill;
+  });
+}
+
 function byName(a: Skill, b: Skill): number {
   return Number(a.name > b.name) - Number(a.name < b.name);
 }
 
 /** One list for each folder, the highest precedence first. */
-function findSkills(scan: Scan, settings: Settings): Found[][] {
+function findSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Found[][] {
   const { cwd, host } = scan.context;
   const folders = {
     project: ['.github', '.agents', '.claude'].flatMap((name) =>
@@ -73,16 +88,26 @@ function findSkills(scan: Scan, settings: Settings): Found[][] {
     user: [join(settings.home, 'skills'), ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')])],
     custom: asStrings(settings.userValue('skillDirectories')).map((path) => resolveWritten(path, cwd, host.home)),
   };
-  return Object.entries(folders).flatMap(([location, paths]) =>
-    paths.map((folder) =>
-      skillFiles(scan, folder).map((file): Found => ({
-        kind: 'skill',
-        name: basename(dirname(file.path)),
-        file,
-        location,
-      })),
-    ),
+  const found = (file: TextFile, location: string, plugin?: string): Found => ({
+    kind: 'skill',
+    name: basename(dirname(file.path)),
+    file,
+    location,
+    plugin,
+  });
+  const listsOf = (location: keyof typeof folders): Found[][] =>
+    folders[location].map((folder) => skillFiles(scan, folder).map((file) => found(file, location)));
+  const ofPlugins = plugins.flatMap(({ id, skills }) =>
+    skills
+      .flatMap((path) => (scan.context.tree.kind(path) === 'file' ? (scan.read(path) ?? []) : skillFiles(scan, path)))
+      .map((file) => found(file, 'plugin', id)),
   );
+  return [
+    ...listsOf('project'),
+    ...listsOf('user'),
+    uniqueBy(ofPlugins, ({ file }) => file.path),
+    ...listsOf('custom'),
+  ];
 }
 
 /** The search skips hidden folders, and ends at the first SKILL.md on each way down. */
@@ -98,13 +123,15 @@ function skillFiles(scan: Scan, folder: string): TextFile[] {
     .flatMap((path) => scan.read(path) ?? []);
 }
 
-function findCommands(scan: Scan): Found[][] {
-  return projectFolders(scan).map((folder) =>
-    scan
-      .files(join(folder, '.claude', 'commands'), isMarkdownInAnyCase, 1)
+function findCommands(scan: Scan, plugins: readonly Plugin[]): Found[][] {
+  const commandsAt = (paths: readonly string[], location: string, plugin?: string): Found[] =>
+    filesAt(scan, paths, isMarkdownInAnyCase)
       .flatMap((path) => scan.read(path) ?? [])
-      .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location: 'project' })),
-  );
+      .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location, plugin }));
+  return [
+    ...projectFolders(scan).map((folder) => commandsAt([join(folder, '.claude', 'commands')], 'project')),
+    plugins.flatMap(({ id, commands }) => commandsAt(commands, 'plugin', id)),
+  ];
 }
 
 function described(scan: Scan, found: Found): Skill | undefined {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { asString, asStrings } from '../../base/values';
 import { relativeSlashed } from '../../files/paths';
 import { parseFrontMatter } from '../../formats/frontMatter';
@@ -16,10 +16,12 @@ import {
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { typeFault, type FieldTypes } from './fields';
+import { filesAt, type Plugin } from './pluginParts';
 import type { Settings } from './settings';
 import { projectFolders } from './skills';
 
 const HEADER: Size = [12, 8, 6];
+const ENDING = /(\.agent)?\.md$/;
 const DISABLED = ['subagents', 'disabledSubagents'];
 const FIELDS: FieldTypes = {
   name: 'string',
@@ -29,7 +31,7 @@ const FIELDS: FieldTypes = {
   'disable-model-invocation': 'boolean',
 };
 
-export function scanSubagents(scan: Scan, settings: Settings): void {
+export function scanSubagents(scan: Scan, settings: Settings, plugins: readonly Plugin[]): void {
   const folders = [
     join(settings.home, 'agents'),
     ...['.github', '.claude'].flatMap((name) => projectFolders(scan).map((folder) => join(folder, name, 'agents'))),
@@ -40,13 +42,23 @@ export function scanSubagents(scan: Scan, settings: Settings): void {
       .files(folder, isMarkdown)
       .flatMap((path) => scan.read(path) ?? [])
       .map((file): Listed => {
-        const name = relativeSlashed(folder, file.path).replace(/(\.agent)?\.md$/, '');
+        const name = relativeSlashed(folder, file.path).replace(ENDING, '');
         return { kind: 'subagent', name: name.replaceAll('/', '--'), file };
       }),
   );
+  const ofPlugins = plugins.flatMap(({ id, name, agents: paths }) =>
+    filesAt(scan, paths, isMarkdown)
+      .flatMap((path) => scan.read(path) ?? [])
+      .map((file): Listed => ({
+        kind: 'subagent',
+        name: `${name}:${basename(file.path).replace(ENDING, '')}`,
+        file,
+        plugin: id,
+      })),
+  );
   const agents = withoutShadowed(
     scan,
-    found.filter((agent) => isAccepted(scan, agent)),
+    [...found, ...ofPlugins].filter((agent) => isAccepted(scan, agent)),
   );
   const listed = agents.kept.flatMap((agent) => addSubagent(scan, settings, agent) ?? []);
   agents.addShadowed();
@@ -71,7 +83,7 @@ function isAccepted(scan: Scan, agent: Listed): boolean {
 
 function addSubagent(scan: Scan, settings: Settings, found: Listed): ScannedItem | undefined {
   const fields = parseFrontMatter(found.file).strict;
-  const name = asString(fields.name) ?? found.name;
+  const name = found.plugin ? found.name : (asString(fields.name) ?? found.name);
   const agent = { ...found, name };
   if (fields['disable-model-invocation'] === true || fields.infer === false)
     return void addUnlisted(
@@ -94,6 +106,6 @@ function addSubagent(scan: Scan, settings: Settings, found: Listed): ScannedItem
     description,
     text,
     tokens: scan.count(spelt) + scan.count(` "${name}",`) - 1,
-    offSwitch,
+    offSwitch: found.plugin ? undefined : offSwitch,
   });
 }

@@ -12,6 +12,7 @@ import { findSkills, isMarkdown, isYes, type Listed } from '../shared/listed';
 import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import { addServer, serverEntries } from '../shared/servers';
+import { addHooks, addPlugins } from './extras';
 
 /** Cursor documents no default model, so this one only picks the tokenizer. */
 const ASSUMED_MODEL = 'claude-sonnet-4-5';
@@ -34,6 +35,8 @@ export const cursor: Client = {
     scanInstructions(scan);
     scanListings(scan);
     scanServers(scan);
+    addHooks(scan);
+    addPlugins(scan);
     addUnknowable(
       scan,
       'Cursor prompt and tools',

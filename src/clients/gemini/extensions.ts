@@ -1,13 +1,18 @@
 import { join, resolve, sep } from 'node:path';
+import { parse as parseDotEnv } from 'dotenv';
 import { uniqueBy } from '../../base/collections';
 import { asString, asStrings, valueAt } from '../../base/values';
 import type { Environment } from '../../files/environment';
-import { isInside, toSlashes } from '../../files/paths';
+import { toSlashes } from '../../files/paths';
+import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
 import { locate } from '../../formats/text';
+import { addIdlePlugin, addPluginSwitch, pathsWithin } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import { matchesWildcard } from '../shared/servers';
 import { readState, userFolder } from './settings';
+
+const ENABLEMENT = ['extensions', 'extension-enablement.json'];
 
 export interface Extension {
   readonly name: string;
@@ -30,10 +35,14 @@ export function readExtensions(scan: Scan): Extension[] {
       return readExtension(scan, resolve(parent, (type === 'link' ? asString(source) : undefined) ?? name)) ?? [];
     });
   return uniqueBy(installed, ({ name }) => name).filter(({ name, manifest }) => {
-    if (isEnabled(scan, name)) return true;
-    const reason = 'The extension is turned off for this folder.';
-    scan.add({ kind: 'plugin', name, load: 'never', reason, tokens: 0, source: locate(manifest.file) });
-    return false;
+    const isOn = isEnabled(scan, name);
+    const path = join(userFolder(host), ...ENABLEMENT);
+    if (isOn)
+      addPluginSwitch(scan, name, [
+        { type: 'add-to-list', path, keys: [name, 'overrides'], value: `!${asRule(scan)}*` },
+      ]);
+    else addIdlePlugin(scan, name, locate(manifest.file), 'The extension is turned off for this folder.');
+    return isOn;
   });
 }
 
@@ -43,18 +52,29 @@ function readExtension(scan: Scan, folder: string): Extension | undefined {
   const name = asString(valueAt(manifest.value, ['name']));
   if (!name || !valueAt(manifest.value, ['version']))
     return void scan.reportBroken(locate(manifest.file), 'needs a "name" and a "version"');
-  const contextFiles = asStrings(valueAt(manifest.value, ['contextFileName']) || 'GEMINI.md')
-    .map((written) => resolve(folder, written))
-    .filter((path) => isInside(folder, path));
-  const variables = { extensionPath: folder, workspacePath: scan.context.cwd, '/': sep, pathSeparator: sep };
+  const paths: Environment = { extensionPath: folder, workspacePath: scan.context.cwd, '/': sep, pathSeparator: sep };
+  const contextFiles = pathsWithin(
+    folder,
+    asStrings(valueAt(manifest.value, ['contextFileName']) || 'GEMINI.md').map((written) =>
+      written.replace(/\$\{(\/|pathSeparator)\}/g, sep),
+    ),
+  );
+  // The answers to its "settings" stay in the installed folder, even when the extension is linked.
+  const answers = readIfPossible(scan.context.tree, join(userFolder(scan.context.host), 'extensions', name, '.env'));
+  const variables = { ...parseDotEnv(answers?.text ?? ''), ...paths };
   return { name, folder, manifest, contextFiles, variables };
 }
 
 /** The last rule that matches the working folder decides. */
-function isEnabled({ context }: Scan, name: string): boolean {
-  const rules = valueAt(readState(context, 'extensions', 'extension-enablement.json'), [name, 'overrides']);
-  const folder = `/${toSlashes(context.cwd)}/`.replace(/\/+/g, '/');
+function isEnabled(scan: Scan, name: string): boolean {
+  const rules = valueAt(readState(scan.context, ...ENABLEMENT), [name, 'overrides']);
+  const folder = asRule(scan);
   return !asStrings(rules)
     .findLast((rule) => matchesWildcard(rule.replace(/^!/, ''), folder))
     ?.startsWith('!');
+}
+
+/** The working folder as a rule spells it. */
+function asRule({ context }: Scan): string {
+  return `/${toSlashes(context.cwd)}/`.replace(/\/+/g, '/');
 }

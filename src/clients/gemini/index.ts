@@ -1,17 +1,16 @@
-import { join } from 'node:path';
-import { asArray, valueAt } from '../../base/values';
 import { resolveWritten } from '../../files/paths';
-import { locateKey } from '../../formats/document';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { addSentFile } from '../shared/instructions';
 import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
-import { readExtensions, type Extension } from './extensions';
+import { readExtensions } from './extensions';
+import { addUnmeasured } from './extras';
 import { addFolderTree } from './folderTree';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
+import { readPolicies } from './policies';
 import { scanServers } from './servers';
 import { Settings, userFolder } from './settings';
 import { scanSkills } from './skills';
@@ -66,7 +65,7 @@ export const gemini: Client = {
     const settings = new Settings(scan.context, scan);
     const builtIn = new BuiltIn(scan, table, hasOlderPrompt(model) ? OLDER_MODEL : DEFAULT_MODEL);
     const extensions = readExtensions(scan);
-    const filter = new ToolFilter(settings, extensions);
+    const filter = new ToolFilter(settings, extensions, readPolicies(scan, extensions));
     // The tree is an item of its own. The variant for git is measured without it.
     if (gitRoot) builtIn.apply('git');
     else builtIn.removeLine('tree');
@@ -75,7 +74,7 @@ export const gemini: Client = {
     scanSkills(scan, settings, extensions, filter, builtIn);
     scanSubagents(scan, settings, extensions, filter, builtIn);
     addOwnPrompt(scan, settings);
-    addHooks(scan, settings, extensions);
+    addUnmeasured(scan, settings, extensions);
     if (filter.removes('enter_plan_mode') || settings.value('general', 'plan', 'enabled') === false)
       builtIn.apply('noPlanMode');
     builtIn.removeTools((name) => filter.removes(name));
@@ -100,25 +99,4 @@ function addOwnPrompt(scan: Scan, settings: Settings): void {
   scan.notes.push(
     "GEMINI_SYSTEM_MD replaces Gemini CLI's own prompt, which is still counted, so the total is too high.",
   );
-}
-
-function addHooks(scan: Scan, settings: Settings, extensions: readonly Extension[]): void {
-  if (settings.value('hooksConfig', 'enabled') === false) return;
-  const ofExtensions = extensions.flatMap(
-    ({ folder }) => scan.readJson(join(folder, 'hooks', 'hooks.json'), 'json', 'which skips its hooks') ?? [],
-  );
-  for (const document of [...settings.documents, ...ofExtensions]) {
-    for (const name of ['SessionStart', 'BeforeAgent']) {
-      if (asArray(valueAt(document.value, ['hooks', name])).length === 0) continue;
-      const reason = 'Not measured: what a hook prints is known only when it runs.';
-      scan.add({
-        kind: 'hook',
-        name,
-        load: 'always',
-        tokens: null,
-        reason,
-        source: locateKey(document, ['hooks', name]),
-      });
-    }
-  }
 }

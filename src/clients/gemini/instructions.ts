@@ -4,6 +4,7 @@ import { asString, valueAt } from '../../base/values';
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { ScannedItem } from '../../report/item';
+import { asPartOf } from '../shared/bundles';
 import { addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import type { Extension } from './extensions';
@@ -40,9 +41,8 @@ export function scanInstructions(
     return scan.items.slice(before).filter(({ file }) => file);
   };
   const user = addAll(filesIn(userFolder(host)), { kind: 'instruction', tidy: inSystemPrompt });
-  const extended = addAll(
-    extensions.flatMap(({ contextFiles }) => contextFiles),
-    IN_MESSAGE,
+  const extended = extensions.flatMap(({ name, contextFiles }) =>
+    asPartOf(scan, name, () => addAll(contextFiles, IN_MESSAGE)),
   );
   const project = [...addAll(folders.flatMap(filesIn), IN_MESSAGE), ...serverTexts];
   const memory = addAll(memoryFiles(scan, filesIn), { kind: 'memory', tidy: inSystemPrompt });
@@ -113,7 +113,7 @@ function memoryFiles({ context }: Scan, filesIn: (folder: string) => string[]): 
 
 /** The prompt lists the names of the context files. */
 function addFurtherNames(scan: Scan, settings: Settings, names: readonly string[]): void {
-  const document = settings.documents.findLast(({ value }) => valueAt(value, FILE_NAME) !== undefined);
+  const document = settings.documentOf(...FILE_NAME);
   const listed = names.flatMap((name) => (name === 'GEMINI.md' ? [] : `\`${name}\`, `)).join('');
   if (!document || !listed) return;
   const scope = scan.scopeOf(document.file.path);

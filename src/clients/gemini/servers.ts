@@ -6,6 +6,7 @@ import type { Environment } from '../../files/environment';
 import { mapSchema } from '../../formats/jsonSchema';
 import type { ScannedItem } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
+import { asPartOf } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -28,7 +29,7 @@ import { WRAPPER } from './wrappers';
 const MAX_NAME_LENGTH = 63;
 const KEPT_AT_EACH_END = 30;
 
-type Entry = ServerEntry & { readonly variables?: Environment };
+type Entry = ServerEntry & { readonly variables?: Environment; readonly plugin?: string };
 
 /** Gives the servers that send instructions. */
 export function scanServers(
@@ -39,7 +40,7 @@ export function scanServers(
   builtIn: BuiltIn,
 ): ScannedItem[] {
   const added = declaredServers(scan, settings, extensions).flatMap(
-    (entry) => scanServer(scan, settings, filter, entry) ?? [],
+    (entry) => asPartOf(scan, entry.plugin, () => scanServer(scan, settings, filter, entry)) ?? [],
   );
   if (!filter.removes('read_mcp_resource'))
     scan.addWrapper(
@@ -56,13 +57,14 @@ export function scanServers(
 function declaredServers(scan: Scan, settings: Settings, extensions: readonly Extension[]): Entry[] {
   const configured = settings.documents.toReversed().flatMap((document) => serverEntries(document, ['mcpServers']));
   const servers = new Map<string, Entry>();
-  for (const { manifest, variables } of extensions.toReversed())
-    for (const entry of serverEntries(manifest, ['mcpServers'])) servers.set(entry.name, { ...entry, variables });
+  for (const { name: plugin, manifest, variables } of extensions.toReversed())
+    for (const entry of serverEntries(manifest, ['mcpServers']))
+      servers.set(entry.name, { ...entry, variables, plugin });
   for (const [name, [winner, ...losers]] of groupBy(configured, (entry) => entry.name)) {
     const base = servers.get(name);
     servers.set(name, {
       ...winner,
-      ...(base && { variables: base.variables, config: adjusted(base.config, winner.config) }),
+      ...(base && { variables: base.variables, plugin: base.plugin, config: adjusted(base.config, winner.config) }),
     });
     for (const { source } of losers) {
       const reason = `Replaced by the entry in ${scan.nameOf(winner.source.path)}.`;
@@ -129,7 +131,8 @@ function scanServer(scan: Scan, settings: Settings, filter: ToolFilter, entry: E
         );
         if (!isIncluded) return { dropped: 'Not listed in includeTools.' };
         if (asStrings(config.excludeTools).includes(tool.name)) return { dropped: 'Listed in excludeTools.' };
-        if (filter.removes(sentName, name)) return { dropped: 'Turned off under "tools" in the settings.' };
+        if (filter.removes(sentName, name))
+          return { dropped: 'Turned off under "tools" in the settings, or by a policy.' };
         return {
           sent: { name: sentName, description: tool.description, inputSchema: sentSchema(tool.inputSchema) },
           extraTokens: WRAPPER.waitParameter,

@@ -76,6 +76,11 @@ export class Settings {
     return valueAt(this.merged, keys);
   }
 
+  /** The file whose value wins. */
+  documentOf(...keys: KeyPath): DataDocument | undefined {
+    return this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
+  }
+
   /** The strings of a setting, with their variables expanded. */
   texts(...keys: KeyPath): string[] {
     return this.expanded(this.value(...keys));

@@ -88,7 +88,15 @@ function subagentsIn(scan: Scan, builtIn: BuiltIn, parent: string, plugin?: stri
       const entry = { kind: 'subagent', name: asString(fields.name) ?? stemOf(name), file, plugin } as const;
       if (fields.kind === 'remote' || fields.agent_card_url || fields.agent_card_json) {
         const reason = 'Not measured: Gemini CLI describes a remote agent from its card.';
-        scan.add({ kind: 'subagent', name: entry.name, load: 'always', tokens: null, reason, source: locate(file) });
+        scan.add({
+          kind: 'subagent',
+          name: entry.name,
+          plugin,
+          load: 'always',
+          tokens: null,
+          reason,
+          source: locate(file),
+        });
         return [];
       }
       const isLink = tree.realPath(file.path) !== join(tree.realPath(folder), name);

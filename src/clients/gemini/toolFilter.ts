@@ -1,5 +1,6 @@
 import { asStrings, valueAt } from '../../base/values';
 import type { Extension } from './extensions';
+import type { PolicyRule } from './policies';
 import type { Settings } from './settings';
 
 /** The names that older releases documented, which still work. */
@@ -15,12 +16,16 @@ const OLD_NAMES: Readonly<Record<string, string>> = {
   WebSearchTool: 'google_web_search',
 };
 
-/** `tools.exclude`, `tools.core` and the `excludeTools` of extensions. */
+/** `tools.exclude`, `tools.core`, policies and the `excludeTools` of extensions. */
 export class ToolFilter {
   private readonly excluded: readonly string[];
   private readonly core?: readonly string[];
 
-  constructor(settings: Settings, extensions: readonly Extension[]) {
+  constructor(
+    settings: Settings,
+    extensions: readonly Extension[],
+    private readonly policies: readonly PolicyRule[],
+  ) {
     this.excluded = [
       ...settings.union('tools', 'exclude'),
       ...extensions.flatMap(({ manifest }) => asStrings(valueAt(manifest.value, ['excludeTools']))),
@@ -35,6 +40,7 @@ export class ToolFilter {
     const spellings = [sentName, '*', ...(server === undefined ? [] : ['mcp_*', `mcp_${server}_*`])];
     const matches = (entry: string): boolean => spellings.includes(entry) || OLD_NAMES[entry] === sentName;
     if (server !== undefined && this.excluded.some((entry) => `mcp_${server}_${entry}` === sentName)) return true;
+    if (this.policies.find(({ tools }) => tools.some(matches))?.hides) return true;
     return this.excluded.some(matches) || (this.core !== undefined && !this.core.some(matches));
   }
 }

@@ -11,6 +11,7 @@ import { Config, globalFolder } from './config';
 import { scanInstructions } from './instructions';
 import { openCodeLogs } from './logs';
 import { Permissions } from './permissions';
+import { addCode } from './plugins';
 import { scanServers } from './servers';
 import { scanSkills } from './skills';
 
@@ -54,6 +55,7 @@ export const openCode: Client = {
     scanSkills(scan, config, permissions, builtIn);
     addAgents(scan, config, permissions, builtIn, { agents, main });
     scanServers(scan, config, permissions, builtIn);
+    addCode(scan, config);
     builtIn.removeTools((name) => permissions.removesTool(name));
     builtIn.addItem();
     scan.canRead = (path): boolean =>

@@ -53,6 +53,7 @@ export function addListed(
   return scan.add({
     kind,
     name,
+    plugin,
     load: 'always',
     reason,
     tokens,
@@ -66,13 +67,14 @@ export function addListed(
 
 export function addUnlisted(
   scan: Scan,
-  { kind, name, file }: Listed,
+  { kind, name, file, plugin }: Listed,
   load: Exclude<Load, 'always'>,
   reason: string,
 ): void {
   scan.add({
     kind,
     name,
+    plugin,
     load,
     reason,
     tokens: 0,

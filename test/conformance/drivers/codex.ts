@@ -1,7 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
+import { CODEX_WORKTREE } from '../fixtures/checkouts';
 import { CODEX_FIXTURES } from '../fixtures/codex';
+import { CODEX_PLUGIN_FIXTURES } from '../fixtures/codexPlugins';
 import { json } from '../fixtures/parts';
 import { generateCodex } from '../generators/codex';
 import type { Content } from '../request';
@@ -38,7 +40,7 @@ export const codex: Driver = {
     'role:sample': withConfig('agents.sample.description = "Sample."'),
   },
   lines,
-  fixtures: CODEX_FIXTURES,
+  fixtures: [...CODEX_FIXTURES, ...CODEX_PLUGIN_FIXTURES, CODEX_WORKTREE],
   generate: generateCodex,
 };
 

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run } from '../driver';
+import { COPILOT_WORKTREE } from '../fixtures/checkouts';
 import { COPILOT_FIXTURES } from '../fixtures/copilot';
+import { COPILOT_PLUGIN_FIXTURES } from '../fixtures/copilot/plugins';
 import { manyTools, server } from '../fixtures/copilot/parts';
 import { json, withFrontMatter } from '../fixtures/parts';
 import { generateCopilot } from '../generators/copilot';
@@ -36,7 +38,7 @@ export const copilot: Driver = {
     },
   },
   lines,
-  fixtures: COPILOT_FIXTURES,
+  fixtures: [...COPILOT_FIXTURES, ...COPILOT_PLUGIN_FIXTURES, COPILOT_WORKTREE],
   generate: generateCopilot,
 };
 

@@ -4,7 +4,9 @@ import { dirname, join } from 'node:path';
 import { asObject, mergeDeep, type JsonObject } from '../../../src/base/values';
 import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
+import { GEMINI_WORKTREE } from '../fixtures/checkouts';
 import { GEMINI_FIXTURES } from '../fixtures/gemini';
+import { GEMINI_EXTENSION_FIXTURES } from '../fixtures/geminiExtensions';
 import { json, ONLY_RESOURCES, serving } from '../fixtures/parts';
 import { generateGemini } from '../generators/gemini';
 import { DEV_CACHE } from '../install';
@@ -39,7 +41,7 @@ export const gemini: Driver = {
     ),
   },
   lines,
-  fixtures: GEMINI_FIXTURES,
+  fixtures: [...GEMINI_FIXTURES, ...GEMINI_EXTENSION_FIXTURES, GEMINI_WORKTREE],
   generate: generateGemini,
 };
 

@@ -1,6 +1,7 @@
 import type { Random } from '../../../src/base/random';
 import { role, serverTable } from '../fixtures/codex';
 import type { Workspace } from '../workspace';
+import { withBundles, writeCodexPlugins } from './bundles';
 import { catalog } from './catalog';
 import { Draft } from './draft';
 import { writeSkills } from './listed';
@@ -10,7 +11,7 @@ import { cased, saved, spelt, UTF8_ENCODINGS } from './saving';
 const MODELS = ['gpt-6.3-astra', 'gpt-6.3-astra', 'gpt-5.5', 'other'];
 const SKILL_FIELDS = ['disable-model-invocation: true', 'context: fork', 'argument-hint: [file] [line]'];
 
-export function generateCodex(random: Random): Omit<Workspace, 'name'> {
+export function generateCodex(random: Random, seed: number): Omit<Workspace, 'name'> {
   const draft = new Draft(random);
   const within = (...names: string[]): string[] =>
     draft.chain.flatMap((folder) => names.map((name) => `${folder}/${name}`));
@@ -38,7 +39,7 @@ export function generateCodex(random: Random): Omit<Workspace, 'name'> {
   // The client does not start on a config file in UTF-16.
   for (const path of draft.some([...within('.codex/config.toml'), '~/.codex/config.toml'], 0.7))
     draft.write(path, saved(random, configOf(draft, skills), UTF8_ENCODINGS));
-  return draft.finish(random.pick(MODELS));
+  return withBundles(draft, random.pick(MODELS), seed, writeCodexPlugins);
 }
 
 function configOf(draft: Draft, skills: readonly string[]): string {

@@ -1,6 +1,7 @@
 import type { Random } from '../../../src/base/random';
 import type { JsonObject } from '../../../src/base/values';
 import type { Workspace } from '../workspace';
+import { withBundles, writeCopilotPlugins } from './bundles';
 import { catalog } from './catalog';
 import { Draft } from './draft';
 import { writeListed, writeSkills } from './listed';
@@ -18,7 +19,7 @@ const SCOPES = [
   'globs: src/**',
 ];
 
-export function generateCopilot(random: Random): Omit<Workspace, 'name'> {
+export function generateCopilot(random: Random, seed: number): Omit<Workspace, 'name'> {
   const draft = new Draft(random);
   const within = (...names: string[]): string[] =>
     draft.chain.flatMap((folder) => names.map((name) => `${folder}/${name}`));
@@ -72,7 +73,7 @@ export function generateCopilot(random: Random): Omit<Workspace, 'name'> {
     if (!draft.git || /^[.~]\//.test(path)) draft.write(path, content);
   }
   if (random.chance(0.3)) draft.env.SKILL_CHAR_BUDGET = String(100 + random.below(2000));
-  return draft.finish(random.pick(MODELS));
+  return withBundles(draft, random.pick(MODELS), seed, writeCopilotPlugins);
 }
 
 function serverOf(draft: Draft): [string, JsonObject] {

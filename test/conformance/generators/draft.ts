@@ -49,6 +49,15 @@ export class Draft {
     if (!this.has(path)) this.files[posix.normalize(path)] = content;
   }
 
+  /** For a file in UTF-8, which need not exist. */
+  append(path: string, text: string): void {
+    const before = this.files[posix.normalize(path)] ?? '';
+    this.files[posix.normalize(path)] =
+      typeof before === 'string'
+        ? before + text
+        : { base64: Buffer.concat([Buffer.from(before.base64, 'base64'), Buffer.from(text)]).toString('base64') };
+  }
+
   /** `target` is a path of the workspace, like `path`. */
   link(path: string, target: string): void {
     if (!this.has(path)) this.links[posix.normalize(path)] = relativeTo(path, target);

@@ -2,6 +2,7 @@ import type { Random } from '../../../src/base/random';
 import type { JsonObject } from '../../../src/base/values';
 import { json, numbered } from '../fixtures/parts';
 import type { Workspace } from '../workspace';
+import { withBundles, writeGeminiExtensions } from './bundles';
 import { catalog } from './catalog';
 import { Draft } from './draft';
 import { writeListed, writeSkills } from './listed';
@@ -14,7 +15,7 @@ const SKILL_FOLDERS = ['.gemini/skills', '.agents/skills', '.claude/skills'];
 const SOURCE_FOLDERS = ['src', 'src/Orders', 'src/build', 'build', 'dist', 'logs', 'node_modules/left', 'Données'];
 const PATTERNS = ['*.log', '!file1*', 'build/', '/logs', 'src/**', 'Orders/*.ts', '**/file2*', '# note', 'données'];
 
-export function generateGemini(random: Random): Omit<Workspace, 'name'> {
+export function generateGemini(random: Random, seed: number): Omit<Workspace, 'name'> {
   const draft = new Draft(random);
   const cwd = draft.chain.at(-1) ?? '.';
   const within = (names: readonly string[]): string[] =>
@@ -41,7 +42,7 @@ export function generateGemini(random: Random): Omit<Workspace, 'name'> {
       savedJson(random, settingsOf(draft, skills, agents), ['strict', 'comments'], ['plain', 'crlf']),
     );
   writeSources(draft, cwd);
-  return draft.finish(random.pick(MODELS));
+  return withBundles(draft, random.pick(MODELS), seed, writeGeminiExtensions);
 }
 
 function serversOf(draft: Draft): { config: JsonObject; names: string[]; tools: string[] } {

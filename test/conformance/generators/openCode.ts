@@ -1,6 +1,7 @@
 import type { Random } from '../../../src/base/random';
 import type { JsonObject } from '../../../src/base/values';
 import type { Workspace } from '../workspace';
+import { withBundles, writeOpenCodePlugins } from './bundles';
 import { catalog } from './catalog';
 import { Draft, type FileContent } from './draft';
 import { writeListed, writeSkills } from './listed';
@@ -17,7 +18,7 @@ const SWITCHES = [
   'OPENCODE_DISABLE_EXTERNAL_SKILLS',
 ];
 
-export function generateOpenCode(random: Random): Omit<Workspace, 'name'> {
+export function generateOpenCode(random: Random, seed: number): Omit<Workspace, 'name'> {
   const draft = new Draft(random);
   const within = (names: readonly string[]): string[] =>
     draft.chain.flatMap((folder) => names.map((name) => `${folder}/${name}`));
@@ -36,7 +37,7 @@ export function generateOpenCode(random: Random): Omit<Workspace, 'name'> {
   for (const path of random.shuffled(configs).slice(0, 2))
     draft.write(path, savedJson(random, configOf(draft, skills, agents)));
   for (const name of draft.some(SWITCHES, 0.06)) draft.env[name] = '1';
-  const workspace = draft.finish(random.pick(MODELS));
+  const workspace = withBundles(draft, random.pick(MODELS), seed, writeOpenCodePlugins);
   return { ...workspace, files: Object.fromEntries(Object.entries(workspace.files ?? {}).filter(letsItStart)) };
 }
 

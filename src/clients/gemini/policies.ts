@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { asArray, asNumber, asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
+import { parseToml } from '../../formats/toml';
+import type { Scan } from '../shared/scan';
+import type { Extension } from './extensions';
+import { userFolder } from './settings';
+
+export interface PolicyRule {
+  /** As the model sees them, or with a wildcard. */
+  readonly tools: readonly string[];
+  /** Only a denial without a condition hides a tool. */
+  readonly hides: boolean;
+}
+
+/** The rules that hold in the terminal's default mode, the strongest first. An extension cannot allow anything. */
+export function readPolicies(scan: Scan, extensions: readonly Extension[]): PolicyRule[] {
+  const ofExtensions = extensions.flatMap(({ folder }) => rulesIn(scan, folder));
+  return [rulesIn(scan, userFolder(scan.context.host)), ofExtensions.filter(({ decision }) => decision !== 'allow')]
+    .flatMap((tier) => tier.toSorted((a, b) => (asNumber(b.priority) ?? 0) - (asNumber(a.priority) ?? 0)))
+    .filter((rule) => rule.interactive !== false && asStrings(rule.modes ?? 'default').includes('default'))
+    .flatMap((rule) => {
+      const isConditional = ['argsPattern', 'commandPrefix', 'commandRegex'].some((key) => key in rule);
+      if ('subagent' in rule || 'toolAnnotations' in rule || (isConditional && rule.decision === 'deny')) return [];
+      return { tools: toolsOf(rule), hides: rule.decision === 'deny' };
+    });
+}
+
+function rulesIn(scan: Scan, parent: string): JsonObject[] {
+  return scan
+    .files(join(parent, 'policies'), (name) => name.endsWith('.toml'), 1)
+    .flatMap((path) => scan.read(path) ?? [])
+    .flatMap((file) => asArray(valueAt(scan.accept(parseToml(file), 'which skips its rules')?.value, ['rule'])))
+    .map(asObject);
+}
+
+function toolsOf({ toolName, mcpName }: JsonObject): string[] {
+  const server = asString(mcpName);
+  if (!server) return asStrings(toolName);
+  return asStrings(toolName ?? '*').map((tool) => (server === '*' && tool === '*' ? 'mcp_*' : `mcp_${server}_${tool}`));
+}
