@@ -15,8 +15,8 @@ const TOLERANCE = 0.03;
 /** Where a removal cancels an addition, a few tokens are a large share of what is left. */
 const LEAST_DISAGREEMENT = 5;
 const MEASURING_MS = 120_000;
-/** A marker word, or the name of a tool that is only mentioned. */
-const MARKER = /MARK_\w+|mcp__[\w-]+__[\w-]+/g;
+/** A marker word, or the name of a tool that is only mentioned, other than the example in Codex's own text. */
+const MARKER = /MARK_\w+|mcp__(?!server__tool\b)[\w-]+__[\w-]+/g;
 
 export interface Figures {
   readonly total: number;

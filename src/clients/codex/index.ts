@@ -9,7 +9,7 @@ import { addUnmeasured, scanConfiguredText } from './extras';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
 import { configuredWindow, defaultModel, LATEST, traitsOf, WITH_DESCRIPTIONS } from './models';
-import { readPlugins } from './plugins';
+import { addPluginDirections, readPlugins } from './plugins';
 import { scanRoles } from './roles';
 import { scanServers } from './servers';
 import { scanSkills } from './skills';
@@ -55,6 +55,7 @@ export const codex: Client = {
     scanSkills(scan, config, plugins, traits, builtIn);
     scanRoles(scan, config, builtIn);
     scanServers(scan, config, plugins, traits);
+    addPluginDirections(scan, traits);
     addUnmeasured(scan, config, plugins);
     const { cwd, root } = scan.context;
     const top = config.mainCheckout && isInside(config.mainCheckout, cwd) ? config.mainCheckout : root;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { asObject, asString, asStrings, isObject, valueAt } from '../../base/values';
 import { locateKey, type DataDocument } from '../../formats/document';
 import { locate, startOfFile } from '../../formats/text';
+import type { Size } from '../../tokens/counter';
 import {
   addIdlePlugin,
   addPluginSwitch,
@@ -18,10 +19,13 @@ import {
 import type { Scan } from '../shared/scan';
 import type { ServerEntry } from '../shared/servers';
 import type { Config } from './config';
+import type { Traits } from './models';
 
 const MANIFEST_FOLDERS = ['.codex-plugin', '.claude-plugin', '.cursor-plugin'];
 /** Installing turns a plugin's commands into skills, and puts them here. */
 const COMMAND_SKILLS = join('.codex-plugin', 'migrated-command-skills');
+/** Only OpenAI's models get it, so one figure serves. */
+const DIRECTIONS: Size = [210, 210, 210];
 
 export interface Plugin {
   /** `name@marketplace`. */
@@ -60,6 +64,13 @@ export function readPlugins(scan: Scan, config: Config): Plugin[] {
     addPluginSwitch(scan, id, config.edit(['plugins', id, 'enabled'], false));
     return { id, folder, marketplaceFolder, ...parts };
   });
+}
+
+/** GPT-5 models are told how to use plugins, once one has a skill or a server. Later ones have that in their prompt. */
+export function addPluginDirections(scan: Scan, { row }: Traits): void {
+  if (!row.startsWith('gpt-5.')) return;
+  const parts = scan.items.filter(({ plugin, kind, load }) => plugin && kind !== 'hook' && load !== 'never');
+  scan.addWrapper('Plugin directions', scan.size(DIRECTIONS), parts, 'The words with which the agent explains how to use plugins.');
 }
 
 function cacheOf(config: Config): string {

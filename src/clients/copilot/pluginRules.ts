@@ -1,6 +1,5 @@
-import { parseFrontMatter } from '../../formats/frontMatter';
 import { asPartOf } from '../shared/bundles';
-import { bodyOf } from '../shared/documented';
+import { bodyOf, fieldOf } from '../shared/documented';
 import { addSentFile, addUnsentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import { filesAt, type Plugin } from './pluginParts';
@@ -11,8 +10,8 @@ export function scanPluginRules(scan: Scan, plugins: readonly Plugin[]): void {
   for (const { id, rules } of plugins)
     asPartOf(scan, id, () => {
       for (const file of filesAt(scan, rules, (name) => name.endsWith('.mdc')).flatMap((path) => scan.read(path) ?? []))
-        if (parseFrontMatter(file).repaired?.alwaysApply === true)
+        if (fieldOf(file, 'alwaysApply') === true && fieldOf(file, 'description'))
           addSentFile(scan, file, { kind: 'rule', text: bodyOf(file), wrapperTokens });
-        else addUnsentFile(scan, file, 'never', 'A rule of a plugin is sent only with "alwaysApply".', 'rule');
+        else addUnsentFile(scan, file, 'never', 'A rule of a plugin is sent only with a description and "alwaysApply".', 'rule');
     });
 }

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { groupBy, uniqueBy } from '../../base/collections';
 import { asString, asStrings } from '../../base/values';
 import { formatCount } from '../../base/wording';
-import { ancestors, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
+import { ancestors, isInside, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
 import { withBom, type TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import type { BuiltIn } from '../shared/builtIn';
@@ -21,6 +21,7 @@ import type { Settings } from './settings';
 import { addListing, type Skill } from './skillListing';
 
 const LONGEST_DESCRIPTION = 1024;
+const PROJECT_OWNERS = ['.github', '.agents', '.claude'];
 const VALID_NAME = /^[a-z\d][\w.: -]{0,63}$/i;
 const COMMAND_FIELDS: FieldTypes = {
   name: 'string',
@@ -55,7 +56,7 @@ export function scanSkills(scan: Scan, settings: Settings, plugins: readonly Plu
     if (isGone) builtIn.removeLine(`skill:${name}`);
     return !isGone;
   });
-  addListing(scan, settings, builtIn, listed, bundled);
+  addListing(scan, settings, builtIn, inListingOrder(scan, listed), bundled);
   skills.addShadowed();
 }
 
@@ -64,14 +65,24 @@ export function projectFolders({ context: { cwd, gitRoot, host } }: Scan): strin
   return ancestors(cwd, gitRoot).filter((folder) => folder !== host.home);
 }
 
-/** Skills of one name in several plugins are all listed, each after the name of its plugin. */
+/** Skills of one name in several plugins are all listed, each after the name of its plugin. Commands are not. */
 function qualified(skills: readonly Skill[], plugins: readonly Plugin[]): Skill[] {
   const namesakes = groupBy(skills, ({ name }) => name);
   return skills.map((skill) => {
-    const isShared = namesakes.get(skill.name)?.some(({ plugin }) => plugin !== skill.plugin);
+    const isShared = skill.kind === 'skill' && namesakes.get(skill.name)?.some(({ plugin }) => plugin !== skill.plugin);
     const owner = isShared && plugins.find(({ id }) => id === skill.plugin);
     return owner ? { ...skill, name: `${owner.name}:${skill.name}` } : skill;
   });
+}
+
+/** The working folder's skills are listed together by name, and so are those of its parents. */
+function inListingOrder(scan: Scan, skills: readonly Skill[]): Skill[] {
+  const own = PROJECT_OWNERS.map((name) => join(scan.context.cwd, name, 'skills'));
+  const groups = groupBy(skills, ({ kind, file, location }) => {
+    if (kind !== 'skill' || location !== 'project') return file.path;
+    return own.some((folder) => isInside(folder, file.path)) ? 'own' : 'inherited';
+  });
+  return [...groups.values()].flatMap((group) => group.toSorted(byName));
 }
 
 function byName(a: Skill, b: Skill): number {
@@ -82,7 +93,7 @@ function byName(a: Skill, b: Skill): number {
 function findSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Found[][] {
   const { cwd, host } = scan.context;
   const folders = {
-    project: ['.github', '.agents', '.claude'].flatMap((name) =>
+    project: PROJECT_OWNERS.flatMap((name) =>
       projectFolders(scan).map((folder) => join(folder, name, 'skills')),
     ),
     user: [join(settings.home, 'skills'), ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')])],

@@ -59,7 +59,7 @@ export function writeCodexPlugins(draft: Draft): void {
     const name = draft.unique('kit');
     const folder = `${CODEX_CACHE}/${name}/${random.pick(['local', '1.2.0'])}`;
     writeBundle(draft, folder, name, ['.codex-plugin', '.claude-plugin'], AWAITED);
-    if (random.chance(0.4)) draft.write(`${folder}/hooks/hooks.json`, silentHooks('SessionStart'));
+    // It gets no hook: Codex sends nothing at the start while one is not yet trusted.
     return enabling(name, random.chance(0.8));
   });
   draft.append('~/.codex/config.toml', `\n${switches.join('\n')}\n`);
@@ -75,7 +75,7 @@ export function writeCopilotPlugins(draft: Draft): void {
     writeListed(draft, draft.some([`${folder}/agents`, `${folder}/commands`]));
     if (random.chance(0.3)) draft.write(`${folder}/hooks/hooks.json`, silentHooks('SessionStart'));
     if (random.chance(0.3))
-      draft.write(`${folder}/rules/style.mdc`, withFrontMatter(['alwaysApply: true'], notes(draft.unique('rule'))));
+      draft.write(`${folder}/rules/style.mdc`, withFrontMatter([...draft.some(['description: Style.'], 0.8), 'alwaysApply: true'], notes(draft.unique('rule'))));
     return name;
   });
   const plugins = names.map((name) => ({ name, source: `./${name}` }));
