@@ -70,7 +70,12 @@ export function readPlugins(scan: Scan, config: Config): Plugin[] {
 export function addPluginDirections(scan: Scan, { row }: Traits): void {
   if (!row.startsWith('gpt-5.')) return;
   const parts = scan.items.filter(({ plugin, kind, load }) => plugin && kind !== 'hook' && load !== 'never');
-  scan.addWrapper('Plugin directions', scan.size(DIRECTIONS), parts, 'The words with which the agent explains how to use plugins.');
+  scan.addWrapper(
+    'Plugin directions',
+    scan.size(DIRECTIONS),
+    parts,
+    'The words with which the agent explains how to use plugins.',
+  );
 }
 
 function cacheOf(config: Config): string {

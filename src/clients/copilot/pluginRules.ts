@@ -12,6 +12,13 @@ export function scanPluginRules(scan: Scan, plugins: readonly Plugin[]): void {
       for (const file of filesAt(scan, rules, (name) => name.endsWith('.mdc')).flatMap((path) => scan.read(path) ?? []))
         if (fieldOf(file, 'alwaysApply') === true && fieldOf(file, 'description'))
           addSentFile(scan, file, { kind: 'rule', text: bodyOf(file), wrapperTokens });
-        else addUnsentFile(scan, file, 'never', 'A rule of a plugin is sent only with a description and "alwaysApply".', 'rule');
+        else
+          addUnsentFile(
+            scan,
+            file,
+            'never',
+            'A rule of a plugin is sent only with a description and "alwaysApply".',
+            'rule',
+          );
     });
 }

@@ -93,9 +93,7 @@ function byName(a: Skill, b: Skill): number {
 function findSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Found[][] {
   const { cwd, host } = scan.context;
   const folders = {
-    project: PROJECT_OWNERS.flatMap((name) =>
-      projectFolders(scan).map((folder) => join(folder, name, 'skills')),
-    ),
+    project: PROJECT_OWNERS.flatMap((name) => projectFolders(scan).map((folder) => join(folder, name, 'skills'))),
     user: [join(settings.home, 'skills'), ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')])],
     custom: asStrings(settings.userValue('skillDirectories')).map((path) => resolveWritten(path, cwd, host.home)),
   };

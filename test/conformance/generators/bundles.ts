@@ -75,7 +75,13 @@ export function writeCopilotPlugins(draft: Draft): void {
     writeListed(draft, draft.some([`${folder}/agents`, `${folder}/commands`]));
     if (random.chance(0.3)) draft.write(`${folder}/hooks/hooks.json`, silentHooks('SessionStart'));
     if (random.chance(0.3))
-      draft.write(`${folder}/rules/style.mdc`, withFrontMatter([...draft.some(['description: Style.'], 0.8), 'alwaysApply: true'], notes(draft.unique('rule'))));
+      draft.write(
+        `${folder}/rules/style.mdc`,
+        withFrontMatter(
+          [...draft.some(['description: Style.'], 0.8), 'alwaysApply: true'],
+          notes(draft.unique('rule')),
+        ),
+      );
     return name;
   });
   const plugins = names.map((name) => ({ name, source: `./${name}` }));
