@@ -16,8 +16,8 @@ const TOLERANCE = 0.03;
 /** Where a removal cancels an addition, a few tokens are a large share of what is left. */
 const LEAST_DISAGREEMENT = 5;
 const MEASURING_MS = 120_000;
-/** A marker word, or the name of a tool that is only mentioned. */
-const MARKER = /MARK_\w+|mcp__[\w-]+__[\w-]+/g;
+/** A marker word, or the name of a tool that is only mentioned, other than the example in Codex's own text. */
+const MARKER = /MARK_\w+|mcp__(?!server__tool\b)[\w-]+__[\w-]+/g;
 
 export interface Figures {
   readonly total: number;
@@ -105,10 +105,10 @@ export async function ourAccount(client: string, workspace: Workspace, method: M
 
 function reportOn(client: string, workspace: Workspace, method: Method): Promise<{ content: Content; total: number }> {
   const { start, model } = workspace;
-  const report = async ({ home, env, project }: Site): Promise<{ content: Content; total: number }> => {
+  const report = async ({ home, env, checkout }: Site): Promise<{ content: Content; total: number }> => {
     const session = new Session({ home, env, platform: process.platform });
     const request = {
-      folder: project,
+      folder: checkout,
       start,
       client,
       model,

@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
+import { groupBy, uniqueBy } from '../../base/collections';
 import { asString, asStrings } from '../../base/values';
 import { formatCount } from '../../base/wording';
-import { ancestors, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
+import { ancestors, isInside, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
 import { withBom, type TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import type { BuiltIn } from '../shared/builtIn';
@@ -15,10 +16,12 @@ import {
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { typeFault, type FieldTypes } from './fields';
+import { filesAt, type Plugin } from './pluginParts';
 import type { Settings } from './settings';
 import { addListing, type Skill } from './skillListing';
 
 const LONGEST_DESCRIPTION = 1024;
+const PROJECT_OWNERS = ['.github', '.agents', '.claude'];
 const VALID_NAME = /^[a-z\d][\w.: -]{0,63}$/i;
 const COMMAND_FIELDS: FieldTypes = {
   name: 'string',
@@ -30,11 +33,14 @@ const SKILL_FIELDS: FieldTypes = { ...COMMAND_FIELDS, 'user-invocable': 'boolean
 
 type Found = Omit<Skill, 'description'>;
 
-export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
+export function scanSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[], builtIn: BuiltIn): void {
   const skills = withoutShadowed(
     scan,
-    [...findSkills(scan, settings), ...findCommands(scan)].flatMap((inFolder) =>
-      inFolder.flatMap((found) => described(scan, found) ?? []).sort(byName),
+    [...findSkills(scan, settings, plugins), ...findCommands(scan, plugins)].flatMap((inFolder) =>
+      qualified(
+        inFolder.flatMap((found) => described(scan, found) ?? []),
+        plugins,
+      ).sort(byName),
     ),
   );
   const listed = skills.kept.filter((skill) => {
@@ -50,7 +56,7 @@ export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn): vo
     if (isGone) builtIn.removeLine(`skill:${name}`);
     return !isGone;
   });
-  addListing(scan, settings, builtIn, listed, bundled);
+  addListing(scan, settings, builtIn, inListingOrder(scan, listed), bundled);
   skills.addShadowed();
 }
 
@@ -59,30 +65,58 @@ export function projectFolders({ context: { cwd, gitRoot, host } }: Scan): strin
   return ancestors(cwd, gitRoot).filter((folder) => folder !== host.home);
 }
 
+/** Skills of one name in several plugins are all listed, each after the name of its plugin. Commands are not. */
+function qualified(skills: readonly Skill[], plugins: readonly Plugin[]): Skill[] {
+  const namesakes = groupBy(skills, ({ name }) => name);
+  return skills.map((skill) => {
+    const isShared = skill.kind === 'skill' && namesakes.get(skill.name)?.some(({ plugin }) => plugin !== skill.plugin);
+    const owner = isShared && plugins.find(({ id }) => id === skill.plugin);
+    return owner ? { ...skill, name: `${owner.name}:${skill.name}` } : skill;
+  });
+}
+
+/** The working folder's skills are listed together by name, and so are those of its parents. */
+function inListingOrder(scan: Scan, skills: readonly Skill[]): Skill[] {
+  const own = PROJECT_OWNERS.map((name) => join(scan.context.cwd, name, 'skills'));
+  const groups = groupBy(skills, ({ kind, file, location }) => {
+    if (kind !== 'skill' || location !== 'project') return file.path;
+    return own.some((folder) => isInside(folder, file.path)) ? 'own' : 'inherited';
+  });
+  return [...groups.values()].flatMap((group) => group.toSorted(byName));
+}
+
 function byName(a: Skill, b: Skill): number {
   return Number(a.name > b.name) - Number(a.name < b.name);
 }
 
 /** One list for each folder, the highest precedence first. */
-function findSkills(scan: Scan, settings: Settings): Found[][] {
+function findSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Found[][] {
   const { cwd, host } = scan.context;
   const folders = {
-    project: ['.github', '.agents', '.claude'].flatMap((name) =>
-      projectFolders(scan).map((folder) => join(folder, name, 'skills')),
-    ),
+    project: PROJECT_OWNERS.flatMap((name) => projectFolders(scan).map((folder) => join(folder, name, 'skills'))),
     user: [join(settings.home, 'skills'), ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')])],
     custom: asStrings(settings.userValue('skillDirectories')).map((path) => resolveWritten(path, cwd, host.home)),
   };
-  return Object.entries(folders).flatMap(([location, paths]) =>
-    paths.map((folder) =>
-      skillFiles(scan, folder).map((file): Found => ({
-        kind: 'skill',
-        name: basename(dirname(file.path)),
-        file,
-        location,
-      })),
-    ),
+  const found = (file: TextFile, location: string, plugin?: string): Found => ({
+    kind: 'skill',
+    name: basename(dirname(file.path)),
+    file,
+    location,
+    plugin,
+  });
+  const listsOf = (location: keyof typeof folders): Found[][] =>
+    folders[location].map((folder) => skillFiles(scan, folder).map((file) => found(file, location)));
+  const ofPlugins = plugins.flatMap(({ id, skills }) =>
+    skills
+      .flatMap((path) => (scan.context.tree.kind(path) === 'file' ? (scan.read(path) ?? []) : skillFiles(scan, path)))
+      .map((file) => found(file, 'plugin', id)),
   );
+  return [
+    ...listsOf('project'),
+    ...listsOf('user'),
+    uniqueBy(ofPlugins, ({ file }) => file.path),
+    ...listsOf('custom'),
+  ];
 }
 
 /** The search skips hidden folders, and ends at the first SKILL.md on each way down. */
@@ -98,13 +132,15 @@ function skillFiles(scan: Scan, folder: string): TextFile[] {
     .flatMap((path) => scan.read(path) ?? []);
 }
 
-function findCommands(scan: Scan): Found[][] {
-  return projectFolders(scan).map((folder) =>
-    scan
-      .files(join(folder, '.claude', 'commands'), isMarkdownInAnyCase, 1)
+function findCommands(scan: Scan, plugins: readonly Plugin[]): Found[][] {
+  const commandsAt = (paths: readonly string[], location: string, plugin?: string): Found[] =>
+    filesAt(scan, paths, isMarkdownInAnyCase)
       .flatMap((path) => scan.read(path) ?? [])
-      .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location: 'project' })),
-  );
+      .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location, plugin }));
+  return [
+    ...projectFolders(scan).map((folder) => commandsAt([join(folder, '.claude', 'commands')], 'project')),
+    plugins.flatMap(({ id, commands }) => commandsAt(commands, 'plugin', id)),
+  ];
 }
 
 function described(scan: Scan, found: Found): Skill | undefined {
