@@ -57,10 +57,10 @@ export type LogFormat = {
       eventsOf(record: unknown): readonly LogEvent[] | undefined;
     }
   | {
-      /** The files whose change means new data. */
-      databaseFiles(place: Place): readonly string[];
+      /** The SQLite databases that may hold this workspace's conversations. */
+      databases(place: Place): readonly string[];
       /** This workspace's conversations that changed since that time. Throws an `InputError` if the format is unreadable. */
-      conversations(place: Place, since: number): Promise<readonly StoredConversation[]>;
+      conversations(path: string, place: Place, since: number): Promise<readonly StoredConversation[]>;
     }
 );
 

@@ -16,6 +16,7 @@ import type { UsageService } from './worker/usageService';
 import type { ViewService } from './worker/viewService';
 import type { VocabularyService } from './worker/vocabularyService';
 import { Disposables } from './disposable';
+import { signInOf } from './signIn';
 
 /** A small young generation keeps an idle window light; the cap turns a runaway into a restart. */
 const MEMORY = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1024 };
@@ -68,17 +69,12 @@ export class Core extends Disposables {
   }
 
   private callbacks(): EditorCallbacks {
-    const { secrets } = this.context;
     return {
       changed: () => this.fileChanges.fire(),
       logsChanged: () => this.logChanges.fire(),
       answered: (result) => this.answers.fire(result),
       progress: (progress) => this.progress.fire(progress),
-      load: async (key) => secrets.get(`oauth:${key}`),
-      save: async (key, value) => secrets.store(`oauth:${key}`, value),
-      redirectUrl: async (listener) => (await vscode.env.asExternalUri(vscode.Uri.parse(listener))).toString(true),
-      // A Uri decodes the query and so corrupts it. The editor takes a string as it is (microsoft/vscode#85930).
-      open: async (url) => vscode.env.openExternal(url as unknown as vscode.Uri),
+      ...signInOf(this.context.secrets),
     };
   }
 }

@@ -7,13 +7,16 @@ import {
 } from '@modelcontextprotocol/client';
 import { fingerprint } from '../base/hash';
 import { asObject, asString } from '../base/values';
+import { listOf } from '../base/wording';
 import { tryParseJson } from '../formats/json';
 import { listenForCallback, type Callback } from './callback';
 import type { Deadline } from './deadline';
-import type { SignIn } from './definition';
+import type { OAuthClient, SignIn } from './definition';
 
 const VERSION = 1;
 const SIGN_IN_MINUTES = 5;
+/** GitHub's server has no dynamic registration. No other origin may be given the editor's GitHub token. */
+const GITHUB_SERVER = 'https://api.githubcopilot.com';
 
 interface Saved {
   readonly client?: StoredOAuthClientInformation;
@@ -23,10 +26,12 @@ interface Saved {
 /** The user's OAuth credentials for one address. */
 export class Account {
   private saved: Saved = {};
+  private gitHubToken?: string;
   private readonly key: string;
 
   constructor(
-    url: URL,
+    private readonly url: URL,
+    private readonly configured: OAuthClient | undefined,
     private readonly signIn: SignIn,
     private readonly deadline: Deadline,
     private readonly noteSecret: (secret: string) => void,
@@ -35,7 +40,7 @@ export class Account {
   }
 
   get accessToken(): string | undefined {
-    return this.saved.tokens?.access_token;
+    return this.gitHubToken ?? this.saved.tokens?.access_token;
   }
 
   async load(): Promise<void> {
@@ -46,7 +51,12 @@ export class Account {
 
   /** Refreshes the tokens, or failing that sends the user to the browser. */
   async authorise(options: Parameters<typeof auth>[1]): Promise<void> {
-    const callback = await listenForCallback();
+    if (this.configured) await this.adopt(this.configured);
+    else if (this.url.origin === GITHUB_SERVER) {
+      this.gitHubToken = await this.deadline.paused(() => this.signIn.gitHubToken(this.url.host));
+      return this.noteSecret(this.gitHubToken);
+    }
+    const callback = await listenForCallback(this.configured?.redirectUrl);
     try {
       const redirectUrl = await this.deadline.paused(() => this.signIn.redirectUrl(callback.url));
       let page: URL | undefined;
@@ -61,6 +71,15 @@ export class Account {
     } finally {
       callback.close();
     }
+  }
+
+  /** Consent to contact a server does not cover the variables of its OAuth client, so they are asked for here. */
+  private async adopt({ id, secret, variables }: OAuthClient): Promise<void> {
+    if (secret) this.noteSecret(secret);
+    if (variables.length > 0 && !(await this.deadline.paused(() => this.signIn.mayUseVariables(variables, this.url.host))))
+      throw new Error(`The use of ${listOf(variables)} was declined`);
+    // Another client's refresh token is of no use.
+    if (this.saved.client?.client_id !== id) this.hold({});
   }
 
   private async askUser(page: URL, callback: Callback): Promise<URLSearchParams> {
@@ -78,6 +97,7 @@ export class Account {
   }
 
   private provider(redirectUrl: string, state: string, onPage: (url: URL) => void): OAuthClientProvider {
+    const { configured } = this;
     let verifier = '';
     let discovery: OAuthDiscoveryState | undefined;
     let isNewClient = false;
@@ -92,14 +112,17 @@ export class Account {
         token_endpoint_auth_method: 'none',
       },
       state: () => state,
-      // An earlier registration names an earlier port, so it is good only for refreshing.
-      clientInformation: () => (isNewClient || this.saved.tokens?.refresh_token ? this.saved.client : undefined),
+      clientInformation: (context): StoredOAuthClientInformation | undefined => {
+        if (configured) return { client_id: configured.id, client_secret: configured.secret, issuer: context?.issuer };
+        // An earlier registration names an earlier port, so it is good only for refreshing.
+        return isNewClient || this.saved.tokens?.refresh_token ? this.saved.client : undefined;
+      },
       saveClientInformation: (client): void => {
         isNewClient = true;
         this.hold({ client });
       },
       tokens: () => this.saved.tokens,
-      saveTokens: (tokens) => this.save({ ...this.saved, tokens }),
+      saveTokens: (tokens) => this.save({ client: configured ? { client_id: configured.id } : this.saved.client, tokens }),
       redirectToAuthorization: onPage,
       saveCodeVerifier: (value) => void (verifier = value),
       codeVerifier: () => verifier,

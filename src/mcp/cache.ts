@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { memoByObject } from '../base/memo';
-import { asObject, valueAt } from '../base/values';
+import { asObject, valueAt, withoutKeys, type JsonObject } from '../base/values';
 import { Disk } from '../files/disk';
 import { asMeant, readIfPossible, type FileTree, type TextFile } from '../files/tree';
 import { writePrivateJson } from '../files/write';
@@ -11,15 +11,16 @@ import { parseJson, tryParseJson } from '../formats/json';
 import { parseYaml } from '../formats/yaml';
 import { catalogOfListing, isOptionalText, parseCatalog } from './catalog';
 import type { Catalog, Measurement, ServerDefinition } from './definition';
-import { launchKey } from './launchKey';
+import { capabilitiesKey, launchKey } from './launchKey';
 import { redactCatalog, redactFailure, redactStored } from './redaction';
 
 const VERSION = 1;
 const ORIGINS = ['server', 'import', 'snapshot'] as const;
 const NEVER_TRIED: Measurement = {};
 
-const measurementOfFile = memoByObject((file: TextFile): Measurement => {
-  const stored = asObject(tryParseJson(file.text));
+const contentOf = memoByObject((file: TextFile): JsonObject => asObject(tryParseJson(file.text)));
+
+const measurementOf = memoByObject((stored: JsonObject): Measurement => {
   const { date, failure } = stored;
   const catalog = parseCatalog(stored.catalog);
   const origin = ORIGINS.find((known) => known === stored.origin);
@@ -29,29 +30,50 @@ const measurementOfFile = memoByObject((file: TextFile): Measurement => {
   return { ...(catalog && { catalog, date, origin }), ...(failure !== undefined && { failure }) };
 });
 
-/** A file that is missing, corrupt or from another version reads as never tried. */
+/**
+ * The catalog that was listed for these capabilities, or else the latest. A file that is missing, corrupt or from
+ * another version reads as never tried.
+ */
 export function readMeasurement(tree: FileTree, cacheFolder: string, server: ServerDefinition): Measurement {
-  const file = readIfPossible(tree, pathOf(cacheFolder, server));
-  return file ? redactStored(server, measurementOfFile(file)) : NEVER_TRIED;
+  const stored = readStored(tree, pathOf(cacheFolder, server));
+  const latest = measurementOf(stored);
+  const own = latest.catalog && measurementOf(asObject(valueAt(stored, ['others', capabilitiesKey(server)])));
+  return redactStored(server, own?.catalog ? { ...latest, ...own } : latest);
 }
 
-/** A failure keeps an earlier catalog. Throws an `InputError` when the file cannot be written. */
+/** A failure keeps earlier catalogs, and an import replaces them all. Throws an `InputError` when the file cannot be written. */
 export function storeMeasurement(cacheFolder: string, server: ServerDefinition, measurement: Measurement): void {
   const path = pathOf(cacheFolder, server);
-  const { catalog, date, origin } = measurement.catalog
-    ? measurement
-    : readMeasurement(new Disk().view(), cacheFolder, server);
+  const before = readStored(new Disk().view(), path);
+  const { catalog, date, origin } = measurement.catalog ? measurement : redactStored(server, measurementOf(before));
+  const capabilities = measurement.catalog ? capabilitiesKey(server) : before.capabilities;
   const stored = {
     version: VERSION,
     catalog: catalog && redactCatalog(server, catalog),
     date,
     origin,
     failure: measurement.failure && redactFailure(server, measurement.failure),
+    capabilities: origin === 'server' ? capabilities : undefined,
   };
-  if (Buffer.byteLength(JSON.stringify(stored)) > LIMITS.fileBytes) {
-    throw new InputError(`${path}: cannot be written: the catalog is too large to read back`);
-  }
-  writePrivateJson(path, stored);
+  if (!fits(stored)) throw new InputError(`${path}: cannot be written: the catalog is too large to read back`);
+  const whole = { ...stored, others: origin === 'server' ? otherListings(before, String(capabilities)) : undefined };
+  writePrivateJson(path, fits(whole) ? whole : stored);
+}
+
+/** What the server listed for other capabilities than these. */
+function otherListings(stored: JsonObject, key: string): JsonObject {
+  const { version, catalog, date, origin, capabilities, others } = stored;
+  const latest = typeof capabilities === 'string' && { [capabilities]: { version, catalog, date, origin } };
+  return withoutKeys({ ...asObject(others), ...latest }, [key]);
+}
+
+function readStored(tree: FileTree, path: string): JsonObject {
+  const file = readIfPossible(tree, path);
+  return file ? contentOf(file) : {};
+}
+
+function fits(stored: JsonObject): boolean {
+  return Buffer.byteLength(JSON.stringify(stored)) <= LIMITS.fileBytes;
 }
 
 /** Reads a saved `tools/list` result, in JSON or YAML. */

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../base/values';
 import type { Environment } from '../files/environment';
 import type { Location } from '../formats/text';
 import type { ToolDefinition } from '../formats/toolDefinitions';
@@ -20,6 +21,16 @@ export interface RemoteLaunch {
 
 export type Launch = LocalLaunch | RemoteLaunch;
 
+/** An OAuth client that was registered beforehand. */
+export interface OAuthClient {
+  readonly id: string;
+  readonly secret?: string;
+  readonly scope?: string;
+  readonly redirectUrl: string;
+  /** The variables that gave any of these, as written. */
+  readonly variables: readonly string[];
+}
+
 /** One server as a client would start it. It holds secrets, so it never goes into a report, a cache or a log. */
 export interface ServerDefinition {
   readonly name: string;
@@ -30,10 +41,15 @@ export interface ServerDefinition {
   readonly launch: Launch;
   /** Variables that have no value, as written. While there are any, the server cannot be started. */
   readonly unresolved: readonly string[];
+  /** Variables without a value that do not keep the client from starting the server. */
+  readonly unset?: readonly string[];
   /** The values that expansion put in. */
   readonly expandedValues: readonly string[];
   /** What the client passes on to a local server, beneath `launch.env`. */
   readonly inheritedEnv: Environment;
+  /** What the client announces to the server. */
+  readonly capabilities?: JsonObject;
+  readonly oauth?: OAuthClient;
 }
 
 export interface Catalog {
@@ -70,4 +86,8 @@ export interface SignIn {
   redirectUrl(listenerUrl: string): Promise<string>;
   /** False when the user declined. */
   open(url: string): Promise<boolean>;
+  /** Asks whether the values of these variables may be used to sign in to this host. */
+  mayUseVariables(variables: readonly string[], host: string): Promise<boolean>;
+  /** A token of the editor's GitHub account, for this host. Throws when the user declines. */
+  gitHubToken(host: string): Promise<string>;
 }

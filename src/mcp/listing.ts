@@ -6,9 +6,11 @@ import { formatCount } from '../base/wording';
 import { catalogOfListing } from './catalog';
 import { LONGEST_TIMER_MS, type Deadline } from './deadline';
 import type { Catalog } from './definition';
+import { ToolChanges } from './toolChanges';
 
 /** For the lists that a catalog can do without. */
 const EXTRAS_MS = 5000;
+const MOST_RELISTINGS = 10;
 const RAW_PAGE = 'context-rent/raw';
 
 interface Listed {
@@ -22,7 +24,8 @@ export async function listCatalog(client: Client, deadline: Deadline): Promise<C
   if (client.transport) shieldListings(client.transport);
   const capabilities = client.getServerCapabilities() ?? {};
   const nothing: Listed = { entries: [], notes: [] };
-  const tools = await deadline.race(listAll(client, 'tools', LONGEST_TIMER_MS)).catch((error: unknown) => {
+  const changes = new ToolChanges(client, deadline);
+  const firstTools = await deadline.race(listAll(client, 'tools', LONGEST_TIMER_MS)).catch((error: unknown) => {
     const hasNone = error instanceof ProtocolError && error.code === Number(ProtocolErrorCode.MethodNotFound);
     if (hasNone && !capabilities.tools) return nothing;
     throw error;
@@ -34,6 +37,7 @@ export async function listCatalog(client: Client, deadline: Deadline): Promise<C
     : nothing;
   const resources =
     capabilities.resources && (await deadline.race(pageOf(client, 'resources', EXTRAS_MS)).catch(() => undefined));
+  const tools = await settled(firstTools, changes, () => deadline.race(listAll(client, 'tools', EXTRAS_MS)));
   return catalogOfListing({
     tools: tools.entries,
     firstPageSize: tools.firstPageSize,
@@ -43,6 +47,17 @@ export async function listCatalog(client: Client, deadline: Deadline): Promise<C
     hasResources: capabilities.resources !== undefined,
     notes: [...tools.notes, ...prompts.notes],
   });
+}
+
+/** Lists again after each change, until the server is silent. */
+async function settled(first: Listed, changes: ToolChanges, list: () => Promise<Listed>): Promise<Listed> {
+  let tools = first;
+  for (let round = 0; await changes.next(tools.entries.length > 0); round++) {
+    const again = round < MOST_RELISTINGS ? await list().catch(() => undefined) : undefined;
+    if (!again) return { ...tools, notes: [...tools.notes, 'Its tools were still changing, so some may be missing.'] };
+    tools = again;
+  }
+  return tools;
 }
 
 /** The server's own words stay out of a note, since they may quote its configuration. */

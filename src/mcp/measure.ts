@@ -34,13 +34,15 @@ export async function measureServer(server: ServerDefinition, options: MeasureOp
 }
 
 async function measureWithin(server: ServerDefinition, deadline: Deadline, signIn?: SignIn): Promise<Measurement> {
-  const { launch } = server;
+  const { launch, unset = [] } = server;
   const tokens: string[] = [];
+  const lacks = unset.length > 0 ? [oneLine(`There was no value for ${listOf(unset)}.`)] : [];
   let local: ProcessTransport | undefined;
   try {
-    const catalog = await (launch.transport === 'stdio'
-      ? readCatalog(() => (local = new ProcessTransport(launch, server.inheritedEnv, deadline)), deadline)
-      : readRemoteCatalog(launch, deadline, signIn, (secret) => tokens.push(secret)));
+    const listed = await (launch.transport === 'stdio'
+      ? readCatalog(server, () => (local = new ProcessTransport(launch, server.inheritedEnv, deadline)), deadline)
+      : readRemoteCatalog({ ...server, launch }, deadline, signIn, (secret) => tokens.push(secret)));
+    const catalog = { ...listed, notes: [...listed.notes, ...lacks] };
     return { catalog: redactCatalog(server, catalog, tokens), date: new Date().toISOString(), origin: 'server' };
   } catch (error) {
     // Redacted before it is cut, so that no half of a secret is left.
@@ -49,7 +51,7 @@ async function measureWithin(server: ServerDefinition, deadline: Deadline, signI
     const cause = local?.fault ?? explain(deadline.signal.aborted ? deadline.signal.reason : error);
     const reason = shortened(clean(cause), REASON_LENGTH);
     const lastWords = clean(withoutStackFrames(local?.errorOutput ?? '')).slice(-STDERR_LENGTH);
-    return { failure: lastWords ? `${reason}. It wrote: ${lastWords}` : reason };
+    return { failure: [...lacks, lastWords ? `${reason}. It wrote: ${lastWords}` : reason].join(' ') };
   }
 }
 

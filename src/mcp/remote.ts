@@ -7,21 +7,23 @@ import {
 } from '@modelcontextprotocol/client';
 import { Account } from './account';
 import type { Deadline } from './deadline';
-import type { Catalog, RemoteLaunch, SignIn } from './definition';
+import type { Catalog, RemoteLaunch, ServerDefinition, SignIn } from './definition';
 import { outputLimit } from './outputLimit';
 import { percentDecoded } from './secrets';
 import { HandshakeRefused, readCatalog } from './session';
 
+type RemoteServer = ServerDefinition & { readonly launch: RemoteLaunch };
+
 /** Lists a server over HTTP, signing in if it asks. Credentials that arise on the way go to `noteSecret`. */
 export async function readRemoteCatalog(
-  launch: RemoteLaunch,
+  server: RemoteServer,
   deadline: Deadline,
   signIn: SignIn | undefined,
   noteSecret: (secret: string) => void,
 ): Promise<Catalog> {
-  const { url, headers } = targetOf(launch, noteSecret);
+  const { url, headers } = targetOf(server.launch, noteSecret);
   const isConfigured = headers.has('authorization');
-  const account = signIn && !isConfigured ? new Account(url, signIn, deadline, noteSecret) : undefined;
+  const account = signIn && !isConfigured ? new Account(url, server.oauth, signIn, deadline, noteSecret) : undefined;
   if (account) await deadline.paused(() => account.load());
   const limitedFetch = fetchWithin(deadline);
   let challenge: Response | undefined;
@@ -38,7 +40,7 @@ export async function readRemoteCatalog(
   };
   for (let round = 0; ; round++) {
     try {
-      return await readOverEither(launch.transport, url, serverFetch, deadline);
+      return await readOverEither(server, url, serverFetch, deadline);
     } catch (error) {
       if (!challenge || deadline.signal.aborted) throw error;
     }
@@ -49,7 +51,7 @@ export async function readRemoteCatalog(
     const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(challenge);
     challenge = undefined;
     await account
-      .authorise({ serverUrl: url, resourceMetadataUrl, scope, fetchFn: limitedFetch })
+      .authorise({ serverUrl: url, resourceMetadataUrl, scope: server.oauth?.scope || scope, fetchFn: limitedFetch })
       .catch((cause: unknown) => {
         throw new Error('Could not sign in', { cause });
       });
@@ -57,14 +59,15 @@ export async function readRemoteCatalog(
 }
 
 async function readOverEither(
-  kind: RemoteLaunch['transport'],
+  server: RemoteServer,
   url: URL,
   fetch: FetchLike,
   deadline: Deadline,
 ): Promise<Catalog> {
-  const overSse = (): Promise<Catalog> => readCatalog(() => new SSEClientTransport(url, { fetch }), deadline);
+  const kind = server.launch.transport;
+  const overSse = (): Promise<Catalog> => readCatalog(server, () => new SSEClientTransport(url, { fetch }), deadline);
   if (kind === 'sse') return overSse();
-  return readCatalog((): Transport => new SessionEndingTransport(url, { fetch }), deadline).catch((error: unknown) => {
+  return readCatalog(server, (): Transport => new SessionEndingTransport(url, { fetch }), deadline).catch((error: unknown) => {
     if (kind === 'http' || !(error instanceof HandshakeRefused)) throw error;
     return overSse().catch((second: unknown) => {
       throw new AggregateError([error, second], 'Neither Streamable HTTP nor SSE worked');

@@ -1,15 +1,13 @@
 import {
-  Client,
   ProtocolError,
   SdkHttpError,
   UnsupportedProtocolVersionError,
   type Transport,
 } from '@modelcontextprotocol/client';
+import { clientFor } from './client';
 import { LONGEST_TIMER_MS, type Deadline } from './deadline';
-import type { Catalog } from './definition';
+import type { Catalog, ServerDefinition } from './definition';
 import { listCatalog } from './listing';
-
-const CLIENT = { name: 'context-rent', version: '1' };
 
 /** The server turned the handshake down, so another era or transport may suit it. */
 export class HandshakeRefused extends Error {}
@@ -18,12 +16,12 @@ export class HandshakeRefused extends Error {}
  * Offers `initialize` first, and `server/discover` only to a server that refuses it. The other order cannot tell a
  * slow starter from an old server that ignores the probe, and some old servers exit when they see it.
  */
-export async function readCatalog(open: () => Transport, deadline: Deadline): Promise<Catalog> {
+export async function readCatalog(server: ServerDefinition, open: () => Transport, deadline: Deadline): Promise<Catalog> {
   try {
-    return await readInEra('legacy', open(), deadline);
+    return await readInEra(server, 'legacy', open(), deadline);
   } catch (first) {
     if (!(first instanceof HandshakeRefused)) throw first;
-    return readInEra('auto', open(), deadline).catch((second: unknown) => {
+    return readInEra(server, 'auto', open(), deadline).catch((second: unknown) => {
       throw second instanceof HandshakeRefused && !(second.cause instanceof UnsupportedProtocolVersionError)
         ? first
         : second;
@@ -31,9 +29,9 @@ export async function readCatalog(open: () => Transport, deadline: Deadline): Pr
   }
 }
 
-async function readInEra(mode: 'legacy' | 'auto', transport: Transport, deadline: Deadline): Promise<Catalog> {
+async function readInEra(server: ServerDefinition, mode: 'legacy' | 'auto', transport: Transport, deadline: Deadline): Promise<Catalog> {
   deadline.signal.throwIfAborted();
-  const client = new Client(CLIENT, { versionNegotiation: { mode } });
+  const client = clientFor(server, mode);
   try {
     await deadline.race(client.connect(transport, { timeout: LONGEST_TIMER_MS })).catch((error: unknown) => {
       throw isRefusal(error) ? new HandshakeRefused('The server refused the handshake', { cause: error }) : error;

@@ -200,7 +200,7 @@ describe('server config', () => {
     assert.equal((await analyse(claude.scratch, { client: 'opencode' })).item('server:a').tokens, null);
   });
 
-  it("expands each file's own variables, and leaves an unresolved server not measured", async () => {
+  it("expands each file's own variables, and names the unset one where a server fails", async () => {
     const local = (file: string) => ({ type: 'local', command: [process.execPath, FIXTURE_SERVER, file] });
     const scratch = new Scratch({
       'docs.json': [tool('find')],

@@ -37,6 +37,28 @@ describe("the clients' logs", () => {
     assert.equal((await read(scratch, 'claude-code', compacted)).turns, undefined);
   });
 
+  it("Claude Code: takes the last sampling of a turn with an advisor, and the uses of a workflow's agents", async () => {
+    const scratch = new Scratch();
+    const folder = `~/.claude/projects/${projectSlug(scratch.dir)}`;
+    const reply = (id: string, usage: object, content = []) => ({
+      type: 'assistant',
+      cwd: scratch.dir,
+      message: { id, usage, content },
+    });
+    const sampling = (type: string, cached: number) => ({ type, input_tokens: 2, cache_read_input_tokens: cached });
+    const iterations = [sampling('message', 99_000), sampling('advisor_message', 7), sampling('message', 100_000)];
+    const call = { type: 'tool_use', id: 'call', name: 'Skill', input: { skill: 'release' } };
+    const logs = {
+      [`${folder}/a.jsonl`]: [
+        reply('a', { input_tokens: 95_002, iterations: [] }),
+        reply('b', { input_tokens: 4, cache_read_input_tokens: 199_000, iterations }),
+      ],
+      [`${folder}/a/subagents/workflows/wf_1/agent-1.jsonl`]: [reply('c', { input_tokens: 9 }, [call])],
+      [`${folder}/a/subagents/workflows/wf_1/journal.jsonl`]: [{ type: 'started', cwd: scratch.dir }],
+    };
+    assert.deepEqual(await read(scratch, 'claude-code', logs), { turns: [95_002, 100_002], skillUses: 1 });
+  });
+
   it('Codex: counts a repeated figure once, and a skill that is read but not one that is only named', async () => {
     const scratch = new Scratch();
     const usage = { input_tokens: 500, cached_input_tokens: 400, total_tokens: 510 };

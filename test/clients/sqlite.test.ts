@@ -6,6 +6,8 @@ import { InputError } from '../../src/base/errors';
 import type { Place } from '../../src/clients/client';
 import { openCodeLogs } from '../../src/clients/opencode/logs';
 import { readDatabase, type Database } from '../../src/clients/opencode/sqlite/database';
+import { LogReader } from '../../src/features/usage/reader';
+import { Disk } from '../../src/files/disk';
 import { Scratch } from '../support/workspace';
 
 const FIXTURES = path.join(process.env.CONTEXT_RENT_ROOT ?? process.cwd(), 'test/fixtures/sqlite');
@@ -118,7 +120,9 @@ describe("OpenCode's log", () => {
   async function conversationsIn(scratch: Scratch) {
     assert.ok('conversations' in openCodeLogs);
     const root = '/shop';
-    const found = await openCodeLogs.conversations({ host: scratch.host, root, cwd: root } as unknown as Place, 5);
+    const place = { host: scratch.host, tree: new Disk().view(), root, cwd: root } as unknown as Place;
+    const [database] = openCodeLogs.databases(place);
+    const found = database ? await openCodeLogs.conversations(database, place, 5) : [];
     return Object.fromEntries(found.map(({ id, events }) => [id, [...events]]));
   }
 
@@ -150,6 +154,28 @@ describe("OpenCode's log", () => {
         { type: 'turn', id: 'm41', time: 41, tokens: 500, model },
       ],
     });
+  });
+
+  it("reads each channel's database, a copied conversation once, and goes on past a broken one", async () => {
+    const scratch = new Scratch();
+    const add = (name: string, main = fixture('opencode.db')) =>
+      scratch.write({
+        [`~/.local/share/opencode/${name}`]: main,
+        [`~/.local/share/opencode/${name}-wal`]: fixture('opencode.db-wal'),
+      });
+    const reader = new LogReader();
+    const read = () => {
+      const place = { host: scratch.host, tree: new Disk().view(), root: '/shop', cwd: '/shop' } as unknown as Place;
+      const query = { client: 'OpenCode', format: openCodeLogs, place, folder: '/shop', since: 5, count: () => 1 };
+      return reader.read(query, ({ tallies, notes }) => [tallies.length, notes.join()]);
+    };
+    add('opencode-stable.db');
+    assert.deepEqual(await read(), [2, '']);
+    add('opencode.db');
+    add('opencode-local.db', Buffer.from('not a database'));
+    const [conversations, notes] = await read();
+    assert.equal(conversations, 2);
+    assert.match(String(notes), /^Left out a database: .*opencode-local\.db/);
   });
 
   it('follows XDG_DATA_HOME, and finds nothing where there is no database', async () => {

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { measureServer } from '../../src/mcp/measure';
 import { startRemoteServer } from '../support/mcp/remoteServer';
@@ -8,8 +10,8 @@ describe('measuring a remote MCP server', () => {
   let remote;
   afterEach(() => remote.close());
 
-  async function outcome(path, { transport = 'http', headers = {}, origin = remote.origin, ...options } = {}) {
-    const server = definitionOf({ transport, url: origin + path, headers });
+  async function outcome(path, { transport = 'http', headers = {}, origin = remote.origin, oauth, ...options } = {}) {
+    const server = definitionOf({ transport, url: origin + path, headers }, { oauth });
     const { catalog, failure } = await measureServer(server, { timeoutMs: 30_000, ...options });
     return failure ?? catalog.tools.map(({ name }) => name).join();
   }
@@ -78,6 +80,55 @@ describe('measuring a remote MCP server', () => {
       await outcome('/mcp', { signIn: browser(), headers: { Authorization: 'x' } }),
       /configured credentials/,
     );
+  });
+
+  it('signs in as the configured client, at its own redirect, once the user allows its variables', async () => {
+    const probe = createServer().listen(0, '127.0.0.1');
+    await once(probe, 'listening');
+    const redirectUrl = `http://127.0.0.1:${probe.address().port}/mine`;
+    await once(probe.close(), 'close');
+    remote = await startRemoteServer({ oauth: true, redirect: redirectUrl });
+    const oauth = { id: 'ours', secret: 'swordfish', scope: 'read', redirectUrl, variables: ['${SECRET}'] };
+    const requestsTo = (wanted) => remote.state.requests.filter(({ path }) => path === wanted);
+    const declining = { ...browser(), mayUseVariables: async () => false };
+    assert.match(await outcome('/mcp', { oauth, signIn: declining }), /use of \$\{SECRET\} was declined/);
+    assert.deepEqual([requestsTo('/authorize'), requestsTo('/token')], [[], []]);
+
+    const signIn = { ...browser(), mayUseVariables: async () => true };
+    for (const accessToken of ['first', 'second']) {
+      remote.state.accessToken = accessToken;
+      assert.equal(await outcome('/mcp', { oauth, signIn }), 'list_notes');
+    }
+    assert.deepEqual([remote.state.grants, requestsTo('/register')], [['authorization_code', 'refresh_token'], []]);
+    const { client_id: id, scope } = Object.fromEntries(requestsTo('/authorize')[0].query);
+    assert.deepEqual([id, scope], ['ours', 'read']);
+    assert.equal(requestsTo('/token')[0].headers.authorization, `Basic ${btoa('ours:swordfish')}`);
+    const elsewhere = { ...oauth, redirectUrl: 'example-app://callback' };
+    remote.state.accessToken = 'third';
+    assert.match(await outcome('/mcp', { oauth: elsewhere, signIn }), /not an http address on this machine/);
+  });
+
+  it("gives the editor's GitHub token to GitHub's server alone", async () => {
+    remote = await startRemoteServer({ oauth: true });
+    const asked = [];
+    const gitHubToken = async (host) => (asked.push(host), remote.state.accessToken);
+    const signIn = { ...browser(async () => false), gitHubToken };
+    const realFetch = globalThis.fetch;
+    // Every request goes to the server on loopback, whatever its address says.
+    globalThis.fetch = (address, init) => realFetch(remote.origin + new URL(address).pathname, init);
+    try {
+      const host = 'api.githubcopilot.com';
+      for (const origin of [`http://${host}`, `https://${host}:8443`, `https://${host}.example`, `https://a.${host}`])
+        assert.match(await outcome('/mcp', { origin, signIn }), /Could not sign in/);
+      assert.deepEqual(asked, []);
+      const origin = `https://${host}`;
+      assert.equal(await outcome('/mcp', { origin, signIn }), 'list_notes');
+      assert.deepEqual(asked, [host]);
+      signIn.gitHubToken = () => Promise.reject(new Error('No consent'));
+      assert.equal(await outcome('/mcp', { origin, signIn }), 'Could not sign in: No consent');
+    } finally {
+      globalThis.fetch = realFetch;
+    }
   });
 
   it('opens only web pages', async () => {

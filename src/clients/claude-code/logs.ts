@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { unique } from '../../base/collections';
 import { asArray, asObject, asString, type JsonObject } from '../../base/values';
+import type { FileTree } from '../../files/tree';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
 import { logsIn, resultOf, textOf, timeOf, turnOf, useOf } from '../shared/logRecords';
@@ -26,8 +27,19 @@ function files({ tree, host, cwd }: Place): LineLog[] {
     .filter((name) => tree.list(cwd).some((child) => `${name}-`.startsWith(`${projectSlug(join(cwd, child))}-`)));
   return unique([...names, ...below])
     .flatMap((name) => logsIn(tree, join(projects, name)))
-    .flatMap((path) => [path, ...logsIn(tree, join(path.replace(/\.jsonl$/, ''), 'subagents'))])
-    .map((path) => ({ path, isSubagent: basename(path).startsWith('agent-'), mayBeElsewhere: true }));
+    .flatMap((path) => [
+      { path, isSubagent: basename(path).startsWith('agent-') },
+      ...logsBelow(tree, join(path.replace(/\.jsonl$/, ''), 'subagents')).map((path) => ({ path, isSubagent: true })),
+    ])
+    .map((log) => ({ ...log, mayBeElsewhere: true }));
+}
+
+/** The agents of a workflow log to `workflows/<run>`. The depth is limited, since a link may lead in a circle. */
+function logsBelow(tree: FileTree, folder: string, depth = 4): string[] {
+  return tree.list(folder).flatMap((name) => {
+    if (name.endsWith('.jsonl')) return join(folder, name);
+    return depth > 0 && !name.endsWith('.json') ? logsBelow(tree, join(folder, name), depth - 1) : [];
+  });
 }
 
 function eventsOf(value: unknown): LogEvent[] | undefined {
@@ -56,12 +68,18 @@ function messageEvents(record: JsonObject, time: number): LogEvent[] {
       ),
     ];
   if (record.type !== 'assistant' || record.isApiErrorMessage || message.model === '<synthetic>') return [];
-  const usage = asObject(message.usage);
+  const usage = lastSampling(asObject(message.usage));
   const input = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
   return [
     ...turnOf(input, { id: asString(message.id), time, model: asString(message.model) }),
     ...blocks.flatMap((block) => (block.type === 'tool_use' ? callEvents(block, time) : [])),
   ];
+}
+
+/** Where the API sampled several times for one reply, the outer figures are sums. An advisor has a window of its own. */
+function lastSampling(usage: JsonObject): JsonObject {
+  const iterations = asArray(usage.iterations).map(asObject);
+  return iterations.findLast(({ type }) => type === 'message' || type === 'fallback_message') ?? usage;
 }
 
 function commandEvents({ uuid }: JsonObject, content: unknown, time: number): LogEvent[] {

@@ -109,7 +109,7 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
     written.transport === 'stdio' ? { ...written, env: { ...settings.configuredEnv, ...written.env } } : written;
   const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(pluginFolder && { CLAUDE_PLUGIN_ROOT: pluginFolder }) };
   const definition = defineServer(
-    { name, source, inheritedEnv: { ...host.env, ...own } },
+    { name, source, client: 'claude-code', config, inheritedEnv: { ...host.env, ...own } },
     launch,
     shellVariables({ ...settings.env, ...own }, 'literal'),
   );

@@ -18,7 +18,7 @@ export function definitionOf(
 ): ServerDefinition | undefined {
   const [command, url] = [asString(config.command), asString(config.url)];
   const named = asArray(config.env_vars).map((entry) => asString(entry) ?? asObject(entry).name);
-  const origin = { name, source, inheritedEnv: inheritedEnv(host, named) };
+  const origin = { name, source, client: 'codex', config, inheritedEnv: inheritedEnv(host, named) };
   if (command && !url) {
     const [args, env] = [asStrings(config.args), asStringMap(config.env)];
     return defineServer(origin, {

@@ -52,5 +52,6 @@ function activated(scan: Scan, settings: Settings, entry: ServerEntry): Server |
     return void addInactiveServer(scan, entry, 'Turned off in "disabledMcpServers".');
   reportIgnoredSwitch(scan, entry, ['enabled'], settings.disable('disabledMcpServers', name));
   const syntax = shellVariables(host.env, 'literal', true);
-  return { ...entry, definition: defineServer({ name, source, inheritedEnv: host.env }, launch, syntax) };
+  const origin = { name, source, client: 'copilot', config, inheritedEnv: host.env };
+  return { ...entry, definition: defineServer(origin, launch, syntax) };
 }

@@ -119,6 +119,7 @@ function scanServers(scan: Scan): void {
   for (const server of defineEditorServers(
     scan,
     documents.flatMap((document) => serverEntries(document, ['mcpServers'])),
+    'cursor',
   )) {
     addServer(scan, server, {
       note: "Whether it is switched on in Cursor's settings cannot be read from files.",

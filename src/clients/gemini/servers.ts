@@ -103,7 +103,7 @@ function scanServer(scan: Scan, settings: Settings, filter: ToolFilter, entry: E
   );
   if (!declared) return void addInvalidServer(scan, entry, 'it needs a "command", a "url" or an "httpUrl"');
   const definition = defineServer(
-    { name, source, inheritedEnv: inheritedEnvironment(host.env, settings) },
+    { name, source, client: 'gemini', config, inheritedEnv: inheritedEnvironment(host.env, settings) },
     declared,
     settings.variables(variables),
   );

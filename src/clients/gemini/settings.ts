@@ -106,6 +106,7 @@ export class Settings {
         return value || (fallback ?? value);
       },
       unsetInEnv: 'empty',
+      unsetElsewhere: 'literal',
     };
   }
 

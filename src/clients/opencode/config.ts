@@ -82,6 +82,7 @@ export class Config {
       pattern: /\{(env|file):([^}]{1,1000})\}/g,
       valueOf: (kind, name = '') => (kind === 'env' ? variableOf(host.env, name) : contentOf(name)),
       unsetInEnv: 'empty',
+      required: /^\{file:/,
     };
   }
 

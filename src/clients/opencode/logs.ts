@@ -25,9 +25,8 @@ const INVOKERS = new Map<string, { readonly kind: 'skill' | 'subagent'; readonly
 
 export const openCodeLogs: LogFormat = {
   outputCap: 'Lower tool_output.max_bytes or tool_output.max_lines in opencode.json.',
-  databaseFiles: (place: Place) => [databasePath(place), `${databasePath(place)}-wal`],
-  async conversations(place: Place, since: number): Promise<readonly StoredConversation[]> {
-    const path = databasePath(place);
+  databases,
+  async conversations(path: string, place: Place, since: number): Promise<readonly StoredConversation[]> {
     if (!statSync(path, { throwIfNoEntry: false })?.size) return [];
     return readDatabase(path, async (database) => {
       const sessions = await sessionsOf(database, place, since);
@@ -42,9 +41,14 @@ export const openCodeLogs: LogFormat = {
   },
 };
 
-function databasePath({ host }: Place): string {
-  const folder = homeFolder(host, 'XDG_DATA_HOME', '.local', 'share');
-  return pathsOf(host).resolve(folder, 'opencode', host.env.OPENCODE_DB || 'opencode.db');
+/** A build of another release channel, such as Nix's, has a database of its own, and any of them may be in use. */
+function databases({ host, tree }: Place): string[] {
+  const paths = pathsOf(host);
+  const folder = paths.join(homeFolder(host, 'XDG_DATA_HOME', '.local', 'share'), 'opencode');
+  const names = host.env.OPENCODE_DB
+    ? [host.env.OPENCODE_DB]
+    : tree.list(folder).filter((name) => /^opencode(-[\w.-]+)?\.db$/.test(name));
+  return names.map((name) => paths.resolve(folder, name));
 }
 
 async function sessionsOf(database: Database, { host, root }: Place, since: number): Promise<Map<string, Session>> {

@@ -60,7 +60,8 @@ function scanServer(scan: Scan, config: Config, permissions: Permissions, entry:
   const offSwitch = config.edit(['mcp', name, 'enabled'], false);
   reportIgnoredSwitch(scan, entry, ['disabled'], offSwitch);
   const sentName = (tool: ToolDefinition): string => `${name}_${tool.name}`.replace(/[^\w-]/g, '_');
-  return addServer(scan, defineServer({ name, source, inheritedEnv: host.env }, launch, config.variables(document)), {
+  const origin = { name, source, client: 'opencode', config: entry.config, inheritedEnv: host.env };
+  return addServer(scan, defineServer(origin, launch, config.variables(document)), {
     offSwitch,
     ownText({ instructions, tools }) {
       const text = instructions?.trim();

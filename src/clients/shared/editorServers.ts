@@ -9,7 +9,7 @@ import { addInactiveServer, addInvalidServer, launchOf, reportIgnoredSwitch, typ
 import { defineServer, type VariableSyntax } from './variables';
 
 /** The variables of VS Code and its forks. */
-function editorVariables({ context: { host, cwd, editor } }: Scan): VariableSyntax {
+function editorVariables({ context: { host, cwd, editor } }: Scan, client: string): VariableSyntax {
   const fixed = {
     workspaceFolder: cwd,
     workspaceRoot: cwd,
@@ -27,14 +27,16 @@ function editorVariables({ context: { host, cwd, editor } }: Scan): VariableSynt
         : kind === 'input'
           ? variableOf(editor?.inputs ?? {}, name)
           : variableOf(fixed, plain),
-    unsetInEnv: 'unresolved',
+    // What Cursor does is not documented.
+    unsetInEnv: client === 'cursor' ? 'unresolved' : 'empty',
+    required: /^\$\{(?!env:)/,
   };
 }
 
 /** Defines the servers of an editor's `mcp.json` files, given in order of precedence. */
-export function defineEditorServers(scan: Scan, entries: readonly ServerEntry[]): ServerDefinition[] {
+export function defineEditorServers(scan: Scan, entries: readonly ServerEntry[], client = 'vscode-chat'): ServerDefinition[] {
   const { cwd, host, tree } = scan.context;
-  const syntax = editorVariables(scan);
+  const syntax = editorVariables(scan, client);
   return entries.flatMap((entry) => {
     const { name, config, source } = entry;
     const winner = entries.find((other) => other.name === name) ?? entry;
@@ -46,7 +48,7 @@ export function defineEditorServers(scan: Scan, entries: readonly ServerEntry[])
     if (winner !== entry || !written) return [];
     // Cursor's handling of such a key is not documented either way.
     if (entry.keys[0] === 'servers') reportIgnoredSwitch(scan, entry, ['disabled', 'enabled']);
-    const server = defineServer({ name, source, inheritedEnv: host.env }, written, syntax);
+    const server = defineServer({ name, source, client, config, inheritedEnv: host.env }, written, syntax);
     const envFile = asString(config.envFile)?.replace(
       syntax.pattern,
       (all, ...groups: string[]) => syntax.valueOf(...groups.slice(0, 3)) ?? all,

@@ -1,14 +1,23 @@
+import type { JsonObject } from '../../base/values';
 import { variableOf, type Environment } from '../../files/environment';
 import type { Location } from '../../formats/text';
-import type { Launch, ServerDefinition } from '../../mcp/definition';
+import type { Launch, OAuthClient, ServerDefinition } from '../../mcp/definition';
+import { CONNECTIONS, oauthClientOf } from './connections';
+
+/** An unset variable stays as written, becomes empty, or keeps the server from starting. */
+type WhenUnset = 'literal' | 'empty' | 'unresolved';
 
 /** One client's way to write variables. */
 export interface VariableSyntax {
   /** Global; its groups go to `valueOf`. */
   readonly pattern: RegExp;
   valueOf(...groups: (string | undefined)[]): string | undefined;
-  /** What the client does with an unset variable in `env` or a header. Elsewhere one always stops the measuring. */
-  readonly unsetInEnv: 'literal' | 'empty' | 'unresolved';
+  /** What the client does with an unset variable in `env` or a header. */
+  readonly unsetInEnv: WhenUnset;
+  /** What it does in a command or an address, where that differs. */
+  readonly unsetElsewhere?: WhenUnset;
+  /** Matches what the client fills in itself or cannot do without, so that no server starts without it. */
+  readonly required?: RegExp;
 }
 
 /** `${NAME}` and `${NAME:-default}`; with `bare`, `$NAME` too. */
@@ -23,6 +32,7 @@ export function shellVariables(
       : /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}/g,
     valueOf: (name, fallback, bareName) => variableOf(env, name ?? bareName ?? '') ?? fallback,
     unsetInEnv,
+    required: /^\$\{(?:user_config\.|\w*PLUGIN_(?:ROOT|DATA)\b)/,
   };
 }
 
@@ -30,19 +40,24 @@ interface ServerOrigin {
   readonly name: string;
   readonly source?: Location;
   readonly inheritedEnv: Environment;
+  /** The id of the client that connects. */
+  readonly client: string;
+  /** The server's entry. */
+  readonly config?: JsonObject;
 }
 
 /** Expands a launch as the client would. Without a syntax, everything is literal. */
 export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: VariableSyntax): ServerDefinition {
-  const unresolved = new Set<string>();
-  const expandedValues = new Set<string>();
-  const expand = (text: string, whenUnset: VariableSyntax['unsetInEnv'] = 'unresolved'): string => {
+  const { client, config = {}, ...identity } = origin;
+  const [unresolved, unset, expandedValues] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const expand = (text: string, whenUnset = syntax?.unsetElsewhere ?? syntax?.unsetInEnv): string => {
     if (!syntax) return text;
     return text.replace(syntax.pattern, (written: string, ...rest: (string | undefined)[]) => {
       const value = syntax.valueOf(...rest.slice(0, -2));
+      const fate = syntax.required?.test(written) ? 'unresolved' : whenUnset;
       if (value !== undefined) expandedValues.add(value);
-      else if (whenUnset === 'unresolved') unresolved.add(written);
-      return value ?? (whenUnset === 'empty' ? '' : written);
+      else (fate === 'unresolved' ? unresolved : unset).add(written);
+      return value ?? (fate === 'empty' ? '' : written);
     });
   };
   const expandAll = (values: Readonly<Record<string, string>>): Record<string, string> =>
@@ -57,5 +72,35 @@ export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: Va
           cwd: expand(declared.cwd),
         }
       : { ...declared, url: expand(declared.url), headers: expandAll(declared.headers) };
-  return { ...origin, declared, launch, unresolved: [...unresolved], expandedValues: [...expandedValues] };
+  const written = declared.transport === 'stdio' ? undefined : oauthClientOf(client, config);
+  return {
+    ...identity,
+    declared,
+    launch,
+    unresolved: [...unresolved],
+    unset: [...unset],
+    expandedValues: [...expandedValues],
+    capabilities: CONNECTIONS[client]?.capabilities,
+    oauth: written && expandedClient(written, syntax),
+  };
+}
+
+/** A client whose id has no value is none, so that dynamic registration is tried. */
+function expandedClient(written: Omit<OAuthClient, 'variables'>, syntax?: VariableSyntax): OAuthClient | undefined {
+  const variables = new Set<string>();
+  const expand = (text = ''): string =>
+    syntax
+      ? text.replace(syntax.pattern, (variable: string, ...rest: (string | undefined)[]) => {
+          const value = syntax.valueOf(...rest.slice(0, -2));
+          if (value) variables.add(variable);
+          return value ?? '';
+        })
+      : text;
+  const client = {
+    id: expand(written.id),
+    secret: expand(written.secret) || undefined,
+    scope: expand(written.scope),
+    redirectUrl: expand(written.redirectUrl),
+  };
+  return client.id ? { ...client, variables: [...variables] } : undefined;
 }

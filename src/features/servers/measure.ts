@@ -1,10 +1,10 @@
-import { mapConcurrently, uniqueBy } from '../../base/collections';
+import { groupBy, mapConcurrently, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { Disk, readInputFile } from '../../files/disk';
 import { catalogOfFile, readMeasurement, storeMeasurement } from '../../mcp/cache';
 import { consentKey } from '../../mcp/consent';
 import type { Measurement, ServerDefinition } from '../../mcp/definition';
-import { launchKey } from '../../mcp/launchKey';
+import { capabilitiesKey, launchKey } from '../../mcp/launchKey';
 import type { MeasureOptions } from '../../mcp/measure';
 import { serversOf, type Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
@@ -16,7 +16,7 @@ export interface Measuring extends MeasureOptions {
   onMeasured?(server: ServerDefinition, measurement: Measurement): void;
 }
 
-/** One measurement serves all the servers that share this key. */
+/** Servers that share this key are one and the same, and never run twice at once. */
 export function measurementKey(server: ServerDefinition): string {
   return JSON.stringify([consentKey(server), server.declared]);
 }
@@ -29,12 +29,14 @@ export async function measureServers(
 ): Promise<void> {
   if (servers.length === 0) return;
   const { measureServer } = await import('../../mcp/measure');
-  const distinct = uniqueBy(servers, measurementKey);
-  await mapConcurrently(distinct, CONCURRENT_SERVERS, async (server) => {
-    options.onStarted?.(server);
-    const measurement = await measureServer(server, options);
-    keep(session, server, measurement);
-    options.onMeasured?.(server, measurement);
+  await mapConcurrently([...groupBy(servers, measurementKey).values()], CONCURRENT_SERVERS, async (same) => {
+    for (const server of uniqueBy(same, capabilitiesKey)) {
+      options.onStarted?.(server);
+      const measurement = await measureServer(server, options);
+      keep(session, server, measurement);
+      options.onMeasured?.(server, measurement);
+      if (measurement.failure) return;
+    }
   });
 }
 

@@ -20,12 +20,12 @@ export interface Weighing {
 }
 
 /** An address, or a command with its arguments. */
-export function candidateServer({ place }: Analysis, words: readonly string[]): ServerDefinition {
+export function candidateServer({ client, place }: Analysis, words: readonly string[]): ServerDefinition {
   const [command = '', ...args] = words;
   const launch: Launch = /^https?:\/\//i.test(command)
     ? { transport: 'http-or-sse', url: command, headers: {} }
     : { transport: 'stdio', command, args, env: {}, cwd: place.cwd };
-  return defineServer({ name: 'candidate', inheritedEnv: place.host.env }, launch);
+  return defineServer({ name: 'candidate', client: client.id, inheritedEnv: place.host.env }, launch);
 }
 
 /** Starts or contacts the server, so the caller must have consent. Nothing is cached. */

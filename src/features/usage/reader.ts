@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { setImmediate as nextTick } from 'node:timers/promises';
-import { sum } from '../../base/collections';
+import { sum, uniqueBy } from '../../base/collections';
 import { codeOf, InputError } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { plural } from '../../base/wording';
@@ -29,10 +29,15 @@ export interface History {
 type LineFormat = Extract<LogFormat, { files: unknown }>;
 type DatabaseFormat = Exclude<LogFormat, LineFormat>;
 
+interface DatabaseReading {
+  readonly stamp: string;
+  readonly conversations: readonly { readonly id: string; readonly tally: Tally }[];
+}
+
 /** Reads logs, and remembers how far it got. */
 export class LogReader {
   private readonly logs = new Map<string, ReadonlyMap<string, FollowedLog>>();
-  private readonly databases = new Map<string, { readonly stamp: string; readonly history: History }>();
+  private readonly databases = new Map<string, DatabaseReading>();
   private queue: Promise<unknown> = Promise.resolve();
 
   /** Calls take turns, since they share positions. `use` sees the history before the next call adds to it. */
@@ -46,12 +51,10 @@ export class LogReader {
     const { client, format, folder, place } = query;
     const key = JSON.stringify([client, folder, place.cwd]);
     try {
-      return await ('files' in format ? this.readLines(key, format, query) : this.readDatabase(key, format, query));
+      return await ('files' in format ? this.readLines(key, format, query) : this.readDatabases(key, format, query));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      // The writes that disturbed this reading will cause another.
-      const earlier = error instanceof BusyLog ? this.databases.get(key)?.history : undefined;
-      return earlier ?? { tallies: [], notes: [`Usage is off for ${client}: ${error.message}.`] };
+      return { tallies: [], notes: [`Usage is off for ${client}: ${error.message}.`] };
     }
   }
 
@@ -91,23 +94,49 @@ export class LogReader {
     return { tallies: here.map(({ tally }) => tally), notes };
   }
 
-  private async readDatabase(key: string, format: DatabaseFormat, { place, since, count }: LogQuery): Promise<History> {
-    const stamps = format
-      .databaseFiles(place)
-      .filter((path) => place.tree.kind(path) === 'file')
-      .map((path) => stat(path).then(stampOf, () => 'gone'));
-    const stamp = (await Promise.all(stamps)).join();
-    const known = this.databases.get(key);
-    if (known?.stamp === stamp) return known.history;
-    const tallies: Tally[] = [];
-    for (const { events } of await format.conversations(place, since)) {
-      const tally = new Tally(count);
-      for (const event of events) tally.add(event);
-      tallies.push(tally);
-      await nextTick();
+  private async readDatabases(key: string, format: DatabaseFormat, query: LogQuery): Promise<History> {
+    const readings: DatabaseReading[] = [];
+    const faults: string[] = [];
+    for (const path of format.databases(query.place)) {
+      const known = this.databases.get(key + path);
+      try {
+        const reading = await readDatabase(path, format, query, known);
+        this.databases.set(key + path, reading);
+        readings.push(reading);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        // The writes that disturbed this reading will cause another.
+        if (error instanceof BusyLog && known) readings.push(known);
+        else faults.push(error.message);
+      }
     }
-    const history = { tallies, notes: [] };
-    this.databases.set(key, { stamp, history });
-    return history;
+    if (readings.length === 0 && faults.length > 0) throw new InputError(faults.join('; '));
+    // One database may be a copy of another, in which a conversation went on.
+    const all = readings.flatMap(({ conversations }) => conversations).sort((a, b) => b.tally.activeAt - a.tally.activeAt);
+    return {
+      tallies: uniqueBy(all, ({ id }) => id).map(({ tally }) => tally),
+      notes: faults.map((fault) => `Left out a database: ${fault}.`),
+    };
   }
+}
+
+async function readDatabase(
+  path: string,
+  format: DatabaseFormat,
+  { place, since, count }: LogQuery,
+  known: DatabaseReading | undefined,
+): Promise<DatabaseReading> {
+  const stamps = [path, `${path}-wal`]
+    .filter((file) => place.tree.kind(file) === 'file')
+    .map((file) => stat(file).then(stampOf, () => 'gone'));
+  const stamp = (await Promise.all(stamps)).join();
+  if (known?.stamp === stamp) return known;
+  const conversations = [];
+  for (const { id, events } of await format.conversations(path, place, since)) {
+    const tally = new Tally(count);
+    for (const event of events) tally.add(event);
+    conversations.push({ id, tally });
+    await nextTick();
+  }
+  return { stamp, conversations };
 }

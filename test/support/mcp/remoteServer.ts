@@ -6,17 +6,18 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { createNotesServer } from './notesServer.mjs';
 
 /** On loopback: Streamable HTTP at /mcp, SSE at /sse, and with `oauth` an authorisation server that guards both. */
-export async function startRemoteServer({ legacy = 'stateless', oauth = false, authorizationPage = '' } = {}) {
+export async function startRemoteServer({ legacy = 'stateless', oauth = false, authorizationPage = '', redirect = '' } = {}) {
   const handler = createMcpHandler(createNotesServer, { legacy });
   const state = { accessToken: randomUUID(), refreshToken: randomUUID(), grants: [], requests: [] };
-  let challenge, redirects, events;
+  let challenge, events;
+  let redirects = [redirect];
 
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, origin);
     const body = await text(request);
     const json = (value, status = 200) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
-    state.requests.push({ path: url.pathname, headers: request.headers });
+    state.requests.push({ path: url.pathname, headers: request.headers, query: url.searchParams });
     switch (url.pathname) {
       case '/resource':
         return json({ resource: origin, authorization_servers: [origin] });
