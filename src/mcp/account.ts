@@ -76,7 +76,10 @@ export class Account {
   /** Consent to contact a server does not cover the variables of its OAuth client, so they are asked for here. */
   private async adopt({ id, secret, variables }: OAuthClient): Promise<void> {
     if (secret) this.noteSecret(secret);
-    if (variables.length > 0 && !(await this.deadline.paused(() => this.signIn.mayUseVariables(variables, this.url.host))))
+    if (
+      variables.length > 0 &&
+      !(await this.deadline.paused(() => this.signIn.mayUseVariables(variables, this.url.host)))
+    )
       throw new Error(`The use of ${listOf(variables)} was declined`);
     // Another client's refresh token is of no use.
     if (this.saved.client?.client_id !== id) this.hold({});
@@ -122,7 +125,8 @@ export class Account {
         this.hold({ client });
       },
       tokens: () => this.saved.tokens,
-      saveTokens: (tokens) => this.save({ client: configured ? { client_id: configured.id } : this.saved.client, tokens }),
+      saveTokens: (tokens) =>
+        this.save({ client: configured ? { client_id: configured.id } : this.saved.client, tokens }),
       redirectToAuthorization: onPage,
       saveCodeVerifier: (value) => void (verifier = value),
       codeVerifier: () => verifier,

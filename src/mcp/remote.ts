@@ -58,21 +58,18 @@ export async function readRemoteCatalog(
   }
 }
 
-async function readOverEither(
-  server: RemoteServer,
-  url: URL,
-  fetch: FetchLike,
-  deadline: Deadline,
-): Promise<Catalog> {
+async function readOverEither(server: RemoteServer, url: URL, fetch: FetchLike, deadline: Deadline): Promise<Catalog> {
   const kind = server.launch.transport;
   const overSse = (): Promise<Catalog> => readCatalog(server, () => new SSEClientTransport(url, { fetch }), deadline);
   if (kind === 'sse') return overSse();
-  return readCatalog(server, (): Transport => new SessionEndingTransport(url, { fetch }), deadline).catch((error: unknown) => {
-    if (kind === 'http' || !(error instanceof HandshakeRefused)) throw error;
-    return overSse().catch((second: unknown) => {
-      throw new AggregateError([error, second], 'Neither Streamable HTTP nor SSE worked');
-    });
-  });
+  return readCatalog(server, (): Transport => new SessionEndingTransport(url, { fetch }), deadline).catch(
+    (error: unknown) => {
+      if (kind === 'http' || !(error instanceof HandshakeRefused)) throw error;
+      return overSse().catch((second: unknown) => {
+        throw new AggregateError([error, second], 'Neither Streamable HTTP nor SSE worked');
+      });
+    },
+  );
 }
 
 const FAREWELL_MS = 1000;

@@ -16,7 +16,11 @@ export class HandshakeRefused extends Error {}
  * Offers `initialize` first, and `server/discover` only to a server that refuses it. The other order cannot tell a
  * slow starter from an old server that ignores the probe, and some old servers exit when they see it.
  */
-export async function readCatalog(server: ServerDefinition, open: () => Transport, deadline: Deadline): Promise<Catalog> {
+export async function readCatalog(
+  server: ServerDefinition,
+  open: () => Transport,
+  deadline: Deadline,
+): Promise<Catalog> {
   try {
     return await readInEra(server, 'legacy', open(), deadline);
   } catch (first) {
@@ -29,7 +33,12 @@ export async function readCatalog(server: ServerDefinition, open: () => Transpor
   }
 }
 
-async function readInEra(server: ServerDefinition, mode: 'legacy' | 'auto', transport: Transport, deadline: Deadline): Promise<Catalog> {
+async function readInEra(
+  server: ServerDefinition,
+  mode: 'legacy' | 'auto',
+  transport: Transport,
+  deadline: Deadline,
+): Promise<Catalog> {
   deadline.signal.throwIfAborted();
   const client = clientFor(server, mode);
   try {

@@ -7,8 +7,10 @@ import { cacheFolder, currentHost } from '../../src/files/host';
 import { CTOK, vocabularyFolder } from '../../src/tokens/vocabularyFiles';
 import { writeBaselines } from './baselines';
 import { checkAll } from './check';
+import { checkConversations } from './conversations';
 import { RANDOM_WORKSPACES, randomWorkspace, type Driver } from './driver';
 import { DRIVERS } from './drivers';
+import { checkHandshake } from './handshake';
 import { install, latestVersion } from './install';
 import { isIsolated, rerunIsolated } from './isolation';
 import { Recorder } from './recorder';
@@ -45,7 +47,7 @@ const options = new Command('npm run conformance --')
   .addOption(new Option('--release <version>', 'use this release of the client').conflicts('latest'))
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
   .option('--slimming', 'record examples/ before and after its slimming plan, and compare with the promised saving')
-  .option('--usage', "script calls to a tool and a skill, and compare each client's log with the mock's figures")
+  .option('--usage', "script conversations, and check each client's log and its handshake with a server")
   .option('--reuse', 'use the requests that earlier runs recorded')
   .addOption(new Option('--jobs <n>', 'clients to run at once').choices(['1', '2', '3', '4', '6', '8']).default('3'))
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -81,7 +83,11 @@ function installAndRun(driver: Driver): number {
 
 async function run(driver: Driver): Promise<number> {
   const npm = { ...driver.npm, version: options.release ?? driver.npm.version };
-  if (options.usage) return (await checkUsage({ ...driver, npm }, options.vocabulary)) ? 0 : 1;
+  if (options.usage) {
+    const checks = [checkUsage, checkConversations, checkHandshake];
+    const results = await mapConcurrently(checks, 1, (check) => check({ ...driver, npm }, options.vocabulary));
+    return results.every(Boolean) ? 0 : 1;
+  }
   const recorder = new Recorder({ ...driver, npm }, options.vocabulary, options.reuse === true);
   if (options.slimming) return (await checkSlimming(recorder)) ? 0 : 1;
   const jobs = Number(options.jobs);

@@ -86,7 +86,7 @@ const SCENARIOS: Readonly<Record<string, Scenario>> = {
 };
 
 /** No sum of the wrong parts, and no other turn, gives the same figure. */
-function usageAt(turn: number): Usage {
+export function usageAt(turn: number): Usage {
   return { input: 35_211 + 1009 * turn, cacheRead: 30_000 + 500 * turn, cacheWrite: 2200, output: 67 };
 }
 

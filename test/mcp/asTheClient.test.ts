@@ -24,7 +24,10 @@ describe('measuring as the client would', () => {
     const report = await analyse(scratch, { client: 'claude-code', measure: true });
     assert.deepEqual(toolsOf(report), ['always', 'late', 'with_elicitation', 'with_roots']);
     const { roots, elicitation } = seenIn(scratch).answers;
-    assert.deepEqual(roots.roots.map(({ uri }) => uri), [pathToFileURL(scratch.dir).href]);
+    assert.deepEqual(
+      roots.roots.map(({ uri }) => uri),
+      [pathToFileURL(scratch.dir).href],
+    );
     assert.deepEqual(elicitation, { action: 'cancel' });
   });
 
@@ -54,7 +57,12 @@ describe('measuring as the client would', () => {
     const bare = definitionOf({ transport: 'http', url: entry.url, headers: {} });
     const [server] = serversOf(analysis);
     assert.deepEqual([consentKey(server), definitionKey(server)], [consentKey(bare), definitionKey(bare)]);
-    const catalog = { tools: [{ name: 'old', inputSchema: { type: 'object' } }], hasResources: false, prompts: [], notes: [] };
+    const catalog = {
+      tools: [{ name: 'old', inputSchema: { type: 'object' } }],
+      hasResources: false,
+      prompts: [],
+      notes: [],
+    };
     fs.mkdirSync(`${session.cacheFolder}/catalogs`, { recursive: true });
     fs.writeFileSync(
       `${session.cacheFolder}/catalogs/${launchKey(bare.launch)}.json`,
@@ -96,10 +104,18 @@ describe('measuring as the client would', () => {
     const url = 'https://notes.example/mcp';
     const shared = (more: object) => ({ mcpServers: { s: { type: 'http', url, ...more } } });
     for (const [client, files, redirectUrl] of [
-      ['claude-code', { '.mcp.json': shared({ oauth: { clientId: 'ours', callbackPort: 81 } }) }, 'http://localhost:81/callback'],
+      [
+        'claude-code',
+        { '.mcp.json': shared({ oauth: { clientId: 'ours', callbackPort: 81 } }) },
+        'http://localhost:81/callback',
+      ],
       ['copilot', { '.mcp.json': shared({ oauthClientId: 'ours' }) }, 'http://127.0.0.1/'],
       ['cursor', { '.cursor/mcp.json': shared({ auth: { CLIENT_ID: 'ours' } }) }, 'http://127.0.0.1/callback'],
-      ['codex', { '~/.codex/config.toml': `[mcp_servers.s]\nurl = "${url}"\noauth.client_id = "ours"` }, 'http://127.0.0.1/callback'],
+      [
+        'codex',
+        { '~/.codex/config.toml': `[mcp_servers.s]\nurl = "${url}"\noauth.client_id = "ours"` },
+        'http://127.0.0.1/callback',
+      ],
     ]) {
       const { oauth } = await serverOf(client, files);
       assert.deepEqual([oauth.id, oauth.redirectUrl, oauth.variables], ['ours', redirectUrl, []]);

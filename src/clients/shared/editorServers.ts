@@ -34,7 +34,11 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, client: strin
 }
 
 /** Defines the servers of an editor's `mcp.json` files, given in order of precedence. */
-export function defineEditorServers(scan: Scan, entries: readonly ServerEntry[], client = 'vscode-chat'): ServerDefinition[] {
+export function defineEditorServers(
+  scan: Scan,
+  entries: readonly ServerEntry[],
+  client = 'vscode-chat',
+): ServerDefinition[] {
   const { cwd, host, tree } = scan.context;
   const syntax = editorVariables(scan, client);
   return entries.flatMap((entry) => {

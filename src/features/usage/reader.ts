@@ -112,7 +112,9 @@ export class LogReader {
     }
     if (readings.length === 0 && faults.length > 0) throw new InputError(faults.join('; '));
     // One database may be a copy of another, in which a conversation went on.
-    const all = readings.flatMap(({ conversations }) => conversations).sort((a, b) => b.tally.activeAt - a.tally.activeAt);
+    const all = readings
+      .flatMap(({ conversations }) => conversations)
+      .sort((a, b) => b.tally.activeAt - a.tally.activeAt);
     return {
       tallies: uniqueBy(all, ({ id }) => id).map(({ tally }) => tally),
       notes: faults.map((fault) => `Left out a database: ${fault}.`),

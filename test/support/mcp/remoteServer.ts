@@ -6,7 +6,12 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { createNotesServer } from './notesServer.mjs';
 
 /** On loopback: Streamable HTTP at /mcp, SSE at /sse, and with `oauth` an authorisation server that guards both. */
-export async function startRemoteServer({ legacy = 'stateless', oauth = false, authorizationPage = '', redirect = '' } = {}) {
+export async function startRemoteServer({
+  legacy = 'stateless',
+  oauth = false,
+  authorizationPage = '',
+  redirect = '',
+} = {}) {
   const handler = createMcpHandler(createNotesServer, { legacy });
   const state = { accessToken: randomUUID(), refreshToken: randomUUID(), grants: [], requests: [] };
   let challenge, events;
