@@ -115,7 +115,7 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
     written.transport === 'stdio' ? { ...written, env: { ...settings.configuredEnv, ...written.env } } : written;
   const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.folder }) };
   const definition = defineServer(
-    { name, source, inheritedEnv: { ...host.env, ...own } },
+    { name, source, client: 'claude-code', config, inheritedEnv: { ...host.env, ...own } },
     launch,
     shellVariables({ ...settings.env, ...own }, 'literal'),
   );

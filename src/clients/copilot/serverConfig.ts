@@ -73,5 +73,5 @@ function activated(scan: Scan, settings: Settings, entry: Entry): Server | undef
   };
   const env = { ...host.env, ...roots };
   const syntax = shellVariables(env, 'literal', true);
-  return { ...entry, definition: defineServer({ name, source, inheritedEnv: env }, launch, syntax) };
+  return { ...entry, definition: defineServer({ name, source, client: 'copilot', config, inheritedEnv: env }, launch, syntax) };
 }

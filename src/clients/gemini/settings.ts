@@ -111,6 +111,7 @@ export class Settings {
         return value || (fallback ?? value);
       },
       unsetInEnv: 'empty',
+      unsetElsewhere: 'literal',
     };
   }
 
