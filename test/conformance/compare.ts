@@ -104,10 +104,10 @@ export async function ourAccount(client: string, workspace: Workspace, method: M
 
 function reportOn(client: string, workspace: Workspace, method: Method): Promise<{ content: Content; total: number }> {
   const { start, model } = workspace;
-  const report = async ({ home, env, project }: Site): Promise<{ content: Content; total: number }> => {
+  const report = async ({ home, env, checkout }: Site): Promise<{ content: Content; total: number }> => {
     const session = new Session({ home, env, platform: process.platform });
     const request = {
-      folder: project,
+      folder: checkout,
       start,
       client,
       model,

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { sha256 } from '../../src/base/hash';
+import { isInside } from '../../src/files/paths';
 import { commandOf, type Package } from './install';
 import { SYSTEM_PATH } from './isolation';
 
@@ -22,7 +23,12 @@ export interface Workspace {
   readonly links?: Readonly<Record<string, string>>;
   /** A clean repository with five commits. */
   readonly git?: boolean;
-  /** Where the client starts, if not at the project's top. */
+  /**
+   * A linked worktree of that repository, such as `../feat`, in which the client starts. It holds the committed files,
+   * and then those whose paths are inside it.
+   */
+  readonly worktree?: string;
+  /** Where the client starts, if not at the top of the project or worktree. */
   readonly start?: string;
   readonly env?: Readonly<Record<string, string>>;
   /** Set when MCP servers must connect before the prompt is typed. */
@@ -36,6 +42,8 @@ export interface Site {
   readonly scratch: string;
   readonly home: string;
   readonly project: string;
+  /** The worktree if there is one, else the project. */
+  readonly checkout: string;
   readonly cwd: string;
   /** The whole environment, before a driver adds to it. */
   readonly env: Readonly<Record<string, string>>;
@@ -80,7 +88,8 @@ function claimFolder(): string {
 
 function write(workspace: Workspace, scratch: string, history: boolean): Site {
   const [home, project, temporary] = [join(scratch, 'home'), join(scratch, 'project'), join(scratch, 'tmp')];
-  const cwd = join(project, workspace.start ?? '');
+  const checkout = join(project, workspace.worktree ?? '');
+  const cwd = join(checkout, workspace.start ?? '');
   const commands = Object.entries(workspace.packages ?? {}).map(([name, npm]) => [name, commandOf(npm)] as const);
   const values = new Map([['PROJECT', project], ['HOME', home], ['FIXTURE_SERVER', FIXTURE_SERVER], ...commands]);
   const expand = (text: string): string => text.replace(/%(\w+)%/g, (all, name: string) => values.get(name) ?? all);
@@ -89,24 +98,32 @@ function write(workspace: Workspace, scratch: string, history: boolean): Site {
     mkdirSync(dirname(path), { recursive: true });
     return path;
   };
-  for (const folder of [home, cwd, temporary]) mkdirSync(folder, { recursive: true });
-  for (const [path, content] of Object.entries(workspace.files ?? {}))
-    writeFileSync(prepare(path), typeof content === 'string' ? expand(content) : Buffer.from(content.base64, 'base64'));
-  for (const [path, target] of Object.entries(workspace.links ?? {})) symlinkSync(expand(target), prepare(path));
+  const isInWorktree = (path: string): boolean => checkout !== project && isInside(checkout, join(project, path));
+  const writeFiles = (isWanted: (path: string) => boolean): void => {
+    for (const [path, content] of Object.entries(workspace.files ?? {}).filter(([path]) => isWanted(path)))
+      writeFileSync(prepare(path), typeof content === 'string' ? expand(content) : Buffer.from(content.base64, 'base64'));
+    for (const [path, target] of Object.entries(workspace.links ?? {}).filter(([path]) => isWanted(path)))
+      symlinkSync(expand(target), prepare(path));
+  };
+  for (const folder of [home, project, temporary]) mkdirSync(folder, { recursive: true });
+  writeFiles((path) => !isInWorktree(path));
   const own = Object.entries(workspace.env ?? {}).map(([name, value]) => [name, expand(value)] as const);
   const env = { HOME: home, PATH: SYSTEM_PATH, TMPDIR: temporary, LANG: 'C.UTF-8', SHELL: '/bin/bash' };
-  if (workspace.git) makeRepository(project, env, history);
-  return { scratch, home, project, cwd, env: { ...env, ...Object.fromEntries(own) } };
+  if (workspace.git || workspace.worktree) makeRepository(project, env, history, workspace.worktree);
+  writeFiles(isInWorktree);
+  mkdirSync(cwd, { recursive: true });
+  return { scratch, home, project, checkout, cwd, env: { ...env, ...Object.fromEntries(own) } };
 }
 
-function makeRepository(cwd: string, env: Site['env'], history: boolean): void {
+function makeRepository(cwd: string, env: Site['env'], history: boolean, worktree?: string): void {
   const date = '2026-01-01T00:00:00Z';
   const options = { cwd, env: { ...env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date, GIT_CONFIG_NOSYSTEM: '1' } };
   const git = (...args: string[]): unknown => execFileSync('git', args, { ...options, stdio: 'pipe' });
   git('init', '--initial-branch=main', '--template=');
-  if (!history) return;
+  if (!history && !worktree) return;
   git('config', 'user.name', 'Developer');
   git('config', 'user.email', 'developer@example.com');
   git('add', '--all');
   for (const subject of COMMITS) git('commit', '--allow-empty', '--message', subject);
+  if (worktree) git('worktree', 'add', '-b', 'feature', worktree);
 }
