@@ -86,7 +86,7 @@ export function rowItem(row: ShownRow, summary: Summary, { isLeftOut, grown }: M
   const use = row.use && useLine(row.use);
   const remarks = [
     isLeftOut && t('left out of the preview'),
-    remarkOf(row, row.loadedTokens ? formatTokens(row.loadedTokens, summary) : undefined),
+    remarkOf(row, row.loadedTokens ? formatTokens(row.loadedTokens, summary) : undefined, row.start),
     row.use?.uses === 0 && use,
     grown > 0 && t('{0} added since the last commit', formatCount(grown)),
   ].filter(Boolean);

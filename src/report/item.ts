@@ -37,6 +37,12 @@ export interface Item {
   readonly tokens: number | null;
   /** What it costs once loaded. */
   readonly loadedTokens?: number;
+  /** For a subagent: its first request, which goes into a window of its own. */
+  readonly startTokens?: number;
+  /** `startTokens` as a share of that window. */
+  readonly startShare?: number;
+  /** False when part of that request is not measured. */
+  readonly startComplete?: boolean;
   readonly source?: Location;
   /** The user's own content that it puts into every turn. */
   readonly text?: string;
@@ -72,10 +78,20 @@ export interface Choice {
   readonly offSwitch?: readonly Edit[];
 }
 
+/** What a subagent is sent before its task. */
+export interface Start {
+  readonly tokens: number;
+  readonly share: number;
+  readonly complete: boolean;
+  readonly items: readonly ScannedItem[];
+}
+
 /** An item with what the later steps need, which reports leave out. */
-export interface ScannedItem extends Omit<Item, 'loadedTokens'> {
+export interface ScannedItem extends Omit<Item, 'loadedTokens' | 'startTokens' | 'startShare' | 'startComplete'> {
   /** Counted when it is asked for. */
   readonly loadedTokens?: () => number;
+  /** Takes another reading of the setup, when it is first asked for. */
+  readonly start?: () => Start;
   /** The Markdown file that the item sends. */
   readonly file?: TextFile;
   readonly tool?: SentTool;
@@ -85,6 +101,7 @@ export interface ScannedItem extends Omit<Item, 'loadedTokens'> {
 
 export function plainItem(item: ScannedItem, withText: boolean): Item {
   const { id, kind, name, scope, load, reason, tokens, loadedTokens, source, server, measuredAt, failure } = item;
+  const start = item.start?.();
   return {
     id,
     kind,
@@ -94,6 +111,7 @@ export function plainItem(item: ScannedItem, withText: boolean): Item {
     reason,
     tokens,
     loadedTokens: loadedTokens?.(),
+    ...(start && { startTokens: start.tokens, startShare: start.share, startComplete: start.complete }),
     source,
     server,
     measuredAt,

@@ -1,5 +1,6 @@
 import type { Summary } from '../analysis/analysis';
 import { formatCount, formatDollars, formatShare, plural } from '../base/wording';
+import type { Start } from '../report/item';
 
 const DAY_MS = 86_400_000;
 
@@ -13,6 +14,11 @@ export function formatTokens(tokens: number | null, { exact }: Precision): strin
 /** A lower bound takes `≥` in place of `≈`, so that no figure has two marks. */
 export function formatBound(tokens: number | null, isPartial: boolean | undefined, precision: Precision): string {
   return isPartial && tokens !== null ? `≥${formatCount(tokens)}` : formatTokens(tokens, precision);
+}
+
+/** A subagent's first request. It is an estimate under any counter, since its model may be another. */
+export function formatStart({ tokens, share, complete }: Start): string {
+  return `starts at ${formatBound(tokens, !complete, { exact: false })} tokens, ${formatShare(share)} of its own window`;
 }
 
 export function formatTotal(summary: Summary): string {

@@ -8,7 +8,7 @@ import { everyClient } from '../features/trial';
 import { flattenParts, partsOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import type { ScannedItem } from '../report/item';
-import { ageOf, formatBound, formatTokens } from './figures';
+import { ageOf, formatBound, formatStart, formatTokens } from './figures';
 
 export interface Lens {
   readonly line: number;
@@ -144,7 +144,7 @@ function entryLens(analysis: Analysis, line: number, members: readonly [ScannedI
   const parts = [
     perTurn(totalOf(members), analysis),
     first.kind === 'server' && plural(tools.length, 'tool'),
-    more && `${more} more when used`,
+    first.start ? formatStart(first.start()) : more && `${more} more when used`,
   ];
   return { ...lens, title: parts.filter(Boolean).join(' · ') };
 }

@@ -7,7 +7,7 @@ import { totalOf } from '../report/totals';
 import type { Location } from '../formats/text';
 import { groupOf, type ItemKind, type ScannedItem } from '../report/item';
 import type { Counter } from '../tokens/counter';
-import { ageOf } from './figures';
+import { ageOf, formatStart } from './figures';
 
 /** A line of the tree or the table. */
 export interface Row {
@@ -23,6 +23,8 @@ export interface Row {
   readonly idle?: boolean;
   /** What it adds to `tokens` when the agent uses it. */
   readonly loadedTokens?: () => number;
+  /** For a subagent: what its own conversation starts with, in words. */
+  readonly start?: () => string;
   readonly reason?: string;
   readonly measuredAt?: string;
   readonly failure?: string;
@@ -111,12 +113,16 @@ export function heaviestOwn({ items }: Analysis, most: number): Pick<Row, 'label
 }
 
 /** What a row says beside its figure, the same in the tree and in the terminal. */
-export function remarkOf(row: Omit<Row, 'loadedTokens' | 'children'>, loaded: string | undefined): string {
+export function remarkOf(
+  row: Omit<Row, 'loadedTokens' | 'start' | 'children'>,
+  loaded?: string,
+  start?: string,
+): string {
   const { idle, tokens, reason = '', failure, measuredAt } = row;
   if (idle) return [loaded && `${loaded} when loaded.`, reason].filter(Boolean).join(' ');
   if (tokens === null) return reason.replace(/^Not measured: /, '');
   const age = measuredAt && `measured ${ageOf(measuredAt)}${failure ? ', and the latest attempt failed' : ''}`;
-  return [age, loaded && `${loaded} more when used`].filter(Boolean).join(' · ');
+  return [age, start ?? (loaded && `${loaded} more when used`)].filter(Boolean).join(' · ');
 }
 
 function looseRow(item: ScannedItem, counter: Counter): Row {
@@ -192,7 +198,7 @@ function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
 }
 
 function itemRow(item: ScannedItem, counter: Counter): Row {
-  const { id, name, kind, tokens, loadedTokens, reason, source } = item;
+  const { id, name, kind, tokens, loadedTokens, start, reason, source } = item;
   const opens = item.tool !== undefined || (item.file !== undefined && /^(#|===|---)/m.test(item.text ?? ''));
   const children = (): Row[] => partRows(partsOf(item, counter), id, source);
   return {
@@ -201,6 +207,7 @@ function itemRow(item: ScannedItem, counter: Counter): Row {
     kind,
     tokens,
     loadedTokens,
+    start: start && ((): string => formatStart(start())),
     reason,
     source,
     itemIds: [id],

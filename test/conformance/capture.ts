@@ -14,7 +14,7 @@ interface CaptureOptions extends MockOptions {
   readonly isFinished?: (terminal: Terminal) => boolean | Promise<boolean>;
 }
 
-/** Runs a real client in a terminal, and gives its first main request. */
+/** Runs a real client in a terminal, and gives its first main request, or the first of the workspace's subagent. */
 export async function capture(
   driver: Driver,
   workspace: Workspace,
@@ -22,16 +22,20 @@ export async function capture(
   options: CaptureOptions = {},
 ): Promise<JsonObject> {
   if (!isIsolated()) throw new Error('a client may run only in the loopback-only namespace');
-  const { calls = [], isFinished = (): boolean => true } = options;
-  const mock = await startMock(options);
+  const delegation = workspace.subagent === undefined ? undefined : driver.delegation?.(workspace.subagent);
+  const { calls = delegation ? [delegation] : [], isFinished = (): boolean => true } = options;
+  const mock = await startMock({ ...options, calls });
+  // The main agent may go on while its subagent starts, and then repeats the call in its history.
+  const wanted = (): JsonObject | undefined =>
+    mock.requests.slice(delegation ? 1 : 0).find((body) => !/"(toolu|call)_\d+"/.test(JSON.stringify(body)));
   let terminal: Terminal | undefined;
   try {
     const launch = driver.launch({ ...site, workspace, installed: folderOf(driver.npm), url: mock.url });
     const started = (terminal = new Terminal(launch.command, site.cwd, { ...site.env, ...launch.env }));
     const until = waiter(started, `${driver.id} in ${workspace.name}`);
     await launch.converse?.(started, until);
-    await until(() => mock.requests.length > calls.length && isFinished(started));
-    return mock.requests[0] ?? {};
+    await until(() => mock.requests.length > calls.length && wanted() !== undefined && isFinished(started));
+    return wanted() ?? {};
   } finally {
     await terminal?.close();
     mock.close();

@@ -20,7 +20,7 @@ const MARKER = /MARK_\w+|mcp__[\w-]+__[\w-]+/g;
 
 export interface Figures {
   readonly total: number;
-  /** Over the same workspace without files and variables. */
+  /** Over the same workspace without files and variables. All of a subagent's request is added. */
   readonly added: number;
 }
 
@@ -50,10 +50,11 @@ interface Method {
 
 export async function compare(recorder: Recorder, workspace: Workspace): Promise<Verdict> {
   const [content, empty] = [await recorder.record(workspace), await recorder.record(emptied(workspace))];
-  const model = resolveModel(workspace.model);
+  const modelId = workspace.subagentModel ?? workspace.model;
+  const model = resolveModel(modelId);
   const figuresBy = (counter: Counter): Figures => {
     const total = totalOf(content, model, counter);
-    return { total, added: total - totalOf(empty, model, counter) };
+    return { total, added: workspace.subagent ? total : total - totalOf(empty, model, counter) };
   };
   const builtIn = builtInTools(readTable(recorder.driver.id));
   const real = {
@@ -62,7 +63,7 @@ export async function compare(recorder: Recorder, workspace: Workspace): Promise
       .map(({ name }) => name)
       .filter((name) => !builtIn.has(name))
       .sort(),
-    ...figuresBy(await recorder.counterFor(workspace.model)),
+    ...figuresBy(await recorder.counterFor(modelId)),
   };
   const ours = await ourAccount(recorder.driver.id, workspace, {
     vocabulary: recorder.vocabularyFolder,
@@ -99,7 +100,7 @@ export async function ourAccount(client: string, workspace: Workspace, method: M
   const { content, total } = await reportOn(client, workspace, method);
   const empty = await reportOn(client, emptied(workspace), method);
   const tools = content.tools.map(({ name }) => name).sort();
-  return { markers: markersIn(content), tools, total, added: total - empty.total };
+  return { markers: markersIn(content), tools, total, added: workspace.subagent ? total : total - empty.total };
 }
 
 function reportOn(client: string, workspace: Workspace, method: Method): Promise<{ content: Content; total: number }> {
@@ -117,10 +118,12 @@ function reportOn(client: string, workspace: Workspace, method: Method): Promise
     const first = await session.analyse(request);
     const servers = first.setup.servers.map(({ definition }) => definition);
     await method.measure(session, servers);
-    const { items, summary } = servers.length > 0 ? await session.analyse(request) : first;
+    const { items: all, summary } = servers.length > 0 ? await session.analyse(request) : first;
+    const subagent = all.find(({ kind, name }) => kind === 'subagent' && name === workspace.subagent)?.start?.();
+    const items = subagent?.items ?? all;
     const texts = items.flatMap(({ text }) => text ?? []);
     const tools = items.flatMap(({ tool, load }) => (tool && load === 'always' ? tool : []));
-    return { content: { texts, tools }, total: summary.total };
+    return { content: { texts, tools }, total: subagent?.tokens ?? summary.total };
   };
   return withSite(workspace, report, false);
 }

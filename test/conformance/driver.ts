@@ -1,5 +1,6 @@
 import { seededRandom, type Random } from '../../src/base/random';
 import type { Package } from './install';
+import type { ToolCall } from './mock/wire';
 import type { Content } from './request';
 import type { Terminal } from './terminal';
 import type { Site, Workspace } from './workspace';
@@ -40,6 +41,8 @@ export interface Driver {
   readonly npm: Package;
   /** May write first-run answers to the scratch home. */
   launch(run: Run): Launch;
+  /** The call that hands the prompt to a subagent. */
+  delegation?(subagent: string): ToolCall;
   /** The models of the built-in table. Variants are measured on the first of each family and shared. */
   readonly families: readonly (readonly [string, ...string[]])[];
   readonly variants: Readonly<Record<string, Variant>>;
@@ -47,11 +50,11 @@ export interface Driver {
   lines(content: Content): Readonly<Record<string, string>>;
   readonly fixtures: readonly Workspace[];
   /** Makes a random workspace, usually from a `Draft` and the other parts in `generators/`. */
-  generate(random: Random): Omit<Workspace, 'name'>;
+  generate(random: Random, seed: number): Omit<Workspace, 'name'>;
 }
 
 export function randomWorkspace(driver: Driver, seed: number): Workspace {
-  return { ...driver.generate(seededRandom(seed)), name: `random ${seed}`, seed };
+  return { ...driver.generate(seededRandom(seed), seed), name: `random ${seed}`, seed };
 }
 
 export function workspaceNamed(

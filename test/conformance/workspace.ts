@@ -11,7 +11,7 @@ import { SYSTEM_PATH } from './isolation';
 /**
  * A project and a home folder, as plain data. Each piece of user content carries a marker word, `MARK_name`.
  * Paths are relative to the project, or start with `~/`. Texts and variables may hold `%PROJECT%`, `%HOME%`,
- * `%FIXTURE_SERVER%`, and `%NAME%` for each of `packages`.
+ * `%FIXTURE_SERVER%`, and `%NAME%` for each of `packages`. A path may hold `%PROJECT_SLUG%`, the project's path with dashes.
  */
 export interface Workspace {
   readonly name: string;
@@ -30,6 +30,10 @@ export interface Workspace {
   readonly worktree?: string;
   /** Where the client starts, if not at the top of the project or worktree. */
   readonly start?: string;
+  /** The model hands the prompt to this subagent, whose first request is the one that is compared. */
+  readonly subagent?: string;
+  /** The subagent's model, if it has its own. */
+  readonly subagentModel?: string;
   readonly env?: Readonly<Record<string, string>>;
   /** Set when MCP servers must connect before the prompt is typed. */
   readonly hasServers?: boolean;
@@ -94,14 +98,18 @@ function write(workspace: Workspace, scratch: string, history: boolean): Site {
   const values = new Map([['PROJECT', project], ['HOME', home], ['FIXTURE_SERVER', FIXTURE_SERVER], ...commands]);
   const expand = (text: string): string => text.replace(/%(\w+)%/g, (all, name: string) => values.get(name) ?? all);
   const prepare = (written: string): string => {
-    const path = written.startsWith('~/') ? join(home, written.slice(2)) : join(project, written);
+    const named = written.replace('%PROJECT_SLUG%', project.replace(/[^a-z0-9]/gi, '-'));
+    const path = named.startsWith('~/') ? join(home, named.slice(2)) : join(project, named);
     mkdirSync(dirname(path), { recursive: true });
     return path;
   };
   const isInWorktree = (path: string): boolean => checkout !== project && isInside(checkout, join(project, path));
   const writeFiles = (isWanted: (path: string) => boolean): void => {
     for (const [path, content] of Object.entries(workspace.files ?? {}).filter(([path]) => isWanted(path)))
-      writeFileSync(prepare(path), typeof content === 'string' ? expand(content) : Buffer.from(content.base64, 'base64'));
+      writeFileSync(
+        prepare(path),
+        typeof content === 'string' ? expand(content) : Buffer.from(content.base64, 'base64'),
+      );
     for (const [path, target] of Object.entries(workspace.links ?? {}).filter(([path]) => isWanted(path)))
       symlinkSync(expand(target), prepare(path));
   };

@@ -104,7 +104,7 @@ function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): st
   const remark =
     row.kind === 'broken'
       ? 'cannot be read; see below'
-      : remarkOf(row, loadedTokens ? formatTokens(loadedTokens, summary) : undefined);
+      : remarkOf(row, loadedTokens ? formatTokens(loadedTokens, summary) : undefined, row.start?.());
   const opens = all || depth === 0 || row.kind === 'server';
   const most = all ? Infinity : depth === 0 ? MOST_ROWS : MOST_ROWS / 2;
   const children = opens ? (row.children?.(most) ?? []) : [];

@@ -13,25 +13,26 @@ import { claudeFrontMatter } from './frontMatter';
 import { instructionText } from './markdown';
 import { pluginPaths, type Plugin } from './plugins';
 import { projectSlug, type Settings } from './settings';
+import { repositoryOf } from './worktree';
 
 const MEMORY_WRAPPER: Size = [74, 57, 48];
 const MEMORY_CUT_WARNING: Size = [70, 53, 48];
 /** The warning quotes this much of the first line that was cut. */
 const MEMORY_QUOTE = 80;
-const MEMORY_LINES = 200;
+export const MEMORY_LINES = 200;
 const MEMORY_CHARACTERS = 25_000;
 
 export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
-  const { cwd, gitRoot, host, sentPath } = scan.context;
+  const { cwd, host, sentPath } = scan.context;
   const chosen = asString(settings.user.autoMemoryDirectory);
   const folder = chosen
     ? resolveWritten(chosen, cwd, host.home)
-    : join(settings.folder, 'projects', projectSlug(gitRoot ?? cwd), 'memory');
+    : join(settings.folder, 'projects', projectSlug(repositoryOf(scan.context)), 'memory');
   const stored = scan.read(join(folder, 'MEMORY.md'));
   // The client drops NUL characters here, so the ASCII part of UTF-16 comes through.
   const file = stored?.text.includes('\0') ? { ...stored, text: stored.text.replaceAll('\0', '') } : stored;
   if (!settings.isOn('autoMemoryEnabled', 'CLAUDE_CODE_DISABLE_AUTO_MEMORY')) {
-    builtIn.apply('noMemory');
+    if (!settings.speaker) builtIn.apply('noMemory');
     if (file) addUnsentFile(scan, file, 'never', 'Auto memory is off.', 'memory');
     return;
   }
@@ -75,7 +76,8 @@ export function scanOutputStyle(scan: Scan, settings: Settings, builtIn: BuiltIn
       const wrapperTokens = builtIn.tokensOf('outputStyle') + 2 * (scan.count(name) - 1);
       addSentFile(scan, file, { kind: 'output-style', text: body.trim(), wrapperTokens });
       const withoutCoding = builtIn.variant('outputStyleWithoutCoding').text - builtIn.variant('outputStyle').text;
-      if (!isYes(fields['keep-coding-instructions'])) builtIn.apply({ text: withoutCoding, tools: {} });
+      if (!settings.speaker && !isYes(fields['keep-coding-instructions']))
+        builtIn.apply({ text: withoutCoding, tools: {} });
     }
   }
   if (!isFound) builtIn.apply(`style${chosen}`);

@@ -1,15 +1,23 @@
 import { join } from 'node:path';
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
+import type { Place } from '../client';
 import { isMarkdown, isMarkdownInAnyCase } from '../shared/listed';
 import type { Scan } from '../shared/scan';
+import { mainCheckout } from './worktree';
 
-/** `.claude/<name>` of the working folder and its parents, nearest first, up to the git root or the home folder. */
-export function projectFolders(scan: Scan, name: string): string[] {
-  const { cwd, gitRoot, host } = scan.context;
+/**
+ * `.claude/<name>` of the working folder and its parents, nearest first, up to the git root or the home folder.
+ * A worktree that has no such folder gets the main checkout's.
+ */
+export function projectFolders({ context }: { readonly context: Place }, name: string): string[] {
+  const { cwd, gitRoot, host, tree } = context;
   const folders = ancestors(cwd, gitRoot);
   const home = folders.indexOf(host.home);
-  return (home < 0 ? folders : folders.slice(0, home)).map((folder) => join(folder, '.claude', name));
+  const main = gitRoot && !tree.kind(join(gitRoot, '.claude', name)) ? mainCheckout(context) : undefined;
+  return [...(home < 0 ? folders : folders.slice(0, home)), ...(main ? [main] : [])].map((folder) =>
+    join(folder, '.claude', name),
+  );
 }
 
 /** The Markdown files below a folder, or the file itself. */

@@ -3,8 +3,11 @@ import { asNumber, asString } from '../../base/values';
 import type { Model } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
+import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
+import { speakAs } from './agentPrompt';
 import table from './builtIn.json';
+import { mainAgentModel, scanMainAgent, subagentStarts } from './customAgents';
 import { scanHooks, scanMemory, scanOutputStyle } from './extras';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
@@ -14,7 +17,9 @@ import { enabledPlugins } from './plugins';
 import { scanServers } from './servers';
 import { configFolder, Settings } from './settings';
 import { scanSkills } from './skills';
+import type { Speaker } from './speaker';
 import { scanSubagents } from './subagents';
+import { worktreeTokens } from './worktree';
 
 /**
  * Claude Code compacts, and shows its percentage, against this much of a current model's window, with or without `[1m]`.
@@ -51,13 +56,15 @@ export const claudeCode: Client = {
     };
   },
   logs,
-  scan,
+  scan: read,
 };
 
 function configuredModel(place: Place): Configured<string> {
   const settings = new Settings(place);
   const variable = settings.env.ANTHROPIC_MODEL ? 'ANTHROPIC_MODEL' : undefined;
-  const written = (variable ? settings.env[variable] : asString(settings.value('model'))) || 'default';
+  const written =
+    (variable ? settings.env[variable] : (mainAgentModel(place, settings) ?? asString(settings.value('model')))) ||
+    'default';
   const alias = written.replace(/^(default|best)\b/, 'opus').replace(/^opusplan/, 'sonnet');
   const pinned = `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
   return settings.env[pinned]
@@ -65,7 +72,8 @@ function configuredModel(place: Place): Configured<string> {
     : { value: alias, variable, isDefault: written === 'default' };
 }
 
-function scan(scan: Scan): void {
+/** What the main conversation is sent, or else this subagent's. */
+function read(scan: Scan, subagent?: Speaker): void {
   const { model, gitRoot } = scan.context;
   const settings = new Settings(scan.context, scan);
   const similar = !hasLongPrompt(model)
@@ -80,13 +88,18 @@ function scan(scan: Scan): void {
   if (!settings.isOn('includeGitInstructions', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS'))
     builtIn.apply('noGitInstructions');
   else if (gitRoot) builtIn.apply('git');
-  scanInstructions(scan, settings);
-  scanMemory(scan, settings, builtIn);
-  scanOutputStyle(scan, settings, builtIn, plugins);
+  builtIn.apply({ text: worktreeTokens(scan), tools: {} });
+  if (subagent) speakAs(scan, settings, builtIn, subagent);
+  else scanMainAgent(scan, settings, builtIn, plugins);
+  if (!isYes(subagent?.fields.omitClaudeMd)) {
+    scanInstructions(scan, settings);
+    scanMemory(scan, settings, builtIn);
+  }
+  if (!subagent) scanOutputStyle(scan, settings, builtIn, plugins);
   scanSkills(scan, settings, builtIn, plugins);
-  scanSubagents(scan, settings, builtIn, plugins);
+  if (!subagent) scanSubagents(scan, settings, builtIn, plugins, subagentStarts(scan, settings, claudeCode, read));
   scanServers(scan, settings, builtIn, plugins);
-  scanHooks(scan, settings, plugins);
+  if (!subagent) scanHooks(scan, settings, plugins);
   scanPermissions(scan, settings, builtIn);
   builtIn.addItem();
 }

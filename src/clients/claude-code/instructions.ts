@@ -17,6 +17,7 @@ import { isImportable } from './importable';
 import { instructionText } from './markdown';
 import { reportUnscopedRule, rulePaths } from './rules';
 import type { Settings } from './settings';
+import { isAroundWorktree } from './worktree';
 
 const HEADER: Size = [82, 52, 45];
 /** The label around each file's path, and the gap before the next file. */
@@ -50,10 +51,14 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
 
   loader.load(join(settings.folder, 'CLAUDE.md'), top('instruction', true));
   loadRules(settings.folder, true);
+  // A worktree has its own copy of what is committed in the checkout around it.
+  const committed = folders.filter((folder) => !isAroundWorktree(scan.context, folder));
   for (const folder of folders) {
-    loadMain(join(folder, 'CLAUDE.md'));
-    loadMain(join(folder, '.claude', 'CLAUDE.md'));
-    loadRules(join(folder, '.claude'), false);
+    if (committed.includes(folder)) {
+      loadMain(join(folder, 'CLAUDE.md'));
+      loadMain(join(folder, '.claude', 'CLAUDE.md'));
+      loadRules(join(folder, '.claude'), false);
+    }
     loadMain(join(folder, 'CLAUDE.local.md'));
   }
 
@@ -61,7 +66,7 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
     .map((id) => valueAt(settings.user, ['pluginConfigs', id, 'options', 'instructionFiles']))
     .find(Boolean);
   const hider = mode === 'claude-md-and-agents-md' ? undefined : mains.at(-1);
-  const candidates = folders.flatMap((folder) => [join(folder, 'AGENTS.md'), join(folder, '.claude', 'AGENTS.md')]);
+  const candidates = committed.flatMap((folder) => [join(folder, 'AGENTS.md'), join(folder, '.claude', 'AGENTS.md')]);
   for (const path of candidates.filter((candidate) => dirname(candidate) !== settings.folder)) {
     if (mode === 'claude-md') loader.skip(path, 'Your settings turn AGENTS.md off.');
     else if (hider)

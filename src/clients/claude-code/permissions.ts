@@ -4,15 +4,20 @@ import type { BuiltIn } from '../shared/builtIn';
 import { isCovered } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import type { Settings } from './settings';
+import { SEARCH_TOOLS } from './speaker';
 
 /** The only rules that the list for the model leaves out. */
 const UNLISTED = ['WebFetch', 'WebSearch'];
 
 export function scanPermissions(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
-  if ((settings.value('permissions', 'defaultMode') ?? 'auto') === 'auto') addDenyRules(scan, settings, builtIn);
-  else builtIn.apply('noAutoMode');
-  // Without a shell, the client adds its own search tools.
-  if (settings.deniesTool('Bash')) builtIn.apply('denyBash');
+  const { speaker } = settings;
+  // A custom agent's text is already without the notes that these variants take away.
+  const apply = (name: string): void => builtIn.apply(speaker ? { ...builtIn.variant(name), text: 0 } : name);
+  if ((settings.value('permissions', 'defaultMode') ?? 'auto') !== 'auto') apply('noAutoMode');
+  else if (!speaker?.isSubagent) addDenyRules(scan, settings, builtIn);
+  // Without a shell, the client adds its own search tools. An agent that gives up the shell gets only those it names.
+  if (settings.forbidsTool('Bash') || (speaker?.lacks('Bash') && SEARCH_TOOLS.some((name) => speaker.names(name))))
+    apply('denyBash');
   builtIn.removeTools((name) => settings.deniesTool(name));
   scan.canRead = (path): boolean => !settings.deniesTool('Read') && !deniesReading(scan, settings, path);
 }

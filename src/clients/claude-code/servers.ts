@@ -44,7 +44,7 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
       ...server,
       fateOf: (tool) => fateOf(server, tool, !whyOff),
       ownText: ({ instructions }) =>
-        instructions
+        instructions && !settings.speaker?.isSubagent
           ? { text: cut(instructions), tokens: scan.count(`## ${server.entry.name}\n${cut(instructions)}\n\n`) }
           : undefined,
     }),
@@ -69,7 +69,7 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
     : builtIn.tokensOf('resources');
   scan.addWrapper(
     'Resource tools',
-    resourceTools,
+    settings.speaker?.lacks('ListMcpResourcesTool') ? 0 : resourceTools,
     itemsWith(({ catalog }) => catalog?.hasResources),
     'Tools for listing and reading MCP resources, which the agent adds when a server offers any.',
   );
@@ -86,7 +86,7 @@ function whyToolSearchIsOff(scan: Scan, settings: Settings, deferrableTokens: ()
   const { model } = scan.context;
   if (isYes(settings.variable('CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS')))
     return 'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS';
-  if (settings.deniesTool('ToolSearch')) return 'permissions.deny removes ToolSearch';
+  if (settings.deniesTool('ToolSearch')) return `${settings.denierOf('ToolSearch')} removes ToolSearch`;
   if (model.id.startsWith('claude-3')) return 'this model does not support it';
   const mode = settings.variable('ENABLE_TOOL_SEARCH')?.trim().toLowerCase() ?? '';
   if (/^(false|0|no|off|auto:100)$/.test(mode)) return 'ENABLE_TOOL_SEARCH';
@@ -110,7 +110,8 @@ function toolFate(
   const name = `${prefix}__${normalised(tool.name)}`;
   const inputSchema = flattened(tool.inputSchema);
   const visibility = valueAt(tool._meta, ['ui', 'visibility']);
-  if (settings.denied.includes(prefix) || settings.deniesTool(name)) return { dropped: 'Removed by permissions.deny.' };
+  if (settings.denied.includes(prefix) || settings.deniesTool(name))
+    return { dropped: `Removed by ${settings.denierOf(name)}.` };
   if (name.length > MOST_NAME)
     return { dropped: `Claude Code drops a tool whose full name is over ${MOST_NAME} characters.` };
   if (tool.inputSchema.type !== 'object')

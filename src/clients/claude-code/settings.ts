@@ -14,6 +14,8 @@ import { readConfigs } from '../shared/config';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { matchesWildcard } from '../shared/servers';
+import type { Speaker } from './speaker';
+import { repositoryOf } from './worktree';
 
 export function configFolder(host: Host): string {
   return homeFolder(host, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -40,6 +42,8 @@ export class Settings {
   readonly state?: DataDocument;
   /** This project's entry in the state. */
   readonly projectKeys: KeyPath;
+  /** Set once a custom agent is known to hold the conversation. */
+  speaker?: Speaker;
   private readonly merged: JsonObject;
 
   /** Without a scan, broken files are passed over in silence. */
@@ -49,8 +53,9 @@ export class Settings {
   ) {
     this.folder = configFolder(place.host);
     const userPath = join(this.folder, 'settings.json');
-    // From a subfolder, the repository's local settings count, and its shared ones do not.
-    const ofRepository = join(place.gitRoot ?? place.cwd, '.claude', 'settings.local.json');
+    // From a subfolder or a worktree, the repository's local settings count, and its shared ones do not.
+    const repository = repositoryOf(place);
+    const ofRepository = join(repository, '.claude', 'settings.local.json');
     const paths = unique([userPath, this.pathFor('project'), this.pathFor('user'), ofRepository]);
     this.documents = paths.flatMap((path) => this.read(path));
     this.user = asObject(this.documents.find(({ file }) => file.path === userPath)?.value);
@@ -61,7 +66,7 @@ export class Settings {
     [this.state] = scan
       ? readConfigs(place, [statePath(place.host)], 'json', scan, 'which then loses the servers in it')
       : [];
-    this.projectKeys = ['projects', toSlashes(place.gitRoot ?? place.cwd)];
+    this.projectKeys = ['projects', toSlashes(repository)];
   }
 
   value(...keys: KeyPath): unknown {
@@ -94,8 +99,17 @@ export class Settings {
     return !isYes(this.variable(disablingVariable)) && this.value(setting) !== false;
   }
 
-  /** Only a bare name removes a tool; a rule with arguments leaves its definition in place. */
   deniesTool(name: string): boolean {
+    return this.speaker?.lacks(name) === true || this.forbidsTool(name);
+  }
+
+  /** What takes a denied tool away, as it is named in a reason. */
+  denierOf(name: string): string {
+    return this.speaker?.lacks(name) ? `the tool list of ${this.speaker.name}` : 'permissions.deny';
+  }
+
+  /** Only a bare name removes a tool; a rule with arguments leaves its definition in place. */
+  forbidsTool(name: string): boolean {
     return this.denied.some((rule) =>
       rule === 'Task' ? name === 'Agent' : matchesWildcard(rule.replace(/\(\*?\)$/, ''), name),
     );

@@ -42,7 +42,8 @@ export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plu
   const kept = [...skills.kept, ...found.filter(isHidden)];
   if (settings.deniesTool('Skill')) {
     builtIn.apply('denySkill');
-    for (const skill of kept) addUnlisted(scan, skill, 'never', 'permissions.deny removes the Skill tool.');
+    for (const skill of kept)
+      addUnlisted(scan, skill, 'never', `The Skill tool is removed by ${settings.denierOf('Skill')}.`);
     return;
   }
   const entries = kept.flatMap((skill) => entryOf(scan, settings, skill) ?? []);

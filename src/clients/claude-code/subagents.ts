@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { asString, asStrings, type JsonObject } from '../../base/values';
+import { asString, type JsonObject } from '../../base/values';
 import { isInside, stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
+import type { Start } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
 import { addListed, addRejected, addUnlisted, withoutShadowed, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
@@ -9,13 +10,15 @@ import { markdownAt, pluginMarkdownAt, projectFolders } from './folders';
 import { claudeFault, claudeFrontMatter } from './frontMatter';
 import { pluginPaths, type Plugin } from './plugins';
 import type { Settings } from './settings';
+import { toolRules } from './speaker';
 
-interface Subagent extends Listed {
+export interface Subagent extends Listed {
   readonly description: string;
   readonly fields: JsonObject;
 }
 
-export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
+/** Highest precedence first. */
+export function findSubagents(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Subagent[] {
   const folders = projectFolders(scan, 'agents');
   const isAboveHome = (folder: string): boolean => isInside(join(folder, '..', '..'), scan.context.host.home);
   const ranked = [
@@ -32,8 +35,20 @@ export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, 
       .flatMap((path) => pluginMarkdownAt(scan, path))
       .map((file) => pluginSubagent(file, plugin)),
   );
-  const agents = withoutShadowed(scan, [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed]);
+  return [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed];
+}
+
+export function scanSubagents(
+  scan: Scan,
+  settings: Settings,
+  builtIn: BuiltIn,
+  plugins: readonly Plugin[],
+  startOf: (agent: Subagent) => () => Start,
+): void {
+  const agents = withoutShadowed(scan, findSubagents(scan, settings, plugins));
+  const { speaker } = settings;
   const isDenied = (name: string): boolean =>
+    speaker?.hides(name) === true ||
     settings.denied.some((rule) => rule === `Agent(${name})` || rule === `Task(${name})`);
   const hasNoTool = settings.deniesTool('Agent');
 
@@ -45,8 +60,10 @@ export function scanSubagents(scan: Scan, settings: Settings, builtIn: BuiltIn, 
     const { name, description, fields, file } = agent;
     const text = `- ${name}: ${description} (Tools: ${toolsOf(fields)})`;
     const offSwitch = settings.edit(scan.scopeOf(file.path), 'add-to-list', ['permissions', 'deny'], `Agent(${name})`);
-    if (hasNoTool || isDenied(name)) addUnlisted(scan, agent, 'never', 'Removed by permissions.deny.');
-    else addListed(scan, agent, { description, text, tokens: scan.count(`${text}\n`), offSwitch });
+    const denier = speaker?.hides(name) ? `the tool list of ${speaker.name}` : settings.denierOf('Agent');
+    if (hasNoTool || isDenied(name)) addUnlisted(scan, agent, 'never', `Removed by ${denier}.`);
+    else
+      addListed(scan, agent, { description, text, tokens: scan.count(`${text}\n`), offSwitch, start: startOf(agent) });
   }
   agents.addShadowed();
 }
@@ -77,9 +94,7 @@ function pluginSubagent(file: TextFile, plugin: Plugin): Subagent {
 }
 
 function toolsOf(fields: JsonObject): string {
-  const namesIn = (value: unknown): string[] =>
-    asStrings(value).flatMap((entry) => entry.match(/[^,\s(]+(\([^)]*\))?/g) ?? []);
-  const [allowed, disallowed] = [namesIn(fields.tools), namesIn(fields.disallowedTools)];
+  const [allowed, disallowed] = [toolRules(fields.tools), toolRules(fields.disallowedTools)];
   if (allowed.length > 0 && !allowed.includes('*'))
     return allowed.filter((name) => !disallowed.includes(name)).join(', ') || 'None';
   return disallowed.length > 0 ? `All tools except ${disallowed.join(', ')}` : 'All tools';

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import { lazy } from '../../base/memo';
 import { asObject, asString, mergeDeep, valueAt, type JsonObject } from '../../base/values';
 import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { locateKey } from '../../formats/document';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import { locate, type Location } from '../../formats/text';
+import type { Start } from '../../report/item';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import { addListed, addRejected, addUnlisted, frontMatterFault, isMarkdown, problemSource } from '../shared/listed';
@@ -65,7 +67,7 @@ export function addAgents(
   config: Config,
   permissions: Permissions,
   builtIn: BuiltIn,
-  { agents, main }: { agents: readonly Agent[]; main?: Agent },
+  { agents, main, startOf }: { agents: readonly Agent[]; main?: Agent; startOf: (agent: Agent) => Start },
 ): void {
   const prompt = asString(main?.fields.prompt);
   if (main && prompt) {
@@ -92,7 +94,9 @@ export function addAgents(
     const fields = agents.find((agent) => agent.name === name)?.fields;
     if (whyUnlisted(name, fields) ?? fields?.description) builtIn.removeLine(`agent:${name}`);
   }
-  for (const { name, fields, file, source } of agents) {
+  for (const agent of agents) {
+    const { name, fields, file, source } = agent;
+    const start = lazy(() => startOf(agent));
     const description = asString(fields.description);
     if (description === undefined && [...builtInNames, ...BUILT_IN_PRIMARY].includes(name)) continue;
     const reason = whyUnlisted(name, fields);
@@ -107,14 +111,20 @@ export function addAgents(
         kind: 'subagent',
         name,
         source,
-        ...(reason ? { load: 'never', reason, tokens: 0 } : { load: 'always', tokens, text }),
+        ...(reason ? { load: 'never', reason, tokens: 0 } : { load: 'always', tokens, text, start }),
       });
     else if (reason) addUnlisted(scan, { kind: 'subagent', name, file }, 'never', reason);
     else
       addListed(
         scan,
         { kind: 'subagent', name, file },
-        { description: description ?? '', text, tokens, offSwitch: config.edit(['permission', 'task', name], 'deny') },
+        {
+          description: description ?? '',
+          text,
+          tokens,
+          start,
+          offSwitch: config.edit(['permission', 'task', name], 'deny'),
+        },
       );
   }
 }

@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import { asNumber, asObject, asString, valueAt } from '../../base/values';
 import { relativeSlashed } from '../../files/paths';
+import type { Start } from '../../report/item';
 import { normaliseModelId, type Model } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import type { Scan } from '../shared/scan';
-import { addAgents, readAgents } from './agents';
+import { itemsApart, startOf, subagentContext } from '../shared/start';
+import { addAgents, readAgents, type Agent } from './agents';
 import table from './builtIn.json';
 import { Config, globalFolder } from './config';
 import { scanInstructions } from './instructions';
 import { openCodeLogs } from './logs';
-import { Permissions } from './permissions';
+import { permissionsOf } from './permissions';
 import { scanServers } from './servers';
 import { scanSkills } from './skills';
 
@@ -44,22 +46,34 @@ export const openCode: Client = {
     );
     return value && value > 0 ? { value } : undefined;
   },
-  scan(scan: Scan): void {
-    const config = new Config(scan.context, scan);
-    const builtIn = new BuiltIn(scan, table, similarModel(scan.context.model.id));
-    const agents = readAgents(scan, config);
-    const main = agents.find(({ name }) => name === mainAgentName(config));
-    const permissions = new Permissions([config.merged, main?.fields ?? {}]);
-    scanInstructions(scan, config);
-    scanSkills(scan, config, permissions, builtIn);
-    addAgents(scan, config, permissions, builtIn, { agents, main });
-    scanServers(scan, config, permissions, builtIn);
-    builtIn.removeTools((name) => permissions.removesTool(name));
-    builtIn.addItem();
-    scan.canRead = (path): boolean =>
-      ![path, relativeSlashed(scan.context.root, path)].some((written) => permissions.denies('read', written));
-  },
+  scan: read,
 };
+
+/** What the main conversation is sent, or else this subagent's. */
+function read(scan: Scan, subagent?: Agent): void {
+  const config = new Config(scan.context, scan);
+  const builtIn = new BuiltIn(scan, table, similarModel(scan.context.model.id));
+  const agents = readAgents(scan, config);
+  const name = subagent?.name ?? mainAgentName(config);
+  const main = agents.find((agent) => agent.name === name);
+  const permissions = permissionsOf(config.merged, name, main?.fields ?? {}, subagent !== undefined);
+  scanInstructions(scan, config);
+  scanSkills(scan, config, permissions, builtIn);
+  addAgents(scan, config, permissions, builtIn, { agents, main, startOf: (agent) => subagentStart(scan, agent) });
+  scanServers(scan, config, permissions, builtIn);
+  builtIn.removeTools((tool) => permissions.removesTool(tool));
+  builtIn.addItem();
+  scan.canRead = (path): boolean =>
+    ![path, relativeSlashed(scan.context.root, path)].some((written) => permissions.denies('read', written));
+}
+
+function subagentStart(scan: Scan, agent: Agent): Start {
+  const context = subagentContext(scan, openCode, asString(agent.fields.model));
+  return startOf(
+    context,
+    itemsApart(scan, context, (apart) => read(apart, agent)),
+  );
+}
 
 function mainAgentName(config: Config): string {
   return asString(config.value('default_agent')) ?? 'build';

@@ -13,6 +13,21 @@ function permissionOf(tool: string): string {
   return EDITING_TOOLS.includes(tool) ? 'edit' : tool;
 }
 
+const ASKING_AGENTS = ['build', 'plan'];
+const MAIN_ONLY_TOOLS = ['task', 'todowrite'];
+
+/** Only the built-in main agents may ask the user by default. A subagent also lacks what no rule gives it. */
+export function permissionsOf(config: JsonObject, name: string, fields: JsonObject, isSubagent: boolean): Permissions {
+  const denying = (tools: readonly string[]): JsonObject => ({
+    permission: Object.fromEntries(tools.map((tool) => [tool, 'deny'])),
+  });
+  const layers = [denying(ASKING_AGENTS.includes(name) ? [] : ['question']), config, fields];
+  const own = new Permissions(layers);
+  return isSubagent
+    ? new Permissions([...layers, denying(MAIN_ONLY_TOOLS.filter((tool) => !own.mentions(tool)))])
+    : own;
+}
+
 /** The `tools` and `permission` settings as one list, in which the last matching rule wins. */
 export class Permissions {
   private readonly rules: readonly Rule[];
@@ -36,6 +51,11 @@ export class Permissions {
         })),
       );
     });
+  }
+
+  /** Whether a rule names the tool itself. */
+  mentions(tool: string): boolean {
+    return this.rules.some(({ permission }) => permission === tool);
   }
 
   removesTool(tool: string): boolean {

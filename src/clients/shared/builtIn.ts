@@ -81,6 +81,11 @@ export class BuiltIn {
     for (const [name, tokens = 0] of Object.entries(tools)) this.tools.set(name, (this.tools.get(name) ?? 0) + tokens);
   }
 
+  /** Puts this many tokens in place of the measured text. What was applied before stays. */
+  replaceText(tokens: number): void {
+    this.text += tokens / this.scale - this.baseline.text;
+  }
+
   removeLine(key: string, share = 1): void {
     this.text -= share * (this.baseline.lines?.[key]?.[0] ?? 0);
   }

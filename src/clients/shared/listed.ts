@@ -27,12 +27,13 @@ export interface Listing {
   readonly tokens: number;
   readonly reason?: string;
   readonly offSwitch?: readonly Edit[];
+  readonly start?: ScannedItem['start'];
 }
 
 export function addListed(
   scan: Scan,
   entry: Listed,
-  { description, text, tokens, reason, offSwitch }: Listing,
+  { description, text, tokens, reason, offSwitch, start }: Listing,
 ): ScannedItem {
   const { kind, name, file, plugin } = entry;
   const source = sourceOf(file);
@@ -57,6 +58,7 @@ export function addListed(
     reason,
     tokens,
     loadedTokens: bodyTokens(scan, file),
+    start,
     text,
     source,
     choice,

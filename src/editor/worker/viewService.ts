@@ -10,7 +10,8 @@ import { lensesFor, type Lens } from '../../views/lenses';
 import { brokenRows, rowsMatching, rowsOf, unreadRows, type Row } from '../../views/rows';
 import type { BudgetService } from './budgetService';
 
-export type ShownRow = Omit<Row, 'children' | 'loadedTokens'> & {
+export type ShownRow = Omit<Row, 'children' | 'loadedTokens' | 'start'> & {
+  readonly start?: string;
   readonly loadedTokens?: number;
   readonly hasChildren: boolean;
   readonly use?: ItemUse;
@@ -59,13 +60,14 @@ export class ViewService {
         .map(({ id }) => id),
     );
     const uses = new Map(this.budget.usage?.items.map((use) => [use.id, use]));
-    return children.map(({ children: inner, loadedTokens, ...row }) => ({
+    return children.map(({ children: inner, loadedTokens, start, ...row }) => ({
       use: uses.get(row.id),
       optionalIds:
         row.idle || row.kind === 'part' || row.kind === 'group' ? [] : row.itemIds.filter((id) => optional.has(id)),
       serverId: row.kind === 'tool' ? parentId : undefined,
       ...row,
       loadedTokens: loadedTokens?.(),
+      start: start?.(),
       hasChildren: inner !== undefined,
       server: serverOf(row.id),
     }));

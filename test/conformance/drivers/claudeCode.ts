@@ -5,10 +5,12 @@ import { asObject, mergeDeep, type JsonObject } from '../../../src/base/values';
 import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
+import { CLAUDE_CODE_AGENT_FIXTURES, CLAUDE_CODE_WORKTREE_FIXTURES } from '../fixtures/claudeCodeAgents';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
 import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
 import { EMPTY_PLUGIN, json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
+import { withClaudeSpeakers } from '../generators/speakers';
 import type { Workspace } from '../workspace';
 import type { Content } from '../request';
 
@@ -43,6 +45,7 @@ export const claudeCode: Driver = {
   id: 'claude-code',
   npm: { name: `@anthropic-ai/claude-code-linux-${process.arch}`, version: '2.1.358' },
   launch,
+  delegation: (name) => ({ name: 'Agent', input: { description: 'Work', prompt: PROMPT, subagent_type: name } }),
   families: [
     [
       'claude-opus-5-6',
@@ -83,10 +86,18 @@ export const claudeCode: Driver = {
     outputStyleWithoutCoding: withStyle(),
     styleExplanatory: withSettings({ outputStyle: 'Explanatory' }),
     styleLearning: withSettings({ outputStyle: 'Learning' }),
+    styleConcise: withSettings({ outputStyle: 'Concise' }),
+    styleProactive: withSettings({ outputStyle: 'Proactive' }),
   },
   lines,
-  fixtures: [...CLAUDE_CODE_FIXTURES, ...CLAUDE_CODE_CONFIG_FIXTURES, ...CLAUDE_CODE_SPELLINGS],
-  generate: generateClaudeCode,
+  fixtures: [
+    ...CLAUDE_CODE_FIXTURES,
+    ...CLAUDE_CODE_CONFIG_FIXTURES,
+    ...CLAUDE_CODE_SPELLINGS,
+    ...CLAUDE_CODE_AGENT_FIXTURES,
+    ...CLAUDE_CODE_WORKTREE_FIXTURES,
+  ],
+  generate: (random, seed) => withClaudeSpeakers(generateClaudeCode(random), random, seed),
 };
 
 function launch(run: Run): Launch {

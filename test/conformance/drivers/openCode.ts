@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import type { JsonObject } from '../../../src/base/values';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { OPENCODE_FIXTURES } from '../fixtures/openCode';
+import { OPENCODE_AGENT_FIXTURES } from '../fixtures/openCodeAgents';
 import { json, ONLY_RESOURCES, serving } from '../fixtures/parts';
 import { generateOpenCode } from '../generators/openCode';
+import { withOpenCodeSpeakers } from '../generators/speakers';
 import type { Content } from '../request';
 
 function withConfig(config: JsonObject, files: Readonly<Record<string, string>> = {}): Variant {
@@ -14,6 +16,7 @@ export const openCode: Driver = {
   id: 'opencode',
   npm: { name: `opencode-linux-${process.arch}`, version: '1.19.5' },
   launch,
+  delegation: (name) => ({ name: 'task', input: { description: 'Work', prompt: PROMPT, subagent_type: name } }),
   families: [
     ['claude-sonnet-4-6', 'claude-opus-4-6', 'claude-opus-4-5', 'claude-sonnet-4-5', 'claude-haiku-4-5'],
     ['claude-opus-5', 'claude-opus-5-6', 'claude-sonnet-5-6', 'claude-sonnet-5'],
@@ -28,8 +31,8 @@ export const openCode: Driver = {
     ),
   },
   lines,
-  fixtures: OPENCODE_FIXTURES,
-  generate: generateOpenCode,
+  fixtures: [...OPENCODE_FIXTURES, ...OPENCODE_AGENT_FIXTURES],
+  generate: (random, seed) => withOpenCodeSpeakers(generateOpenCode(random), random, seed),
 };
 
 function launch({ installed, workspace: { model }, url }: Run): Launch {
