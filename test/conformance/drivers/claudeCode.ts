@@ -5,6 +5,7 @@ import { asObject, mergeDeep, type JsonObject } from '../../../src/base/values';
 import { tryParseJson } from '../../../src/formats/json';
 import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } from '../driver';
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
+import { CLAUDE_CODE_AGENT_FIXTURES, CLAUDE_CODE_WORKTREE_FIXTURES } from '../fixtures/claudeCodeAgents';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
 import { CLAUDE_CODE_PLUGIN_FIXTURES } from '../fixtures/claudeCodePlugins';
 import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
@@ -12,6 +13,7 @@ import { CLAUDE_CODE_WINDOWS } from '../fixtures/claudeCodeWindows';
 import { EMPTY_PLUGIN, json, ONLY_RESOURCES, serving, withFrontMatter } from '../fixtures/parts';
 import { generateClaudeCode } from '../generators/claudeCode';
 import { withPluginsAndHooks } from '../generators/claudeCodePlugins';
+import { withClaudeSpeakers } from '../generators/speakers';
 import type { Workspace } from '../workspace';
 import type { Content } from '../request';
 
@@ -46,6 +48,7 @@ export const claudeCode: Driver = {
   id: 'claude-code',
   npm: { name: `@anthropic-ai/claude-code-linux-${process.arch}`, version: '2.1.358' },
   launch,
+  delegation: (name) => ({ name: 'Agent', input: { description: 'Work', prompt: PROMPT, subagent_type: name } }),
   families: [
     [
       'claude-opus-5-6',
@@ -86,6 +89,8 @@ export const claudeCode: Driver = {
     outputStyleWithoutCoding: withStyle(),
     styleExplanatory: withSettings({ outputStyle: 'Explanatory' }),
     styleLearning: withSettings({ outputStyle: 'Learning' }),
+    styleConcise: withSettings({ outputStyle: 'Concise' }),
+    styleProactive: withSettings({ outputStyle: 'Proactive' }),
   },
   lines,
   fixtures: [
@@ -94,9 +99,13 @@ export const claudeCode: Driver = {
     ...CLAUDE_CODE_SPELLINGS,
     ...CLAUDE_CODE_WINDOWS,
     ...CLAUDE_CODE_PLUGIN_FIXTURES,
+    ...CLAUDE_CODE_AGENT_FIXTURES,
+    ...CLAUDE_CODE_WORKTREE_FIXTURES,
   ],
-  generate: (random, seed) =>
-    seed < 1000 ? generateClaudeCode(random) : withPluginsAndHooks(generateClaudeCode(random), random),
+  generate(random, seed) {
+    const workspace = withClaudeSpeakers(generateClaudeCode(random), random, seed);
+    return seed < 1000 ? workspace : withPluginsAndHooks(workspace, random);
+  },
 };
 
 function launch(run: Run): Launch {
