@@ -32,7 +32,7 @@ export const openCode: Driver = {
   },
   lines,
   fixtures: [...OPENCODE_FIXTURES, ...OPENCODE_AGENT_FIXTURES],
-  generate: (random, seed) => withOpenCodeSpeakers(generateOpenCode(random), random, seed),
+  generate: (random, seed) => withOpenCodeSpeakers(generateOpenCode(random, seed), random, seed),
 };
 
 function launch({ installed, workspace: { model }, url }: Run): Launch {
