@@ -4,9 +4,12 @@ import type { Recorder } from './recorder';
 import { storeVerdict } from './verdicts';
 import type { Workspace } from './workspace';
 
+const CANCELLED = 'a main agent removes most of what the workspace adds, so a few dozen tokens are over 3% of the rest';
+
 /** Workspaces whose figures are known to miss the tolerance. Their items must still agree. */
 const KNOWN_FAILURES: Readonly<Record<string, string | undefined>> = {
-  'claude-code random 201': 'a removal cancels most of a large addition, so 19 tokens are 3.4% of what is left',
+  'claude-code random 1008': CANCELLED,
+  'claude-code random 1035': CANCELLED,
 };
 
 /** Compares each workspace, prints a line for it, and says whether all agree. */

@@ -66,10 +66,12 @@ export function readPlugins(scan: Scan, config: Config): Plugin[] {
   });
 }
 
-/** GPT-5 models are told how to use plugins, once one has a skill or a server. Later ones have that in their prompt. */
+/** GPT-5 models are told how to use plugins, once one has a skill, even a rejected one, or a server. Later ones have that in their prompt. */
 export function addPluginDirections(scan: Scan, { row }: Traits): void {
   if (!row.startsWith('gpt-5.')) return;
-  const parts = scan.items.filter(({ plugin, kind, load }) => plugin && kind !== 'hook' && load !== 'never');
+  const parts = scan.items.filter(
+    ({ plugin, kind, load }) => plugin && kind !== 'hook' && (load !== 'never' || kind === 'skill'),
+  );
   scan.addWrapper(
     'Plugin directions',
     scan.size(DIRECTIONS),

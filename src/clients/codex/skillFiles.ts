@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { uniqueBy } from '../../base/collections';
-import { relativeSlashed } from '../../files/paths';
+import { isInside, relativeSlashed } from '../../files/paths';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import { addRejected, frontMatterFault, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
@@ -31,6 +31,8 @@ export function readSkills(scan: Scan, config: Config, plugins: readonly Plugin[
       .files(root, (name) => name === 'SKILL.md', (owner?.isPortable ? 1 : DEEPEST_FOLDER) + 1)
       // Hidden folders are passed over. One of them holds Codex's own skills.
       .filter((path) => !/(^|\/)\./.test(relativeSlashed(root, path)))
+      // The portable format allows no link out of the plugin.
+      .filter((path) => !owner?.isPortable || isInside(tree.realPath(owner.folder), tree.realPath(path)))
       .flatMap((path) => scan.read(path) ?? [])
       .map((file) => ({ kind: 'skill', name: basename(dirname(file.path)), file, root, owner, plugin: owner?.id }));
   const found = [
