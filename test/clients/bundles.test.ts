@@ -132,6 +132,7 @@ describe('Codex in a linked worktree', () => {
   const worktree = () =>
     new Scratch({
       '.git': 'gitdir: ../main/.git/worktrees/feat\n',
+      '../main/.git/worktrees/feat/commondir': '../..\n',
       '.codex/hooks.json': hooks('SessionStart'),
       '../main/.codex/hooks.json': hooks('UserPromptSubmit'),
       'AGENTS.md': 'Round once.\n',

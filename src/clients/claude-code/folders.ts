@@ -4,7 +4,7 @@ import type { TextFile } from '../../files/tree';
 import type { Place } from '../client';
 import { isMarkdown, isMarkdownInAnyCase } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { mainCheckout } from './worktree';
+import { mainCheckout } from '../shared/worktree';
 
 /**
  * `.claude/<name>` of the working folder and its parents, nearest first, up to the git root or the home folder.

@@ -1,9 +1,8 @@
-import { basename, dirname, join, resolve } from 'node:path';
 import { isInside } from '../../files/paths';
-import { readIfPossible } from '../../files/tree';
 import type { Size } from '../../tokens/counter';
 import type { Place } from '../client';
 import type { Scan } from '../shared/scan';
+import { mainCheckout } from '../shared/worktree';
 
 /** What the client tells the model about working in a worktree. */
 const WORKTREE_NOTE: Size = [260, 186, 176];
@@ -12,19 +11,6 @@ const WORKTREE_NOTE: Size = [260, 186, 176];
 export function worktreeTokens(scan: Scan): number {
   const main = mainCheckout(scan.context);
   return main ? scan.size(WORKTREE_NOTE) + scan.count(scan.context.cwd) - scan.count(main) : 0;
-}
-
-/** The checkout that a linked git worktree belongs to; `undefined` anywhere else. */
-export function mainCheckout({ tree, gitRoot }: Place): string | undefined {
-  if (!gitRoot || tree.kind(join(gitRoot, '.git')) !== 'file') return undefined;
-  const link = /^gitdir:(.+)/.exec(readIfPossible(tree, join(gitRoot, '.git'))?.text ?? '')?.[1];
-  if (!link) return undefined;
-  const own = resolve(gitRoot, link.trim());
-  // A submodule has such a link too, but shares nothing.
-  const shared = readIfPossible(tree, join(own, 'commondir'))?.text.trim();
-  if (!shared) return undefined;
-  const repository = tree.realPath(resolve(own, shared));
-  return basename(repository) === '.git' ? dirname(repository) : repository;
 }
 
 /** The folder under which the client keeps memory, local settings and its state. All worktrees share it. */

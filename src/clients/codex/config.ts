@@ -8,7 +8,7 @@ import type { Edit } from '../../formats/edits';
 import { parseToml } from '../../formats/toml';
 import type { Place } from '../client';
 import type { Scan } from '../shared/scan';
-import { mainCheckoutOf } from './mainCheckout';
+import { mainCheckout } from '../shared/worktree';
 
 export function codexHome(host: Host): string {
   return homeFolder(host, 'CODEX_HOME', '.codex');
@@ -42,7 +42,7 @@ export class Config {
     this.user = this.read(this.userPath);
     this.projectFolders = ancestors(place.cwd, this.projectRoot() ?? place.cwd).reverse();
     this.dotFolders = this.projectFolders.map((folder) => join(folder, '.codex')).filter((path) => path !== this.home);
-    this.mainCheckout = mainCheckoutOf(place);
+    this.mainCheckout = mainCheckout(place);
     this.trust = this.trustLevel();
     const ofProject = this.isUntrusted ? [] : this.dotFolders.map((folder) => this.read(join(folder, 'config.toml')));
     this.documents = [this.user, ...ofProject].flatMap((document) => document ?? []);
