@@ -5,7 +5,7 @@ import type { Setup } from '../clients/setup';
 import { isInside, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
 import { glob } from '../files/walk';
-import { toolsInSource, type SourceTool } from '../formats/source';
+import { sourceReaderFor, type SourceTool } from '../formats/source';
 import { isSourceFile } from '../formats/source/languages';
 import { locate, startOfFile, type Location } from '../formats/text';
 import type { ProjectFile } from '../project/projectFile';
@@ -58,13 +58,15 @@ export async function definedTools(
     listed.includes(path)
       ? report(setup.nameOf(path), path, `The tools in ${setup.nameOf(path)} are not checked: ${why}.`)
       : [];
-  const toolsAt = async (path: string): Promise<DefinedTool[]> => {
+  const paths = unique([...listed, ...unlisted]);
+  const reader = await sourceReaderFor(paths);
+  const toolsAt = (path: string): DefinedTool[] => {
     const file = tree.read(path);
     if (!file || 'problem' in file) return file ? passOver(path, file.problem) : [];
-    const found = await toolsInSource(file);
-    return found ? matched(setup, file, found) : passOver(path, 'it is too large or too deeply nested to parse');
+    const found = reader.tools(file, tree);
+    return found ? matched(setup, file, found.tools) : passOver(path, 'it is too large or too deeply nested to parse');
   };
-  return { tools: (await Promise.all(unique([...listed, ...unlisted]).map(toolsAt))).flat(), findings };
+  return { tools: paths.flatMap(toolsAt), findings };
 }
 
 /** An option or an address may hold a secret, which must not become a watched path. */
@@ -85,7 +87,7 @@ function matched(setup: Setup, file: TextFile, tools: readonly SourceTool[]): De
     ...tool,
     group,
     file,
-    source: locate(file, tool.site?.span ?? tool.nameSpan),
+    source: locate(tool.site?.file ?? tool.nameSpan.file, tool.site?.span ?? tool.nameSpan),
     item: own.get(tool.definition.name),
     staleServer,
   }));
@@ -118,7 +120,7 @@ export function withDefinedTools(items: readonly ScannedItem[], defined: readonl
   });
   const unmeasured = defined
     .filter(({ item }) => !item)
-    .map(({ definition, group, file, source, site }): Choice => {
+    .map(({ definition, group, file, source, site, unread, schemaSpan }): Choice => {
       const { name, description = '', inputSchema, outputSchema } = definition;
       return {
         subject: `${group}/${name}`,
@@ -132,6 +134,8 @@ export function withDefinedTools(items: readonly ScannedItem[], defined: readonl
         outputSchema,
         source,
         site,
+        unread,
+        schemaSite: schemaSpan,
       };
     });
   return [...measured, ...unmeasured];

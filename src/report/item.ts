@@ -1,8 +1,8 @@
-import type { JsonObject } from '../base/values';
+import type { JsonObject, KeyPath } from '../base/values';
 import type { TextFile } from '../files/tree';
 import type { Edit } from '../formats/edits';
 import type { StringSite } from '../formats/stringSite';
-import type { Location } from '../formats/text';
+import type { Location, Span } from '../formats/text';
 import type { SentTool } from '../tokens/counter';
 
 export type ItemKind =
@@ -71,6 +71,10 @@ export interface Choice {
   readonly description: string;
   readonly inputSchema?: JsonObject;
   readonly outputSchema?: JsonObject;
+  /** The parts of a tool in source that are only known in full at run time. No rule judges them. */
+  readonly unread?: readonly ('description' | 'parameters')[];
+  /** Where the user wrote the input schema out: under these keys of a JSON or YAML file, or as a literal in code. */
+  readonly schemaSite?: { readonly file: TextFile } & ({ readonly keys: KeyPath } | Span);
   readonly source?: Location;
   /** Where the user wrote the description; absent for other people's text. */
   readonly site?: StringSite;

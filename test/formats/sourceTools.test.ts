@@ -1,9 +1,13 @@
 import assert from 'node:assert/strict';
+import { Disk } from '../../src/files/disk';
 import { fileOfText } from '../../src/files/tree';
-import { toolsInSource } from '../../src/formats/source';
+import { sourceReaderFor } from '../../src/formats/source';
 import { appendSentence } from '../../src/formats/stringSite';
 
-const read = async (language: string, text: string) => (await toolsInSource(fileOfText(`/server.${language}`, text)))!;
+const read = async (language: string, text: string) => {
+  const file = fileOfText(`/server.${language}`, text);
+  return (await sourceReaderFor([file.path])).tools(file, new Disk().view())!.tools;
+};
 
 describe('tools in source code', () => {
   for (const [language, text] of [
@@ -55,9 +59,15 @@ describe('tools in source code', () => {
     );
   });
 
-  it('leaves out unknown descriptions and things that are not tools', async () => {
+  it('marks unknown descriptions, and leaves out things that are not tools', async () => {
     const text = `s.tool('a', imported, {}, f); s.registerPrompt('p', { description: 'P' }, f);
       x = { name: 'cli', description: 'C', parameters: ['<file>'] }; s.tool('b', 'Half`;
-    assert.deepEqual(await read('ts', text), []);
+    assert.deepEqual(
+      (await read('ts', text)).map(({ definition, unread }) => [definition.name, unread]),
+      [
+        ['a', ['description']],
+        ['b', ['description']],
+      ],
+    );
   });
 });

@@ -1,19 +1,46 @@
-import { memoByObject } from '../../base/memo';
 import { withinLimits } from '../../base/timeLimit';
-import type { TextFile } from '../../files/tree';
+import type { FileTree, TextFile } from '../../files/tree';
 import { isSourceFile } from './languages';
-import { sourceTools, type SourceTool } from './tools';
+import { Modules, type Language } from './modules';
+import { sourceTools, type SourceTool, type SourceTools } from './tools';
+import type { Text } from './values';
 
-export type { SourceTool };
+export type { SourceTool, SourceTools };
 
 const TOOL_WORDS = /tool|input_?schema|parameters/i;
+const NO_TOOLS: SourceTools = { tools: [], unnamed: [] };
+const results = new WeakMap<TextFile, { readonly modules: Modules; readonly found?: SourceTools }>();
 
-/**
- * The tools that a file defines, read without running it; `undefined` past the parsing limits.
- * One whose name or description is computed is left out.
- */
-export const toolsInSource = memoByObject(async (file: TextFile): Promise<readonly SourceTool[] | undefined> => {
-  if (!isSourceFile(file.path) || !TOOL_WORDS.test(file.text)) return [];
-  const { findTools } = /\.py$/i.test(file.path) ? await import('./pythonTools') : await import('./scriptTools');
-  return withinLimits(file.text, () => sourceTools(file, findTools(file)));
-});
+/** Reads code without running it. Imports are followed through `tree`. */
+export interface SourceReader {
+  /** `undefined` past the parsing limits. */
+  tools(file: TextFile, tree: FileTree): SourceTools | undefined;
+  /** The text that a top-level name stands for. */
+  constant(file: TextFile, name: string, tree: FileTree): Text | undefined;
+}
+
+/** The parsers are large, so only those for these files are loaded. */
+export async function sourceReaderFor(paths: readonly string[]): Promise<SourceReader> {
+  const isPython = (path: string): boolean => /\.py$/i.test(path);
+  const python = paths.some(isPython) ? (await import('./pythonTools')).python : undefined;
+  const script = paths.every(isPython) ? undefined : (await import('./scriptTools')).script;
+  const languageOf = ({ path }: TextFile): Language | undefined =>
+    isSourceFile(path) ? (isPython(path) ? python : script) : undefined;
+  return {
+    tools(file, tree): SourceTools | undefined {
+      const language = languageOf(file);
+      if (!language || !TOOL_WORDS.test(file.text)) return NO_TOOLS;
+      const earlier = results.get(file);
+      if (earlier?.modules.holdIn(tree)) return earlier.found;
+      const modules = new Modules(tree, language);
+      const found = withinLimits(file.text, () => sourceTools(language.findTools(modules.open(file))));
+      results.set(file, { modules, found });
+      return found;
+    },
+    constant(file, name, tree): Text | undefined {
+      const language = languageOf(file);
+      const value = language && withinLimits(file.text, () => new Modules(tree, language).open(file).topLevel(name));
+      return value?.kind === 'text' ? value : undefined;
+    },
+  };
+}

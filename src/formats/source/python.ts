@@ -1,23 +1,21 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
-import { Reader, childrenOf, dictionaryOf, entriesOf, nodesOf, spanOf } from './reader';
+import type { SyntaxNode } from '@lezer/common';
+import { type Reader, childrenOf, dictionaryOf, entriesOf, nodesOf } from './reader';
 import { UNKNOWN, called, joined, literal, memberOf, named, unescaped, type Parameter, type Value } from './values';
 
 const SCOPES = /^(?:Function|Class)Definition$/;
 
-export function pythonReader(text: string, tree: Tree): Reader {
-  const reader = new Reader(text, evaluate);
-  for (const node of nodesOf(tree, /^(?:(?:Assign|Update|For)Statement|ParamList)$/)) {
+export function bind(reader: Reader): void {
+  for (const node of nodesOf(reader.syntax, /^(?:(?:Assign|Update|For)Statement|ParamList)$/)) {
     const names = node.name === 'ParamList' ? entriesOf(node).map(([name]) => name) : [node.getChild('VariableName')];
     const isSet = node.name === 'AssignStatement' && node.firstChild?.name === 'VariableName';
     if (node.name === 'AssignStatement' && !isSet) continue;
     const value = isSet && node.getChild('AssignOp') ? childrenOf(node).at(-1) : undefined;
     for (const name of names) if (name) reader.bind(name, SCOPES, value);
   }
-  for (const node of nodesOf(tree, SCOPES)) {
+  for (const node of nodesOf(reader.syntax, SCOPES)) {
     const name = node.getChild('VariableName');
     if (name) reader.bind(name, SCOPES, node, node.parent ?? node);
   }
-  return reader;
 }
 
 /** Applies a callee to the arguments in a list. Unpacked keywords may hold anything, a description included. */
@@ -50,7 +48,7 @@ function definitionOf(node: SyntaxNode, reader: Reader): Value {
   const parameters = entries.flatMap((entry) => parameterOf(entry, reader));
   return {
     kind: 'definition',
-    name: literal(reader.written(name), spanOf(name)),
+    name: literal(reader.written(name), reader.spanOf(name)),
     docstring: opening && /^(?:Continued)?String$/.test(opening.name) ? reader.valueOf(opening) : undefined,
     parameters,
     fields: new Map(isClass ? parameters.map((field) => [field.name, field.initial ?? UNKNOWN]) : []),
@@ -65,7 +63,7 @@ function stringOf(node: SyntaxNode, reader: Reader): Value {
   });
 }
 
-function evaluate(node: SyntaxNode, reader: Reader): Value {
+export function evaluate(node: SyntaxNode, reader: Reader): Value {
   const children = childrenOf(node);
   const [first, second, third] = children;
   const items = (list: SyntaxNode): Value[] =>
@@ -77,7 +75,7 @@ function evaluate(node: SyntaxNode, reader: Reader): Value {
     case 'ContinuedString':
       return joined(
         children.map((child) => reader.valueOf(child)),
-        spanOf(node),
+        reader.spanOf(node),
       );
     case 'Number':
     case 'UnaryExpression':
@@ -93,7 +91,7 @@ function evaluate(node: SyntaxNode, reader: Reader): Value {
     case 'BinaryExpression': {
       const sides = [reader.valueOf(first), reader.valueOf(third)];
       if (reader.written(second) === '|') return named('Union', undefined, sides);
-      return reader.written(second) === '+' ? joined(sides, spanOf(node)) : UNKNOWN;
+      return reader.written(second) === '+' ? joined(sides, reader.spanOf(node)) : UNKNOWN;
     }
     case 'MemberExpression':
       if (second?.name === 'Subscript') return called(reader.valueOf(first), items(second), new Map());

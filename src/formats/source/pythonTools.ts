@@ -1,7 +1,9 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
+import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
-import { callOf, pythonReader } from './python';
+import type { Language } from './modules';
+import { bind, callOf, evaluate } from './python';
 import { nodesOf, type Reader } from './reader';
 import { toolOfFields, toolOfLiteral, type Found } from './tools';
 import { dedented, firstOf, named, type Call, type Definition } from './values';
@@ -11,10 +13,15 @@ const FACTORY = /^(?:add_tool|tool|function_tool|beta_tool|(?:Function|Structure
 const SECTION =
   /^[ \t]*(?:(?:Args|Arguments|Parameters|Returns|Yields|Raises|Examples?)(?::|[ \t]*\r?\n[ \t]*---)|:(?:param|returns?)\b)/m;
 
-export function findTools(file: TextFile): Found[] {
-  const tree = parser.parse(file.text);
-  const reader = pythonReader(file.text, tree);
-  return nodesOf(tree, /^(?:Decorator|(?:Call|Dictionary)Expression|ClassDefinition)$/).flatMap((node) => {
+export const python: Language = {
+  parse: memoByObject(({ text }: TextFile) => parser.parse(text)),
+  bind,
+  evaluate,
+  findTools,
+};
+
+function findTools(reader: Reader): Found[] {
+  return nodesOf(reader.syntax, /^(?:Decorator|(?:Call|Dictionary)Expression|ClassDefinition)$/).flatMap((node) => {
     if (node.name === 'Decorator') return toolOfDecorator(node, reader) ?? [];
     const value = reader.valueOf(node);
     if (value.kind === 'dictionary') return toolOfLiteral(value) ?? [];
@@ -41,7 +48,7 @@ function toolOfCall(call: Call, reader: Reader): Found | undefined {
   return isDescribed ? toolOfFields(call) : undefined;
 }
 
-function toolOfFunction(target: Definition, { args, fields }: Call, { text }: Reader): Found {
+function toolOfFunction(target: Definition, { args, fields }: Call, { file: { text } }: Reader): Found {
   const name = firstOf(fields, ['name', 'name_override']) ?? args[0] ?? target.name;
   const schema = firstOf(fields, ['args_schema', 'input_schema']) ?? args[2] ?? target;
   const description = firstOf(fields, ['description', 'description_override']) ?? args[1];

@@ -1,14 +1,11 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
-import type { Span } from '../text';
-import { UNKNOWN, joined, literal, named, type Dictionary, type Value } from './values';
+import type { TextFile } from '../../files/tree';
+import type { Modules } from './modules';
+import { UNKNOWN, joined, literal, named, type Dictionary, type Value, type Written } from './values';
 
 interface Binding {
   readonly scope: SyntaxNode;
-  readonly node?: SyntaxNode;
-}
-
-export function spanOf(node: SyntaxNode): Span {
-  return { start: node.from, end: node.to };
+  readonly value?: () => Value;
 }
 
 export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
@@ -54,29 +51,38 @@ export class Reader {
   private readonly values = new Map<string, Value>();
 
   constructor(
-    readonly text: string,
-    private readonly evaluate: (node: SyntaxNode, reader: Reader) => Value,
+    readonly file: TextFile,
+    readonly syntax: Tree,
+    readonly modules: Modules,
   ) {}
 
-  written(node: SyntaxNode | null | undefined): string {
-    return node ? this.text.slice(node.from, node.to) : '';
+  spanOf({ from, to }: SyntaxNode): Written {
+    return { file: this.file, start: from, end: to };
   }
 
-  bind(name: SyntaxNode, scopes: RegExp, node?: SyntaxNode, inside: SyntaxNode = name): void {
+  written(node: SyntaxNode | null | undefined): string {
+    return node ? this.file.text.slice(node.from, node.to) : '';
+  }
+
+  bind(name: SyntaxNode, scopes: RegExp, meaning?: SyntaxNode | (() => Value), inside: SyntaxNode = name): void {
     let scope = inside;
     while (scope.parent && !scopes.test(scope.name)) scope = scope.parent;
     const bindings = this.bindings.get(this.written(name)) ?? [];
-    bindings.push({ scope, node });
+    bindings.push({ scope, value: typeof meaning === 'object' ? (): Value => this.valueOf(meaning) : meaning });
     this.bindings.set(this.written(name), bindings);
   }
 
-  lookUp(use: SyntaxNode): Value {
-    const name = this.written(use);
+  /** What a name means outside all functions and classes. */
+  topLevel(name: string): Value {
+    return this.lookUp(this.syntax.topNode, name);
+  }
+
+  lookUp(use: SyntaxNode, name = this.written(use)): Value {
     const [nearest, next] = (this.bindings.get(name) ?? [])
       .filter(({ scope }) => scope.from <= use.from && use.to <= scope.to)
       .sort((a, b) => b.scope.from - a.scope.from || a.scope.to - b.scope.to);
     const isReassigned = next?.scope.from === nearest?.scope.from && next?.scope.to === nearest?.scope.to;
-    return nearest?.node && !isReassigned ? this.valueOf(nearest.node) : named(name);
+    return nearest?.value && !isReassigned ? nearest.value() : named(name);
   }
 
   valueOf(node: SyntaxNode | null | undefined): Value {
@@ -86,7 +92,7 @@ export class Reader {
     if (known) return known;
     // A definition that refers to itself meets this and stops.
     this.values.set(key, UNKNOWN);
-    const value = this.evaluate(node, this);
+    const value = this.modules.language.evaluate(node, this);
     this.values.set(key, value);
     return value;
   }
@@ -103,16 +109,16 @@ export class Reader {
     const isClosed = written.length >= opening.length + quote.length && written.endsWith(quote);
     if (!isClosed || childrenOf(node).some((child) => child.type.isError)) return UNKNOWN;
     const piece = (from: number, to: number): Value =>
-      literal(decode(this.text.slice(from, to).replaceAll('\r\n', '\n')), spanOf(node), true);
+      literal(decode(this.file.text.slice(from, to).replaceAll('\r\n', '\n')), this.spanOf(node), true);
     const pieces: Value[] = [];
     let from = node.from + opening.length;
     for (const hole of holes) {
       const inside = childrenOf(hole);
       const value = inside.length === 3 ? this.valueOf(inside[1]) : UNKNOWN;
       const isNumber = value.kind === 'scalar' && typeof value.value === 'number';
-      pieces.push(piece(from, hole.from), isNumber ? literal(String(value.value), spanOf(hole)) : value);
+      pieces.push(piece(from, hole.from), isNumber ? literal(String(value.value), this.spanOf(hole)) : value);
       from = hole.to;
     }
-    return joined([...pieces, piece(from, node.to - quote.length)], spanOf(node));
+    return joined([...pieces, piece(from, node.to - quote.length)], this.spanOf(node));
   }
 }

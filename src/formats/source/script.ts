@@ -1,12 +1,11 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
-import { Reader, childrenOf, dictionaryOf, entriesOf, nodesOf, spanOf } from './reader';
+import type { SyntaxNode } from '@lezer/common';
+import { type Reader, childrenOf, dictionaryOf, entriesOf, nodesOf } from './reader';
 import { UNKNOWN, called, joined, memberOf, unescaped, type Value } from './values';
 
 const SCOPES = /^(?:Block|ForStatement|ArrowFunction|Function\w+|MethodDeclaration|Property|CatchClause)$/;
 
-export function scriptReader(text: string, tree: Tree): Reader {
-  const reader = new Reader(text, evaluate);
-  for (const node of nodesOf(tree, /^(?:VariableDefinition|EnumDeclaration|AssignmentExpression)$/)) {
+export function bind(reader: Reader): void {
+  for (const node of nodesOf(reader.syntax, /^(?:VariableDefinition|EnumDeclaration|AssignmentExpression)$/)) {
     if (node.name === 'EnumDeclaration') {
       reader.bind(node.getChild('TypeDefinition') ?? node, SCOPES, node.lastChild ?? undefined);
     } else if (node.name === 'VariableDefinition') {
@@ -15,7 +14,6 @@ export function scriptReader(text: string, tree: Tree): Reader {
       reader.bind(node, SCOPES, (isSet && nodeAfter(next)) || undefined);
     } else if (node.firstChild?.name === 'VariableName') reader.bind(node.firstChild, SCOPES);
   }
-  return reader;
 }
 
 function nodeAfter(node: SyntaxNode): SyntaxNode | null {
@@ -39,7 +37,7 @@ function property(node: SyntaxNode, reader: Reader): [string | undefined, Value]
   return [key, children.length === 1 ? reader.lookUp(first) : reader.valueOf(written)];
 }
 
-function evaluate(node: SyntaxNode, reader: Reader): Value {
+export function evaluate(node: SyntaxNode, reader: Reader): Value {
   const children = childrenOf(node);
   const [first, second, third] = children;
   const items = (list: SyntaxNode | null): Value[] => entriesOf(list).map(([item]) => reader.valueOf(item));
@@ -64,7 +62,8 @@ function evaluate(node: SyntaxNode, reader: Reader): Value {
     case 'InstantiationExpression':
       return reader.valueOf(first);
     case 'BinaryExpression':
-      if (reader.written(second) === '+') return joined([reader.valueOf(first), reader.valueOf(third)], spanOf(node));
+      if (reader.written(second) === '+')
+        return joined([reader.valueOf(first), reader.valueOf(third)], reader.spanOf(node));
       return second?.name === 'as' || second?.name === 'satisfies' ? reader.valueOf(first) : UNKNOWN;
     case 'MemberExpression':
       return third?.name === 'PropertyName' ? memberOf(reader.valueOf(first), reader.written(third)) : UNKNOWN;

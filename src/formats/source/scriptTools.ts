@@ -1,19 +1,27 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
+import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
-import { nodesOf, spanOf, type Reader } from './reader';
-import { keyOf, scriptReader } from './script';
+import type { Language } from './modules';
+import { nodesOf, type Reader } from './reader';
+import { bind, evaluate, keyOf } from './script';
 import { toolOfFields, toolOfLiteral, type Found } from './tools';
 import { literal, type Call, type Value } from './values';
 
 const FACTORY =
   /^(?:(?:add|beta|betaZod|create|define|dynamic|register|Dynamic|DynamicStructured|Function)Tool|tool|zod(?:Responses)?Function)$/;
 
-export function findTools(file: TextFile): Found[] {
-  const dialect = /\.[cm]?ts$/i.test(file.path) ? 'ts' : 'ts jsx';
-  const tree = parser.configure({ dialect }).parse(file.text);
-  const reader = scriptReader(file.text, tree);
-  return nodesOf(tree, /^(?:(?:Call|New|Object)Expression|ClassBody)$/).flatMap((node) => {
+export const script: Language = {
+  parse: memoByObject(({ path, text }: TextFile) =>
+    parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(text),
+  ),
+  bind,
+  evaluate,
+  findTools,
+};
+
+function findTools(reader: Reader): Found[] {
+  return nodesOf(reader.syntax, /^(?:(?:Call|New|Object)Expression|ClassBody)$/).flatMap((node) => {
     const value = reader.valueOf(node);
     if (value.kind === 'dictionary') return toolOfLiteral(value) ?? [];
     return value.kind === 'call' && FACTORY.test(value.name) ? (toolOfCall(value, node, reader) ?? []) : [];
@@ -39,10 +47,10 @@ function toolOfCall({ args }: Call, node: SyntaxNode, reader: Reader): Found | u
 function givenName({ parent, prevSibling }: SyntaxNode, reader: Reader): Value | undefined {
   if (parent?.name === 'Property' && parent.firstChild) {
     const key = keyOf(parent.firstChild, reader);
-    return key === undefined ? undefined : literal(key, spanOf(parent.firstChild));
+    return key === undefined ? undefined : literal(key, reader.spanOf(parent.firstChild));
   }
   if (parent?.name !== 'VariableDeclaration') return undefined;
   let name = prevSibling;
   while (name && name.name !== 'VariableDefinition') name = name.prevSibling;
-  return name ? literal(reader.written(name), spanOf(name)) : undefined;
+  return name ? literal(reader.written(name), reader.spanOf(name)) : undefined;
 }

@@ -1,23 +1,37 @@
 import { groupBy, uniqueBy } from '../../base/collections';
-import type { TextFile } from '../../files/tree';
+import type { JsonObject } from '../../base/values';
 import type { StringSite } from '../stringSite';
-import type { Span } from '../text';
 import type { ToolDefinition } from '../toolDefinitions';
 import { inputSchemaOf } from './schema';
-import { firstOf, type Dictionary, type Text, type Value } from './values';
+import { endOf, firstOf, type Dictionary, type Text, type Value, type Written } from './values';
 
 export interface SourceTool {
   readonly definition: ToolDefinition;
-  readonly nameSpan: Span;
+  readonly nameSpan: Written;
   /** Absent where text cannot be added safely. */
   readonly site?: StringSite;
+  /** The parts that are only known in full at run time. Its cost is then a lower bound. */
+  readonly unread: readonly ('description' | 'parameters')[];
+  /** The input schema, where it is written out as one literal and sent as it is. */
+  readonly schemaSpan?: Written;
+}
+
+export interface SourceTools {
+  readonly tools: readonly SourceTool[];
+  /** Places that make tools whose names are only known at run time. */
+  readonly unnamed: readonly Written[];
 }
 
 export interface Found {
   readonly name: Value;
   readonly description?: Value;
   readonly schema?: Value;
+  readonly inputSchema?: JsonObject;
+  readonly outputSchema?: JsonObject;
+  readonly isSchemaPartial?: boolean;
   readonly insertAt?: number;
+  /** Where it is made. Set where that is certainly a tool, so that one without a readable name is reported. */
+  readonly at?: Written;
 }
 
 const SCHEMA_KEYS = [
@@ -54,28 +68,41 @@ function isObjectSchema(value: Value | undefined): boolean {
   return value.fields.has('properties') || (type?.kind === 'text' && type.value === 'object');
 }
 
-export function sourceTools(file: TextFile, found: readonly Found[]): SourceTool[] {
-  const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? name.span.end : name));
+export function sourceTools(found: readonly Found[]): SourceTools {
+  const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? endOf(name.span) : name));
   const texts = distinct.flatMap(({ name, description }) => [name, description]);
   const uses = groupBy(
     texts.flatMap((text) => (text?.kind === 'text' ? [...new Set(text.parts)] : [])),
     (end) => end,
   );
-  return distinct.flatMap(({ name, description, schema, insertAt }): SourceTool[] => {
-    if (name.kind !== 'text' || name.value === '' || (description && description.kind !== 'text')) return [];
-    const described = description && { description: description.value };
-    const tool = {
-      definition: { name: name.value, ...described, inputSchema: inputSchemaOf(schema) },
-      nameSpan: name.span,
-    };
-    if (!description || uses.get(description.span.end)?.length !== 1 || !canGrow(file, description, insertAt))
-      return [tool];
-    return [{ ...tool, site: { file, span: description.span, syntax: 'code', value: description.value, insertAt } }];
-  });
+  const isNamed = ({ name }: Found): boolean => name.kind === 'text' && name.value !== '' && !name.partial;
+  const tools = distinct
+    .filter(isNamed)
+    .map(({ name, description, schema, inputSchema, outputSchema, isSchemaPartial, insertAt }): SourceTool => {
+      const text = description?.kind === 'text' ? description : undefined;
+      const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
+      return {
+        definition: {
+          name: (name as Text).value,
+          ...(text && { description: text.value }),
+          inputSchema: inputSchema ?? inputSchemaOf(schema),
+          ...(outputSchema && { outputSchema }),
+        },
+        nameSpan: (name as Text).span,
+        site: isOwn
+          ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
+          : undefined,
+        unread: [
+          ...(description && (!text || text.partial) ? (['description'] as const) : []),
+          ...(isSchemaPartial ? (['parameters'] as const) : []),
+        ],
+      };
+    });
+  return { tools, unnamed: distinct.flatMap((tool) => (isNamed(tool) ? [] : (tool.at ?? []))) };
 }
 
 /** Text added after a line continuation would become part of the escape. */
-function canGrow({ text }: TextFile, { span, extensible }: Text, insertAt: number | undefined): boolean {
-  const ending = text.slice(span.start, insertAt ?? span.end).slice(-200);
+function canGrow({ span, extensible }: Text, insertAt: number | undefined): boolean {
+  const ending = span.file.text.slice(span.start, insertAt ?? span.end).slice(-200);
   return extensible && !/\\(?:\s(?:\s|\\n)*["'`]{0,3})?$/.test(ending);
 }

@@ -1,11 +1,19 @@
+import type { TextFile } from '../../files/tree';
 import type { Span } from '../text';
+
+/** A value may come from another file than the tool that uses it. */
+export interface Written extends Span {
+  readonly file: TextFile;
+}
 
 export interface Text {
   readonly kind: 'text';
   readonly value: string;
-  readonly span: Span;
-  /** The literals that it is made of, by where they end. */
-  readonly parts: readonly number[];
+  readonly span: Written;
+  /** The literals that it is made of, by the file and the offset at which they end. */
+  readonly parts: readonly string[];
+  /** Some of it is only known at run time, and `value` has the rest. */
+  readonly partial?: boolean;
   /** Whether `span` ends with the quote that ends the value. */
   readonly extensible: boolean;
 }
@@ -61,8 +69,12 @@ export function named(name: string, receiver?: Value, args: readonly Value[] = [
   return { kind: 'call', name, receiver, args, fields: new Map() };
 }
 
-export function literal(value: string, span: Span, extensible = false): Text {
-  return { kind: 'text', value, span, parts: [span.end], extensible };
+export function literal(value: string, span: Written, extensible = false): Text {
+  return { kind: 'text', value, span, parts: [endOf(span)], extensible };
+}
+
+export function endOf({ file, end }: Written): string {
+  return `${file.path}:${end}`;
 }
 
 export function memberOf(owner: Value, name: string): Value {
@@ -72,15 +84,22 @@ export function memberOf(owner: Value, name: string): Value {
 }
 
 /** Pieces in a row. When the last is a constant written elsewhere, that is where the text can grow. */
-export function joined(pieces: readonly Value[], within: Span, separator = ''): Value {
+export function joined(pieces: readonly Value[], within?: Written, separator = ''): Value {
   const texts = pieces.filter((piece) => piece.kind === 'text');
   const last = texts.at(-1);
-  if (!last || texts.length < pieces.length) return UNKNOWN;
+  if (!last) return UNKNOWN;
   const value = texts.map((text) => text.value).join(separator);
   const parts = texts.flatMap((text) => text.parts);
   if (parts.length > MOST_PARTS || value.length > LONGEST_TEXT) return UNKNOWN;
-  const isInside = last.span.start >= within.start && last.span.end <= within.end;
-  return { ...last, value, parts, span: isInside ? { start: within.start, end: last.span.end } : last.span };
+  const isInside = last.span.file === within?.file && last.span.start >= within.start && last.span.end <= within.end;
+  return {
+    ...last,
+    value,
+    parts,
+    partial: texts.length < pieces.length || texts.some(({ partial }) => partial),
+    extensible: last.extensible && last === pieces.at(-1),
+    span: isInside ? { ...within, end: last.span.end } : last.span,
+  };
 }
 
 /** The result of a call, worked out for the usual ways to tidy a text. */
@@ -97,7 +116,7 @@ export function called(callee: Value, args: readonly Value[], fields: Fields): V
   }
   const [list, separator] = receiver?.kind === 'list' ? [receiver, first] : [first, receiver];
   if (name === 'join' && list?.kind === 'list' && separator?.kind === 'text') {
-    return joined(list.items, { start: 0, end: 0 }, separator.value);
+    return joined(list.items, undefined, separator.value);
   }
   if (name === 'dict' && !receiver && !first && fields.size > 0) return { kind: 'dictionary', fields };
   return { ...callee, args, fields };

@@ -1,0 +1,44 @@
+import type { SyntaxNode, Tree } from '@lezer/common';
+import type { FileTree, TextFile } from '../../files/tree';
+import { Reader } from './reader';
+import type { Found } from './tools';
+import type { Value } from './values';
+
+export interface Language {
+  parse(file: TextFile): Tree;
+  /** Tells the reader what the names of its file stand for. */
+  bind(reader: Reader): void;
+  evaluate(node: SyntaxNode, reader: Reader): Value;
+  findTools(reader: Reader): Found[];
+}
+
+/** One file and those that it imports, each opened once. */
+export class Modules {
+  private readonly readers = new Map<string, Reader>();
+  private readonly tried = new Map<string, ReturnType<FileTree['read']>>();
+
+  constructor(
+    private readonly tree: FileTree,
+    readonly language: Language,
+  ) {}
+
+  read(path: string): TextFile | undefined {
+    const file = this.tree.read(path);
+    this.tried.set(path, file);
+    return file && 'text' in file ? file : undefined;
+  }
+
+  open(file: TextFile): Reader {
+    const known = this.readers.get(file.path);
+    if (known) return known;
+    const reader = new Reader(file, this.language.parse(file), this);
+    this.readers.set(file.path, reader);
+    this.language.bind(reader);
+    return reader;
+  }
+
+  /** Whether this tree would give the same result. Asking also lets the editor watch the imported files. */
+  holdIn(tree: FileTree): boolean {
+    return [...this.tried].every(([path, file]) => tree.read(path) === file);
+  }
+}
