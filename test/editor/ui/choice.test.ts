@@ -45,6 +45,8 @@ describe('choosing the agent, model and window on screen', () => {
     await runCommand('setWindow');
     await editor.page.locator('.quick-input-title', { hasText: 'current:' }).waitFor();
     await editor.answer('128k');
+    // Reading a tooltip presses Escape, which would cancel an answer that is still being validated.
+    await editor.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
     await until('the window', async () => /128,000/.test(await editor.tooltip('budget')));
     await runCommand('switchModel');
     await current(/^Automatic/);
