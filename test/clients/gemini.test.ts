@@ -189,7 +189,7 @@ describe('Gemini CLI', () => {
       const { launch, inheritedEnv } = report.analysis.setup.servers[0]!.definition;
       assert.deepEqual(launch.transport === 'stdio' && launch.args, ['docs', 'north', '{env:KEY}']);
       assert.deepEqual([inheritedEnv.SHOP_TOKEN, inheritedEnv.COLOUR], [undefined, 'red']);
-      assert.match(report.item('server:bad').reason!, /Not measured: \$\{input:key\}/);
+      assert.deepEqual(report.analysis.setup.servers[1]!.definition.unset, ['${input:key}']);
     });
 
     it('knows where settings are on Windows and macOS', () => {

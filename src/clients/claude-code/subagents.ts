@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asString, asStrings, type JsonObject } from '../../base/values';
+import { asString, type JsonObject } from '../../base/values';
 import { isInside, relativeSlashed, stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { Start } from '../../report/item';

@@ -59,12 +59,15 @@ function inLocalMarketplace(
   name: string,
   marketplace: string,
 ): { folder: string; entry: Declaration } | undefined {
-  const { tree, host, cwd, gitRoot = cwd } = scan.context;
+  const { tree, host, cwd, gitRoot } = scan.context;
   const keys = ['extraKnownMarketplaces', marketplace, 'source'];
-  const origin = asObject(valueAt(settings.sharedDocumentOf(...keys)?.value, keys));
+  // A project's own marketplaces count only in a git repository.
+  const origin = asObject(
+    gitRoot ? valueAt(settings.sharedDocumentOf(...keys)?.value, keys) : settings.userValue(...keys),
+  );
   const written = origin.source === 'directory' ? asString(origin.path) : undefined;
   if (!written) return undefined;
-  const top = resolveWritten(written, gitRoot, host.home);
+  const top = resolveWritten(written, gitRoot ?? cwd, host.home);
   const path = MARKETPLACE_FOLDERS.map((folder) => join(top, folder, 'marketplace.json')).find((file) =>
     tree.kind(file),
   );

@@ -53,11 +53,10 @@ export class Settings {
       ),
       ...readConfigs(place, [this.userPath], 'jsonc', scan, CONSEQUENCE),
     ];
-    const isUsers = ({ file }: DataDocument): boolean => file.path === this.userPath;
-    // Outside a repository, Copilot's own project settings hide Claude Code's.
-    const ofClaude = (place.gitRoot || this.documents.every(isUsers) ? ['settings.local.json', 'settings.json'] : [])
+    const ofClaude = ['settings.local.json', 'settings.json']
       .map((name) => join(place.gitRoot ?? place.cwd, '.claude', name))
       .flatMap((path) => readProjectJson(place, path, undefined, '') ?? []);
+    const isUsers = ({ file }: DataDocument): boolean => file.path === this.userPath;
     this.shared = [
       ...this.documents.filter((document) => !isUsers(document)),
       ...ofClaude,
