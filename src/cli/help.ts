@@ -14,6 +14,7 @@ const EVERY = [...COUNTING, 'scope', 'warn-at', 'error-at'];
 export const HELP = {
   report: { uses: EVERY, example: '--client codex --measure' },
   lint: { uses: [...COUNTING, 'scope'], example: '--fix' },
+  tools: { uses: ['client', 'model', ...COUNTER, ...SERVERS, 'scope'], example: '--catalog tools.json --max 4000' },
   diff: { uses: [...COUNTING, 'scope'], example: 'main --markdown' },
   baseline: { uses: COUNTING, example: '--client claude-code' },
   page: { uses: EVERY, example: '--out context-rent.html' },

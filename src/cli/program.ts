@@ -107,6 +107,9 @@ export function createProgram(): Command {
       ),
     )
     .option('--answers <file>', "store that agent's reply as the second opinion");
+  add('tools [dir]', 'every tool by its full cost, from source, servers or a catalog', () => import('./commands/tools'))
+    .option('--catalog <file>', 'list this tools/list result instead of a workspace; repeatable', repeated)
+    .option('--max <tokens>', 'fail if the tools cost more than this in total, or cannot all be counted', wholeOrZero);
   add(
     'diff <rev> [dir]',
     'the change since a git revision, or since "baseline"',

@@ -130,9 +130,13 @@ function isIdle(item: ScannedItem): boolean {
   return item.tokens === 0 && item.load !== 'always' && !item.tool;
 }
 
-/** Ties go to what costs more once loaded. That takes a count, so it is done only among the rows that are shown. */
+/**
+ * A deferred tool ranks by its full cost, since the length of its name says nothing of what to cut.
+ * Ties go to what costs more once loaded. That takes a count, so it is done only among the rows that are shown.
+ */
 function heaviestFirst(rows: readonly Row[], shown = Infinity): Row[] {
-  const costOf = (row?: Row): number => (row ? (row.tokens ?? Infinity) : -Infinity);
+  const fullCosts = new Map(rows.filter(({ kind }) => kind === 'tool').map((row) => [row, row.loadedTokens?.()]));
+  const costOf = (row?: Row): number => (row ? (fullCosts.get(row) ?? row.tokens ?? Infinity) : -Infinity);
   const sorted = rows.toSorted((a, b) => costOf(b) - costOf(a) || 0);
   const least = costOf(sorted[shown - 1]);
   const loadedOf = (row: Row): number => (costOf(row) < least ? 0 : (row.loadedTokens?.() ?? 0));

@@ -1,6 +1,14 @@
 import { formatShare, formatSigned, plural } from '../base/wording';
+import { totalCost } from '../features/servers/toolCosts';
 import type { Weighing } from '../features/servers/weigh';
 import { clientName } from './figures';
+import { COST_LEGEND, costCells, totalSentence } from './toolCosts';
+
+/** What stands under the list of tools. */
+export function toolListNotes({ toolCosts, counted }: Weighing): string[] {
+  const total = totalSentence(toolCosts.length, costCells(totalCost(toolCosts), false, counted));
+  return [total, COST_LEGEND, `Counted for ${counted.model}, without the prefix that an agent puts before each name.`];
+}
 
 /** A header, and a row for each client. */
 export function weighingRows({ clients }: Weighing): string[][] {

@@ -4,7 +4,8 @@ import { readInputFile } from '../../files/disk';
 import { stemOf } from '../../files/paths';
 import { catalogOfFile } from '../../mcp/cache';
 import { candidateServer, catalogOfCandidate, weigh } from '../../features/servers/weigh';
-import { weighingRows } from '../../views/weighing';
+import { toolRows } from '../../views/toolCosts';
+import { toolListNotes, weighingRows } from '../../views/weighing';
 import { printJson, printLines, table } from '../output';
 import { untilInterrupted, Workspace, type CommonOptions } from '../workspace';
 
@@ -32,7 +33,7 @@ export async function run(words: readonly string[], options: Options): Promise<v
     options.name ?? stemOf(options.catalog ?? 'server'),
     catalog,
   );
-  const { name, tools, overlaps } = weighing;
+  const { name, tools, toolCosts, overlaps } = weighing;
   const clients = weighing.clients.map(({ summary: { client, total, window, counter }, adds, deferred }) => ({
     client,
     total,
@@ -41,11 +42,14 @@ export async function run(words: readonly string[], options: Options): Promise<v
     adds,
     deferred,
   }));
-  if (options.json) printJson({ version: 1, name, tools, clients, overlaps });
+  if (options.json) printJson({ version: 1, name, tools, toolCosts, clients, overlaps });
   else
     printLines([
       `${name}: ${plural(tools, 'tool')}`,
       '',
+      ...(tools > 0
+        ? [...table(toolRows(toolCosts, weighing.counted), 'lrrr'), '', ...toolListNotes(weighing), '']
+        : []),
       ...table(weighingRows(weighing), 'lrr'),
       '',
       ...overlaps.map(({ message }) => message),

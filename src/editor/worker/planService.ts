@@ -11,7 +11,8 @@ import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { offlineAnalysis } from '../../features/trial';
 import { weigh } from '../../features/servers/weigh';
 import { changeWithout } from '../../features/plan/whatIf';
-import { weighingRows } from '../../views/weighing';
+import { toolRows } from '../../views/toolCosts';
+import { toolListNotes, weighingRows } from '../../views/weighing';
 import type { BudgetService } from './budgetService';
 import type { ServerService } from './serverService';
 
@@ -64,15 +65,19 @@ export class PlanService {
   /** As Markdown. */
   private async weighing(name: string, catalog: Catalog): Promise<string> {
     const weighing = await weigh(this.budget.session, this.budget.analysis, name, catalog);
-    const [header, ...rows] = weighingRows(weighing).map((cells) => `| ${cells.map(escapeMarkdown).join(' | ')} |`);
     const overlaps = weighing.overlaps.map(({ message }) => `- ${escapeMarkdown(message)}`);
     return [
       `# ${escapeMarkdown(weighing.name)}: ${plural(weighing.tools, 'tool')}\n`,
-      header,
-      '|---|--:|--:|---|',
-      ...rows,
+      ...markdownTable(weighingRows(weighing), '|---|--:|--:|---|'),
       `\n## It brings ${plural(overlaps.length, 'overlap')}\n`,
       ...overlaps,
+      '\n## Its tools, heaviest first\n',
+      `${toolListNotes(weighing).map(escapeMarkdown).join(' ')}\n`,
+      ...markdownTable(toolRows(weighing.toolCosts, weighing.counted), '|---|--:|--:|--:|'),
     ].join('\n');
   }
+}
+
+function markdownTable(rows: readonly (readonly string[])[], rule: string): string[] {
+  return rows.map((cells) => `| ${cells.map(escapeMarkdown).join(' | ')} |`).toSpliced(1, 0, rule);
 }

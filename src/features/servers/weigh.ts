@@ -9,11 +9,16 @@ import type { MeasureOptions } from '../../mcp/measure';
 import type { Finding } from '../../report/finding';
 import { everyClient, offlineAnalysis, unlessRefused } from '../trial';
 import { itemsWithServer } from '../../clients/withServer';
+import { costOf, heaviestFirst, type ToolCost } from './toolCosts';
 
 /** What a server would cost before it is added. */
 export interface Weighing {
   readonly name: string;
   readonly tools: number;
+  /** Each tool as the server defines it, heaviest first. */
+  readonly toolCosts: readonly ToolCost[];
+  /** What `toolCosts` are counted for. */
+  readonly counted: Pick<Summary, 'model' | 'exact'>;
   /** `adds` is `null` where the client's config file is broken. */
   readonly clients: readonly { readonly summary: Summary; readonly adds: number | null; readonly deferred: number }[];
   readonly overlaps: readonly Finding[];
@@ -56,5 +61,8 @@ export async function weigh(session: Session, analysis: Analysis, wanted: string
   const overlaps = findings
     .filter(({ subjects }) => subjects.some((subject) => subject.startsWith(`${name}/`)))
     .map(({ rule, severity, message, subjects }) => ({ rule, severity, message, subjects }));
-  return { name, tools: catalog.tools.length, clients, overlaps };
+  const toolCosts = heaviestFirst(
+    catalog.tools.map((tool) => ({ name: tool.name, server: name, ...costOf(tool, base.counter) })),
+  );
+  return { name, tools: catalog.tools.length, toolCosts, counted: base.summary, clients, overlaps };
 }

@@ -22,6 +22,7 @@ describe('slimming in the editor', () => {
     await editor.answer(`"${process.execPath}" server/shop.mjs`);
     await editor.clickDialogButton('Measure');
     await editor.webview().getByText('server: 40 tools').waitFor();
+    await editor.webview().getByRole('columnheader', { name: 'Structure' }).waitFor();
   });
 
   it('previews the ticked steps, applies them, and undoes them without losing text', async () => {

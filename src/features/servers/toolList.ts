@@ -1,0 +1,232 @@
+import { dirname } from 'node:path';
+import type { Analysis } from '../../analysis/analysis';
+import type { DefinedTool } from '../../analysis/sources';
+import { unique, uniqueBy } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import { asStrings, valueAt } from '../../base/values';
+import { listOf } from '../../base/wording';
+import { readToolFile } from '../../clients/shared/toolFile';
+import { toSlashes } from '../../files/paths';
+import type { TextFile } from '../../files/tree';
+import { glob, type Walk } from '../../files/walk';
+import { describeProblem } from '../../formats/document';
+import { parseData } from '../../formats/edits';
+import { sourceReaderFor, type SourceTool } from '../../formats/source';
+import { isSourceFile } from '../../formats/source/languages';
+import { locate, startOfFile, type Location } from '../../formats/text';
+import type { ScannedItem } from '../../report/item';
+import type { Counter } from '../../tokens/counter';
+import { serversOfSources } from './sourceServers';
+import { costOf, heaviestFirst, type ToolCost } from './toolCosts';
+
+/** Something that may hold tools which the list lacks. */
+export interface Gap {
+  readonly kind: 'server' | 'file' | 'unnamed' | 'glob';
+  readonly message: string;
+  readonly source?: Location;
+  /** The project lists this server under `unmeasured`, so a gate passes over it. */
+  readonly excused?: boolean;
+}
+
+export interface GlobYield {
+  readonly pattern: string;
+  readonly files: number;
+  readonly tools: number;
+}
+
+export interface ToolList {
+  /** Heaviest first. */
+  readonly tools: readonly ToolCost[];
+  readonly globs: readonly GlobYield[];
+  readonly gaps: readonly Gap[];
+  readonly notes: readonly string[];
+}
+
+export function catalogToolList(files: readonly TextFile[], counter: Counter): ToolList {
+  const gaps: Gap[] = [];
+  const tools = files.flatMap((file) => {
+    const read = readToolFile(file);
+    if ('problem' in read) throw new InputError(describeProblem(file, read.problem));
+    const { value } = parseData(file);
+    const isPage = valueAt(value, ['nextCursor']) ?? valueAt(value, ['result', 'nextCursor']);
+    if (isPage) gaps.push(fileGap(file.path, 'it is one page of a longer list'));
+    if (read.skipped.length > 0) gaps.push(fileGap(file.path, listOf(read.skipped)));
+    return read.tools
+      .filter(({ entry }) => entry.kind !== 'skill' && entry.kind !== 'subagent')
+      .map(({ definition, origin: { server, source } }) => ({
+        name: definition.name,
+        server,
+        ...costOf(definition, counter),
+        source,
+      }));
+  });
+  return { tools: heaviestFirst(tools), globs: [], gaps, notes: [] };
+}
+
+/**
+ * The tools of the agents' servers and tool files, and those in source, each once. The first agent that has a tool
+ * counts it. The analyses must have had the files of `search` as open files.
+ */
+export async function workspaceToolList(
+  analyses: readonly [Analysis, ...Analysis[]],
+  search?: Walk,
+): Promise<ToolList> {
+  const [first] = analyses;
+  const defined = analyses.flatMap(({ definedTools }) => definedTools);
+  const codeOf = new Map(defined.map((tool) => [tool.item, tool]));
+  const sent = uniqueBy(
+    analyses.flatMap((analysis) =>
+      analysis.items
+        .filter(({ kind }) => kind === 'tool')
+        .map((item) => ({ item, analysis, isMeasured: catalogOf(analysis, item) !== undefined })),
+    ),
+    ({ item: { id, source }, isMeasured }) => (isMeasured ? id : `${id} ${source?.path}`),
+  );
+  const sentTools = sent.flatMap(
+    ({ item, analysis, isMeasured }) => sentCost(analysis, item, isMeasured, codeOf.get(item)) ?? [],
+  );
+  const written = new Set(sentTools.map(({ name, source }) => `${name} ${source?.path}`));
+  const listed = new Set(
+    defined
+      .filter(({ item, definition, source }) => item ?? written.has(`${definition.name} ${source.path}`))
+      .map(keyOf),
+  );
+  const unsent = uniqueBy(defined, keyOf).filter((tool) => !listed.has(keyOf(tool)));
+  const servers = serversOfSources(first, defined);
+  const sourceTools = unsent.map((tool) => ({
+    name: tool.definition.name,
+    server: servers.get(tool) ?? tool.group,
+    ...costOf(tool.definition, first.counter),
+    source: tool.source,
+    partial: whyPartial(tool.unread),
+  }));
+  const tools = heaviestFirst([...sentTools, ...sourceTools]);
+  const { globs, gaps } = await coverageOf(first, tools, search);
+  const others = unique(sent.map(({ analysis }) => analysis)).filter((analysis) => analysis !== first);
+  return {
+    tools,
+    globs,
+    gaps: [
+      ...uniqueBy(
+        analyses.flatMap((each) => setupGaps(each, tools)),
+        ({ message }) => message,
+      ),
+      ...gaps,
+    ],
+    notes: [
+      ...first.setup.servers
+        .filter(({ catalog, definition }) => !catalog && sourceTools.some(({ server }) => server === definition.name))
+        .map(({ definition }) => `${definition.name} is not measured, so its tools are read from its code.`),
+      ...others.map(({ summary: { clientLabel, model } }) => `The tools of ${clientLabel} are counted for ${model}.`),
+      ...unique(defined.flatMap(({ staleServer }) => staleServer ?? [])).map(
+        (name) => `The code of ${name} was saved after it was measured. Add --measure to count what it lists now.`,
+      ),
+    ],
+  };
+}
+
+/** Several files can yield one tool, by importing it. */
+function keyOf({ nameSpan, definition }: SourceTool): string {
+  return `${nameSpan.file.path}:${nameSpan.start}:${definition.name}`;
+}
+
+function catalogOf({ setup }: Analysis, { server }: ScannedItem): Analysis['setup']['servers'][number]['catalog'] {
+  return setup.servers.find(({ definition }) => definition.name === server)?.catalog;
+}
+
+function sentCost(
+  analysis: Analysis,
+  item: ScannedItem,
+  isMeasured: boolean,
+  code?: DefinedTool,
+): ToolCost | undefined {
+  const { counter } = analysis;
+  const { name, server = '', tool: sent, loadedTokens } = item;
+  const tool = sent ?? catalogOf(analysis, item)?.tools.find((listed) => listed.name === name);
+  if (!tool) return undefined;
+  const extraTokens = loadedTokens
+    ? loadedTokens() - counter.offline.tool(tool)
+    : sent && item.tokens !== null
+      ? item.tokens - counter.tool(tool)
+      : 0;
+  return {
+    name,
+    server,
+    ...costOf(tool, counter, extraTokens),
+    source: isMeasured ? (code?.source ?? item.source) : item.source,
+    partial: isMeasured ? undefined : whyPartial(item.choice?.unread),
+    dropped: sent ? undefined : item.reason,
+  };
+}
+
+function whyPartial(unread: SourceTool['unread'] = []): string | undefined {
+  if (unread.length === 0) return undefined;
+  return `its ${listOf(unread)} ${unread.includes('parameters') ? 'are' : 'is'} only known in full at run time`;
+}
+
+function fileGap(path: string, why: string): Gap {
+  return { kind: 'file', message: `Not counted in full: ${why}.`, source: startOfFile(path) };
+}
+
+/** A server whose tools were read from its code is not missing. */
+function setupGaps({ items, setup, project }: Analysis, tools: readonly ToolCost[]): Gap[] {
+  const servers = items
+    .filter(({ kind, tokens, name }) => kind === 'server' && tokens === null && !tools.some((it) => it.server === name))
+    .map(({ name, reason = '', source }): Gap => {
+      const excused = project.settings.unmeasured?.some(({ server }) => server === name);
+      return { kind: 'server', message: `${name} is ${reason.replace(/^Not/, 'not')}`, source, excused };
+    });
+  const configs = setup.findings.filter(
+    ({ rule, severity, source }) =>
+      rule === 'broken-file' && severity === 'error' && !/\.mdc?$/.test(source?.path ?? ''),
+  );
+  const broken = [...(project.problem ? [project.problem] : []), ...configs];
+  return [...servers, ...broken.map(({ message, source }): Gap => ({ kind: 'file', message, source }))];
+}
+
+/** What each glob gave, and what the files could not tell. The reader remembers files, so nothing is parsed again. */
+async function coverageOf(
+  { place: { tree }, project, definedTools }: Analysis,
+  tools: readonly ToolCost[],
+  search: Walk | undefined,
+): Promise<Pick<ToolList, 'globs' | 'gaps'>> {
+  const { sources, agents = {} } = project.settings;
+  const patterns = unique([sources, ...Object.values(agents).map((agent) => agent.tools)].flatMap(asStrings));
+  const walks = patterns.map((pattern) => ({ pattern, ...glob(tree, dirname(project.path), toSlashes(pattern)) }));
+  const paths = unique([
+    ...walks.flatMap(({ files }) => files),
+    ...(search?.files ?? []),
+    ...definedTools.map(({ file }) => file.path),
+  ]).filter(isSourceFile);
+  const reader = await sourceReaderFor(paths);
+  const gaps: Gap[] = [];
+  const keys = new Map<string, string[]>();
+  for (const path of paths) {
+    const file = tree.read(path);
+    const found = file && 'text' in file ? reader.tools(file, tree) : undefined;
+    if (file && !found)
+      gaps.push(fileGap(path, 'problem' in file ? file.problem : 'it is too large or too deeply nested to parse'));
+    keys.set(path, found?.tools.map(keyOf) ?? []);
+    for (const place of found?.unnamed ?? [])
+      gaps.push({
+        kind: 'unnamed',
+        message: 'The names of the tools made here are only known at run time.',
+        source: locate(place.file, place),
+      });
+  }
+  for (const { pattern, files, problem } of [...walks, ...(search ? [{ pattern: 'the folder', ...search }] : [])]) {
+    if (problem) gaps.push({ kind: 'glob', message: `The search of ${pattern} ended early: ${problem}.` });
+    else if (files.length === 0 && asStrings(sources).includes(pattern))
+      gaps.push({ kind: 'glob', message: `${pattern} matches no file.` });
+  }
+  const globs = walks.map(({ pattern, files }) => {
+    const data = new Set(files.filter((path) => !keys.has(path)));
+    const inData = tools.filter(({ source }) => source && data.has(source.path)).length;
+    return {
+      pattern,
+      files: files.length,
+      tools: inData + unique(files.flatMap((path) => keys.get(path) ?? [])).length,
+    };
+  });
+  return { globs, gaps: uniqueBy(gaps, ({ message, source }) => `${message} ${source?.path}:${source?.line}`) };
+}
