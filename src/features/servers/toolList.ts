@@ -190,8 +190,8 @@ async function coverageOf(
   tools: readonly ToolCost[],
   search: Walk | undefined,
 ): Promise<Pick<ToolList, 'globs' | 'gaps'>> {
-  const { sources, agents = {} } = project.settings;
-  const patterns = unique([sources, ...Object.values(agents).map((agent) => agent.tools)].flatMap(asStrings));
+  const { sources, agents } = project.settings;
+  const patterns = unique([sources, ...Object.values(agents ?? {}).map((agent) => agent.tools)].flatMap(asStrings));
   const walks = patterns.map((pattern) => ({ pattern, ...glob(tree, dirname(project.path), toSlashes(pattern)) }));
   const paths = unique([
     ...walks.flatMap(({ files }) => files),
