@@ -1,5 +1,8 @@
 import { join } from 'node:path';
+import { isRestOfTools } from '../clients/own/code';
 import { readIfPossible } from '../files/tree';
+import { isSourceFile } from '../formats/source/languages';
+import { lineStartsOf } from '../formats/text';
 import type { LintInput, Prose } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';
 import type { ScannedItem } from '../report/item';
@@ -19,7 +22,7 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
     abilities: client.abilities,
     toolsInContext: choices.filter(({ subject }) => inFull.has(subject)),
     toolsTurnedOff: items.filter(({ kind, load }) => kind === 'tool' && load === 'never').map(({ name }) => name),
-    unmeasuredServers: items.filter(({ kind, tokens }) => kind === 'server' && tokens === null).map(({ name }) => name),
+    unmeasuredServers: items.filter((item) => item.kind === 'server' && item.tokens === null && !isRestOfTools(item)).map(({ name }) => name),
     routingPath: routingPath(analysis),
     opinions: stored.opinions(analysis, choices),
     isDismissed: dismissals(project, choices),
@@ -39,6 +42,12 @@ export function dismissals({ settings }: ProjectFile, choices: LintInput['choice
 
 function proseOf({ place }: Analysis, { kind, name, file, text, source, choice, server }: ScannedItem): Prose[] {
   if (file) return [{ subject: name, kind: 'instruction', text: file.text, file, source }];
+  if (kind === 'instruction' && text && source && isSourceFile(source.path)) {
+    // Where a constant is written just as it is sent, padding gives its words their offsets in the code.
+    const code = readIfPossible(place.tree, source.path);
+    const start = code?.text.indexOf(text, lineStartsOf(code.text)[source.line - 1]) ?? -1;
+    return [{ subject: name, kind, source, ...(start < 0 ? { text } : { text: ' '.repeat(start) + text, file: code }) }];
+  }
   if (kind === 'server') return text ? [{ subject: name, kind: 'server', text, source, group: server }] : [];
   const body = kind !== 'tool' && choice?.site ? readIfPossible(place.tree, choice.site.file.path) : undefined;
   return body && choice ? [{ subject: choice.subject, kind: 'skill', text: body.text, file: body, source }] : [];
@@ -59,7 +68,7 @@ function promptsOf({ setup }: Analysis): Prose[] {
 /** The project's main instruction file, or a new one that this client reads. */
 function routingPath({ items, client, place }: Analysis): string | undefined {
   const main = items.find(
-    ({ kind, scope, file }) => kind === 'instruction' && scope === 'project' && file && !/\.local\./.test(file.path),
+    ({ kind, scope, file }) => kind === 'instruction' && scope === 'project' && file && !/\.local\./.test(file.path) && !isSourceFile(file.path),
   );
   return (
     main?.file?.path ?? (client.instructionFile === undefined ? undefined : join(place.cwd, client.instructionFile))

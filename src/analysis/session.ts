@@ -4,6 +4,7 @@ import { InputError } from '../base/errors';
 import { lazy } from '../base/memo';
 import { groupOf, GROUPS } from '../report/item';
 import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../report/totals';
+import { codeOfAgents } from '../clients/own/entries';
 import { chooseClient } from '../clients/registry';
 import { setupOf } from '../clients/setup';
 import { Disk, type PathObserver } from '../files/disk';
@@ -11,6 +12,7 @@ import { cacheFolder, type Host } from '../files/host';
 import { relativeSlashed } from '../files/paths';
 import { Revisions } from '../files/revision';
 import type { FileTree } from '../files/tree';
+import { sourceReaderFor } from '../formats/source';
 import { readMeasurement } from '../mcp/cache';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
 import { launchKey } from '../mcp/launchKey';
@@ -92,6 +94,7 @@ export class Session {
       version,
       editor: request.editor,
       measurementOf,
+      sourceReader: await sourceReaderFor(codeOfAgents(place.tree, project)),
       loggedHooks: isCommitted ? undefined : request.seen?.hooks,
       namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
       sentPath: (path): string => (isCommitted ? fixedPath(place.root, path) : path),

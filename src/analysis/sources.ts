@@ -1,16 +1,18 @@
 import { dirname, resolve } from 'node:path';
 import { unique } from '../base/collections';
 import { asStrings } from '../base/values';
+import { distinctTools, locateTool } from '../clients/own/code';
+import { isCode } from '../clients/own/entries';
 import type { Setup } from '../clients/setup';
 import { isInside, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
 import { glob } from '../files/walk';
 import { sourceReaderFor, type SourceTool } from '../formats/source';
-import { isSourceFile } from '../formats/source/languages';
 import { locate, startOfFile, type Location } from '../formats/text';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, type Finding } from '../report/finding';
 import type { Choice, ScannedItem } from '../report/item';
+import { findDescriptions, isSearchable, isTestFile } from './descriptionSearch';
 import { serverNameOf } from './serverNames';
 
 /** A tool as the workspace's own code defines it. */
@@ -23,9 +25,15 @@ export interface DefinedTool extends SourceTool {
   readonly item?: ScannedItem;
   /** The server that was measured before this file was last saved. */
   readonly staleServer?: string;
+  /** Its file is listed under `sources`, or belongs to a server or to a tool file. */
+  readonly isClaimed: boolean;
 }
 
-/** The tools in the listed sources, the open files, and the scripts that local servers run. */
+const TOO_LARGE = 'it is too large or too deeply nested to parse';
+/** A description in one of these is most likely a saved copy. */
+const DATA_FILE = /\.(?:jsonc?|ya?ml|lock|snap|golden)$/i;
+
+/** The tools in the listed sources, the open files, and the scripts that local servers run, but for those that the agent counts from code. */
 export async function definedTools(
   setup: Setup,
   project: ProjectFile,
@@ -36,7 +44,7 @@ export async function definedTools(
     launch.transport === 'stdio' ? launch.args.filter(couldBePath).map((arg) => resolve(launch.cwd, arg)) : [],
   );
   const unlisted = [...scripts, ...openFiles]
-    .filter(isSourceFile)
+    .filter(isCode)
     .map((path) => tree.realPath(path))
     .filter(
       (path) =>
@@ -51,22 +59,59 @@ export async function definedTools(
   const listed = asStrings(project.settings.sources).flatMap((pattern) => {
     const { files, problem } = glob(tree, dirname(project.path), pattern);
     if (problem) report(pattern, project.path, `The search for ${pattern} ended early: ${problem}.`);
-    return files.filter(isSourceFile);
+    return files;
   });
   // A file that is merely open may be any large script, and is nothing to complain of.
   const passOver = (path: string, why: string): [] =>
     listed.includes(path)
       ? report(setup.nameOf(path), path, `The tools in ${setup.nameOf(path)} are not checked: ${why}.`)
       : [];
-  const paths = unique([...listed, ...unlisted]);
-  const reader = await sourceReaderFor(paths);
-  const toolsAt = (path: string): DefinedTool[] => {
+  const read = (path: string): TextFile[] => {
     const file = tree.read(path);
-    if (!file || 'problem' in file) return file ? passOver(path, file.problem) : [];
-    const found = reader.tools(file, tree);
-    return found ? matched(setup, file, found.tools) : passOver(path, 'it is too large or too deeply nested to parse');
+    if (!file) return [];
+    return 'problem' in file ? passOver(path, file.problem) : [file];
   };
-  return { tools: paths.flatMap(toolsAt), findings };
+  const paths = unique([...listed.filter(isCode), ...unlisted]);
+  const reader = await sourceReaderFor(paths);
+  const placeOf = (name: string, source?: Location): string =>
+    source ? [name, tree.realPath(source.path), source.line, source.column].join() : '';
+  const counted = new Set(paths.length > 0 ? setup.items.map(({ name, source }) => placeOf(name, source)) : []);
+  const parsed = paths.flatMap(read).flatMap((file) => {
+    const found = reader.tools(file, tree)?.tools.filter((tool) => !counted.has(placeOf(tool.definition.name, locateTool(tool))));
+    return found ? matched(setup, file, found, listed.includes(file.path)) : passOver(file.path, TOO_LARGE);
+  });
+  const known = new Set(parsed.map(({ item }) => item));
+  const unplaced = setup.items.filter((item) => item.tool && !known.has(item));
+  const others = unique(unplaced.length > 0 ? listed : [])
+    .filter((path) => !isCode(path) && !DATA_FILE.test(path) && !isTestFile(setup.nameOf(path)))
+    .flatMap(read)
+    .filter(({ validUtf8 }) => validUtf8)
+    .flatMap((file) => (isSearchable(file) ? file : passOver(file.path, TOO_LARGE)));
+  return { tools: [...distinctTools(parsed), ...sighted(setup, unplaced, others)], findings };
+}
+
+/** In a language without a parser, the measured tool is the truth, and the code only gives it a place. */
+function sighted(setup: Setup, items: readonly ScannedItem[], files: readonly TextFile[]): DefinedTool[] {
+  if (files.length === 0) return [];
+  const itemOf = new Map(items.map((item) => [item.choice, item]));
+  const choices = items.flatMap(({ choice }) => choice ?? []);
+  return findDescriptions(choices, files).map(({ choice, file, passage, description, site }) => ({
+    definition: { name: choice.name, description, inputSchema: choice.inputSchema ?? {} },
+    nameSpan: { file, start: passage.start, end: passage.end },
+    unread: [],
+    site,
+    file,
+    group: choice.group,
+    source: locate(file, passage),
+    item: itemOf.get(choice),
+    staleServer: ifStale(setup, choice.group, file),
+    isClaimed: true,
+  }));
+}
+
+function ifStale({ items }: Setup, server: string | undefined, file: TextFile): string | undefined {
+  const measuredAt = items.find((item) => item.kind === 'server' && item.name === server)?.measuredAt;
+  return measuredAt !== undefined && (file.savedAt ?? 0) > Date.parse(measuredAt) ? server : undefined;
 }
 
 /** An option or an address may hold a secret, which must not become a watched path. */
@@ -74,22 +119,22 @@ function couldBePath(argument: string): boolean {
   return !/^-|=|:\/\//.test(argument);
 }
 
-function matched(setup: Setup, file: TextFile, tools: readonly SourceTool[]): DefinedTool[] {
+function matched(setup: Setup, file: TextFile, tools: readonly SourceTool[], isListed: boolean): DefinedTool[] {
   if (tools.length === 0) return [];
   const server = serverOf(setup, file, tools);
   const own = new Map(
     setup.items.filter((item) => item.kind === 'tool' && item.server === server).map((item) => [item.name, item]),
   );
-  const measuredAt = setup.items.find((item) => item.kind === 'server' && item.name === server)?.measuredAt;
-  const staleServer = measuredAt !== undefined && (file.savedAt ?? 0) > Date.parse(measuredAt) ? server : undefined;
+  const staleServer = ifStale(setup, server, file);
   const group = server ?? serverNameOf(setup.context.tree, setup.context.root, file);
   return tools.map((tool) => ({
     ...tool,
     group,
     file,
-    source: locate(tool.site?.file ?? tool.nameSpan.file, tool.site?.span ?? tool.nameSpan),
+    source: locateTool(tool),
     item: own.get(tool.definition.name),
     staleServer,
+    isClaimed: isListed || server !== undefined,
   }));
 }
 
@@ -116,7 +161,14 @@ export function withDefinedTools(items: readonly ScannedItem[], defined: readonl
   const measured = items.flatMap((item) => {
     const tool = item.choice?.site ? undefined : byItem.get(item);
     if (!item.choice || !tool) return item.choice ?? [];
-    return { ...item.choice, description: tool.definition.description ?? '', source: tool.source, site: tool.site };
+    const { definition, source, site, unread, schemaSpan } = tool;
+    return {
+      ...item.choice,
+      source,
+      isForeign: false,
+      ...(!unread.includes('description') && { description: definition.description ?? '', site }),
+      ...(schemaSpan && { inputSchema: definition.inputSchema, schemaSite: schemaSpan }),
+    };
   });
   const unmeasured = defined
     .filter(({ item }) => !item)

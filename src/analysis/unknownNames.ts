@@ -50,7 +50,7 @@ export function unknownNames(analysis: Analysis, found: readonly Finding[], surr
       ...(model ? check(['ceilings', key, 'model'], model, names.ceilingModel) : []),
     ]),
     ...(settings.unmeasured ?? []).flatMap(({ server }, index) =>
-      check(['unmeasured', index, 'server'], server, names.server),
+      check(['unmeasured', index, 'server'], server, names.unmeasured),
     ),
     ...(settings.upfront ?? []).flatMap(({ item }, index) => check(['upfront', index, 'item'], item, names.item)),
     ...(settings.ignore ?? []).flatMap(({ rule, subjects }, index) => {
@@ -96,6 +96,13 @@ class Names {
     this.known.has('server', (server) => server === name) || this.known.isInBrokenFile(name)
       ? undefined
       : { noun: 'server', nearest: nearestName(name, this.known.list('server')) };
+
+  readonly unmeasured: Lookup = (name) =>
+    Object.values(this.analysis.project.settings.agents ?? {}).some(({ system, tools }) =>
+      [system, tools].flatMap(asStrings).includes(name),
+    )
+      ? undefined
+      : this.server(name);
 
   readonly ceiling: Lookup = (key) => {
     const server = serverOfKey(key);

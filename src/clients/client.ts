@@ -1,6 +1,7 @@
 import type { Host } from '../files/host';
 import type { FileTree } from '../files/tree';
 import type { Edit } from '../formats/edits';
+import type { SourceReader } from '../formats/source';
 import type { MeasurementLookup } from '../mcp/definition';
 import type { Counter } from '../tokens/counter';
 import type { Model } from '../tokens/models';
@@ -48,6 +49,8 @@ export interface ScanContext extends Place {
   /** One of the client's `versions`. */
   readonly version?: string;
   readonly measurementOf: MeasurementLookup;
+  /** It has the parsers for the code of the project's own agents, and no others. */
+  readonly sourceReader: SourceReader;
   readonly loggedHooks?: LoggedHooks;
   /** Files are named from here: the folder of `context-rent.yaml`, or else the one that was opened. */
   readonly namedFrom: string;

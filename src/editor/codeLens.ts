@@ -32,6 +32,8 @@ function commandOf({ title, action }: Lens): vscode.Command {
     return { title: labelText(title), command: 'contextRent.switchClient', arguments: [action.client] };
   if (action?.type === 'catalog')
     return { title: labelText(title), command: 'contextRent.openCatalog', arguments: [{ server: action.server }] };
+  if (action?.type === 'edit')
+    return { title: labelText(title), command: 'contextRent.applyFix', arguments: [{ changes: action.changes }] };
   if (action?.type !== 'measure') return { title: labelText(title), command: '' };
   return {
     title: vscode.l10n.t('{0} Measure it', labelText(title)),

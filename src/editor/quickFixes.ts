@@ -99,7 +99,7 @@ async function dismiss({ core, budget }: Parts, { id, source }: SentFinding): Pr
   sayWhatChanged(await applyChanges(budget, await core.findings.dismissal(id, source.path, reason.trim())));
 }
 
-async function applyFix({ budget }: Parts, { changes, refine }: PricedFix): Promise<void> {
+async function applyFix({ budget }: Parts, { changes, refine }: Pick<PricedFix, 'changes' | 'refine'>): Promise<void> {
   const [first] = changes;
   if (first?.snippet !== undefined) return sayWhatChanged([await applySnippet(budget, first, first.snippet)]);
   const documents = await applyEdits(budget, changes);

@@ -1,10 +1,15 @@
 import { basename, join } from 'node:path';
 import type { Analysis } from '../analysis/analysis';
 import type { Session } from '../analysis/session';
+import { declarationsFor } from '../analysis/undeclared';
 import { groupBy, sum } from '../base/collections';
 import { formatShare, plural, shortened } from '../base/wording';
+import { codeOfAgents } from '../clients/own/entries';
 import { clientsInUse } from '../clients/registry';
 import { everyClient } from '../features/trial';
+import { landsInside } from '../files/confinement';
+import { changesIfPossible } from '../formats/edits';
+import { rangeEditsOf, type RangeEdits } from '../formats/rangeEdits';
 import { flattenParts, partsOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import type { ScannedItem } from '../report/item';
@@ -17,7 +22,8 @@ export interface Lens {
   readonly tooltip?: string;
   readonly action?:
     | { readonly type: 'measure' | 'catalog'; readonly server: string }
-    | { readonly type: 'switch'; readonly client: string };
+    | { readonly type: 'switch'; readonly client: string }
+    | { readonly type: 'edit'; readonly changes: readonly RangeEdits[] };
 }
 
 /** These two keep the lenses of a line within an editor's width. */
@@ -32,8 +38,8 @@ const AGENT_FOLDER =
 /** The lenses on a file. Where the chosen client does not send it, they name the clients that do. */
 export async function lensesFor(session: Session, analysis: Analysis, path: string): Promise<Lens[]> {
   const items = itemsIn(analysis, path);
-  const own = [...lensesOf(analysis, items), ...sourceLenses(analysis, path)];
-  if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(path))) return own;
+  const own = [...lensesOf(analysis, items), ...sourceLenses(analysis, path), ...(await declarationLenses(analysis, path))];
+  if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(analysis, path))) return own;
   const inUse = clientsInUse(analysis.place, analysis.project).map(({ id }) => id);
   const offers = (await everyClient(session, analysis))
     .sort((a, b) => Number(inUse.includes(b.client.id)) - Number(inUse.includes(a.client.id)))
@@ -50,8 +56,19 @@ export async function lensesFor(session: Session, analysis: Analysis, path: stri
   ];
 }
 
-function looksLikeAgentFile(path: string): boolean {
-  return AGENT_FILE.test(basename(path)) || AGENT_FOLDER.test(path);
+function looksLikeAgentFile({ place: { tree }, project, definedTools }: Analysis, path: string): boolean {
+  const real = tree.realPath(path);
+  const isOfOtherAgent = definedTools.some(({ file }) => file.path === real) && codeOfAgents(tree, project).includes(real);
+  return AGENT_FILE.test(basename(path)) || AGENT_FOLDER.test(path) || isOfOtherAgent;
+}
+
+async function declarationLenses(analysis: Analysis, path: string): Promise<Lens[]> {
+  const { place, project } = analysis;
+  return (await declarationsFor(analysis, place.tree.realPath(path))).flatMap(({ title, edits }): Lens[] => {
+    const changes = landsInside(place.tree, place.root, project.path) ? changesIfPossible(place.tree, edits) : [];
+    const action = { type: 'edit', changes: changes.map(rangeEditsOf) } as const;
+    return changes.length > 0 ? [{ line: 1, title, tooltip: `Writes an entry in ${basename(project.path)}`, action }] : [];
+  });
 }
 
 /** The items that come from a file, under whichever name the client reached it. */
@@ -70,7 +87,7 @@ function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
   const entries = [...byLine].map(([line, members]) => entryLens(analysis, line, members));
   const headings = items.flatMap((item) => (item.file ? sectionParts(partsOf(item, setup.context.counter)) : []));
   const isList = items.some(({ kind }) => kind === 'server' || kind === 'tool') && !byLine.has(1);
-  const isPartial = items.some(({ tokens }) => tokens === null);
+  const isPartial = items.some(isLowerBound);
   return [
     ...(isList && totalOf(items) > 0 ? [{ line: 1, title: perTurn(totalOf(items), analysis, isPartial) }] : []),
     ...entries,
@@ -92,6 +109,10 @@ function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
   ];
 }
 
+function isLowerBound({ tokens, choice }: ScannedItem): boolean {
+  return tokens === null || (choice?.unread?.length ?? 0) > 0;
+}
+
 /** A title above all the other headings would only repeat the file's figure. */
 function sectionParts(parts: readonly Part[]): Part[] {
   const headings = parts.filter(({ source }) => source);
@@ -100,10 +121,13 @@ function sectionParts(parts: readonly Part[]): Part[] {
 
 /** The cost on each description in source code, and an offer to measure once the code is newer than the catalog. */
 function sourceLenses({ definedTools, setup, place }: Analysis, path: string): Lens[] {
-  const tools = definedTools.filter(({ file }) => file.path === place.tree.realPath(path));
-  const costs = tools.map(({ definition, source, item }) => {
-    const tokens = formatTokens(
-      setup.context.counter.offline.tool({ ...definition, ...item?.tool, description: definition.description }),
+  const real = place.tree.realPath(path);
+  const tools = definedTools.filter(({ source }) => source.path === real);
+  const costs = tools.map(({ definition, source, item, unread }) => {
+    const { description } = (unread.includes('description') ? item?.tool : undefined) ?? definition;
+    const tokens = formatBound(
+      setup.context.counter.offline.tool({ ...definition, ...item?.tool, description }),
+      unread.length > 0 && !item?.tool,
       { exact: false },
     );
     return {
@@ -131,7 +155,7 @@ function entryLens(analysis: Analysis, line: number, members: readonly [ScannedI
   const loaded = sum(members.map(({ loadedTokens }) => loadedTokens?.() ?? 0));
   const more = loaded > 0 ? formatTokens(loaded, summary) : undefined;
   const reason = shortened(first.reason ?? '', REASON_CHARACTERS);
-  const lens = { line, tooltip: first.reason };
+  const lens = { line, tooltip: first.reason ?? members.find(({ tokens }) => tokens === null)?.reason };
   if (first.tokens === null)
     return {
       ...lens,
@@ -142,7 +166,7 @@ function entryLens(analysis: Analysis, line: number, members: readonly [ScannedI
   if (first.load !== 'always' && totalOf(members) === 0)
     return { ...lens, title: `Not sent on every turn${more ? ` · ${more} tokens when loaded` : ''}` };
   const parts = [
-    perTurn(totalOf(members), analysis),
+    perTurn(totalOf(members), analysis, members.some(isLowerBound)),
     first.kind === 'server' && plural(tools.length, 'tool'),
     first.start ? formatStart(first.start()) : more && `${more} more when used`,
   ];

@@ -1,4 +1,5 @@
 import { reportOf, serversOf, type Analysis } from '../../analysis/analysis';
+import { declarationHint } from '../../analysis/undeclared';
 import { unreadItems } from '../../analysis/unread';
 import { unique } from '../../base/collections';
 import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
@@ -31,7 +32,7 @@ export async function run(dir: string | undefined, options: ReportOptions): Prom
   const workspace = new Workspace(dir, options);
   if (options.client === 'all') return compare(workspace, options);
   const analysis = await workspace.analyse();
-  if (!options.json) return printLines(reportLines(analysis, options));
+  if (!options.json) return printLines(reportLines(analysis, options, await declarationHint(analysis)));
   const report = reportOf(analysis, options.text);
   const unread = unreadItems(analysis).map((item) => plainItem(item, options.text ?? false));
   printJson({ ...report, items: [...report.items, ...unread] }, analysis.place.cwd);
@@ -68,7 +69,7 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
   printLines(table([header, ...rows], `l${'r'.repeat(header.length - 2)}`));
 }
 
-function reportLines(analysis: Analysis, options: ReportOptions): string[] {
+function reportLines(analysis: Analysis, options: ReportOptions, hints: readonly string[]): string[] {
   const { summary, place } = analysis;
   const cells = [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)].flatMap((row) =>
     rowCells(analysis, row, 0, options.all ?? false),
@@ -81,6 +82,7 @@ function reportLines(analysis: Analysis, options: ReportOptions): string[] {
     table(conditions(summary), 'l'),
     [
       ...summary.notes,
+      ...hints,
       ...unique(unreadItems(analysis).map(({ reader }) => `Add --client ${reader.id} to count for ${reader.label}.`)),
       ...(isUnmeasured && !options.measure ? ['Add --measure to start the MCP servers and count their tools.'] : []),
     ],

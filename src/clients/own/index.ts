@@ -1,11 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
-import { unique } from '../../base/collections';
-import { asStrings } from '../../base/values';
+import { uniqueBy } from '../../base/collections';
 import { listOf } from '../../base/wording';
 import { isInside } from '../../files/paths';
 import { asMeant, type TextFile } from '../../files/tree';
-import { locateKey } from '../../formats/document';
-import { locate, restOfLine, startOfFile, type Location } from '../../formats/text';
+import { locate, restOfLine } from '../../formats/text';
 import { didYouMean, nearestPath } from '../../project/nearest';
 import type { ProjectFile } from '../../project/projectFile';
 import type { AgentSettings } from '../../project/schema';
@@ -15,9 +13,14 @@ import { addSentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import { addTool } from '../shared/servers';
 import { readToolFile } from '../shared/toolFile';
+import { addConstant, addToolsInCode } from './code';
+import { addUnknown, entriesOf, isCode, type Entry } from './entries';
 import { readsFiles } from './fileTools';
 
 const DEFAULT_MODEL = 'claude-opus-5-5';
+const DATA_FILE = /\.(jsonc?|ya?ml)$/i;
+const OTHER_LANGUAGE = /\.(go|cs|java|kt|rs|rb|php|swift)$/i;
+const UNREADABLE = 'the file cannot be read';
 
 /** An agent that the user builds, declared in `context-rent.yaml`: it sends its files as they are. */
 export function ownAgent(name: string, agent: AgentSettings, project: ProjectFile): Client {
@@ -32,26 +35,22 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
     model: () => ({ value: agent.model ?? DEFAULT_MODEL }),
     window: () => (agent.window ? { value: agent.window } : undefined),
     scan(scan: Scan): void {
-      const filesOf = (key: 'system' | 'tools'): TextFile[] => {
-        const paths = asStrings(agent[key]).flatMap((written, index) => {
-          const found = scan.glob(dirname(project.path), written.replaceAll('\\', '/'));
-          const source = project.document
-            ? locateKey(project.document, ['agents', name, key, index])
-            : startOfFile(project.path);
-          if (found.length === 0) addMissing(scan, key, written, source);
-          return found;
-        });
-        return unique(paths).flatMap((path) => scan.read(path) ?? []);
-      };
-      const system = filesOf('system').map(asMeant);
-      for (const file of system) addSentFile(scan, file, { text: file.text, wrapperTokens: 0 });
-      for (const file of filesOf('tools')) addTools(scan, file);
+      const entries = entriesOf(project, name).map((entry) => ({ entry, files: filesOf(scan, entry) }));
+      const [system = [], tools = []] = ['system', 'tools'].map((key) => entries.filter(({ entry }) => entry.key === key));
+      const prompts = system.flatMap(({ entry, files }) => files.map((file) => ({ entry, file: asMeant(file) })));
+      for (const { entry, file } of uniqueBy(prompts, ({ entry, file }) => `${file.path}#${entry.constant}`)) {
+        if (entry.constant === undefined) addSentFile(scan, file, { text: file.text, wrapperTokens: 0 });
+        else addConstant(scan, entry, file);
+      }
+      const lists = tools.flatMap(({ files }) => files.filter(({ path }) => !isCode(path)));
+      for (const file of uniqueBy(lists, ({ path }) => path)) addTools(scan, file);
+      addToolsInCode(scan, tools);
       const { frame, systemFrame } = scan.context.model;
       scan.add({
         kind: 'built-in',
         name: 'Request frame',
         load: 'always',
-        tokens: frame + (system.length > 0 ? systemFrame : 0),
+        tokens: frame + (prompts.length > 0 ? systemFrame : 0),
         reason: "The markers that the model's API puts around the messages of every request.",
       });
       if (scan.items.some((item) => item.tool)) addPreamble(scan);
@@ -60,30 +59,23 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
   };
 }
 
-function addUnreadable(
-  scan: Scan,
-  key: 'system' | 'tools',
-  name: string,
-  source: Location,
-  why = 'the file cannot be read',
-): void {
-  scan.add({
-    kind: key === 'system' ? 'instruction' : 'server',
-    name,
-    load: 'always',
-    reason: `Not measured: ${why}.`,
-    tokens: null,
-    source,
-  });
+function filesOf(scan: Scan, entry: Entry): TextFile[] {
+  const paths = scan.glob(dirname(entry.source.path), entry.pattern);
+  if (paths.length === 0) addMissing(scan, entry);
+  // A folder of code also holds notes and compiled files.
+  const isFolderOfCode = entry.key === 'tools' && paths.some(isCode);
+  return paths
+    .filter((path) => !isFolderOfCode || isCode(path) || DATA_FILE.test(path))
+    .flatMap((path) => scan.read(path) ?? []);
 }
 
-function addMissing(scan: Scan, key: 'system' | 'tools', written: string, source: Location): void {
+function addMissing(scan: Scan, { key, written, pattern, source }: Entry): void {
   const { tree, root } = scan.context;
-  const [folder, pattern] = [dirname(source.path), written.replaceAll('\\', '/')];
+  const folder = dirname(source.path);
   // A narrower scope hides all that is around the project, so the name may well be right.
   if (!tree.kind(dirname(root)) && !isInside(root, resolve(folder, pattern)))
-    return addUnreadable(scan, key, written, source, 'it lies outside the folder that is counted');
-  addUnreadable(scan, key, written, source);
+    return addUnknown(scan, key, written, source, 'it lies outside the folder that is counted');
+  addUnknown(scan, key, written, source, UNREADABLE);
   scan.report({
     rule: 'broken-file',
     message: `${written} is named in ${basename(source.path)} but matches no file.${didYouMean(nearestPath(tree, folder, pattern))}`,
@@ -95,10 +87,13 @@ function addMissing(scan: Scan, key: 'system' | 'tools', written: string, source
 function addTools(scan: Scan, file: TextFile): void {
   const read = readToolFile(file);
   if ('problem' in read) {
-    addUnreadable(scan, 'tools', scan.nameOf(file.path), locate(file));
+    addUnknown(scan, 'tools', scan.nameOf(file.path), locate(file), UNREADABLE);
+    const cause = OTHER_LANGUAGE.test(file.path)
+      ? 'tools are read from Python, TypeScript and JavaScript only. Export them as JSON, and list this file under "sources"'
+      : read.problem.message;
     scan.reportBroken(
       locate(file, restOfLine(file.text, read.problem.offset)),
-      `cannot be counted: ${read.problem.message}`,
+      `cannot be counted: ${cause}`,
     );
     return;
   }

@@ -3,6 +3,7 @@ import { memoByObject } from '../../base/memo';
 import type { Choice } from '../../report/item';
 import type { LintInput } from '../input';
 import { routesBetween, saysHowToChoose } from '../language/guidance';
+import { isDescriptionRead, isWhollyRead } from '../rules/shared/faults';
 import { indexOf } from './neighbours';
 import { profilesOf } from './profile';
 import type { Rivalry } from './rivalry';
@@ -23,11 +24,13 @@ export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
       .flatMap((text) => text.split('\n').filter((line) => line.includes(name))),
   );
   const isRouted = ({ a, b }: Rivalry): boolean => linesNaming(a).some((line) => routesBetween(line, a, b));
-  const unjudged = familiesOf(choices)
+  const unjudged = familiesOf(choices.filter(isDescriptionRead))
     .flatMap(rivalsAmong)
+    // The parameters that were not read may be what tells two tools apart.
+    .map((pair) => ([pair.a, pair.b].every(isWhollyRead) ? pair : { ...pair, interchangeable: false }))
     .filter(({ a, b }) => !opinions?.hasCompared(a, b) && !saysHowToChoose(a, b));
   return [...(opinions?.rivalries ?? []), ...unjudged].filter(
-    (pair) => !isRouted(pair) && !input.isDismissed('overlap', [pair.a.subject, pair.b.subject]),
+    (pair) => [pair.a, pair.b].every(isDescriptionRead) && !isRouted(pair) && !input.isDismissed('overlap', [pair.a.subject, pair.b.subject]),
   );
 });
 

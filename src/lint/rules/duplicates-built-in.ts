@@ -3,7 +3,7 @@ import { listOf, plural } from '../../base/wording';
 import type { Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { Rule } from '../rule';
-import { isOwn, toolsOf } from './shared/faults';
+import { isOwn, isWhollyRead, toolsOf } from './shared/faults';
 import { fieldsOf } from './shared/schema';
 import { wordsOf } from './shared/words';
 
@@ -44,7 +44,7 @@ export const duplicatesBuiltIn: Rule = {
   id: 'duplicates-built-in',
   check(input) {
     const abilities = ABILITIES.filter(({ ability }) => input.abilities.includes(ability));
-    const repeats = toolsOf(input).flatMap((tool) => {
+    const repeats = toolsOf(input).filter(isWhollyRead).flatMap((tool) => {
       const ability = abilityOf(tool, abilities);
       return ability === undefined || input.isDismissed(duplicatesBuiltIn.id, [tool.subject])
         ? []

@@ -7,7 +7,7 @@ import { hasWhenNot } from '../language/guidance';
 import { BLANK, hasBlank } from '../language/redirect';
 import { openRivalries } from '../rivals';
 import type { Rule } from '../rule';
-import { isOwn } from './shared/faults';
+import { isDescriptionRead, isOwn } from './shared/faults';
 import { wordsOf } from './shared/words';
 
 const MOST_RIVALS = 4;
@@ -29,6 +29,7 @@ export const missingWhenNot: Rule = {
       const { subject, kind, site, source } = choice;
       const verdict = input.opinions?.guidanceOf(choice);
       const isUnfinished = site !== undefined && hasBlank(choice.description);
+      if (!isUnfinished && !isDescriptionRead(choice)) return [];
       if (!isUnfinished && (verdict?.saysWhenNot ?? hasWhenNot(choice, names))) return [];
       const judge = isUnfinished ? undefined : verdict?.judge;
       const own = sidesOf.get(choice) ?? [];

@@ -4,7 +4,7 @@ import { locate, type Span } from '../../formats/text';
 import type { Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { Rule } from '../rule';
-import { isOwn, toolsOf } from './shared/faults';
+import { isOwn, isWhollyRead, toolsOf } from './shared/faults';
 import { fieldsOf, type Field } from './shared/schema';
 import { onlySpanOf } from './shared/spans';
 import { headOf } from './shared/words';
@@ -44,7 +44,7 @@ const claimsIn = memoByText((text): Claim[] =>
 
 export const schemaMismatch: Rule = {
   id: 'schema-mismatch',
-  check: (input) => toolsOf(input).flatMap(mismatchesOf),
+  check: (input) => toolsOf(input).filter(isWhollyRead).flatMap(mismatchesOf),
 };
 
 function mismatchesOf(tool: Choice): Finding[] {

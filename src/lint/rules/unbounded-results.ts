@@ -1,6 +1,6 @@
 import type { Choice } from '../../report/item';
 import type { Rule } from '../rule';
-import { reportFaults, toolsOf } from './shared/faults';
+import { isWhollyRead, reportFaults, toolsOf } from './shared/faults';
 import { allFieldsOf } from './shared/schema';
 import { headOf, isKnownLanguage, wordSet, wordsOf } from './shared/words';
 
@@ -16,7 +16,7 @@ const STATED_BOUND =
 export const unboundedResults: Rule = {
   id: 'unbounded-results',
   check: (input) =>
-    reportFaults(toolsOf(input), {
+    reportFaults(toolsOf(input).filter(isWhollyRead), {
       rule: unboundedResults.id,
       faultOf: (tool) =>
         isUnbounded(tool) ? 'has no limit or paging, so one large result can fill the context' : undefined,

@@ -1,7 +1,7 @@
 import { listOf } from '../../base/wording';
 import type { Choice } from '../../report/item';
 import type { Rule } from '../rule';
-import { reportFaults, toolsOf } from './shared/faults';
+import { isWhollyRead, reportFaults, toolsOf } from './shared/faults';
 import { allFieldsOf, fieldsOf } from './shared/schema';
 import { headOf, wordSet, wordsOf } from './shared/words';
 
@@ -13,7 +13,7 @@ const PLAIN = wordSet(
 export const undocumentedOutput: Rule = {
   id: 'undocumented-output',
   check: (input) =>
-    reportFaults(toolsOf(input), {
+    reportFaults(toolsOf(input).filter(isWhollyRead), {
       rule: undocumentedOutput.id,
       faultOf(tool) {
         const names = unexplainedFields(tool);

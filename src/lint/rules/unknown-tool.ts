@@ -7,7 +7,7 @@ import type { Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { LintInput, Prose } from '../input';
 import type { Rule } from '../rule';
-import { isOwn, toolsOf } from './shared/faults';
+import { isOwn, isWhollyRead, toolsOf } from './shared/faults';
 import { mentionsIn, type Mention } from './shared/mentions';
 import { nearMissOf } from './shared/nearMiss';
 import { allFieldsOf } from './shared/schema';
@@ -32,7 +32,8 @@ export const unknownTool: Rule = {
     const servers = groupBy(tools, ({ group }) => plain(group));
     const known = lazy(() => knownNames(input));
     const passages: Passage[] = [
-      ...input.choices.map((choice) => ({
+      // A name may be cut short by a hole in the text, or be that of a parameter that was not read.
+      ...input.choices.filter(isWhollyRead).map((choice) => ({
         subject: choice.subject,
         text: headOf(choice.description),
         source: choice.source,

@@ -13,8 +13,17 @@ export interface Check {
   readonly ofSeveral: string;
 }
 
+/** A tool in the user's code says so itself, since not every string there can take more text. */
 export function isOwn({ site, isForeign }: Choice): boolean {
-  return site !== undefined && !isForeign;
+  return isForeign === undefined ? site !== undefined : !isForeign;
+}
+
+export function isDescriptionRead({ unread }: Choice): boolean {
+  return !unread?.includes('description');
+}
+
+export function isWhollyRead({ unread }: Choice): boolean {
+  return !unread?.length;
 }
 
 export function toolsOf({ choices }: LintInput): Choice[] {
@@ -23,7 +32,7 @@ export function toolsOf({ choices }: LintInput): Choice[] {
 
 /** One finding for each fault that the user can edit, and one hint for all those of someone else's server. */
 export function reportFaults(choices: readonly Choice[], check: Check): Finding[] {
-  const faults = choices.flatMap((choice) => {
+  const faults = choices.filter(isDescriptionRead).flatMap((choice) => {
     const fault = check.faultOf(choice);
     return fault === undefined ? [] : [{ choice, fault }];
   });
