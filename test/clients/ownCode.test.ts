@@ -23,7 +23,7 @@ const FILES = { [YAML]: agent('desk.py#SYSTEM_PROMPT', 'desk.py'), 'desk.py': DE
 type Report = Awaited<ReturnType<typeof analyse>>;
 const lenses = async ({ session, analysis, scratch }: Report, name: string) =>
   (await lensesFor(session, analysis, scratch.path(name))).map(
-    ({ line, title }) => `${line}: ${title.replace(/≈[\d,]+/, 'N').replace(/ \(.*%\)/, '')}`,
+    ({ line, title }) => `${line}: ${title.replace(/≈?[\d,]+(?= tokens)/, 'N').replace(/ \(.*%\)/, '')}`,
   );
 const failures = async ({ session, analysis }: Report) =>
   (await check(session, analysis, {})).failures.map(({ message }) => message);
@@ -100,7 +100,7 @@ describe('an agent in code', () => {
         'Not measured: part of it is only known at run time.',
         'Not measured: only running the code shows all of the description of ship and weigh.',
       ]);
-      assert.deepEqual(await lenses(report, 'a.ts'), [1, 2, 3, 4].map((line) => `${line}: at least N tokens every turn`));
+      assert.deepEqual(await lenses(report, 'a.ts'), [1, 2, 3, 4].map((line) => `${line}: ≥N tokens every turn`));
       assert.deepEqual([report.findings, await failures(report)], [[], []]);
       assert.equal((await planCeiling(report.session, report.analysis, { reason: 'First' })).key, 'desk');
     });

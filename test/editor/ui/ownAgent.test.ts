@@ -33,7 +33,7 @@ describe('an agent in code', () => {
       const titles = await editor.codeLenses();
       return titles.length === 4 && titles.every((title) => /every turn/.test(title)) ? titles : undefined;
     });
-    assert.equal(lenses.filter((title) => /^at least/.test(title)).length, 2);
+    assert.equal(lenses.filter((title) => /^≥/.test(title)).length, 2);
     assert.deepEqual(parse(scratch.read('context-rent.yaml')), {
       version: 1,
       agents: { desk: { system: ['desk.py#SYSTEM_PROMPT'], tools: ['desk.py'] } },
