@@ -97,7 +97,8 @@ function distance({ file, start, end }: Indexed, name: string): number {
   const spelled = new RegExp(`(?<![\\p{L}\\p{N}_])${words.join('[_.-]?')}(?:Async|Tool)?(?![\\p{L}\\p{N}_])`, 'giu');
   let least = Infinity;
   for (const { index, 0: word } of file.text.matchAll(spelled)) {
-    if (index < start || index >= end) least = Math.min(least, index < start ? start - index - word.length : index - end);
+    if (index < start || index >= end)
+      least = Math.min(least, index < start ? start - index - word.length : index - end);
   }
   return least;
 }

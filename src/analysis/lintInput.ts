@@ -22,7 +22,9 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
     abilities: client.abilities,
     toolsInContext: choices.filter(({ subject }) => inFull.has(subject)),
     toolsTurnedOff: items.filter(({ kind, load }) => kind === 'tool' && load === 'never').map(({ name }) => name),
-    unmeasuredServers: items.filter((item) => item.kind === 'server' && item.tokens === null && !isRestOfTools(item)).map(({ name }) => name),
+    unmeasuredServers: items
+      .filter((item) => item.kind === 'server' && item.tokens === null && !isRestOfTools(item))
+      .map(({ name }) => name),
     routingPath: routingPath(analysis),
     opinions: stored.opinions(analysis, choices),
     isDismissed: dismissals(project, choices),
@@ -46,7 +48,9 @@ function proseOf({ place }: Analysis, { kind, name, file, text, source, choice, 
     // Where a constant is written just as it is sent, padding gives its words their offsets in the code.
     const code = readIfPossible(place.tree, source.path);
     const start = code?.text.indexOf(text, lineStartsOf(code.text)[source.line - 1]) ?? -1;
-    return [{ subject: name, kind, source, ...(start < 0 ? { text } : { text: ' '.repeat(start) + text, file: code }) }];
+    return [
+      { subject: name, kind, source, ...(start < 0 ? { text } : { text: ' '.repeat(start) + text, file: code }) },
+    ];
   }
   if (kind === 'server') return text ? [{ subject: name, kind: 'server', text, source, group: server }] : [];
   const body = kind !== 'tool' && choice?.site ? readIfPossible(place.tree, choice.site.file.path) : undefined;
@@ -68,7 +72,8 @@ function promptsOf({ setup }: Analysis): Prose[] {
 /** The project's main instruction file, or a new one that this client reads. */
 function routingPath({ items, client, place }: Analysis): string | undefined {
   const main = items.find(
-    ({ kind, scope, file }) => kind === 'instruction' && scope === 'project' && file && !/\.local\./.test(file.path) && !isSourceFile(file.path),
+    ({ kind, scope, file }) =>
+      kind === 'instruction' && scope === 'project' && file && !/\.local\./.test(file.path) && !isSourceFile(file.path),
   );
   return (
     main?.file?.path ?? (client.instructionFile === undefined ? undefined : join(place.cwd, client.instructionFile))

@@ -55,7 +55,8 @@ export function passagesOf({ path, text }: TextFile): Passage[] {
       const match = pattern.exec(text);
       if (!match) continue;
       position = pattern.lastIndex;
-      if (style) append(passages, text, { start, end: position, style, value: decoded(match.groups?.text ?? '', style) });
+      if (style)
+        append(passages, text, { start, end: position, style, value: decoded(match.groups?.text ?? '', style) });
       break;
     }
   }
@@ -68,7 +69,8 @@ function append(passages: Passage[], text: string, piece: Passage): void {
   const isJoined =
     last &&
     ![last.style, piece.style].includes('comment') &&
-    (/^[+.\\]?$/.test(gap) || (gap === ',' && /concat!\(\s*$/.test(text.slice(Math.max(0, last.start - 80), last.start))));
+    (/^[+.\\]?$/.test(gap) ||
+      (gap === ',' && /concat!\(\s*$/.test(text.slice(Math.max(0, last.start - 80), last.start))));
   if (isJoined) passages.splice(-1, 1, { ...piece, start: last.start, value: last.value + piece.value });
   else passages.push(piece);
 }

@@ -77,7 +77,9 @@ export async function definedTools(
     source ? [name, tree.realPath(source.path), source.line, source.column].join() : '';
   const counted = new Set(paths.length > 0 ? setup.items.map(({ name, source }) => placeOf(name, source)) : []);
   const parsed = paths.flatMap(read).flatMap((file) => {
-    const found = reader.tools(file, tree)?.tools.filter((tool) => !counted.has(placeOf(tool.definition.name, locateTool(tool))));
+    const found = reader
+      .tools(file, tree)
+      ?.tools.filter((tool) => !counted.has(placeOf(tool.definition.name, locateTool(tool))));
     return found ? matched(setup, file, found, listed.includes(file.path)) : passOver(file.path, TOO_LARGE);
   });
   const known = new Set(parsed.map(({ item }) => item));

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { stringify } from 'yaml';
 import { unique } from '../base/collections';
 import { asStrings } from '../base/values';
 import { plural } from '../base/wording';
@@ -67,7 +68,6 @@ export async function declarationHint(analysis: Analysis): Promise<string[]> {
     .sort((a, b) => b.count - a.count);
   if (!most?.count) return [];
   const { name, agent } = await declarationOf(analysis, most.file);
-  const { stringify } = await import('yaml');
   const entry = stringify({ [name]: agent }, { collectionStyle: 'flow', lineWidth: 0 }).trim();
   return [
     `${setup.nameOf(most.file.path)} defines ${plural(most.count, 'tool')}. To count it as an agent, write this in ${PROJECT_FILE}: agents: ${entry}`,

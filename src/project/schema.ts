@@ -17,7 +17,10 @@ const agent = v.strictObject({
   model: described(text, 'The model id, as its API spells it.'),
   window: described(positive, 'The context window in tokens, where the model table lacks it.'),
   system: described(paths, 'The system prompt: files, globs, or a constant in code, as in agent.py#SYSTEM_PROMPT.'),
-  tools: described(paths, 'Files or globs of tools: Python, TypeScript or JavaScript, or JSON or YAML in the Anthropic, OpenAI or MCP shape.'),
+  tools: described(
+    paths,
+    'Files or globs of tools: Python, TypeScript or JavaScript, or JSON or YAML in the Anthropic, OpenAI or MCP shape.',
+  ),
 });
 
 const ceiling = v.strictObject({
@@ -32,7 +35,10 @@ export const projectFileSchema = v.strictObject({
   version: v.nullish(v.union([v.literal(1), v.literal('1')], 'this release reads version 1 only')),
   client: described(text, 'The agent to count for: a built-in one, or a name under "agents".'),
   agents: described(v.record(text, agent), 'Agents that you build yourself.'),
-  sources: described(paths, 'Code that defines tools, in any language. An open Python, TypeScript or JavaScript file is linted without being listed.'),
+  sources: described(
+    paths,
+    'Code that defines tools, in any language. An open Python, TypeScript or JavaScript file is linted without being listed.',
+  ),
   models: described(
     v.record(
       text,
@@ -41,7 +47,10 @@ export const projectFileSchema = v.strictObject({
     'Windows, and prices in US dollars per million tokens, by model id.',
   ),
   ceilings: described(v.record(text, ceiling), 'Limits on the project\'s own items, by agent or by "server:NAME".'),
-  unmeasured: described(v.array(v.strictObject({ server: text, reason: text })), 'Servers, and entries of an agent in code, that "check" may pass over.'),
+  unmeasured: described(
+    v.array(v.strictObject({ server: text, reason: text })),
+    'Servers, and entries of an agent in code, that "check" may pass over.',
+  ),
   upfront: described(
     v.array(v.strictObject({ item: text, reason: text })),
     'Why a large item is not loaded on demand.',

@@ -38,8 +38,13 @@ const AGENT_FOLDER =
 /** The lenses on a file. Where the chosen client does not send it, they name the clients that do. */
 export async function lensesFor(session: Session, analysis: Analysis, path: string): Promise<Lens[]> {
   const items = itemsIn(analysis, path);
-  const own = [...lensesOf(analysis, items), ...sourceLenses(analysis, path), ...(await declarationLenses(analysis, path))];
-  if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(analysis, path))) return own;
+  const own = [
+    ...lensesOf(analysis, items),
+    ...sourceLenses(analysis, path),
+    ...(await declarationLenses(analysis, path)),
+  ];
+  if (items.some(({ load }) => load !== 'never') || (items.length === 0 && !looksLikeAgentFile(analysis, path)))
+    return own;
   const inUse = clientsInUse(analysis.place, analysis.project).map(({ id }) => id);
   const offers = (await everyClient(session, analysis))
     .sort((a, b) => Number(inUse.includes(b.client.id)) - Number(inUse.includes(a.client.id)))
@@ -58,7 +63,8 @@ export async function lensesFor(session: Session, analysis: Analysis, path: stri
 
 function looksLikeAgentFile({ place: { tree }, project, definedTools }: Analysis, path: string): boolean {
   const real = tree.realPath(path);
-  const isOfOtherAgent = definedTools.some(({ file }) => file.path === real) && codeOfAgents(tree, project).includes(real);
+  const isOfOtherAgent =
+    definedTools.some(({ file }) => file.path === real) && codeOfAgents(tree, project).includes(real);
   return AGENT_FILE.test(basename(path)) || AGENT_FOLDER.test(path) || isOfOtherAgent;
 }
 
@@ -67,7 +73,9 @@ async function declarationLenses(analysis: Analysis, path: string): Promise<Lens
   return (await declarationsFor(analysis, place.tree.realPath(path))).flatMap(({ title, edits }): Lens[] => {
     const changes = landsInside(place.tree, place.root, project.path) ? changesIfPossible(place.tree, edits) : [];
     const action = { type: 'edit', changes: changes.map(rangeEditsOf) } as const;
-    return changes.length > 0 ? [{ line: 1, title, tooltip: `Writes an entry in ${basename(project.path)}`, action }] : [];
+    return changes.length > 0
+      ? [{ line: 1, title, tooltip: `Writes an entry in ${basename(project.path)}`, action }]
+      : [];
   });
 }
 

@@ -14,18 +14,38 @@ const find = (name: string, text: string, choices = [ORDER]) => findDescriptions
 describe('descriptions in other languages', () => {
   // The description is what lies between the two marks.
   for (const [name, marked, grows] of [
-    ['a.go', `q := '"' // it's "odd\nNewTool("get_order", «"Gets the \\"caf\\u00e9\\" order.\\n" +\n\t"Needs its id."»)`, true],
+    [
+      'a.go',
+      `q := '"' // it's "odd\nNewTool("get_order", «"Gets the \\"caf\\u00e9\\" order.\\n" +\n\t"Needs its id."»)`,
+      true,
+    ],
     ['raw.go', 'Tool{Name: "get_order", Description: «`Gets the "café" order.\r\nNeeds its id.`»}', false],
-    ['A.java', '@Tool(description = «"""\n    Gets the "café" order.\n    Needs its id.\n    """»)\nString getOrder()', true],
-    ['Doc.java', '«/**\n * Gets the "café" order.\n * Needs its id.\n * @param id which\n */»\nString getOrder()', false],
+    [
+      'A.java',
+      '@Tool(description = «"""\n    Gets the "café" order.\n    Needs its id.\n    """»)\nString getOrder()',
+      true,
+    ],
+    [
+      'Doc.java',
+      '«/**\n * Gets the "café" order.\n * Needs its id.\n * @param id which\n */»\nString getOrder()',
+      false,
+    ],
     ['A.cs', '[Description(«@"Gets the ""café"" order.\nNeeds its id."»)]\nTask GetOrderAsync()', false],
     ['Raw.cs', '[Description(«"""\n  Gets the "café" order.\n  Needs its id.\n  """»)]\nvoid GetOrder()', false],
     ['Doc.cs', '«/// <summary>Gets the "café" order.\n/// Needs its <c>id</c>.</summary>»\nvoid GetOrder()', false],
-    ['a.rs', `impl<'a> A<'a> {\n#[tool(description = «"Gets the \\"caf\\u{e9}\\" order.\\n\\\n   Needs its id."»)]\nfn get_order()`, true],
+    [
+      'a.rs',
+      `impl<'a> A<'a> {\n#[tool(description = «"Gets the \\"caf\\u{e9}\\" order.\\n\\\n   Needs its id."»)]\nfn get_order()`,
+      true,
+    ],
     ['raw.rs', '#[tool(description = «r#"Gets the "café" order.\nNeeds its id."#»)]\nfn get_order()', false],
     ['concat.rs', 'tool("get_order", concat!(«"Gets the \\"café\\" order.\\n",\n "Needs its id."»))', true],
     ['doc.rs', '«/// Gets the "café" order.\n  /// Needs its id.»\n#[tool]\nfn get_order()', false],
-    ['a.rb', `# it's\nclass GetOrder\n  description «<<~TEXT\n    Gets the "café" order.\n    Needs its id.\n  TEXT»\nend`, false],
+    [
+      'a.rb',
+      `# it's\nclass GetOrder\n  description «<<~TEXT\n    Gets the "café" order.\n    Needs its id.\n  TEXT»\nend`,
+      false,
+    ],
   ] as const) {
     it(`finds one in ${name}${grows ? ', and adds to it' : ''}`, () => {
       const text = marked.replace(/[«»]/g, '');
@@ -41,9 +61,15 @@ describe('descriptions in other languages', () => {
   it('tells equal descriptions apart by the nearest name, and never adds to a shared one', () => {
     const twins = [choice('get_order', 'Gets it.'), choice('get_parcel', 'Gets it.')];
     const apart = find('a.go', 'Add("get_order", "Gets it.", handle)\nAdd("get_parcel", "Gets it.", handle)', twins);
-    assert.deepEqual(apart.map(({ site }) => site?.span.start), [17, 55]);
+    assert.deepEqual(
+      apart.map(({ site }) => site?.span.start),
+      [17, 55],
+    );
     const shared = find('a.go', 'const d = "Gets it."\nAdd("get_order", d)\nAdd("get_parcel", d)', twins);
-    assert.deepEqual(shared.map(({ site }) => site), [undefined, undefined]);
+    assert.deepEqual(
+      shared.map(({ site }) => site),
+      [undefined, undefined],
+    );
   });
 
   it('takes no short string for a description without the name of its tool', () => {
@@ -58,7 +84,10 @@ describe('descriptions in other languages', () => {
   });
 
   it('puts lenses, findings and fixes of a measured server in its code', async () => {
-    const tools = [tool('get_order', 'Get an order by its id.', ['id']), tool('find_order', 'Find an order by its id.', ['id'])];
+    const tools = [
+      tool('get_order', 'Get an order by its id.', ['id']),
+      tool('find_order', 'Find an order by its id.', ['id']),
+    ];
     const code = `package main\n${tools.map(({ name, description }) => `s.Add("${name}", "${description}", handle)\n`).join('')}`;
     const report = await analyse(
       {
@@ -71,7 +100,10 @@ describe('descriptions in other languages', () => {
       { measure: true },
     );
     const path = report.scratch.path('main.go');
-    assert.deepEqual((await lensesFor(report.session, report.analysis, path)).map(({ line }) => line), [2, 3]);
+    assert.deepEqual(
+      (await lensesFor(report.session, report.analysis, path)).map(({ line }) => line),
+      [2, 3],
+    );
     assert.equal(report.finding('overlap').source?.path, path);
     const fixed = await report.fix('overlap');
     assert.ok(!fixed.problems.includes('overlap'));

@@ -58,7 +58,10 @@ describe('an agent in code', () => {
   it('has one lens for each tool and for the constant, and prices a fix once, when the file is open', async () => {
     const scratch = new Scratch(FILES);
     const report = await analyse(scratch, { openFiles: [scratch.path('desk.py')] });
-    assert.deepEqual(await lenses(report, 'desk.py'), [1, 2, 6, 10].map((line) => `${line}: N tokens every turn`));
+    assert.deepEqual(
+      await lenses(report, 'desk.py'),
+      [1, 2, 6, 10].map((line) => `${line}: N tokens every turn`),
+    );
     const [fix] = await priceFixes(report.session, report.analysis, report.finding('overlap').fixes!);
     const fixed = await report.apply(fix!.edits);
     assert.deepEqual([fix!.tokens, fixed.problems], [fixed.total - report.total, []]);
@@ -100,7 +103,10 @@ describe('an agent in code', () => {
         'Not measured: part of it is only known at run time.',
         'Not measured: only running the code shows all of the description of ship and weigh.',
       ]);
-      assert.deepEqual(await lenses(report, 'a.ts'), [1, 2, 3, 4].map((line) => `${line}: ≥N tokens every turn`));
+      assert.deepEqual(
+        await lenses(report, 'a.ts'),
+        [1, 2, 3, 4].map((line) => `${line}: ≥N tokens every turn`),
+      );
       assert.deepEqual([report.findings, await failures(report)], [[], []]);
       assert.equal((await planCeiling(report.session, report.analysis, { reason: 'First' })).key, 'desk');
     });
@@ -132,7 +138,10 @@ describe('the offer to declare an agent', () => {
   };
 
   it('writes the entry with the evident prompt and model, and keeps comments', async () => {
-    const { report, all } = await offers({ [YAML]: '# Ours\nversion: 1\n', 'desk.py': `${DESK}run("claude-haiku-4-5")` });
+    const { report, all } = await offers({
+      [YAML]: '# Ours\nversion: 1\n',
+      'desk.py': `${DESK}run("claude-haiku-4-5")`,
+    });
     assert.ok((await lenses(report, 'desk.py')).includes('1: Declare an agent to count these 2 tools'));
     const declared = await report.apply(all[0]!.edits);
     assert.match(report.scratch.read(YAML), /^# Ours\n/);
@@ -162,6 +171,9 @@ describe('the offer to declare an agent', () => {
     const [hint = ''] = await declarationHint((await analyse(scratch)).analysis);
     assert.match(hint, /^src\/desk\.py defines 2 tools\./);
     const declared = await analyse(scratch.write({ [YAML]: hint.slice(hint.indexOf('agents:')) }));
-    assert.deepEqual([declared.client, declared.complete, await declarationHint(declared.analysis)], ['desk', true, []]);
+    assert.deepEqual(
+      [declared.client, declared.complete, await declarationHint(declared.analysis)],
+      ['desk', true, []],
+    );
   });
 });

@@ -5,7 +5,8 @@ import { check, own, tool } from '../support/ruleTable';
 
 const rulesOn = (choices: Choice[], unread: Choice['unread']) =>
   RULES.filter(
-    (rule) => check(rule, { choices: choices.map((it) => ({ ...own(it), unread })), abilities: ['read files'] }).length > 0,
+    (rule) =>
+      check(rule, { choices: choices.map((it) => ({ ...own(it), unread })), abilities: ['read files'] }).length > 0,
   ).map(({ id }) => id);
 
 describe('parts that are only known at run time', () => {

@@ -26,14 +26,24 @@ export function locateTool({ site, nameSpan }: SourceTool): Location {
 
 /** A tool that several files yield stays with the one that names it. */
 export function distinctTools<T extends ToolInFile>(tools: readonly T[]): T[] {
-  const copies = groupBy(tools, ({ nameSpan, definition }) => [nameSpan.file.path, nameSpan.start, definition.name].join());
-  return [...copies.values()].map((all) => all.find(({ file, nameSpan }) => file.path === nameSpan.file.path) ?? all[0]);
+  const copies = groupBy(tools, ({ nameSpan, definition }) =>
+    [nameSpan.file.path, nameSpan.start, definition.name].join(),
+  );
+  return [...copies.values()].map(
+    (all) => all.find(({ file, nameSpan }) => file.path === nameSpan.file.path) ?? all[0],
+  );
 }
 
 /** A gate would not see such an entry grow at all, so it fails unless the project says why it may pass. */
 function addUncounted(scan: Scan, entry: Entry, file: TextFile, why: string): void {
   if (entry.isExcused) return addUnknown(scan, entry.key, entry.written, locate(file), why);
-  addUnknown(scan, entry.key, entry.written, entry.source, `${why}. List a file that holds it, or add this entry to "unmeasured"`);
+  addUnknown(
+    scan,
+    entry.key,
+    entry.written,
+    entry.source,
+    `${why}. List a file that holds it, or add this entry to "unmeasured"`,
+  );
 }
 
 export function addConstant(scan: Scan, entry: Entry, file: TextFile): void {
@@ -56,7 +66,10 @@ export function addConstant(scan: Scan, entry: Entry, file: TextFile): void {
   scan.report({ rule: 'broken-file', message, subjects: [written], source: entry.source });
 }
 
-export function addToolsInCode(scan: Scan, entries: readonly { readonly entry: Entry; readonly files: readonly TextFile[] }[]): void {
+export function addToolsInCode(
+  scan: Scan,
+  entries: readonly { readonly entry: Entry; readonly files: readonly TextFile[] }[],
+): void {
   const { sourceReader, tree } = scan.context;
   const files = entries.flatMap(({ entry, files: all }) => {
     const code = all.filter(({ path }) => isCode(path));
@@ -68,7 +81,9 @@ export function addToolsInCode(scan: Scan, entries: readonly { readonly entry: E
   for (const { file, found } of files) {
     if (!found) scan.refuse(locate(file), 'cannot be counted: it is too large or too deeply nested to parse');
   }
-  const tools = distinctTools(files.flatMap(({ file, found }) => found?.tools.map((tool) => ({ ...tool, file })) ?? []));
+  const tools = distinctTools(
+    files.flatMap(({ file, found }) => found?.tools.map((tool) => ({ ...tool, file })) ?? []),
+  );
   for (const [path, own] of groupBy(tools, ({ file }) => file.path)) {
     for (const tool of own) addToolInCode(scan, tool);
     addUnreadParts(scan, scan.nameOf(path), own);
@@ -85,7 +100,10 @@ function addToolInCode(scan: Scan, tool: ToolInFile): void {
   const { definition, file, site, unread, schemaSpan: schemaSite } = tool;
   const origin = { server: stemOf(file.path), source: locateTool(tool), site };
   const item = addTool(scan, origin, definition, { sent: definition });
-  scan.items.splice(-1, 1, { ...item, choice: item.choice && { ...item.choice, unread, schemaSite, isForeign: false } });
+  scan.items.splice(-1, 1, {
+    ...item,
+    choice: item.choice && { ...item.choice, unread, schemaSite, isForeign: false },
+  });
 }
 
 function addUnreadParts(scan: Scan, name: string, tools: readonly SourceTool[]): void {

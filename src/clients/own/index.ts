@@ -36,7 +36,9 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
     window: () => (agent.window ? { value: agent.window } : undefined),
     scan(scan: Scan): void {
       const entries = entriesOf(project, name).map((entry) => ({ entry, files: filesOf(scan, entry) }));
-      const [system = [], tools = []] = ['system', 'tools'].map((key) => entries.filter(({ entry }) => entry.key === key));
+      const [system = [], tools = []] = ['system', 'tools'].map((key) =>
+        entries.filter(({ entry }) => entry.key === key),
+      );
       const prompts = system.flatMap(({ entry, files }) => files.map((file) => ({ entry, file: asMeant(file) })));
       for (const { entry, file } of uniqueBy(prompts, ({ entry, file }) => `${file.path}#${entry.constant}`)) {
         if (entry.constant === undefined) addSentFile(scan, file, { text: file.text, wrapperTokens: 0 });
@@ -91,10 +93,7 @@ function addTools(scan: Scan, file: TextFile): void {
     const cause = OTHER_LANGUAGE.test(file.path)
       ? 'tools are read from Python, TypeScript and JavaScript only. Export them as JSON, and list this file under "sources"'
       : read.problem.message;
-    scan.reportBroken(
-      locate(file, restOfLine(file.text, read.problem.offset)),
-      `cannot be counted: ${cause}`,
-    );
+    scan.reportBroken(locate(file, restOfLine(file.text, read.problem.offset)), `cannot be counted: ${cause}`);
     return;
   }
   if (read.skipped.length > 0) scan.reportBroken(locate(file), `is counted in part: ${listOf(read.skipped)}`);

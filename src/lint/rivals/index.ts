@@ -30,7 +30,10 @@ export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
     .map((pair) => ([pair.a, pair.b].every(isWhollyRead) ? pair : { ...pair, interchangeable: false }))
     .filter(({ a, b }) => !opinions?.hasCompared(a, b) && !saysHowToChoose(a, b));
   return [...(opinions?.rivalries ?? []), ...unjudged].filter(
-    (pair) => [pair.a, pair.b].every(isDescriptionRead) && !isRouted(pair) && !input.isDismissed('overlap', [pair.a.subject, pair.b.subject]),
+    (pair) =>
+      [pair.a, pair.b].every(isDescriptionRead) &&
+      !isRouted(pair) &&
+      !input.isDismissed('overlap', [pair.a.subject, pair.b.subject]),
   );
 });
 

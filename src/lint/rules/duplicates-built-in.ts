@@ -44,12 +44,14 @@ export const duplicatesBuiltIn: Rule = {
   id: 'duplicates-built-in',
   check(input) {
     const abilities = ABILITIES.filter(({ ability }) => input.abilities.includes(ability));
-    const repeats = toolsOf(input).filter(isWhollyRead).flatMap((tool) => {
-      const ability = abilityOf(tool, abilities);
-      return ability === undefined || input.isDismissed(duplicatesBuiltIn.id, [tool.subject])
-        ? []
-        : [{ tool, ability }];
-    });
+    const repeats = toolsOf(input)
+      .filter(isWhollyRead)
+      .flatMap((tool) => {
+        const ability = abilityOf(tool, abilities);
+        return ability === undefined || input.isDismissed(duplicatesBuiltIn.id, [tool.subject])
+          ? []
+          : [{ tool, ability }];
+      });
     return [...groupBy(repeats, ({ tool }) => tool.group).values()].map((group) =>
       findingOf(
         group[0].tool,
