@@ -62,6 +62,8 @@ async function askForAgent(parts: Parts): Promise<void> {
   const { t } = vscode.l10n;
   const { folder, snapshot } = parts.budget.state;
   if (!folder || !snapshot?.hasConfig || !snapshot.summary.clientCandidates) return;
+  // An open file of tools alone gives no reason to ask.
+  if (snapshot.summary.clientAssumed && snapshot.summary.ownTokens === 0) return;
   if (parts.settings.wasAskedForAgent(folder.uri)) return;
   await parts.settings.noteAskedForAgent(folder.uri);
   const { client, clientLabel } = snapshot.summary;

@@ -38,6 +38,5 @@ describe('an agent in code', () => {
       version: 1,
       agents: { desk: { system: ['desk.py#SYSTEM_PROMPT'], tools: ['desk.py'] } },
     });
-    await editor.screenshot('/tmp/own-lenses.png');
   });
 });
