@@ -14,7 +14,7 @@ const LAYERS = [
   ['analysis'],
   ['features/trial', 'features/models'],
   ['features/opinions'],
-  ['features/changes', 'features/servers', 'features/usage'],
+  ['features/changes', 'features/servers', 'features/usage', 'features/merges'],
   ['features/ceilings', 'features/plan'],
   ['features/evals'],
   ['features/session'],

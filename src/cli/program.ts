@@ -145,6 +145,11 @@ export function createProgram(): Command {
     .option('--apply <ids...>', 'write these steps, or "all"')
     .option('--no-logs', "do not read the agent's logs for what is never used");
   add(
+    'merge [dir] [names...]',
+    'preview a family of tools, or the named ones, as one tool with a parameter',
+    () => import('./commands/merge'),
+  ).option('--catalog <file>', 'use this list of tools instead of a workspace; repeatable', repeated);
+  add(
     'cases [dir]',
     'start a file of test questions for eval, or check what it covers; this is free',
     () => import('./commands/cases'),
@@ -158,6 +163,13 @@ export function createProgram(): Command {
     .option('--openai-url <url>', 'use this OpenAI-compatible endpoint instead of Anthropic')
     .option('--base <rev>', 'compare with a git revision, or with "baseline"')
     .addOption(new Option('--plan <ids...>', 'compare with these steps applied, or "all"').conflicts('base'))
+    .addOption(
+      new Option('--merged [names...]', 'compare with what "merge" proposes, or with these tools as one').conflicts([
+        'base',
+        'plan',
+        'sizes',
+      ]),
+    )
     .addOption(
       new Option('--sizes <list>', 'accuracy with this many tools on offer, such as 5,10,20')
         .argParser(wholes)

@@ -31,6 +31,8 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
         actions.push(actionOf(t('Open the catalog of {0}', catalog), diagnostic, 'openCatalog', { server: catalog }));
       if (rule === 'over-limit' || rule === 'over-ceiling')
         actions.push(actionOf(t('See what to cut'), diagnostic, 'plan', undefined));
+      if (rule === 'tool-family')
+        actions.push(actionOf(t('Preview them as one tool'), diagnostic, 'previewMerge', subjects));
       if (rule === 'stale-catalog')
         actions.push(actionOf(t('Measure it again'), diagnostic, 'measureServers', { server: subjects[0] }));
       last.push(actionOf(t('Dismiss "{0}" here, with a reason…', rule), diagnostic, 'dismiss', finding));
@@ -72,6 +74,8 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
       showFixes,
       applyFix: (fix: PricedFix) => applyFix(parts, fix),
       dismiss: (finding: SentFinding) => dismiss(parts, finding),
+      previewMerge: async (subjects: readonly string[]) =>
+        parts.previews.showMarkdown(t('Merged tool'), await parts.core.findings.mergePreview(subjects)),
       explainRule: (id: RuleId) => explain(parts, id),
     }),
   );

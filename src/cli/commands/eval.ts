@@ -2,17 +2,19 @@ import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { analyseRevision } from '../../features/changes/changes';
 import { usageOf } from '../../features/usage/index';
+import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
 import { readCases, type EvalCase } from '../../features/evals/selection/cases';
-import { caveatsOf } from '../../features/evals/selection/catalog';
+import { caveatsOf, workspaceCatalog } from '../../features/evals/selection/catalog';
 import { accuracyOf, compareRuns } from '../../features/evals/selection/compare';
 import { isLocal, modelIdOf, type Endpoint } from '../../features/models/endpoint';
 import { Examiner } from '../../features/evals/selection/examiner';
 import { comparisonLines, conditionLines, costLine, curveLines, runLines } from '../../features/evals/selection/lines';
 import { questionsOf, type Question } from '../../features/evals/selection/questions';
-import { recordRun } from '../../features/evals/selection/run';
+import { recordRun, runOf } from '../../features/evals/selection/run';
 import { baselineRun, readRuns, type CaseResult } from '../../features/evals/selection/runs';
 import { curveOf, questionsBySize } from '../../features/evals/selection/sizes';
+import { mergesOf, type Merge } from '../../features/merges';
 import { planOf, stepsById, trySteps } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { printJson, printLines, printNote } from '../output';
@@ -23,6 +25,7 @@ interface Options extends CommonOptions {
   readonly openaiUrl?: string;
   readonly base?: string;
   readonly plan?: readonly string[];
+  readonly merged?: true | readonly string[];
   readonly sizes?: readonly number[];
   readonly seed?: number;
   readonly fresh?: boolean;
@@ -41,9 +44,10 @@ interface Exam {
 const PROGRESS_NOTES = 10;
 
 export async function run(given: string | undefined, options: Options): Promise<void> {
-  // `--plan` takes every word after it, so a folder that comes last arrives as an id.
+  // `--plan` and `--merged` take every word after them, so a folder that comes last arrives among those.
+  const names = options.merged === true ? [] : options.merged;
   const trailing =
-    given === undefined ? options.plan?.slice(1).find((word) => /^([./\\]|[a-z]:[\\/])/i.test(word)) : undefined;
+    given === undefined ? (names ?? options.plan?.slice(1))?.find((word) => /^([./\\]|[a-z]:[\\/])/i.test(word)) : undefined;
   const workspace = new Workspace(given ?? trailing, options);
   const { host, cacheFolder } = workspace.session;
   const cases = readCases(resolve(options.cases));
@@ -53,10 +57,21 @@ export async function run(given: string | undefined, options: Options): Promise<
   const answerer = { model: modelIdOf(analysis, endpoint), local: isLocal(endpoint) };
   const exam = { workspace, analysis, cases, examiner, endpoint, answerer };
   if (options.sizes) return bySize(exam, options.sizes, options);
-  return byState(exam, { ...options, plan: options.plan?.filter((word) => word !== trailing) });
+  const isId = (word: string): boolean => word !== trailing;
+  return byState(exam, { ...options, plan: options.plan?.filter(isId) }, names && mergesIn(analysis, names.filter(isId)));
 }
 
-async function byState(exam: Exam, { base, plan, json }: Options): Promise<void> {
+/** Among the tools that the model is offered. */
+function mergesIn(analysis: Analysis, names: readonly string[]): Merge[] {
+  const input = analysis.lintInput();
+  const offered = new Set(workspaceCatalog(analysis).map(({ subject }) => subject));
+  const choices = input.choices.filter(({ subject }) => offered.has(subject));
+  const merges = mergesOf({ ...input, choices }, analysis.counter.offline, names);
+  if (merges.length === 0) throw new InputError('no merge is worth proposing; name two or more tools after --merged');
+  return merges;
+}
+
+async function byState(exam: Exam, { base, plan, json }: Options, merges?: readonly Merge[]): Promise<void> {
   const { workspace, analysis, cases, answerer } = exam;
   // A broken store is refused before anything is spent.
   readRuns(analysis);
@@ -68,15 +83,19 @@ async function byState(exam: Exam, { base, plan, json }: Options): Promise<void>
     ...(plan ? [await planned(exam, plan)] : []),
   ];
   const batches = states.map((state) => questionsOf(state, cases, answerer.model, exam.endpoint));
+  if (merges) batches.push(questionsOf(analysis, cases, answerer.model, exam.endpoint, merges));
   const results = await examine(exam, batches);
   const runs = states.map((state, index) =>
     recordRun(state, cases, answerer.model, exam.endpoint, results[index] ?? []),
   );
+  // The merged tools are in no file, so their run is not stored as that of today's state.
+  if (merges) runs.push(runOf(analysis, cases, answerer.model, exam.endpoint, results.at(-1) ?? []));
   const [before, after] = [pinned ?? runs.at(-2), runs.at(-1)];
   if (!after) return;
   const comparison = before && compareRuns(before, after);
   if (!json) {
-    const compared = comparison ? comparisonLines(comparison, plan ? 'With the plan' : `Since ${base ?? ''}`) : [];
+    const title = merges ? `With ${plural(merges.length, 'merge')}` : plan ? 'With the plan' : `Since ${base ?? ''}`;
+    const compared = comparison ? comparisonLines(comparison, title) : [];
     return printLines([...runLines(after), ...compared, ...conditionLines(after)]);
   }
   const { value, low, high, scored } = accuracyOf(after.cases);
@@ -88,6 +107,7 @@ async function byState(exam: Exam, { base, plan, json }: Options): Promise<void>
     errors: cases.length - scored,
     cases: after.cases.map((result, index) => ({ ...result, expected: batches.at(-1)?.[index]?.expectation.written })),
     comparison,
+    merges,
   });
 }
 

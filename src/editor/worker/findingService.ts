@@ -4,11 +4,13 @@ import { memoByObject } from '../../base/memo';
 import type { FileChange } from '../../files/write';
 import { resolveEdits } from '../../formats/edits';
 import type { Location } from '../../formats/text';
+import { mergesOf } from '../../features/merges';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { projectFileEdits } from '../../project/projectFile';
 import { CATALOG_PREFIX } from '../../report/finding';
 import { blameFindings } from '../../views/blame';
 import { catalogFindings, catalogText } from '../../views/catalogDocument';
+import { mergeMarkdown } from '../../views/merges';
 import { summarised, type ShownFinding } from '../../views/serverFindings';
 import type { BudgetService } from './budgetService';
 
@@ -55,6 +57,12 @@ export class FindingService {
       place.tree,
       covers.flatMap((subjects) => projectFileEdits(project, 'add-to-list', ['ignore'], { rule, subjects, reason })),
     );
+  }
+
+  mergePreview(subjects: readonly string[]): string {
+    const { analysis } = this.budget;
+    const counter = analysis.counter.offline;
+    return mergeMarkdown(mergesOf(analysis.lintInput(), counter, subjects), counter);
   }
 
   catalogText(server: string): string | undefined {

@@ -2,34 +2,35 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, InputError, messageOf } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
-import { asObject } from '../../../base/values';
+import { asObject, asStringMap, isObject } from '../../../base/values';
 import { tryParseJson } from '../../../formats/json';
 import { addressOf, type Endpoint } from '../../models/endpoint';
+import type { Picked } from './questions';
 
 /** The answers that have been paid for, by the hash of their request. Append-only, so a crash costs one line at most. */
 export class AnswerCache {
   private readonly path: string;
-  private readonly answers = new Map<string, string | null>();
+  private readonly answers = new Map<string, Picked>();
 
   constructor(cacheFolder: string, endpoint: Endpoint, fresh = false) {
     this.path = join(cacheFolder, 'answers', `${fingerprint([endpoint.kind, addressOf(endpoint).href])}.jsonl`);
     for (const line of fresh ? [] : this.lines()) {
-      const { version, key, tool } = asObject(tryParseJson(line));
+      const { version, key, tool, values } = asObject(tryParseJson(line));
       if (version === 1 && typeof key === 'string' && (tool === null || typeof tool === 'string'))
-        this.answers.set(key, tool);
+        this.answers.set(key, { tool, values: isObject(values) ? asStringMap(values) : undefined });
     }
   }
 
-  get(key: string): string | null | undefined {
+  get(key: string): Picked | undefined {
     return this.answers.get(key);
   }
 
-  add(key: string, tool: string | null): void {
-    this.answers.set(key, tool);
+  add(key: string, picked: Picked): void {
+    this.answers.set(key, picked);
     try {
       fs.mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
       // The line end comes first, so that a torn line cannot swallow this one.
-      fs.appendFileSync(this.path, `\n${JSON.stringify({ version: 1, key, tool })}`, { mode: 0o600 });
+      fs.appendFileSync(this.path, `\n${JSON.stringify({ version: 1, key, ...picked })}`, { mode: 0o600 });
     } catch (error) {
       throw new InputError(`${this.path}: cannot be written: ${messageOf(error)}`);
     }

@@ -2,6 +2,9 @@ import type { Analysis } from '../../../analysis/analysis';
 import { memoByObject } from '../../../base/memo';
 import type { ScannedItem } from '../../../report/item';
 import type { SentTool } from '../../../tokens/counter';
+import type { Merge } from '../../merges';
+import { withNewCalls, type Selection } from '../../merges/calls';
+import { BLANK } from '../../merges/description';
 import { mostToolsOf, needsReasoningOff, type Endpoint } from '../../models/endpoint';
 import type { EvalCase } from './cases';
 
@@ -19,9 +22,11 @@ export interface Candidate {
   readonly tool: SentTool;
   /** Absent for a case's own tool. */
   readonly item?: ScannedItem;
+  /** For a tool that is merged in memory: what does the job of each old tool, by every spelling of its name. */
+  readonly selections?: ReadonlyMap<string, Selection>;
 }
 
-interface Entry extends Pick<Candidate, 'subject' | 'tool' | 'item'> {
+interface Entry extends Pick<Candidate, 'subject' | 'tool' | 'item' | 'selections'> {
   readonly name: string;
 }
 
@@ -42,11 +47,40 @@ export function catalogOf(analysis: Analysis, { tools }: EvalCase): readonly Can
   return candidatesOf(tools.map((tool) => ({ subject: tool.name, name: tool.name, tool })));
 }
 
+/** The workspace's catalog, with each merged tool in the place of those that it replaces. */
+export function mergedCatalog(analysis: Analysis, merges: readonly Merge[]): readonly Candidate[] {
+  const today = workspaceCatalog(analysis);
+  const allCalls = merges.flatMap(({ calls }) => calls);
+  return candidatesOf(
+    today.flatMap(({ subject, tool, item }): Entry | [] => {
+      const name = item?.choice?.name ?? tool.name;
+      const merge = merges.find(({ calls }) => calls.some((call) => call.subject === subject));
+      const description = tool.description && withNewCalls(tool.description, allCalls);
+      if (!merge) return { subject, name, item, tool: { ...(item?.tool ?? tool), description } };
+      if (merge.calls[0]?.subject !== subject) return [];
+      const selections = merge.calls.flatMap((call) =>
+        (today.find((old) => old.subject === call.subject)?.spellings ?? []).map((it) => [it, call] as const),
+      );
+      return {
+        subject: `${merge.server}/${merge.tool.name}`,
+        name: merge.tool.name,
+        item,
+        tool: {
+          name: tool.name.replace(name, () => merge.tool.name),
+          description: withNewCalls(merge.tool.description.replace(`${BLANK}\n`, ''), allCalls),
+          inputSchema: merge.tool.inputSchema,
+        },
+        selections: new Map(selections),
+      };
+    }),
+  );
+}
+
 function candidatesOf(entries: readonly Entry[]): Candidate[] {
   const taken = new Set<string>();
   const uses = new Map<string, number>();
   for (const { name } of entries) uses.set(name, (uses.get(name) ?? 0) + 1);
-  return entries.map(({ subject, name, tool, item }) => {
+  return entries.map(({ subject, name, tool, item, selections }) => {
     const safe = tool.name.replace(/[^\w-]/g, '_');
     let sent = safe.slice(0, LONGEST_NAME);
     for (let copy = 2; taken.has(sent); copy++) sent = `${safe.slice(0, LONGEST_NAME - `_${copy}`.length)}_${copy}`;
@@ -54,7 +88,8 @@ function candidatesOf(entries: readonly Entry[]): Candidate[] {
     return {
       subject,
       label: uses.get(name) === 1 ? name : subject,
-      spellings: [subject, name, tool.name],
+      spellings: [subject, name, tool.name, ...(selections?.keys() ?? [])],
+      selections,
       tool: { name: sent, description: tool.description, inputSchema: { properties: {}, ...tool.inputSchema } },
       item,
     };

@@ -3,6 +3,7 @@ import type { Analysis } from '../../../analysis/analysis';
 import { mapConcurrently, sum, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { memoByObject } from '../../../base/memo';
+import { asStringMap, valueAt } from '../../../base/values';
 import { rentOf } from '../../../report/totals';
 import { waitBeforeRetry } from '../../../tokens/anthropic';
 import type { SentTool } from '../../../tokens/counter';
@@ -93,13 +94,13 @@ export class Examiner {
 
   private async answer({ key, prompt }: Question, stop: AbortSignal, inFlight: AbortSignal): Promise<Answer> {
     const known = this.cache.get(key);
-    if (known !== undefined) return { tool: known };
+    if (known !== undefined) return known;
     for (let attempt = 1; ; attempt++) {
       stop.throwIfAborted();
       const answer = await ask(this.options.endpoint, prompt, inFlight);
       if ('tool' in answer) {
         this.failuresInARow = 0;
-        this.cache.add(key, answer.tool);
+        this.cache.add(key, answer);
         return answer;
       }
       stop.throwIfAborted();
@@ -119,5 +120,10 @@ async function ask(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Pro
   const response = await send(endpoint, prompt, signal);
   if ('failure' in response) return response;
   const { tool = null, isCutShort } = response;
-  return tool === null && isCutShort ? CUT_SHORT : { tool };
+  if (tool === null && isCutShort) return CUT_SHORT;
+  const given = Object.entries(asStringMap(valueAt(response, ['input'])));
+  const schema = prompt.tools.find(({ name }) => name === tool)?.inputSchema;
+  // Free text may quote anything, so it stays out of the cache.
+  const values = given.filter(([name]) => valueAt(schema, ['properties', name, 'enum']) !== undefined);
+  return given.length > 0 ? { tool, values: Object.fromEntries(values) } : { tool };
 }

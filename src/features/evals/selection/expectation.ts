@@ -1,7 +1,15 @@
+import { selectionFor, type Selection } from '../../merges/calls';
 import type { Candidate } from './catalog';
 import type { EvalCase, Expected } from './cases';
 
 const NO_TOOL = /^(no[ _-]tool|none)$/i;
+
+/** One right answer. A merged tool is right only with the argument that picks the old tool's job. */
+interface Match {
+  readonly name: string;
+  readonly candidate: Candidate;
+  readonly selection?: Selection;
+}
 
 /** What a case expects of one catalog. */
 export interface Expectation {
@@ -10,6 +18,7 @@ export interface Expectation {
   readonly allowsNoTool: boolean;
   /** The right answers, each with the user's name for it. */
   readonly right: ReadonlyMap<Candidate, string>;
+  readonly matches: readonly Match[];
   readonly lost: boolean;
 }
 
@@ -25,8 +34,22 @@ function resolve(written: Expected, catalog: readonly Candidate[]): Expectation 
   const all = [written ?? []].flat();
   const names = all.filter((name) => !NO_TOOL.test(name.trim()) || named(name, catalog).length > 0);
   const allowsNoTool = names.length === 0 || names.length < all.length;
-  const right = new Map(names.flatMap((name) => named(name, catalog).map((candidate) => [candidate, name] as const)));
-  return { written, names, allowsNoTool, right, lost: !allowsNoTool && right.size === 0 };
+  const matches = names.flatMap((name) => matchesOf(name, catalog));
+  const right = new Map(matches.map(({ candidate, name }) => [candidate, name]));
+  return { written, names, allowsNoTool, right, matches, lost: !allowsNoTool && right.size === 0 };
+}
+
+/** The tools of that name, or else the one tool that has taken over its job. */
+function matchesOf(name: string, catalog: readonly Candidate[]): Match[] {
+  const exact = named(name, catalog);
+  if (exact.length > 0) return exact.map((it) => ({ name, candidate: it, selection: it.selections?.get(name) }));
+  const cut = name.lastIndexOf('/') + 1;
+  const successors = catalog.flatMap((candidate) => {
+    const { subject, item, tool } = candidate;
+    const selection = selectionFor(name.slice(cut), item?.choice?.name ?? tool.name, tool);
+    return selection && subject.startsWith(name.slice(0, cut)) ? { name, candidate, selection } : [];
+  });
+  return successors.length === 1 ? successors : [];
 }
 
 function named(name: string, catalog: readonly Candidate[]): Candidate[] {

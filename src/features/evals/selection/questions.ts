@@ -1,14 +1,23 @@
 import type { Analysis } from '../../../analysis/analysis';
 import { fingerprint } from '../../../base/hash';
+import { asString, valueAt } from '../../../base/values';
 import type { EvalCase } from './cases';
-import { catalogOf, systemPrompt, type Candidate } from './catalog';
+import type { Merge } from '../../merges';
+import { withNewCalls, type Call } from '../../merges/calls';
+import { catalogOf, mergedCatalog, systemPrompt, type Candidate } from './catalog';
 import type { ApiFailure } from '../../../tokens/anthropic';
 import { mostToolsOf, type Endpoint, type Prompt } from '../../models/endpoint';
 import { expectationOf, type Expectation } from './expectation';
 import type { CaseResult } from './runs';
 
-/** The first tool that the model called, if any. */
-export type Answer = { readonly tool: string | null } | { readonly failure: ApiFailure };
+export interface Picked {
+  /** The first tool that the model called, if any. */
+  readonly tool: string | null;
+  /** Its arguments that are values of an enum. Absent if the reply gave no arguments at all. */
+  readonly values?: Readonly<Record<string, string>>;
+}
+
+export type Answer = Picked | { readonly failure: ApiFailure };
 
 /** One case, as it is put to a model. */
 export interface Question {
@@ -24,12 +33,15 @@ export function questionsOf(
   cases: readonly EvalCase[],
   model: string,
   endpoint: Endpoint,
+  merges: readonly Merge[] = [],
 ): Question[] {
+  const merged = merges.length > 0 ? mergedCatalog(analysis, merges) : undefined;
+  const calls = merges.flatMap((merge) => merge.calls);
   return cases.map((one) => {
-    const catalog = catalogOf(analysis, one);
+    const catalog = merged && !one.tools ? merged : catalogOf(analysis, one);
     const expectation = expectationOf(one, catalog);
     const offered = atMost(mostToolsOf(endpoint, model), catalog, expectation);
-    return questionOf(analysis, { model, query: one.query }, offered, expectation);
+    return questionOf(analysis, { model, query: one.query }, offered, expectation, one.tools ? [] : calls);
   });
 }
 
@@ -52,19 +64,28 @@ export function questionOf(
   { model, query }: Pick<Prompt, 'model' | 'query'>,
   offered: readonly Candidate[],
   expectation: Expectation,
+  calls: readonly Call[] = [],
 ): Question {
-  const prompt = { model, system: systemPrompt(analysis, offered), tools: offered.map(({ tool }) => tool), query };
+  const system = systemPrompt(analysis, offered);
+  const prompt = { model, system: calls.length > 0 ? withNewCalls(system, calls) : system, tools: offered.map(({ tool }) => tool), query };
   return { key: fingerprint(prompt), prompt, offered, expectation };
 }
 
 export function score({ prompt, offered, expectation }: Question, answer: Answer): CaseResult {
-  const { names, right, allowsNoTool, lost } = expectation;
+  const { names, right, matches, allowsNoTool, lost } = expectation;
   const common = { query: prompt.query, expected: [...names], ...(lost && { lost }) };
   if ('failure' in answer) return { ...common, chosen: null, correct: null, error: answer.failure.message };
   if (answer.tool === null) return { ...common, chosen: null, correct: allowsNoTool };
   const picked = offered.find(({ tool }) => tool.name === answer.tool);
-  const spelling = picked && right.get(picked);
-  if (spelling !== undefined) return { ...common, chosen: spelling, correct: true };
+  const given = (selector: string): string | undefined =>
+    answer.values &&
+    (answer.values[selector] ?? asString(valueAt(picked?.tool.inputSchema, ['properties', selector, 'default'])));
+  const onTool = matches.filter(({ candidate }) => candidate === picked);
+  const match = onTool.findLast(({ selection: it }) => !it || (given(it.selector) ?? it.value) === it.value);
+  if (match) return { ...common, chosen: match.name, correct: true };
+  const selector = onTool[0]?.selection?.selector;
+  if (picked && selector !== undefined)
+    return { ...common, chosen: `${picked.label}(${selector}=${given(selector) ?? ''})`, correct: false };
   const [wanted] = right.keys();
   const wrong = { ...common, chosen: picked?.label ?? answer.tool, correct: false };
   return wanted && picked?.item ? { ...wrong, confusion: [wanted.subject, picked.subject] } : wrong;

@@ -36,14 +36,20 @@ export async function runEval(
 }
 
 /** Stores the run, unless every request failed: that is no evidence, and would displace some. */
-export function recordRun(
+export function recordRun(...parts: Parameters<typeof runOf>): EvalRun {
+  const run = runOf(...parts);
+  if (run.cases.some(({ correct }) => correct !== null)) storeRun(parts[0], run);
+  return run;
+}
+
+export function runOf(
   analysis: Analysis,
   cases: readonly EvalCase[],
   model: string,
   endpoint: Endpoint,
   results: CaseResult[],
 ): EvalRun {
-  const run: EvalRun = {
+  return {
     version: 1,
     date: today(),
     state: stateKeyOf(analysis),
@@ -53,6 +59,4 @@ export function recordRun(
     caveats: caveatsOf(analysis, cases, model, endpoint),
     cases: results,
   };
-  if (results.some(({ correct }) => correct !== null)) storeRun(analysis, run);
-  return run;
 }

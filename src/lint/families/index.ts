@@ -1,0 +1,32 @@
+import { groupBy } from '../../base/collections';
+import type { Choice } from '../../report/item';
+import { obstacleOf, traitsOf, type Traits } from './traits';
+import { twinsIn } from './twins';
+import { SMALLEST, variantsIn } from './variants';
+
+/** The tools that could be one tool with a parameter. No tool is in two families, and the largest come first. */
+export function familiesOf(tools: readonly Choice[], seeksVariants: (tool: Choice) => boolean = () => true): Choice[][] {
+  const servers = groupBy(
+    // A schema that lists no properties leaves the parameters unknown.
+    tools.filter((tool) => tool.inputSchema?.properties && obstacleOf(tool) === undefined).map(traitsOf),
+    ({ tool }) => tool.group,
+  );
+  const candidates = [...servers.values()]
+    .flatMap((server) => [...variantsIn(server.filter(({ tool }) => seeksVariants(tool))), ...twinsIn(server)])
+    .sort((a, b) => b.length - a.length);
+  const taken = new Set<Traits>();
+  return candidates.flatMap((candidate) => {
+    const family = candidate.filter((member) => !taken.has(member));
+    // The others were compared with the first, so they are no family without it.
+    if (family[0] !== candidate[0] || !isEnough(family)) return [];
+    for (const member of family) taken.add(member);
+    return [family.map(({ tool }) => tool)];
+  });
+}
+
+/** A pair counts only where one name extends the other, and nothing is written. */
+function isEnough(family: readonly Traits[]): boolean {
+  const [first, second] = family;
+  if (family.length >= SMALLEST || !first || !second) return family.length >= SMALLEST;
+  return first.effect === 'reads' && first.words.every((word) => second.words.includes(word));
+}

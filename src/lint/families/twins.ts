@@ -1,0 +1,42 @@
+import { groupBy } from '../../base/collections';
+import { wordSet, wordsOf } from '../rules/shared/words';
+import { actionOf, type Traits } from './traits';
+import { MOST_NAME_WORDS, SMALLEST } from './variants';
+
+const FEWEST_SHARED_WORDS = 4;
+const LEAST_SHARED = 0.6;
+/** A name that differs in one of these is another action, wherever the word stands. */
+const ACTIONS = wordSet(
+  'get list read search find create add update edit set write delete remove start stop restart pause resume cancel retry play ' +
+    'open close enable disable approve unapprove reject merge publish lock unlock archive crear obtener listar actualizar borrar eliminar',
+);
+
+/** Tools of one server that take the same parameters, differ in one word of their names and read almost alike. */
+export function twinsIn(tools: readonly Traits[]): Traits[][] {
+  const members = tools.flatMap((traits) => patternsOf(traits).map((key) => ({ key, traits })));
+  return [...groupBy(members, ({ key }) => key).values()]
+    .filter(({ length }) => length >= SMALLEST)
+    .map((candidate) => alike(candidate.map(({ traits }) => traits)));
+}
+
+/** Its action, its parameters, and its name with one word left open. */
+function patternsOf(traits: Traits): string[] {
+  const { words, parameters } = traits;
+  if (words.length < 2 || words.length > MOST_NAME_WORDS) return [];
+  const start = `${actionOf(traits)}\n${Object.keys(parameters).sort().join()}`;
+  return words.flatMap((word, open) => (ACTIONS.has(word) ? [] : `${start}\n${words.with(open, '*').join(' ')}`));
+}
+
+/** The tools whose descriptions are mostly words that most of the others use too. */
+function alike(tools: readonly Traits[]): Traits[] {
+  const described = tools.map((traits) => ({ traits, words: [...new Set(wordsOf(traits.tool.description.slice(0, 500)))] }));
+  const uses = groupBy(
+    described.flatMap(({ words }) => words),
+    (word) => word,
+  );
+  const isCommon = (word: string): boolean => (uses.get(word)?.length ?? 0) >= Math.max(SMALLEST, tools.length / 2);
+  return described
+    .filter(({ words }) => words.filter(isCommon).length >= Math.max(FEWEST_SHARED_WORDS, words.length * LEAST_SHARED))
+    .map(({ traits }) => traits);
+}
+

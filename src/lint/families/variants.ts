@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../base/collections';
+import { languageOf } from '../language/language';
+import { isAction } from '../rivals/terms';
+import { counterpartOf, isKeyedBy } from './counterpart';
+import { actionOf, haveOneRoot, type Traits } from './traits';
+
+export const SMALLEST = 3;
+export const MOST_NAME_WORDS = 8;
+/** Members are compared in pairs, so a pattern as wide as `get_*` in a huge catalog is passed over. */
+const MOST_COMPARED = 150;
+const SAME_TOPIC = 0.5;
+const SAME_WORDING = 0.6;
+
+/** A name as words that a family shares, around the words that are its own. */
+interface Framed {
+  readonly traits: Traits;
+  readonly key: string;
+  readonly frame: readonly string[];
+  readonly own: readonly string[];
+}
+
+/** Every possible family of one server's tools. They overlap. A general tool comes first in its family. */
+export function variantsIn(tools: readonly Traits[]): Traits[][] {
+  const namespace = tools[0]?.meanings.filter((word) => tools.every(({ meanings }) => meanings.includes(word))) ?? [];
+  return [...groupBy(tools.flatMap(framesOf), ({ key }) => key).values()]
+    .filter(({ length }) => length > 1 && length <= MOST_COMPARED)
+    .flatMap((group) => {
+      const families: Framed[][] = [];
+      for (const member of group.toSorted((a, b) => Math.sign(a.own.length) - Math.sign(b.own.length))) {
+        const family = families.find(([anchor]) => anchor && belongs(anchor, member, namespace));
+        if (family) family.push(member);
+        else families.push([member]);
+      }
+      return families.map((family) => family.map(({ traits }) => traits));
+    });
+}
+
+function framesOf(traits: Traits): Framed[] {
+  const { meanings, words, verbs } = traits;
+  if (words.length > MOST_NAME_WORDS) return [];
+  const cuts = [...meanings.keys(), meanings.length];
+  return cuts.flatMap((start) =>
+    cuts.slice(start).flatMap((end) => {
+      const frame = [...meanings.slice(0, start), ...meanings.slice(end)];
+      if (frame.length === 0 || !verbs.every((verb) => frame.includes(verb))) return [];
+      return { traits, frame, own: words.slice(start, end), key: `${actionOf(traits)}\n${start} ${frame.join(' ')}` };
+    }),
+  );
+}
+
+function belongs(anchor: Framed, member: Framed, namespace: readonly string[]): boolean {
+  const [a, b] = [anchor.traits, member.traits];
+  const hasNoun = anchor.frame.some((word) => !a.verbs.includes(word) && !namespace.includes(word));
+  const isGeneral = anchor.own.length === 0;
+  const isLookup = a.effect === 'reads';
+  if (!takeAlike(a, b, isLookup && isGeneral && (hasNoun || b.required.some((name) => isKeyedBy(b, name)))))
+    return false;
+  const outputs = [a, b].flatMap(({ tool }) => tool.outputSchema ?? []);
+  if (outputs.length > 1 && !isDeepStrictEqual(outputs[0], outputs[1])) return false;
+  const topic = overlapOf(a.topic, b.topic);
+  if (a.verbs.length === 0 && !isLookup)
+    return anchor.frame.length > 1 && (a.opening[0] === b.opening[0] || topic >= SAME_WORDING);
+  if (mayHideVerb(anchor) || mayHideVerb(member)) return false;
+  if (hasNoun) return isLookup || topic >= SAME_TOPIC;
+  // A verb alone says little: listing branches and listing labels are two jobs.
+  if (isLookup && (isGeneral || a.verbs.includes('search'))) return topic > 0;
+  const isKeyed = b.required.some((name) => isKeyedBy(b, name));
+  const [ours, theirs] = [a, b].map(({ parameters }) => Object.keys(parameters).sort().join());
+  return topic >= SAME_TOPIC && (isGeneral || isKeyed || ours === theirs);
+}
+
+/** Both need the same things, and most of their options are shared. */
+function takeAlike(anchor: Traits, other: Traits, mayNeedOneMore: boolean): boolean {
+  const [ours, theirs] = counterpartOf(anchor, other) ?? [];
+  const onlyOf = (a: Traits, b: Traits): string[] =>
+    Object.keys(a.parameters).filter((name) => !Object.hasOwn(b.parameters, name) && name !== ours && name !== theirs);
+  const [lacks, adds] = [onlyOf(anchor, other), onlyOf(other, anchor)];
+  const shared = Object.keys(anchor.parameters).length - lacks.length;
+  const isKeyed = mayNeedOneMore && other.required.some((name) => isKeyedBy(other, name));
+  return (
+    (isKeyed || !lacks.some((name) => anchor.required.includes(name))) &&
+    adds.filter((name) => other.required.includes(name)).length <= Number(mayNeedOneMore) &&
+    Math.max(lacks.length, adds.length) <= Math.max(shared, isKeyed ? 2 : 0) + Number(shared > 0 && mayNeedOneMore)
+  );
+}
+
+/** In a language that is not known here the verb may come last, and be the very word that differs. */
+function mayHideVerb({ traits, own }: Framed): boolean {
+  const { tool, verbs, opening, required } = traits;
+  if (verbs.some(isAction) || languageOf(tool.description) || required.some((it) => isKeyedBy(traits, it))) return false;
+  return own.some((word) => haveOneRoot(word, opening.at(-1) ?? ''));
+}
+
+function overlapOf(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  return [...a].filter((term) => b.has(term)).length / Math.max(1, a.size, b.size);
+}
