@@ -47,7 +47,9 @@ export async function run(given: string | undefined, options: Options): Promise<
   // `--plan` and `--merged` take every word after them, so a folder that comes last arrives among those.
   const names = options.merged === true ? [] : options.merged;
   const trailing =
-    given === undefined ? (names ?? options.plan?.slice(1))?.find((word) => /^([./\\]|[a-z]:[\\/])/i.test(word)) : undefined;
+    given === undefined
+      ? (names ?? options.plan?.slice(1))?.find((word) => /^([./\\]|[a-z]:[\\/])/i.test(word))
+      : undefined;
   const workspace = new Workspace(given ?? trailing, options);
   const { host, cacheFolder } = workspace.session;
   const cases = readCases(resolve(options.cases));
@@ -58,7 +60,11 @@ export async function run(given: string | undefined, options: Options): Promise<
   const exam = { workspace, analysis, cases, examiner, endpoint, answerer };
   if (options.sizes) return bySize(exam, options.sizes, options);
   const isId = (word: string): boolean => word !== trailing;
-  return byState(exam, { ...options, plan: options.plan?.filter(isId) }, names && mergesIn(analysis, names.filter(isId)));
+  return byState(
+    exam,
+    { ...options, plan: options.plan?.filter(isId) },
+    names && mergesIn(analysis, names.filter(isId)),
+  );
 }
 
 /** Among the tools that the model is offered. */

@@ -18,9 +18,7 @@ export async function run(first: string | undefined, rest: readonly string[], op
   const workspace = new Workspace(isFolder ? first : undefined, options);
   const catalogs = options.catalog?.map((path) => resolve(path));
   const analysis = await (catalogs ? workspace.session.analyse(workspace.request) : workspace.analyse());
-  const toolbox = catalogs
-    ? { choices: catalogChoices(disk, catalogs), unmeasuredServers: [] }
-    : analysis.lintInput();
+  const toolbox = catalogs ? { choices: catalogChoices(disk, catalogs), unmeasuredServers: [] } : analysis.lintInput();
   const counter = analysis.counter.offline;
   const merges = mergesOf(toolbox, counter, isFolder ? rest : [first, ...rest]);
   const tools = toolbox.choices.filter(({ kind }) => kind === 'tool');

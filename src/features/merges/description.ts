@@ -1,10 +1,12 @@
 import { sentencesOf } from '../../lint/language/sentences';
 import { wordsOf } from '../../lint/rivals/terms';
+import { wordSet } from '../../lint/rules/shared/words';
 import { GENERAL } from './names';
 import type { Member } from './parameters';
 
 /** Stands where only the author can say what the tools have in common. */
 export const BLANK = '____';
+const ARTICLES = wordSet('a an the un una el la los las um uma o le les une der die das ein eine einen');
 const MOST_DIFFERING_WORDS = 8;
 
 /** An opening sentence, a line for each choice, and once what all of them say. Every word is the author's. */
@@ -14,8 +16,11 @@ export function mergedDescription(members: readonly Member[], selector: string):
   const own = all.map((sentences) => sentences.filter((sentence) => !common.includes(sentence)));
   const linesOf = (texts: readonly (readonly string[])[]): string[] =>
     members.flatMap(({ value }, at) => {
-      const text = texts[at]?.join(' ').trim() ?? '';
-      return text === '' || wordsOf(text).join() === wordsOf(value).join() ? [] : `- ${value}: ${text}`;
+      const text = (texts[at] ?? [])
+        .map((it) => (/^[-*•] /.test(it) ? `\n  ${it}` : ` ${it}`))
+        .join('')
+        .trim();
+      return text === '' || saysOnly(text, value) ? [] : `- ${value}: ${text}`;
     });
   const joined = (...lines: string[]): string => lines.filter(Boolean).join('\n');
 
@@ -23,12 +28,20 @@ export function mergedDescription(members: readonly Member[], selector: string):
   const pattern = patternOf(own.map(([first = '']) => first));
   if (pattern) {
     const rests = own.map(([, ...rest], at) => [`${pattern.gaps[at] ?? ''}${rest.length > 0 ? '.' : ''}`, ...rest]);
-    return joined([`${pattern.before} <${selector}>${pattern.after}`.trim(), ...common].join(' '), ...linesOf(rests));
+    // "By <by>" would not read well.
+    const gap = pattern.before.endsWith(` ${selector}`) ? members.map(({ value }) => value).join('|') : selector;
+    return joined([`${pattern.before} <${gap}>${pattern.after}`.trim(), ...common].join(' '), ...linesOf(rests));
   }
   // The general tool's first sentence speaks for all. What it goes on to say may not.
   const general = members.findIndex(({ value }) => value === GENERAL);
   const [lead = BLANK, ...rest] = own[general] ?? [];
   return joined(lead, ...linesOf(general < 0 ? own : own.with(general, rest)), common.join(' '));
+}
+
+/** Whether a text is the value itself, but for an article. */
+function saysOnly(text: string, value: string): boolean {
+  const words = wordsOf(text).filter((word, at) => at > 0 || !ARTICLES.has(word));
+  return [words, wordsOf(text)].some((it) => it.join() === wordsOf(value).join());
 }
 
 /** The one sentence that they all are, but for a few words in one place. */

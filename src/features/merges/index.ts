@@ -23,7 +23,13 @@ export function mergesOf(toolbox: Toolbox, counter: Counter, names: readonly str
   const servers = unique(named.map(({ group }) => group));
   const families = isChosen
     ? [named]
-    : familiesOf(tools).filter((family) => !toolbox.isDismissed?.('tool-family', family.map(({ subject }) => subject)));
+    : familiesOf(tools).filter(
+        (family) =>
+          !toolbox.isDismissed?.(
+            'tool-family',
+            family.map(({ subject }) => subject),
+          ),
+      );
   // An agent's own tools may be spread over files, but one server cannot take over another's.
   if (servers.length > 1 && named.some(({ site, isForeign }) => !site || isForeign))
     throw new InputError(`these tools cannot be merged: they belong to ${listOf(servers)}`);
@@ -69,6 +75,6 @@ function surroundingNotes(toolbox: Toolbox, family: readonly Choice[], { calls }
   const isDeferred = toolsInContext && family.some((tool) => !toolsInContext.includes(tool));
   return [
     ...mentions,
-    ...(isDeferred ? ['This agent does not send these tools in full on every turn, so it saves less than this.'] : []),
+    ...(isDeferred ? ['The chosen agent does not send these tools in full on every turn, so a turn saves less.'] : []),
   ];
 }

@@ -81,7 +81,8 @@ function membersOf(tools: Tools, base: string): [Member, ...Member[]] {
   return tools
     .toSorted((a, b) => Number(b.name === base) - Number(a.name === base))
     .map((tool) => {
-      const value = freeName(selectorValue(tool.name, base), values);
+      const short = selectorValue(tool.name, base);
+      const value = freeName(values.includes(short) ? tool.name : short, values);
       values.push(value);
       return { traits: traitsOf(tool), value };
     }) as [Member, ...Member[]];

@@ -103,9 +103,10 @@ function schemaOf(uses: readonly [Use, ...Use[]], scope: string): JsonObject {
     .filter(Boolean)
     .map((part, at, all) => (at < all.length - 1 && !/[.!?。]$/.test(part) ? `${part}.` : part))
     .join(' ');
+  const hasOneTitle = uses.every(({ schema }) => schema.title === first.title);
   const values = uses.every(({ schema }) => 'enum' in schema) && uses.flatMap(({ schema }) => asArray(schema.enum));
   return {
-    ...withoutKeys(first, [...differing, 'description']),
+    ...withoutKeys(first, [...differing, 'description', ...(hasOneTitle ? [] : ['title'])]),
     ...(values && { enum: unique(values) }),
     ...(description && { description }),
   };
@@ -115,7 +116,7 @@ function schemaOf(uses: readonly [Use, ...Use[]], scope: string): JsonObject {
 function byChoice(uses: readonly Use[], textOf: (use: Use) => string): string[] {
   const texts = groupBy(
     uses.map((use) => ({ use, text: textOf(use) })),
-    ({ text }) => wordsOf(text).join(' '),
+    ({ text }) => text.replace(/\.$/, ''),
   );
   return [...texts.values()].map((same) => {
     const [{ text }] = same;

@@ -4,21 +4,27 @@ import { obstacleOf, traitsOf, type Traits } from './traits';
 import { twinsIn } from './twins';
 import { SMALLEST, variantsIn } from './variants';
 
-/** The tools that could be one tool with a parameter. No tool is in two families, and the largest come first. */
-export function familiesOf(tools: readonly Choice[], seeksVariants: (tool: Choice) => boolean = () => true): Choice[][] {
+/** The tools that could be one tool with a parameter. No tool is in two families. */
+export function familiesOf(
+  tools: readonly Choice[],
+  seeksVariants: (tool: Choice) => boolean = () => true,
+): Choice[][] {
   const servers = groupBy(
     // A schema that lists no properties leaves the parameters unknown.
     tools.filter((tool) => tool.inputSchema?.properties && obstacleOf(tool) === undefined).map(traitsOf),
     ({ tool }) => tool.group,
   );
   const candidates = [...servers.values()]
-    .flatMap((server) => [...variantsIn(server.filter(({ tool }) => seeksVariants(tool))), ...twinsIn(server)])
-    .sort((a, b) => b.length - a.length);
+    .flatMap((server) => [
+      ...variantsIn(server.filter(({ tool }) => seeksVariants(tool))),
+      ...twinsIn(server).map((members) => ({ members, isClose: false })),
+    ])
+    .sort((a, b) => Number(b.isClose) - Number(a.isClose) || b.members.length - a.members.length);
   const taken = new Set<Traits>();
-  return candidates.flatMap((candidate) => {
-    const family = candidate.filter((member) => !taken.has(member));
+  return candidates.flatMap(({ members }) => {
+    const family = members.filter((member) => !taken.has(member));
     // The others were compared with the first, so they are no family without it.
-    if (family[0] !== candidate[0] || !isEnough(family)) return [];
+    if (family[0] !== members[0] || !isEnough(family)) return [];
     for (const member of family) taken.add(member);
     return [family.map(({ tool }) => tool)];
   });

@@ -70,7 +70,8 @@ export const traitsOf = memoByObject((tool: Choice): Traits => {
 /** Many nouns are verbs too, as in `review_list`. The word that the description opens with settles it. */
 function verbsOf(words: readonly string[], opener: string): string[] {
   const meanings = words.map(meaningOf);
-  const echoed = words.find((word) => meaningOf(word) === termOf(opener)) ?? words.find((it) => haveOneRoot(it, opener));
+  const echoed =
+    words.find((word) => meaningOf(word) === termOf(opener)) ?? words.find((it) => haveOneRoot(it, opener));
   const main = echoed === undefined ? [] : [meaningOf(echoed)];
   const known = main.some(isAction) ? [] : meanings.filter(isAction).slice(0, 1);
   const joined = meanings.filter((_, index) => JOINS.has(words[index - 1] ?? ''));

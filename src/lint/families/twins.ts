@@ -29,7 +29,10 @@ function patternsOf(traits: Traits): string[] {
 
 /** The tools whose descriptions are mostly words that most of the others use too. */
 function alike(tools: readonly Traits[]): Traits[] {
-  const described = tools.map((traits) => ({ traits, words: [...new Set(wordsOf(traits.tool.description.slice(0, 500)))] }));
+  const described = tools.map((traits) => ({
+    traits,
+    words: [...new Set(wordsOf(traits.tool.description.slice(0, 500)))],
+  }));
   const uses = groupBy(
     described.flatMap(({ words }) => words),
     (word) => word,
@@ -39,4 +42,3 @@ function alike(tools: readonly Traits[]): Traits[] {
     .filter(({ words }) => words.filter(isCommon).length >= Math.max(FEWEST_SHARED_WORDS, words.length * LEAST_SHARED))
     .map(({ traits }) => traits);
 }
-

@@ -9,6 +9,7 @@ export const SMALLEST = 3;
 export const MOST_NAME_WORDS = 8;
 /** Members are compared in pairs, so a pattern as wide as `get_*` in a huge catalog is passed over. */
 const MOST_COMPARED = 150;
+const NEAR_TOPIC = 0.25;
 const SAME_TOPIC = 0.5;
 const SAME_WORDING = 0.6;
 
@@ -20,19 +21,28 @@ interface Framed {
   readonly own: readonly string[];
 }
 
+export interface Candidate {
+  readonly members: readonly Traits[];
+  /** Whether they share more than a verb, or have a general tool. */
+  readonly isClose: boolean;
+}
+
 /** Every possible family of one server's tools. They overlap. A general tool comes first in its family. */
-export function variantsIn(tools: readonly Traits[]): Traits[][] {
+export function variantsIn(tools: readonly Traits[]): Candidate[] {
   const namespace = tools[0]?.meanings.filter((word) => tools.every(({ meanings }) => meanings.includes(word))) ?? [];
   return [...groupBy(tools.flatMap(framesOf), ({ key }) => key).values()]
     .filter(({ length }) => length > 1 && length <= MOST_COMPARED)
     .flatMap((group) => {
-      const families: Framed[][] = [];
+      const families: [Framed, ...Framed[]][] = [];
       for (const member of group.toSorted((a, b) => Math.sign(a.own.length) - Math.sign(b.own.length))) {
-        const family = families.find(([anchor]) => anchor && belongs(anchor, member, namespace));
+        const family = families.find(([anchor]) => belongs(anchor, member, namespace));
         if (family) family.push(member);
         else families.push([member]);
       }
-      return families.map((family) => family.map(({ traits }) => traits));
+      return families.map((family) => ({
+        members: family.map(({ traits }) => traits),
+        isClose: family[0].own.length === 0 || sharesNoun(family[0], namespace),
+      }));
     });
 }
 
@@ -49,10 +59,14 @@ function framesOf(traits: Traits): Framed[] {
   );
 }
 
+function sharesNoun({ frame, traits }: Framed, namespace: readonly string[]): boolean {
+  return frame.some((word) => !traits.verbs.includes(word) && !namespace.includes(word));
+}
+
 function belongs(anchor: Framed, member: Framed, namespace: readonly string[]): boolean {
   const [a, b] = [anchor.traits, member.traits];
-  const hasNoun = anchor.frame.some((word) => !a.verbs.includes(word) && !namespace.includes(word));
   const isGeneral = anchor.own.length === 0;
+  const hasNoun = sharesNoun(anchor, isGeneral ? [] : namespace);
   const isLookup = a.effect === 'reads';
   if (!takeAlike(a, b, isLookup && isGeneral && (hasNoun || b.required.some((name) => isKeyedBy(b, name)))))
     return false;
@@ -64,7 +78,9 @@ function belongs(anchor: Framed, member: Framed, namespace: readonly string[]): 
   if (mayHideVerb(anchor) || mayHideVerb(member)) return false;
   if (hasNoun) return isLookup || topic >= SAME_TOPIC;
   // A verb alone says little: listing branches and listing labels are two jobs.
-  if (isLookup && (isGeneral || a.verbs.includes('search'))) return topic > 0;
+  if (isLookup && isGeneral) return topic > 0;
+  if (a.verbs.includes('search') && a.required.length > 0 && a.required.join() === b.required.join())
+    return topic >= NEAR_TOPIC;
   const isKeyed = b.required.some((name) => isKeyedBy(b, name));
   const [ours, theirs] = [a, b].map(({ parameters }) => Object.keys(parameters).sort().join());
   return topic >= SAME_TOPIC && (isGeneral || isKeyed || ours === theirs);
@@ -88,7 +104,8 @@ function takeAlike(anchor: Traits, other: Traits, mayNeedOneMore: boolean): bool
 /** In a language that is not known here the verb may come last, and be the very word that differs. */
 function mayHideVerb({ traits, own }: Framed): boolean {
   const { tool, verbs, opening, required } = traits;
-  if (verbs.some(isAction) || languageOf(tool.description) || required.some((it) => isKeyedBy(traits, it))) return false;
+  if (verbs.some(isAction) || languageOf(tool.description) || required.some((it) => isKeyedBy(traits, it)))
+    return false;
   return own.some((word) => haveOneRoot(word, opening.at(-1) ?? ''));
 }
 

@@ -18,7 +18,7 @@ describe('tool-family', () => {
     {
       'three variants': [
         ['north', 'south', 'east'].map((region) => own(sales(region))),
-        'info shop/get_north_sales shop/get_south_sales shop/get_east_sales @ 1:16-1:62: shop/get_north_sales, shop/get_south_sales and shop/get_east_sales take the same parameters and read almost alike. One tool with a parameter would cost less.',
+        'info shop/get_north_sales shop/get_south_sales shop/get_east_sales @ 1:16-1:62: shop/get_north_sales, shop/get_south_sales and shop/get_east_sales take the same parameters and do much the same. "context-rent merge" shows them as one tool with a parameter.',
       ],
     },
   );

@@ -67,7 +67,12 @@ export function questionOf(
   calls: readonly Call[] = [],
 ): Question {
   const system = systemPrompt(analysis, offered);
-  const prompt = { model, system: calls.length > 0 ? withNewCalls(system, calls) : system, tools: offered.map(({ tool }) => tool), query };
+  const prompt = {
+    model,
+    system: calls.length > 0 ? withNewCalls(system, calls) : system,
+    tools: offered.map(({ tool }) => tool),
+    query,
+  };
   return { key: fingerprint(prompt), prompt, offered, expectation };
 }
 

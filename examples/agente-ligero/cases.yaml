@@ -1,0 +1,41 @@
+- { query: "Busca la viña que llaman La Umbría", expected: buscar_parcelas }
+- { query: "¿Dónde tenemos plantada garnacha?", expected: buscar_parcelas_por_variedad }
+- { query: "¿Qué viñas hay en el término de Ainzón?", expected: buscar_parcelas_por_municipio }
+- { query: "¿Qué parcelas lleva el socio 214?", expected: buscar_parcelas_por_socio }
+- { query: "¿Qué viñas están sobre pizarra?", expected: buscar_parcelas_por_suelo }
+- { query: "Dame las parcelas del polígono 17", expected: buscar_parcelas_por_poligono }
+- { query: "¿Cuántas hectáreas tiene la P-0412?", expected: ver_parcela }
+- { query: "¿Cuánto se regó la P-0412 en 2025?", expected: ver_parcela_riegos }
+- { query: "¿Qué fitosanitarios llevó la P-0088 en 2025?", expected: ver_parcela_tratamientos }
+- { query: "¿Con qué se abonó la P-0130 en 2024?", expected: ver_parcela_abonados }
+- { query: "¿Cuántos kilos dio la P-0412 en 2024?", expected: ver_parcela_cosechas }
+- { query: "¿Cómo va de azúcar la uva de la P-0207 este 2026?", expected: ver_parcela_maduracion }
+- { query: "¿Qué vino hay en el depósito 12?", expected: ver_deposito }
+- { query: "¿Se ha calentado el depósito 12 esta noche?", expected: ver_deposito_temperatura }
+- { query: "¿Se ha parado la fermentación del 7?", expected: ver_deposito_densidad }
+- { query: "¿Adónde fue el vino que salió del depósito 3?", expected: ver_deposito_trasiegos }
+- { query: "¿Cuánto sulfuroso tiene el depósito 21?", expected: ver_deposito_analiticas }
+- { query: "¿Qué nos ha pedido el Mesón del Arco?", expected: buscar_pedidos_por_cliente }
+- { query: "¿Quién ha pedido el V-203?", expected: buscar_pedidos_por_vino }
+- { query: "¿Qué pedidos siguen pendientes?", expected: buscar_pedidos_por_estado }
+- { query: "¿Qué pedidos entraron el 2 de marzo de 2026?", expected: buscar_pedidos_por_fecha }
+- { query: "Apunta que hoy regamos cuatro horas la P-0412", expected: anotar_riego }
+- { query: "Ayer podamos en vaso la P-0088, apúntalo", expected: anotar_poda }
+- { query: "Anota dos toneladas de compost hoy en la P-0130", expected: anotar_abonado }
+- { query: "Hoy hemos dado azufre a la P-0207, regístralo", expected: anotar_tratamiento }
+- { query: "Apunta que hoy se vendimió a mano la P-0412", expected: anotar_vendimia }
+- { query: "¿Cuánto vendió la tienda en agosto de 2026?", expected: calcular_ventas_tienda }
+- { query: "¿Cuánto facturamos a restaurantes en mayo de 2026?", expected: calcular_ventas_hosteleria }
+- { query: "¿Cuánto vendimos al extranjero en 2025?", expected: calcular_ventas_exportacion }
+- { query: "¿Qué tal fue la venta por internet en diciembre de 2025?", expected: calcular_ventas_web }
+- { query: "¿Cuántas botellas vacías quedan?", expected: contar_botellas }
+- { query: "¿Tenemos corchos para embotellar mañana?", expected: contar_corchos }
+- { query: "¿Quedan etiquetas del rosado?", expected: contar_etiquetas }
+- { query: "¿Cuántas cajas de seis hay?", expected: contar_cajas }
+- { query: "¿Cuántas barricas de roble francés están libres?", expected: contar_barricas }
+- { query: "Ponle diez cajas del V-203 al cliente B50000017", expected: crear_pedido }
+- { query: "Anula el pedido 5120", expected: cancelar_pedido }
+- { query: "Dile al socio 214 que mañana abrimos la tolva a las siete", expected: avisar_socio }
+- { query: "¿Va a helar en Ainzón esta semana?", expected: prevision_tiempo }
+- { query: "Léeme protocolos/oidio.md", expected: leer_archivo }
+- { query: "Gracias, eso es todo", expected: no tool }

@@ -1,0 +1,7 @@
+version: 1
+client: bodega
+agents:
+  bodega:
+    model: claude-sonnet-4-5
+    system: [sistema.md, indice.md]
+    tools: [herramientas.py]
