@@ -69,7 +69,7 @@ function isObjectSchema(value: Value | undefined): boolean {
 }
 
 export function sourceTools(found: readonly Found[]): SourceTools {
-  const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? endOf(name.span) : name));
+  const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? `${endOf(name.span)}:${name.value}` : name));
   const texts = distinct.flatMap(({ name, description }) => [name, description]);
   const uses = groupBy(
     texts.flatMap((text) => (text?.kind === 'text' ? [...new Set(text.parts)] : [])),
