@@ -78,8 +78,21 @@ export function findDescriptions(choices: readonly Choice[], files: readonly Tex
 
 function siteOf({ file, start, end, style, value }: Indexed): StringSite | undefined {
   const written = file.text.slice(start, end);
-  const canGrow = GROWS.test(file.path) && style === 'quoted' && /^["']/.test(written) && !/\\\s+["']+$/.test(written);
-  return canGrow ? { file, span: { start, end }, syntax: 'code', value } : undefined;
+  const site = { file, span: { start, end }, value };
+  if (!GROWS.test(file.path)) return undefined;
+  if (style === 'quoted')
+    return /^["']/.test(written) && !/\\\s+["']+$/.test(written) ? { ...site, syntax: 'code' } : undefined;
+  const closing = written.search(style === 'raw' ? /(?:`|"+#*)$/ : /<\/summary>|^[ \t]*\*[ \t]*@\w|\*\/$|$(?![^])/m);
+  if (closing < 0) return undefined;
+  return { ...site, syntax: 'verbatim', insertAt: start + withoutEmptyLines(written.slice(0, closing)).length };
+}
+
+function withoutEmptyLines(text: string): string {
+  const lines = text.split('\n');
+  return lines
+    .slice(0, lines.findLastIndex((line) => /[^\s/*]/.test(line)) + 1)
+    .join('\n')
+    .trimEnd();
 }
 
 /** A string comes before a comment, which may only repeat it. */

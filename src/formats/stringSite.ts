@@ -6,8 +6,8 @@ import type { Replacement, Span } from './text';
 export interface StringSite {
   readonly file: TextFile;
   readonly span: Span;
-  /** `code` is JSON, JavaScript or Python; of joined literals, the span ends with the last one. */
-  readonly syntax: 'yaml' | 'code';
+  /** `code` is JSON, JavaScript or Python; of joined literals, the span ends with the last one. `verbatim` has no escapes. */
+  readonly syntax: 'yaml' | 'code' | 'verbatim';
   readonly value: string;
   /** Where added text goes, when that is not the end: before a docstring's argument list. */
   readonly insertAt?: number;
@@ -27,6 +27,7 @@ export function appendSentence(site: StringSite, sentence: string): Replacement 
   const before = (insertAt === undefined ? site.value : file.text.slice(span.start, insertAt)).trimEnd();
   const added = separatorAfter(before) + inert(sentence, syntax);
   const end = span.start + written.length;
+  if (syntax === 'verbatim') return { start: insertAt ?? span.start, end: insertAt ?? span.start, text: added };
   if (syntax === 'yaml' && !/^["']/.test(written)) {
     const endsFlowValue = /[,[\]{}]/.test(added) && IN_FLOW.test(file.text.slice(end));
     const fitsAsItIs = /^[|>]/.test(written) || !(endsFlowValue || /:(?: |$)| #/.test(added) || /^[*&!]/.test(written));
@@ -50,7 +51,10 @@ export function appendSentence(site: StringSite, sentence: string): Replacement 
 /** Without what could start an escape, or an expression in a formatted string. */
 function inert(sentence: string, syntax: StringSite['syntax']): string {
   const line = oneLine(sentence).trim().replaceAll('\\', '/');
-  return syntax === 'code' ? line.replaceAll('{', '(').replaceAll('}', ')') : line;
+  if (syntax === 'yaml') return line;
+  const plain = line.replaceAll('{', '(').replaceAll('}', ')');
+  // A raw string or a doc comment cannot escape what would end it.
+  return syntax === 'code' ? plain : plain.replace(/["`]/g, "'").replace(/[*<>&]/g, '');
 }
 
 const [CASES, NAME] = ['\uE000', '\uE001'];

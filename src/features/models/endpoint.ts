@@ -32,6 +32,8 @@ export interface Response {
   readonly text: string;
   /** The first tool that the model called. */
   readonly tool?: string;
+  /** The arguments of that call. */
+  readonly input?: unknown;
   readonly isCutShort: boolean;
 }
 
@@ -109,7 +111,8 @@ async function askAnthropic(
     if (!Array.isArray(content)) return MALFORMED;
     const call = asArray(content).find((block) => asObject(block).type === 'tool_use');
     const text = asArray(content).map((block) => asString(asObject(block).text) ?? '');
-    return { text: text.join(''), tool: asString(asObject(call).name), isCutShort: reason === 'max_tokens' };
+    const { name, input } = asObject(call);
+    return { text: text.join(''), tool: asString(name), input, isCutShort: reason === 'max_tokens' };
   } catch (error) {
     return { failure: failureOf(error, access.key) };
   }
@@ -144,8 +147,9 @@ async function askOpenAi(
     }
     const { message, finish_reason: reason } = asObject(valueAt(tryParseJson(text), ['choices', 0]));
     if (!isObject(message)) return MALFORMED;
-    const tool = asString(valueAt(message, ['tool_calls', 0, 'function', 'name']));
-    return { text: asString(message.content) ?? '', tool, isCutShort: reason === 'length' };
+    const call = asObject(valueAt(message, ['tool_calls', 0, 'function']));
+    const input = tryParseJson(asString(call.arguments) ?? '');
+    return { text: asString(message.content) ?? '', tool: asString(call.name), input, isCutShort: reason === 'length' };
   } catch {
     const message = timeout.aborted ? TIMED_OUT : 'the API could not be reached';
     return { failure: { kind: 'passing', message } };

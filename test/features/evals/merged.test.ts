@@ -45,6 +45,17 @@ describe('evals of merged tools', function () {
     assert.match((await scratch.cli(...EVAL, '--merged')).stderr, /no merge is worth proposing/);
   });
 
+  for (const api of ['Anthropic', 'OpenAI'])
+    it(`reads the selector from a reply of ${api}, and from the cache`, async () => {
+      const [name, input] = ['get_sales', { kind: 'north', month: 'May' }];
+      const message = { tool_calls: [{ function: { name, arguments: JSON.stringify(input) } }] };
+      const reply = { body: { content: [{ type: 'tool_use', name, input }], choices: [{ message }] } };
+      const { scratch } = await shop({ fault: ({ body }: any) => (body.tools.length === 2 ? reply : undefined) });
+      const args = [...EVAL, ...(api === 'OpenAI' ? ['--openai-url', model!.url] : []), '--merged'];
+      for (const { json } of [await scratch.cli(...args), await scratch.cli(...args)])
+        assert.deepEqual([json.cases[0].correct, json.cases[1].chosen], [true, 'get_sales(kind=north)']);
+    });
+
   it('takes the named tools as one', async () => {
     const { scratch } = await shop();
     const { json } = await scratch.cli(...EVAL, '--merged', 'refund', 'get_south_sales', '.');

@@ -121,7 +121,7 @@ async function ask(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Pro
   if ('failure' in response) return response;
   const { tool = null, isCutShort } = response;
   if (tool === null && isCutShort) return CUT_SHORT;
-  const given = Object.entries(asStringMap(valueAt(response, ['input'])));
+  const given = Object.entries(asStringMap(response.input));
   const schema = prompt.tools.find(({ name }) => name === tool)?.inputSchema;
   // Free text may quote anything, so it stays out of the cache.
   const values = given.filter(([name]) => valueAt(schema, ['properties', name, 'enum']) !== undefined);

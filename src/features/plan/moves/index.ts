@@ -6,6 +6,7 @@ import { listOf } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
 import { Visibility } from '../../../files/visibility';
 import { sectionsOf } from '../../../formats/markdown';
+import { isSourceFile } from '../../../formats/source/languages';
 import { lineStartsOf, restOfLine, startOfLine } from '../../../formats/text';
 import { clientsOfProject } from '../../trial';
 import { candidatesIn, type Candidate } from './candidates';
@@ -17,6 +18,8 @@ import { isGenerated } from './regions';
 import { scopeLever } from './scope';
 import { bodyOf, textOf } from './sections';
 import { isUpfront, preloadedSources, sourceAt, type Source } from './sources';
+
+const LONG_PROMPT_TOKENS = 500;
 
 /** Where moves are made: the project's clients with the chosen one first, and those that must be able to follow. */
 interface Ground {
@@ -60,17 +63,28 @@ export function textLevers(
     const waiting = candidates.filter((candidate) => !moves.has(candidate));
     for (const [candidate, lever] of movesTo(ground, folder, waiting, candidates)) moves.set(candidate, lever);
   }
+  const inCode = analysis.items.filter(
+    ({ kind, tokens, source }) =>
+      kind === 'instruction' && (tokens ?? 0) >= LONG_PROMPT_TOKENS && source && isSourceFile(source.path),
+  );
   const stuck = unique(candidates.filter((candidate) => !moves.has(candidate)).map(({ source }) => source));
   return {
     levers: [...candidates.map((candidate) => moves.get(candidate)), ...scopes.values()].flatMap(
       (lever) => lever ?? [],
     ),
-    notes: stuck.map((source) => {
-      const labels = cutOff(ground, source, join(analysis.place.cwd, LINKED_FOLDERS[0] ?? '', 'any.md'));
-      return labels.length > 0
-        ? `${listOf(labels)} would have no way to read text that is moved out of ${source.name}.`
-        : `No folder can take text from ${source.name}, load it on demand, and leave it as visible to git as it is now.`;
-    }),
+    notes: stuck
+      .map((source) => {
+        const labels = cutOff(ground, source, join(analysis.place.cwd, LINKED_FOLDERS[0] ?? '', 'any.md'));
+        return labels.length > 0
+          ? `${listOf(labels)} would have no way to read text that is moved out of ${source.name}.`
+          : `No folder can take text from ${source.name}, load it on demand, and leave it as visible to git as it is now.`;
+      })
+      .concat(
+        inCode.map(
+          ({ name }) =>
+            `${name} is code, which the plan never edits. Keep that prompt in a Markdown file to have its sections moved or mapped.`,
+        ),
+      ),
   };
 }
 
