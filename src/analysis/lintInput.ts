@@ -22,6 +22,12 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
     unmeasuredServers: items.filter(({ kind, tokens }) => kind === 'server' && tokens === null).map(({ name }) => name),
     routingPath: routingPath(analysis),
     opinions: stored.opinions(analysis, choices),
+    delivery: {
+      model: analysis.setup.context.model,
+      counter: analysis.counter.offline,
+      client: { label: client.label, isObserved: client.evidence === 'observed', hasNamespaces: client.id === 'codex' },
+      items: new Map(items.flatMap((item) => (item.tool && item.choice ? [[item.choice.subject, item]] : []))),
+    },
     isDismissed: dismissals(project, choices),
   };
 }

@@ -26,7 +26,9 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
       if (token?.isCancellationRequested) return [];
       for (const fix of await parts.core.findings.fixes(finding.id, finding.source.path))
         actions.push(actionOf(fix.title, diagnostic, 'applyFix', fix));
-      const { catalog, rule, subjects } = finding;
+      const { catalog, rule, subjects, bugReport } = finding;
+      if (bugReport !== undefined)
+        actions.push(actionOf(t('Copy a summary for a bug report'), diagnostic, 'copyBugReport', bugReport));
       if (catalog !== undefined)
         actions.push(actionOf(t('Open the catalog of {0}', catalog), diagnostic, 'openCatalog', { server: catalog }));
       if (rule === 'over-limit' || rule === 'over-ceiling')
@@ -71,6 +73,7 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
     registerCommands(parts, {
       showFixes,
       applyFix: (fix: PricedFix) => applyFix(parts, fix),
+      copyBugReport,
       dismiss: (finding: SentFinding) => dismiss(parts, finding),
       explainRule: (id: RuleId) => explain(parts, id),
     }),
@@ -82,6 +85,11 @@ function actionOf(title: string, diagnostic: vscode.Diagnostic, command: string,
   action.diagnostics = [diagnostic];
   action.command = { title, command: `contextRent.${command}`, arguments: [argument] };
   return action;
+}
+
+async function copyBugReport(text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  vscode.window.setStatusBarMessage(vscode.l10n.t('Copied the summary.'), STATUS_MS);
 }
 
 async function explain({ context }: Parts, id: RuleId): Promise<void> {

@@ -39,7 +39,7 @@ function cutEntry(document: DataDocument, keys: KeyPath, index: number): string 
 }
 
 /** Widens a span that has its lines to itself, so that it leaves no blank line. */
-function wholeLines(text: string, span: Span): Span {
+export function wholeLines(text: string, span: Span): Span {
   const [start, rest] = [startOfLine(text, span.start), restOfLine(text, span.end)];
   const isAlone = (text.slice(start, span.start) + text.slice(span.end, rest.end)).trim() === '';
   return isAlone ? { start, end: text.indexOf('\n', rest.end) + 1 || text.length } : span;

@@ -46,13 +46,18 @@ export function readToolList(value: unknown): ToolList | { readonly problem: str
   return { tools, skipped, instructions: asString(asObject(value).instructions) };
 }
 
+/** The key under which an entry has its input schema. */
+export function schemaKeyOf(entry: JsonObject): string | undefined {
+  return ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema'].find((key) => isObject(entry[key]));
+}
+
 export function toolDefinitionOf(entry: JsonObject): ToolDefinition | undefined {
   const name = asString(entry.name);
   if (!name) return undefined;
   return {
     name,
     description: asString(entry.description),
-    inputSchema: asObject(entry.inputSchema ?? entry.input_schema ?? entry.parameters ?? entry.parametersJsonSchema),
+    inputSchema: asObject(entry[schemaKeyOf(entry) ?? 'inputSchema']),
     ...(isObject(entry.outputSchema) && { outputSchema: entry.outputSchema }),
     ...(isObject(entry._meta) && { _meta: entry._meta }),
   };

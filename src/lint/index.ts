@@ -7,7 +7,9 @@ import { duplicatesBuiltIn } from './rules/duplicates-built-in';
 import { emptyDescription } from './rules/empty-description';
 import { missingWhenToUse } from './rules/missing-when-to-use';
 import { oversizedDescription } from './rules/oversized-description';
+import { refusedByApi } from './rules/refused-by-api';
 import { schemaMismatch } from './rules/schema-mismatch';
+import { schemaWaste } from './rules/schema-waste';
 import { tooManyTools } from './rules/too-many-tools';
 import { toolFamily } from './rules/tool-family';
 import { unboundedResults } from './rules/unbounded-results';
@@ -30,6 +32,8 @@ export const RULES: readonly Rule[] = [
   unboundedResults,
   unknownTool,
   schemaMismatch,
+  schemaWaste,
+  refusedByApi,
   undocumentedOutput,
   tooManyTools,
 ];

@@ -1,6 +1,8 @@
 import type { TextFile } from '../files/tree';
 import type { Location } from '../formats/text';
-import type { Choice } from '../report/item';
+import type { Choice, ScannedItem } from '../report/item';
+import type { Counter } from '../tokens/counter';
+import type { Model } from '../tokens/models';
 import type { Opinions } from './opinions';
 
 /** Prose that the model reads beside the descriptions. */
@@ -13,6 +15,22 @@ export interface Prose {
   readonly source?: Location;
   /** The server that it comes from. */
   readonly group?: string;
+}
+
+/** How the tools reach the model. */
+export interface Delivery {
+  readonly model: Model;
+  /** An offline one, since linting sends nothing. */
+  readonly counter: Counter;
+  readonly client?: {
+    readonly label: string;
+    /** Its rules were checked against its recorded requests. */
+    readonly isObserved: boolean;
+    /** It sends a tool's server apart from its name. A sent name is then the two, with a dot between them. */
+    readonly hasNamespaces: boolean;
+  };
+  /** The tools that the client sends, by subject. */
+  readonly items?: ReadonlyMap<string, Pick<ScannedItem, 'tool' | 'toolWith' | 'load'>>;
 }
 
 export interface LintInput {
@@ -30,6 +48,8 @@ export interface LintInput {
   /** The instruction file that takes routing lines. It may not exist yet. */
   readonly routingPath?: string;
   readonly opinions?: Opinions;
+  /** Without it, the rules about what is sent find nothing. */
+  readonly delivery?: Delivery;
   /** Whether the user has dismissed this rule for these subjects. */
   isDismissed(rule: string, subjects: readonly string[]): boolean;
 }

@@ -12,6 +12,8 @@ export interface Fix {
   readonly edits: readonly Edit[];
   /** `lint --fix` applies it: it loses nothing and needs no judgement. */
   readonly safe?: boolean;
+  /** Tokens that it takes off the tools' full cost, which a total shows only for tools that are sent up front. */
+  readonly saves?: number;
   /** Text in the result that the user will want to refine; the editor selects it. */
   readonly refine?: string;
   /** The text of its one edit in the editor's snippet syntax. It is not enumerable, so no report pays for it. */
@@ -31,6 +33,10 @@ export interface Finding {
   readonly likeness?: { readonly isSure: boolean; readonly reason: string };
   /** The model whose stored verdict this is. */
   readonly judge?: string;
+  /** The tokens that acting on it would take off the tools' full cost. */
+  readonly saves?: number;
+  /** Plain lines for the maintainers of someone else's server. All findings that it sums up have the same. */
+  readonly bugReport?: string;
   readonly fixes?: readonly Fix[];
 }
 

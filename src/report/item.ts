@@ -101,6 +101,8 @@ export interface ScannedItem extends Omit<Item, 'loadedTokens' | 'startTokens' |
   /** The Markdown file that the item sends. */
   readonly file?: TextFile;
   readonly tool?: SentTool;
+  /** What the client would send if the server gave this input schema. */
+  readonly toolWith?: (inputSchema: JsonObject) => SentTool | undefined;
   readonly choice?: Choice;
   readonly offSwitch?: readonly Edit[];
 }

@@ -12,6 +12,8 @@ const REGISTRY = {
   'caveat-first': ['info', 'A description opens with a caveat before it says what the thing does.'],
   'unknown-tool': ['warning', 'A description, prompt, skill or instruction names a tool that does not exist.'],
   'schema-mismatch': ['warning', 'A description states a default or a limit that the schema contradicts.'],
+  'schema-waste': ['info', "A server's schemas spend tokens on what tells the model little or nothing."],
+  'refused-by-api': ['warning', "The model's API refuses a tool's name or schema."],
   'unbounded-results': ['info', 'A list or search tool has no limit and no paging.'],
   'undocumented-output': ['hint', 'Fields of an output schema have no explanation.'],
   'duplicates-built-in': ['info', "A tool repeats what the agent's built-in tools do."],

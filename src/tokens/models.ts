@@ -172,6 +172,15 @@ export function resolveModel(written: string): Model {
   };
 }
 
+export type Api = 'Anthropic' | 'OpenAI' | 'Google';
+
+/** Whose API serves a model; nothing for one that anyone may host. */
+export function apiOf({ id }: Model): Api | undefined {
+  if (id.startsWith('claude')) return 'Anthropic';
+  if (id.startsWith('gemini')) return 'Google';
+  return /^(?:gpt-\d|o\d|codex)/.test(id) ? 'OpenAI' : undefined;
+}
+
 /** The generation of a Claude or Gemini model, such as 4.6. An id without one is taken for the newest. */
 export function versionOf(id: string): number {
   const [, major = '9', minor = '0'] = /(\d+)(?:[-.](\d)\b)?/.exec(id) ?? [];

@@ -70,7 +70,9 @@ export function summarised(analysis: Analysis): ShownFinding[] {
   const serversOf = (pairs: readonly Finding[]): string[] =>
     unique(membersOf(pairs).flatMap((it) => serverOf(it) ?? []));
   const inFiles = (group: Group): string[] => membersOf(group).filter((it) => !tools.has(it) && places.get(it));
-  const isOnEntry = ({ subjects }: Finding): boolean => subjects.length === 1 && tools.has(subjects[0] ?? '');
+  // A finding with a saving is already one for its whole server.
+  const isOnEntry = ({ subjects, saves }: Finding): boolean =>
+    saves === undefined && subjects.length === 1 && tools.has(subjects[0] ?? '');
   const groups = lookAlikesIn(analysis.findings());
   const findings = analysis.findings().filter(({ rule }) => rule !== 'overlap');
   const ofServers = groupBy(

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { catalogChoices, lintCatalogs } from '../../features/servers/catalogs';
-import { groupBy } from '../../base/collections';
+import { groupBy, unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
 import { withOverlay, type Overlay } from '../../files/overlay';
@@ -37,7 +37,10 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     return {
       tree,
       findings: catalogs
-        ? lintCatalogs(tree, catalogs, readProjectFile(tree, cwd, root))
+        ? lintCatalogs(tree, catalogs, readProjectFile(tree, cwd, root), {
+            model: base.setup.context.model,
+            counter: base.counter.offline,
+          })
         : (await session.analyse({ ...request, overlay })).findings(),
     };
   };
@@ -60,7 +63,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const findings = catalogs ? (await lintWith({})).findings : analysis.findings();
   const priced = async (fixes: readonly Fix[]): Promise<Fix[]> =>
     catalogs
-      ? fixes.map((fix) => withPrice(fix, addedTokens(fix.edits, analysis.counter.offline)))
+      ? fixes.map((fix) => withPrice(fix, addedTokens(fix.edits, analysis.counter.offline) - (fix.saves ?? 0)))
       : (await priceFixes(session, analysis, fixes)).map(({ changes: _, ...fix }) => fix);
 
   const shown = findings.filter(({ severity }) => options.all || severity !== 'hint');
@@ -69,7 +72,12 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   if (options.sarif === true) printJson(sarifOf(shown, root));
   else if (options.json)
     printJson({ version: 1, findings: await withPrices(findings, priced, catalogs ? Infinity : MOST_PRICED) }, cwd);
-  else printLines([...terminalFindings(shown).map((it) => findingLine(it, cwd)), tally(terminalFindings(findings))]);
+  else
+    printLines([
+      ...terminalFindings(shown).map((it) => findingLine(it, cwd)),
+      ...bugReports(shown),
+      tally(terminalFindings(findings)),
+    ]);
   for (const note of notes) printNote(note);
   if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;
 }
@@ -86,6 +94,12 @@ async function withPrices(
     left -= finding.fixes?.length ?? 0;
   }
   return result;
+}
+
+function bugReports(findings: readonly Finding[]): string[] {
+  const reports = unique(findings.flatMap(({ bugReport }) => bugReport ?? []));
+  const lines = reports.flatMap((report) => [...report.split('\n').map((line) => `  ${line}`), '']);
+  return reports.length > 0 ? ['', 'To paste into a bug report:', '', ...lines] : [];
 }
 
 function tally(findings: readonly Finding[]): string {

@@ -125,14 +125,15 @@ export function addServer(scan: Scan, definition: ServerDefinition, treatment: S
   return {
     item,
     catalog,
-    tools: (catalog?.tools ?? []).map((tool, index) =>
-      addTool(
-        scan,
-        { server: name, source, plugin: treatment.plugin },
-        tool,
-        treatment.fateOf(tool, index < (catalog?.firstPageSize ?? Infinity)),
-      ),
-    ),
+    tools: (catalog?.tools ?? []).map((tool, index) => {
+      const isOnFirstPage = index < (catalog?.firstPageSize ?? Infinity);
+      const toolWith = (inputSchema: JsonObject): SentTool | undefined => {
+        const fate = treatment.fateOf({ ...tool, inputSchema }, isOnFirstPage);
+        return 'sent' in fate ? fate.sent : undefined;
+      };
+      const fate = treatment.fateOf(tool, isOnFirstPage);
+      return addTool(scan, { server: name, source, plugin: treatment.plugin, toolWith }, tool, fate);
+    }),
   };
 }
 
@@ -148,14 +149,15 @@ function statusOf({ unresolved }: ServerDefinition, { catalog, failure, origin }
   return failure ? `Not measured: ${failure}` : 'Not measured: it has not been started.';
 }
 
-export interface ToolOrigin extends Pick<NonNullable<ScannedItem['choice']>, 'source' | 'site'> {
+export interface ToolOrigin extends Pick<NonNullable<ScannedItem['choice']>, 'source' | 'site' | 'schemaSite'> {
   readonly server: string;
+  readonly toolWith?: ScannedItem['toolWith'];
   readonly plugin?: string;
 }
 
 export function addTool(
   scan: Scan,
-  { server, source, site, plugin }: ToolOrigin,
+  { server, source, site, schemaSite, plugin, toolWith }: ToolOrigin,
   definition: ToolDefinition,
   fate: ToolFate,
 ): ScannedItem {
@@ -175,9 +177,10 @@ export function addTool(
     outputSchema,
     source,
     site,
+    schemaSite,
     offSwitch,
   } as const;
-  const chosen = { ...common, tool: sent, choice, offSwitch };
+  const chosen = { ...common, tool: sent, toolWith, choice, offSwitch };
   if (deferred)
     return scan.add({
       ...chosen,

@@ -4,7 +4,7 @@ import { asMeant, type TextFile } from '../../files/tree';
 import { locateKey } from '../../formats/document';
 import { parseData } from '../../formats/edits';
 import { locate, type Problem } from '../../formats/text';
-import { readToolList, type ListedTool } from '../../formats/toolDefinitions';
+import { readToolList, schemaKeyOf, type ListedTool } from '../../formats/toolDefinitions';
 import type { ToolOrigin } from './servers';
 
 interface ToolFile {
@@ -24,12 +24,14 @@ export const readToolFile = memoByObject((saved: TextFile): ToolFile | { readonl
     const value = tool.definition.description;
     const span = value === undefined ? undefined : document.valueSpan([...tool.keys, 'description']);
     const source = span ? locate(file, span) : locateKey(document, [...tool.keys, 'name']);
+    const schemaKey = schemaKeyOf(tool.entry);
     return {
       ...tool,
       origin: {
         server: stemOf(file.path),
         source,
         site: span && ({ file, span, syntax, value: value ?? '' } as const),
+        schemaSite: schemaKey === undefined ? undefined : { file, keys: [...tool.keys, schemaKey] },
       },
     };
   });

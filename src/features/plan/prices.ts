@@ -25,7 +25,8 @@ export async function priceFixes(session: Session, analysis: Analysis, fixes: re
     const { changes, analysis: after } = trial;
     // Source code reaches the total only once its server is measured again.
     const inSource = fix.edits.filter(({ path }) => base.definedTools.some(({ file }) => file.path === path));
-    const tokens = after.summary.total - base.summary.total + addedTokens(inSource, base.counter);
+    const change = after.summary.total - base.summary.total + addedTokens(inSource, base.counter);
+    const tokens = change === 0 && fix.saves ? -fix.saves : change;
     priced.push({
       ...withPrice(fix, tokens, tokens > 0 ? whyItRises(fix, base, after) : undefined),
       changes: changes.map((change) => ({ ...rangeEditsOf(change), snippet: fix.snippet })),

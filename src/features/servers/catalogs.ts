@@ -4,6 +4,7 @@ import { readInputFile } from '../../files/disk';
 import type { FileTree } from '../../files/tree';
 import { describeProblem } from '../../formats/document';
 import { lint } from '../../lint';
+import type { Delivery } from '../../lint/input';
 import type { ProjectFile } from '../../project/projectFile';
 import type { ReportedFinding } from '../../report/finding';
 import type { Choice } from '../../report/item';
@@ -13,7 +14,12 @@ import { storedOpinions } from '../opinions/opinions';
 import { storeFaults } from '../opinions/store';
 
 /** Lints catalog files as one setup, apart from any client. */
-export function lintCatalogs(tree: FileTree, paths: readonly string[], project: ProjectFile): ReportedFinding[] {
+export function lintCatalogs(
+  tree: FileTree,
+  paths: readonly string[],
+  project: ProjectFile,
+  delivery?: Delivery,
+): ReportedFinding[] {
   const choices = catalogChoices(tree, paths);
   const toolsInContext = choices.filter(({ kind }) => kind === 'tool');
   const findings = lint({
@@ -24,6 +30,7 @@ export function lintCatalogs(tree: FileTree, paths: readonly string[], project: 
     toolsTurnedOff: [],
     unmeasuredServers: [],
     opinions: storedOpinions(tree, project, choices),
+    delivery,
     isDismissed: dismissals(project, choices),
   });
   return asConfigured([...storeFaults(tree, project), ...findings], project, choices);
@@ -37,10 +44,10 @@ function choicesIn(tree: FileTree, path: string): Choice[] {
   const file = readInputFile(path, tree);
   const read = readToolFile(file);
   if ('problem' in read) throw new InputError(describeProblem(file, read.problem));
-  return read.tools.map(({ definition, entry, origin: { server: group, source, site } }) => {
+  return read.tools.map(({ definition, entry, origin: { server: group, source, site, schemaSite } }) => {
     const { name, description = '', inputSchema, outputSchema } = definition;
     const kind = entry.kind === 'skill' || entry.kind === 'subagent' ? entry.kind : 'tool';
     const described = { subject: `${group}/${name}`, name, sentName: name, group, description, source, site };
-    return { kind, ...described, isForeign: true, ...(kind === 'tool' && { inputSchema, outputSchema }) };
+    return { kind, ...described, isForeign: true, ...(kind === 'tool' && { inputSchema, outputSchema, schemaSite }) };
   });
 }

@@ -1,0 +1,150 @@
+import { groupBy, sum } from '../../base/collections';
+import type { JsonObject } from '../../base/values';
+import { formatCount, listOf, oneLine, plural } from '../../base/wording';
+import { rewriteSchemas, schemaKeySpan } from '../../formats/schemaEdits';
+import { locate, type Location } from '../../formats/text';
+import type { Finding, Fix } from '../../report/finding';
+import type { Choice } from '../../report/item';
+import type { Severity } from '../../report/rules';
+import { apiOf } from '../../tokens/models';
+import type { Delivery } from '../input';
+import type { Rule } from '../rule';
+import { isOwn } from './shared/faults';
+import { sentToolsOf, type Sent } from './shared/sent';
+import { nullUnions, WASTES, type Cut, type Waste } from './shared/waste';
+
+/** In tokens. Less is not worth reading about, and less still where one click removes it. */
+const LEAST = { own: 50, foreign: 100 };
+/** Of the server's tools. It does not apply to a heavy finding. */
+const LEAST_SHARE = 0.03;
+const NOTABLE = 500;
+const HEAVY = 2000;
+
+interface Saving extends Cut {
+  readonly tool: Sent;
+  readonly schema: JsonObject;
+  readonly saves: number;
+}
+
+/** One kind of waste on one server. */
+interface Found {
+  readonly waste: Waste;
+  readonly savings: readonly [Saving, ...Saving[]];
+  readonly saves: number;
+  readonly what: string;
+}
+
+export const schemaWaste: Rule = {
+  id: 'schema-waste',
+  worst: 'warning',
+  check(input) {
+    const { delivery } = input;
+    if (!delivery) return [];
+    const servers = groupBy(sentToolsOf(input), ({ choice }) => choice.group);
+    return [...servers].flatMap(([server, tools]) => findingsOf(server, tools, delivery));
+  },
+};
+
+function findingsOf(server: string, tools: readonly Sent[], delivery: Delivery): Finding[] {
+  const { counter } = delivery;
+  const all = WASTES.flatMap((waste) => wasteIn(tools, waste, delivery) ?? []);
+  if (all.length === 0) return [];
+  const total = sum(tools.map(({ sent }) => counter.tool(sent)));
+  const found = all
+    .filter(({ saves }) => saves >= HEAVY || saves >= total * LEAST_SHARE)
+    .sort((a, b) => b.saves - a.saves);
+  const figure = (tokens: number): string => `${counter.exact ? '' : '≈'}${formatCount(tokens)} tokens`;
+  const cost = ({ waste, saves, what, savings }: Found): string => {
+    const names = savings.map(({ tool }) => tool.choice.name);
+    const where = names.length > 2 ? plural(names.length, 'tool') : listOf(names);
+    return `${waste.fix ? '' : 'up to '}${figure(saves)} (${Math.round((100 * saves) / total)}%) on ${what}, in ${where}`;
+  };
+  const sender = tools[0]?.load && delivery.client ? `, as ${delivery.client.label} sends them` : '';
+  const bugReport = [
+    `The tool definitions of ${server} take ${figure(total)} of the model's context, and could be smaller. They spend:`,
+    ...found.map(
+      (each) => `- ${cost(each)}. ${each.waste.advice}${each.waste.fix ? ' The same inputs stay valid.' : ''}`,
+    ),
+    `Counted by Context Rent on ${plural(tools.length, 'tool')}${sender}, for ${delivery.model.id} (${counter.label}).`,
+  ]
+    .map(oneLine)
+    .join('\n');
+  return found.map((each) => {
+    const { waste, savings, saves } = each;
+    const isForeign = !savings.some(({ tool }) => ownsSchema(tool.choice));
+    return {
+      rule: schemaWaste.id,
+      severity: severityOf(each),
+      message: `${server} spends ${cost(each)}.${whenPaid(savings)} ${waste.advice}`,
+      subjects: savings.map(({ tool }) => tool.choice.subject),
+      source: placeOf(savings[0]),
+      saves,
+      ...(isForeign && { bugReport }),
+      ...fixesOf(each, delivery),
+    };
+  });
+}
+
+/** The client is asked what it would send of the lean schema, so what it strips or rewrites saves nothing. */
+function wasteIn(tools: readonly Sent[], waste: Waste, { counter }: Delivery): Found | undefined {
+  const schemas = tools.map(({ schema }) => schema);
+  const [first, ...rest] = waste.cutsOf(schemas).flatMap((cut, index): Saving[] => {
+    const tool = tools[index];
+    if (!tool || cut.changes.length === 0) return [];
+    const saves = counter.tool(tool.sent) - counter.tool(tool.sentWith(cut.lean));
+    return saves > 0 ? [{ ...cut, tool, schema: tool.schema, saves }] : [];
+  });
+  if (!first) return undefined;
+  const savings = [first, ...rest] as const;
+  const saves = sum(savings.map((saving) => saving.saves));
+  if (saves < (ownsSchema(first.tool.choice) ? LEAST.own : LEAST.foreign)) return undefined;
+  return { waste, savings, saves, what: waste.what(schemas) };
+}
+
+function ownsSchema(choice: Choice): boolean {
+  return isOwn(choice) || (choice.schemaSite !== undefined && !choice.isForeign);
+}
+
+function severityOf({ waste, savings }: Found): Severity {
+  const upfront = sum(savings.map(({ tool, saves }) => (tool.load === 'on-demand' ? 0 : saves)));
+  if (waste.fix && upfront >= HEAVY) return 'warning';
+  // An author writes the texts and the enums, but a schema library often writes the rest.
+  const isWritten = savings.some(({ tool: { choice } }) => ownsSchema(choice) && (choice.schemaSite ?? !waste.fix));
+  return isWritten || upfront >= NOTABLE ? 'info' : 'hint';
+}
+
+function whenPaid(savings: readonly Saving[]): string {
+  const deferred = savings.filter(({ tool }) => tool.load === 'on-demand');
+  if (deferred.length === savings.length) return ' Each tool is deferred, so its part is paid once it is loaded.';
+  if (deferred.length > 0)
+    return ` Of that, ${formatCount(sum(deferred.map(({ saves }) => saves)))} is paid only once deferred tools are loaded.`;
+  return savings.every(({ tool }) => tool.load === 'always') ? ' That is paid on every turn.' : '';
+}
+
+function placeOf({ tool: { choice }, changes: [change] }: Saving): Location | undefined {
+  const { schemaSite: site } = choice;
+  const span = site && change && schemaKeySpan(site, [...change.keys, change.key]);
+  return site && span ? locate(site.file, span) : choice.source;
+}
+
+function fixesOf({ waste, savings }: Found, { model }: Delivery): { fixes?: Fix[] } {
+  const { fix } = waste;
+  // Google's own schema format has no list of types.
+  if (!fix || (waste === nullUnions && apiOf(model) === 'Google')) return {};
+  const files = rewriteSchemas(
+    savings.flatMap((saving) =>
+      saving.tool.choice.schemaSite ? { ...saving, site: saving.tool.choice.schemaSite } : [],
+    ),
+  );
+  const fixed = files.flatMap(({ rewrites }) => rewrites);
+  if (fixed.length === 0) return {};
+  const share = fixed.length < savings.length ? `${fixed.length} of ` : '';
+  const made: Fix = {
+    title: `${fix.title} in ${share}${plural(savings.length, 'tool')} of ${savings[0].tool.choice.group}`,
+    edits: files.flatMap(({ path, replacements }) => replacements.map((it) => ({ type: 'replace', path, ...it }))),
+    // Other code may read a literal.
+    safe: fixed.every(({ site, schema }) => 'keys' in site && fix.isSafe(schema)),
+    saves: sum(fixed.map(({ saves }) => saves)),
+  };
+  return { fixes: [made] };
+}

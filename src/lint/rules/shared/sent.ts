@@ -1,0 +1,27 @@
+import type { JsonObject } from '../../../base/values';
+import type { Choice, Load } from '../../../report/item';
+import type { SentTool } from '../../../tokens/counter';
+import type { LintInput } from '../../input';
+import { toolsOf } from './faults';
+
+/** A tool as its author wrote it, and as the model's API gets it. */
+export interface Sent {
+  readonly choice: Choice;
+  readonly schema: JsonObject;
+  readonly sent: SentTool;
+  sentWith(schema: JsonObject): SentTool;
+  /** Absent for a tool that no client is known to send. It is then taken as it is written. */
+  readonly load?: Load;
+}
+
+/** The tools whose whole schema is known. */
+export function sentToolsOf(input: LintInput): Sent[] {
+  return toolsOf(input).flatMap((choice) => {
+    const { subject, name, description, inputSchema: schema, unread } = choice;
+    if (!schema || unread?.includes('parameters')) return [];
+    const item = input.delivery?.items?.get(subject);
+    const sent = item?.tool ?? { name, description, inputSchema: schema };
+    const sentWith = (inputSchema: JsonObject): SentTool => item?.toolWith?.(inputSchema) ?? { ...sent, inputSchema };
+    return { choice, schema, sent, sentWith, load: item?.load };
+  });
+}

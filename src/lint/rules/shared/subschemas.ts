@@ -1,0 +1,75 @@
+import { unescape } from 'node:querystring';
+import { memoByObject } from '../../../base/memo';
+import { asObject, isObject, valueAt, withoutKeys, type JsonObject, type KeyPath } from '../../../base/values';
+
+export interface Subschema {
+  readonly keys: KeyPath;
+  readonly node: JsonObject;
+}
+
+interface Outline {
+  /** The schema and those inside it, without the unused definitions. */
+  readonly inUse: readonly Subschema[];
+  readonly unused: readonly (readonly [table: string, name: string])[];
+  /** Where its references lead; absent if one of them cannot be followed. */
+  readonly targets?: readonly (readonly string[])[];
+}
+
+export const DEFINITION_TABLES = ['$defs', 'definitions'];
+const MAPS = ['properties', 'patternProperties', ...DEFINITION_TABLES];
+const CHILDREN = ['items', 'additionalProperties', 'not', 'anyOf', 'oneOf', 'allOf', 'prefixItems'];
+
+export const outlineOf = memoByObject((schema: JsonObject): Outline => {
+  const targets = targetsIn(withoutKeys(schema, ['$id']));
+  const unused = targets ? unusedDefinitions(schema) : [];
+  const dead = new Set(unused.map((keys) => keys.join('/')));
+  const inUse: Subschema[] = [];
+  const visit = (node: unknown, keys: KeyPath): void => {
+    if (Array.isArray(node)) return node.forEach((child, index) => visit(child, [...keys, index]));
+    if (!isObject(node) || (keys.length === 2 && dead.has(keys.join('/')))) return;
+    inUse.push({ keys, node });
+    for (const [key, value] of Object.entries(node)) {
+      if (CHILDREN.includes(key)) visit(value, [...keys, key]);
+      else if (MAPS.includes(key))
+        for (const [name, child] of Object.entries(asObject(value))) visit(child, [...keys, key, name]);
+    }
+  };
+  visit(schema, []);
+  return { inUse, unused, targets };
+});
+
+function unusedDefinitions(schema: JsonObject): [string, string][] {
+  const reached = new Set<string>();
+  const parts: unknown[] = [withoutKeys(schema, ['$id', ...DEFINITION_TABLES])];
+  for (const part of parts)
+    for (const target of targetsIn(part) ?? []) {
+      const keys = target.slice(0, 2);
+      if (!DEFINITION_TABLES.includes(keys[0] ?? '') || reached.has(keys.join('/'))) continue;
+      reached.add(keys.join('/'));
+      parts.push(valueAt(schema, keys));
+    }
+  return DEFINITION_TABLES.filter((table) => !reached.has(table)).flatMap((table) =>
+    Object.keys(asObject(schema[table]))
+      .filter((name) => !reached.has(`${table}/${name}`))
+      .map((name): [string, string] => [table, name]),
+  );
+}
+
+/** Any text that reads as a pointer counts, since keywords such as `discriminator` hold them too. */
+function targetsIn(root: unknown): string[][] | undefined {
+  const targets: string[][] = [];
+  const values = [root];
+  for (const parent of values) {
+    if (typeof parent !== 'object' || parent === null) continue;
+    for (const [key, value] of Object.entries(parent) as [string, unknown][]) {
+      if (typeof value !== 'string') values.push(value);
+      else if (/^\$(?:id|dynamicRef|recursiveRef)$/.test(key) || (key === '$ref' && !/^#(?:\/|$)/.test(value))) return;
+      else if (value.startsWith('#/')) targets.push(unescape(value).split('/').slice(1).map(keyOfSegment));
+    }
+  }
+  return targets;
+}
+
+function keyOfSegment(segment: string): string {
+  return segment.replaceAll('~1', '/').replaceAll('~0', '~');
+}
