@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { CST, Lexer } from 'yaml';
 import { groupBy, uniqueBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
 import { asObject, valueAt, type KeyPath } from '../base/values';
@@ -34,7 +35,6 @@ interface Source {
 
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/.source;
 const NOISE = {
-  yaml: /(?<!\S)#.*/g,
   python: new RegExp(`(${STRING})|#.*`, 'g'),
   script: new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?\*/|\bas const\b`, 'g'),
 };
@@ -79,7 +79,7 @@ function keysOf(site: SchemaSite): KeyPath {
 
 const dataSource = memoByObject((file: TextFile): Source => ({
   document: parseData(file),
-  bare: blanked(file.text, /\.ya?ml$/i.test(file.path) ? NOISE.yaml : NOISE.script),
+  bare: /\.ya?ml$/i.test(file.path) ? bareYaml(file.text) : blanked(file.text, NOISE.script),
 }));
 
 /** Without its comments and escapes, a plain literal in either language reads as YAML, and any other does not. */
@@ -95,6 +95,16 @@ function sourceOf(site: SchemaSite): Source {
 
 function blanked(text: string, noise: RegExp): string {
   return text.replace(noise, (match, quoted) => (typeof quoted === 'string' ? match : match.replace(/\S/g, ' ')));
+}
+
+function bareYaml(text: string): string {
+  const markers: string[] = [CST.DOCUMENT, CST.FLOW_END, CST.SCALAR];
+  return [...new Lexer().lex(text)]
+    .map((token, index, tokens) => {
+      if (markers.includes(token)) return '';
+      return token.startsWith('#') && tokens[index - 1] !== CST.SCALAR ? ' '.repeat(token.length) : token;
+    })
+    .join('');
 }
 
 /** A spread or a call reads as keys that the schema does not have. */

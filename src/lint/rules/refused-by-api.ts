@@ -13,13 +13,13 @@ import { outlineOf } from './shared/subschemas';
 type Check = (tool: SentTool) => string | undefined;
 
 const UNIONS = ['anyOf', 'oneOf', 'allOf'];
+/** OpenAI's reference still says 64, but its API takes as many as the others. */
+const LONGEST_NAME = 128;
 
-const nameUpTo =
-  (most: number): Check =>
-  ({ name }) =>
-    name.length > most
-      ? `the name "${shortened(name, 50)}" has ${name.length} characters, and the limit is ${most}`
-      : undefined;
+const shortName: Check = ({ name }) =>
+  name.length > LONGEST_NAME
+    ? `the name "${shortened(name, 50)}" has ${name.length} characters, and the limit is ${LONGEST_NAME}`
+    : undefined;
 
 const nameLike =
   (pattern: RegExp, rule: string): Check =>
@@ -55,10 +55,10 @@ const arraysWithItems: Check = ({ inputSchema }) => {
 
 /** Only what a vendor documents, or what its error messages say. */
 const CHECKS: Readonly<Record<Api, readonly Check[]>> = {
-  Anthropic: [nameUpTo(128), plainName, plainObject(UNIONS, true), plainParameters],
-  OpenAI: [nameUpTo(64), plainName, plainObject([...UNIONS, 'enum', 'not'], false), arraysWithItems],
+  Anthropic: [shortName, plainName, plainObject(UNIONS, true), plainParameters],
+  OpenAI: [shortName, plainName, plainObject([...UNIONS, 'enum', 'not'], false), arraysWithItems],
   Google: [
-    nameUpTo(128),
+    shortName,
     nameLike(
       /^[a-z_][\w.:-]*$/i,
       'start with a letter or "_", and have only ASCII letters, digits, "_", ".", ":" and "-"',
@@ -96,7 +96,7 @@ function checkedName({ sent: { name }, load }: Sent, hasNamespaces = false): str
   // MCP allows dots and slashes, and its clients replace them.
   if (!load) return name.replace(/[./]/g, '_');
   // Such a client shortens both parts of a name to fit.
-  return hasNamespaces ? name.slice(name.indexOf('.') + 1).slice(0, 64) : name;
+  return hasNamespaces ? name.slice(name.indexOf('.') + 1).slice(0, LONGEST_NAME) : name;
 }
 
 function findingOf(api: Api, { choice, load }: Sent, fault: string, others: readonly Sent[]): Finding {

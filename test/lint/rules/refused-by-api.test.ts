@@ -20,10 +20,11 @@ describe('refused-by-api', () => {
   ruleTable(
     refusedByApi,
     {
-      'what only OpenAI refuses, on Claude': on(CLAUDE, bareArray, tool('a'.repeat(100), '')),
+      'what only OpenAI refuses, on Claude': on(CLAUDE, bareArray),
       'what only Anthropic refuses, on GPT': on(GPT, bracketed),
       'a model that anyone may host': on('gpt-oss-120b', union('find')),
       'a dot that a client will replace': on(CLAUDE, tool('orders.find', '')),
+      'a name at the limit': on(GPT, tool('a'.repeat(128), '')),
       'a half-read schema': on(CLAUDE, { ...union('find'), unread: ['parameters'] }),
     },
     {

@@ -42,7 +42,7 @@ describe('schema-waste', () => {
       ],
       'repeated text': [
         input(foreign(shared), foreign(shared, 'cancel')),
-        'info shop/cancel @ 3:5-3:11: shop spends up to 670 tokens (36%) on parameter descriptions that another tool already has, such as "The number of the order, as printed on the receipt.", in cancel. Shorten them, or explain a shared parameter once, in the instructions.',
+        'info shop/cancel @ 3:5-3:11: shop spends up to 670 tokens (37%) on parameter descriptions that another tool already has, such as "The number of the order, as printed on the receipt.", in cancel. Shorten them, or explain a shared parameter once, in the instructions.',
       ],
       'a long enum': [
         input(written({ properties: { day: { enum: Array.from({ length: 31 }, (_, day) => day) } } })),
@@ -50,7 +50,7 @@ describe('schema-waste', () => {
       ],
       "a little on someone else's server": [
         input(foreign(orNull({ type: 'string' }))),
-        'hint shop/find @ 3:5-3:11: shop spends 200 tokens (30%) on "anyOf" that only adds null to a type, in find. Write a list of types, such as "type": ["string", "null"].',
+        'hint shop/find @ 3:5-3:11: shop spends 190 tokens (29%) on "anyOf" that only adds null to a type, in find. Write a list of types, such as "type": ["string", "null"].',
       ],
     },
   );
@@ -83,6 +83,7 @@ describe('schema-waste', () => {
 
   for (const [title, name, schema, text] of [
     ['a comment would go', 'tools.json', { $defs: { A: {} } }, '{"$defs": {/* For later. */ "A": {}}}'],
+    ['a comment in YAML would go', 'tools.yaml', { $defs: { A: {} } }, '$defs:\n  # For later.\n  A: {}\n'],
     ['a spread may bring the key back', 'tools.ts', typed, `{ ...base, $schema: '${$schema}' }`],
     ['a cast would be left behind', 'tools.ts', typed, `{ $schema: '${$schema}' as const, type: 'object' }`],
     [
