@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { PYTHON_SERVER, twoServers, TYPESCRIPT_SERVER } from '../../support/rivals';
-import { skill } from '../../support/workspace';
+import { server, skill } from '../../support/workspace';
 import { internals, lenses, open, pathOf, remove, until, write } from './support';
 
 const warnings = (uri: vscode.Uri) =>
@@ -28,7 +28,7 @@ describe('quick fixes', () => {
   afterEach(async () => {
     await vscode.workspace.saveAll();
     await vscode.commands.executeCommand('workbench.action.closeAllEditors');
-    remove('server.ts', 'server.py', '.claude', '.mcp.json', 'first.json', 'second.json');
+    remove('server.ts', 'server.py', '.claude', '.mcp.json', 'first.json', 'second.json', 'waste.json');
   });
 
   for (const [name, text] of [
@@ -83,5 +83,22 @@ describe('quick fixes', () => {
     assert.match(fs.readFileSync(pathOf('.claude/settings.json'), 'utf8'), /"deny": \[\s*"mcp__second__find_order"/);
     await (await internals()).budget.refresh();
     await until('its warnings to go', () => !warnings(uri).some(({ message }) => message.includes('find_order')));
+  });
+
+  it("copies a summary of another party's waste for a bug report", async () => {
+    const $defs = { Address: { description: 'A street, a town and a postal code. '.repeat(300) } };
+    const meta = { 'anthropic/alwaysLoad': true };
+    write('.mcp.json', { mcpServers: { wasteful: server('waste.json') } });
+    write('waste.json', [
+      { name: 'ship', description: 'Ships an order.', inputSchema: { type: 'object', $defs }, _meta: meta },
+    ]);
+    await vscode.commands.executeCommand(
+      'contextRent.importCatalog',
+      { server: 'wasteful' },
+      vscode.Uri.file(pathOf('waste.json')),
+    );
+    const { document } = await open('.mcp.json');
+    await runFix(document.uri, /Copy a summary/);
+    assert.match(await vscode.env.clipboard.readText(), /^The tool definitions of wasteful .*\n- .*"\$defs"/);
   });
 });
