@@ -98,12 +98,8 @@ export function addToolsInCode(
 /** It has no switch: taking a tool out of code is the author's job. */
 function addToolInCode(scan: Scan, tool: ToolInFile): void {
   const { definition, file, site, unread, schemaSpan: schemaSite } = tool;
-  const origin = { server: stemOf(file.path), source: locateTool(tool), site };
-  const item = addTool(scan, origin, definition, { sent: definition });
-  scan.items.splice(-1, 1, {
-    ...item,
-    choice: item.choice && { ...item.choice, unread, schemaSite, isForeign: false },
-  });
+  const origin = { server: stemOf(file.path), source: locateTool(tool), site, unread, schemaSite, isForeign: false };
+  addTool(scan, origin, definition, { sent: definition });
 }
 
 function addUnreadParts(scan: Scan, name: string, tools: readonly SourceTool[]): void {

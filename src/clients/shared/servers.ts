@@ -149,7 +149,10 @@ function statusOf({ unresolved }: ServerDefinition, { catalog, failure, origin }
   return failure ? `Not measured: ${failure}` : 'Not measured: it has not been started.';
 }
 
-export interface ToolOrigin extends Pick<NonNullable<ScannedItem['choice']>, 'source' | 'site' | 'schemaSite'> {
+export interface ToolOrigin extends Pick<
+  NonNullable<ScannedItem['choice']>,
+  'source' | 'site' | 'schemaSite' | 'unread' | 'isForeign'
+> {
   readonly server: string;
   readonly toolWith?: ScannedItem['toolWith'];
   readonly plugin?: string;
@@ -157,11 +160,12 @@ export interface ToolOrigin extends Pick<NonNullable<ScannedItem['choice']>, 'so
 
 export function addTool(
   scan: Scan,
-  { server, source, site, schemaSite, plugin, toolWith }: ToolOrigin,
+  { server, plugin, toolWith, ...written }: ToolOrigin,
   definition: ToolDefinition,
   fate: ToolFate,
 ): ScannedItem {
   const { name, description = '', inputSchema, outputSchema } = definition;
+  const { source } = written;
   const common = { kind: 'tool', name, server, plugin, source, scope: source ? undefined : 'user' } as const;
   if ('dropped' in fate) return scan.add({ ...common, load: 'never', reason: fate.dropped, tokens: 0 });
   const { sent, deferred, offSwitch, extraTokens = 0 } = fate;
@@ -175,9 +179,7 @@ export function addTool(
     description,
     inputSchema,
     outputSchema,
-    source,
-    site,
-    schemaSite,
+    ...written,
     offSwitch,
   } as const;
   const chosen = { ...common, tool: sent, toolWith, choice, offSwitch };

@@ -28,7 +28,6 @@ describe('schema-waste', () => {
         written({ items: { $ref: '#/$defs/A' }, $defs: { A: { $ref: '#/$defs/B' }, B: { type: 'string' } } }),
       ),
       'a reference by anchor': input(written({ items: { $ref: '#a' }, $defs: { A: { $anchor: 'a' } } })),
-      'a closed object': input(written({ additionalProperties: false })),
       'a dialect that matters': input(written({ $schema, items: [{ type: 'string' }] })),
       'an enum or null': input(written(orNull({ type: 'string', enum: ['x'] }))),
       'a parameter that is named title': input(written({ properties: { title: { default: { title: 'Title' } } } })),
@@ -43,6 +42,10 @@ describe('schema-waste', () => {
       'repeated text': [
         input(foreign(shared), foreign(shared, 'cancel')),
         'info shop/cancel @ 3:5-3:11: shop spends up to 670 tokens (37%) on parameter descriptions that another tool already has, such as "The number of the order, as printed on the receipt.", in cancel. Shorten them, or explain a shared parameter once, in the instructions.',
+      ],
+      'a closed object': [
+        input(written({ type: 'object', additionalProperties: false })),
+        'info shop/find @ 1:18-1:40: shop spends up to 290 tokens (63%) on "additionalProperties": false, in find. It can go only if the handlers refuse unknown keys themselves and no strict mode needs it.',
       ],
       'a long enum': [
         input(written({ properties: { day: { enum: Array.from({ length: 31 }, (_, day) => day) } } })),

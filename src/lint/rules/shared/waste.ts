@@ -118,6 +118,14 @@ const openObjects: Waste = {
   fix: { title: 'Remove "additionalProperties" where it allows anything', isSafe: () => false },
 };
 
+const closedObjects: Waste = {
+  cutsOf: each((schema) =>
+    changesTo(schema, 'additionalProperties', ({ node }) => node.additionalProperties === false),
+  ),
+  what: () => '"additionalProperties": false',
+  advice: 'It can go only if the handlers refuse unknown keys themselves and no strict mode needs it.',
+};
+
 const dialect: Waste = {
   cutsOf: each((schema) => {
     const name = asString(schema.$schema) ?? '';
@@ -213,4 +221,5 @@ export const WASTES: readonly Waste[] = [
   generatedTitles,
   dialect,
   openObjects,
+  closedObjects,
 ];
