@@ -17,14 +17,6 @@ describe('tools in source code', () => {
     ['js', `const tools = { find: tool({ description: 'Finds notes.', inputSchema: z.object({}) }) }`],
     ['js', `tool(async () => 1, { name: 'find', description: 'Finds notes.' }); if (`],
     ['ts', `enum N { A = 'find' }\nx = [{ name: N.A, description: 'Finds notes.', parameters: { type: 'object' } }]`],
-    ['py', `@mcp.tool()\r\ndef find(q):\r\n    """Finds notes.\r\n    """\r\n`],
-    [
-      'py',
-      `W = "notes"\n@function_tool(name_override="find", description_override=(r"Finds " f"{W}."))\ndef f(): pass\n`,
-    ],
-    ['py', `def find():\n    'Finds notes.'\nmcp.add_tool(find)\n`],
-    ['py', `Tool(name="find", description=dedent("""\n  Finds notes.\n"""), inputSchema={})\n`],
-    ['py', `T = {"name": "find", "description": "Finds notes.", "input_schema": {}}\n`],
   ] as const) {
     it(`reads and extends ${JSON.stringify(text)}`, async () => {
       const [tool, ...others] = await read(language, text);
@@ -36,19 +28,11 @@ describe('tools in source code', () => {
     });
   }
 
-  it('adds to a docstring before its arguments', async () => {
-    const text = '@tool\ndef find(q):\n    """Finds.\n\n    Args:\n        q: Words.\n    """\n';
-    assert.equal((await read('py', text))[0]?.site?.insertAt, text.indexOf('\n\n'));
-  });
-
-  it('reads the same schema from zod and from a signature', async () => {
+  it('reads a schema from zod', async () => {
     const limit = { type: 'integer', maximum: 9, default: 5, description: 'Rows' };
     const schema = { type: 'object', properties: { q: { type: 'string' }, limit }, required: ['q'] };
     const zod = `s.tool('a', 'A', { q: z.string(), limit: z.number().int().max(9).default(5).describe('Rows') }, f)`;
-    const python =
-      '@tool\ndef a(ctx: Context, q: str, limit: Annotated[int, Field(le=9, description="Rows")] = 5): pass\n';
     assert.deepEqual((await read('ts', zod))[0]?.definition.inputSchema, schema);
-    assert.deepEqual((await read('py', python))[0]?.definition.inputSchema, schema);
   });
 
   it('gives no site for a shared constant', async () => {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { SyntaxNode } from '@lezer/common';
-import { groupBy } from '../../base/collections';
+import { groupBy, sum } from '../../base/collections';
 import { memoByKey, memoByObject } from '../../base/memo';
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
@@ -21,6 +21,8 @@ export interface Binding {
 const BLOCK = /^(?:(?:If|While|For|Try|With|Match)Statement|Body|MatchBody|MatchClause|StatementGroup)$/;
 const CHANGE = /^([\w.]+?)(?:\[.*\])?\.(?:append|extend|insert|update|setdefault|pop|remove)\(/;
 const NEVER_LOCAL = /^(?:typing|typing_extensions|pydantic|enum|dataclasses|functools|textwrap|os|abc)(?:\.|$)/;
+/** Past this, imports are left unread, so that the file itself still fits in the time limit. */
+const MOST_IMPORTED_CHARACTERS = 600_000;
 const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'context-rent.yaml'];
 
 /** The statements that run in a scope, those of its branches and loops included. */
@@ -111,6 +113,7 @@ export function projectFile(name: string, reader: Reader): string {
   return '';
 }
 
+const importedFiles = memoByObject((_: Reader['modules']) => new Set<TextFile>());
 const resolvers = memoByObject((importer: Reader) =>
   memoByKey((dotted): Reader | undefined => {
     if (NEVER_LOCAL.test(dotted)) return undefined;
@@ -121,7 +124,11 @@ const resolvers = memoByObject((importer: Reader) =>
     for (const root of roots) {
       const base = path.join(root, ...dotted.slice(dots).split('.'));
       const file = importer.modules.read(path.join(base, '__init__.py')) ?? importer.modules.read(`${base}.py`);
-      if (file && file.path !== importer.file.path) return importer.modules.open(file);
+      if (!file || file.path === importer.file.path) continue;
+      const opened = importedFiles(importer.modules);
+      if (!opened.has(file) && sum([...opened].map(({ text }) => text.length)) > MOST_IMPORTED_CHARACTERS) break;
+      opened.add(file);
+      return importer.modules.open(file);
     }
     return undefined;
   }),

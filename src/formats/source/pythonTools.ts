@@ -6,7 +6,7 @@ import type { TextFile } from '../../files/tree';
 import type { Language } from './modules';
 import { bind, callOf, declaredAttribute, decoratorsOf, entered, evaluate, instanceOf, isClass } from './python';
 import { isFunction, isNone, itemsOf, lineageOf, nameOf, once, resultOf, thingOf, turnsOf } from './python';
-import { writtenCall, type Defined, type Thing } from './python';
+import { parametersOf, writtenCall, type Defined, type Thing } from './python';
 import { SCHEMA_KEYS, givenSchema, signatureSchema, toolOfFunction } from './pythonFunctions';
 import { SchemaWriter } from './pythonSchema';
 import { SDKS, importedSdk, sdkOf, serverSdk, type SdkName } from './pythonSdks';
@@ -27,6 +27,7 @@ const REGISTERS =
 const TOOL_CLASS = /Tool(?:Param|Def|Definition|Spec|Base|Handler)?$|^Function(?:Declaration|Definition)$/;
 /** Other things that have a name, a description and a schema. */
 const NOT_A_TOOL = /(?:step|flow|form|prompt|resource|template|agent|task|job|command|node|route|event|format)s?$/i;
+const OTHER_LISTS = /(?:step|stage|flow|form|field|prompt|resource)s["']?$/i;
 const TAKES_TOOLS = /agent|assistant|llm|chat|model|generate|bind_tools|ToolNode|Toolset|Toolkit/i;
 const RUN_METHODS = ['_run', 'forward', 'execute', 'run', 'apply', 'call', '__call__', '_arun'];
 const FUNCTION_KEYS = ['fn', 'func', 'function', 'coroutine', 'async_fn', 'name_or_fn', 'name_or_callable', 'handler'];
@@ -133,16 +134,31 @@ function toolsOfDecorated({ node, reader }: Pick<Defined, 'node' | 'reader'>, us
   const target = reader.valueOf(node);
   const at = reader.spanOf(node.getChild('VariableName') ?? node);
   const applied = (decorator: Value): Thing => callOf(decorator, () => ({ args: [target], fields: new Map() }));
-  const made = decorators.flatMap((one) => toolsOfCall(applied(one.callee ? resultOf(one) : one), user, at));
+  const made = decorators.flatMap((one) =>
+    isOverride(one) ? [] : toolsOfCall(applied(one.callee ? resultOf(one) : one), user, at),
+  );
   if (made.length > 0) return made;
   // A project's own decorator may only put the function on a list.
   return decorators.flatMap((one) => toolOfRegistration(applied(one), user, at));
 }
 
+/** A server's subclass that overrides `tool` still leaves the definition to the SDK. */
+function isOverride({ name, receiver }: Thing): boolean {
+  return /^(?:add_)?tool$/.test(name) && isClass(thingOf(receiver)?.callee) && !!sdkOf(receiver);
+}
+
+/** Gives positional arguments the names of a project function's parameters. */
+function withNames(call: Thing): Thing {
+  const { callee, args, fields, partial } = call;
+  if (!isFunction(callee)) return call;
+  const leading = parametersOf(callee).flatMap(({ name }, at) => (args[at] ? [[name, args[at]] as const] : []));
+  return callOf(callee, () => ({ args: args.slice(leading.length), fields: new Map([...leading, ...fields]), partial }));
+}
+
 function toolsOfCall(call: Thing, reader: Reader, at?: Written): Tool[] {
   const { callee } = call;
   if (!callee) return [];
-  if (!isFunction(callee)) {
+  if (!isFunction(callee) || isOverride(call)) {
     const registered = toolOfRegistration(call, reader, at);
     return registered.length > 0 ? registered : toolOfObject(call, reader, at);
   }
@@ -155,7 +171,8 @@ function toolsOfCall(call: Thing, reader: Reader, at?: Written): Tool[] {
       : [];
   const made = (once(`tools:${callee.node.from}`, callee.reader, follow) ?? []).filter(isNamed);
   if (made.length > 0) return made;
-  return /^(?:add_|register_)?tool$/.test(call.name) ? toolOfRegistration(call, reader, at).filter(isNamed) : [];
+  const registered = REGISTERS.test(call.name) ? toolOfRegistration(withNames(call), reader, at) : [];
+  return (registered.length > 0 ? registered : toolOfObject(withNames(call), reader)).filter(isNamed);
 }
 
 /** Sees through `partial(fn)` and wrappers that cannot be read. */
@@ -176,9 +193,13 @@ function toolOfRegistration(call: Thing, reader: Reader, at?: Written): Tool[] {
   const inner = thingOf(call.callee);
   const isCurried = !!inner?.callee;
   const isAction = maker === 'action' && isCurried && /\bbrowser_use\b/.test(reader.file.text);
-  const isDescribed = isCurried && /tool$/i.test(maker) && inner.fields.has('description');
+  const settings = isCurried ? withNames(inner) : call;
+  const isDescribed =
+    isCurried &&
+    !NOT_A_TOOL.test(maker) &&
+    settings.fields.has('description') &&
+    (/tool(?!bar|tip)/i.test(maker + thingOf(call.receiver)?.name) || isObjectSchema(firstOf(settings.fields, SCHEMA_KEYS)));
   if (!REGISTERS.test(maker) && !isAction && !isDescribed) return [];
-  const settings = isCurried ? inner : call;
   const subject = firstOf(call.fields, FUNCTION_KEYS) ?? call.args[0];
   const target = functionOf(subject);
   const sdk = sdkOf(call) ?? likelySdk(call, reader);
@@ -223,10 +244,13 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
   };
   if (/^(?:as_tool|AgentTool)$/.test(object.name)) return toolOfAgent(object, at);
   const isToolClass = lineage.some((type) => TOOL_CLASS.test(makerOf(type)));
-  if (!isToolClass && (NOT_A_TOOL.test(object.name) || lineage.some(({ name }) => NOT_A_TOOL.test(name)))) return [];
+  // A subclass is named after what it does, as in CreateTask, so only its bases tell what it is.
+  const kinds = lineage.some((base, index) => index > 0 && isClass(base)) ? lineage.slice(1) : lineage;
+  if (!isToolClass && kinds.some(({ name }) => NOT_A_TOOL.test(name))) return [];
   const run = [...RUN_METHODS, ...FUNCTION_KEYS].map((key) => declaredAttribute(object, key)).find(isFunction);
   const name = attribute('name', 'tool_name', 'NAME');
-  if (!name) return isToolClass && run && !at ? toolNamedByClass(lineage, run) : [];
+  const derived = name?.kind !== 'text' && isToolClass && run ? toolNamedByClass(lineage, run) : [];
+  if (!name || derived.length > 0) return derived;
   const description = attribute('description', 'tool_description', 'DESCRIPTION');
   const schema = attribute(...SCHEMA_KEYS);
   const isShaped = isToolClass
@@ -270,6 +294,8 @@ function toolOfDictionaryAt(node: SyntaxNode, reader: Reader): Tool[] {
   const keys = entriesOf(node).map(([key]) => reader.written(key).slice(1, -1));
   if (!keys.some((key) => key === 'description' || /^input_?schema$/i.test(key))) return [];
   if (!keys.includes('name') && !keys.some((key) => SCHEMA_KEYS.includes(key))) return [];
+  const holder = node.parent?.name === 'ArrayExpression' ? node.parent.prevSibling?.prevSibling : undefined;
+  if (OTHER_LISTS.test(reader.written(holder?.name === 'TypeDef' ? holder.prevSibling : holder))) return [];
   const value = reader.valueOf(node);
   const siblings = node.parent?.name === 'DictionaryExpression' ? childrenOf(node.parent) : [];
   const key = siblings[siblings.findIndex(({ from }) => from === node.from) - 2];
