@@ -38,7 +38,7 @@ describe('finding tools in Python', () => {
     'def make(name, text):\n    return Tool(name=name, description=text, inputSchema={})\nmake("find", "Finds notes.")\n',
     'Tool(name="find", description=dedent("""\n  Finds notes.\n"""), inputSchema={})\n',
     'T = {"name": "find", "description": "Finds notes.", "input_schema": {}}\n',
-    'T = {"type": "function", "function": {"name": "find", "description": "Finds notes."}}\n',
+    'TOOL = {"type": "function", "function": {"name": "find", "description": "Finds notes."}}\n',
     'T = {"find": {"description": "Finds notes.", "parameters": {"type": "object"}}}\n',
     'class Find(BaseTool):\n    name: str = "find"\n    description: str = "Finds notes."\n    parameters: dict = {"type": "object"}\n',
     'class Handler:\n    def __init__(self, tool_name):\n        self.name = tool_name\nclass Find(Handler):\n    def __init__(self):\n        super().__init__("find")\n    def describe(self):\n        return Tool(name=self.name, description="Finds notes.", inputSchema={})\n',
@@ -96,15 +96,19 @@ cli = {"name": "cli", "description": "Runs.", "parameters": ["file"]}
   });
 
   it('ends on circular imports and recursion', async () => {
-    const text = 'from app.other import A\ndef f(x): return f(x) + f(x)\nTool(name="a", description=f(A), inputSchema=A)\n';
+    const text =
+      'from app.other import A\ndef f(x): return f(x) + f(x)\nTool(name="a", description=f(A), inputSchema=A)\n';
     const tool = await first(text, { 'app/other.py': 'from app.main import A\n' });
     assert.deepEqual(tool.unread, ['description', 'parameters']);
   });
 
   it('reads a constant, also an imported one', async () => {
-    const { reader, file, tree } = await open('from .words import ROLE\nPROMPT = f"You are {ROLE}."\nPROMPT += " Go."\n', {
-      'app/words.py': 'ROLE = "a gardener"\n',
-    });
+    const { reader, file, tree } = await open(
+      'from .words import ROLE\nPROMPT = f"You are {ROLE}."\nPROMPT += " Go."\n',
+      {
+        'app/words.py': 'ROLE = "a gardener"\n',
+      },
+    );
     assert.equal(reader.constant(file, 'PROMPT', tree)?.value, 'You are a gardener. Go.');
   });
 });

@@ -237,13 +237,21 @@ export function declaredAttribute(owner: Thing, name: string): Value | undefined
   if (!classes[0]) return owner.callee && owner.fields.get(name);
   return once(`${classes[0].name}.${name}`, classes[0].reader, () => {
     const { steps = [], fields = undefined } = owner.callee ? constructionOf(owner) : {};
+    const value = classes.reduce<Value | undefined>(
+      (near, type) => near ?? ownAttribute(type, name),
+      fields?.get(name),
+    );
     for (const { body, frame } of steps) {
       const bindings = bindingsIn(body, frame).get(`self.${name}`);
-      if (bindings) return outcomeOf(bindings, body, frame);
+      if (!bindings) continue;
+      const isAlwaysSet = bindings.some(({ by, isChange }) => !isChange && by.parent?.from === body.from);
+      if (isAlwaysSet || value?.kind !== 'text') return outcomeOf(bindings, body, frame);
+      // A name is rarely changed, and a tool with an uncertain name would be lost.
+      return name === 'name' ? value : uncertain(value);
     }
-    const value = classes.reduce<Value | undefined>((near, type) => near ?? ownAttribute(type, name), fields?.get(name));
     if (value?.kind === 'call' && /^[Ff]ield$/.test(value.name)) return value.fields.get('default') ?? value.args[0];
-    if (!isFunction(value) || fields?.has(name) || isDecorated(value.node, value.reader, /^@staticmethod/)) return value;
+    if (!isFunction(value) || fields?.has(name) || isDecorated(value.node, value.reader, /^@staticmethod/))
+      return value;
     const method = { ...value, receiver: owner };
     return isDecorated(value.node, value.reader, /property\s*$/) ? resultOf(instanceOf(method)) : method;
   });
@@ -346,6 +354,8 @@ function builtInResult(call: Thing): Value | undefined {
     if (/^[lr]?strip$/.test(name)) return { ...receiver, value: receiver.value.trim() };
     return uncertain(receiver);
   }
+  const isSetting = name === 'getenv' || (name === 'get' && thingOf(receiver)?.name === 'environ');
+  if (isSetting) return call.args[1] && uncertain(call.args[1]);
   if (receiver?.kind === 'dictionary') {
     const { keys = [], fields, partial }: Keyed = receiver;
     if (name === 'get') return itemOf(receiver, call.args[0]) ?? (partial ? UNKNOWN : (call.args[1] ?? NONE));
@@ -353,14 +363,21 @@ function builtInResult(call: Thing): Value | undefined {
     if (name === 'items') return listOf(keys.map((key) => listOf([key, itemOf(receiver, key) ?? UNKNOWN])));
     return /^(?:copy|keys)$/.test(name) ? receiver : UNKNOWN;
   }
-  if (!/^(?:dedent|cleandoc|getdoc|dict|list|tuple|sorted|get_args|cast|deepcopy|str|_)$/.test(name)) return undefined;
+  if (!/^(?:dedent|cleandoc|getdoc|dict|list|tuple|sorted|get_args|getattr|cast|deepcopy|str|_)$/.test(name))
+    return undefined;
   const [first, second] = call.args;
+  if (name === 'getattr')
+    return first && second?.kind === 'text' && !second.partial ? attributeOf(first, second.value) : undefined;
   if (name === 'cast') return second;
   if (name === 'get_args') return listOf(thingOf(first)?.args ?? [UNKNOWN]);
   if (/^(?:list|tuple|sorted)$/.test(name)) return listOf(itemsOf(first) ?? [UNKNOWN]);
   const text = isFunction(first) ? docstringOf(first) : first;
   if (text?.kind === 'text') return /^(?:str|_)$/.test(name) ? text : { ...text, value: dedented(text.value) };
-  return first?.kind === 'dictionary' ? sumOf(first, { kind: 'dictionary', fields: call.fields }) : first ? undefined : called(named(name), [], call.fields);
+  return first?.kind === 'dictionary'
+    ? sumOf(first, { kind: 'dictionary', fields: call.fields })
+    : first
+      ? undefined
+      : called(named(name), [], call.fields);
 }
 
 function formatted(template: Text, { args, fields }: Arguments): Text {
@@ -383,7 +400,8 @@ function itemOf(owner: Value, key: Value | undefined): Value | undefined {
 
 /** What a loop over the value meets. */
 export function itemsOf(value: Value | undefined): readonly Value[] | undefined {
-  if (value?.kind === 'dictionary') return [...((value as Keyed).keys ?? [UNKNOWN]), ...(value.partial ? [UNKNOWN] : [])];
+  if (value?.kind === 'dictionary')
+    return [...((value as Keyed).keys ?? [UNKNOWN]), ...(value.partial ? [UNKNOWN] : [])];
   if (!isClass(value)) return value?.kind === 'list' ? value.items : undefined;
   return parametersOf(value).flatMap(({ name, initial }) => {
     if (!initial || name.startsWith('_')) return [];
@@ -420,12 +438,16 @@ function binaryOf(node: SyntaxNode, reader: Reader): Value {
     case '+':
       return sumOf(left, right, reader.spanOf(node));
     case '|':
-      return [left.kind, right.kind].includes('dictionary') ? sumOf(left, right) : named('Union', undefined, [left, right]);
+      return [left.kind, right.kind].includes('dictionary')
+        ? sumOf(left, right)
+        : named('Union', undefined, [left, right]);
     case '%':
       return uncertain(left);
     case 'or':
       if (truthOf(left) !== undefined) return truthOf(left) ? left : right;
-      return thingOf(left)?.isParameter && right.kind !== 'call' ? left : uncertain(left.kind === 'text' ? left : right);
+      return thingOf(left)?.isParameter && right.kind !== 'call'
+        ? left
+        : uncertain(left.kind === 'text' ? left : right);
     case 'is':
       if (!isNone(right) || left.kind === 'call' || left.kind === 'unknown') return UNKNOWN;
       return { kind: 'scalar', value: isNone(left) !== operator.includes('not') };

@@ -10,7 +10,8 @@ export interface Docstring {
 /** The griffe library takes any heading after a blank line for a section. Other parsers look for known headings. */
 export type DocstringParser = 'griffe' | 'headings';
 
-const KNOWN_HEADING = /^(?:Args|Arguments|Parameters|Params|Raises|Exceptions|Attributes|Examples?|Returns|Yields):\s*$/;
+const KNOWN_HEADING =
+  /^(?:Args|Arguments|Parameters|Params|Raises|Exceptions|Attributes|Examples?|Returns|Yields):\s*$/;
 const ANY_HEADING = /^\w[\w\s-]*:(?:\s|$)/;
 const SPHINX_FIELD = /^:(?:param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?)\b/;
 
@@ -26,7 +27,8 @@ export function parseDocstring(text: string, parser: DocstringParser): Docstring
       parser === 'griffe'
         ? ANY_HEADING.test(line) && !lines[at - 1]?.trim() && /^\s+\S/.test(next)
         : KNOWN_HEADING.test(line);
-    const isUnderlined = /^(?:Parameters|Returns|Yields|Raises|Examples|Notes)\s*$/.test(line) && /^-{3,}\s*$/.test(next);
+    const isUnderlined =
+      /^(?:Parameters|Returns|Yields|Raises|Examples|Notes)\s*$/.test(line) && /^-{3,}\s*$/.test(next);
     if (!isCode && (isHeading || isUnderlined || SPHINX_FIELD.test(line))) starts.push(at);
   });
   const parameters = new Map<string, string>();
@@ -38,7 +40,8 @@ export function parseDocstring(text: string, parser: DocstringParser): Docstring
     const body = rest.slice(isNumpy ? 1 : 0, end < 0 ? undefined : end);
     const [, field, name = '', said = ''] = /^:(\w+)(?:[^:]*\s(\w+))?:(.*)/.exec(heading) ?? [];
     if (/^:?returns?\b/i.test(heading)) returns = tidy([said, ...body]);
-    else if (field && /^(?:param|arg|key)/.test(field)) parameters.set(name, tidy([said, ...body]).replaceAll('\n', ' '));
+    else if (field && /^(?:param|arg|key)/.test(field))
+      parameters.set(name, tidy([said, ...body]).replaceAll('\n', ' '));
     else if (/^(?:args|arguments|params|parameters)\s*(?::|$)/i.test(heading)) {
       for (const [first = '', ...more] of itemsOf(body)) {
         const [, key, opening = ''] = (isNumpy ? /^(\w+)/ : /^([^\s:(]+)[^:]*:(.*)/).exec(first.trim()) ?? [];

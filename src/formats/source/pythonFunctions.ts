@@ -45,7 +45,8 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
   const read = (): JsonObject => {
     if (isClass(value)) {
       const schema = writer.finished(writer.model(value));
-      return sdk === 'mcp' || sdk === 'agents' ? schema : withoutKeys(flat(schema), ['description']);
+      if (sdk === 'agents') return SDKS.agents.input(schema, value.name);
+      return sdk === 'mcp' ? schema : withoutKeys(flat(schema), ['description']);
     }
     if (value?.kind !== 'dictionary') return asObject(writer.json(value));
     const { fields } = value;
@@ -53,7 +54,8 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     const isSchema = fields.get('type')?.kind === 'text' || fields.has('properties') || fields.size === 0;
     if (isSchema) return asObject(writer.json(value));
     writer.isPartial ||= value.partial === true;
-    if (sdk === 'claude') return flat(writer.finished(writer.object([...fields].map(([name, type]) => ({ name, type })))));
+    if (sdk === 'claude')
+      return flat(writer.finished(writer.object([...fields].map(([name, type]) => ({ name, type })))));
     // Only smolagents is known to wrap such a dictionary as it is.
     writer.isPartial ||= sdk !== 'smolagents';
     const properties = asObject(writer.json(value));
@@ -61,7 +63,10 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     return { type: 'object', properties, required };
   };
   const schema = read();
-  return { inputSchema: Object.keys(schema).length > 0 ? schema : { type: 'object' }, isSchemaPartial: writer.isPartial };
+  return {
+    inputSchema: Object.keys(schema).length > 0 ? schema : { type: 'object' },
+    isSchemaPartial: writer.isPartial,
+  };
 }
 
 export function signatureSchema(target: Defined, name: SdkName, options: Fields, docstring?: Docstring): Schemas {
@@ -84,7 +89,9 @@ export function signatureSchema(target: Defined, name: SdkName, options: Fields,
   const override = options.get('name_override');
   const called = override?.kind === 'text' ? override.value : target.name;
   return {
-    inputSchema: isSet(options.get('strict_mode'), false) ? { ...schema, title: `${called}_args` } : sdk.input(schema, called),
+    inputSchema: isSet(options.get('strict_mode'), false)
+      ? { ...schema, title: `${called}_args` }
+      : sdk.input(schema, called),
     isSchemaPartial: writer.isPartial || sdk.isGuess === true || isAltered(target, '__signature__'),
   };
 }
@@ -105,7 +112,8 @@ function outputSchemaOf({ node, reader, name }: Defined, sdk: SdkName, options: 
   const given = options.get('output_schema');
   if (given) return given.kind === 'dictionary' ? asObject(writer.json(given)) : undefined;
   const annotation = node.getChild('TypeDef')?.lastChild;
-  if (!annotation || (sdk !== 'mcp' && sdk !== 'fastmcp') || isSet(options.get('structured_output'), false)) return undefined;
+  if (!annotation || (sdk !== 'mcp' && sdk !== 'fastmcp') || isSet(options.get('structured_output'), false))
+    return undefined;
   const type = reader.valueOf(annotation);
   const isBare = type.kind === 'call' && type.args.length === 0 && /^(?:dict|list|tuple)$/.test(type.name);
   const own = isClass(type) ? writer.model(type) : writer.type(type);
@@ -123,7 +131,10 @@ function describedBy(docstring: Text, value: string, heading?: string): Pick<Fou
   const cuts = [written.search(SECTION), heading ? written.indexOf(heading.trim()) : -1].filter((at) => at >= 0);
   const summary = cuts.length > 0 ? written.slice(0, Math.min(...cuts)).trimEnd() : undefined;
   const extensible = docstring.extensible && (summary === undefined || /["'].*[^\s"']/s.test(summary));
-  return { description: { ...docstring, value, extensible }, insertAt: summary && start + summary.length || undefined };
+  return {
+    description: { ...docstring, value, extensible },
+    insertAt: (summary && start + summary.length) || undefined,
+  };
 }
 
 /** `options` are the arguments of the decorator or of the call that registers the function. */
@@ -136,7 +147,7 @@ export function toolOfFunction(target: Defined, name: SdkName, options: Fields, 
   const parser = isSet(options.get('parse_docstring'), true) ? 'headings' : sdk.parser;
   const read = parser && !isOff ? parseDocstring(whole, parser) : undefined;
   const parsed = name === 'fastmcp' && (read?.parameters.size === 0 || hasOldFastMcp(home)) ? undefined : read;
-  let text = parsed?.summary ?? (sdk.keepsMargin && hasOldPython(home) ? (written?.value ?? '') : whole);
+  let text = parsed?.summary ?? (sdk.keepsMargin && hasOldPython(home) ? (written?.value.trimEnd() ?? '') : whole);
   if (name === 'pydantic' && parsed?.returns) {
     const type = home.written(target.node.getChild('TypeDef')?.lastChild);
     const returns = `${type && `<type>${type}</type>\n`}<description>${parsed.returns}</description>`;
@@ -144,7 +155,9 @@ export function toolOfFunction(target: Defined, name: SdkName, options: Fields, 
   }
   const given = firstOf(options, ['description', 'description_override']);
   const { description, insertAt } =
-    given || !written || isOff ? { description: given, insertAt: undefined } : describedBy(written, text, parsed?.heading);
+    given || !written || isOff
+      ? { description: given, insertAt: undefined }
+      : describedBy(written, text, parsed?.heading);
   const isUnsure = !given && (isOpen || isAltered(target, '__doc__'));
   const schema = firstOf(options, SCHEMA_KEYS);
   return {

@@ -144,7 +144,9 @@ export class SchemaWriter {
   ): { key: string; schema: JsonObject; isRequired: boolean } {
     const notes = thingOf(type)?.name === 'Annotated' ? (thingOf(type)?.args.slice(1) ?? []) : [];
     const settings = new Map([...notes, initial].filter(isField).flatMap(({ fields }) => [...fields]));
-    const written = isField(initial) ? (initial.args[0] ?? settings.get('default')) : (initial ?? settings.get('default'));
+    const written = isField(initial)
+      ? (initial.args[0] ?? settings.get('default'))
+      : (initial ?? settings.get('default'));
     const fallback = thingOf(written)?.name === '...' ? undefined : written;
     const key = asString(this.json(settings.get('alias'))) ?? name;
     const base = this.annotated(type ? this.type(type, depth) : {}, isField(initial) ? [initial] : [], depth);
@@ -174,7 +176,9 @@ export class SchemaWriter {
       const copied = [...fields].filter(([key]) => key !== 'default' && !FIELD_SETTINGS.test(key));
       const isNullable = asArray(schema.anyOf).length === 2;
       return defined({
-        ...(isNullable ? { ...schema, anyOf: asArray(schema.anyOf).map(asObject).map(constrained) } : constrained(schema)),
+        ...(isNullable
+          ? { ...schema, anyOf: asArray(schema.anyOf).map(asObject).map(constrained) }
+          : constrained(schema)),
         ...Object.fromEntries(copied.map(([key, value]) => [key, this.json(value, depth + 1)])),
         ...asObject(this.json(fields.get('json_schema_extra'), depth + 1)),
       });

@@ -98,7 +98,9 @@ export function sdkOf(value: Value | undefined, depth = 0): SdkName | undefined 
 
 export const importedSdk = memoByObject(({ text }: Reader['file']): SdkName | undefined => {
   // Servers of both kinds import types from the official package.
-  const imports = (text.match(/^[ \t]*(?:from|import) .*/gm) ?? []).filter((line) => !/mcp(?:\.| import )types/.test(line));
+  const imports = (text.match(/^[ \t]*(?:from|import) .*/gm) ?? []).filter(
+    (line) => !/mcp(?:\.| import )types/.test(line),
+  );
   return PACKAGES.find(([, name]) => imports.some((line) => new RegExp(`^\\s*\\w+ (?:${name})\\b`).test(line)))?.[0];
 });
 

@@ -1,14 +1,12 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { memoByObject } from '../../base/memo';
-import { asObject } from '../../base/values';
 import type { TextFile } from '../../files/tree';
 import type { Language } from './modules';
 import { bind, callOf, declaredAttribute, decoratorsOf, entered, evaluate, instanceOf, isClass } from './python';
 import { isFunction, isNone, itemsOf, lineageOf, nameOf, once, resultOf, thingOf, turnsOf } from './python';
-import { parametersOf, writtenCall, type Defined, type Thing } from './python';
+import { docstringOf, parametersOf, writtenCall, type Defined, type Thing } from './python';
 import { SCHEMA_KEYS, givenSchema, signatureSchema, toolOfFunction } from './pythonFunctions';
-import { SchemaWriter } from './pythonSchema';
 import { SDKS, importedSdk, sdkOf, serverSdk, type SdkName } from './pythonSdks';
 import { childrenOf, entriesOf, type Reader } from './reader';
 import type { Found } from './tools';
@@ -28,6 +26,7 @@ const TOOL_CLASS = /Tool(?:Param|Def|Definition|Spec|Base|Handler)?$|^Function(?
 /** Other things that have a name, a description and a schema. */
 const NOT_A_TOOL = /(?:step|flow|form|prompt|resource|template|agent|task|job|command|node|route|event|format)s?$/i;
 const OTHER_LISTS = /(?:step|stage|flow|form|field|prompt|resource)s["']?$/i;
+const MAKES_TOOLS = /(?:tool|from_function)\(|input_?schema|["']parameters["']/i;
 const TAKES_TOOLS = /agent|assistant|llm|chat|model|generate|bind_tools|ToolNode|Toolset|Toolkit/i;
 const RUN_METHODS = ['_run', 'forward', 'execute', 'run', 'apply', 'call', '__call__', '_arun'];
 const FUNCTION_KEYS = ['fn', 'func', 'function', 'coroutine', 'async_fn', 'name_or_fn', 'name_or_callable', 'handler'];
@@ -83,7 +82,8 @@ function toolsIn(root: SyntaxNode, reader: Reader): Tool[] {
       found.push(...toolsOfDecorated({ node: node.lastChild, reader }, reader));
     } else if (name === 'AssignStatement' && /tools$/i.test(reader.written(node.firstChild))) {
       const sdk = importedSdk(reader.file);
-      if (sdk && node.getChild('ArrayExpression')) found.push(...toolsOfList(reader.valueOf(node.lastChild), sdk, reader));
+      if (sdk && node.getChild('ArrayExpression'))
+        found.push(...toolsOfList(reader.valueOf(node.lastChild), sdk, reader));
     }
     return true;
   });
@@ -97,32 +97,40 @@ function toolsOfCallAt(node: SyntaxNode, reader: Reader): Tool[] {
   // Working out every call would open every file that this one imports.
   const isLikely =
     /tool|register|declar|create_\w*agent/i.test(callee) ||
-    words.some((word) => /^(?:tools|functions|description)$/.test(word)) ||
-    makersIn(reader).has(callee.replace(/^self\./, ''));
+    words.some((word) => /^(?:tools|functions)$/.test(word)) ||
+    (words.includes('description') && words.some((word) => SCHEMA_KEYS.includes(word))) ||
+    makersIn(reader.file).has(callee.replace(/^self\./, ''));
   if (!isLikely) return [];
   const call = writtenCall(reader.valueOf(node.firstChild), list, reader);
   const sdk = sdkOf(call) ?? (TAKES_TOOLS.test(call.name) ? (importedSdk(reader.file) ?? 'other') : undefined);
   const isAdded = /tools\.(?:append|extend)$/i.test(callee) && importedSdk(reader.file);
-  const lists = sdk ? [firstOf(call.fields, ['tools', 'functions']), ...(TAKES_TOOLS.test(call.name) ? call.args : [])] : [];
+  const lists = sdk
+    ? [firstOf(call.fields, ['tools', 'functions']), ...(TAKES_TOOLS.test(call.name) ? call.args : [])]
+    : [];
   return [
     ...toolsOfCall(call, reader, reader.spanOf(node)),
     ...(sdk ? lists.flatMap((items) => (items?.kind === 'list' ? toolsOfList(items, sdk, reader) : [])) : []),
-    ...(isAdded ? toolsOfList({ kind: 'list', items: call.args.flatMap((arg) => itemsOf(arg) ?? arg) }, isAdded, reader) : []),
+    ...(isAdded
+      ? toolsOfList({ kind: 'list', items: call.args.flatMap((arg) => itemsOf(arg) ?? arg) }, isAdded, reader)
+      : []),
   ];
 }
 
-const MAKES_TOOLS = /(?:tool|Tool|from_function)\(|input_?schema|["']parameters["']/i;
-const makersOf = memoByObject(({ text }: TextFile): ReadonlySet<string> => {
+/** A file's own functions that look like factories, whatever they are called. */
+const makersIn = memoByObject(({ text }: TextFile): ReadonlySet<string> => {
   const functions = text.split(/^[ \t]*(?:async )?def /m).slice(1);
   return new Set(functions.filter((code) => MAKES_TOOLS.test(code)).map((code) => /\w*/.exec(code)?.[0] ?? ''));
 });
-/** The file's own functions that look like factories, whatever they are called. */
-const makersIn = ({ file }: Reader): ReadonlySet<string> => makersOf(file);
 
 function toolsOfList(list: Value, sdk: SdkName, reader: Reader): Tool[] {
   return (itemsOf(list) ?? []).flatMap((item): Tool[] => {
     if (item.kind === 'dictionary') return toolOfDictionary(item, reader);
-    if (!isFunction(item)) return item.kind === 'call' ? toolsOfCall(isClass(item) ? instanceOf(item) : item, reader) : [];
+    if (sdk === 'langchain' && isClass(item) && lineageOf(item)[1]?.name === 'BaseModel') {
+      const asClass = toolsOfCall(instanceOf(item), reader);
+      return asClass.length > 0 ? asClass : toolOfModel(item, sdk, new Map());
+    }
+    if (!isFunction(item))
+      return item.kind === 'call' ? toolsOfCall(isClass(item) ? instanceOf(item) : item, reader) : [];
     const decorated = toolsOfDecorated(item, item.reader);
     if (decorated.length > 0) return decorated;
     return [{ ...toolOfFunction(item, sdk, new Map()), target: item, isInferred: true }];
@@ -152,7 +160,11 @@ function withNames(call: Thing): Thing {
   const { callee, args, fields, partial } = call;
   if (!isFunction(callee)) return call;
   const leading = parametersOf(callee).flatMap(({ name }, at) => (args[at] ? [[name, args[at]] as const] : []));
-  return callOf(callee, () => ({ args: args.slice(leading.length), fields: new Map([...leading, ...fields]), partial }));
+  return callOf(callee, () => ({
+    args: args.slice(leading.length),
+    fields: new Map([...leading, ...fields]),
+    partial,
+  }));
 }
 
 function toolsOfCall(call: Thing, reader: Reader, at?: Written): Tool[] {
@@ -198,7 +210,8 @@ function toolOfRegistration(call: Thing, reader: Reader, at?: Written): Tool[] {
     isCurried &&
     !NOT_A_TOOL.test(maker) &&
     settings.fields.has('description') &&
-    (/tool(?!bar|tip)/i.test(maker + thingOf(call.receiver)?.name) || isObjectSchema(firstOf(settings.fields, SCHEMA_KEYS)));
+    (/tool(?!bar|tip)/i.test(maker + thingOf(call.receiver)?.name) ||
+      isObjectSchema(firstOf(settings.fields, SCHEMA_KEYS)));
   if (!REGISTERS.test(maker) && !isAction && !isDescribed) return [];
   const subject = firstOf(call.fields, FUNCTION_KEYS) ?? call.args[0];
   const target = functionOf(subject);
@@ -206,11 +219,15 @@ function toolOfRegistration(call: Thing, reader: Reader, at?: Written): Tool[] {
   const keys = isAction ? ['description'] : SDKS[sdk].positional;
   const positional = settings.args.slice(isCurried || subject !== call.args[0] ? 0 : 1);
   const entries = [...positional.map((value, index) => [keys[index] ?? '', value] as const), ...settings.fields];
-  const options: Fields = new Map(entries.filter(([key, value]) => isGiven(value) && !(value === subject && key !== 'name')));
+  const options: Fields = new Map(
+    entries.filter(([key, value]) => isGiven(value) && !(value === subject && key !== 'name')),
+  );
   if (target && maker === 'Tool' && !sdkOf(call)) return [];
   if (target) return [{ ...toolOfFunction(target, isAction ? 'other' : sdk, options, settings.partial), target, at }];
   const name = options.get('name');
-  const isCertain = isCurried || (maker === 'add_tool' && !!sdkOf(call) && !thingOf(subject)?.callee);
+  const isMade = (): boolean => subject?.kind === 'call' && toolsOfCall(subject, reader).length > 0;
+  const isLookedUp = thingOf(subject)?.name === 'getattr' && !!sdkOf(call);
+  const isCertain = isCurried || isLookedUp || (maker === 'add_tool' && !!sdkOf(call) && !isMade());
   if (!isCertain || !subject || (!name && thingOf(subject)?.isParameter)) return [];
   const description = options.get('description') ?? UNKNOWN;
   return [{ name: name ?? subject, description, inputSchema: { type: 'object' }, isSchemaPartial: true, at }];
@@ -231,6 +248,10 @@ function isObjectSchema(value: Value | undefined): boolean {
   return value.fields.has('properties') || (type?.kind === 'text' && type.value.toLowerCase() === 'object');
 }
 
+function outputOf(value: Value | undefined, reader: Reader): Found['outputSchema'] {
+  return isObjectSchema(value) ? givenSchema(value, undefined, reader).inputSchema : undefined;
+}
+
 /** A class with a tool's attributes, or a call with a tool's keywords. */
 function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
   const lineage = isClass(object.callee) ? lineageOf(object) : [object];
@@ -242,6 +263,8 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
     }
     return undefined;
   };
+  const model = object.name === 'pydantic_function_tool' ? object.args[0] : undefined;
+  if (isClass(model)) return toolOfModel(model, 'agents', object.fields);
   if (/^(?:as_tool|AgentTool)$/.test(object.name)) return toolOfAgent(object, at);
   const isToolClass = lineage.some((type) => TOOL_CLASS.test(makerOf(type)));
   // A subclass is named after what it does, as in CreateTask, so only its bases tell what it is.
@@ -249,15 +272,14 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
   if (!isToolClass && kinds.some(({ name }) => NOT_A_TOOL.test(name))) return [];
   const run = [...RUN_METHODS, ...FUNCTION_KEYS].map((key) => declaredAttribute(object, key)).find(isFunction);
   const name = attribute('name', 'tool_name', 'NAME');
-  const derived = name?.kind !== 'text' && isToolClass && run ? toolNamedByClass(lineage, run) : [];
+  const derived = !(name && isNamed({ name })) && isToolClass && run ? toolNamedByClass(lineage, run) : [];
   if (!name || derived.length > 0) return derived;
   const description = attribute('description', 'tool_description', 'DESCRIPTION');
   const schema = attribute(...SCHEMA_KEYS);
   const isShaped = isToolClass
-    ? schema && (description ?? sdk ?? isObjectSchema(schema)) || (description && (sdk ?? run))
+    ? (schema && (description ?? sdk ?? isObjectSchema(schema))) || (description && (sdk ?? run))
     : description && isObjectSchema(schema);
   if (!isShaped) return [];
-  const output = attribute('outputSchema', 'output_schema');
   const isOfSelf = isClass(thingOf(thingOf(name)?.receiver)?.callee) || thingOf(name)?.isParameter;
   return [
     {
@@ -265,7 +287,7 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
       description,
       ...(schema || !run ? givenSchema(schema, sdk, reader) : signatureSchema(run, sdk ?? 'other', new Map())),
       ...((!schema && !run && sdk !== 'mcp') || object.partial ? { isSchemaPartial: true } : {}),
-      outputSchema: output && isObjectSchema(output) ? asObject(new SchemaWriter(reader.modules).json(output)) : undefined,
+      outputSchema: outputOf(attribute('outputSchema', 'output_schema'), reader),
       at: isToolClass && !isOfSelf ? at : undefined,
       isInferred: isClass(object.callee),
     },
@@ -274,16 +296,29 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
 
 /** A base class that lowers `__name__` names each subclass in snake case, without its suffix. */
 function toolNamedByClass([type, ...bases]: readonly Thing[], run: Defined): Tool[] {
-  const isDerived = bases.filter(isClass).some(({ node, reader }) => /cls\.__name__[^]{0,400}\.lower\(\)/.test(reader.written(node)));
-  if (!isDerived || !isClass(type) || !type.name.endsWith('Tool') || run.node.parent?.parent?.from !== type.node.from) return [];
-  const value = type.name.replace(/Tool$/, '').replace(/\B[A-Z]/g, '_$&').toLowerCase();
+  const isDerived = bases
+    .filter(isClass)
+    .some(({ node, reader }) => /cls\.__name__[^]{0,400}\.lower\(\)/.test(reader.written(node)));
+  if (!isDerived || !isClass(type) || !type.name.endsWith('Tool') || run.node.parent?.parent?.from !== type.node.from)
+    return [];
+  const value = type.name
+    .replace(/Tool$/, '')
+    .replace(/\B[A-Z]/g, '_$&')
+    .toLowerCase();
   return [toolOfFunction(run, 'other', new Map([['name', { ...nameOf(type), value }]]))];
+}
+
+/** A model stands for a tool that has its name, docstring and fields. */
+function toolOfModel(model: Defined, sdk: SdkName, options: Fields): Tool[] {
+  const description = options.get('description') ?? docstringOf(model);
+  return [{ name: options.get('name') ?? nameOf(model), description, ...givenSchema(model, sdk, model.reader) }];
 }
 
 /** An agent that another agent calls takes one text. */
 function toolOfAgent({ name: maker, fields, args }: Thing, at?: Written): Tool[] {
   const agent = maker === 'AgentTool' ? thingOf(fields.get('agent') ?? args[0])?.fields : undefined;
-  const name = agent?.get('name') ?? firstOf(fields, ['tool_name', 'name']) ?? (maker === 'as_tool' ? args[0] : undefined);
+  const name =
+    agent?.get('name') ?? firstOf(fields, ['tool_name', 'name']) ?? (maker === 'as_tool' ? args[0] : undefined);
   const description = agent?.get('description') ?? firstOf(fields, ['tool_description', 'description']) ?? args[1];
   const key = agent ? 'request' : 'input';
   const inputSchema = { type: 'object', properties: { [key]: { type: 'string' } }, required: [key] };
@@ -299,7 +334,9 @@ function toolOfDictionaryAt(node: SyntaxNode, reader: Reader): Tool[] {
   const value = reader.valueOf(node);
   const siblings = node.parent?.name === 'DictionaryExpression' ? childrenOf(node.parent) : [];
   const key = siblings[siblings.findIndex(({ from }) => from === node.from) - 2];
-  return value.kind === 'dictionary' ? toolOfDictionary(value, reader, key && reader.valueOf(key), reader.spanOf(node)) : [];
+  return value.kind === 'dictionary'
+    ? toolOfDictionary(value, reader, key && reader.valueOf(key), reader.spanOf(node))
+    : [];
 }
 
 /** A dictionary in Anthropic's, OpenAI's or MCP's shape. In a table of tools, its key is its name. */
@@ -314,13 +351,12 @@ function toolOfDictionary({ fields, partial }: Dictionary, reader: Reader, key?:
     ? (schema && !fields.has('parameters')) || (description && (isFunctionKind || isObjectSchema(schema)))
     : description && isObjectSchema(schema);
   if (!name || !isShaped) return [];
-  const output = firstOf(fields, ['outputSchema', 'output_schema']);
   return [
     {
       name,
       description,
       ...givenSchema(schema ?? (partial ? UNKNOWN : undefined), undefined, reader),
-      outputSchema: output && isObjectSchema(output) ? asObject(new SchemaWriter(reader.modules).json(output)) : undefined,
+      outputSchema: outputOf(firstOf(fields, ['outputSchema', 'output_schema']), reader),
       // Most dictionaries without a readable name only restate a tool that is made elsewhere.
       at: name.kind === 'text' ? at : undefined,
     },
