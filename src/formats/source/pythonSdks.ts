@@ -48,17 +48,22 @@ function nullable(schema: JsonObject): JsonObject {
 }
 
 export const SDKS = {
-  fastmcp: { positional: ['name'], parser: 'griffe', readsNotes: true, input: (schema) => closed(flat(schema)) },
+  fastmcp: {
+    positional: ['name'],
+    parser: 'griffe',
+    readsNotes: true,
+    input: (schema): JsonObject => closed(flat(schema)),
+  },
   mcp: {
     positional: ['name', 'title', 'description'],
     keepsMargin: true,
-    input: (schema, name) => ({ ...schema, title: `${name}Arguments` }),
+    input: (schema, name): JsonObject => ({ ...schema, title: `${name}Arguments` }),
   },
   claude: { positional: ['name', 'description', 'input_schema'], readsNotes: true, input: flat },
   pydantic: {
     positional: [],
     parser: 'griffe',
-    input: ({ $defs, ...schema }) => closed({ ...($defs !== undefined && { $defs }), ...untitled(schema) }),
+    input: ({ $defs, ...schema }): JsonObject => closed({ ...($defs !== undefined && { $defs }), ...untitled(schema) }),
   },
   smolagents: { positional: [], parser: 'headings', input: nullable },
   adk: { positional: [], input: nullable },
@@ -68,7 +73,7 @@ export const SDKS = {
     positional: [],
     parser: 'griffe',
     readsNotes: true,
-    input: (schema, name) => strict({ ...schema, title: `${name}_args` }),
+    input: (schema, name): JsonObject => strict({ ...schema, title: `${name}_args` }),
   },
   anthropic: { positional: [], parser: 'headings', input: closed },
   other: { positional: ['name', 'description'], parser: 'headings', readsNotes: true, isGuess: true, input: flat },

@@ -8,7 +8,7 @@ import { isFunction, isNone, itemsOf, lineageOf, nameOf, once, resultOf, thingOf
 import { docstringOf, parametersOf, writtenCall, type Defined, type Thing } from './python';
 import { SCHEMA_KEYS, givenSchema, signatureSchema, toolOfFunction } from './pythonFunctions';
 import { SDKS, importedSdk, sdkOf, serverSdk, type SdkName } from './pythonSdks';
-import { childrenOf, entriesOf, type Reader } from './reader';
+import { childrenOf, entriesOf, nodesOf, type Reader } from './reader';
 import type { Found } from './tools';
 import { UNKNOWN, endOf, firstOf, type Dictionary, type Fields, type Value, type Written } from './values';
 
@@ -26,7 +26,8 @@ const TOOL_CLASS = /Tool(?:Param|Def|Definition|Spec|Base|Handler)?$|^Function(?
 /** Other things that have a name, a description and a schema. */
 const NOT_A_TOOL = /(?:step|flow|form|prompt|resource|template|agent|task|job|command|node|route|event|format)s?$/i;
 const OTHER_LISTS = /(?:step|stage|flow|form|field|prompt|resource)s["']?$/i;
-const MAKES_TOOLS = /(?:tool|from_function)\(|input_?schema|["']parameters["']/i;
+const MAKES_TOOLS =
+  /(?:tool|register|from_function|declaration)\w{0,30}\(|@[\w.]{0,60}tool\b|input_?schema|["']parameters["']/i;
 const TAKES_TOOLS = /agent|assistant|llm|chat|model|generate|bind_tools|ToolNode|Toolset|Toolkit/i;
 const RUN_METHODS = ['_run', 'forward', 'execute', 'run', 'apply', 'call', '__call__', '_arun'];
 const FUNCTION_KEYS = ['fn', 'func', 'function', 'coroutine', 'async_fn', 'name_or_fn', 'name_or_callable', 'handler'];
@@ -69,8 +70,7 @@ function toolsIn(root: SyntaxNode, reader: Reader): Tool[] {
   const found: Tool[] = [];
   root.cursor().iterate(({ name, node }) => {
     if (node.from === root.from && name === root.name) return true;
-    if (/^ForStatement|Comprehension/.test(name)) {
-      if (!/tool|register|description/i.test(reader.written(node))) return false;
+    if (/^ForStatement|Comprehension/.test(name) && MAKES_TOOLS.test(reader.written(node))) {
       found.push(...turnsOf(node, reader).flatMap((turn) => toolsIn(node, turn)));
       return false;
     }
@@ -99,7 +99,7 @@ function toolsOfCallAt(node: SyntaxNode, reader: Reader): Tool[] {
     /tool|register|declar|create_\w*agent/i.test(callee) ||
     words.some((word) => /^(?:tools|functions)$/.test(word)) ||
     (words.includes('description') && words.some((word) => SCHEMA_KEYS.includes(word))) ||
-    makersIn(reader.file).has(callee.replace(/^self\./, ''));
+    makersIn(reader.modules.open(reader.file)).has(callee.replace(/^self\./, ''));
   if (!isLikely) return [];
   const call = writtenCall(reader.valueOf(node.firstChild), list, reader);
   const sdk = sdkOf(call) ?? (TAKES_TOOLS.test(call.name) ? (importedSdk(reader.file) ?? 'other') : undefined);
@@ -117,9 +117,10 @@ function toolsOfCallAt(node: SyntaxNode, reader: Reader): Tool[] {
 }
 
 /** A file's own functions that look like factories, whatever they are called. */
-const makersIn = memoByObject(({ text }: TextFile): ReadonlySet<string> => {
-  const functions = text.split(/^[ \t]*(?:async )?def /m).slice(1);
-  return new Set(functions.filter((code) => MAKES_TOOLS.test(code)).map((code) => /\w*/.exec(code)?.[0] ?? ''));
+const makersIn = memoByObject((reader: Reader): ReadonlySet<string> => {
+  const functions = nodesOf(reader.syntax, /^FunctionDefinition$/);
+  const makers = functions.filter((node) => MAKES_TOOLS.test(reader.written(node.getChild('Body'))));
+  return new Set(makers.map((node) => reader.written(node.getChild('VariableName'))));
 });
 
 function toolsOfList(list: Value, sdk: SdkName, reader: Reader): Tool[] {
@@ -328,7 +329,8 @@ function toolOfAgent({ name: maker, fields, args }: Thing, at?: Written): Tool[]
 function toolOfDictionaryAt(node: SyntaxNode, reader: Reader): Tool[] {
   const keys = entriesOf(node).map(([key]) => reader.written(key).slice(1, -1));
   if (!keys.some((key) => key === 'description' || /^input_?schema$/i.test(key))) return [];
-  if (!keys.includes('name') && !keys.some((key) => SCHEMA_KEYS.includes(key))) return [];
+  const isMarked = /["']function["']/.test(reader.file.text.slice(Math.max(node.from - 40, 0), node.from + 200));
+  if (!isMarked && !keys.some((key) => SCHEMA_KEYS.includes(key))) return [];
   const holder = node.parent?.name === 'ArrayExpression' ? node.parent.prevSibling?.prevSibling : undefined;
   if (OTHER_LISTS.test(reader.written(holder?.name === 'TypeDef' ? holder.prevSibling : holder))) return [];
   const value = reader.valueOf(node);
