@@ -48,17 +48,22 @@ function nullable(schema: JsonObject): JsonObject {
 }
 
 export const SDKS = {
-  fastmcp: { positional: ['name'], parser: 'griffe', readsNotes: true, input: (schema) => closed(flat(schema)) },
+  fastmcp: {
+    positional: ['name'],
+    parser: 'griffe',
+    readsNotes: true,
+    input: (schema): JsonObject => closed(flat(schema)),
+  },
   mcp: {
     positional: ['name', 'title', 'description'],
     keepsMargin: true,
-    input: (schema, name) => ({ ...schema, title: `${name}Arguments` }),
+    input: (schema, name): JsonObject => ({ ...schema, title: `${name}Arguments` }),
   },
   claude: { positional: ['name', 'description', 'input_schema'], readsNotes: true, input: flat },
   pydantic: {
     positional: [],
     parser: 'griffe',
-    input: ({ $defs, ...schema }) => closed({ ...($defs !== undefined && { $defs }), ...untitled(schema) }),
+    input: ({ $defs, ...schema }): JsonObject => closed({ ...($defs !== undefined && { $defs }), ...untitled(schema) }),
   },
   smolagents: { positional: [], parser: 'headings', input: nullable },
   adk: { positional: [], input: nullable },
@@ -68,7 +73,7 @@ export const SDKS = {
     positional: [],
     parser: 'griffe',
     readsNotes: true,
-    input: (schema, name) => strict({ ...schema, title: `${name}_args` }),
+    input: (schema, name): JsonObject => strict({ ...schema, title: `${name}_args` }),
   },
   anthropic: { positional: [], parser: 'headings', input: closed },
   other: { positional: ['name', 'description'], parser: 'headings', readsNotes: true, isGuess: true, input: flat },
@@ -98,7 +103,9 @@ export function sdkOf(value: Value | undefined, depth = 0): SdkName | undefined 
 
 export const importedSdk = memoByObject(({ text }: Reader['file']): SdkName | undefined => {
   // Servers of both kinds import types from the official package.
-  const imports = (text.match(/^[ \t]*(?:from|import) .*/gm) ?? []).filter((line) => !/mcp(?:\.| import )types/.test(line));
+  const imports = (text.match(/^[ \t]*(?:from|import) .*/gm) ?? []).filter(
+    (line) => !/mcp(?:\.| import )types/.test(line),
+  );
   return PACKAGES.find(([, name]) => imports.some((line) => new RegExp(`^\\s*\\w+ (?:${name})\\b`).test(line)))?.[0];
 });
 

@@ -1,16 +1,14 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { memoByObject } from '../../base/memo';
-import { asObject } from '../../base/values';
 import type { TextFile } from '../../files/tree';
 import type { Language } from './modules';
 import { bind, callOf, declaredAttribute, decoratorsOf, entered, evaluate, instanceOf, isClass } from './python';
 import { isFunction, isNone, itemsOf, lineageOf, nameOf, once, resultOf, thingOf, turnsOf } from './python';
-import { writtenCall, type Defined, type Thing } from './python';
+import { docstringOf, parametersOf, writtenCall, type Defined, type Thing } from './python';
 import { SCHEMA_KEYS, givenSchema, signatureSchema, toolOfFunction } from './pythonFunctions';
-import { SchemaWriter } from './pythonSchema';
 import { SDKS, importedSdk, sdkOf, serverSdk, type SdkName } from './pythonSdks';
-import { childrenOf, entriesOf, type Reader } from './reader';
+import { childrenOf, entriesOf, nodesOf, type Reader } from './reader';
 import type { Found } from './tools';
 import { UNKNOWN, endOf, firstOf, type Dictionary, type Fields, type Value, type Written } from './values';
 
@@ -27,6 +25,9 @@ const REGISTERS =
 const TOOL_CLASS = /Tool(?:Param|Def|Definition|Spec|Base|Handler)?$|^Function(?:Declaration|Definition)$/;
 /** Other things that have a name, a description and a schema. */
 const NOT_A_TOOL = /(?:step|flow|form|prompt|resource|template|agent|task|job|command|node|route|event|format)s?$/i;
+const OTHER_LISTS = /(?:step|stage|flow|form|field|prompt|resource)s["']?$/i;
+const MAKES_TOOLS =
+  /(?:tool|register|from_function|declaration)\w{0,30}\(|@[\w.]{0,60}tool\b|input_?schema|["']parameters["']/i;
 const TAKES_TOOLS = /agent|assistant|llm|chat|model|generate|bind_tools|ToolNode|Toolset|Toolkit/i;
 const RUN_METHODS = ['_run', 'forward', 'execute', 'run', 'apply', 'call', '__call__', '_arun'];
 const FUNCTION_KEYS = ['fn', 'func', 'function', 'coroutine', 'async_fn', 'name_or_fn', 'name_or_callable', 'handler'];
@@ -69,8 +70,7 @@ function toolsIn(root: SyntaxNode, reader: Reader): Tool[] {
   const found: Tool[] = [];
   root.cursor().iterate(({ name, node }) => {
     if (node.from === root.from && name === root.name) return true;
-    if (/^ForStatement|Comprehension/.test(name)) {
-      if (!/tool|register|description/i.test(reader.written(node))) return false;
+    if (/^ForStatement|Comprehension/.test(name) && MAKES_TOOLS.test(reader.written(node))) {
       found.push(...turnsOf(node, reader).flatMap((turn) => toolsIn(node, turn)));
       return false;
     }
@@ -82,7 +82,8 @@ function toolsIn(root: SyntaxNode, reader: Reader): Tool[] {
       found.push(...toolsOfDecorated({ node: node.lastChild, reader }, reader));
     } else if (name === 'AssignStatement' && /tools$/i.test(reader.written(node.firstChild))) {
       const sdk = importedSdk(reader.file);
-      if (sdk && node.getChild('ArrayExpression')) found.push(...toolsOfList(reader.valueOf(node.lastChild), sdk, reader));
+      if (sdk && node.getChild('ArrayExpression'))
+        found.push(...toolsOfList(reader.valueOf(node.lastChild), sdk, reader));
     }
     return true;
   });
@@ -96,32 +97,41 @@ function toolsOfCallAt(node: SyntaxNode, reader: Reader): Tool[] {
   // Working out every call would open every file that this one imports.
   const isLikely =
     /tool|register|declar|create_\w*agent/i.test(callee) ||
-    words.some((word) => /^(?:tools|functions|description)$/.test(word)) ||
-    makersIn(reader).has(callee.replace(/^self\./, ''));
+    words.some((word) => /^(?:tools|functions)$/.test(word)) ||
+    (words.includes('description') && words.some((word) => SCHEMA_KEYS.includes(word))) ||
+    makersIn(reader.modules.open(reader.file)).has(callee.replace(/^self\./, ''));
   if (!isLikely) return [];
   const call = writtenCall(reader.valueOf(node.firstChild), list, reader);
   const sdk = sdkOf(call) ?? (TAKES_TOOLS.test(call.name) ? (importedSdk(reader.file) ?? 'other') : undefined);
   const isAdded = /tools\.(?:append|extend)$/i.test(callee) && importedSdk(reader.file);
-  const lists = sdk ? [firstOf(call.fields, ['tools', 'functions']), ...(TAKES_TOOLS.test(call.name) ? call.args : [])] : [];
+  const lists = sdk
+    ? [firstOf(call.fields, ['tools', 'functions']), ...(TAKES_TOOLS.test(call.name) ? call.args : [])]
+    : [];
   return [
     ...toolsOfCall(call, reader, reader.spanOf(node)),
     ...(sdk ? lists.flatMap((items) => (items?.kind === 'list' ? toolsOfList(items, sdk, reader) : [])) : []),
-    ...(isAdded ? toolsOfList({ kind: 'list', items: call.args.flatMap((arg) => itemsOf(arg) ?? arg) }, isAdded, reader) : []),
+    ...(isAdded
+      ? toolsOfList({ kind: 'list', items: call.args.flatMap((arg) => itemsOf(arg) ?? arg) }, isAdded, reader)
+      : []),
   ];
 }
 
-const MAKES_TOOLS = /(?:tool|Tool|from_function)\(|input_?schema|["']parameters["']/i;
-const makersOf = memoByObject(({ text }: TextFile): ReadonlySet<string> => {
-  const functions = text.split(/^[ \t]*(?:async )?def /m).slice(1);
-  return new Set(functions.filter((code) => MAKES_TOOLS.test(code)).map((code) => /\w*/.exec(code)?.[0] ?? ''));
+/** A file's own functions that look like factories, whatever they are called. */
+const makersIn = memoByObject((reader: Reader): ReadonlySet<string> => {
+  const functions = nodesOf(reader.syntax, /^FunctionDefinition$/);
+  const makers = functions.filter((node) => MAKES_TOOLS.test(reader.written(node.getChild('Body'))));
+  return new Set(makers.map((node) => reader.written(node.getChild('VariableName'))));
 });
-/** The file's own functions that look like factories, whatever they are called. */
-const makersIn = ({ file }: Reader): ReadonlySet<string> => makersOf(file);
 
 function toolsOfList(list: Value, sdk: SdkName, reader: Reader): Tool[] {
   return (itemsOf(list) ?? []).flatMap((item): Tool[] => {
     if (item.kind === 'dictionary') return toolOfDictionary(item, reader);
-    if (!isFunction(item)) return item.kind === 'call' ? toolsOfCall(isClass(item) ? instanceOf(item) : item, reader) : [];
+    if (sdk === 'langchain' && isClass(item) && lineageOf(item)[1]?.name === 'BaseModel') {
+      const asClass = toolsOfCall(instanceOf(item), reader);
+      return asClass.length > 0 ? asClass : toolOfModel(item, sdk, new Map());
+    }
+    if (!isFunction(item))
+      return item.kind === 'call' ? toolsOfCall(isClass(item) ? instanceOf(item) : item, reader) : [];
     const decorated = toolsOfDecorated(item, item.reader);
     if (decorated.length > 0) return decorated;
     return [{ ...toolOfFunction(item, sdk, new Map()), target: item, isInferred: true }];
@@ -133,16 +143,35 @@ function toolsOfDecorated({ node, reader }: Pick<Defined, 'node' | 'reader'>, us
   const target = reader.valueOf(node);
   const at = reader.spanOf(node.getChild('VariableName') ?? node);
   const applied = (decorator: Value): Thing => callOf(decorator, () => ({ args: [target], fields: new Map() }));
-  const made = decorators.flatMap((one) => toolsOfCall(applied(one.callee ? resultOf(one) : one), user, at));
+  const made = decorators.flatMap((one) =>
+    isOverride(one) ? [] : toolsOfCall(applied(one.callee ? resultOf(one) : one), user, at),
+  );
   if (made.length > 0) return made;
   // A project's own decorator may only put the function on a list.
   return decorators.flatMap((one) => toolOfRegistration(applied(one), user, at));
 }
 
+/** A server's subclass that overrides `tool` still leaves the definition to the SDK. */
+function isOverride({ name, receiver }: Thing): boolean {
+  return /^(?:add_)?tool$/.test(name) && isClass(thingOf(receiver)?.callee) && !!sdkOf(receiver);
+}
+
+/** Gives positional arguments the names of a project function's parameters. */
+function withNames(call: Thing): Thing {
+  const { callee, args, fields, partial } = call;
+  if (!isFunction(callee)) return call;
+  const leading = parametersOf(callee).flatMap(({ name }, at) => (args[at] ? [[name, args[at]] as const] : []));
+  return callOf(callee, () => ({
+    args: args.slice(leading.length),
+    fields: new Map([...leading, ...fields]),
+    partial,
+  }));
+}
+
 function toolsOfCall(call: Thing, reader: Reader, at?: Written): Tool[] {
   const { callee } = call;
   if (!callee) return [];
-  if (!isFunction(callee)) {
+  if (!isFunction(callee) || isOverride(call)) {
     const registered = toolOfRegistration(call, reader, at);
     return registered.length > 0 ? registered : toolOfObject(call, reader, at);
   }
@@ -155,7 +184,8 @@ function toolsOfCall(call: Thing, reader: Reader, at?: Written): Tool[] {
       : [];
   const made = (once(`tools:${callee.node.from}`, callee.reader, follow) ?? []).filter(isNamed);
   if (made.length > 0) return made;
-  return /^(?:add_|register_)?tool$/.test(call.name) ? toolOfRegistration(call, reader, at).filter(isNamed) : [];
+  const registered = REGISTERS.test(call.name) ? toolOfRegistration(withNames(call), reader, at) : [];
+  return (registered.length > 0 ? registered : toolOfObject(withNames(call), reader)).filter(isNamed);
 }
 
 /** Sees through `partial(fn)` and wrappers that cannot be read. */
@@ -176,20 +206,29 @@ function toolOfRegistration(call: Thing, reader: Reader, at?: Written): Tool[] {
   const inner = thingOf(call.callee);
   const isCurried = !!inner?.callee;
   const isAction = maker === 'action' && isCurried && /\bbrowser_use\b/.test(reader.file.text);
-  const isDescribed = isCurried && /tool$/i.test(maker) && inner.fields.has('description');
+  const settings = isCurried ? withNames(inner) : call;
+  const isDescribed =
+    isCurried &&
+    !NOT_A_TOOL.test(maker) &&
+    settings.fields.has('description') &&
+    (/tool(?!bar|tip)/i.test(maker + thingOf(call.receiver)?.name) ||
+      isObjectSchema(firstOf(settings.fields, SCHEMA_KEYS)));
   if (!REGISTERS.test(maker) && !isAction && !isDescribed) return [];
-  const settings = isCurried ? inner : call;
   const subject = firstOf(call.fields, FUNCTION_KEYS) ?? call.args[0];
   const target = functionOf(subject);
   const sdk = sdkOf(call) ?? likelySdk(call, reader);
   const keys = isAction ? ['description'] : SDKS[sdk].positional;
   const positional = settings.args.slice(isCurried || subject !== call.args[0] ? 0 : 1);
   const entries = [...positional.map((value, index) => [keys[index] ?? '', value] as const), ...settings.fields];
-  const options: Fields = new Map(entries.filter(([key, value]) => isGiven(value) && !(value === subject && key !== 'name')));
+  const options: Fields = new Map(
+    entries.filter(([key, value]) => isGiven(value) && !(value === subject && key !== 'name')),
+  );
   if (target && maker === 'Tool' && !sdkOf(call)) return [];
   if (target) return [{ ...toolOfFunction(target, isAction ? 'other' : sdk, options, settings.partial), target, at }];
   const name = options.get('name');
-  const isCertain = isCurried || (maker === 'add_tool' && !!sdkOf(call) && !thingOf(subject)?.callee);
+  const isMade = (): boolean => subject?.kind === 'call' && toolsOfCall(subject, reader).length > 0;
+  const isLookedUp = thingOf(subject)?.name === 'getattr' && !!sdkOf(call);
+  const isCertain = isCurried || isLookedUp || (maker === 'add_tool' && !!sdkOf(call) && !isMade());
   if (!isCertain || !subject || (!name && thingOf(subject)?.isParameter)) return [];
   const description = options.get('description') ?? UNKNOWN;
   return [{ name: name ?? subject, description, inputSchema: { type: 'object' }, isSchemaPartial: true, at }];
@@ -210,6 +249,10 @@ function isObjectSchema(value: Value | undefined): boolean {
   return value.fields.has('properties') || (type?.kind === 'text' && type.value.toLowerCase() === 'object');
 }
 
+function outputOf(value: Value | undefined, reader: Reader): Found['outputSchema'] {
+  return isObjectSchema(value) ? givenSchema(value, undefined, reader).inputSchema : undefined;
+}
+
 /** A class with a tool's attributes, or a call with a tool's keywords. */
 function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
   const lineage = isClass(object.callee) ? lineageOf(object) : [object];
@@ -221,19 +264,23 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
     }
     return undefined;
   };
+  const model = object.name === 'pydantic_function_tool' ? object.args[0] : undefined;
+  if (isClass(model)) return toolOfModel(model, 'agents', object.fields);
   if (/^(?:as_tool|AgentTool)$/.test(object.name)) return toolOfAgent(object, at);
   const isToolClass = lineage.some((type) => TOOL_CLASS.test(makerOf(type)));
-  if (!isToolClass && (NOT_A_TOOL.test(object.name) || lineage.some(({ name }) => NOT_A_TOOL.test(name)))) return [];
+  // A subclass is named after what it does, as in CreateTask, so only its bases tell what it is.
+  const kinds = lineage.some((base, index) => index > 0 && isClass(base)) ? lineage.slice(1) : lineage;
+  if (!isToolClass && kinds.some(({ name }) => NOT_A_TOOL.test(name))) return [];
   const run = [...RUN_METHODS, ...FUNCTION_KEYS].map((key) => declaredAttribute(object, key)).find(isFunction);
   const name = attribute('name', 'tool_name', 'NAME');
-  if (!name) return isToolClass && run && !at ? toolNamedByClass(lineage, run) : [];
+  const derived = !(name && isNamed({ name })) && isToolClass && run ? toolNamedByClass(lineage, run) : [];
+  if (!name || derived.length > 0) return derived;
   const description = attribute('description', 'tool_description', 'DESCRIPTION');
   const schema = attribute(...SCHEMA_KEYS);
   const isShaped = isToolClass
-    ? schema && (description ?? sdk ?? isObjectSchema(schema)) || (description && (sdk ?? run))
+    ? (schema && (description ?? sdk ?? isObjectSchema(schema))) || (description && (sdk ?? run))
     : description && isObjectSchema(schema);
   if (!isShaped) return [];
-  const output = attribute('outputSchema', 'output_schema');
   const isOfSelf = isClass(thingOf(thingOf(name)?.receiver)?.callee) || thingOf(name)?.isParameter;
   return [
     {
@@ -241,7 +288,7 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
       description,
       ...(schema || !run ? givenSchema(schema, sdk, reader) : signatureSchema(run, sdk ?? 'other', new Map())),
       ...((!schema && !run && sdk !== 'mcp') || object.partial ? { isSchemaPartial: true } : {}),
-      outputSchema: output && isObjectSchema(output) ? asObject(new SchemaWriter(reader.modules).json(output)) : undefined,
+      outputSchema: outputOf(attribute('outputSchema', 'output_schema'), reader),
       at: isToolClass && !isOfSelf ? at : undefined,
       isInferred: isClass(object.callee),
     },
@@ -250,16 +297,29 @@ function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
 
 /** A base class that lowers `__name__` names each subclass in snake case, without its suffix. */
 function toolNamedByClass([type, ...bases]: readonly Thing[], run: Defined): Tool[] {
-  const isDerived = bases.filter(isClass).some(({ node, reader }) => /cls\.__name__[^]{0,400}\.lower\(\)/.test(reader.written(node)));
-  if (!isDerived || !isClass(type) || !type.name.endsWith('Tool') || run.node.parent?.parent?.from !== type.node.from) return [];
-  const value = type.name.replace(/Tool$/, '').replace(/\B[A-Z]/g, '_$&').toLowerCase();
+  const isDerived = bases
+    .filter(isClass)
+    .some(({ node, reader }) => /cls\.__name__[^]{0,400}\.lower\(\)/.test(reader.written(node)));
+  if (!isDerived || !isClass(type) || !type.name.endsWith('Tool') || run.node.parent?.parent?.from !== type.node.from)
+    return [];
+  const value = type.name
+    .replace(/Tool$/, '')
+    .replace(/\B[A-Z]/g, '_$&')
+    .toLowerCase();
   return [toolOfFunction(run, 'other', new Map([['name', { ...nameOf(type), value }]]))];
+}
+
+/** A model stands for a tool that has its name, docstring and fields. */
+function toolOfModel(model: Defined, sdk: SdkName, options: Fields): Tool[] {
+  const description = options.get('description') ?? docstringOf(model);
+  return [{ name: options.get('name') ?? nameOf(model), description, ...givenSchema(model, sdk, model.reader) }];
 }
 
 /** An agent that another agent calls takes one text. */
 function toolOfAgent({ name: maker, fields, args }: Thing, at?: Written): Tool[] {
   const agent = maker === 'AgentTool' ? thingOf(fields.get('agent') ?? args[0])?.fields : undefined;
-  const name = agent?.get('name') ?? firstOf(fields, ['tool_name', 'name']) ?? (maker === 'as_tool' ? args[0] : undefined);
+  const name =
+    agent?.get('name') ?? firstOf(fields, ['tool_name', 'name']) ?? (maker === 'as_tool' ? args[0] : undefined);
   const description = agent?.get('description') ?? firstOf(fields, ['tool_description', 'description']) ?? args[1];
   const key = agent ? 'request' : 'input';
   const inputSchema = { type: 'object', properties: { [key]: { type: 'string' } }, required: [key] };
@@ -269,11 +329,16 @@ function toolOfAgent({ name: maker, fields, args }: Thing, at?: Written): Tool[]
 function toolOfDictionaryAt(node: SyntaxNode, reader: Reader): Tool[] {
   const keys = entriesOf(node).map(([key]) => reader.written(key).slice(1, -1));
   if (!keys.some((key) => key === 'description' || /^input_?schema$/i.test(key))) return [];
-  if (!keys.includes('name') && !keys.some((key) => SCHEMA_KEYS.includes(key))) return [];
+  const isMarked = /["']function["']/.test(reader.file.text.slice(Math.max(node.from - 40, 0), node.from + 200));
+  if (!isMarked && !keys.some((key) => SCHEMA_KEYS.includes(key))) return [];
+  const holder = node.parent?.name === 'ArrayExpression' ? node.parent.prevSibling?.prevSibling : undefined;
+  if (OTHER_LISTS.test(reader.written(holder?.name === 'TypeDef' ? holder.prevSibling : holder))) return [];
   const value = reader.valueOf(node);
   const siblings = node.parent?.name === 'DictionaryExpression' ? childrenOf(node.parent) : [];
   const key = siblings[siblings.findIndex(({ from }) => from === node.from) - 2];
-  return value.kind === 'dictionary' ? toolOfDictionary(value, reader, key && reader.valueOf(key), reader.spanOf(node)) : [];
+  return value.kind === 'dictionary'
+    ? toolOfDictionary(value, reader, key && reader.valueOf(key), reader.spanOf(node))
+    : [];
 }
 
 /** A dictionary in Anthropic's, OpenAI's or MCP's shape. In a table of tools, its key is its name. */
@@ -288,13 +353,12 @@ function toolOfDictionary({ fields, partial }: Dictionary, reader: Reader, key?:
     ? (schema && !fields.has('parameters')) || (description && (isFunctionKind || isObjectSchema(schema)))
     : description && isObjectSchema(schema);
   if (!name || !isShaped) return [];
-  const output = firstOf(fields, ['outputSchema', 'output_schema']);
   return [
     {
       name,
       description,
       ...givenSchema(schema ?? (partial ? UNKNOWN : undefined), undefined, reader),
-      outputSchema: output && isObjectSchema(output) ? asObject(new SchemaWriter(reader.modules).json(output)) : undefined,
+      outputSchema: outputOf(firstOf(fields, ['outputSchema', 'output_schema']), reader),
       // Most dictionaries without a readable name only restate a tool that is made elsewhere.
       at: name.kind === 'text' ? at : undefined,
     },
