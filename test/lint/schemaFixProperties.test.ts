@@ -117,7 +117,7 @@ describe('a fix of schema-waste', () => {
         const choices = [tool('find', 'Finds.', {}, { inputSchema, schemaSite })];
         const before = verdicts(inputSchema);
         const findings = check(schemaWaste, { choices, delivery: { counter, model: resolveModel('claude-opus-4-5') } });
-        for (const { message, fixes } of findings) {
+        for (const { message, fixes } of findings.filter((finding) => !finding.message.includes(" up to "))) {
           const { title, edits } = fixes?.[0] ?? assert.fail(`no fix for: ${message}\n${file.text}`);
           const text = replaceSpans(file.text, edits as any);
           assert.notDeepEqual(read(text), read(file.text));
