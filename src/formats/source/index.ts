@@ -1,13 +1,14 @@
-import { withinLimits } from '../../base/timeLimit';
+import { couldExhaustStack, withinTime } from '../../base/timeLimit';
 import type { FileTree, TextFile } from '../../files/tree';
-import { isSourceFile } from './languages';
+import { isManifest, isSourceFile } from './languages';
+import { manifestTools } from './manifest';
 import { Modules, type Language } from './modules';
 import { sourceTools, type SourceTool, type SourceTools } from './tools';
 import type { Text } from './values';
 
 export type { SourceTool, SourceTools };
 
-const TOOL_WORDS = /tool|input_?schema|parameters/i;
+const TOOL_WORDS = /tool|input_?schema|parameters|description/i;
 const NO_TOOLS: SourceTools = { tools: [], unnamed: [] };
 const results = new WeakMap<TextFile, { readonly modules: Modules; readonly found?: SourceTools }>();
 
@@ -19,17 +20,23 @@ export interface SourceReader {
   constant(file: TextFile, name: string, tree: FileTree): Text | undefined;
 }
 
+/** A short file can import a long one, or call itself without end, so every file is timed. */
+function withinLimits<T>(text: string, task: () => T): T | undefined {
+  return couldExhaustStack(text) ? undefined : withinTime(task);
+}
+
 /** The parsers are large, so only those for these files are loaded. */
 export async function sourceReaderFor(paths: readonly string[]): Promise<SourceReader> {
   const isPython = (path: string): boolean => /\.py$/i.test(path);
   const python = paths.some(isPython) ? (await import('./pythonTools')).python : undefined;
-  const script = paths.every(isPython) ? undefined : (await import('./scriptTools')).script;
+  const script = paths.every((path) => isPython(path) || isManifest(path)) ? undefined : (await import('./scriptTools')).script;
   const languageOf = ({ path }: TextFile): Language | undefined =>
-    isSourceFile(path) ? (isPython(path) ? python : script) : undefined;
+    isSourceFile(path) && !isManifest(path) ? (isPython(path) ? python : script) : undefined;
   return {
     tools(file, tree): SourceTools | undefined {
+      if (isManifest(file.path)) return sourceTools(manifestTools(file));
       const language = languageOf(file);
-      if (!language || !TOOL_WORDS.test(file.text)) return NO_TOOLS;
+      if (!language || !(TOOL_WORDS.test(file.text) || /tool/i.test(file.path))) return NO_TOOLS;
       const earlier = results.get(file);
       if (earlier?.modules.holdIn(tree)) return earlier.found;
       const modules = new Modules(tree, language);

@@ -28,6 +28,14 @@ export class Modules {
     return file && 'text' in file ? file : undefined;
   }
 
+  exists(path: string): boolean {
+    return this.tree.kind(path) !== undefined;
+  }
+
+  list(folder: string): readonly string[] {
+    return this.tree.list(folder);
+  }
+
   open(file: TextFile): Reader {
     const known = this.readers.get(file.path);
     if (known) return known;

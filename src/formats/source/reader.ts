@@ -103,7 +103,7 @@ export class Reader {
   }
 
   /** A quoted literal. Each hole holds one expression between brackets. */
-  quoted(node: SyntaxNode, holes: readonly SyntaxNode[], decode: (written: string) => string): Value {
+  quoted(node: SyntaxNode, holes: readonly SyntaxNode[], decode: (written: string) => string, valueOf = (hole?: SyntaxNode): Value => this.valueOf(hole)): Value {
     const written = this.written(node);
     const [opening = '', quote = ''] = /^[a-z]*("""|'''|["'`])/i.exec(written) ?? [];
     const isClosed = written.length >= opening.length + quote.length && written.endsWith(quote);
@@ -114,7 +114,7 @@ export class Reader {
     let from = node.from + opening.length;
     for (const hole of holes) {
       const inside = childrenOf(hole);
-      const value = inside.length === 3 ? this.valueOf(inside[1]) : UNKNOWN;
+      const value = inside.length === 3 ? valueOf(inside[1]) : UNKNOWN;
       const isNumber = value.kind === 'scalar' && typeof value.value === 'number';
       pieces.push(piece(from, hole.from), isNumber ? literal(String(value.value), this.spanOf(hole)) : value);
       from = hole.to;

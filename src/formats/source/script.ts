@@ -1,91 +1,438 @@
 import type { SyntaxNode } from '@lezer/common';
-import { type Reader, childrenOf, dictionaryOf, entriesOf, nodesOf } from './reader';
-import { UNKNOWN, called, joined, memberOf, unescaped, type Value } from './values';
+import { lazy, memoByObject } from '../../base/memo';
+import type { Modules } from './modules';
+import { childrenOf, entriesOf, type Reader } from './reader';
+import { asText, libraryCall, operated, regExpCall } from './scriptBuiltins';
+import { importedFile } from './scriptImports';
+import { CLASS, FUNCTION, contains, declarationOf, enclosing, idOf, initialOf } from './scriptScopes';
+import { isChanged, namesIn, positionOf } from './scriptScopes';
+import { GIVEN, LazyFields, UNDEFINED, doubted, eitherOf, isClosure, isGiven, isOpaque, isOpen } from './scriptValues';
+import { itemsOf, listOf, objectOf, scalar, truthOf } from './scriptValues';
+import type { Closure, ScriptObject, Thunk } from './scriptValues';
+import { UNKNOWN, literal, named, unescaped, type Call, type Value } from './values';
 
-const SCOPES = /^(?:Block|ForStatement|ArrowFunction|Function\w+|MethodDeclaration|Property|CatchClause)$/;
+const MOST_STEPS = 1_000_000;
+const DEEPEST_CALLS = 12;
+/** A registry may import a whole project. What lies past this many characters is left to its own files. */
+const MOST_IMPORTED = 400_000;
 
-export function bind(reader: Reader): void {
-  for (const node of nodesOf(reader.syntax, /^(?:VariableDefinition|EnumDeclaration|AssignmentExpression)$/)) {
-    if (node.name === 'EnumDeclaration') {
-      reader.bind(node.getChild('TypeDefinition') ?? node, SCOPES, node.lastChild ?? undefined);
-    } else if (node.name === 'VariableDefinition') {
-      const next = node.nextSibling?.name === 'TypeAnnotation' ? node.nextSibling.nextSibling : node.nextSibling;
-      const isSet = node.parent?.name === 'VariableDeclaration' && next?.name === 'Equals';
-      reader.bind(node, SCOPES, (isSet && nodeAfter(next)) || undefined);
-    } else if (node.firstChild?.name === 'VariableName') reader.bind(node.firstChild, SCOPES);
+/** What `import * as` gives for one of the project's files. */
+interface Namespace extends Call {
+  readonly open: (name: string) => Value;
+}
+
+const effortOf = memoByObject<Modules, { steps: number; calls: number; imported: number; opened: Set<string> }>(() => ({
+  steps: 0,
+  calls: 0,
+  imported: 0,
+  opened: new Set(),
+}));
+
+export const topFrame = memoByObject((reader: Reader): Frame => new Frame(reader, reader.syntax.topNode));
+
+/** Works out the expressions of a file, or of one run of a function, loop or class with its arguments bound. */
+export class Frame {
+  private readonly values = new Map<string, Value>();
+
+  constructor(
+    readonly reader: Reader,
+    readonly node: SyntaxNode,
+    private readonly outer?: Frame,
+    private readonly args?: readonly Thunk[],
+    private readonly self?: Value,
+  ) {}
+
+  /** A run of a function or loop. Without arguments, its parameters stay a caller's to give. */
+  enter(node: SyntaxNode, args?: readonly Thunk[], self = this.self): Frame {
+    return new Frame(this.reader, node, this, args, self);
+  }
+
+  valueOf(node: SyntaxNode | null | undefined): Value {
+    if (!node) return UNKNOWN;
+    const id = idOf(node);
+    const known = this.values.get(id);
+    if (known) return known;
+    if (++effortOf(this.reader.modules).steps > MOST_STEPS) throw new RangeError('The code takes too many steps.');
+    // A definition that refers to itself meets this and stops.
+    this.values.set(id, UNKNOWN);
+    const value = this.evaluate(node);
+    this.values.set(id, value);
+    return value;
+  }
+
+  lookUp(use: SyntaxNode, name = this.reader.written(use)): Value {
+    const declared = declarationOf(name, use, this.reader);
+    if (declared) return this.ownerOf(declared.scope).valueOf(declared.node);
+    return name === 'undefined' ? UNDEFINED : named(name);
+  }
+
+  argumentsOf(list: SyntaxNode | null): Thunk[] {
+    return entriesOf(list).flatMap(([first, second]) =>
+      first?.name === 'Spread'
+        ? itemsOf(this.valueOf(second)).map((item) => () => item)
+        : [(): Value => this.valueOf(first)],
+    );
+  }
+
+  /** The key of a property, class member or pattern. */
+  keyOf(entry: SyntaxNode): string | undefined {
+    const node = keyNodeOf(entry);
+    if (node && /Definition$|Name$/.test(node.name)) return this.reader.written(node);
+    return keyFrom(this.valueOf(node?.name === '[' ? node.nextSibling : node));
+  }
+
+  /** What a function returns, or the members of an instance of a class. */
+  static run({ node, frame }: Closure, args?: readonly Thunk[]): Value {
+    const effort = effortOf(frame.reader.modules);
+    if (effort.calls >= DEEPEST_CALLS) return UNKNOWN;
+    effort.calls++;
+    try {
+      if (CLASS.test(node.name)) return frame.instanceOf(node, args);
+      const [inner, body] = [frame.enter(node, args), node.lastChild];
+      if (body?.name !== 'Block') return inner.valueOf(body);
+      const outcomes: Value[] = [];
+      inner.returns(body, outcomes);
+      return eitherOf(outcomes);
+    } finally {
+      effort.calls--;
+    }
+  }
+
+  private ownerOf(scope: SyntaxNode): Frame {
+    return !this.outer || contains(this.node, scope) ? this : this.outer.ownerOf(scope);
+  }
+
+  private evaluate(node: SyntaxNode): Value {
+    const { reader } = this;
+    const children = childrenOf(node);
+    const [first, second, third] = children;
+    const at = reader.spanOf(node);
+    if (FUNCTION.test(node.name) || CLASS.test(node.name)) return this.closureOf(node);
+    switch (node.name) {
+      case 'String':
+      case 'TemplateString': {
+        const holeOf = (hole: SyntaxNode | undefined): Value => asText(this.valueOf(hole), at);
+        return reader.quoted(node, node.getChildren('Interpolation'), (text) => unescaped(text, 'drop'), holeOf);
+      }
+      case 'Number':
+        return reader.number(node);
+      case 'BooleanLiteral':
+        return scalar(reader.written(node) === 'true');
+      case 'null':
+        return scalar(null);
+      case 'RegExp':
+        return regExpCall(reader.written(node), at);
+      case 'VariableName':
+        return this.lookUp(node);
+      case 'VariableDefinition':
+        return isChanged(node, reader) ? doubted(this.bound(node)) : this.bound(node);
+      case 'ObjectPattern':
+      case 'ArrayPattern':
+        return this.bound(node);
+      case 'this':
+        return this.self ?? this.valueOf(enclosing(node, /^ClassBody$/));
+      case 'ClassBody':
+        return node.parent ? this.instanceOf(node.parent) : UNKNOWN;
+      case 'ParenthesizedExpression':
+        return this.valueOf(second);
+      case 'InstantiationExpression':
+        return this.valueOf(first);
+      case 'PrefixCast':
+        return this.valueOf(children.at(-1));
+      case 'PostfixExpression':
+        return reader.written(second) === '!' ? this.valueOf(first) : UNKNOWN;
+      case 'AwaitExpression':
+        return isOpaque(this.valueOf(second)) ? UNKNOWN : this.valueOf(second);
+      case 'UnaryExpression':
+        return this.unary(reader.written(first), this.valueOf(second), node);
+      case 'BinaryExpression':
+        return this.binary(reader.written(second), this.valueOf(first), () => this.valueOf(third), node);
+      case 'ConditionalExpression': {
+        const truth = truthOf(this.valueOf(first));
+        const branches = [truth !== false && third, truth !== true && children[4]];
+        return eitherOf(branches.flatMap((branch) => (branch === false ? [] : this.valueOf(branch))));
+      }
+      case 'MemberExpression': {
+        const isIndexed = children.at(-1)?.name === ']';
+        const key = isIndexed ? keyFrom(this.valueOf(children.at(-2))) : reader.written(third);
+        if (key !== undefined) return memberOf(this.valueOf(first), key);
+        return isGiven(this.valueOf(children.at(-2))) ? GIVEN : UNKNOWN;
+      }
+      case 'ArrayExpression':
+        return listOf(this.argumentsOf(node).map((item) => item()));
+      case 'ObjectExpression': {
+        const object = objectOf(node.getChildren('Property').map((entry) => this.entryOf(entry)));
+        return { ...object, written: { node, span: at } } as ScriptObject;
+      }
+      case 'EnumDeclaration':
+        return objectOf(
+          entriesOf(node.getChild('EnumBody')).map(([key, , value], index) => [
+            reader.written(key),
+            (): Value => (value ? this.valueOf(value) : scalar(index)),
+          ]),
+        );
+      case 'TaggedTemplateExpression': {
+        const tag = this.valueOf(first);
+        const name = tag.kind === 'call' ? tag.name : reader.written(first);
+        const text = libraryCall(named(name), [this.valueOf(second)], at, () => UNKNOWN);
+        return text.kind === 'text' ? text : doubted(this.valueOf(second));
+      }
+      case 'CallExpression':
+      case 'NewExpression':
+        return this.call(node, first?.name === 'new' ? second : first);
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private closureOf(node: SyntaxNode): Closure {
+    return { kind: 'function', node, frame: this };
+  }
+
+  private unary(operator: string, value: Value, node: SyntaxNode): Value {
+    if (operator === '-' && value.kind === 'scalar') return scalar(-Number(value.value));
+    if (truthOf(value) === undefined) return UNKNOWN;
+    if (operator === '!') return scalar(!truthOf(value));
+    if (operator !== 'typeof') return UNKNOWN;
+    const type = value.kind === 'text' || value.kind === 'scalar' ? typeof value.value : 'object';
+    return literal(value === UNDEFINED ? 'undefined' : isClosure(value) ? 'function' : type, this.reader.spanOf(node));
+  }
+
+  private binary(operator: string, left: Value, right: Thunk, node: SyntaxNode): Value {
+    if (operator === 'as' || operator === 'satisfies') return left;
+    const truth = truthOf(left);
+    if (operator === '&&') return truth === undefined ? UNKNOWN : truth ? right() : left;
+    if (operator !== '||' && operator !== '??') return operated(operator, left, right(), this.reader.spanOf(node));
+    if (truth === undefined) {
+      // An option or a variable of the environment is taken to be left at its default.
+      const isOption = isGiven(left) || this.reader.written(node).startsWith('process.env');
+      return isOption ? right() : left.kind === 'call' && left.args.length > 0 ? left : doubted(right());
+    }
+    return (operator === '||' ? truth : left.kind !== 'scalar' || left.value !== null) ? left : right();
+  }
+
+  private call(node: SyntaxNode, target: SyntaxNode | undefined): Value {
+    const callee = this.valueOf(target);
+    const args = this.argumentsOf(node.getChild('ArgList'));
+    const values = (): Value[] => args.map((arg) => arg());
+    if (isClosure(callee)) {
+      const result = Frame.run(callee, args);
+      return result === UNKNOWN ? doubted(named(this.reader.written(target), undefined, values())) : result;
+    }
+    if (callee.kind !== 'call') return UNKNOWN;
+    if (callee.name === 'require' && !callee.receiver) return this.imported(keyFrom(values()[0] ?? UNKNOWN), '*');
+    return libraryCall(callee, values(), this.reader.spanOf(node), (callback, given) =>
+      isClosure(callback)
+        ? Frame.run(
+            callback,
+            given.map((value) => () => value),
+          )
+        : UNKNOWN,
+    );
+  }
+
+  /** Collects what a statement may return, and tells whether it always leaves the function. */
+  private returns(statement: SyntaxNode | undefined, outcomes: Value[]): boolean {
+    const children = childrenOf(statement);
+    switch (statement?.name) {
+      case 'ReturnStatement':
+        outcomes.push(children[1] && children[1].name !== ';' ? this.valueOf(children[1]) : UNDEFINED);
+        return true;
+      case 'ThrowStatement':
+        return true;
+      case 'Block':
+      case 'TryStatement':
+        return children.some((child) => this.returns(child, outcomes));
+      case 'IfStatement': {
+        if (!/\breturn\b/.test(this.reader.written(statement))) return false;
+        const truth = truthOf(this.valueOf(children[1]));
+        const branches = truth === undefined ? [children[2], children[4]] : [children[truth ? 2 : 4]];
+        return branches.map((branch) => this.returns(branch, outcomes)).every(Boolean);
+      }
+      default:
+        if (/^(?:Switch|For|While)Statement$/.test(statement?.name ?? '')) {
+          if (/\breturn\b/.test(this.reader.written(statement))) outcomes.push(UNKNOWN);
+        }
+        return false;
+    }
+  }
+
+  private entryOf(entry: SyntaxNode): [string | undefined, Thunk] {
+    const children = childrenOf(entry);
+    if (children[0]?.name === 'Spread') return [undefined, () => this.valueOf(children[1])];
+    const key = this.keyOf(entry);
+    if (key === undefined) return [undefined, () => UNKNOWN];
+    if (entry.getChild('get')) return [key, () => Frame.run(this.closureOf(entry), [])];
+    if (entry.getChild('ParamList')) return [key, () => this.closureOf(entry)];
+    if (entry.name === 'Property' && children.length === 1) return [key, () => this.lookUp(entry)];
+    return [key, () => this.valueOf(children[children.findIndex(({ name }) => name === ':' || name === 'Equals') + 1])];
+  }
+
+  private instanceOf(node: SyntaxNode, args?: readonly Thunk[]): ScriptObject {
+    const fields = new LazyFields();
+    const instance: ScriptObject = { kind: 'dictionary', fields, isInstance: true };
+    this.enter(node, undefined, instance).addMembers(fields, args, DEEPEST_CALLS);
+    return instance;
+  }
+
+  /** The base class comes first, then declared members, then what the constructor sets. */
+  private addMembers(fields: LazyFields, args: readonly Thunk[] | undefined, hops: number): void {
+    const members = childrenOf(this.node.getChild('ClassBody')).filter(({ name }) => name.endsWith('Declaration'));
+    const constructor = members.find((member) => this.keyOf(member) === 'constructor');
+    const inner = constructor ? this.enter(constructor, args) : this;
+    const steps = childrenOf(constructor?.getChild('Block')).flatMap(({ firstChild }) => firstChild ?? []);
+    const base = this.valueOf(this.node.getChild('extends')?.nextSibling);
+    if (isClosure(base) && hops > 0) {
+      const passed = steps.find((step) => step.firstChild?.name === 'super')?.getChild('ArgList');
+      const frame = base.frame.enter(base.node, undefined, this.self);
+      frame.addMembers(fields, passed ? inner.argumentsOf(passed) : args, hops - 1);
+    }
+    for (const member of members) {
+      const [key, value] = this.entryOf(member);
+      if (key !== undefined && (member.getChild('Equals') ?? member.getChild('Block'))) fields.define(key, value);
+    }
+    for (const entry of entriesOf(constructor?.getChild('ParamList'))) {
+      const name = entry.find((part) => part.name === 'VariableDefinition');
+      if (name && name !== entry[0]) fields.define(this.reader.written(name), () => inner.valueOf(name));
+    }
+    for (const step of steps.filter(({ name }) => name === 'AssignmentExpression')) {
+      const [, key] = /^this\.(#?\w+)$/.exec(this.reader.written(step.firstChild)) ?? [];
+      if (key) fields.define(key, () => inner.valueOf(step.lastChild));
+    }
+  }
+
+  /** What a declared name or a pattern stands for. */
+  private bound(node: SyntaxNode): Value {
+    const initial = initialOf(node);
+    if (node.parent?.name === 'VariableDeclaration') return this.valueOf(initial);
+    const value = node.parent ? this.received(node, node.parent) : UNKNOWN;
+    if (!initial || (value !== UNDEFINED && !isGiven(value))) return value;
+    // An empty object of options says nothing of what callers pass.
+    return isGiven(value) && initial.name === 'ObjectExpression' ? value : this.valueOf(initial);
+  }
+
+  private received(node: SyntaxNode, parent: SyntaxNode): Value {
+    const { reader } = this;
+    const isRest = node.prevSibling?.name === 'Spread';
+    const args = this.node.from === parent.parent?.from && this.node.to === parent.parent.to ? this.args : undefined;
+    switch (parent.name) {
+      case 'ParamList': {
+        if (args && isRest) return listOf(args.slice(positionOf(node)).map((arg) => arg()));
+        if (args) return args[positionOf(node)]?.() ?? UNDEFINED;
+        const list = loopedOver(parent.parent?.parent?.parent, reader);
+        return list && !isGiven(this.valueOf(list)) ? UNKNOWN : named(reader.written(node), GIVEN);
+      }
+      case 'ForOfSpec':
+        return args?.[0]?.() ?? (isGiven(this.valueOf(loopedOver(parent.parent, reader))) ? GIVEN : UNKNOWN);
+      case 'ArrayPattern':
+        return isRest ? UNKNOWN : memberOf(this.valueOf(parent), String(positionOf(node)));
+      case 'PatternProperty': {
+        const whole = this.valueOf(parent.parent);
+        if (!isRest) return memberOf(whole, this.keyOf(parent) ?? '');
+        if (whole.kind !== 'dictionary') return doubted(whole);
+        const others = childrenOf(parent.parent).filter(({ from }) => from < parent.from);
+        const taken = others.map((other) => this.keyOf(other));
+        const kept = [...whole.fields.keys()].filter((key) => !taken.includes(key));
+        return { ...objectOf(kept.map((key) => [key, (): Value => memberOf(whole, key)])), partial: isOpen(whole) };
+      }
+      case 'ImportGroup':
+      case 'ImportDeclaration': {
+        const source = node.prevSibling?.name === 'as' ? node.prevSibling.prevSibling : node;
+        const name = source === node && parent.name === 'ImportDeclaration' ? 'default' : reader.written(source);
+        const specifier = keyFrom(this.valueOf(enclosing(node, /^ImportDeclaration$/)?.getChild('String')));
+        const value = this.imported(specifier, name);
+        return value.kind === 'call' && value.name === 'default' ? { ...value, name: reader.written(node) } : value;
+      }
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private imported(specifier: string | undefined, name: string, seen = new Set<string>()): Value {
+    return this.importedIfAny(specifier ?? '', name, seen) ?? memberOf(named(specifier ?? ''), name);
+  }
+
+  private importedIfAny(specifier: string, name: string, seen: Set<string>): Value | undefined {
+    const file = importedFile(specifier, this.reader);
+    if (name === '*') {
+      const open = (member: string): Value => this.imported(specifier, member);
+      return file ? ({ ...named('*', GIVEN), open } as Namespace) : named(specifier);
+    }
+    if (!file || seen.has(`${file.path}#${name}`)) return undefined;
+    if (!file.text.includes(name) && !/export\s*\*/.test(file.text)) return undefined;
+    seen.add(`${file.path}#${name}`);
+    const effort = effortOf(this.reader.modules);
+    if (!effort.opened.has(file.path)) {
+      if (effort.imported + file.text.length > MOST_IMPORTED) return named(name, GIVEN);
+      effort.imported += file.text.length;
+      effort.opened.add(file.path);
+    }
+    return topFrame(this.reader.modules.open(file)).exported(name, seen);
+  }
+
+  private exported(name: string, seen: Set<string>): Value | undefined {
+    const { reader, node } = this;
+    const everything: string[] = [];
+    for (const statement of exportsOf(reader)) {
+      const [, second, third, fourth] = childrenOf(statement);
+      const from = lazy(() => keyFrom(this.valueOf(statement.getChild('String'))));
+      if (second?.name === 'default' && name === 'default') return this.valueOf(third);
+      if (second?.name === 'Star' && third?.name !== 'as') everything.push(from() ?? '');
+      else if (second?.name === 'Star' && reader.written(fourth) === name) return this.imported(from(), '*');
+      const entries = entriesOf(statement.getChild('ExportGroup'));
+      const [local] = entries.find((entry) => reader.written(entry.at(-1)) === name) ?? [];
+      if (local) return from() ? this.imported(from(), reader.written(local), seen) : this.lookUp(local);
+    }
+    // This also finds what a CommonJS file exports under its own name.
+    if (namesIn(node, reader).has(name)) return this.lookUp(node, name);
+    for (const specifier of everything) {
+      const value = this.importedIfAny(specifier, name, seen);
+      if (value) return value;
+    }
+    return undefined;
   }
 }
 
-function nodeAfter(node: SyntaxNode): SyntaxNode | null {
-  return node.nextSibling?.name.endsWith('Comment') ? nodeAfter(node.nextSibling) : node.nextSibling;
+const exportsOf = memoByObject((reader: Reader) => reader.syntax.topNode.getChildren('ExportDeclaration'));
+
+export function keyNodeOf(entry: SyntaxNode): SyntaxNode | undefined {
+  return childrenOf(entry).find(({ name }) => /Definition$|^(?:PropertyName|String|Number|\[)$/.test(name));
 }
 
-export function keyOf(node: SyntaxNode | null | undefined, reader: Reader): string | undefined {
-  if (node?.name.startsWith('Property')) return reader.written(node);
-  const key = reader.valueOf(node?.name === '[' ? node.nextSibling : node);
-  return key.kind === 'text' ? key.value : undefined;
+function keyFrom(value: Value): string | undefined {
+  return value.kind === 'scalar' || (value.kind === 'text' && !value.partial) ? String(value.value) : undefined;
 }
 
-function property(node: SyntaxNode, reader: Reader): [string | undefined, Value] {
-  const children = childrenOf(node);
-  const [first] = children;
-  if (first?.name === 'Spread') return [undefined, reader.valueOf(children[1])];
-  if (node.getChild('ParamList')) return [reader.written(node.getChild('PropertyDefinition')), { kind: 'function' }];
-  const key = keyOf(first, reader);
-  if (key === undefined || !first) return [undefined, UNKNOWN];
-  const written = children[children.findIndex((child) => child.name === ':' || child.name === 'Equals') + 1];
-  return [key, children.length === 1 ? reader.lookUp(first) : reader.valueOf(written)];
+/** The list that a `for … of` statement, or a call such as `forEach`, goes through. */
+export function loopedOver(node: SyntaxNode | null | undefined, reader: Reader): SyntaxNode | undefined {
+  if (node?.name === 'ForStatement') return childrenOf(node.getChild('ForOfSpec')).at(-2);
+  const [list, , method] = childrenOf(node?.name === 'CallExpression' ? node.firstChild : null);
+  return /^(?:forEach|map|flatMap)$/.test(reader.written(method)) ? list : undefined;
 }
 
-export function evaluate(node: SyntaxNode, reader: Reader): Value {
-  const children = childrenOf(node);
-  const [first, second, third] = children;
-  const items = (list: SyntaxNode | null): Value[] => entriesOf(list).map(([item]) => reader.valueOf(item));
-  switch (node.name) {
-    case 'String':
-    case 'TemplateString':
-      return reader.quoted(node, node.getChildren('Interpolation'), (written) => unescaped(written, 'drop'));
-    case 'Number':
-    case 'UnaryExpression':
-      return reader.number(node);
-    case 'BooleanLiteral':
-      return { kind: 'scalar', value: reader.written(node) === 'true' };
-    case 'null':
-      return { kind: 'scalar', value: null };
-    case 'VariableName':
-      return reader.lookUp(node);
-    case 'ArrowFunction':
-    case 'FunctionExpression':
-      return { kind: 'function' };
-    case 'ParenthesizedExpression':
-      return reader.valueOf(second);
-    case 'InstantiationExpression':
-      return reader.valueOf(first);
-    case 'BinaryExpression':
-      if (reader.written(second) === '+')
-        return joined([reader.valueOf(first), reader.valueOf(third)], reader.spanOf(node));
-      return second?.name === 'as' || second?.name === 'satisfies' ? reader.valueOf(first) : UNKNOWN;
-    case 'MemberExpression':
-      return third?.name === 'PropertyName' ? memberOf(reader.valueOf(first), reader.written(third)) : UNKNOWN;
-    case 'ArrayExpression':
-      return { kind: 'list', items: items(node) };
-    case 'ObjectExpression':
-      return dictionaryOf(node.getChildren('Property').map((child) => property(child, reader)));
-    case 'ClassBody':
-      return dictionaryOf(
-        node.getChildren('PropertyDeclaration').map((field) => {
-          const equals = field.getChild('Equals');
-          return [reader.written(field.getChild('PropertyDefinition')), reader.valueOf(equals?.nextSibling)];
-        }),
-      );
-    case 'EnumBody':
-      return dictionaryOf(entriesOf(node).map(([key, , value]) => [reader.written(key), reader.valueOf(value)]));
-    case 'TaggedTemplateExpression':
-      return called(reader.valueOf(first), [reader.valueOf(second)], new Map());
-    case 'CallExpression':
-    case 'NewExpression':
-      return called(reader.valueOf(first?.name === 'new' ? second : first), items(node.getChild('ArgList')), new Map());
-    default:
-      return UNKNOWN;
+export function memberOf(owner: Value, name: string): Value {
+  if (isClosure(owner) && CLASS.test(owner.node.name)) {
+    return memberOf(owner.frame.valueOf(owner.node.getChild('ClassBody')), name);
+  }
+  if (owner.kind === 'dictionary') {
+    const object: ScriptObject = owner;
+    const isSupplied = object.isInstance ?? object.spreads?.some(isGiven);
+    return owner.fields.get(name) ?? (isSupplied ? named(name, GIVEN) : isOpen(owner) ? UNKNOWN : UNDEFINED);
+  }
+  if (owner.kind === 'list' && /^(?:\d+|length)$/.test(name)) {
+    const known = name === 'length' ? owner.items : owner.items.slice(0, Number(name));
+    if (known.includes(UNKNOWN)) return UNKNOWN;
+    return name === 'length' ? scalar(known.length) : (owner.items[Number(name)] ?? UNDEFINED);
+  }
+  if (owner.kind === 'call' && 'open' in owner) return (owner as Namespace).open(name);
+  if (owner.kind === 'call' && owner.name === 'Number' && name === 'MAX_SAFE_INTEGER') return scalar(Number[name]);
+  return owner === UNDEFINED ? owner : named(name, owner);
+}
+
+/** Lets the reader tell what a top-level name stands for. */
+export function bind(reader: Reader): void {
+  const top = reader.syntax.topNode;
+  for (const node of namesIn(top, reader).values()) {
+    if (node.name === 'VariableDefinition') reader.bind(node, /^Script$/, () => topFrame(reader).valueOf(node));
   }
 }

@@ -1,56 +1,202 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
+import { groupBy, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
 import type { Language } from './modules';
-import { nodesOf, type Reader } from './reader';
-import { bind, evaluate, keyOf } from './script';
-import { toolOfFields, toolOfLiteral, type Found } from './tools';
-import { literal, type Call, type Value } from './values';
+import { childrenOf, nodesOf, type Reader } from './reader';
+import { Frame, bind, loopedOver, topFrame } from './script';
+import { TOOL, calleeOf, labelOf } from './scriptContext';
+import { literalSpanOf, schemaOf } from './scriptSchema';
+import { CLASS, contains, declarationOf, idOf } from './scriptScopes';
+import { mayBeTool, shapeOfCall, shapeOfObject, type Shape } from './scriptShapes';
+import { isClosure, isGiven, isOpaque, itemsOf, scalar, type Thunk } from './scriptValues';
+import type { Found } from './tools';
+import { endOf, type Text, type Value, type Written } from './values';
 
-const FACTORY =
-  /^(?:(?:add|beta|betaZod|create|define|dynamic|register|Dynamic|DynamicStructured|Function)Tool|tool|zod(?:Responses)?Function)$/;
+const DEEPEST_HELPERS = 4;
+const SHORT_HELPER = 300;
+const LOADS = /\bawait [\w.]{0,60}(?:tools|fetch)\(|JSON\.parse\(|readFile|openapi/i;
+const HELPER_NAME = /tool|regist|defin|^(?:add|make|create|build|wrap)/i;
 
 export const script: Language = {
   parse: memoByObject(({ path, text }: TextFile) =>
     parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(text),
   ),
   bind,
-  evaluate,
+  evaluate: (node, reader) => topFrame(reader).valueOf(node),
   findTools,
 };
 
+interface Sighting extends Shape {
+  /** The calls and loops that lead to it, outermost first, and then its own place. */
+  readonly trail: readonly string[];
+  readonly at: Written;
+  /** The file with the call or object itself. */
+  readonly reader: Reader;
+}
+
+const placesIn = memoByObject((reader: Reader) =>
+  nodesOf(reader.syntax, /^(?:(?:Call|New|Object)Expression|ClassBody|ForStatement)$/),
+);
+
 function findTools(reader: Reader): Found[] {
-  return nodesOf(reader.syntax, /^(?:(?:Call|New|Object)Expression|ClassBody)$/).flatMap((node) => {
-    const value = reader.valueOf(node);
-    if (value.kind === 'dictionary') return toolOfLiteral(value) ?? [];
-    return value.kind === 'call' && FACTORY.test(value.name) ? (toolOfCall(value, node, reader) ?? []) : [];
+  const own = sightingsIn(reader).filter((tool) => !isReportedElsewhere(tool, reader));
+  const groups: Sighting[][] = [];
+  const groupOf = new Map<string, Sighting[]>();
+  for (const tool of own) {
+    const marks = marksOf(tool);
+    const known = marks.map((mark) => groupOf.get(mark)).find((group) => group?.every((other) => isSame(tool, other)));
+    const group = known ?? [];
+    if (!known) groups.push(group);
+    group.push(tool);
+    for (const mark of marks) groupOf.set(mark, group);
+  }
+  return groups.flatMap((group) => fullestOf(group, reader));
+}
+
+/** A tool is seen where it is written and again where it is registered, which may rename it or add to it. */
+function fullestOf(group: readonly Sighting[], reader: Reader): Found[] {
+  const registered = group.filter(({ by }) => by !== 'literal');
+  const weightOf = ({ description, inputSchema }: Found): number =>
+    JSON.stringify([description?.kind === 'text' && description.value, inputSchema]).length;
+  const read = (tools: readonly Sighting[]): Found[] =>
+    tools.map((tool) => foundOf(tool, reader)).sort((a, b) => weightOf(b) - weightOf(a));
+  const [best] = read(registered);
+  if (best?.description?.kind === 'text' && !best.isSchemaPartial) return [best];
+  return read(group)
+    .slice(0, 1)
+    .map((found) => ({ ...found, name: best?.name ?? found.name }));
+}
+
+function foundOf({ name, description, schema, output, by, at }: Sighting, reader: Reader): Found {
+  if (!isNamed(name)) return { name, at, inputSchema: {} };
+  const closed = by !== 'server';
+  const input = schema && schemaOf(schema, { closed }, reader);
+  // The end of a text that another file adds may be shared with tools that are not seen from here.
+  const isShared =
+    description?.kind === 'text' &&
+    description.span.file !== reader.file &&
+    description.parts.some((part) => part.startsWith(`${reader.file.path}:`));
+  return {
+    name,
+    description: isShared ? { ...description, extensible: false } : description,
+    inputSchema: input?.json ?? { type: 'object', properties: {} },
+    outputSchema: output && !isGiven(output) ? schemaOf(output, { io: 'output' }, reader).json : undefined,
+    isSchemaPartial: input?.partial,
+    schemaSpan: input?.partial ? undefined : literalSpanOf(schema),
+  };
+}
+
+function isNamed(name: Value): name is Text {
+  return name.kind === 'text' && name.value !== '' && !name.partial;
+}
+
+/** Sightings of one tool share at least one of these. */
+function marksOf({ name, description, at }: Sighting): string[] {
+  if (!isNamed(name)) return [endOf(at)];
+  const described = description?.kind === 'text' ? [endOf(description.span)] : [];
+  return [`${name.value} ${endOf(name.span)}`, ...described.flatMap((end) => [`${name.value} ${end}`, end])];
+}
+
+function isSame(a: Sighting, b: Sighting): boolean {
+  if (!isNamed(a.name) || !isNamed(b.name)) return !isNamed(a.name) && a.trail.at(-1) === b.trail.at(-1);
+  if (!marksOf(a).some((mark) => marksOf(b).includes(mark))) return false;
+  if (a.name.value === b.name.value) return true;
+  const isLoose = (tool: Sighting): boolean => tool.by === 'literal' || tool.label?.kind === 'variable';
+  const [first, second] = [a, b].map(({ description }) => description?.kind === 'text' && description.value);
+  return (isLoose(a) !== isLoose(b) || a.label?.isFactory !== b.label?.isFactory) && first === second;
+}
+
+function isReportedElsewhere(tool: Sighting, reader: Reader): boolean {
+  const texts = [tool.description, tool.name].filter((part) => part?.kind === 'text');
+  const [home = tool.reader.file] = texts.map(({ span }) => span.file);
+  const files = unique([home, ...(home === reader.file ? [] : texts.map(({ span }) => span.file)), tool.reader.file]);
+  return files.some(
+    (file) => file !== reader.file && sightingsIn(reader.modules.open(file)).some((other) => isSame(tool, other)),
+  );
+}
+
+const sightingsIn = memoByObject((reader: Reader): Sighting[] => {
+  const all = sightingsOf(topFrame(reader), []);
+  // A helper's own body is no tool once it has been read with its arguments.
+  const refined = groupBy(
+    all.flatMap((tool) => tool.trail.slice(1).map((_, index) => ({ tool, tail: tool.trail.slice(index + 1).join() }))),
+    ({ tail }) => tail,
+  );
+  return all.filter(({ name, description, label, trail, by }) => {
+    if (isGiven(name) || (label?.isFactory && isGiven(description))) return false;
+    // A loop that only passes tools on mostly registers those that other files define.
+    const isPassedOn = name.kind !== 'text' && description?.kind !== 'text' && !LOADS.test(reader.file.text);
+    if (!isNamed(name) && (by === 'literal' || isPassedOn)) return false;
+    return !refined.get(trail.join())?.some(({ tool }) => isNamed(tool.name) || !isNamed(name));
+  });
+});
+
+function sightingsOf(frame: Frame, trail: readonly string[]): Sighting[] {
+  const { reader } = frame;
+  return placesIn(reader).flatMap((node) => {
+    const step = `${reader.file.path}:${contains(frame.node, node) ? idOf(node) : ''}`;
+    if (step.endsWith(':') || trail.includes(step)) return [];
+    const at = reader.spanOf(node);
+    const runs = trail.length < DEEPEST_HELPERS ? runsOf(node, frame) : [];
+    const inside = runs.flatMap((run) =>
+      sightingsOf(run, [...trail, step]).map((tool) => ({ ...relabelled(tool, run, node, frame), at })),
+    );
+    const shape = inside.some(({ name }) => isNamed(name)) ? undefined : shapeAt(node, frame);
+    const isBetter = shape && (inside.length === 0 || isNamed(shape.name));
+    return isBetter ? [{ ...shape, trail: [...trail, step], at, reader }] : inside;
   });
 }
 
-function toolOfCall({ args }: Call, node: SyntaxNode, reader: Reader): Found | undefined {
-  const [first, second, third] = args;
-  if (first?.kind === 'dictionary') return toolOfFields(first, givenName(node, reader));
-  if (second?.kind === 'dictionary' && first?.kind !== 'text') return toolOfFields(second);
-  if (first?.kind !== 'text' || !second) return undefined;
-  if (second.kind === 'function') return { name: first };
-  if (second.kind !== 'dictionary') return { name: first, description: second, schema: third };
-  // The second argument of `server.tool` is a shape, whose own fields may be called `description`.
-  const callee = reader.written(node.firstChild);
-  const isShape = callee.endsWith('.tool') && second.fields.get('description')?.kind !== 'text';
-  return isShape
-    ? { name: first, schema: second }
-    : toolOfFields({ ...second, fields: new Map([...second.fields, ['name', first]]) });
+function shapeAt(node: SyntaxNode, frame: Frame): Shape | undefined {
+  if (node.name === 'ForStatement') return undefined;
+  const isObject = node.name === 'ClassBody' || (node.name === 'ObjectExpression' && mayBeTool(node, frame));
+  const isInstance = node.name === 'NewExpression' && TOOL.test(calleeOf(node, frame.reader));
+  if (node.name === 'ClassBody' && !/description/i.test(frame.reader.written(node))) return undefined;
+  const value = isObject || isInstance ? frame.valueOf(node) : undefined;
+  const shape = value?.kind === 'dictionary' ? shapeOfObject(value, node, frame) : undefined;
+  return shape ?? (node.getChild('ArgList') ? shapeOfCall(node, frame) : undefined);
 }
 
-/** The key or the constant that a nameless tool stands under. */
-function givenName({ parent, prevSibling }: SyntaxNode, reader: Reader): Value | undefined {
-  if (parent?.name === 'Property' && parent.firstChild) {
-    const key = keyOf(parent.firstChild, reader);
-    return key === undefined ? undefined : literal(key, reader.spanOf(parent.firstChild));
+/** What a factory returns is named by the key, or else the constant, that its caller puts it under. */
+function relabelled(tool: Sighting, run: Frame, call: SyntaxNode, frame: Frame): Sighting {
+  const label = tool.label?.isFactory && run.node.name !== 'ForStatement' ? labelOf(call, frame) : undefined;
+  return label ? { ...tool, name: label.name, label } : tool;
+}
+
+/** The runs of a loop's body, or of a helper with its arguments, that could make a tool. */
+function runsOf(node: SyntaxNode, frame: Frame): Frame[] {
+  const { reader } = frame;
+  const list = loopedOver(node, reader);
+  const runs = (start: (args: Thunk[]) => Frame): Frame[] => {
+    const items = frame.valueOf(list);
+    return isOpaque(items) ? [] : itemsOf(items).map((item, index) => start([() => item, () => scalar(index)]));
+  };
+  if (list) {
+    if (!/tool|desc|regist/i.test(reader.written(node))) return [];
+    if (node.name === 'ForStatement') return runs((args) => frame.enter(node, args));
+    const [callback] = frame.argumentsOf(node.getChild('ArgList')).map((arg) => arg());
+    return isClosure(callback) ? runs((args) => callback.frame.enter(callback.node, args)) : [];
   }
-  if (parent?.name !== 'VariableDeclaration') return undefined;
-  let name = prevSibling;
-  while (name && name.name !== 'VariableDefinition') name = name.prevSibling;
-  return name ? literal(reader.written(name), reader.spanOf(name)) : undefined;
+  const helper = node.name === 'CallExpression' && mayBeHelper(node, reader) && frame.valueOf(node.firstChild);
+  if (!helper || !isClosure(helper) || CLASS.test(helper.node.name)) return [];
+  const body = helper.frame.reader.written(helper.node);
+  if (body.length > SHORT_HELPER && !/tool|description/i.test(body)) return [];
+  const args = frame.argumentsOf(node.getChild('ArgList'));
+  const isTold = helper.frame.reader === reader || args.some((arg) => !isOpaque(arg()));
+  return isTold ? [helper.frame.enter(helper.node, args)] : [];
+}
+
+/** Following every call would open every import. */
+function mayBeHelper(call: SyntaxNode, reader: Reader): boolean {
+  const args = childrenOf(call.getChild('ArgList')).slice(1, -1);
+  const name = calleeOf(call, reader);
+  if (args.length === 0 && !TOOL.test(name)) return false;
+  if (HELPER_NAME.test(name)) return true;
+  const declared = call.firstChild?.name === 'VariableName' ? declarationOf(name, call, reader) : undefined;
+  if (declared && !declared.node.parent?.name.startsWith('Import')) return true;
+  const isDescribed = (arg: SyntaxNode): boolean =>
+    arg.name === 'ObjectExpression' && /\bdesc/.test(reader.written(arg));
+  return args.some(isDescribed) || args.filter((arg) => arg.name.endsWith('String')).length > 1;
 }

@@ -29,6 +29,7 @@ export interface Found {
   readonly inputSchema?: JsonObject;
   readonly outputSchema?: JsonObject;
   readonly isSchemaPartial?: boolean;
+  readonly schemaSpan?: Written;
   readonly insertAt?: number;
   /** Where it is made. Set where that is certainly a tool, so that one without a readable name is reported. */
   readonly at?: Written;
@@ -69,7 +70,7 @@ function isObjectSchema(value: Value | undefined): boolean {
 }
 
 export function sourceTools(found: readonly Found[]): SourceTools {
-  const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? endOf(name.span) : name));
+  const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? name.value + endOf(name.span) : name));
   const texts = distinct.flatMap(({ name, description }) => [name, description]);
   const uses = groupBy(
     texts.flatMap((text) => (text?.kind === 'text' ? [...new Set(text.parts)] : [])),
@@ -78,7 +79,7 @@ export function sourceTools(found: readonly Found[]): SourceTools {
   const isNamed = ({ name }: Found): boolean => name.kind === 'text' && name.value !== '' && !name.partial;
   const tools = distinct
     .filter(isNamed)
-    .map(({ name, description, schema, inputSchema, outputSchema, isSchemaPartial, insertAt }): SourceTool => {
+    .map(({ name, description, schema, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt }): SourceTool => {
       const text = description?.kind === 'text' ? description : undefined;
       const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
       return {
@@ -92,6 +93,7 @@ export function sourceTools(found: readonly Found[]): SourceTools {
         site: isOwn
           ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
           : undefined,
+        ...(schemaSpan && { schemaSpan }),
         unread: [
           ...(description && (!text || text.partial) ? (['description'] as const) : []),
           ...(isSchemaPartial ? (['parameters'] as const) : []),

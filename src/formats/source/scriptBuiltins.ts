@@ -1,0 +1,132 @@
+import { GIVEN, UNDEFINED, doubted, isGiven, isOpaque, isOpen, itemsOf } from './scriptValues';
+import { listOf, objectOf, scalar, truthOf, type Thunk } from './scriptValues';
+import { UNKNOWN, called, dedented, joined, literal, named, type Call, type Text } from './values';
+import type { Value, Written } from './values';
+
+type Apply = (callee: Value, args: readonly Value[]) => Value;
+
+const DEDENT = /^(?:dedent|outdent|stripIndents?|source|codeBlock)$/;
+
+/** A value as it reads inside a text. */
+export function asText(value: Value, at: Written): Value {
+  if (value.kind === 'scalar') return literal(value === UNDEFINED ? 'undefined' : String(value.value), at);
+  return value.kind === 'text' ? value : UNKNOWN;
+}
+
+export function operated(operator: string, left: Value, right: Value, at: Written): Value {
+  if (operator === '+' && (left.kind === 'text' || right.kind === 'text')) {
+    return joined([asText(left, at), asText(right, at)], at);
+  }
+  const [a, b] = [left, right].map((value) =>
+    value.kind === 'scalar' || (value.kind === 'text' && !value.partial) ? value.value : undefined,
+  );
+  if (/^[=!]==?$/.test(operator)) {
+    const isKnown = (a !== undefined && b !== undefined) || (!isOpaque(left) && b === null);
+    return isKnown ? scalar((a === b) === operator.startsWith('=')) : UNKNOWN;
+  }
+  if (typeof a !== 'number' || typeof b !== 'number') return UNKNOWN;
+  const result = { '+': a + b, '-': a - b, '*': a * b, '/': a / b, '**': a ** b, '>': a > b, '<': a < b }[operator];
+  return result === undefined ? UNKNOWN : scalar(result);
+}
+
+/** The result of a call to something that the project does not define. */
+export function libraryCall(callee: Call, args: readonly Value[], at: Written, apply: Apply): Value {
+  const { name, receiver } = callee;
+  const [first = UNDEFINED] = args;
+  if (first.kind === 'text' && (DEDENT.test(name) || (receiver?.kind === 'call' && DEDENT.test(receiver.name)))) {
+    return { ...first, value: dedented(first.value) };
+  }
+  if (name === 'String' && !receiver) return asText(first, at);
+  if (receiver?.kind === 'call' && receiver.name === 'Object') return objectCall(name, args, at);
+  const result =
+    (receiver?.kind === 'list' && listCall(name, receiver.items, args, at, apply)) ||
+    (receiver?.kind === 'text' && textCall(name, receiver, args));
+  return result || called(callee, args, new Map());
+}
+
+function objectCall(name: string, args: readonly Value[], at: Written): Value {
+  const [first = UNDEFINED] = args;
+  if (name === 'freeze') return first;
+  if (name === 'assign') return objectOf(args.map((arg) => [undefined, (): Value => arg]));
+  if (name === 'fromEntries' && first.kind === 'list') {
+    return objectOf(
+      first.items.map((entry): [string | undefined, Thunk] => {
+        const [key, value = UNKNOWN] = itemsOf(entry);
+        return key?.kind === 'text' && !key.partial ? [key.value, () => value] : [undefined, () => UNKNOWN];
+      }),
+    );
+  }
+  if (first.kind !== 'dictionary' || !/^(?:keys|values|entries)$/.test(name)) return isGiven(first) ? GIVEN : UNKNOWN;
+  const list = listOf(
+    [...first.fields.keys()].map((key) => {
+      if (name === 'keys') return literal(key, at);
+      const value = first.fields.get(key) ?? UNKNOWN;
+      return name === 'values' ? value : listOf([literal(key, at), value]);
+    }),
+  );
+  return isOpen(first) ? doubted(list) : list;
+}
+
+function listCall(
+  name: string,
+  items: readonly Value[],
+  args: readonly Value[],
+  at: Written,
+  apply: Apply,
+): Value | undefined {
+  const [first = UNDEFINED] = args;
+  const flat = (values: readonly Value[]): Value =>
+    listOf(values.flatMap((value) => (value.kind === 'list' ? value.items : [value])));
+  const results = (): Value[] => items.map((item, index) => apply(first, [item, scalar(index)]));
+  switch (name) {
+    case 'map':
+      return listOf(results());
+    case 'flatMap':
+      return flat(results());
+    case 'flat':
+      return flat(items);
+    case 'concat':
+      return flat([listOf(items), ...args]);
+    case 'sort':
+    case 'toSorted':
+      return listOf(items);
+    case 'filter': {
+      const truths = (first.kind === 'call' && first.name === 'Boolean' ? items : results()).map(truthOf);
+      const kept = listOf(items.filter((_, index) => truths[index] !== false));
+      return truths.includes(undefined) ? doubted(kept) : kept;
+    }
+    case 'join': {
+      const pieces = items.length > 0 ? items.map((item) => asText(item, at)) : [literal('', at)];
+      return joined(pieces, undefined, first.kind === 'text' ? first.value : ',');
+    }
+    default:
+      return undefined;
+  }
+}
+
+function textCall(name: string, text: Text, [first, second]: readonly Value[]): Value | undefined {
+  const changed = (value: string): Value => ({ ...text, value, extensible: false });
+  if (name === 'trim' || name === 'trimStart' || name === 'trimEnd') return { ...text, value: text.value[name]() };
+  if (name === 'toLowerCase' || name === 'toUpperCase') return changed(text.value[name]());
+  if (name === 'toString') return text;
+  if (name !== 'replace' && name !== 'replaceAll') return undefined;
+  const pattern = first?.kind === 'text' ? first.value : regExpOf(first);
+  if (pattern === undefined || second?.kind !== 'text' || second.partial) return doubted(changed(text.value));
+  const isAll = name === 'replaceAll' && typeof pattern === 'string';
+  return changed(text.value[isAll ? 'replaceAll' : 'replace'](pattern, second.value));
+}
+
+export function regExpCall(written: string, at: Written): Value {
+  const end = written.lastIndexOf('/');
+  return named('RegExp', undefined, [literal(written.slice(1, end), at), literal(written.slice(end + 1), at)]);
+}
+
+export function regExpOf(value: Value | undefined): RegExp | undefined {
+  const [source, flags] = value?.kind === 'call' && value.name === 'RegExp' ? value.args : [];
+  if (source?.kind !== 'text' || source.partial) return undefined;
+  try {
+    return new RegExp(source.value, flags?.kind === 'text' ? flags.value : '');
+  } catch {
+    return undefined;
+  }
+}
