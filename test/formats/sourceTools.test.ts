@@ -41,13 +41,11 @@ describe('tools in source code', () => {
     assert.equal((await read('py', text))[0]?.site?.insertAt, text.indexOf('\n\n'));
   });
 
-  it('reads the same schema from zod and from a signature', async () => {
+  it('reads a schema from a signature', async () => {
     const limit = { type: 'integer', maximum: 9, default: 5, description: 'Rows' };
     const schema = { type: 'object', properties: { q: { type: 'string' }, limit }, required: ['q'] };
-    const zod = `s.tool('a', 'A', { q: z.string(), limit: z.number().int().max(9).default(5).describe('Rows') }, f)`;
     const python =
       '@tool\ndef a(ctx: Context, q: str, limit: Annotated[int, Field(le=9, description="Rows")] = 5): pass\n';
-    assert.deepEqual((await read('ts', zod))[0]?.definition.inputSchema, schema);
     assert.deepEqual((await read('py', python))[0]?.definition.inputSchema, schema);
   });
 

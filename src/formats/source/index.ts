@@ -29,7 +29,9 @@ function withinLimits<T>(text: string, task: () => T): T | undefined {
 export async function sourceReaderFor(paths: readonly string[]): Promise<SourceReader> {
   const isPython = (path: string): boolean => /\.py$/i.test(path);
   const python = paths.some(isPython) ? (await import('./pythonTools')).python : undefined;
-  const script = paths.every((path) => isPython(path) || isManifest(path)) ? undefined : (await import('./scriptTools')).script;
+  const script = paths.every((path) => isPython(path) || isManifest(path))
+    ? undefined
+    : (await import('./scriptTools')).script;
   const languageOf = ({ path }: TextFile): Language | undefined =>
     isSourceFile(path) && !isManifest(path) ? (isPython(path) ? python : script) : undefined;
   return {

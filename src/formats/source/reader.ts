@@ -103,7 +103,12 @@ export class Reader {
   }
 
   /** A quoted literal. Each hole holds one expression between brackets. */
-  quoted(node: SyntaxNode, holes: readonly SyntaxNode[], decode: (written: string) => string, valueOf = (hole?: SyntaxNode): Value => this.valueOf(hole)): Value {
+  quoted(
+    node: SyntaxNode,
+    holes: readonly SyntaxNode[],
+    decode: (written: string) => string,
+    valueOf = (hole?: SyntaxNode): Value => this.valueOf(hole),
+  ): Value {
     const written = this.written(node);
     const [opening = '', quote = ''] = /^[a-z]*("""|'''|["'`])/i.exec(written) ?? [];
     const isClosed = written.length >= opening.length + quote.length && written.endsWith(quote);

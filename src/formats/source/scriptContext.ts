@@ -32,6 +32,8 @@ export function isCalledTool(node: SyntaxNode, reader: Reader): boolean | undefi
     const isCall = inner.name === 'ArgList';
     const type = outer.name === 'BinaryExpression' && outer.getChild('Type');
     const words = isCall ? [calleeOf(outer, reader)] : type ? [reader.written(type)] : before;
+    // A key such as `list_tools` is the object's own name, and says nothing of its kind.
+    if (inner === node && outer.name === 'Property' && /[a-z][_-]/.test(words.join())) continue;
     if (words.some((word) => TOOL.test(word))) return true;
     const isOther = (word: string): boolean =>
       OTHER_LIST.test(word) || ((isCall || word.startsWith(':')) && OTHER_KIND.test(word.replace(/\[\]$/, '')));

@@ -98,7 +98,8 @@ class SchemaBuilder {
       return inner && this.schemaOf(inner, conversion);
     }
     const isShape = Object.values(built).every((field) => field === undefined || isZodSchema(field));
-    if (isShape) return this.zod.toJson(this.zod.make('object', [this.shapeOf(built)]), { ...conversion, closed: false });
+    if (isShape)
+      return this.zod.toJson(this.zod.make('object', [this.shapeOf(built)]), { ...conversion, closed: false });
     const json = JSON.stringify(built, (_, part: unknown) => (isZodSchema(part) ? this.unread({}) : part));
     const isValibot = isFrom(/^(?:v|valibot)$/, value) && !('$schema' in built);
     const isKnownForm = ['type', 'properties', 'anyOf', 'oneOf', 'allOf', '$ref'].some((key) => key in built);
@@ -182,12 +183,15 @@ class SchemaBuilder {
     // What is added to an unknown schema is still sent.
     const owner = base ?? this.zod.make(/^(?:extend|merge)$/.test(name) ? 'object' : 'unknown', [{}]);
     const passed = this.argumentsOf(call);
-    const result = passed.includes(undefined) ? undefined : this.zod.member(owner, name, passed);
+    const isUnknown = passed.some((arg, index) => arg === undefined && args[index] !== UNDEFINED);
+    const result = isUnknown ? undefined : this.zod.member(owner, name, passed);
     return result ?? this.unread(name !== 'shape' && isZodSchema(base) ? base : undefined);
   }
 
   private argumentsOf({ name, args }: Call): unknown[] {
-    const passed = args.slice(0, TAKES_NONE.test(name) ? 0 : TAKES_TWO.test(name) ? 2 : 1).map((arg) => this.build(arg));
+    const passed = args
+      .slice(0, TAKES_NONE.test(name) ? 0 : TAKES_TWO.test(name) ? 2 : 1)
+      .map((arg) => this.build(arg));
     if (/^(?:object|strictObject|looseObject|extend|safeExtend)$/.test(name)) return [this.shapeOf(passed[0])];
     if (name === 'enum' && asArray(passed[0]).length === 0 && !isObject(passed[0])) return this.unread([['']]);
     if (!/^(?:array|record|optional|nullable)$/.test(name)) return passed;

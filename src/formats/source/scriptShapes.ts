@@ -77,7 +77,8 @@ export function shapeOfObject(object: ScriptObject, node: SyntaxNode, frame: Fra
   const isTool = isDescribed
     ? isSure ||
       (isSchema(schema) && (schemaKey === 'parameters' || isAmongTools)) ||
-      (saysTool && (hasHandler || isEmpty || object.isInstance || (schemaKey === 'parameters' && isOpaque(schema ?? UNKNOWN))))
+      (saysTool &&
+        (hasHandler || isEmpty || object.isInstance || (schemaKey === 'parameters' && isOpaque(schema ?? UNKNOWN))))
     : isSure && isSchema(schema) && (saysTool ?? schema?.kind === 'dictionary');
   if (!isTool) return undefined;
   const parts = { description, schema, output, by: 'literal' } as const;
@@ -158,5 +159,10 @@ function shapeOfPositions(name: Value, rest: readonly Value[], isSdk: boolean, s
   const [unknown, further] = middle.filter((arg) => arg !== known && arg.kind !== 'text' && !isHints(arg));
   const isUnknownText = !text && unknown !== undefined && unknown === rest[0] && isOpaque(unknown);
   const schema = known ?? (isUnknownText ? (further ?? (rest.length === 2 ? unknown : undefined)) : unknown);
-  return { name, description: isUnknownText ? unknown : text, schema: isClosure(schema) ? undefined : schema, by: 'server' };
+  return {
+    name,
+    description: isUnknownText ? unknown : text,
+    schema: isClosure(schema) ? undefined : schema,
+    by: 'server',
+  };
 }

@@ -79,27 +79,29 @@ export function sourceTools(found: readonly Found[]): SourceTools {
   const isNamed = ({ name }: Found): boolean => name.kind === 'text' && name.value !== '' && !name.partial;
   const tools = distinct
     .filter(isNamed)
-    .map(({ name, description, schema, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt }): SourceTool => {
-      const text = description?.kind === 'text' ? description : undefined;
-      const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
-      return {
-        definition: {
-          name: (name as Text).value,
-          ...(text && { description: text.value }),
-          inputSchema: inputSchema ?? inputSchemaOf(schema),
-          ...(outputSchema && { outputSchema }),
-        },
-        nameSpan: (name as Text).span,
-        site: isOwn
-          ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
-          : undefined,
-        ...(schemaSpan && { schemaSpan }),
-        unread: [
-          ...(description && (!text || text.partial) ? (['description'] as const) : []),
-          ...(isSchemaPartial ? (['parameters'] as const) : []),
-        ],
-      };
-    });
+    .map(
+      ({ name, description, schema, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt }): SourceTool => {
+        const text = description?.kind === 'text' ? description : undefined;
+        const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
+        return {
+          definition: {
+            name: (name as Text).value,
+            ...(text && { description: text.value }),
+            inputSchema: inputSchema ?? inputSchemaOf(schema),
+            ...(outputSchema && { outputSchema }),
+          },
+          nameSpan: (name as Text).span,
+          site: isOwn
+            ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
+            : undefined,
+          ...(schemaSpan && { schemaSpan }),
+          unread: [
+            ...(description && (!text || text.partial) ? (['description'] as const) : []),
+            ...(isSchemaPartial ? (['parameters'] as const) : []),
+          ],
+        };
+      },
+    );
   return { tools, unnamed: distinct.flatMap((tool) => (isNamed(tool) ? [] : (tool.at ?? []))) };
 }
 

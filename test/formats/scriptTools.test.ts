@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { toJsonSchema } from '@valibot/to-json-schema';
+import * as v from 'valibot';
+import { zodToJsonSchema } from 'zod-to-json-schema';
+import * as zod3 from 'zod/v3';
+import * as zod4 from 'zod/v4';
+import { Disk } from '../../src/files/disk';
+import { readIfPossible } from '../../src/files/tree';
+import { sourceReaderFor } from '../../src/formats/source';
+
+/** What each of the files gives, in their order. */
+async function read(files: Record<string, string>) {
+  const root = mkdtempSync(join(tmpdir(), 'script-tools-'));
+  try {
+    const paths = Object.entries(files).map(([name, text]) => {
+      mkdirSync(dirname(join(root, name)), { recursive: true });
+      writeFileSync(join(root, name), text);
+      return join(root, name);
+    });
+    const [reader, tree] = [await sourceReaderFor(paths), new Disk().view()];
+    return paths.map((path) => reader.tools(readIfPossible(tree, path)!, tree));
+  } finally {
+    rmSync(root, { recursive: true });
+  }
+}
+const one = async (text: string) => (await read({ 'a.ts': text }))[0]!;
+const SHAPE = '{ bed: z.string() }';
+const PARTS = `description: 'Digs a bed.', inputSchema: z.object(${SHAPE})`;
+
+describe('tools in TypeScript', () => {
+  for (const [style, text] of Object.entries({
+    'a helper with a title': `const add = (name, title, description, shape) => s.registerTool(name, { title, description, inputSchema: shape }, f);
+      add('dig', 'Dig', 'Digs a bed.', ${SHAPE});`,
+    'a closure with options': `function start(s) { function reg({ key, text, shape = {} }) { s.tool(key, text, shape, f); }
+      reg({ key: 'dig', text: 'Digs a bed.', shape: ${SHAPE} }); }`,
+    'a table in a loop': `const rows = [['dig', 'Digs']]; for (const [n, verb] of rows) s.tool(n, \`\${verb} a bed.\`, ${SHAPE}, f);`,
+    'a keyed table': `const all = { dig: { ${PARTS} } }; Object.entries(all).forEach(([n, c]) => s.registerTool(n, c, f));`,
+    'a prefix at registration': `const tools = [{ name: 'ig', ${PARTS} }]; for (const t of tools) s.registerTool('d' + t.name, t, f);`,
+    'a factory': `export const dig = ({ session }) => tool({ ${PARTS}, execute });`,
+    'a key in a tool set': `const digTool = tool({ ${PARTS} }); streamText({ tools: { dig: digTool } });`,
+    'a class': `class DigTool extends Base { static toolName = 'dig'; get description() { return 'Digs a bed.'; } argsShape = ${SHAPE}; }`,
+    'a base class': `class BaseTool { constructor(public name, public description, public schema) {} }
+      class Dig extends BaseTool { constructor() { super('dig', 'Digs a bed.', z.object(${SHAPE})); } }`,
+    'a nested definition': `const c = defineTool({ schema: { name: 'dig', ${PARTS} }, handle() {} });`,
+  })) {
+    it(`reads ${style}`, async () => {
+      const { tools, unnamed } = await one(text);
+      assert.deepEqual(
+        tools.map(({ definition: d, unread }) => [d.name, d.description, d.inputSchema.properties, unread]),
+        [['dig', 'Digs a bed.', { bed: { type: 'string' } }, []]],
+      );
+      assert.deepEqual(unnamed, []);
+    });
+  }
+
+  it('leaves out forms, steps, toolbars, commands, prompts and calls', async () => {
+    const found = await one(`const form = { name: 'signup', inputSchema: z.object(${SHAPE}) };
+      createStep({ id: 'resize', ${PARTS}, execute() {} });
+      toolbar.addTool({ id: 'eraser', description: 'Rubs out.', icon: 'a.svg' });
+      const commands = { list_tools: { description: 'Lists them.', args: {} } };
+      s.prompt('plan', 'Plans a bed.', ${SHAPE}, () => 1);
+      client.callTool({ name: 'dig', arguments: {} }); vscode.lm.registerTool('dig', { invoke() {} });`);
+    assert.deepEqual(found, { tools: [], unnamed: [] });
+  });
+
+  it('follows imports, and reports a tool once, where it is described', async () => {
+    const found = await read({
+      'src/main.ts': `import dig from './dig.js'; s.registerTool(dig.name, dig, f);`,
+      'src/dig.ts': `import { Name, paging } from '@/shared'; export default { name: Name.Dig, description: 'Digs.', inputSchema: { ...paging.shape } };`,
+      'src/shared/index.ts': `export * from './names'; export const paging = z.object({ page: z.number() });`,
+      'src/shared/names.ts': `export enum Name { Dig = 'dig' }`,
+      'package.json': '{}',
+    });
+    assert.deepEqual(
+      found.flatMap((file, index) => file!.tools.map(({ definition: d }) => [index, d.name, d.inputSchema.required])),
+      [[1, 'dig', ['page']]],
+    );
+  });
+
+  const schema = `z.object({ a: z.string().email().nullish(), b: z.number().int().max(60 * 2).default(5).describe('B') })
+    .extend({ c: z.record(z.string(), z.enum(['x', 'y'])), d: z.union([z.literal(1), z.array(z.string().regex(/a+/))]) }).partial({ c: true })`;
+  const sent = async (text: string) => (await one(text)).tools[0]!.definition.inputSchema;
+  const built = (name: string, library: unknown, text: string) => new Function(name, `return ${text}`)(library);
+  const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
+
+  it('gives the schema that each library gives', async () => {
+    const using = (from: string) => `import { z } from '${from}'; s.registerTool('a', { inputSchema: ${schema} }, f)`;
+    assert.deepEqual(await sent(using('zod/v3')), plain(zodToJsonSchema(built('z', zod3, schema))));
+    assert.deepEqual(
+      await sent(using('zod/v4')),
+      plain(zod4.toJSONSchema(built('z', zod4, schema), { io: 'input', target: 'draft-7' })),
+    );
+    const piped = `v.object({ a: v.optional(v.pipe(v.number(), v.maxValue(4)), 3), b: v.picklist(['x']) })`;
+    assert.deepEqual(
+      await sent(`s.registerTool('a', { inputSchema: ${piped} }, f)`),
+      toJsonSchema(built('v', v, piped)),
+    );
+  });
+
+  it('marks what is half read, and tools without a known name', async () => {
+    const { tools, unnamed } = await one(`let text = 'Digs.'; if (deep) text += ' Deeply.';
+      s.tool('dig', text, { ...more, bed: z.string() }, f);
+      for (const t of await client.listTools()) s.registerTool(t.name, { description: t.description }, f);`);
+    assert.deepEqual(
+      tools.map(({ definition: d, unread }) => [d.description, d.inputSchema.required, unread]),
+      [['Digs.', ['bed'], ['description', 'parameters']]],
+    );
+    assert.equal(unnamed.length, 1);
+  });
+
+  it('points at a schema only where it is plain data', async () => {
+    const json = `{ type: 'object', properties: { a: { type: 'number', minimum: -1 } } }`;
+    const text = `const tools = [{ name: 'a', inputSchema: ${json} }, { name: 'b', inputSchema: { type: 'object', properties } }]`;
+    const spans = (await one(text)).tools.map(({ schemaSpan: span }) => span && text.slice(span.start, span.end));
+    assert.deepEqual(spans, [json, undefined]);
+  });
+
+  it("reads an extension's manifest", async () => {
+    const contributes = { languageModelTools: [{ name: 'dig', modelDescription: 'Digs.' }] };
+    const [found] = await read({ 'package.json': JSON.stringify({ contributes }) });
+    assert.equal(found?.tools[0]?.site?.value, 'Digs.');
+  });
+
+  it('refuses a schema that doubles at every level', async () => {
+    const levels = Array.from({ length: 22 }, (_, n) => `const s${n + 1} = z.object({ a: s${n}, b: s${n} });`);
+    const text = `const s0 = z.string(); ${levels.join('')} s.registerTool('a', { inputSchema: s22 }, f)`;
+    assert.equal(await one(text), undefined);
+  });
+});
