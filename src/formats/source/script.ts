@@ -259,13 +259,16 @@ export class Frame {
 
   private entryOf(entry: SyntaxNode): [string | undefined, Thunk] {
     const children = childrenOf(entry);
-    if (children[0]?.name === 'Spread') return [undefined, () => this.valueOf(children[1])];
+    if (children[0]?.name === 'Spread') return [undefined, (): Value => this.valueOf(children[1])];
     const key = this.keyOf(entry);
-    if (key === undefined) return [undefined, () => UNKNOWN];
-    if (entry.getChild('get')) return [key, () => Frame.run(this.closureOf(entry), [])];
-    if (entry.getChild('ParamList')) return [key, () => this.closureOf(entry)];
-    if (entry.name === 'Property' && children.length === 1) return [key, () => this.lookUp(entry)];
-    return [key, () => this.valueOf(children[children.findIndex(({ name }) => name === ':' || name === 'Equals') + 1])];
+    if (key === undefined) return [undefined, (): Value => UNKNOWN];
+    if (entry.getChild('get')) return [key, (): Value => Frame.run(this.closureOf(entry), [])];
+    if (entry.getChild('ParamList')) return [key, (): Value => this.closureOf(entry)];
+    if (entry.name === 'Property' && children.length === 1) return [key, (): Value => this.lookUp(entry)];
+    return [
+      key,
+      (): Value => this.valueOf(children[children.findIndex(({ name }) => name === ':' || name === 'Equals') + 1]),
+    ];
   }
 
   private instanceOf(node: SyntaxNode, args?: readonly Thunk[]): ScriptObject {

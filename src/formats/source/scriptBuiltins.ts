@@ -52,7 +52,9 @@ function objectCall(name: string, args: readonly Value[], at: Written): Value {
     return objectOf(
       first.items.map((entry): [string | undefined, Thunk] => {
         const [key, value = UNKNOWN] = itemsOf(entry);
-        return key?.kind === 'text' && !key.partial ? [key.value, () => value] : [undefined, () => UNKNOWN];
+        return key?.kind === 'text' && !key.partial
+          ? [key.value, (): Value => value]
+          : [undefined, (): Value => UNKNOWN];
       }),
     );
   }

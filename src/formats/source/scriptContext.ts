@@ -97,7 +97,7 @@ const keysInToolSets = memoByObject((reader: Reader): Map<string, SyntaxNode> =>
   for (const { firstChild: key, lastChild: value, parent } of nodesOf(reader.syntax, /^Property$/)) {
     if (key?.name !== 'PropertyDefinition' || value?.name !== 'VariableName') continue;
     const owner = parent?.parent?.getChild('PropertyDefinition') ?? parent?.parent?.getChild('VariableDefinition');
-    if (/tools$/i.test(reader.written(owner))) keys.set(reader.written(value), key);
+    if (/^(?:all)?tools$/i.test(reader.written(owner))) keys.set(reader.written(value), key);
   }
   return keys;
 });

@@ -56,8 +56,8 @@ function firstFile(places: Iterable<string>, modules: Modules): TextFile | undef
 
 function* placesOf(specifier: string, reader: Reader): Generator<string> {
   const { file, modules } = reader;
-  if (specifier.startsWith('.')) return yield resolve(dirname(file.path), specifier);
-  if (specifier.startsWith('node:')) return;
+  if (specifier.startsWith('.')) yield resolve(dirname(file.path), specifier);
+  if (/^\.|^node:/.test(specifier)) return;
   for (const name of ['tsconfig.json', 'jsconfig.json']) {
     const [nearest] = settingsAbove(name, reader);
     if (nearest) yield* aliased(specifier, ...nearest, modules, MOST_EXTENDS);

@@ -231,7 +231,7 @@ class SchemaBuilder {
         return { oneOf: asArray(at(1)) };
       case 'enum':
       case 'picklist': {
-        const values = Object.values((at(0) ?? []) as object) as unknown[];
+        const values = Object.values(at(0) ?? []) as unknown[];
         return isValibot ? { enum: values, type: typeof values[0] } : made({ anyOf: values.map(constant) }, 1);
       }
       case 'record':

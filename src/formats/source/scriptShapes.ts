@@ -151,10 +151,12 @@ function shapeOfPositions(name: Value, rest: readonly Value[], isSdk: boolean, s
   const isProse = text?.value.includes(' ') === true;
   const hasHandler = rest.some(isClosure);
   const isTool = isSdk
-    ? rest.length > 1 || (name.kind === 'text' && rest.length > 0 && (hasHandler || text))
+    ? rest.length > 1 || (name.kind === 'text' && rest.length > 0)
     : isProse && (saysTool ? (known ?? hasHandler) : known?.kind === 'dictionary' && hasHandler);
   if (!isTool) return undefined;
-  const middle = rest.slice(0, isSdk && rest.length === 1 && text ? 1 : -1).filter((arg) => arg !== text);
+  const middle = rest
+    .slice(0, isSdk && rest.length === 1 && (text || rest[0] === UNKNOWN) ? 1 : -1)
+    .filter((arg) => arg !== text);
   const isHints = (arg: Value): boolean => arg.kind === 'dictionary' && hasKey(arg, /Hint$|^title$/) && !isSchema(arg);
   const [unknown, further] = middle.filter((arg) => arg !== known && arg.kind !== 'text' && !isHints(arg));
   const isUnknownText = !text && unknown !== undefined && unknown === rest[0] && isOpaque(unknown);

@@ -171,7 +171,9 @@ function runsOf(node: SyntaxNode, frame: Frame): Frame[] {
   const list = loopedOver(node, reader);
   const runs = (start: (args: Thunk[]) => Frame): Frame[] => {
     const items = frame.valueOf(list);
-    return isOpaque(items) ? [] : itemsOf(items).map((item, index) => start([() => item, () => scalar(index)]));
+    return isOpaque(items)
+      ? []
+      : itemsOf(items).map((item, index) => start([(): Value => item, (): Value => scalar(index)]));
   };
   if (list) {
     if (!/tool|desc|regist/i.test(reader.written(node))) return [];
