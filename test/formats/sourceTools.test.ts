@@ -64,7 +64,7 @@ describe('tools in source code', () => {
       (await read('ts', text)).map(({ definition, unread }) => [definition.name, unread]),
       [
         ['a', ['description']],
-        ['b', ['description']],
+        ['b', ['description', 'parameters']],
       ],
     );
   });

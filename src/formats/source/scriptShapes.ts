@@ -105,6 +105,8 @@ export function shapeOfCall(node: SyntaxNode, frame: Frame): Shape | undefined {
   const startsWithName = childrenOf(list).length >= 7 && childrenOf(list)[1]?.name === 'String';
   if (!saysTool && (!startsWithName || OTHER_KIND.test(callee) || USES_TOOL.test(callee))) return undefined;
   const args = frame.argumentsOf(list).map((arg) => arg());
+  // A call that is still being typed has more to come.
+  if (list?.lastChild?.name !== ')') args.push(UNKNOWN);
   const [first, second] = args;
   // The server, or the function that runs the tool, may come first.
   const isShifted = callee === 'registerAppTool' || (first?.kind !== 'text' && !SERVER_METHOD.test(callee));
@@ -154,9 +156,7 @@ function shapeOfPositions(name: Value, rest: readonly Value[], isSdk: boolean, s
     ? rest.length > 1 || (name.kind === 'text' && rest.length > 0)
     : isProse && (saysTool ? (known ?? hasHandler) : known?.kind === 'dictionary' && hasHandler);
   if (!isTool) return undefined;
-  const middle = rest
-    .slice(0, isSdk && rest.length === 1 && (text || rest[0] === UNKNOWN) ? 1 : -1)
-    .filter((arg) => arg !== text);
+  const middle = rest.slice(0, isSdk && rest.length === 1 && text ? 1 : -1).filter((arg) => arg !== text);
   const isHints = (arg: Value): boolean => arg.kind === 'dictionary' && hasKey(arg, /Hint$|^title$/) && !isSchema(arg);
   const [unknown, further] = middle.filter((arg) => arg !== known && arg.kind !== 'text' && !isHints(arg));
   const isUnknownText = !text && unknown !== undefined && unknown === rest[0] && isOpaque(unknown);
