@@ -28,13 +28,6 @@ describe('tools in source code', () => {
     });
   }
 
-  it('reads a schema from zod', async () => {
-    const limit = { type: 'integer', maximum: 9, default: 5, description: 'Rows' };
-    const schema = { type: 'object', properties: { q: { type: 'string' }, limit }, required: ['q'] };
-    const zod = `s.tool('a', 'A', { q: z.string(), limit: z.number().int().max(9).default(5).describe('Rows') }, f)`;
-    assert.deepEqual((await read('ts', zod))[0]?.definition.inputSchema, schema);
-  });
-
   it('gives no site for a shared constant', async () => {
     const tools = await read('ts', `const D = 'Finds.'; s.tool('a', D, f); s.tool('b', D + ' More.', f)`);
     assert.deepEqual(
@@ -50,7 +43,7 @@ describe('tools in source code', () => {
       (await read('ts', text)).map(({ definition, unread }) => [definition.name, unread]),
       [
         ['a', ['description']],
-        ['b', ['description']],
+        ['b', ['description', 'parameters']],
       ],
     );
   });

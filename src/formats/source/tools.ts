@@ -2,8 +2,7 @@ import { groupBy, uniqueBy } from '../../base/collections';
 import type { JsonObject } from '../../base/values';
 import type { StringSite } from '../stringSite';
 import type { ToolDefinition } from '../toolDefinitions';
-import { inputSchemaOf } from './schema';
-import { endOf, firstOf, type Dictionary, type Text, type Value, type Written } from './values';
+import { endOf, type Text, type Value, type Written } from './values';
 
 export interface SourceTool {
   readonly definition: ToolDefinition;
@@ -25,47 +24,13 @@ export interface SourceTools {
 export interface Found {
   readonly name: Value;
   readonly description?: Value;
-  readonly schema?: Value;
   readonly inputSchema?: JsonObject;
   readonly outputSchema?: JsonObject;
   readonly isSchemaPartial?: boolean;
+  readonly schemaSpan?: Written;
   readonly insertAt?: number;
   /** Where it is made. Set where that is certainly a tool, so that one without a readable name is reported. */
   readonly at?: Written;
-}
-
-const SCHEMA_KEYS = [
-  'inputSchema',
-  'input_schema',
-  'parameters',
-  'parameters_json_schema',
-  'params_json_schema',
-  'args_schema',
-  'schema',
-];
-
-export function toolOfFields({ fields, partial }: Omit<Dictionary, 'kind'>, givenName?: Value): Found | undefined {
-  const name = firstOf(fields, ['name', 'id']) ?? givenName;
-  const description = fields.get('description');
-  return name && (description || !partial) ? { name, description, schema: firstOf(fields, SCHEMA_KEYS) } : undefined;
-}
-
-/** An object that nothing registers is a tool only if it has a tool's schema. */
-export function toolOfLiteral(object: Dictionary): Found | undefined {
-  const { fields } = object;
-  if (!fields.has('name')) return undefined;
-  const isTool =
-    fields.has('inputSchema') ||
-    fields.has('input_schema') ||
-    (fields.has('description') && isObjectSchema(fields.get('parameters')));
-  return isTool ? toolOfFields(object) : undefined;
-}
-
-function isObjectSchema(value: Value | undefined): boolean {
-  if (value?.kind === 'call') return /object$|json_?schema$/i.test(value.name) || isObjectSchema(value.receiver);
-  if (value?.kind !== 'dictionary') return false;
-  const type = value.fields.get('type');
-  return value.fields.has('properties') || (type?.kind === 'text' && type.value === 'object');
 }
 
 export function sourceTools(found: readonly Found[]): SourceTools {
@@ -78,20 +43,21 @@ export function sourceTools(found: readonly Found[]): SourceTools {
   const isNamed = ({ name }: Found): boolean => name.kind === 'text' && name.value !== '' && !name.partial;
   const tools = distinct
     .filter(isNamed)
-    .map(({ name, description, schema, inputSchema, outputSchema, isSchemaPartial, insertAt }): SourceTool => {
+    .map(({ name, description, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt }): SourceTool => {
       const text = description?.kind === 'text' ? description : undefined;
       const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
       return {
         definition: {
           name: (name as Text).value,
           ...(text && { description: text.value }),
-          inputSchema: inputSchema ?? inputSchemaOf(schema),
+          inputSchema: inputSchema ?? { type: 'object' },
           ...(outputSchema && { outputSchema }),
         },
         nameSpan: (name as Text).span,
         site: isOwn
           ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
           : undefined,
+        ...(schemaSpan && { schemaSpan }),
         unread: [
           ...(description && (!text || text.partial) ? (['description'] as const) : []),
           ...(isSchemaPartial ? (['parameters'] as const) : []),

@@ -36,27 +36,11 @@ export interface Call {
   readonly fields: Fields;
 }
 
-export interface Parameter {
-  readonly name: string;
-  readonly type?: Value;
-  readonly initial?: Value;
-}
-
-/** A Python function or class. */
-export interface Definition {
-  readonly kind: 'definition';
-  readonly name: Text;
-  readonly docstring?: Value;
-  readonly parameters: readonly Parameter[];
-  readonly fields: Fields;
-}
-
 /** What an expression is known to be, in either language. */
 export type Value =
   | Text
   | Dictionary
   | Call
-  | Definition
   | { readonly kind: 'list'; readonly items: readonly Value[] }
   | { readonly kind: 'scalar'; readonly value: number | boolean | null }
   | { readonly kind: 'function' | 'unknown' };
@@ -79,7 +63,7 @@ export function endOf({ file, end }: Written): string {
 
 export function memberOf(owner: Value, name: string): Value {
   if (owner.kind === 'text' && name === 'value') return owner;
-  const field = owner.kind === 'dictionary' || owner.kind === 'definition' ? owner.fields.get(name) : undefined;
+  const field = owner.kind === 'dictionary' ? owner.fields.get(name) : undefined;
   return field ?? named(name, owner);
 }
 
@@ -104,7 +88,6 @@ export function joined(pieces: readonly Value[], within?: Written, separator = '
 
 /** The result of a call, worked out for the usual ways to tidy a text. */
 export function called(callee: Value, args: readonly Value[], fields: Fields): Value {
-  if (callee.kind === 'definition') return named(callee.name.value);
   if (callee.kind !== 'call') return UNKNOWN;
   const { name, receiver } = callee;
   const [first] = args;
