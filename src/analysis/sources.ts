@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { unique } from '../base/collections';
+import { groupBy, unique } from '../base/collections';
 import { asStrings } from '../base/values';
 import { distinctTools, locateTool } from '../clients/own/code';
 import { isCode } from '../clients/own/entries';
@@ -73,13 +73,18 @@ export async function definedTools(
   };
   const paths = unique([...listed.filter(isCode), ...unlisted]);
   const reader = await sourceReaderFor(paths);
-  const placeOf = (name: string, source?: Location): string =>
-    source ? [name, tree.realPath(source.path), source.line, source.column].join() : '';
-  const counted = new Set(paths.length > 0 ? setup.items.map(({ name, source }) => placeOf(name, source)) : []);
-  const parsed = paths.flatMap(read).flatMap((file) => {
-    const found = reader
-      .tools(file, tree)
-      ?.tools.filter((tool) => !counted.has(placeOf(tool.definition.name, locateTool(tool))));
+  const placeOf = (source?: Location): string =>
+    source ? [tree.realPath(source.path), source.line, source.column].join() : '';
+  const counted = groupBy(paths.length > 0 ? setup.items : [], ({ source }) => placeOf(source));
+  // The agent's files may give a tool another key than these files do.
+  const isCounted = (tool: SourceTool): boolean =>
+    (counted.get(placeOf(locateTool(tool))) ?? []).some(
+      ({ kind, name }) => name === tool.definition.name || (kind === 'tool' && tool.variable !== undefined),
+    );
+  const files = paths.flatMap(read);
+  const results = reader.toolsTogether(files, tree);
+  const parsed = files.flatMap((file, index) => {
+    const found = results[index]?.tools.filter((tool) => !isCounted(tool));
     return found ? matched(setup, file, found, listed.includes(file.path)) : passOver(file.path, TOO_LARGE);
   });
   const known = new Set(parsed.map(({ item }) => item));

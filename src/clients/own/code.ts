@@ -1,8 +1,8 @@
-import { groupBy, uniqueBy } from '../../base/collections';
+import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { listOf } from '../../base/wording';
 import { stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import type { SourceTool } from '../../formats/source';
+import type { SourceTool, SourceTools } from '../../formats/source';
 import { locate, type Location } from '../../formats/text';
 import { didYouMean, nearestName } from '../../project/nearest';
 import type { ScannedItem } from '../../report/item';
@@ -71,13 +71,18 @@ export function addToolsInCode(
   entries: readonly { readonly entry: Entry; readonly files: readonly TextFile[] }[],
 ): void {
   const { sourceReader, tree } = scan.context;
-  const files = entries.flatMap(({ entry, files: all }) => {
-    const code = all.filter(({ path }) => isCode(path));
-    const read = code.map((file) => ({ file, found: sourceReader.tools(file, tree) }));
-    if (code[0] && code.length === all.length && read.every(({ found }) => found?.tools.length === 0))
-      addUncounted(scan, entry, code[0], 'no tool can be read from it without running the code');
-    return read;
-  });
+  const code = unique(entries.flatMap((entry) => entry.files)).filter(({ path }) => isCode(path));
+  const results = sourceReader.toolsTogether(code, tree);
+  const files = code.map((file, index) => ({ file, found: results[index] }));
+  const variables = new Set(results.flatMap((found) => found?.tools.map(({ variable }) => variable) ?? []));
+  // A file that only gives their names to the tools of others has done its part.
+  const givesNothing = ({ tools, keys = [] }: SourceTools): boolean =>
+    tools.length === 0 && !keys.some((key) => key.variables.some((variable) => variables.has(variable)));
+  const empty = new Set(files.filter(({ found }) => found && givesNothing(found)).map(({ file }) => file));
+  for (const { entry, files: own } of entries) {
+    if (own[0] && own.every((file) => empty.has(file)))
+      addUncounted(scan, entry, own[0], 'no tool can be read from it without running the code');
+  }
   for (const { file, found } of files) {
     if (!found) scan.refuse(locate(file), 'cannot be counted: it is too large or too deeply nested to parse');
   }

@@ -3,6 +3,7 @@ import type { FileTree, TextFile } from '../../files/tree';
 import { isManifest, isSourceFile } from './languages';
 import { manifestTools } from './manifest';
 import { Modules, type Language } from './modules';
+import { namedByKeys } from './toolKeys';
 import { sourceTools, type SourceTool, type SourceTools } from './tools';
 import type { Text } from './values';
 
@@ -16,6 +17,8 @@ const results = new WeakMap<TextFile, { readonly modules: Modules; readonly foun
 export interface SourceReader {
   /** `undefined` past the parsing limits. */
   tools(file: TextFile, tree: FileTree): SourceTools | undefined;
+  /** The same for each of several files, of which one may give its name to a tool in another. */
+  toolsTogether(files: readonly TextFile[], tree: FileTree): (SourceTools | undefined)[];
   /** The text that a top-level name stands for. */
   constant(file: TextFile, name: string, tree: FileTree): Text | undefined;
 }
@@ -34,21 +37,26 @@ export async function sourceReaderFor(paths: readonly string[]): Promise<SourceR
     : (await import('./scriptTools')).script;
   const languageOf = ({ path }: TextFile): Language | undefined =>
     isSourceFile(path) && !isManifest(path) ? (isPython(path) ? python : script) : undefined;
+  const read = (file: TextFile, tree: FileTree): SourceTools | undefined => {
+    if (isManifest(file.path)) return sourceTools(manifestTools(file));
+    const language = languageOf(file);
+    if (!language || !(TOOL_WORDS.test(file.text) || /tool/i.test(file.path))) return NO_TOOLS;
+    const earlier = results.get(file);
+    if (earlier?.modules.holdIn(tree)) return earlier.found;
+    const modules = new Modules(tree, language);
+    const found = withinLimits(file.text, () => {
+      const reader = modules.open(file);
+      return sourceTools(language.findTools(reader), language.findKeys?.(reader));
+    });
+    results.set(file, { modules, found });
+    return found;
+  };
   return {
-    tools(file, tree): SourceTools | undefined {
-      if (isManifest(file.path)) return sourceTools(manifestTools(file));
-      const language = languageOf(file);
-      if (!language || !(TOOL_WORDS.test(file.text) || /tool/i.test(file.path))) return NO_TOOLS;
-      const earlier = results.get(file);
-      if (earlier?.modules.holdIn(tree)) return earlier.found;
-      const modules = new Modules(tree, language);
-      const found = withinLimits(file.text, () => sourceTools(language.findTools(modules.open(file))));
-      results.set(file, { modules, found });
-      return found;
-    },
+    tools: (file, tree) => namedByKeys([read(file, tree)])[0],
+    toolsTogether: (files, tree) => namedByKeys(files.map((file) => read(file, tree))),
     constant(file, name, tree): Text | undefined {
       const language = languageOf(file);
-      const value = language && withinLimits(file.text, () => new Modules(tree, language).open(file).topLevel(name));
+      const value = language && withinLimits(file.text, () => language.topLevel(name, new Modules(tree, language).open(file)));
       return value?.kind === 'text' ? value : undefined;
     },
   };

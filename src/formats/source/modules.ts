@@ -1,15 +1,17 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
 import type { FileTree, TextFile } from '../../files/tree';
 import { Reader } from './reader';
+import type { ToolKey } from './toolKeys';
 import type { Found } from './tools';
 import type { Value } from './values';
 
 export interface Language {
   parse(file: TextFile): Tree;
-  /** Tells the reader what the names of its file stand for. */
-  bind(reader: Reader): void;
+  /** What a name means outside all functions and classes. */
+  topLevel(name: string, reader: Reader): Value | undefined;
   evaluate(node: SyntaxNode, reader: Reader): Value;
   findTools(reader: Reader): Found[];
+  findKeys?(reader: Reader): ToolKey[];
 }
 
 /** One file and those that it imports, each opened once. */
@@ -41,7 +43,6 @@ export class Modules {
     if (known) return known;
     const reader = new Reader(file, this.language.parse(file), this);
     this.readers.set(file.path, reader);
-    this.language.bind(reader);
     return reader;
   }
 

@@ -3,7 +3,7 @@ import { lazy, memoByObject } from '../../base/memo';
 import type { Modules } from './modules';
 import { bindingsIn, loopOf, moduleAt, statementsOf, type Binding } from './pythonScopes';
 import { Reader, childrenOf, dictionaryOf, entriesOf } from './reader';
-import { UNKNOWN, called, dedented, joined, literal, named, unescaped } from './values';
+import { UNKNOWN, dedented, joined, literal, named, unescaped } from './values';
 import type { Call, Dictionary, Fields, Text, Value } from './values';
 
 /** A module, function, class or instance, or something from a library that is only known by its name. */
@@ -71,13 +71,6 @@ export function uncertain(value: Value): Value {
   if (value.kind === 'text') return { ...value, partial: true, extensible: false };
   if (value.kind === 'dictionary') return { ...value, partial: true };
   return value.kind === 'list' ? listOf([...value.items, UNKNOWN]) : value.kind === 'scalar' ? UNKNOWN : value;
-}
-
-export function bind(reader: Reader): void {
-  for (const [name, [first]] of bindingsIn(reader.syntax.topNode, reader)) {
-    const node = first?.by.getChildren('VariableName').find((child) => reader.written(child) === name);
-    if (node) reader.bind(node, /^Script$/, () => globalOf(name, reader) ?? UNKNOWN);
-  }
 }
 
 function boundValue({ name, by, value, imported }: Binding, reader: Reader): Value {
@@ -377,7 +370,7 @@ function builtInResult(call: Thing): Value | undefined {
     ? sumOf(first, { kind: 'dictionary', fields: call.fields })
     : first
       ? undefined
-      : called(named(name), [], call.fields);
+      : name === 'dict' && call.fields.size > 0 ? { kind: 'dictionary', fields: call.fields } : undefined;
 }
 
 function formatted(template: Text, { args, fields }: Arguments): Text {
@@ -520,6 +513,7 @@ export function evaluate(node: SyntaxNode, reader: Reader): Value {
       const dictionary: Keyed = {
         ...dictionaryOf(entries.map(([key, value]) => [key.kind === 'text' ? key.value : undefined, value])),
         keys: entries.map(([key]) => key),
+        written: { node, span: reader.spanOf(node) },
       };
       return dictionary;
     }

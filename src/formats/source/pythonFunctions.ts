@@ -5,9 +5,9 @@ import { parseDocstring, type Docstring } from './pythonDocstring';
 import { SchemaWriter } from './pythonSchema';
 import { bindingsIn } from './pythonScopes';
 import { SDKS, flat, hasOldFastMcp, hasOldPython, type Sdk, type SdkName } from './pythonSdks';
-import type { Reader } from './reader';
+import { plainSpanOf, type Reader } from './reader';
 import type { Found } from './tools';
-import { dedented, firstOf, type Fields, type Text, type Value } from './values';
+import { dedented, firstOf, type Dictionary, type Fields, type Text, type Value } from './values';
 
 export const SCHEMA_KEYS = [
   'inputSchema', 'input_schema', 'args_schema', 'parameters', 'parameters_json_schema', 'params_json_schema',
@@ -18,8 +18,11 @@ const INJECTED_TYPE =
 const INJECTED_NAME = /^(?:tool_context|run_manager|callbacks|context_variables)$/;
 const SECTION =
   /^[ \t]*(?:(?:Args|Arguments|Parameters|Returns|Yields|Raises|Examples?)(?::|[ \t]*\r?\n[ \t]*---)|:(?:param|returns?)\b)/m;
+const LITERAL_PARTS = /^(?:[{}[\],:]|(?:Dictionary|Array|Unary)Expression|String|Escape|Number|ArithOp|Boolean|None|Comment)$/;
+/** The other SDKs rewrite a schema that they are given. */
+const SENDS_AS_GIVEN = /^(?:mcp|fastmcp|anthropic|claude)$/;
 
-type Schemas = Pick<Found, 'inputSchema' | 'isSchemaPartial'>;
+type Schemas = Pick<Found, 'inputSchema' | 'isSchemaPartial' | 'schemaSpan'>;
 
 const isSet = (value: Value | undefined, to: boolean): boolean => value?.kind === 'scalar' && value.value === to;
 
@@ -39,6 +42,10 @@ function sentParameters(target: Defined, options: Fields): Parameter[] {
   );
 }
 
+function isJsonSchema({ fields }: Dictionary): boolean {
+  return fields.get('type')?.kind === 'text' || fields.has('properties');
+}
+
 /** A schema that is given outright: JSON Schema, a model, or a dictionary of parameters. */
 export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, { modules }: Reader): Schemas {
   const writer = new SchemaWriter(modules, true);
@@ -51,8 +58,7 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     if (value?.kind !== 'dictionary') return asObject(writer.json(value));
     const { fields } = value;
     if (fields.size === 1 && fields.has('json')) return asObject(writer.json(fields.get('json')));
-    const isSchema = fields.get('type')?.kind === 'text' || fields.has('properties') || fields.size === 0;
-    if (isSchema) return asObject(writer.json(value));
+    if (isJsonSchema(value) || fields.size === 0) return asObject(writer.json(value));
     writer.isPartial ||= value.partial === true;
     if (sdk === 'claude')
       return flat(writer.finished(writer.object([...fields].map(([name, type]) => ({ name, type })))));
@@ -63,9 +69,11 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     return { type: 'object', properties, required };
   };
   const schema = read();
+  const isSent = value?.kind === 'dictionary' && isJsonSchema(value) && (!sdk || SENDS_AS_GIVEN.test(sdk));
   return {
     inputSchema: Object.keys(schema).length > 0 ? schema : { type: 'object' },
     isSchemaPartial: writer.isPartial,
+    schemaSpan: isSent && !writer.isPartial ? plainSpanOf(value, ({ name }) => LITERAL_PARTS.test(name)) : undefined,
   };
 }
 
@@ -96,10 +104,17 @@ export function signatureSchema(target: Defined, name: SdkName, options: Fields,
   };
 }
 
+/** What the code beside a function assigns to one of its attributes. */
+function assignedTo({ node, reader, name }: Defined, attribute: string): Value | undefined {
+  let scope = node.parent;
+  while (scope?.parent && scope.parent.name !== 'FunctionDefinition') scope = scope.parent;
+  const binding = scope && bindingsIn(scope, reader).get(`${name}.${attribute}`)?.at(-1);
+  return binding ? reader.valueOf(binding.value) : undefined;
+}
+
 /** Whether code replaces this attribute of the function after it is defined. */
 function isAltered(target: Defined, attribute: '__doc__' | '__signature__'): boolean {
-  const { reader, name } = target;
-  if (bindingsIn(reader.syntax.topNode, reader).has(`${name}.${attribute}`)) return true;
+  if (assignedTo(target, attribute)) return true;
   const assignment = new RegExp(`\\.${attribute} \\+?= (?!\\w+\\.${attribute}\\s*$)`, 'm');
   return decoratorsOf(target).some((decorator) => {
     const definition = decorator.callee ?? decorator;
@@ -161,7 +176,7 @@ export function toolOfFunction(target: Defined, name: SdkName, options: Fields, 
   const isUnsure = !given && (isOpen || isAltered(target, '__doc__'));
   const schema = firstOf(options, SCHEMA_KEYS);
   return {
-    name: firstOf(options, ['name', 'name_override', 'name_or_callable', 'name_or_fn']) ?? nameOf(target),
+    name: firstOf(options, ['name', 'name_override', 'name_or_callable', 'name_or_fn']) ?? assignedTo(target, '__name__') ?? nameOf(target),
     description: isUnsure ? uncertain(description ?? { kind: 'unknown' }) : description,
     insertAt,
     ...(schema ? givenSchema(schema, name, home) : signatureSchema(target, name, options, parsed)),

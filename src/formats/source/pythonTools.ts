@@ -3,7 +3,7 @@ import { parser } from '@lezer/python';
 import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
 import type { Language } from './modules';
-import { bind, callOf, declaredAttribute, decoratorsOf, entered, evaluate, instanceOf, isClass } from './python';
+import { globalOf, callOf, declaredAttribute, decoratorsOf, entered, evaluate, instanceOf, isClass } from './python';
 import { isFunction, isNone, itemsOf, lineageOf, nameOf, once, resultOf, thingOf, turnsOf } from './python';
 import { docstringOf, parametersOf, writtenCall, type Defined, type Thing } from './python';
 import { SCHEMA_KEYS, givenSchema, signatureSchema, toolOfFunction } from './pythonFunctions';
@@ -14,7 +14,7 @@ import { UNKNOWN, endOf, firstOf, type Dictionary, type Fields, type Value, type
 
 export const python: Language = {
   parse: memoByObject(({ text }: TextFile) => parser.parse(text)),
-  bind,
+  topLevel: globalOf,
   evaluate,
   findTools,
 };

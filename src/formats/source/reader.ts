@@ -1,12 +1,7 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
+import type { SyntaxNode, SyntaxNodeRef, Tree } from '@lezer/common';
 import type { TextFile } from '../../files/tree';
 import type { Modules } from './modules';
-import { UNKNOWN, joined, literal, named, type Dictionary, type Value, type Written } from './values';
-
-interface Binding {
-  readonly scope: SyntaxNode;
-  readonly value?: () => Value;
-}
+import { UNKNOWN, joined, literal, type Dictionary, type Value, type Written } from './values';
 
 export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
   const children: SyntaxNode[] = [];
@@ -45,9 +40,17 @@ export function dictionaryOf(entries: readonly (readonly [string | undefined, Va
   return { kind: 'dictionary', fields, partial };
 }
 
-/** Works out expressions once each, following names to their only definition in scope. */
+/** Where a dictionary is written, if every part of it is plain data. */
+export function plainSpanOf({ written }: Dictionary, isPlain: (part: SyntaxNodeRef) => boolean): Written | undefined {
+  let isWhole = true;
+  written?.node.cursor().iterate((part) => {
+    isWhole &&= isPlain(part);
+  });
+  return isWhole ? written?.span : undefined;
+}
+
+/** A parsed file, which works out each expression once. */
 export class Reader {
-  private readonly bindings = new Map<string, Binding[]>();
   private readonly values = new Map<string, Value>();
 
   constructor(
@@ -62,27 +65,6 @@ export class Reader {
 
   written(node: SyntaxNode | null | undefined): string {
     return node ? this.file.text.slice(node.from, node.to) : '';
-  }
-
-  bind(name: SyntaxNode, scopes: RegExp, meaning?: SyntaxNode | (() => Value), inside: SyntaxNode = name): void {
-    let scope = inside;
-    while (scope.parent && !scopes.test(scope.name)) scope = scope.parent;
-    const bindings = this.bindings.get(this.written(name)) ?? [];
-    bindings.push({ scope, value: typeof meaning === 'object' ? (): Value => this.valueOf(meaning) : meaning });
-    this.bindings.set(this.written(name), bindings);
-  }
-
-  /** What a name means outside all functions and classes. */
-  topLevel(name: string): Value {
-    return this.lookUp(this.syntax.topNode, name);
-  }
-
-  lookUp(use: SyntaxNode, name = this.written(use)): Value {
-    const [nearest, next] = (this.bindings.get(name) ?? [])
-      .filter(({ scope }) => scope.from <= use.from && use.to <= scope.to)
-      .sort((a, b) => b.scope.from - a.scope.from || a.scope.to - b.scope.to);
-    const isReassigned = next?.scope.from === nearest?.scope.from && next?.scope.to === nearest?.scope.to;
-    return nearest?.value && !isReassigned ? nearest.value() : named(name);
   }
 
   valueOf(node: SyntaxNode | null | undefined): Value {

@@ -162,7 +162,7 @@ export class Frame {
         return listOf(this.argumentsOf(node).map((item) => item()));
       case 'ObjectExpression': {
         const object = objectOf(node.getChildren('Property').map((entry) => this.entryOf(entry)));
-        return { ...object, written: { node, span: at } } as ScriptObject;
+        return { ...object, written: { node, span: at } };
       }
       case 'EnumDeclaration':
         return objectOf(
@@ -430,12 +430,4 @@ export function memberOf(owner: Value, name: string): Value {
   if (owner.kind === 'call' && 'open' in owner) return (owner as Namespace).open(name);
   if (owner.kind === 'call' && owner.name === 'Number' && name === 'MAX_SAFE_INTEGER') return scalar(Number[name]);
   return owner === UNDEFINED ? owner : named(name, owner);
-}
-
-/** Lets the reader tell what a top-level name stands for. */
-export function bind(reader: Reader): void {
-  const top = reader.syntax.topNode;
-  for (const node of namesIn(top, reader).values()) {
-    if (node.name === 'VariableDefinition') reader.bind(node, /^Script$/, () => topFrame(reader).valueOf(node));
-  }
 }

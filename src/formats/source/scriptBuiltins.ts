@@ -1,6 +1,6 @@
 import { GIVEN, UNDEFINED, doubted, isGiven, isOpaque, isOpen, itemsOf } from './scriptValues';
 import { listOf, objectOf, scalar, truthOf, type Thunk } from './scriptValues';
-import { UNKNOWN, called, dedented, joined, literal, named, type Call, type Text } from './values';
+import { UNKNOWN, dedented, joined, literal, named, type Call, type Text } from './values';
 import type { Value, Written } from './values';
 
 type Apply = (callee: Value, args: readonly Value[]) => Value;
@@ -41,7 +41,7 @@ export function libraryCall(callee: Call, args: readonly Value[], at: Written, a
   const result =
     (receiver?.kind === 'list' && listCall(name, receiver.items, args, at, apply)) ||
     (receiver?.kind === 'text' && textCall(name, receiver, args));
-  return result || called(callee, args, new Map());
+  return result || { ...callee, args, fields: new Map() };
 }
 
 function objectCall(name: string, args: readonly Value[], at: Written): Value {

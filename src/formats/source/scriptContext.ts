@@ -1,9 +1,8 @@
 import type { SyntaxNode } from '@lezer/common';
-import { memoByObject } from '../../base/memo';
 import { stemOf } from '../../files/paths';
-import { childrenOf, nodesOf, type Reader } from './reader';
+import { childrenOf, type Reader } from './reader';
 import { keyNodeOf, type Frame } from './script';
-import { CLASS, FUNCTION, enclosing } from './scriptScopes';
+import { CLASS, FUNCTION, enclosing, variableOf } from './scriptScopes';
 import { literal, type Text } from './values';
 
 export const TOOL = /tool(?!bar|tip|box|chain)/i;
@@ -45,7 +44,8 @@ export function isCalledTool(node: SyntaxNode, reader: Reader): boolean | undefi
 
 export interface Label {
   readonly name: Text;
-  readonly kind: 'key' | 'variable';
+  /** Absent for a key. A variable's name only stands in until a tool set gives the tool a key. */
+  readonly variable?: string;
   /** It names a function that returns the tool. */
   readonly isFactory: boolean;
 }
@@ -56,8 +56,7 @@ export function labelOf(node: SyntaxNode, frame: Frame, isFactory = false): Labe
   const { parent } = node;
   const byVariable = (name: SyntaxNode | null | undefined): Label | undefined => {
     if (!name) return undefined;
-    const key = keysInToolSets(reader).get(reader.written(name)) ?? name;
-    return { name: literal(reader.written(key), reader.spanOf(key)), kind: 'variable', isFactory };
+    return { name: literal(reader.written(name), reader.spanOf(name)), variable: variableOf(name, reader), isFactory };
   };
   if (node.name === 'FunctionDeclaration' && node.getChild('VariableDefinition')) {
     return byVariable(node.getChild('VariableDefinition'));
@@ -68,17 +67,21 @@ export function labelOf(node: SyntaxNode, frame: Frame, isFactory = false): Labe
     case 'PropertyDeclaration':
     case 'MethodDeclaration': {
       const [key, at] = [frame.keyOf(entry), reader.spanOf(keyNodeOf(entry) ?? entry)];
-      return key === undefined ? undefined : { name: literal(key, at), kind: 'key', isFactory };
+      return key === undefined ? undefined : { name: literal(key, at), isFactory };
     }
     case 'AssignmentExpression': {
       const key = entry.firstChild?.getChild('PropertyName');
-      return key ? { name: literal(reader.written(key), reader.spanOf(key)), kind: 'key', isFactory } : undefined;
+      return key ? { name: literal(reader.written(key), reader.spanOf(key)), isFactory } : undefined;
     }
-    case 'VariableDeclaration':
-      return byVariable(entry.getChildren('VariableDefinition').findLast(({ to }) => to <= node.from));
+    case 'VariableDeclaration': {
+      const name = entry.getChildren('VariableDefinition').findLast(({ to }) => to <= node.from);
+      const returned = childrenOf(entry.parent?.getChild('ReturnStatement'))[1];
+      const isReturned = returned && reader.written(returned) === reader.written(name);
+      return (isReturned ? labelOf(returned, frame) : undefined) ?? byVariable(name);
+    }
     case 'ExportDeclaration': {
       const at = reader.spanOf(entry.getChild('default') ?? entry);
-      return { name: literal(stemOf(reader.file.path), at), kind: 'variable', isFactory };
+      return { name: literal(stemOf(reader.file.path), at), variable: `${reader.file.path}#default`, isFactory };
     }
     case 'ReturnStatement': {
       const owner = enclosing(entry, ANY_FUNCTION);
@@ -90,14 +93,3 @@ export function labelOf(node: SyntaxNode, frame: Frame, isFactory = false): Labe
         : undefined;
   }
 }
-
-/** In `tools: { weather: weatherTool }`, the key is the name that the model sees. */
-const keysInToolSets = memoByObject((reader: Reader): Map<string, SyntaxNode> => {
-  const keys = new Map<string, SyntaxNode>();
-  for (const { firstChild: key, lastChild: value, parent } of nodesOf(reader.syntax, /^Property$/)) {
-    if (key?.name !== 'PropertyDefinition' || value?.name !== 'VariableName') continue;
-    const owner = parent?.parent?.getChild('PropertyDefinition') ?? parent?.parent?.getChild('VariableDefinition');
-    if (/^(?:all)?tools$/i.test(reader.written(owner))) keys.set(reader.written(value), key);
-  }
-  return keys;
-});

@@ -1,5 +1,6 @@
+import type { SyntaxNodeRef } from '@lezer/common';
 import { asArray, asObject, isObject, withoutKeys, type JsonObject } from '../../base/values';
-import type { Reader } from './reader';
+import { plainSpanOf, type Reader } from './reader';
 import { Frame } from './script';
 import { regExpOf } from './scriptBuiltins';
 import { dependencyOf } from './scriptImports';
@@ -57,13 +58,9 @@ export function isSchema(value: Value | undefined): boolean {
 
 /** Where a schema is written out as plain data. */
 export function literalSpanOf(value: Value | undefined): Written | undefined {
-  const written = value?.kind === 'dictionary' && isJsonSchema(value) && (value as ScriptObject).written;
-  if (!written) return undefined;
-  let isPlain = true;
-  written.node.cursor().iterate(({ name, node }) => {
-    isPlain &&= LITERAL_PARTS.test(name) && (name !== 'Property' || node.getChild(':') !== null);
-  });
-  return isPlain ? written.span : undefined;
+  const isPlain = ({ name, node }: SyntaxNodeRef): boolean =>
+    LITERAL_PARTS.test(name) && (name !== 'Property' || node.getChild(':') !== null);
+  return value?.kind === 'dictionary' && isJsonSchema(value) ? plainSpanOf(value, isPlain) : undefined;
 }
 
 /** The JSON Schema that an SDK sends for a value, as far as it can be read. */
@@ -97,6 +94,8 @@ class SchemaBuilder {
       const inner = chainOf(value).flatMap(({ args }) => args.filter(isSchema))[0];
       return inner && this.schemaOf(inner, conversion);
     }
+    // An empty shape does not tell its version of zod, so the MCP SDK takes the newer one.
+    if (Object.keys(built).length === 0) return { $schema: DRAFT_7, type: 'object', properties: {} };
     const isShape = Object.values(built).every((field) => field === undefined || isZodSchema(field));
     if (isShape)
       return this.zod.toJson(this.zod.make('object', [this.shapeOf(built)]), { ...conversion, closed: false });

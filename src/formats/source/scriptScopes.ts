@@ -54,6 +54,12 @@ export function declarationOf(
   return undefined;
 }
 
+/** Tells a variable from all others in a project. One at the top of a file is known by its name alone. */
+export function variableOf(definition: SyntaxNode, reader: Reader): string {
+  const place = enclosing(definition, /^Block$/) ? `:${definition.from}` : '';
+  return `${reader.file.path}#${reader.written(definition)}${place}`;
+}
+
 /** Whether a variable, or something in it, is assigned or added to after it is declared. */
 export function isChanged(definition: SyntaxNode, reader: Reader): boolean {
   const changes = changesIn.get(reader.syntax) ?? groupBy(changedNames(reader), (node) => reader.written(node));

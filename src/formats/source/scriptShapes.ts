@@ -16,6 +16,8 @@ export interface Shape {
   readonly by: 'server' | 'call' | 'literal';
   /** Where the name comes from, when the tool has none of its own. */
   readonly label?: Label;
+  /** Set where the tool has a name, which a key for this variable still overrides. */
+  readonly variable?: string;
 }
 
 const NAME_KEYS = ['name', 'toolName', 'id'];
@@ -28,7 +30,7 @@ const SCHEMA_KEYS = [
 const HANDLER = /^_?(?:execute|handler?|run|invoke|call|callback|cb|func|fn)$/;
 const WIDGET = /^(?:icon|shortcut|hotkey|cursor|on[A-Z]\w+)$/;
 const USES_TOOL =
-  /^(?:call|exec|run|invoke|use|get|find|log|track|handle|expect|assert|on|emit|update|remove|is|has|format|render|parse|validate|select|set(?!up))(?:ute)?[A-Z]|(?:Call|Result|Error|Response|Message|Use|Event|Output)s?$/;
+  /^(?:call|exec|run|invoke|use|get|find|log|track|handle|expect|assert|on|emit|update|remove|is|has|format|render|parse|validate|select|set(?!up))(?:ute)?[A-Z]|[cC]all_?[tT]ool|(?:Call|Result|Error|Response|Message|Use|Event|Output)s?$/;
 const SERVER_METHOD = /^(?:tool|registerTool(?:Task)?|registerAppTool)$/;
 
 export function mayBeTool(object: SyntaxNode, frame: Frame): boolean {
@@ -86,7 +88,7 @@ export function shapeOfObject(object: ScriptObject, node: SyntaxNode, frame: Fra
   if (name) return isSchema(name) ? undefined : { ...parts, name };
   const label = isDescribed && !object.isInstance ? labelOf(node, frame) : undefined;
   if (!label || /^(?:config|schema|definition|options|meta|metadata|tool)$/.test(label.name.value)) return undefined;
-  const isKeyed = label.kind === 'key' && !label.isFactory && saysTool;
+  const isKeyed = !label.variable && !label.isFactory && saysTool;
   return isKeyed || (object.fields.has('execute') && isAmongTools) ? { ...parts, name: label.name, label } : undefined;
 }
 
@@ -122,7 +124,10 @@ export function shapeOfCall(node: SyntaxNode, frame: Frame): Shape | undefined {
   if (next?.kind === 'dictionary' && !(callee === 'tool' && isSchema(next) && !keyIn(next, SURE_SCHEMA_KEYS))) {
     const parts = partsOf(next);
     const isSure = keyIn(next, SURE_SCHEMA_KEYS) && (saysTool || parts.description);
-    const isDescribed = saysTool && parts.description && (parts.schema ?? rest[1] ?? hasKey(next, HANDLER));
+    // A spread may hide a description, but so may any object of arguments.
+    const hasHandler = rest[1] !== undefined || hasKey(next, HANDLER);
+    const hasParts = keyIn(next, DESCRIPTION_KEYS) ? (parts.schema ?? hasHandler) : isSchema(parts.schema) || isClosure(rest[1]);
+    const isDescribed = saysTool && parts.description && hasParts;
     return isSure || isDescribed || (isServer && rest[1]) ? { name, ...parts, by: 'server' } : undefined;
   }
   if (isServer && callee !== 'tool' && next && isOpaque(next) && rest.length === 2) {
@@ -138,7 +143,13 @@ function shapeOfOptions(options: ScriptObject, node: SyntaxNode, frame: Frame): 
     : hasSchema && (hasKey(options, HANDLER) || isSchema(partOf(options, SCHEMA_KEYS)));
   if (!isWhole) return undefined;
   const name = partOf(options, NAME_KEYS);
-  if (name) return { name, ...partsOf(options), by: 'call' };
+  if (name) {
+    // Mastra sends the key that a tool is listed under, and not its id.
+    const isId = keyIn(options, NAME_KEYS) === 'id' && frame.reader.file.text.includes('@mastra/');
+    const label = isId ? labelOf(node, frame) : undefined;
+    const isKeyed = label && !label.variable && !label.isFactory;
+    return { name: isKeyed ? label.name : name, variable: label?.variable, ...partsOf(options), by: 'call' };
+  }
   const inner = partOf(options, SCHEMA_KEYS);
   const holdsTool = inner?.kind === 'dictionary' && inner.fields.get('name')?.kind === 'text';
   if (holdsTool || (!hasSchema && !hasKey(options, HANDLER))) return undefined;

@@ -5,8 +5,9 @@ import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
 import type { Language } from './modules';
 import { childrenOf, nodesOf, type Reader } from './reader';
-import { Frame, bind, loopedOver, topFrame } from './script';
+import { Frame, loopedOver, topFrame } from './script';
 import { TOOL, calleeOf, labelOf } from './scriptContext';
+import { toolKeysIn } from './scriptKeys';
 import { literalSpanOf, schemaOf } from './scriptSchema';
 import { CLASS, contains, declarationOf, idOf } from './scriptScopes';
 import { mayBeTool, shapeOfCall, shapeOfObject, type Shape } from './scriptShapes';
@@ -23,9 +24,10 @@ export const script: Language = {
   parse: memoByObject(({ path, text }: TextFile) =>
     parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(text),
   ),
-  bind,
+  topLevel: (name, reader) => topFrame(reader).lookUp(reader.syntax.topNode, name),
   evaluate: (node, reader) => topFrame(reader).valueOf(node),
   findTools,
+  findKeys: toolKeysIn,
 };
 
 interface Sighting extends Shape {
@@ -66,10 +68,10 @@ function fullestOf(group: readonly Sighting[], reader: Reader): Found[] {
   if (best?.description?.kind === 'text' && !best.isSchemaPartial) return [best];
   return read(group)
     .slice(0, 1)
-    .map((found) => ({ ...found, name: best?.name ?? found.name }));
+    .map((found) => ({ ...found, ...(best && { name: best.name, variable: best.variable }) }));
 }
 
-function foundOf({ name, description, schema, output, by, at }: Sighting, reader: Reader): Found {
+function foundOf({ name, description, schema, output, by, at, label, variable }: Sighting, reader: Reader): Found {
   if (!isNamed(name)) return { name, at, inputSchema: {} };
   const closed = by !== 'server';
   const input = schema && schemaOf(schema, { closed }, reader);
@@ -80,6 +82,7 @@ function foundOf({ name, description, schema, output, by, at }: Sighting, reader
     description.parts.some((part) => part.startsWith(`${reader.file.path}:`));
   return {
     name,
+    variable: label?.variable ?? variable,
     description: isShared ? { ...description, extensible: false } : description,
     inputSchema: input?.json ?? { type: 'object', properties: {} },
     outputSchema: output && !isGiven(output) ? schemaOf(output, { io: 'output' }, reader).json : undefined,
@@ -103,7 +106,7 @@ function isSame(a: Sighting, b: Sighting): boolean {
   if (!isNamed(a.name) || !isNamed(b.name)) return !isNamed(a.name) && a.trail.at(-1) === b.trail.at(-1);
   if (!marksOf(a).some((mark) => marksOf(b).includes(mark))) return false;
   if (a.name.value === b.name.value) return true;
-  const isLoose = (tool: Sighting): boolean => tool.by === 'literal' || tool.label?.kind === 'variable';
+  const isLoose = (tool: Sighting): boolean => tool.by === 'literal' || tool.label?.variable !== undefined;
   const [first, second] = [a, b].map(({ description }) => description?.kind === 'text' && description.value);
   return (isLoose(a) !== isLoose(b) || a.label?.isFactory !== b.label?.isFactory) && first === second;
 }

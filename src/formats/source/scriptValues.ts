@@ -2,7 +2,7 @@ import type { SyntaxNode } from '@lezer/common';
 import { LIMITS } from '../../base/limits';
 import { lazy } from '../../base/memo';
 import type { Frame } from './script';
-import { UNKNOWN, named, type Dictionary, type Value, type Written } from './values';
+import { UNKNOWN, named, type Dictionary, type Value } from './values';
 
 export type Thunk = () => Value;
 
@@ -40,7 +40,6 @@ export class LazyFields extends Map<string, Value> {
 export interface ScriptObject extends Dictionary {
   /** Results of library calls that are spread into it, such as the shape of a schema. */
   readonly spreads?: readonly Value[];
-  readonly written?: { readonly node: SyntaxNode; readonly span: Written };
   /** A subclass may supply the members that it lacks. */
   readonly isInstance?: boolean;
 }

@@ -2,6 +2,7 @@ import { groupBy, uniqueBy } from '../../base/collections';
 import type { JsonObject } from '../../base/values';
 import type { StringSite } from '../stringSite';
 import type { ToolDefinition } from '../toolDefinitions';
+import type { ToolKey } from './toolKeys';
 import { endOf, type Text, type Value, type Written } from './values';
 
 export interface SourceTool {
@@ -13,12 +14,15 @@ export interface SourceTool {
   readonly unread: readonly ('description' | 'parameters')[];
   /** The input schema, where it is written out as one literal and sent as it is. */
   readonly schemaSpan?: Written;
+  /** The variable that holds it, where the model sees the key that a tool set gives to that variable. */
+  readonly variable?: string;
 }
 
 export interface SourceTools {
   readonly tools: readonly SourceTool[];
   /** Places that make tools whose names are only known at run time. */
   readonly unnamed: readonly Written[];
+  readonly keys?: readonly ToolKey[];
 }
 
 export interface Found {
@@ -29,11 +33,12 @@ export interface Found {
   readonly isSchemaPartial?: boolean;
   readonly schemaSpan?: Written;
   readonly insertAt?: number;
+  readonly variable?: string;
   /** Where it is made. Set where that is certainly a tool, so that one without a readable name is reported. */
   readonly at?: Written;
 }
 
-export function sourceTools(found: readonly Found[]): SourceTools {
+export function sourceTools(found: readonly Found[], keys: readonly ToolKey[] = []): SourceTools {
   const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? `${endOf(name.span)}:${name.value}` : name));
   const texts = distinct.flatMap(({ name, description }) => [name, description]);
   const uses = groupBy(
@@ -43,7 +48,7 @@ export function sourceTools(found: readonly Found[]): SourceTools {
   const isNamed = ({ name }: Found): boolean => name.kind === 'text' && name.value !== '' && !name.partial;
   const tools = distinct
     .filter(isNamed)
-    .map(({ name, description, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt }): SourceTool => {
+    .map(({ name, description, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt, variable }): SourceTool => {
       const text = description?.kind === 'text' ? description : undefined;
       const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
       return {
@@ -58,13 +63,14 @@ export function sourceTools(found: readonly Found[]): SourceTools {
           ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
           : undefined,
         ...(schemaSpan && { schemaSpan }),
+        ...(variable && { variable }),
         unread: [
           ...(description && (!text || text.partial) ? (['description'] as const) : []),
           ...(isSchemaPartial ? (['parameters'] as const) : []),
         ],
       };
     });
-  return { tools, unnamed: distinct.flatMap((tool) => (isNamed(tool) ? [] : (tool.at ?? []))) };
+  return { tools, unnamed: distinct.flatMap((tool) => (isNamed(tool) ? [] : (tool.at ?? []))), ...(keys.length > 0 && { keys }) };
 }
 
 /** Text added after a line continuation would become part of the escape. */

@@ -1,3 +1,4 @@
+import type { SyntaxNode } from '@lezer/common';
 import type { TextFile } from '../../files/tree';
 import type { Span } from '../text';
 
@@ -25,6 +26,8 @@ export interface Dictionary {
   readonly fields: Fields;
   /** Something unknown is spread into it. */
   readonly partial?: boolean;
+  /** The literal that it is, if nothing else went into it. */
+  readonly written?: { readonly node: SyntaxNode; readonly span: Written };
 }
 
 /** A name that the file does not define, with any arguments, subscripts and keywords. */
@@ -61,12 +64,6 @@ export function endOf({ file, end }: Written): string {
   return `${file.path}:${end}`;
 }
 
-export function memberOf(owner: Value, name: string): Value {
-  if (owner.kind === 'text' && name === 'value') return owner;
-  const field = owner.kind === 'dictionary' ? owner.fields.get(name) : undefined;
-  return field ?? named(name, owner);
-}
-
 /** Pieces in a row. When the last is a constant written elsewhere, that is where the text can grow. */
 export function joined(pieces: readonly Value[], within?: Written, separator = ''): Value {
   const texts = pieces.filter((piece) => piece.kind === 'text');
@@ -84,25 +81,6 @@ export function joined(pieces: readonly Value[], within?: Written, separator = '
     extensible: last.extensible && last === pieces.at(-1),
     span: isInside ? { ...within, end: last.span.end } : last.span,
   };
-}
-
-/** The result of a call, worked out for the usual ways to tidy a text. */
-export function called(callee: Value, args: readonly Value[], fields: Fields): Value {
-  if (callee.kind !== 'call') return UNKNOWN;
-  const { name, receiver } = callee;
-  const [first] = args;
-  if (receiver?.kind === 'text' && /^(?:trim|strip)$/.test(name) && !first) {
-    return { ...receiver, value: receiver.value.trim() };
-  }
-  if (first?.kind === 'text' && /^(?:dedent|cleandoc|outdent|stripIndent)$/.test(name)) {
-    return { ...first, value: dedented(first.value) };
-  }
-  const [list, separator] = receiver?.kind === 'list' ? [receiver, first] : [first, receiver];
-  if (name === 'join' && list?.kind === 'list' && separator?.kind === 'text') {
-    return joined(list.items, undefined, separator.value);
-  }
-  if (name === 'dict' && !receiver && !first && fields.size > 0) return { kind: 'dictionary', fields };
-  return { ...callee, args, fields };
 }
 
 export function dedented(text: string): string {
