@@ -5,9 +5,10 @@ import { check } from '../../src/features/ceilings/check';
 import { planCeiling } from '../../src/features/ceilings/setCeiling';
 import { planOf } from '../../src/features/plan/plan';
 import { priceFixes } from '../../src/features/plan/prices';
+import { replaceSpans } from '../../src/formats/text';
 import { lensesFor } from '../../src/views/lenses';
 import { analyse } from '../support/analyse';
-import { procedure, Scratch, server, tool } from '../support/workspace';
+import { procedure, prose, Scratch, server, tool } from '../support/workspace';
 
 const YAML = 'context-rent.yaml';
 const agent = (system: string, tools: string, more = '') =>
@@ -54,6 +55,31 @@ describe('an agent in code', () => {
     assert.deepEqual(report.items.flatMap(({ kind, name }) => (kind === 'tool' ? name : [])).sort(), ['ship', 'weigh']);
     assert.deepEqual([report.complete, report.item('instruction:prompt.ts#PROMPT').text], [true, 'Be brief.']);
   });
+
+  it('counts a tool once, under the key that another file gives it, also while its own file is open', async () => {
+    const scratch = new Scratch({
+      [YAML]: agent('', 'ship.ts, chat.ts'),
+      'ship.ts': `export const shipTool = tool({ description: 'Ships a parcel.', inputSchema: z.object({}) });`,
+      'chat.ts': `import { shipTool } from './ship'; streamText({ tools: { ship_parcel: shipTool } });`,
+    });
+    const report = await analyse(scratch, { openFiles: [scratch.path('ship.ts')] });
+    assert.deepEqual(
+      report.items.flatMap(({ kind, name }) => (kind === 'tool' ? name : [])),
+      ['ship_parcel'],
+    );
+    assert.deepEqual([report.complete, report.analysis.definedTools, await failures(report)], [true, [], []]);
+  });
+
+  for (const [name, opening] of Object.entries({ 'desk.py': 'TOOLS =', 'desk.ts': 'const tools =' })) {
+    it(`cuts waste out of a schema that is a literal in ${name}`, async () => {
+      const defs = `, "$defs": {"Old": {"type": "string", "description": "${prose(12)}"}}`;
+      const code = (more: string) =>
+        `${opening} [{"name": "ship", "description": "Ships a parcel.", "input_schema": {"type": "object", "properties": {"id": {"type": "string"}}${more}}}]\n`;
+      const { findings } = await analyse({ [YAML]: agent('', name), [name]: code(defs) });
+      const edits: any = findings.find(({ rule }) => rule === 'schema-waste')?.fixes?.[0]?.edits;
+      assert.equal(replaceSpans(code(defs), edits), code(''));
+    });
+  }
 
   it('has one lens for each tool and for the constant, and prices a fix once, when the file is open', async () => {
     const scratch = new Scratch(FILES);

@@ -211,4 +211,11 @@ describe('what each Python SDK sends', () => {
     assert.deepEqual(definition.inputSchema.$defs, { Bed, Soil });
     assert.deepEqual(definition.outputSchema, { ...Bed, $defs: { Soil } });
   });
+
+  it('takes the name that code gives a function, and makes no tool of one that is named at run time', async () => {
+    const renamed = (name: string) =>
+      `${OFFICIAL}def add(item):\n    def run(): pass\n    run.__name__ = ${name}\n    mcp.tool()(run)\n`;
+    assert.deepEqual(await names(renamed('"find"')), ['find']);
+    assert.deepEqual(await names(renamed('item.name')), []);
+  });
 });

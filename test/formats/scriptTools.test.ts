@@ -21,7 +21,10 @@ async function read(files: Record<string, string>) {
       return join(root, name);
     });
     const [reader, tree] = [await sourceReaderFor(paths), new Disk().view()];
-    return paths.map((path) => reader.tools(readIfPossible(tree, path)!, tree));
+    return reader.toolsTogether(
+      paths.map((path) => readIfPossible(tree, path)!),
+      tree,
+    );
   } finally {
     rmSync(root, { recursive: true });
   }
@@ -62,6 +65,7 @@ describe('tools in TypeScript', () => {
       toolbar.addTool({ id: 'eraser', description: 'Rubs out.', icon: 'a.svg' });
       const commands = { list_tools: { description: 'Lists them.', args: {} } };
       s.prompt('plan', 'Plans a bed.', ${SHAPE}, () => 1);
+      track_tool('dug', { ...details }); bridgeCallTool('dig', { ...args }, options);
       client.callTool({ name: 'dig', arguments: {} }); vscode.lm.registerTool('dig', { invoke() {} });`);
     assert.deepEqual(found, { tools: [], unnamed: [] });
   });
@@ -78,6 +82,42 @@ describe('tools in TypeScript', () => {
       found.flatMap((file, index) => file!.tools.map(({ definition: d }) => [index, d.name, d.inputSchema.required])),
       [[1, 'dig', ['page']]],
     );
+  });
+
+  const namesIn = async (files: Record<string, string>) =>
+    (await read(files)).flatMap((file) => file!.tools.map(({ definition }) => definition.name));
+
+  for (const [style, text] of Object.entries({
+    'a key': `import { digTool } from './tools'; streamText({ tools: { dig: digTool({ depth: 1 }) } });`,
+    'a shorthand key': `import { digTool as dig } from './tools/dig'; const tools = { ...(deep ? { dig } : {}) };`,
+    'a default import': `import made from './tools/dig'; const mine = made(); const TOOLS = { 'dig': logged(mine) };`,
+    'a namespace': `import * as all from './tools'; tools['dig'] = all.digTool();`,
+    'an assignment': `const { digTool } = await import('./tools/dig'); tools.dig = tools.dig ?? digTool(a);`,
+    'a switch': `import { digTool } from './tools'; function toolFor(n) { switch (n) { case 'dig': return digTool(); } }`,
+    'a table of imports': `const toolLoaders = { dig: () => import('./tools/dig').then((m) => m.digTool) };`,
+  })) {
+    it(`names a tool once by ${style} in another file`, async () => {
+      const dig = `export function digTool(a) { const made = tool({ ${PARTS} }); return made; } export default digTool;`;
+      const files = { 'tools/dig.ts': dig, 'tools/index.ts': `export * from './dig';`, 'chat.ts': text };
+      assert.deepEqual(await namesIn(files), ['dig']);
+    });
+  }
+
+  it("lets a key override Mastra's id, but no name, and no namesake in another file", async () => {
+    const names = await namesIn({
+      'a.ts': `import { createTool } from '@mastra/core'; export const a = createTool({ id: 'the-id', ${PARTS} });`,
+      'b.ts': `export const b = tool({ name: 'own', ${PARTS} }); export const a = tool({ ${PARTS} });`,
+      'c.ts': `import { a } from './a'; import { b } from './b'; new Agent({ tools: { dig: a, rake: b } });`,
+    });
+    assert.deepEqual(names, ['dig', 'own', 'a']);
+  });
+
+  it('leaves an empty shape open, as the MCP SDK does with either zod', async () => {
+    const [found] = await read({
+      'a.ts': `s.tool('a', 'Digs.', {}, f)`,
+      'package.json': '{"dependencies":{"zod":"3"}}',
+    });
+    assert.deepEqual(Object.keys(found!.tools[0]!.definition.inputSchema), ['$schema', 'type', 'properties']);
   });
 
   const schema = `z.object({ a: z.string().email().nullish(), b: z.number().int().max(60 * 2).default(5).describe('B') })
@@ -122,6 +162,12 @@ describe('tools in TypeScript', () => {
     const contributes = { languageModelTools: [{ name: 'dig', modelDescription: 'Digs.' }] };
     const [found] = await read({ 'package.json': JSON.stringify({ contributes }) });
     assert.equal(found?.tools[0]?.site?.value, 'Digs.');
+  });
+
+  it("takes a manifest's description from its translations", async () => {
+    const contributes = { languageModelTools: [{ name: 'dig', modelDescription: '%dig%' }] };
+    const [found] = await read({ 'package.json': JSON.stringify({ contributes }), 'package.nls.json': '{"dig":"Digs."}' });
+    assert.deepEqual([found?.tools[0]?.definition.description, found?.tools[0]?.unread], ['Digs.', []]);
   });
 
   it('refuses a schema that doubles at every level', async () => {

@@ -31,14 +31,14 @@ function withinLimits<T>(text: string, task: () => T): T | undefined {
 /** The parsers are large, so only those for these files are loaded. */
 export async function sourceReaderFor(paths: readonly string[]): Promise<SourceReader> {
   const isPython = (path: string): boolean => /\.py$/i.test(path);
-  const python = paths.some(isPython) ? (await import('./pythonTools')).python : undefined;
+  const python = paths.some(isPython) ? (await import('./python')).python : undefined;
   const script = paths.every((path) => isPython(path) || isManifest(path))
     ? undefined
-    : (await import('./scriptTools')).script;
+    : (await import('./script')).script;
   const languageOf = ({ path }: TextFile): Language | undefined =>
     isSourceFile(path) && !isManifest(path) ? (isPython(path) ? python : script) : undefined;
   const read = (file: TextFile, tree: FileTree): SourceTools | undefined => {
-    if (isManifest(file.path)) return sourceTools(manifestTools(file));
+    if (isManifest(file.path)) return sourceTools(manifestTools(file, tree));
     const language = languageOf(file);
     if (!language || !(TOOL_WORDS.test(file.text) || /tool/i.test(file.path))) return NO_TOOLS;
     const earlier = results.get(file);
@@ -56,7 +56,8 @@ export async function sourceReaderFor(paths: readonly string[]): Promise<SourceR
     toolsTogether: (files, tree) => namedByKeys(files.map((file) => read(file, tree))),
     constant(file, name, tree): Text | undefined {
       const language = languageOf(file);
-      const value = language && withinLimits(file.text, () => language.topLevel(name, new Modules(tree, language).open(file)));
+      const value =
+        language && withinLimits(file.text, () => language.topLevel(name, new Modules(tree, language).open(file)));
       return value?.kind === 'text' ? value : undefined;
     },
   };

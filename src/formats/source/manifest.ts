@@ -1,29 +1,39 @@
-import { asArray, asObject, isObject, valueAt } from '../../base/values';
-import type { TextFile } from '../../files/tree';
+import { dirname, join } from 'node:path';
+import { lazy } from '../../base/memo';
+import { asArray, asObject, isObject, valueAt, type KeyPath } from '../../base/values';
+import { readIfPossible, type FileTree, type TextFile } from '../../files/tree';
+import type { DataDocument } from '../document';
 import { parseJson } from '../json';
 import type { Found } from './tools';
-import { literal, type Text, type Written } from './values';
+import { literal, type Text } from './values';
 
 const LIST = ['contributes', 'languageModelTools'];
 
 /** The tools that a VS Code extension declares in its package.json. */
-export function manifestTools(file: TextFile): Found[] {
+export function manifestTools(file: TextFile, tree: FileTree): Found[] {
   const document = parseJson(file, 'json');
+  const translations = lazy(() => {
+    const english = readIfPossible(tree, join(dirname(file.path), 'package.nls.json'));
+    return english && parseJson(english, 'jsonc');
+  });
+  const textOf = (keys: KeyPath): Text | undefined => {
+    const text = textAt(document, keys);
+    // A text between per cent signs is the key of a translation, which may come with a comment.
+    const [, key] = /^%(.*)%$/.exec(text?.value ?? '') ?? [];
+    if (!text || key === undefined) return text;
+    const translated = textAt(translations(), [key]) ?? textAt(translations(), [key, 'message']);
+    return translated ?? { ...text, partial: true, extensible: false };
+  };
   return asArray(valueAt(document.value, LIST)).flatMap((entry, index) => {
     const tool = asObject(entry);
-    const spanOf = (key: string): Written | undefined => {
-      const span = document.valueSpan([...LIST, index, key]);
-      return span && { ...span, file };
-    };
-    const textOf = (key: string): Text | undefined => {
-      const [value, span] = [tool[key], spanOf(key)];
-      if (typeof value !== 'string' || !span) return undefined;
-      // A text between per cent signs is the key of a translation.
-      const partial = /^%.*%$/.test(value);
-      return { ...literal(value, span, !partial), partial };
-    };
-    const [name, description] = [textOf('name'), textOf('modelDescription')];
+    const [name, description] = ['name', 'modelDescription'].map((key) => textOf([...LIST, index, key]));
     const inputSchema = isObject(tool.inputSchema) ? tool.inputSchema : { type: 'object', properties: {} };
-    return name ? [{ name, description, inputSchema, schemaSpan: spanOf('inputSchema') }] : [];
+    const span = document.valueSpan([...LIST, index, 'inputSchema']);
+    return name ? [{ name, description, inputSchema, schemaSpan: span && { ...span, file } }] : [];
   });
+}
+
+function textAt(document: DataDocument | undefined, keys: KeyPath): Text | undefined {
+  const [value, span] = [valueAt(document?.value, keys), document?.valueSpan(keys)];
+  return document && span && typeof value === 'string' ? literal(value, { ...span, file: document.file }, true) : undefined;
 }

@@ -48,29 +48,44 @@ export function sourceTools(found: readonly Found[], keys: readonly ToolKey[] = 
   const isNamed = ({ name }: Found): boolean => name.kind === 'text' && name.value !== '' && !name.partial;
   const tools = distinct
     .filter(isNamed)
-    .map(({ name, description, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt, variable }): SourceTool => {
-      const text = description?.kind === 'text' ? description : undefined;
-      const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
-      return {
-        definition: {
-          name: (name as Text).value,
-          ...(text && { description: text.value }),
-          inputSchema: inputSchema ?? { type: 'object' },
-          ...(outputSchema && { outputSchema }),
-        },
-        nameSpan: (name as Text).span,
-        site: isOwn
-          ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
-          : undefined,
-        ...(schemaSpan && { schemaSpan }),
-        ...(variable && { variable }),
-        unread: [
-          ...(description && (!text || text.partial) ? (['description'] as const) : []),
-          ...(isSchemaPartial ? (['parameters'] as const) : []),
-        ],
-      };
-    });
-  return { tools, unnamed: distinct.flatMap((tool) => (isNamed(tool) ? [] : (tool.at ?? []))), ...(keys.length > 0 && { keys }) };
+    .map(
+      ({
+        name,
+        description,
+        inputSchema,
+        outputSchema,
+        isSchemaPartial,
+        schemaSpan,
+        insertAt,
+        variable,
+      }): SourceTool => {
+        const text = description?.kind === 'text' ? description : undefined;
+        const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
+        return {
+          definition: {
+            name: (name as Text).value,
+            ...(text && { description: text.value }),
+            inputSchema: inputSchema ?? { type: 'object' },
+            ...(outputSchema && { outputSchema }),
+          },
+          nameSpan: (name as Text).span,
+          site: isOwn
+            ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
+            : undefined,
+          ...(schemaSpan && { schemaSpan }),
+          ...(variable && { variable }),
+          unread: [
+            ...(description && (!text || text.partial) ? (['description'] as const) : []),
+            ...(isSchemaPartial ? (['parameters'] as const) : []),
+          ],
+        };
+      },
+    );
+  return {
+    tools,
+    unnamed: distinct.flatMap((tool) => (isNamed(tool) ? [] : (tool.at ?? []))),
+    ...(keys.length > 0 && { keys }),
+  };
 }
 
 /** Text added after a line continuation would become part of the escape. */

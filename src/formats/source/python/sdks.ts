@@ -1,11 +1,12 @@
-import { memoByObject } from '../../base/memo';
-import { asArray, asObject, withoutKeys, type JsonObject } from '../../base/values';
-import { isClass, lineageOf, thingOf } from './python';
-import type { DocstringParser } from './pythonDocstring';
-import { inlined, mapSchemas } from './pythonSchema';
-import { projectFile } from './pythonScopes';
-import type { Reader } from './reader';
-import type { Value } from './values';
+import { memoByObject } from '../../../base/memo';
+import { asArray, asObject, withoutKeys, type JsonObject } from '../../../base/values';
+import type { Reader } from '../reader';
+import type { Value } from '../values';
+import { lineageOf } from './classes';
+import type { DocstringParser } from './docstring';
+import { inlined, mapSchemas } from './schema';
+import { projectFile } from './scopes';
+import { isClass, thingOf } from './things';
 
 /** How an SDK turns a function into a tool. */
 export interface Sdk {

@@ -1,7 +1,7 @@
-import * as zod3 from 'zod/v3';
 import * as z from 'zod/v4';
+import * as zod3 from 'zod/v3';
 import { zodToJsonSchema } from 'zod-to-json-schema';
-import { asObject, isObject, withoutKeys, type JsonObject } from '../../base/values';
+import { asObject, isObject, withoutKeys, type JsonObject } from '../../../base/values';
 
 /** How an SDK turns a schema into JSON. `closed` forbids further properties, as most model SDKs do. */
 export interface Conversion {

@@ -1,12 +1,12 @@
 import type { SyntaxNodeRef } from '@lezer/common';
-import { asArray, asObject, isObject, withoutKeys, type JsonObject } from '../../base/values';
-import { plainSpanOf, type Reader } from './reader';
-import { Frame } from './script';
-import { regExpOf } from './scriptBuiltins';
-import { dependencyOf } from './scriptImports';
-import { DOUBT, UNDEFINED, isClosure, type ScriptObject } from './scriptValues';
-import type { Call, Value, Written } from './values';
-import { Zod, isZodSchema, type Conversion } from './zodSchema';
+import { asArray, asObject, isObject, withoutKeys, type JsonObject } from '../../../base/values';
+import { plainSpanOf, type Reader } from '../reader';
+import type { Call, Value, Written } from '../values';
+import { regExpOf } from './builtins';
+import { Frame } from './frame';
+import { dependencyOf } from './imports';
+import { DOUBT, UNDEFINED, isClosure, type ScriptObject } from './values';
+import { Zod, isZodSchema, type Conversion } from './zod';
 
 /** Shared constants can double a schema at every level. */
 const LARGEST = 100_000;

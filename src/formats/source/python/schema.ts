@@ -1,8 +1,10 @@
-import { asArray, asObject, asString, isObject, withoutKeys, type JsonObject } from '../../base/values';
-import type { Modules } from './modules';
-import { decoratorsOf, docstringOf, globalOf, isClass, isNone, itemsOf, lineageOf } from './python';
-import { parametersOf, thingOf, type Defined, type Parameter, type Thing } from './python';
-import { dedented, named, type Value } from './values';
+import { asArray, asObject, asString, isObject, withoutKeys, type JsonObject } from '../../../base/values';
+import type { Modules } from '../modules';
+import { dedented, named, type Value } from '../values';
+import { lineageOf } from './classes';
+import { decoratorsOf, docstringOf, parametersOf, type Parameter } from './definitions';
+import { globalOf } from './names';
+import { isClass, isNone, itemsOf, thingOf, type Defined, type Thing } from './things';
 
 /** Shared constants can double a schema at every level, so reading stops at these limits. */
 const DEEPEST = 24;

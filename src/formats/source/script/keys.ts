@@ -1,12 +1,13 @@
 import type { SyntaxNode } from '@lezer/common';
-import type { TextFile } from '../../files/tree';
-import { childrenOf, entriesOf, nodesOf, type Reader } from './reader';
-import { keyNodeOf, topFrame } from './script';
-import { calleeOf } from './scriptContext';
-import { importedFile } from './scriptImports';
-import { FUNCTION, declarationOf, enclosing, initialOf, variableOf } from './scriptScopes';
-import type { ToolKey } from './toolKeys';
-import { literal } from './values';
+import type { TextFile } from '../../../files/tree';
+import { childrenOf, entriesOf, nodesOf, type Reader } from '../reader';
+import type { ToolKey } from '../toolKeys';
+import { literal } from '../values';
+import { calleeOf } from './context';
+import { topFrame } from './frame';
+import { importedFile } from './imports';
+import { keyNodeOf } from './members';
+import { FUNCTION, declarationOf, enclosing, initialOf, variableOf } from './scopes';
 
 const TOOL_SET = /tools|tool_?(?:set|map|registry|factories|loaders)/i;
 const AROUND_SET =
@@ -81,7 +82,8 @@ function variablesOf(node: SyntaxNode | null | undefined, reader: Reader, hops: 
 }
 
 function declaredAs(node: SyntaxNode | undefined, reader: Reader, hops: number): string[] {
-  if (node?.name === 'FunctionDeclaration') return declaredAs(node.getChild('VariableDefinition') ?? undefined, reader, hops);
+  if (node?.name === 'FunctionDeclaration')
+    return declaredAs(node.getChild('VariableDefinition') ?? undefined, reader, hops);
   const parent = node?.parent;
   if (!node || !parent) return [];
   if (parent.name.startsWith('Import')) {

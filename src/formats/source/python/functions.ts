@@ -1,13 +1,14 @@
-import { asArray, asObject, withoutKeys, type JsonObject } from '../../base/values';
-import { decoratorsOf, docstringOf, isClass, isFunction, isNone, lineageOf, nameOf } from './python';
-import { parametersOf, thingOf, uncertain, type Defined, type Parameter } from './python';
-import { parseDocstring, type Docstring } from './pythonDocstring';
-import { SchemaWriter } from './pythonSchema';
-import { bindingsIn } from './pythonScopes';
-import { SDKS, flat, hasOldFastMcp, hasOldPython, type Sdk, type SdkName } from './pythonSdks';
-import { plainSpanOf, type Reader } from './reader';
-import type { Found } from './tools';
-import { dedented, firstOf, type Dictionary, type Fields, type Text, type Value } from './values';
+import { asArray, asObject, withoutKeys, type JsonObject } from '../../../base/values';
+import { plainSpanOf, type Reader } from '../reader';
+import type { Found } from '../tools';
+import { dedented, firstOf, type Dictionary, type Fields, type Text, type Value } from '../values';
+import { lineageOf } from './classes';
+import { decoratorsOf, docstringOf, nameOf, parametersOf, type Parameter } from './definitions';
+import { parseDocstring, type Docstring } from './docstring';
+import { SchemaWriter } from './schema';
+import { bindingsIn } from './scopes';
+import { SDKS, flat, hasOldFastMcp, hasOldPython, type Sdk, type SdkName } from './sdks';
+import { isClass, isFunction, isNone, thingOf, uncertain, type Defined } from './things';
 
 export const SCHEMA_KEYS = [
   'inputSchema', 'input_schema', 'args_schema', 'parameters', 'parameters_json_schema', 'params_json_schema',
@@ -18,7 +19,8 @@ const INJECTED_TYPE =
 const INJECTED_NAME = /^(?:tool_context|run_manager|callbacks|context_variables)$/;
 const SECTION =
   /^[ \t]*(?:(?:Args|Arguments|Parameters|Returns|Yields|Raises|Examples?)(?::|[ \t]*\r?\n[ \t]*---)|:(?:param|returns?)\b)/m;
-const LITERAL_PARTS = /^(?:[{}[\],:]|(?:Dictionary|Array|Unary)Expression|String|Escape|Number|ArithOp|Boolean|None|Comment)$/;
+const LITERAL_PARTS =
+  /^(?:[{}[\],:]|(?:Dictionary|Array|Unary)Expression|String|Escape|Number|ArithOp|Boolean|None|Comment)$/;
 /** The other SDKs rewrite a schema that they are given. */
 const SENDS_AS_GIVEN = /^(?:mcp|fastmcp|anthropic|claude)$/;
 
@@ -176,7 +178,10 @@ export function toolOfFunction(target: Defined, name: SdkName, options: Fields, 
   const isUnsure = !given && (isOpen || isAltered(target, '__doc__'));
   const schema = firstOf(options, SCHEMA_KEYS);
   return {
-    name: firstOf(options, ['name', 'name_override', 'name_or_callable', 'name_or_fn']) ?? assignedTo(target, '__name__') ?? nameOf(target),
+    name:
+      firstOf(options, ['name', 'name_override', 'name_or_callable', 'name_or_fn']) ??
+      assignedTo(target, '__name__') ??
+      nameOf(target),
     description: isUnsure ? uncertain(description ?? { kind: 'unknown' }) : description,
     insertAt,
     ...(schema ? givenSchema(schema, name, home) : signatureSchema(target, name, options, parsed)),

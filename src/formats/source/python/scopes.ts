@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { SyntaxNode } from '@lezer/common';
-import { groupBy, sum } from '../../base/collections';
-import { memoByKey, memoByObject } from '../../base/memo';
-import { ancestors } from '../../files/paths';
-import type { TextFile } from '../../files/tree';
-import { childrenOf, entriesOf, type Reader } from './reader';
+import { groupBy, sum } from '../../../base/collections';
+import { memoByKey, memoByObject } from '../../../base/memo';
+import { ancestors } from '../../../files/paths';
+import type { TextFile } from '../../../files/tree';
+import { childrenOf, entriesOf, type Reader } from '../reader';
 
 export interface Binding {
   /** A variable, an attribute such as `self.name`, or `*` for the names of a whole module. */

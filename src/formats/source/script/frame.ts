@@ -1,32 +1,43 @@
 import type { SyntaxNode } from '@lezer/common';
-import { lazy, memoByObject } from '../../base/memo';
-import type { Modules } from './modules';
-import { childrenOf, entriesOf, type Reader } from './reader';
-import { asText, libraryCall, operated, regExpCall } from './scriptBuiltins';
-import { importedFile } from './scriptImports';
-import { CLASS, FUNCTION, contains, declarationOf, enclosing, idOf, initialOf } from './scriptScopes';
-import { isChanged, namesIn, positionOf } from './scriptScopes';
-import { GIVEN, LazyFields, UNDEFINED, doubted, eitherOf, isClosure, isGiven, isOpaque, isOpen } from './scriptValues';
-import { itemsOf, listOf, objectOf, scalar, truthOf } from './scriptValues';
-import type { Closure, ScriptObject, Thunk } from './scriptValues';
-import { UNKNOWN, literal, named, unescaped, type Call, type Value } from './values';
+import { memoByObject } from '../../../base/memo';
+import type { Modules } from '../modules';
+import { childrenOf, entriesOf, type Reader } from '../reader';
+import { UNKNOWN, literal, named, unescaped, type Value } from '../values';
+import { asText, libraryCall, operated, regExpCall } from './builtins';
+import { imported } from './exports';
+import { keyFrom, keyNodeOf, loopedOver, memberOf } from './members';
+import { CLASS, FUNCTION, contains, declarationOf, enclosing, idOf, initialOf, isChanged, positionOf } from './scopes';
+import {
+  GIVEN,
+  LazyFields,
+  UNDEFINED,
+  doubted,
+  eitherOf,
+  isClosure,
+  isGiven,
+  isOpaque,
+  isOpen,
+  itemsOf,
+  listOf,
+  objectOf,
+  scalar,
+  truthOf,
+  type Closure,
+  type ScriptObject,
+  type Thunk,
+} from './values';
 
 const MOST_STEPS = 1_000_000;
 const DEEPEST_CALLS = 12;
-/** A registry may import a whole project. What lies past this many characters is left to its own files. */
-const MOST_IMPORTED = 400_000;
 
-/** What `import * as` gives for one of the project's files. */
-interface Namespace extends Call {
-  readonly open: (name: string) => Value;
-}
-
-const effortOf = memoByObject<Modules, { steps: number; calls: number; imported: number; opened: Set<string> }>(() => ({
-  steps: 0,
-  calls: 0,
-  imported: 0,
-  opened: new Set(),
-}));
+export const effortOf = memoByObject<Modules, { steps: number; calls: number; imported: number; opened: Set<string> }>(
+  () => ({
+    steps: 0,
+    calls: 0,
+    imported: 0,
+    opened: new Set(),
+  }),
+);
 
 export const topFrame = memoByObject((reader: Reader): Frame => new Frame(reader, reader.syntax.topNode));
 
@@ -220,7 +231,7 @@ export class Frame {
       return result === UNKNOWN ? doubted(named(this.reader.written(target), undefined, values())) : result;
     }
     if (callee.kind !== 'call') return UNKNOWN;
-    if (callee.name === 'require' && !callee.receiver) return this.imported(keyFrom(values()[0] ?? UNKNOWN), '*');
+    if (callee.name === 'require' && !callee.receiver) return imported(this, keyFrom(values()[0] ?? UNKNOWN), '*');
     return libraryCall(callee, values(), this.reader.spanOf(node), (callback, given) =>
       isClosure(callback)
         ? Frame.run(
@@ -343,91 +354,11 @@ export class Frame {
         const source = node.prevSibling?.name === 'as' ? node.prevSibling.prevSibling : node;
         const name = source === node && parent.name === 'ImportDeclaration' ? 'default' : reader.written(source);
         const specifier = keyFrom(this.valueOf(enclosing(node, /^ImportDeclaration$/)?.getChild('String')));
-        const value = this.imported(specifier, name);
+        const value = imported(this, specifier, name);
         return value.kind === 'call' && value.name === 'default' ? { ...value, name: reader.written(node) } : value;
       }
       default:
         return UNKNOWN;
     }
   }
-
-  private imported(specifier: string | undefined, name: string, seen = new Set<string>()): Value {
-    return this.importedIfAny(specifier ?? '', name, seen) ?? memberOf(named(specifier ?? ''), name);
-  }
-
-  private importedIfAny(specifier: string, name: string, seen: Set<string>): Value | undefined {
-    const file = importedFile(specifier, this.reader);
-    if (name === '*') {
-      const open = (member: string): Value => this.imported(specifier, member);
-      return file ? ({ ...named('*', GIVEN), open } as Namespace) : named(specifier);
-    }
-    if (!file || seen.has(`${file.path}#${name}`)) return undefined;
-    if (!file.text.includes(name) && !/export\s*\*/.test(file.text)) return undefined;
-    seen.add(`${file.path}#${name}`);
-    const effort = effortOf(this.reader.modules);
-    if (!effort.opened.has(file.path)) {
-      if (effort.imported + file.text.length > MOST_IMPORTED) return named(name, GIVEN);
-      effort.imported += file.text.length;
-      effort.opened.add(file.path);
-    }
-    return topFrame(this.reader.modules.open(file)).exported(name, seen);
-  }
-
-  private exported(name: string, seen: Set<string>): Value | undefined {
-    const { reader, node } = this;
-    const everything: string[] = [];
-    for (const statement of exportsOf(reader)) {
-      const [, second, third, fourth] = childrenOf(statement);
-      const from = lazy(() => keyFrom(this.valueOf(statement.getChild('String'))));
-      if (second?.name === 'default' && name === 'default') return this.valueOf(third);
-      if (second?.name === 'Star' && third?.name !== 'as') everything.push(from() ?? '');
-      else if (second?.name === 'Star' && reader.written(fourth) === name) return this.imported(from(), '*');
-      const entries = entriesOf(statement.getChild('ExportGroup'));
-      const [local] = entries.find((entry) => reader.written(entry.at(-1)) === name) ?? [];
-      if (local) return from() ? this.imported(from(), reader.written(local), seen) : this.lookUp(local);
-    }
-    // This also finds what a CommonJS file exports under its own name.
-    if (namesIn(node, reader).has(name)) return this.lookUp(node, name);
-    for (const specifier of everything) {
-      const value = this.importedIfAny(specifier, name, seen);
-      if (value) return value;
-    }
-    return undefined;
-  }
-}
-
-const exportsOf = memoByObject((reader: Reader) => reader.syntax.topNode.getChildren('ExportDeclaration'));
-
-export function keyNodeOf(entry: SyntaxNode): SyntaxNode | undefined {
-  return childrenOf(entry).find(({ name }) => /Definition$|^(?:PropertyName|String|Number|\[)$/.test(name));
-}
-
-function keyFrom(value: Value): string | undefined {
-  return value.kind === 'scalar' || (value.kind === 'text' && !value.partial) ? String(value.value) : undefined;
-}
-
-/** The list that a `for … of` statement, or a call such as `forEach`, goes through. */
-export function loopedOver(node: SyntaxNode | null | undefined, reader: Reader): SyntaxNode | undefined {
-  if (node?.name === 'ForStatement') return childrenOf(node.getChild('ForOfSpec')).at(-2);
-  const [list, , method] = childrenOf(node?.name === 'CallExpression' ? node.firstChild : null);
-  return /^(?:forEach|map|flatMap)$/.test(reader.written(method)) ? list : undefined;
-}
-
-export function memberOf(owner: Value, name: string): Value {
-  if (isClosure(owner) && CLASS.test(owner.node.name)) {
-    return memberOf(owner.frame.valueOf(owner.node.getChild('ClassBody')), name);
-  }
-  if (owner.kind === 'dictionary') {
-    const object: ScriptObject = owner;
-    const isSupplied = object.isInstance ?? object.spreads?.some(isGiven);
-    return owner.fields.get(name) ?? (isSupplied ? named(name, GIVEN) : isOpen(owner) ? UNKNOWN : UNDEFINED);
-  }
-  if (owner.kind === 'list' && /^(?:\d+|length)$/.test(name)) {
-    const known = name === 'length' ? owner.items : owner.items.slice(0, Number(name));
-    if (known.includes(UNKNOWN)) return UNKNOWN;
-    return name === 'length' ? scalar(known.length) : (owner.items[Number(name)] ?? UNDEFINED);
-  }
-  if (owner.kind === 'call' && 'open' in owner) return (owner as Namespace).open(name);
-  if (owner.kind === 'call' && owner.name === 'Number' && name === 'MAX_SAFE_INTEGER') return scalar(Number[name]);
-  return owner === UNDEFINED ? owner : named(name, owner);
 }

@@ -1,7 +1,7 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
-import { groupBy } from '../../base/collections';
-import { memoByObject } from '../../base/memo';
-import { childrenOf, nodesOf, type Reader } from './reader';
+import { groupBy } from '../../../base/collections';
+import { memoByObject } from '../../../base/memo';
+import { childrenOf, nodesOf, type Reader } from '../reader';
 
 export const FUNCTION = /^(?:ArrowFunction|Function(?:Declaration|Expression)|MethodDeclaration)$/;
 export const CLASS = /^Class(?:Declaration|Expression)$/;

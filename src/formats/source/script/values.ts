@@ -1,8 +1,8 @@
 import type { SyntaxNode } from '@lezer/common';
-import { LIMITS } from '../../base/limits';
-import { lazy } from '../../base/memo';
-import type { Frame } from './script';
-import { UNKNOWN, named, type Dictionary, type Value } from './values';
+import { LIMITS } from '../../../base/limits';
+import { lazy } from '../../../base/memo';
+import { UNKNOWN, named, type Dictionary, type Value } from '../values';
+import type { Frame } from './frame';
 
 export type Thunk = () => Value;
 

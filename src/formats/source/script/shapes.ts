@@ -1,10 +1,11 @@
 import type { SyntaxNode } from '@lezer/common';
-import { childrenOf } from './reader';
-import { Frame, memberOf } from './script';
-import { OTHER_KIND, TOOL, calleeOf, isCalledTool, labelOf, type Label } from './scriptContext';
-import { isSchema } from './scriptSchema';
-import { UNDEFINED, isClosure, isOpaque, isOpen, type ScriptObject } from './scriptValues';
-import { UNKNOWN, type Value } from './values';
+import { childrenOf } from '../reader';
+import { UNKNOWN, type Value } from '../values';
+import { OTHER_KIND, TOOL, calleeOf, isCalledTool, labelOf, type Label } from './context';
+import { Frame } from './frame';
+import { memberOf } from './members';
+import { isSchema } from './schema';
+import { UNDEFINED, isClosure, isOpaque, isOpen, type ScriptObject } from './values';
 
 /** The parts of a tool, as the code gives them. */
 export interface Shape {
@@ -126,7 +127,9 @@ export function shapeOfCall(node: SyntaxNode, frame: Frame): Shape | undefined {
     const isSure = keyIn(next, SURE_SCHEMA_KEYS) && (saysTool || parts.description);
     // A spread may hide a description, but so may any object of arguments.
     const hasHandler = rest[1] !== undefined || hasKey(next, HANDLER);
-    const hasParts = keyIn(next, DESCRIPTION_KEYS) ? (parts.schema ?? hasHandler) : isSchema(parts.schema) || isClosure(rest[1]);
+    const hasParts = keyIn(next, DESCRIPTION_KEYS)
+      ? (parts.schema ?? hasHandler)
+      : isSchema(parts.schema) || isClosure(rest[1]);
     const isDescribed = saysTool && parts.description && hasParts;
     return isSure || isDescribed || (isServer && rest[1]) ? { name, ...parts, by: 'server' } : undefined;
   }

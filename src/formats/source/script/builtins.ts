@@ -1,7 +1,18 @@
-import { GIVEN, UNDEFINED, doubted, isGiven, isOpaque, isOpen, itemsOf } from './scriptValues';
-import { listOf, objectOf, scalar, truthOf, type Thunk } from './scriptValues';
-import { UNKNOWN, dedented, joined, literal, named, type Call, type Text } from './values';
-import type { Value, Written } from './values';
+import { UNKNOWN, dedented, joined, literal, named, type Call, type Text, type Value, type Written } from '../values';
+import {
+  GIVEN,
+  UNDEFINED,
+  doubted,
+  isGiven,
+  isOpaque,
+  isOpen,
+  itemsOf,
+  listOf,
+  objectOf,
+  scalar,
+  truthOf,
+  type Thunk,
+} from './values';
 
 type Apply = (callee: Value, args: readonly Value[]) => Value;
 

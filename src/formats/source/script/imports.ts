@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
-import { memoByObject } from '../../base/memo';
-import { asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
-import { ancestors } from '../../files/paths';
-import type { TextFile } from '../../files/tree';
-import { parseJson } from '../json';
-import type { Modules } from './modules';
-import type { Reader } from './reader';
+import { memoByObject } from '../../../base/memo';
+import { asObject, asString, asStrings, valueAt, type JsonObject } from '../../../base/values';
+import { ancestors } from '../../../files/paths';
+import type { TextFile } from '../../../files/tree';
+import { parseJson } from '../../json';
+import type { Modules } from '../modules';
+import type { Reader } from '../reader';
 
 const ENDINGS = ['.ts', '.tsx', '.js', '.mts', '.mjs', '.jsx', '.cts', '.cjs', '/index.ts', '/index.tsx', '/index.js'];
 const MOST_EXTENDS = 4;
