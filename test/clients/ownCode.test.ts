@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { declarationHint, declarationsFor } from '../../src/analysis/undeclared';
 import { check } from '../../src/features/ceilings/check';
 import { planCeiling } from '../../src/features/ceilings/setCeiling';
 import { planOf } from '../../src/features/plan/plan';
 import { priceFixes } from '../../src/features/plan/prices';
-import { replaceSpans } from '../../src/formats/text';
 import { lensesFor } from '../../src/views/lenses';
 import { analyse } from '../support/analyse';
 import { procedure, prose, Scratch, server, tool } from '../support/workspace';
@@ -72,12 +72,12 @@ describe('an agent in code', () => {
 
   for (const [name, opening] of Object.entries({ 'desk.py': 'TOOLS =', 'desk.ts': 'const tools =' })) {
     it(`cuts waste out of a schema that is a literal in ${name}`, async () => {
-      const defs = `, "$defs": {"Old": {"type": "string", "description": "${prose(12)}"}}`;
+      const defs = `, "$defs": {"Old": {"type": "string", "description": ${JSON.stringify(prose(12))}}}`;
       const code = (more: string) =>
         `${opening} [{"name": "ship", "description": "Ships a parcel.", "input_schema": {"type": "object", "properties": {"id": {"type": "string"}}${more}}}]\n`;
-      const { findings } = await analyse({ [YAML]: agent('', name), [name]: code(defs) });
-      const edits: any = findings.find(({ rule }) => rule === 'schema-waste')?.fixes?.[0]?.edits;
-      assert.equal(replaceSpans(code(defs), edits), code(''));
+      const { analysis, apply, scratch } = await analyse({ [YAML]: agent('', name), [name]: code(defs) });
+      await apply(analysis.findings().find(({ rule }) => rule === 'schema-waste')!.fixes![0]!.edits);
+      assert.equal(readFileSync(scratch.path(name), 'utf8'), code(''));
     });
   }
 

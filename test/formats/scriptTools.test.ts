@@ -166,7 +166,10 @@ describe('tools in TypeScript', () => {
 
   it("takes a manifest's description from its translations", async () => {
     const contributes = { languageModelTools: [{ name: 'dig', modelDescription: '%dig%' }] };
-    const [found] = await read({ 'package.json': JSON.stringify({ contributes }), 'package.nls.json': '{"dig":"Digs."}' });
+    const [found] = await read({
+      'package.json': JSON.stringify({ contributes }),
+      'package.nls.json': '{"dig":"Digs."}',
+    });
     assert.deepEqual([found?.tools[0]?.definition.description, found?.tools[0]?.unread], ['Digs.', []]);
   });
 

@@ -35,5 +35,7 @@ export function manifestTools(file: TextFile, tree: FileTree): Found[] {
 
 function textAt(document: DataDocument | undefined, keys: KeyPath): Text | undefined {
   const [value, span] = [valueAt(document?.value, keys), document?.valueSpan(keys)];
-  return document && span && typeof value === 'string' ? literal(value, { ...span, file: document.file }, true) : undefined;
+  return document && span && typeof value === 'string'
+    ? literal(value, { ...span, file: document.file }, true)
+    : undefined;
 }
