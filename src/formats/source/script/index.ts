@@ -9,6 +9,7 @@ import type { Found } from '../tools';
 import { endOf, type Text, type Value, type Written } from '../values';
 import { TOOL, calleeOf, labelOf } from './context';
 import { Frame, topFrame } from './frame';
+import { dependencyOf } from './imports';
 import { toolKeysIn } from './keys';
 import { loopedOver } from './members';
 import { literalSpanOf, schemaOf } from './schema';
@@ -72,9 +73,15 @@ function fullestOf(group: readonly Sighting[], reader: Reader): Found[] {
     .map((found) => ({ ...found, ...(best && { name: best.name, variable: best.variable }) }));
 }
 
+/** There, a schema that reaches the SDK by way of a table or a class is still sent as a server's. */
+function isServerProject(reader: Reader): boolean {
+  const uses = (name: string): boolean => dependencyOf(name, reader) !== undefined;
+  return ['@modelcontextprotocol/sdk', '@modelcontextprotocol/server'].some(uses) && !uses('ai');
+}
+
 function foundOf({ name, description, schema, output, by, at, label, variable }: Sighting, reader: Reader): Found {
   if (!isNamed(name)) return { name, at, inputSchema: {} };
-  const closed = by !== 'server';
+  const closed = by !== 'server' && !isServerProject(reader);
   const input = schema && schemaOf(schema, { closed }, reader);
   // The end of a text that another file adds may be shared with tools that are not seen from here.
   const isShared =
