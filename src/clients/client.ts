@@ -77,6 +77,8 @@ export interface Lever {
   readonly edits: readonly Edit[];
   /** It rests on a judgement that is the user's to make, so it is applied only when it is named. */
   readonly optional?: boolean;
+  /** No agent loses anything at all. */
+  readonly safe?: boolean;
 }
 
 export interface Client {

@@ -1,0 +1,18 @@
+/** What the user or their model decided about one section or file. It overrides the offline judgement. */
+export interface Wish {
+  /** Such as `AGENTS.md#releases`, or a file's name for all of it. */
+  readonly subject: string;
+  /** Every task needs its own text. Its subsections may still have wishes of their own. */
+  readonly stays?: boolean;
+  /** The subjects of the sibling sections right after it that move with it, into one file. */
+  readonly with?: readonly string[];
+  /** Looked up, and not followed: it goes into a linked file and not a skill. */
+  readonly isReference?: boolean;
+  readonly name?: string;
+  /** One sentence that says when the text is needed. */
+  readonly trigger?: string;
+  /** The globs that it is about, which make it a scoped rule where the agent has those. */
+  readonly paths?: readonly string[];
+  /** Lines of the file, counted from 1, whose statements stay. Absent, the standing orders are found by their wording. */
+  readonly keep?: readonly number[];
+}
