@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { clientName, conditions, headline, isOverCeiling, notesOf, verdictOf } from '../figures';
 import { conversationSection, resultsSection } from './conversation';
 import type { PageData, Section } from './data';
+import { renderDocument } from './document';
 import { html, type Html } from './html';
 import { reviewSection } from './review';
 import { STYLE } from './style';
@@ -39,13 +39,6 @@ addEventListener('keydown', (event) => {
 
 /** One self-contained document. With a nonce it is for the editor, and items open their source; without, it has no script. */
 export function renderPage(data: PageData, { nonce }: { readonly nonce?: string } = {}): string {
-  const policy = [
-    "default-src 'none'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    `style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`,
-    ...(nonce ? [`script-src 'nonce-${nonce}'`] : []),
-  ].join('; ');
   const sections = SECTIONS.flatMap((section) => section(data, Boolean(nonce)) ?? []).map(
     ({ title, body }) =>
       html`<section aria-label="${title}">
@@ -53,17 +46,8 @@ export function renderPage(data: PageData, { nonce }: { readonly nonce?: string 
         ${body}
       </section>`,
   );
-  // Joined by hand, since a formatter's white space inside the style would break its hash.
-  return [
-    '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-    html`<meta http-equiv="Content-Security-Policy" content="${policy}" />`.markup,
-    '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    html`<title>Context Rent: ${data.name}</title>`.markup,
-    `<style>${STYLE}</style></head><body>`,
-    html`<main>${header(data)}${sections}</main>`.markup,
-    nonce ? `<script ${html`nonce="${nonce}"`.markup}>${SCRIPT}</script>` : '',
-    '</body></html>\n',
-  ].join('\n');
+  const body = html`<main>${header(data)}${sections}</main>`;
+  return renderDocument({ title: `Context Rent: ${data.name}`, style: STYLE, script: SCRIPT, body, nonce });
 }
 
 function header({ name, summary }: PageData): Html {

@@ -1,0 +1,37 @@
+import type { Summary } from '../../analysis/analysis';
+import type { Step } from '../../features/plan/plan';
+import type { FileChange } from '../../files/write';
+import type { FileDiff } from './diff';
+
+/** What is sent on every turn, and the project's own part of it. */
+export interface Totals {
+  readonly total: number;
+  readonly own: number;
+}
+
+export type ShownStep = Omit<Step, 'edits'> & { readonly files: readonly FileDiff[] };
+
+export interface ShownPlan {
+  readonly summary: Summary;
+  readonly before: Totals;
+  /** They include the optional ones, since the user ticks each. */
+  readonly steps: readonly ShownStep[];
+  readonly notes: readonly string[];
+}
+
+/** A set of steps, recounted together. */
+export interface Outcome {
+  readonly after: Totals;
+  readonly changes: readonly (FileChange & { readonly name: string })[];
+}
+
+/** What changes in the open page. Every text is shown as text. */
+export interface Status {
+  readonly saving: string;
+  readonly figures: string;
+  /** Why the plan no longer holds. */
+  readonly stale?: string;
+  readonly canApply: boolean;
+}
+
+export type Action = 'recount' | 'apply' | 'discard' | 'compare' | 'plan' | 'ask' | 'move' | 'measure' | 'ceiling' | 'open';

@@ -1,0 +1,127 @@
+import { listOf } from '../../base/wording';
+import { clientName, formatTokens } from '../figures';
+import { renderDocument } from '../page/document';
+import { html, type Html } from '../page/html';
+import type { Action, Outcome, ShownPlan, ShownStep } from './data';
+import type { FileDiff } from './diff';
+import { PLAN_SCRIPT } from './script';
+import { PLAN_STYLE } from './style';
+import { figuresOf, savingOf, whyNothing } from './wording';
+
+export function renderPlanPage(body: Html, nonce: string): string {
+  return renderDocument({ title: 'Slimming Plan', style: PLAN_STYLE, script: PLAN_SCRIPT, body, nonce });
+}
+
+export function waitingPage(): Html {
+  return html`<main><h1>Slimming plan</h1><p role="status">Pricing the steps…</p></main>`;
+}
+
+export function failurePage(reason: string): Html {
+  return html`<main><h1>No plan could be made</h1><p role="alert">${reason}</p>
+    <p class="row">${button('plan', 'Plan Again', 'primary')}</p></main>`;
+}
+
+/** `choices` are the ticks that the user has changed, by the step's id. */
+export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean>): Html {
+  const { summary, steps } = plan;
+  const more = html`${button('ask', 'Ask a model')}${button('move', 'Move a section…')}`;
+  if (steps.length === 0)
+    return html`<main><h1>Nothing to cut</h1><p>${whyNothing(plan)}</p>${notesSection(plan)}
+      <p class="row">${more}${button('plan', 'Plan Again')}${button('ceiling', 'Set Ceiling')}</p></main>`;
+  const list = (title: string, about: string, isOptional: boolean): Html | false => {
+    const items = steps.flatMap((step, index) =>
+      Boolean(step.optional) === isOptional ? stepItem(plan, step, index, choices.get(step.id) ?? !isOptional) : [],
+    );
+    return items.length > 0 && section(title, html`<p class="note">${about}</p><ul class="steps">${items}</ul>`);
+  };
+  const safeOnly = steps.some(({ safe, optional }) => safe && !optional) && html`<button data-tick="safe">only the safe ones</button> ·`;
+  return html`<main>
+      <h1>Slimming plan for ${clientName(summary)}</h1>
+      <div class="row">
+        <span class="first">Tick <button data-tick="proposed">the proposed steps</button> · ${safeOnly} <button data-tick="none">none</button></span>
+        ${more}
+      </div>
+      ${list('Proposed steps', 'Steps can share a cost, so the ticked ones are recounted together. Nothing is written until you apply.', false)}
+      ${list('For you to judge', 'These rest on a judgement that only you can make, so they start unticked.', true)}
+      ${notesSection(plan)}
+    </main>
+    <footer>
+      <div id="stale" class="row" hidden><span id="reason" class="first" role="alert"></span>${button('plan', 'Plan Again', 'primary')}</div>
+      <div class="row">
+        <div id="totals" class="first" role="status"><span id="saving">Counting…</span><span id="figures"></span></div>
+        ${button('compare', 'Show Diff')}${button('discard', 'Discard')}${button('apply', 'Apply', 'primary')}
+      </div>
+    </footer>`;
+}
+
+export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html {
+  const files = changes.map(
+    ({ name, before }, index) =>
+      html`<li><button data-action="open" data-index="${index}">${name}</button> ${before === undefined && html`<span class="note">new</span>`}</li>`,
+  );
+  const edited = changes.filter(({ before }) => before !== undefined).map(({ name }) => name);
+  const undo =
+    edited.length === 0
+      ? 'No existing file was changed, so delete what was written.'
+      : `Open ${edited.length > 1 ? 'one of ' : ''}${listOf(edited)}, run Undo there, and save.`;
+  const leftOver =
+    edited.length > 0 && edited.length < changes.length && 'Undo keeps the new files, so that no text is lost, and then offers to delete them.';
+  const ceiling = html`<p>A ceiling makes the check fail when the project's own tokens grow back.</p>
+    <p class="row">${button('ceiling', 'Set Ceiling', 'primary')}${button('discard', 'Close')}</p>`;
+  return html`<main>
+    <h1 tabindex="-1" autofocus>${savingOf(plan, after, 'past')}</h1>
+    ${figuresOf(plan, after).map((line) => html`<p class="headline">${line}</p>`)}
+    ${section('Keep it that way', ceiling)}
+    ${section('How to undo', html`<p>${undo} ${leftOver}</p>`)}
+    ${section('Files written', html`<ul>${files}</ul>`)}
+  </main>`;
+}
+
+function button(action: Action, label: string, kind = ''): Html {
+  return html`<button class="button ${kind}" data-action="${action}">${label}</button>`;
+}
+
+function section(title: string, body: Html): Html {
+  return html`<section aria-label="${title}"><h2>${title}</h2>${body}</section>`;
+}
+
+function notesSection({ notes, summary }: ShownPlan): Html | false {
+  const unmeasured = html`<p>Some items are not measured, so they have no steps. <button data-action="measure">Measure MCP Servers</button></p>`;
+  const lines = [...notes.map((note) => html`<p>${note}</p>`), ...(summary.complete ? [] : [unmeasured])];
+  return lines.length > 0 && section('Notes', html`${lines}`);
+}
+
+function stepItem({ summary }: ShownPlan, step: ShownStep, index: number, isTicked: boolean): Html {
+  const { title, saves, safe, optional, givesUp, warnings, files } = step;
+  const marks = [isTicked && 'checked ', !optional && 'data-proposed ', safe && !optional && 'data-safe'];
+  return html`<li>
+    <label>
+      <input type="checkbox" value="${index}" aria-describedby="about-${index}" ${marks} />
+      <span class="title">${title}</span>
+      ${safe && html`<span class="safe" title="No agent loses anything.">Safe</span>`}
+      <span class="saves">saves ${formatTokens(saves, summary)}</span>
+    </label>
+    <div id="about-${index}"><p>${givesUp}</p>${warnings.map((warning) => html`<p class="near">Warning: ${warning}</p>`)}</div>
+    <details>
+      <summary>Changes to ${listOf(files.map(({ name }) => name))}</summary>
+      <p><button data-action="compare" data-index="${index}">Open in the diff editor</button></p>
+      ${files.map(diffFigure)}
+    </details>
+  </li>`;
+}
+
+function diffFigure({ name, isNew, hunks }: FileDiff): Html {
+  const shown = hunks?.map(
+    ({ start, lines }) => html`<div class="hunk">${!isNew && html`<div class="note">Line ${start}</div>`}${lines.map(diffLine)}</div>`,
+  );
+  return html`<figure>
+    <figcaption>${name}${isNew && ' (new file)'}</figcaption>
+    ${shown ?? html`<div class="hunk"><div class="note">This is too long to show here. Open it in the diff editor.</div></div>`}
+  </figure>`;
+}
+
+function diffLine(line: string): Html {
+  const text = `${line.charAt(0)} ${line.slice(1).replaceAll('\t', '    ')}`;
+  if (line.startsWith('+')) return html`<ins class="line">${text}</ins>`;
+  return line.startsWith('-') ? html`<del class="line">${text}</del>` : html`<span class="line">${text}</span>`;
+}

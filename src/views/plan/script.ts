@@ -1,0 +1,34 @@
+/** Sends an action and indexes, so the page cannot name a file or an edit. It is sent back a `Status`. */
+export const PLAN_SCRIPT = `
+const editor = acquireVsCodeApi();
+const page = document.currentScript.nonce;
+const all = (selector) => [...document.querySelectorAll(selector)];
+const one = (id) => document.getElementById(id);
+const boxes = all('input');
+const send = (action, index) => {
+  const ticked = boxes.filter((box) => box.checked).map((box) => Number(box.value));
+  editor.postMessage({ page, action, index, ticked });
+};
+const recount = () => {
+  one('totals').ariaBusy = 'true';
+  send('recount');
+};
+addEventListener('change', recount);
+addEventListener('click', ({ target }) => {
+  const { action, index, tick } = target.closest('button')?.dataset ?? {};
+  if (action) send(action, index && Number(index));
+  if (!tick) return;
+  for (const box of boxes) box.checked = box.matches('[data-' + tick + ']');
+  recount();
+});
+addEventListener('message', ({ data }) => {
+  if (data.page !== page) return;
+  one('totals').ariaBusy = 'false';
+  one('saving').textContent = data.saving;
+  one('figures').textContent = data.figures;
+  one('reason').textContent = data.stale ?? '';
+  one('stale').hidden = !data.stale;
+  for (const button of all('#totals ~ :not([data-action=discard])')) button.disabled = !data.canApply;
+});
+if (boxes.length > 0) recount();
+`;

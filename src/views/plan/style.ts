@@ -1,0 +1,41 @@
+import { STYLE } from '../page/style';
+
+/** The steps scroll, and the bar below them stays. */
+export const PLAN_STYLE = `${STYLE}
+body { display: flex; flex-direction: column; height: 100vh; }
+main, footer { max-width: none; margin: 0; padding-inline: max(24px, 50% - 480px); }
+main { flex: 1; min-height: 0; overflow-y: auto; padding-bottom: 24px; overflow-wrap: anywhere; }
+[hidden] { display: none !important; }
+h1:focus { outline: none; }
+h2 { margin: 20px 0 4px; }
+p { margin: 4px 0; }
+button { cursor: pointer; }
+button:disabled { opacity: 0.5; cursor: default; }
+.row { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; margin: 10px 0; }
+.row .first { flex: 1 1 20em; }
+.button { padding: 4px 14px; border: 1px solid var(--vscode-button-border, var(--rule)); border-radius: 3px; background: var(--vscode-button-secondaryBackground); color: var(--vscode-button-secondaryForeground); white-space: nowrap; }
+.button:enabled:hover { background: var(--vscode-button-secondaryHoverBackground); }
+.primary { background: var(--vscode-button-background); color: var(--vscode-button-foreground); }
+.primary:enabled:hover { background: var(--vscode-button-hoverBackground); }
+footer { border-top: 1px solid var(--rule); background: var(--vscode-editorWidget-background); font-variant-numeric: tabular-nums; }
+#saving { display: block; font-size: 1.1em; font-weight: 600; }
+[aria-busy='true'] { opacity: 0.6; }
+#stale { padding: 6px 10px; border: 1px solid var(--vscode-inputValidation-warningBorder); background: var(--vscode-inputValidation-warningBackground); }
+.steps { margin: 8px 0; padding: 0; list-style: none; }
+.steps > li { padding: 8px 0 8px 26px; border-top: 1px solid var(--rule); }
+label { display: flex; align-items: baseline; gap: 10px; margin-left: -26px; cursor: pointer; }
+input { flex: none; align-self: start; width: 16px; height: 16px; margin: 2px 0 0; accent-color: var(--vscode-button-background); }
+input:focus-visible { outline: 1px solid var(--vscode-focusBorder); outline-offset: 2px; }
+.title { flex: 1; font-weight: 600; }
+.saves { white-space: nowrap; font-variant-numeric: tabular-nums; }
+.safe { padding: 0 7px; border: 1px solid; border-radius: 9px; color: var(--good); font-size: 0.9em; white-space: nowrap; }
+details { margin: 2px 0 0; }
+summary { color: var(--link); }
+figure { margin: 8px 0; border: 1px solid var(--rule); border-radius: 3px; }
+figcaption, .hunk > .note { padding: 2px 8px; }
+figcaption { background: var(--vscode-editorWidget-background); font-weight: 600; }
+.hunk { border-top: 1px solid var(--rule); font: 12px/1.5 var(--vscode-editor-font-family, monospace); }
+.line { display: block; padding: 0 8px 0 calc(8px + 2ch); text-indent: -2ch; white-space: pre-wrap; text-decoration: none; }
+ins.line { background: var(--vscode-diffEditor-insertedLineBackground, var(--vscode-diffEditor-insertedTextBackground)); }
+del.line { background: var(--vscode-diffEditor-removedLineBackground, var(--vscode-diffEditor-removedTextBackground)); }
+`;
