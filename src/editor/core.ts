@@ -8,6 +8,7 @@ import { Channel, remote } from './worker/channel';
 import type { EvalService } from './worker/evalService';
 import type { FindingService } from './worker/findingService';
 import type { ModelService } from './worker/modelService';
+import type { MoveService } from './worker/moveService';
 import type { OpinionService } from './worker/opinionService';
 import type { PlanService } from './worker/planService';
 import type { EditorCallbacks, MeasuringProgress } from './worker/protocol';
@@ -30,6 +31,7 @@ export class Core extends Disposables {
   readonly ceilings = remote<CeilingService>(() => this.channel(), 'ceilings');
   readonly findings = remote<FindingService>(() => this.channel(), 'findings');
   readonly plan = remote<PlanService>(() => this.channel(), 'plan');
+  readonly moves = remote<MoveService>(() => this.channel(), 'moves');
   readonly usage = remote<UsageService>(() => this.channel(), 'usage');
   readonly evals = remote<EvalService>(() => this.channel(), 'evals');
   readonly models = remote<ModelService>(() => this.channel(), 'models');

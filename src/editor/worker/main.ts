@@ -9,6 +9,7 @@ import { Channel, remote } from './channel';
 import { EvalService } from './evalService';
 import { FindingService } from './findingService';
 import { ModelService } from './modelService';
+import { MoveService } from './moveService';
 import { OpinionService } from './opinionService';
 import { PlanService } from './planService';
 import type { EditorCallbacks } from './protocol';
@@ -32,6 +33,7 @@ channel.serve('usage', new UsageService(budget, new Watcher(() => void editor.lo
 channel.serve('changes', new ChangeService(budget));
 channel.serve('ceilings', new CeilingService(budget));
 channel.serve('findings', new FindingService(budget));
+channel.serve('moves', new MoveService(budget));
 channel.serve('models', new ModelService(budget));
 channel.serve('opinions', new OpinionService(budget));
 const servers = new ServerService(budget, editor);

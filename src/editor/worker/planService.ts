@@ -1,27 +1,28 @@
 import type { Analysis } from '../../analysis/analysis';
-import { escapeMarkdown, plural } from '../../base/wording';
+import { unique } from '../../base/collections';
+import { InputError } from '../../base/errors';
+import { escapeMarkdown, listOf, plural } from '../../base/wording';
 import { readInputFile } from '../../files/disk';
-import { stemOf } from '../../files/paths';
+import { relativeSlashed, stemOf } from '../../files/paths';
+import { readIfPossible } from '../../files/tree';
 import type { FileChange } from '../../files/write';
+import { changesIfPossible } from '../../formats/edits';
 import { catalogOfFile } from '../../mcp/cache';
 import type { Catalog } from '../../mcp/definition';
-import { headingLevers } from '../../features/plan/moves';
-import { planOf, stepsById, trySteps, type Plan, type Step } from '../../features/plan/plan';
-import { priceFixes, type PricedFix } from '../../features/plan/prices';
+import { planOf, stepsById, trySteps, type Plan } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { weigh } from '../../features/servers/weigh';
 import { changeWithout } from '../../features/plan/whatIf';
+import type { Outcome, ShownPlan, Totals } from '../../views/plan/data';
+import { diffOf } from '../../views/plan/diff';
 import { toolRows } from '../../views/toolCosts';
 import { toolListNotes, weighingRows } from '../../views/weighing';
 import type { BudgetService } from './budgetService';
 import type { ServerService } from './serverService';
 
-/** Its steps include the optional ones, since the user ticks each. */
-export type ShownPlan = Omit<Plan, 'steps' | 'optional'> & { readonly steps: readonly Omit<Step, 'edits'>[] };
-
 export class PlanService {
-  /** A plan's edits belong to the files as they were when it was made. */
-  private latest?: { readonly plan: Plan; readonly analysis: Analysis };
+  /** A plan's edits belong to the files as they were when it was made, which `touched` holds. */
+  private latest?: { readonly plan: Plan; readonly analysis: Analysis; readonly touched: readonly FileChange[] };
 
   constructor(
     private readonly budget: BudgetService,
@@ -29,25 +30,34 @@ export class PlanService {
   ) {}
 
   async plan(): Promise<ShownPlan> {
-    const { session, analysis } = this.budget;
-    const plan = await planOf(session, analysis, this.budget.usage);
-    this.latest = { plan, analysis };
-    const { steps, optional, ...rest } = plan;
-    return { ...rest, steps: [...steps, ...optional].map(({ edits: _, ...step }) => step) };
+    const { session, usage } = this.budget;
+    const analysis = await offlineAnalysis(session, this.budget.analysis);
+    const plan = await planOf(session, analysis, usage);
+    const steps = [...plan.steps, ...plan.optional].map(({ edits, ...step }) => ({
+      step,
+      changes: named(analysis, changesIfPossible(analysis.place.tree, edits)),
+    }));
+    this.latest = { plan, analysis, touched: steps.flatMap(({ changes }) => changes) };
+    return {
+      summary: analysis.summary,
+      before: totalsOf(analysis),
+      steps: steps.map(({ step, changes }) => ({ ...step, files: changes.map(diffOf) })),
+      notes: plan.notes,
+    };
   }
 
-  async preview(ids: readonly string[]): Promise<{ total: number; changes: readonly FileChange[] }> {
-    if (!this.latest) await this.plan();
-    const { plan, analysis } = this.latest as NonNullable<typeof this.latest>;
+  /** Refuses once the plan no longer holds, and says why. */
+  async outcome(ids: readonly string[]): Promise<Outcome> {
+    if (!this.latest) throw new InputError('The analysis was restarted after this plan was made.');
+    const { plan, analysis, touched } = this.latest;
     const { session } = this.budget;
-    const trial = await trySteps(session, analysis, await stepsById(session, analysis, plan, ids));
-    return { total: trial.analysis.summary.total, changes: trial.changes };
-  }
-
-  async headingMoves(path: string, line: number): Promise<PricedFix[]> {
-    const { session, analysis } = this.budget;
-    const base = await offlineAnalysis(session, analysis);
-    return priceFixes(session, base, await headingLevers(session, base, base.place.tree.realPath(path), line));
+    const now = await offlineAnalysis(session, this.budget.analysis);
+    const changed = touched.filter(({ path, before }) => readIfPossible(now.place.tree, path)?.text !== before);
+    const names = unique(named(analysis, changed).map(({ name }) => name));
+    if (names.length > 0) throw new InputError(`${listOf(names)} changed after this plan was made.`);
+    if (basisOf(now) !== basisOf(analysis)) throw new InputError('What the agent sends changed after this plan was made.');
+    const trial = await trySteps(session, now, await stepsById(session, now, plan, ids));
+    return { after: totalsOf(trial.analysis), changes: named(now, trial.changes) };
   }
 
   changeWithout(itemIds: readonly string[]): Promise<number> {
@@ -76,6 +86,18 @@ export class PlanService {
       ...markdownTable(toolRows(weighing.toolCosts, weighing.counted), '|---|--:|--:|--:|'),
     ].join('\n');
   }
+}
+
+function totalsOf({ summary }: Analysis): Totals {
+  return { total: summary.total, own: summary.ownTokens };
+}
+
+function basisOf({ request, summary: { client, model, counter, total } }: Analysis): string {
+  return JSON.stringify([request.folder, client, model, counter, total]);
+}
+
+function named({ place }: Analysis, changes: readonly FileChange[]): Outcome['changes'] {
+  return changes.map((change) => ({ ...change, name: relativeSlashed(place.root, change.path) }));
 }
 
 function markdownTable(rows: readonly (readonly string[])[], rule: string): string[] {

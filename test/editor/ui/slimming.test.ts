@@ -1,12 +1,23 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { launch, until, type Editor } from '../harness/editor';
-import { Scratch } from '../../support/workspace';
+import { prose, Scratch } from '../../support/workspace';
 
 describe('slimming in the editor', () => {
   let editor: Editor;
   let scratch: Scratch;
   const status = async () => (await editor.statusItem('budget'))?.text;
+  const files = () => fs.readdirSync(scratch.dir, { recursive: true }).sort();
+  const input = () => editor.page.locator('.quick-input-box input');
+  const view = () => editor.webview();
+  const button = (name: string) => view().getByRole('button', { name, exact: true });
+  const totals = () => view().locator('footer').getByRole('status');
+  const refunds = () => view().getByRole('listitem').filter({ has: view().getByRole('checkbox', { name: /Refunding an order/ }) });
+
+  async function openPlan(): Promise<void> {
+    await editor.runCommand('Context Rent: Slimming Plan');
+    await totals().getByText('Saves').waitFor();
+  }
 
   before(async () => {
     scratch = Scratch.ofExamples();
@@ -25,23 +36,60 @@ describe('slimming in the editor', () => {
     await editor.webview().getByRole('columnheader', { name: 'Structure' }).waitFor();
   });
 
-  it('previews the ticked steps, applies them, and undoes them without losing text', async () => {
-    const files = () => fs.readdirSync(scratch.dir, { recursive: true }).sort();
-    const [before, text, original] = [await status(), scratch.read('AGENTS.md'), files()];
-    await editor.runCommand('Context Rent: Slimming Plan');
-    await until('the steps', async () => (await editor.picks()).some((row) => /saves/.test(row)));
-    await editor.page.locator('.quick-input-header :is(.monaco-checkbox, input[type=checkbox])').click();
-    await editor.page.getByText(/From [\d,]+ to [\d,]+ tokens/).waitFor();
-    await editor.page.getByRole('button', { name: 'OK', exact: true }).click();
-    await editor.page.locator('.tab', { hasText: 'Slimming plan' }).waitFor();
-    assert.equal(scratch.read('AGENTS.md'), text);
-    await editor.page.locator('.notifications-toasts').getByRole('button', { name: 'Apply' }).click();
-    await until(
-      'the files to be written',
-      async () => scratch.read('AGENTS.md') !== text && (await status()) !== before,
-    );
+  it('explains every step, shows its diff, and recounts the ticked ones', async () => {
+    await editor.runCommand('View: Close All Editors');
+    const { steps, optional, after } = JSON.parse((await scratch.cli('plan', '--json')).stdout);
+    await openPlan();
+    const text = await view().locator('main').innerText();
+    for (const { givesUp, warnings } of [...steps, ...optional])
+      for (const sentence of [givesUp, ...warnings]) assert.ok(text.includes(sentence), sentence);
+    assert.equal(await view().getByRole('checkbox', { checked: true }).count(), steps.length);
+    assert.match(await totals().innerText(), new RegExp(`own: .*Total: .* → ≈?${after.toLocaleString('en-US')} `));
 
-    await editor.openFile('AGENTS.md');
+    await button('none').click();
+    await totals().getByText('No step is ticked').waitFor();
+    assert.ok(await button('Apply').isDisabled());
+    await refunds().getByRole('checkbox').check();
+    await totals().getByText(/with 1 of/).waitFor();
+    await refunds().getByText('Changes to').click();
+    await refunds().getByText('(new file)').waitFor();
+    const [removed, added] = await Promise.all(['del', 'ins'].map((tag) => refunds().locator(tag).allInnerTexts()));
+    assert.ok(removed.some((line) => line.length > 20 && added.includes(line.replace('-', '+'))));
+    await button('Show Diff').click();
+    await editor.page.locator('.tab.active', { hasText: 'Planned changes' }).waitFor();
+    await editor.runCommand('View: Close Editor');
+  });
+
+  it('says that a file has changed, and keeps the ticks when it plans again', async () => {
+    scratch.write({ 'AGENTS.md': `${scratch.read('AGENTS.md')}\nAnswer briefly.\n` });
+    await view().getByText('AGENTS.md changed after this plan was made.').waitFor();
+    assert.ok(await button('Apply').isDisabled());
+    await button('Plan Again').click();
+    await totals().getByText(/with 1 of/).waitFor();
+  });
+
+  it('writes nothing on Discard', async () => {
+    const [text, original] = [scratch.read('AGENTS.md'), files()];
+    await button('Discard').click();
+    await editor.page.locator('.tab', { hasText: 'Slimming Plan' }).waitFor({ state: 'detached' });
+    assert.deepEqual([scratch.read('AGENTS.md'), files()], [text, original]);
+  });
+
+  it('applies the ticked steps, says what it did, and undoes them without losing text', async () => {
+    const [before, text, original] = [await status(), scratch.read('AGENTS.md'), files()];
+    await openPlan();
+    const [promised] = /[\d,]+ tokens/.exec(await totals().innerText())!;
+    await button('Apply').click();
+    await view().getByRole('heading', { name: new RegExp(`^Saved ≈?${promised}`) }).waitFor();
+    assert.notEqual(scratch.read('AGENTS.md'), text);
+    assert.match(await view().getByRole('region', { name: 'How to undo' }).innerText(), /AGENTS\.md.*run Undo/);
+    await until('a smaller total', async () => (await status()) !== before);
+    await button('Set Ceiling').click();
+    await editor.page.getByText('Set the ceiling for').waitFor();
+    await editor.page.keyboard.press('Escape');
+
+    await button('AGENTS.md').click();
+    await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
     await editor.page.keyboard.press('ControlOrMeta+z');
     await until('the notice', async () => (await editor.notifications()).some((it) => /Undo keeps new files/.test(it)));
     assert.notDeepEqual(files(), original);
@@ -51,11 +99,37 @@ describe('slimming in the editor', () => {
     assert.equal(scratch.read('AGENTS.md'), text);
   });
 
-  it('offers to move any heading', async () => {
+  it('moves a heading with the name and the trigger that the user gives', async () => {
+    const TRIGGER = 'Use when a customer wants money back.';
     await editor.openFile('AGENTS.md');
     await editor.goToLine(6);
-    const before = await status();
-    await editor.quickFix(/Refunding an order.*saves/);
-    await until('a smaller total', async () => (await status()) !== before);
+    await editor.quickFix(/Refunding an order.*skill.*saves/);
+    await editor.page.getByText('Name the skill').waitFor();
+    assert.match(await input().inputValue(), /refund/);
+    for (const [name, problem] of [['../Up', /lower-case letters/], ['write-reply', /is taken/]] as const) {
+      await editor.answer(name);
+      await editor.page.locator('.quick-input-message', { hasText: problem }).waitFor();
+    }
+    await editor.answer('money-back');
+    await editor.page.getByText('Say in one sentence').waitFor();
+    assert.match(await input().inputValue(), /refund/i);
+    await editor.answer(TRIGGER);
+    await until('the skill', () => files().some((file) => /money-back.SKILL/.test(String(file))));
+    assert.ok(scratch.read('.claude/skills/money-back/SKILL.md').includes(TRIGGER));
+  });
+
+  it('moves a section that is picked from a list', async () => {
+    scratch.write({ 'CLAUDE.md': `${scratch.read('CLAUDE.md')}\n## Stocktaking\n\n${prose(20)}\n` });
+    await editor.runCommand('Context Rent: Move a Section');
+    await editor.page.getByText('Move which section?').waitFor();
+    await input().fill('Stocktaking');
+    await editor.pick('Stocktaking');
+    await editor.pick('linked file');
+    await editor.page.getByText('Name the new file').waitFor();
+    await editor.answer('stock');
+    await editor.page.getByText('Say in one sentence').waitFor();
+    await editor.answer('Use when counting the shelves.');
+    await until('the pointer', () => /counting the shelves/.test(scratch.read('CLAUDE.md')));
+    assert.match(scratch.read('CLAUDE.md'), /stock\.md/);
   });
 });
