@@ -3,11 +3,24 @@ import { unique } from '../../base/collections';
 import type { BuiltIn } from '../shared/builtIn';
 import { isCovered } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
+import { addSpareToolLevers } from '../shared/spareTools';
 import type { Settings } from './settings';
 import { SEARCH_TOOLS } from './speaker';
 
 /** The only rules that the list for the model leaves out. */
 const UNLISTED = ['WebFetch', 'WebSearch'];
+
+const SPARE = {
+  notebooks: ['NotebookEdit'],
+  schedules: ['ScheduleWakeup', 'CronCreate', 'CronDelete', 'CronList', 'Monitor'],
+  workflows: ['Workflow'],
+  findings: ['ReportFindings'],
+  worktrees: ['EnterWorktree', 'ExitWorktree'],
+  questions: ['AskUserQuestion'],
+  todos: ['TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate'],
+  web: ['WebFetch', 'WebSearch'],
+  subagents: ['Agent', 'ListAgents', 'SendMessage'],
+};
 
 export function scanPermissions(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
   const { speaker } = settings;
@@ -19,6 +32,9 @@ export function scanPermissions(scan: Scan, settings: Settings, builtIn: BuiltIn
   if (settings.forbidsTool('Bash') || (speaker?.lacks('Bash') && SEARCH_TOOLS.some((name) => speaker.names(name))))
     apply('denyBash');
   builtIn.removeTools((name) => settings.deniesTool(name));
+  addSpareToolLevers(scan, builtIn, SPARE, (tool) =>
+    settings.edit('project', 'add-to-list', ['permissions', 'deny'], tool),
+  );
   scan.canRead = (path): boolean => !settings.deniesTool('Read') && !deniesReading(scan, settings, path);
 }
 

@@ -3,6 +3,7 @@ import { isInside } from '../../files/paths';
 import { CODING_ABILITIES, type Client } from '../client';
 import { BuiltIn, type BuiltInTable } from '../shared/builtIn';
 import type { Scan } from '../shared/scan';
+import { addSpareToolLevers } from '../shared/spareTools';
 import table from './builtIn.json';
 import { codexHome, Config } from './config';
 import { addUnmeasured, scanConfiguredText } from './extras';
@@ -55,6 +56,8 @@ export const codex: Client = {
     const top = config.mainCheckout && isInside(config.mainCheckout, cwd) ? config.mainCheckout : root;
     const belowRoot = cwd.slice(top.length);
     builtIn.apply({ text: FOLDER_MENTIONS * scan.count(belowRoot), tools: {} });
+    const subagents = builtIn.toolNames.filter((name) => name.endsWith('.spawn_agent'));
+    addSpareToolLevers(scan, builtIn, { subagents }, () => config.edit(['agents', 'enabled'], false));
     builtIn.addItem();
     if (config.isUntrusted) scan.notes.push('The folder is marked as untrusted, so Codex reads only its skills.');
     else if (!config.trust && config.dotFolders.some((folder) => scan.context.tree.kind(folder)))

@@ -5,6 +5,7 @@ import { BuiltIn } from '../shared/builtIn';
 import { addSentFile } from '../shared/instructions';
 import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
+import { addSpareToolLevers } from '../shared/spareTools';
 import table from './builtIn.json';
 import { readExtensions } from './extensions';
 import { addUnmeasured } from './extras';
@@ -30,6 +31,13 @@ const ALIASES = new Map([
   ['flash', 'gemini-3.8-flash'],
   ['flash-lite', 'gemini-3.5-flash-lite'],
 ]);
+const SPARE = {
+  questions: ['ask_user'],
+  todos: ['write_todos'],
+  planning: ['enter_plan_mode'],
+  web: ['web_fetch', 'google_web_search'],
+  subagents: ['invoke_agent'],
+};
 
 export const gemini: Client = {
   id: 'gemini',
@@ -84,6 +92,7 @@ export const gemini: Client = {
     if (filter.removes('enter_plan_mode') || settings.value('general', 'plan', 'enabled') === false)
       builtIn.apply('noPlanMode');
     builtIn.removeTools((name) => filter.removes(name));
+    addSpareToolLevers(scan, builtIn, SPARE, (tool) => settings.edit('add-to-list', ['tools', 'exclude'], tool));
     builtIn.addItem();
     const ignoreFiles = [...(gitRoot ? ['.git/info/exclude', '.gitignore'] : []), '.geminiignore'];
     scan.canRead = (path): boolean => !filter.removes('read_file') && !isInIgnoreFiles(tree, cwd, ignoreFiles, path);

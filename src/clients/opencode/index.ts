@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { asString } from '../../base/values';
+import { asString, isObject } from '../../base/values';
 import { relativeSlashed } from '../../files/paths';
 import type { Start } from '../../report/item';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import type { Scan } from '../shared/scan';
+import { addSpareToolLevers } from '../shared/spareTools';
 import { itemsApart, startOf, subagentContext } from '../shared/start';
 import { addAgents, readAgents, type Agent } from './agents';
 import table from './builtIn.json';
@@ -18,6 +19,13 @@ import { scanSkills } from './skills';
 import { contextLimit } from './window';
 
 const DEFAULT_MODEL = 'claude-sonnet-4-6';
+const SPARE = {
+  questions: ['question'],
+  todos: ['todowrite'],
+  web: ['webfetch'],
+  skills: ['skill'],
+  subagents: ['task'],
+};
 
 export const openCode: Client = {
   id: 'opencode',
@@ -56,6 +64,10 @@ function read(scan: Scan, subagent?: Agent): void {
   scanServers(scan, config, permissions, builtIn);
   addCode(scan, config);
   builtIn.removeTools((tool) => permissions.removesTool(tool));
+  // A plain denial would overwrite the user's own rules for that tool.
+  addSpareToolLevers(scan, builtIn, SPARE, (tool) =>
+    isObject(config.value('permission', tool)) ? [] : config.edit(['permission', tool], 'deny'),
+  );
   builtIn.addItem();
   scan.canRead = (path): boolean =>
     ![path, relativeSlashed(scan.context.root, path)].some((written) => permissions.denies('read', written));

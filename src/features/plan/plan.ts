@@ -4,13 +4,16 @@ import { unique, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { listOf } from '../../base/wording';
 import type { Lever } from '../../clients/client';
+import { SPARE_TOOLS } from '../../clients/shared/spareTools';
 import { landsInside } from '../../files/confinement';
 import { changesIfPossible } from '../../formats/edits';
+import { totalOf } from '../../report/totals';
 import type { Usage } from '../usage/usage';
 import { warningsOf } from './effects';
 import { textLevers } from './moves';
 import { effectOfStep } from './recount';
 import { everySwitch, switchLevers } from './switches';
+import { shortfallOf } from './window';
 import { clientsOfProject, offlineAnalysis, tryEdits, type Trial } from '../trial';
 
 export interface Step extends Lever {
@@ -18,17 +21,22 @@ export interface Step extends Lever {
   readonly saves: number;
   /** What it does to the workspace's other clients. */
   readonly warnings: readonly string[];
+  /** No agent of the project loses anything at all. */
+  readonly safe: boolean;
 }
 
 export interface Plan {
   readonly before: number;
   /** With every step applied. */
   readonly after: number;
+  /** The part of `before` that the project's own items cost. */
+  readonly ownBefore: number;
+  readonly ownAfter: number;
   /** Largest saving first. */
   readonly steps: readonly Step[];
   /** Savings that rest on the user's judgement. `all` leaves them out. */
   readonly optional: readonly Step[];
-  /** Why text that could be loaded on demand has no step. */
+  /** Why text that could be loaded on demand has no step, and why the plan does not get under the line. */
   readonly notes: readonly string[];
 }
 
@@ -44,21 +52,55 @@ export async function planOf(
   const clients = await clientsOfProject(session, base);
   const { levers: moves, notes } = textLevers(session, clients);
   const levers = uniqueBy([...base.setup.levers, ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
-  const priced = stepsOf(clients, levers, onProgress).sort((a, b) => b.saves - a.saves);
-  const steps = priced.filter(({ saves, optional }) => saves > 0 && !optional);
-  const totalWith = async (some: readonly Step[]): Promise<number> =>
-    (await trySteps(session, base, some)).analysis.summary.total;
-  let after = await totalWith(steps);
+  const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
+  const priced = stepsOf(clients, offered, onProgress);
+  const certain = priced.filter((step) => step.saves > 0 && !step.optional);
+  const steps = certain.filter((step) => !isSpareTool(step));
+  const late: Step[] = [];
+  const withSteps = async (...more: Step[]): Promise<Analysis> =>
+    (await trySteps(session, base, [...steps, ...late, ...more])).analysis;
+  let after = await withSteps();
   // In a file that the client cuts off, a move may pay only after others. Left out, it would make a second plan.
   const waiting = priced.filter(({ id, saves, optional }) => saves <= 0 && !optional && /^(move|map):/.test(id));
-  for (const step of steps.length > 0 ? waiting : []) {
-    const saves = after - (await totalWith([...steps, step]));
+  for (const step of steps.length > 0 ? waiting.sort(bySaving) : []) {
+    const next = await withSteps(step);
+    const saves = after.summary.total - next.summary.total;
     if (saves <= 0) continue;
-    steps.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
-    after -= saves;
+    late.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
+    after = next;
   }
-  const optional = priced.filter((step) => step.saves > 0 && step.optional);
-  return { before: base.summary.total, after, steps, optional, notes };
+  // The agent gives up its own tools last, and no more of them than the window needs.
+  for (const step of certain.filter(isSpareTool)) {
+    if (after.summary.level === 'ok') break;
+    if (after.setup.levers.find(({ id }) => id === step.id)?.optional) continue;
+    steps.push(step);
+    after = await withSteps();
+  }
+  return {
+    before: base.summary.total,
+    after: after.summary.total,
+    ownBefore: projectTokensOf(base),
+    ownAfter: projectTokensOf(after),
+    steps: [...steps.toSorted(bySaving), ...late],
+    optional: priced
+      .filter((step) => step.saves > 0 && !steps.includes(step))
+      .map((step) => ({ ...step, optional: true }))
+      .sort(bySaving),
+    notes: [...notes, ...shortfallOf(base, after)],
+  };
+}
+
+/** What the project's own items cost, which is the total of a report with the scope `project`. */
+export function projectTokensOf({ items }: Analysis): number {
+  return totalOf(items.filter(({ scope }) => scope === 'project'));
+}
+
+function isSpareTool({ id }: Lever): boolean {
+  return id.startsWith(SPARE_TOOLS);
+}
+
+function bySaving(a: Step, b: Step): number {
+  return b.saves - a.saves;
 }
 
 function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgress?: Progress): Step[] {
@@ -69,7 +111,9 @@ function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgr
     const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
     if (changes.length === 0) return [];
     const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
-    return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings: warningsOf(others, changes) };
+    const warnings = warningsOf(others, changes);
+    const safe = lever.safe === true && !lever.optional && warnings.length === 0;
+    return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings, safe };
   });
 }
 

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { groupBy, unique } from '../../base/collections';
 import { plural } from '../../base/wording';
@@ -7,7 +8,7 @@ import type { ScannedItem } from '../../report/item';
 import type { ItemUse } from '../usage/usage';
 import { keepersOf } from './duplicates';
 
-type Ground = Pick<Lever, 'givesUp' | 'optional'>;
+type Ground = Pick<Lever, 'givesUp' | 'optional' | 'safe'>;
 
 /**
  * Turns off what repeats another item's definition; one of each set stays, whichever steps are taken. What is never
@@ -20,11 +21,13 @@ export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): L
   const kept = new Set([...keeperOf.values()].map(({ subject }) => subject));
   const repeats = new Set(duplicatesBuiltIn.check(analysis.lintInput()).flatMap(({ subjects }) => subjects));
   const upfront = new Set(analysis.project.settings.upfront?.map(({ item }) => item));
-  const groundOf = ({ id, name, choice, server = '' }: ScannedItem): Ground | undefined => {
+  const groundOf = (item: ScannedItem): Ground | undefined => {
+    const { id, name, choice, server = '' } = item;
     if (!choice || kept.has(choice.subject) || [id, name, choice.subject, server].some((one) => upfront.has(one)))
       return undefined;
     const keeper = keeperOf.get(choice.subject);
-    if (keeper) return { givesUp: `${keeper.subject} has the same definition, and stays.` };
+    if (keeper)
+      return { givesUp: `${keeper.subject} has the same definition, and stays.`, safe: !isMissed(analysis, item) };
     const { neverUsedIn } = useOf.get(choice.subject) ?? {};
     if (neverUsedIn !== undefined)
       return { givesUp: `It was never used in ${plural(neverUsedIn, 'conversation')}.`, optional: true };
@@ -41,7 +44,9 @@ export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): L
     if (grounds.length === 0 || grounds.includes(undefined)) return [];
     const reasons = unique(grounds.map((ground) => ground?.givesUp)).slice(0, 2);
     const givesUp = `Its ${plural(grounds.length, 'tool')}. ${reasons.join(' ')}`;
-    return { item, givesUp, optional: grounds.some((ground) => ground?.optional) };
+    // A server's instructions go with it.
+    const safe = !item.text && grounds.every((ground) => ground?.safe);
+    return { item, givesUp, safe, optional: grounds.some((ground) => ground?.optional) };
   });
   const isCovered = ({ server }: ScannedItem, { optional }: Ground): boolean =>
     servers.some((whole) => whole.item.name === server && (optional ?? !whole.optional));
@@ -52,6 +57,18 @@ export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): L
       return ground && !isCovered(item, ground) ? leverOf(item, ground) : [];
     }),
   ];
+}
+
+/** Whether a copy is more than its definition: other text asks for it by name, or it is a skill with files of its own. */
+function isMissed({ items, place }: Analysis, copy: ScannedItem): boolean {
+  const { name = copy.name, source } = copy.choice ?? {};
+  if (copy.kind === 'skill' && source && place.tree.list(dirname(source.path)).length > 1) return true;
+  return items.some(
+    (item) =>
+      item !== copy &&
+      item.kind !== 'wrapper' &&
+      (item.choice?.description ?? item.text ?? item.file?.text)?.includes(name),
+  );
 }
 
 /** A lever for everything that has a switch, for a user who names one. */
