@@ -9,7 +9,7 @@ import type { FileChange } from '../../files/write';
 import { changesIfPossible } from '../../formats/edits';
 import { catalogOfFile } from '../../mcp/cache';
 import type { Catalog } from '../../mcp/definition';
-import { planOf, stepsById, trySteps, type Plan } from '../../features/plan/plan';
+import { planOf, projectTokensOf, stepsById, trySteps, type Plan } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { weigh } from '../../features/servers/weigh';
 import { changeWithout } from '../../features/plan/whatIf';
@@ -40,7 +40,7 @@ export class PlanService {
     this.latest = { plan, analysis, touched: steps.flatMap(({ changes }) => changes) };
     return {
       summary: analysis.summary,
-      before: totalsOf(analysis),
+      before: { total: plan.before, own: plan.ownBefore },
       steps: steps.map(({ step, changes }) => ({ ...step, files: changes.map(diffOf) })),
       notes: plan.notes,
     };
@@ -88,8 +88,8 @@ export class PlanService {
   }
 }
 
-function totalsOf({ summary }: Analysis): Totals {
-  return { total: summary.total, own: summary.ownTokens };
+function totalsOf(analysis: Analysis): Totals {
+  return { total: analysis.summary.total, own: projectTokensOf(analysis) };
 }
 
 function basisOf({ request, summary: { client, model, counter, total } }: Analysis): string {

@@ -34,7 +34,7 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
     );
     return items.length > 0 && section(title, html`<p class="note">${about}</p><ul class="steps">${items}</ul>`);
   };
-  const safeOnly = steps.some(({ safe, optional }) => safe && !optional) && html`<button data-tick="safe">only the safe ones</button> ·`;
+  const safeOnly = steps.some(({ safe }) => safe) && html`<button data-tick="safe">only the safe ones</button> ·`;
   return html`<main>
       <h1>Slimming plan for ${clientName(summary)}</h1>
       <div class="row">
@@ -93,7 +93,7 @@ function notesSection({ notes, summary }: ShownPlan): Html | false {
 
 function stepItem({ summary }: ShownPlan, step: ShownStep, index: number, isTicked: boolean): Html {
   const { title, saves, safe, optional, givesUp, warnings, files } = step;
-  const marks = [isTicked && 'checked ', !optional && 'data-proposed ', safe && !optional && 'data-safe'];
+  const marks = [isTicked && 'checked ', !optional && 'data-proposed ', safe && 'data-safe'];
   return html`<li>
     <label>
       <input type="checkbox" value="${index}" aria-describedby="about-${index}" ${marks} />
