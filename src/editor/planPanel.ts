@@ -101,7 +101,8 @@ export class PlanPanel extends Disposables {
         return this.plan();
       case 'ask':
         await run('planOpinion');
-        return this.plan();
+        // The command plans again by itself once it has stored an answer.
+        return this.shown === shown ? this.plan() : undefined;
       case 'measure':
         await run('measureServers');
         return this.plan();

@@ -18,7 +18,7 @@ export function waitingPage(): Html {
 
 export function failurePage(reason: string): Html {
   return html`<main><h1>No plan could be made</h1><p role="alert">${reason}</p>
-    <p class="row">${button('plan', 'Plan Again', 'primary')}</p></main>`;
+    <p class="row">${button('plan', 'Plan again', 'primary')}</p></main>`;
 }
 
 /** `choices` are the ticks that the user has changed, by the step's id. */
@@ -27,7 +27,7 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
   const more = html`${button('ask', 'Ask a model')}${button('move', 'Move a section…')}`;
   if (steps.length === 0)
     return html`<main><h1>Nothing to cut</h1><p>${whyNothing(plan)}</p>${notesSection(plan)}
-      <p class="row">${more}${button('plan', 'Plan Again')}${button('ceiling', 'Set Ceiling')}</p></main>`;
+      <p class="row">${more}${button('plan', 'Plan again')}${button('ceiling', 'Set a ceiling')}</p></main>`;
   const list = (title: string, about: string, isOptional: boolean): Html | false => {
     const items = steps.flatMap((step, index) =>
       Boolean(step.optional) === isOptional ? stepItem(plan, step, index, choices.get(step.id) ?? !isOptional) : [],
@@ -46,10 +46,10 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
       ${notesSection(plan)}
     </main>
     <footer>
-      <div id="stale" class="row" hidden><span id="reason" class="first" role="alert"></span>${button('plan', 'Plan Again', 'primary')}</div>
+      <div id="stale" class="row" hidden><span id="reason" class="first" role="alert"></span>${button('plan', 'Plan again', 'primary')}</div>
       <div class="row">
         <div id="totals" class="first" role="status"><span id="saving">Counting…</span><span id="figures"></span></div>
-        ${button('compare', 'Show Diff')}${button('discard', 'Discard')}${button('apply', 'Apply', 'primary')}
+        ${button('compare', 'Show diff')}${button('discard', 'Discard')}${button('apply', 'Apply', 'primary')}
       </div>
     </footer>`;
 }
@@ -67,7 +67,7 @@ export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html 
   const leftOver =
     edited.length > 0 && edited.length < changes.length && 'Undo keeps the new files, so that no text is lost, and then offers to delete them.';
   const ceiling = html`<p>A ceiling makes the check fail when the project's own tokens grow back.</p>
-    <p class="row">${button('ceiling', 'Set Ceiling', 'primary')}${button('discard', 'Close')}</p>`;
+    <p class="row">${button('ceiling', 'Set a ceiling', 'primary')}${button('discard', 'Close')}</p>`;
   return html`<main>
     <h1 tabindex="-1" autofocus>${savingOf(plan, after, 'past')}</h1>
     ${figuresOf(plan, after).map((line) => html`<p class="headline">${line}</p>`)}

@@ -31,6 +31,6 @@ export function whyNothing({ summary, before, notes }: ShownPlan): string {
   const why =
     notes.length > 0
       ? 'The notes below say what keeps them in place.'
-      : 'The plan found no repeated text, no section for one kind of task and no switch that would save any of them.';
+      : 'The plan leaves what every task seems to need, generated text, and what is listed under "upfront", and it found nothing else. A model may find more, or you can move a section yourself.';
   return `${sends}, of which ${formatTokens(before.own, summary)} are the project's own. ${why}`;
 }

@@ -55,7 +55,7 @@ describe('slimming in the editor', () => {
     await refunds().getByText('(new file)').waitFor();
     const [removed, added] = await Promise.all(['del', 'ins'].map((tag) => refunds().locator(tag).allInnerTexts()));
     assert.ok(removed.some((line) => line.length > 20 && added.includes(line.replace('-', '+'))));
-    await button('Show Diff').click();
+    await button('Show diff').click();
     await editor.page.locator('.tab.active', { hasText: 'Planned changes' }).waitFor();
     await editor.runCommand('View: Close Editor');
   });
@@ -64,7 +64,7 @@ describe('slimming in the editor', () => {
     scratch.write({ 'AGENTS.md': `${scratch.read('AGENTS.md')}\nAnswer briefly.\n` });
     await view().getByText('AGENTS.md changed after this plan was made.').waitFor();
     assert.ok(await button('Apply').isDisabled());
-    await button('Plan Again').click();
+    await button('Plan again').click();
     await totals().getByText(/with 1 of/).waitFor();
   });
 
@@ -84,7 +84,7 @@ describe('slimming in the editor', () => {
     assert.notEqual(scratch.read('AGENTS.md'), text);
     assert.match(await view().getByRole('region', { name: 'How to undo' }).innerText(), /AGENTS\.md.*run Undo/);
     await until('a smaller total', async () => (await status()) !== before);
-    await button('Set Ceiling').click();
+    await button('Set a ceiling').click();
     await editor.page.getByText('Set the ceiling for').waitFor();
     await editor.page.keyboard.press('Escape');
 
