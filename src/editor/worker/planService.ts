@@ -96,8 +96,9 @@ function basisOf({ request, summary: { client, model, counter, total } }: Analys
   return JSON.stringify([request.folder, client, model, counter, total]);
 }
 
+/** Existing files come before new ones. */
 function named({ place }: Analysis, changes: readonly FileChange[]): Outcome['changes'] {
-  return changes.map((change) => ({ ...change, name: relativeSlashed(place.root, change.path) }));
+  return changes.map((change) => ({ ...change, name: relativeSlashed(place.root, change.path) })).sort((a, b) => Number(a.before === undefined) - Number(b.before === undefined));
 }
 
 function markdownTable(rows: readonly (readonly string[])[], rule: string): string[] {

@@ -35,7 +35,14 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
     return items.length > 0 && section(title, html`<p class="note">${about}</p><ul class="steps">${items}</ul>`);
   };
   const safeOnly = steps.some(({ safe }) => safe) && html`<button data-tick="safe">only the safe ones</button> ·`;
-  return html`<main>
+  return html`<header>
+      <div class="row">
+        <div id="totals" class="first" role="status"><span id="saving">Counting…</span><span id="figures"></span></div>
+        ${button('compare', 'Show diff')}${button('discard', 'Discard')}${button('apply', 'Apply', 'primary')}
+      </div>
+      <div id="stale" class="row" hidden><span id="reason" class="first" role="alert"></span>${button('plan', 'Plan again', 'primary')}</div>
+</header>
+<main>
       <h1>Slimming plan for ${clientName(summary)}</h1>
       <div class="row">
         <span class="first">Tick <button data-tick="proposed">the proposed steps</button> · ${safeOnly} <button data-tick="none">none</button></span>
@@ -44,26 +51,19 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
       ${list('Proposed steps', 'Steps can share a cost, so the ticked ones are recounted together. Nothing is written until you apply.', false)}
       ${list('For you to judge', 'These rest on a judgement that only you can make, so they start unticked.', true)}
       ${notesSection(plan)}
-    </main>
-    <footer>
-      <div id="stale" class="row" hidden><span id="reason" class="first" role="alert"></span>${button('plan', 'Plan again', 'primary')}</div>
-      <div class="row">
-        <div id="totals" class="first" role="status"><span id="saving">Counting…</span><span id="figures"></span></div>
-        ${button('compare', 'Show diff')}${button('discard', 'Discard')}${button('apply', 'Apply', 'primary')}
-      </div>
-    </footer>`;
+    </main>`;
 }
 
 export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html {
   const files = changes.map(
     ({ name, before }, index) =>
-      html`<li><button data-action="open" data-index="${index}">${name}</button> ${before === undefined && html`<span class="note">new</span>`}</li>`,
+      html`<li><button data-action="open" data-index="${index}">${name}</button> ${before === undefined && html`<span class="note">(new)</span>`}</li>`,
   );
   const edited = changes.filter(({ before }) => before !== undefined).map(({ name }) => name);
   const undo =
     edited.length === 0
       ? 'No existing file was changed, so delete what was written.'
-      : `Open ${edited.length > 1 ? 'one of ' : ''}${listOf(edited)}, run Undo there, and save.`;
+      : `Open ${edited[0]}, run Undo there, and save.${edited.length > 1 ? ` One Undo restores all ${edited.length} changed files.` : ''}`;
   const leftOver =
     edited.length > 0 && edited.length < changes.length && 'Undo keeps the new files, so that no text is lost, and then offers to delete them.';
   const ceiling = html`<p>A ceiling makes the check fail when the project's own tokens grow back.</p>
@@ -116,7 +116,7 @@ function diffFigure({ name, isNew, hunks }: FileDiff): Html {
   );
   return html`<figure>
     <figcaption>${name}${isNew && ' (new file)'}</figcaption>
-    ${shown ?? html`<div class="hunk"><div class="note">This is too long to show here. Open it in the diff editor.</div></div>`}
+    <div class="hunks" tabindex="0" role="group" aria-label="${name}">${shown ?? html`<div class="hunk"><div class="note">This is too long to show here. Open it in the diff editor.</div></div>`}</div>
   </figure>`;
 }
 

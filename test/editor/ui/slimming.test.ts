@@ -11,7 +11,7 @@ describe('slimming in the editor', () => {
   const input = () => editor.page.locator('.quick-input-box input');
   const view = () => editor.webview();
   const button = (name: string) => view().getByRole('button', { name, exact: true });
-  const totals = () => view().locator('footer').getByRole('status');
+  const totals = () => view().locator('header').getByRole('status');
   const refunds = () => view().getByRole('listitem').filter({ has: view().getByRole('checkbox', { name: /Refunding an order/ }) });
 
   async function openPlan(): Promise<void> {
@@ -82,7 +82,7 @@ describe('slimming in the editor', () => {
     await button('Apply').click();
     await view().getByRole('heading', { name: new RegExp(`^Saved ≈?${promised}`) }).waitFor();
     assert.notEqual(scratch.read('AGENTS.md'), text);
-    assert.match(await view().getByRole('region', { name: 'How to undo' }).innerText(), /AGENTS\.md.*run Undo/);
+    assert.match(await view().getByRole('region', { name: 'How to undo' }).innerText(), /Open .*, run Undo/);
     await until('a smaller total', async () => (await status()) !== before);
     await button('Set a ceiling').click();
     await editor.page.getByText('Set the ceiling for').waitFor();
