@@ -11,17 +11,22 @@ import type { Budget } from './budget';
 import { notificationText, showFailure } from './commands';
 import { hasText, replaceTexts, save } from './documentEdits';
 
+const SAME_UNDO_MS = 200;
+
 /** Keeps moved text on disk through undo and redo of changes that were just applied, and says what undo leaves. */
 export function watchUndo(budget: Budget, changes: readonly FileChange[]): void {
   for (const { from, to, lines } of transfersOf(changes)) {
     watchLoss(budget, from, lines, to, [to.before, to.after]);
     if (to.before !== undefined) watchLoss(budget, to, lines, from, [from.after, from.before ?? '']);
   }
+  let offer: NodeJS.Timeout | undefined;
   for (const { path, before } of changes) {
     if (before === undefined) continue;
     onChange(budget, path, ({ document, reason }) => {
-      if (reason === vscode.TextDocumentChangeReason.Undo && hasText(document, before))
-        offerDeletion(budget, changes).catch(showFailure);
+      if (reason !== vscode.TextDocumentChangeReason.Undo || !hasText(document, before)) return;
+      // One undo reaches every file, and the editor hides a burst of equal notifications.
+      clearTimeout(offer);
+      offer = setTimeout(() => void offerDeletion(budget, changes).catch(showFailure), SAME_UNDO_MS);
     });
   }
 }

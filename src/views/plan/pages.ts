@@ -8,6 +8,8 @@ import { PLAN_SCRIPT } from './script';
 import { PLAN_STYLE } from './style';
 import { figuresOf, savingOf, whyNothing } from './wording';
 
+const LINES_IN_VIEW = 8;
+
 export function renderPlanPage(body: Html, nonce: string): string {
   return renderDocument({ title: 'Slimming Plan', style: PLAN_STYLE, script: PLAN_SCRIPT, body, nonce });
 }
@@ -63,7 +65,7 @@ export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html 
   const undo =
     edited.length === 0
       ? 'No existing file was changed, so delete what was written.'
-      : `Open ${edited[0]}, run Undo there, and save.${edited.length > 1 ? ` One Undo restores all ${edited.length} changed files.` : ''}`;
+      : `Open ${edited[0]}, run Undo there, and then ${edited.length > 1 ? `Save All. One Undo restores all ${edited.length} changed files` : 'save it'}.`;
   const leftOver =
     edited.length > 0 && edited.length < changes.length && 'Undo keeps the new files, so that no text is lost, and then offers to delete them.';
   const ceiling = html`<p>A ceiling makes the check fail when the project's own tokens grow back.</p>
@@ -112,12 +114,26 @@ function stepItem({ summary }: ShownPlan, step: ShownStep, index: number, isTick
 
 function diffFigure({ name, isNew, hunks }: FileDiff): Html {
   const shown = hunks?.map(
-    ({ start, lines }) => html`<div class="hunk">${!isNew && html`<div class="note">Line ${start}</div>`}${lines.map(diffLine)}</div>`,
+    ({ start, lines }) => html`<div class="hunk">${!isNew && html`<div class="note">Line ${start}</div>`}${runsOf(lines).map(diffRun)}</div>`,
   );
   return html`<figure>
     <figcaption>${name}${isNew && ' (new file)'}</figcaption>
-    <div class="hunks" tabindex="0" role="group" aria-label="${name}">${shown ?? html`<div class="hunk"><div class="note">This is too long to show here. Open it in the diff editor.</div></div>`}</div>
+    ${shown ?? html`<div class="hunk"><div class="note">This is too long to show here. Open it in the diff editor.</div></div>`}
   </figure>`;
+}
+
+/** Neighbouring lines that are all added, all removed or all kept. */
+function runsOf(lines: readonly string[]): string[][] {
+  const starts = lines.flatMap((line, index) => (line[0] === lines[index - 1]?.[0] ? [] : index));
+  return starts.map((start, index) => lines.slice(start, starts[index + 1]));
+}
+
+/** A long run is folded, so that what takes its place is in view. */
+function diffRun(run: readonly string[]): Html {
+  if (run.length <= 2 * LINES_IN_VIEW) return html`${run.map(diffLine)}`;
+  const rest = run.slice(LINES_IN_VIEW);
+  return html`${run.slice(0, LINES_IN_VIEW).map(diffLine)}
+    <details><summary>${rest.length} more lines</summary>${rest.map(diffLine)}</details>`;
 }
 
 function diffLine(line: string): Html {

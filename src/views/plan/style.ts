@@ -17,7 +17,7 @@ button:disabled { opacity: 0.5; cursor: default; }
 .button:enabled:hover { background: var(--vscode-button-secondaryHoverBackground); }
 .primary { background: var(--vscode-button-background); color: var(--vscode-button-foreground); }
 .primary:enabled:hover { background: var(--vscode-button-hoverBackground); }
-header { border-bottom: 1px solid var(--rule); background: var(--vscode-editorWidget-background); font-variant-numeric: tabular-nums; }
+header { padding-top: 4px; border-bottom: 1px solid var(--rule); background: var(--vscode-editorWidget-background); font-variant-numeric: tabular-nums; }
 #saving { display: block; font-size: 1.1em; font-weight: 600; }
 [aria-busy='true'] { opacity: 0.6; }
 #stale { padding: 6px 10px; border: 1px solid var(--vscode-inputValidation-warningBorder); background: var(--vscode-inputValidation-warningBackground); }
@@ -34,7 +34,8 @@ summary { color: var(--link); }
 figure { margin: 8px 0; border: 1px solid var(--rule); border-radius: 3px; }
 figcaption, .hunk > .note { padding: 2px 8px; }
 figcaption { background: var(--vscode-editorWidget-background); font-weight: 600; }
-.hunks { max-height: 35vh; overflow-y: auto; }
+.hunk details { margin: 0; }
+.hunk summary { padding: 2px 8px; }
 .hunk { border-top: 1px solid var(--rule); font: 12px/1.5 var(--vscode-editor-font-family, monospace); }
 .line { display: block; padding: 0 8px 0 calc(8px + 2ch); text-indent: -2ch; white-space: pre-wrap; text-decoration: none; }
 ins.line { background: var(--vscode-diffEditor-insertedLineBackground, var(--vscode-diffEditor-insertedTextBackground)); }
