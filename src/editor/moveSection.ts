@@ -80,5 +80,6 @@ async function pickHeading({ core }: Parts): Promise<Heading | undefined> {
     description: labelText(`${file}:${heading.line}`),
     heading,
   }));
-  return (await vscode.window.showQuickPick(items, { title: t('Move which section?'), matchOnDescription: true }))?.heading;
+  return (await vscode.window.showQuickPick(items, { title: t('Move which section?'), matchOnDescription: true }))
+    ?.heading;
 }

@@ -5,7 +5,13 @@ import { statusOf } from '../../src/views/plan/wording';
 
 const MARKUP = '<img src=x>';
 const summary = { clientLabel: 'Codex', exact: true, complete: true };
-const planWith = (parts: object): any => ({ summary, before: { total: 10_000, own: 4_000 }, steps: [], notes: [], ...parts });
+const planWith = (parts: object): any => ({
+  summary,
+  before: { total: 10_000, own: 4_000 },
+  steps: [],
+  notes: [],
+  ...parts,
+});
 const step = (parts: object) => ({ id: 'a', title: 'A', saves: 5, givesUp: '', warnings: [], files: [], ...parts });
 const review = (parts: object, choices = new Map()) => reviewPage(planWith(parts), choices).markup;
 
@@ -25,7 +31,18 @@ describe('the plan as a page', () => {
     const steps = [step({ safe: true }), step({ id: 'b', optional: true })];
     const ticks = (page: string) => page.match(/<input[^>]*>/g)?.map((box) => box.includes('checked'));
     assert.deepEqual(ticks(review({ steps })), [true, false]);
-    assert.deepEqual(ticks(review({ steps }, new Map([['a', false], ['b', true]]))), [false, true]);
+    assert.deepEqual(
+      ticks(
+        review(
+          { steps },
+          new Map([
+            ['a', false],
+            ['b', true],
+          ]),
+        ),
+      ),
+      [false, true],
+    );
     assert.match(review({ steps }), />Safe<[^]*For you to judge(?![^]*>Safe<)/);
   });
 

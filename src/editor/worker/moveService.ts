@@ -49,7 +49,9 @@ export class MoveService {
         heading: { path: file.path, line: locate(file, section).line },
       })),
     );
-    const here = all.findLast(({ heading }) => cursor && heading.path === open?.file.path && heading.line <= cursor.line);
+    const here = all.findLast(
+      ({ heading }) => cursor && heading.path === open?.file.path && heading.line <= cursor.line,
+    );
     return here ? [here, ...all.filter((section) => section !== here)] : all;
   }
 
@@ -58,7 +60,15 @@ export class MoveService {
     for (const lever of await this.levers(heading)) {
       const [fix] = await priceFixes(this.budget.session, this.budget.analysis, [lever]);
       const { path, line } = heading;
-      if (fix) ways.push({ path, line, id: lever.id, title: fix.title, ...destinationOf(lever), trigger: lever.trigger ?? '' });
+      if (fix)
+        ways.push({
+          path,
+          line,
+          id: lever.id,
+          title: fix.title,
+          ...destinationOf(lever),
+          trigger: lever.trigger ?? '',
+        });
     }
     return ways;
   }
@@ -67,7 +77,9 @@ export class MoveService {
     if (name === way.name) return undefined;
     if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(name) || name.length > LONGEST_NAME)
       return `Use up to ${LONGEST_NAME} lower-case letters, digits and single hyphens, which every agent accepts.`;
-    return (await this.lever(way, { name, trigger: way.trigger })) ? undefined : `"${name}" is taken, or cannot be used here.`;
+    return (await this.lever(way, { name, trigger: way.trigger }))
+      ? undefined
+      : `"${name}" is taken, or cannot be used here.`;
   }
 
   triggerProblem(trigger: string): string | undefined {

@@ -55,7 +55,8 @@ export class PlanService {
     const changed = touched.filter(({ path, before }) => readIfPossible(now.place.tree, path)?.text !== before);
     const names = unique(named(analysis, changed).map(({ name }) => name));
     if (names.length > 0) throw new InputError(`${listOf(names)} changed after this plan was made.`);
-    if (basisOf(now) !== basisOf(analysis)) throw new InputError('What the agent sends changed after this plan was made.');
+    if (basisOf(now) !== basisOf(analysis))
+      throw new InputError('What the agent sends changed after this plan was made.');
     const trial = await trySteps(session, now, await stepsById(session, now, plan, ids));
     return { after: totalsOf(trial.analysis), changes: named(now, trial.changes) };
   }
@@ -98,7 +99,9 @@ function basisOf({ request, summary: { client, model, counter, total } }: Analys
 
 /** Existing files come before new ones. */
 function named({ place }: Analysis, changes: readonly FileChange[]): Outcome['changes'] {
-  return changes.map((change) => ({ ...change, name: relativeSlashed(place.root, change.path) })).sort((a, b) => Number(a.before === undefined) - Number(b.before === undefined));
+  return changes
+    .map((change) => ({ ...change, name: relativeSlashed(place.root, change.path) }))
+    .sort((a, b) => Number(a.before === undefined) - Number(b.before === undefined));
 }
 
 function markdownTable(rows: readonly (readonly string[])[], rule: string): string[] {

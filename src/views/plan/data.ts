@@ -34,4 +34,5 @@ export interface Status {
   readonly canApply: boolean;
 }
 
-export type Action = 'recount' | 'apply' | 'discard' | 'compare' | 'plan' | 'ask' | 'move' | 'measure' | 'ceiling' | 'open';
+export type Action =
+  'recount' | 'apply' | 'discard' | 'compare' | 'plan' | 'ask' | 'move' | 'measure' | 'ceiling' | 'open';

@@ -15,12 +15,18 @@ export function renderPlanPage(body: Html, nonce: string): string {
 }
 
 export function waitingPage(): Html {
-  return html`<main><h1>Slimming plan</h1><p role="status">Pricing the steps…</p></main>`;
+  return html`<main>
+    <h1>Slimming plan</h1>
+    <p role="status">Pricing the steps…</p>
+  </main>`;
 }
 
 export function failurePage(reason: string): Html {
-  return html`<main><h1>No plan could be made</h1><p role="alert">${reason}</p>
-    <p class="row">${button('plan', 'Plan again', 'primary')}</p></main>`;
+  return html`<main>
+    <h1>No plan could be made</h1>
+    <p role="alert">${reason}</p>
+    <p class="row">${button('plan', 'Plan again', 'primary')}</p>
+  </main>`;
 }
 
 /** `choices` are the ticks that the user has changed, by the step's id. */
@@ -28,13 +34,26 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
   const { summary, steps } = plan;
   const more = html`${button('ask', 'Ask a model')}${button('move', 'Move a section…')}`;
   if (steps.length === 0)
-    return html`<main><h1>Nothing to cut</h1><p>${whyNothing(plan)}</p>${notesSection(plan)}
-      <p class="row">${more}${button('plan', 'Plan again')}${button('ceiling', 'Set a ceiling')}</p></main>`;
+    return html`<main>
+      <h1>Nothing to cut</h1>
+      <p>${whyNothing(plan)}</p>
+      ${notesSection(plan)}
+      <p class="row">${more}${button('plan', 'Plan again')}${button('ceiling', 'Set a ceiling')}</p>
+    </main>`;
   const list = (title: string, about: string, isOptional: boolean): Html | false => {
     const items = steps.flatMap((step, index) =>
       Boolean(step.optional) === isOptional ? stepItem(plan, step, index, choices.get(step.id) ?? !isOptional) : [],
     );
-    return items.length > 0 && section(title, html`<p class="note">${about}</p><ul class="steps">${items}</ul>`);
+    return (
+      items.length > 0 &&
+      section(
+        title,
+        html`<p class="note">${about}</p>
+          <ul class="steps">
+            ${items}
+          </ul>`,
+      )
+    );
   };
   const safeOnly = steps.some(({ safe }) => safe) && html`<button data-tick="safe">only the safe ones</button> ·`;
   return html`<header>
@@ -42,12 +61,17 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
         <div id="totals" class="first" role="status"><span id="saving">Counting…</span><span id="figures"></span></div>
         ${button('compare', 'Show diff')}${button('discard', 'Discard')}${button('apply', 'Apply', 'primary')}
       </div>
-      <div id="stale" class="row" hidden><span id="reason" class="first" role="alert"></span>${button('plan', 'Plan again', 'primary')}</div>
-</header>
-<main>
+      <div id="stale" class="row" hidden>
+        <span id="reason" class="first" role="alert"></span>${button('plan', 'Plan again', 'primary')}
+      </div>
+    </header>
+    <main>
       <h1>Slimming plan for ${clientName(summary)}</h1>
       <div class="row">
-        <span class="first">Tick <button data-tick="proposed">the proposed steps</button> · ${safeOnly} <button data-tick="none">none</button></span>
+        <span class="first"
+          >Tick <button data-tick="proposed">the proposed steps</button> · ${safeOnly}
+          <button data-tick="none">none</button></span
+        >
         ${more}
       </div>
       ${list('Proposed steps', 'Steps can share a cost, so the ticked ones are recounted together. Nothing is written until you apply.', false)}
@@ -59,7 +83,10 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
 export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html {
   const files = changes.map(
     ({ name, before }, index) =>
-      html`<li><button data-action="open" data-index="${index}">${name}</button> ${before === undefined && html`<span class="note">(new)</span>`}</li>`,
+      html`<li>
+        <button data-action="open" data-index="${index}">${name}</button>
+        ${before === undefined && html`<span class="note">(new)</span>`}
+      </li>`,
   );
   const edited = changes.filter(({ before }) => before !== undefined).map(({ name }) => name);
   const undo =
@@ -67,15 +94,21 @@ export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html 
       ? 'No existing file was changed, so delete what was written.'
       : `Open ${edited[0]}, run Undo there, and then ${edited.length > 1 ? `Save All. One Undo restores all ${edited.length} changed files` : 'save it'}.`;
   const leftOver =
-    edited.length > 0 && edited.length < changes.length && 'Undo keeps the new files, so that no text is lost, and then offers to delete them.';
+    edited.length > 0 &&
+    edited.length < changes.length &&
+    'Undo keeps the new files, so that no text is lost, and then offers to delete them.';
   const ceiling = html`<p>A ceiling makes the check fail when the project's own tokens grow back.</p>
     <p class="row">${button('ceiling', 'Set a ceiling', 'primary')}${button('discard', 'Close')}</p>`;
   return html`<main>
     <h1 tabindex="-1" autofocus>${savingOf(plan, after, 'past')}</h1>
     ${figuresOf(plan, after).map((line) => html`<p class="headline">${line}</p>`)}
-    ${section('Keep it that way', ceiling)}
-    ${section('How to undo', html`<p>${undo} ${leftOver}</p>`)}
-    ${section('Files written', html`<ul>${files}</ul>`)}
+    ${section('Keep it that way', ceiling)} ${section('How to undo', html`<p>${undo} ${leftOver}</p>`)}
+    ${section(
+      'Files written',
+      html`<ul>
+        ${files}
+      </ul>`,
+    )}
   </main>`;
 }
 
@@ -84,11 +117,16 @@ function button(action: Action, label: string, kind = ''): Html {
 }
 
 function section(title: string, body: Html): Html {
-  return html`<section aria-label="${title}"><h2>${title}</h2>${body}</section>`;
+  return html`<section aria-label="${title}">
+    <h2>${title}</h2>
+    ${body}
+  </section>`;
 }
 
 function notesSection({ notes, summary }: ShownPlan): Html | false {
-  const unmeasured = html`<p>Some items are not measured, so they have no steps. <button data-action="measure">Measure MCP Servers</button></p>`;
+  const unmeasured = html`<p>
+    Some items are not measured, so they have no steps. <button data-action="measure">Measure MCP Servers</button>
+  </p>`;
   const lines = [...notes.map((note) => html`<p>${note}</p>`), ...(summary.complete ? [] : [unmeasured])];
   return lines.length > 0 && section('Notes', html`${lines}`);
 }
@@ -103,7 +141,10 @@ function stepItem({ summary }: ShownPlan, step: ShownStep, index: number, isTick
       ${safe && html`<span class="safe" title="No agent loses anything.">Safe</span>`}
       <span class="saves">saves ${formatTokens(saves, summary)}</span>
     </label>
-    <div id="about-${index}"><p>${givesUp}</p>${warnings.map((warning) => html`<p class="near">Warning: ${warning}</p>`)}</div>
+    <div id="about-${index}">
+      <p>${givesUp}</p>
+      ${warnings.map((warning) => html`<p class="near">Warning: ${warning}</p>`)}
+    </div>
     <details>
       <summary>Changes to ${listOf(files.map(({ name }) => name))}</summary>
       <p><button data-action="compare" data-index="${index}">Open in the diff editor</button></p>
@@ -114,7 +155,10 @@ function stepItem({ summary }: ShownPlan, step: ShownStep, index: number, isTick
 
 function diffFigure({ name, isNew, hunks }: FileDiff): Html {
   const shown = hunks?.map(
-    ({ start, lines }) => html`<div class="hunk">${!isNew && html`<div class="note">Line ${start}</div>`}${runsOf(lines).map(diffRun)}</div>`,
+    ({ start, lines }) =>
+      html`<div class="hunk">
+        ${!isNew && html`<div class="note">Line ${start}</div>`}${runsOf(lines).map(diffRun)}
+      </div>`,
   );
   return html`<figure>
     <figcaption>${name}${isNew && ' (new file)'}</figcaption>
@@ -133,7 +177,10 @@ function diffRun(run: readonly string[]): Html {
   if (run.length <= 2 * LINES_IN_VIEW) return html`${run.map(diffLine)}`;
   const rest = run.slice(LINES_IN_VIEW);
   return html`${run.slice(0, LINES_IN_VIEW).map(diffLine)}
-    <details><summary>${rest.length} more lines</summary>${rest.map(diffLine)}</details>`;
+    <details>
+      <summary>${rest.length} more lines</summary>
+      ${rest.map(diffLine)}
+    </details>`;
 }
 
 function diffLine(line: string): Html {

@@ -5,7 +5,8 @@ import type { ShownPlan, Status, Totals } from './data';
 /** The project's own tokens and the total, each before and after. */
 export function figuresOf({ summary, before }: ShownPlan, after: Totals): string[] {
   const line = (label: string, from: number, to: number): string => {
-    const share = from > 0 && from !== to ? ` (${formatShare(Math.abs(1 - to / from))} ${to < from ? 'less' : 'more'})` : '';
+    const share =
+      from > 0 && from !== to ? ` (${formatShare(Math.abs(1 - to / from))} ${to < from ? 'less' : 'more'})` : '';
     return `${label}: ${formatTokens(from, summary)} → ${formatTokens(to, summary)}${share}`;
   };
   return [line("The project's own", before.own, after.own), line('Total', before.total, after.total)];
@@ -19,7 +20,10 @@ export function savingOf({ summary, before }: ShownPlan, after: Totals, tense: '
 
 export function statusOf(plan: ShownPlan, ticked: number, after: Totals): Status {
   return {
-    saving: ticked > 0 ? `${savingOf(plan, after)}, with ${ticked} of ${plural(plan.steps.length, 'step')}` : 'No step is ticked',
+    saving:
+      ticked > 0
+        ? `${savingOf(plan, after)}, with ${ticked} of ${plural(plan.steps.length, 'step')}`
+        : 'No step is ticked',
     figures: figuresOf(plan, after).join(' · '),
     canApply: ticked > 0,
   };

@@ -12,7 +12,10 @@ describe('slimming in the editor', () => {
   const view = () => editor.webview();
   const button = (name: string) => view().getByRole('button', { name, exact: true });
   const totals = () => view().locator('header').getByRole('status');
-  const refunds = () => view().getByRole('listitem').filter({ has: view().getByRole('checkbox', { name: /Refunding an order/ }) });
+  const refunds = () =>
+    view()
+      .getByRole('listitem')
+      .filter({ has: view().getByRole('checkbox', { name: /Refunding an order/ }) });
 
   async function openPlan(): Promise<void> {
     await editor.runCommand('Context Rent: Slimming Plan');
@@ -50,7 +53,9 @@ describe('slimming in the editor', () => {
     await totals().getByText('No step is ticked').waitFor();
     assert.ok(await button('Apply').isDisabled());
     await refunds().getByRole('checkbox').check();
-    await totals().getByText(/with 1 of/).waitFor();
+    await totals()
+      .getByText(/with 1 of/)
+      .waitFor();
     await refunds().getByText('Changes to').click();
     await refunds().getByText('(new file)').waitFor();
     const [removed, added] = await Promise.all(['del', 'ins'].map((tag) => refunds().locator(tag).allInnerTexts()));
@@ -65,7 +70,9 @@ describe('slimming in the editor', () => {
     await view().getByText('AGENTS.md changed after this plan was made.').waitFor();
     assert.ok(await button('Apply').isDisabled());
     await button('Plan again').click();
-    await totals().getByText(/with 1 of/).waitFor();
+    await totals()
+      .getByText(/with 1 of/)
+      .waitFor();
   });
 
   it('writes nothing on Discard', async () => {
@@ -80,7 +87,9 @@ describe('slimming in the editor', () => {
     await openPlan();
     const [promised] = /[\d,]+ tokens/.exec(await totals().innerText())!;
     await button('Apply').click();
-    await view().getByRole('heading', { name: new RegExp(`^Saved ≈?${promised}`) }).waitFor();
+    await view()
+      .getByRole('heading', { name: new RegExp(`^Saved ≈?${promised}`) })
+      .waitFor();
     assert.notEqual(scratch.read('AGENTS.md'), text);
     assert.match(await view().getByRole('region', { name: 'How to undo' }).innerText(), /Open .*, run Undo/);
     await until('a smaller total', async () => (await status()) !== before);
@@ -106,7 +115,10 @@ describe('slimming in the editor', () => {
     await editor.quickFix(/Refunding an order.*skill.*saves/);
     await editor.page.getByText('Name the skill').waitFor();
     assert.match(await input().inputValue(), /refund/);
-    for (const [name, problem] of [['../Up', /lower-case letters/], ['write-reply', /is taken/]] as const) {
+    for (const [name, problem] of [
+      ['../Up', /lower-case letters/],
+      ['write-reply', /is taken/],
+    ] as const) {
       await editor.answer(name);
       await editor.page.locator('.quick-input-message', { hasText: problem }).waitFor();
     }
