@@ -8,6 +8,11 @@ export function printLines(lines: readonly string[]): void {
   process.stdout.write(lines.map((line) => `${oneLine(line).trimEnd()}\n`).join(''));
 }
 
+/** Text that keeps its tabs and line ends, such as a diff. */
+export function printText(text: string): void {
+  process.stdout.write(text.replace(/(?:[^\t\r\n]|\r(?!\n))+/g, oneLine));
+}
+
 export function printNote(note: string): void {
   process.stderr.write(`context-rent: ${oneLine(note)}\n`);
 }

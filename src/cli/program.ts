@@ -145,7 +145,11 @@ export function createProgram(): Command {
     'steps that lower the cost of every turn, the largest saving first',
     () => import('./commands/plan'),
   )
-    .option('--apply <ids...>', 'write these steps, or "all"')
+    .option('--apply <ids...>', 'write these steps, "all", or "safe" for those by which no agent loses anything')
+    .option('--move <section>', 'preview moving this section, named by its heading or as FILE#heading')
+    .option('--name <name>', 'the name of the skill or file that the section moves to')
+    .option('--when <sentence>', 'when the agent needs the moved section')
+    .option('--diff', 'print the changes as a unified diff, and write nothing')
     .option('--no-logs', "do not read the agent's logs for what is never used");
   add(
     'merge [dir] [names...]',
@@ -165,7 +169,7 @@ export function createProgram(): Command {
     .requiredOption('--cases <file>', 'a YAML or JSON list of {query, expected, tools?}')
     .option('--openai-url <url>', 'use this OpenAI-compatible endpoint instead of Anthropic')
     .option('--base <rev>', 'compare with a git revision, or with "baseline"')
-    .addOption(new Option('--plan <ids...>', 'compare with these steps applied, or "all"').conflicts('base'))
+    .addOption(new Option('--plan <ids...>', 'compare with these steps applied, "all" or "safe"').conflicts('base'))
     .addOption(
       new Option('--merged [names...]', 'compare with what "merge" proposes, or with these tools as one').conflicts([
         'base',

@@ -31,7 +31,7 @@ interface Options {
   readonly jobs: string;
   readonly latest?: boolean;
   readonly baselines?: boolean;
-  readonly slimming?: boolean;
+  readonly slimming?: string | true;
   readonly usage?: boolean;
   readonly marketplace?: string;
   readonly reuse?: boolean;
@@ -48,7 +48,7 @@ const options = new Command('npm run conformance --')
   .option('--latest', 'use the latest releases, not the pinned ones')
   .addOption(new Option('--release <version>', 'use this release of the client').conflicts('latest'))
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
-  .option('--slimming', 'record examples/ before and after its slimming plan, and compare with the promised saving')
+  .option('--slimming [dir]', 'record a folder, or examples/, before and after its slimming plan, and compare with the promised saving')
   .option('--usage', "script conversations, and check each client's log and its handshake with a server")
   .addOption(
     new Option(
@@ -101,7 +101,8 @@ async function run(driver: Driver): Promise<number> {
   }
   const recorder = new Recorder({ ...driver, npm }, options.vocabulary, options.reuse === true);
   if (options.marketplace) return (await checkMarketplace(recorder, options.marketplace)) ? 0 : 1;
-  if (options.slimming) return (await checkSlimming(recorder)) ? 0 : 1;
+  const { slimming } = options;
+  if (slimming) return (await checkSlimming(recorder, slimming === true ? undefined : slimming)) ? 0 : 1;
   const jobs = Number(options.jobs);
   if (options.baselines) {
     await writeBaselines(recorder, jobs);

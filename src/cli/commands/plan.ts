@@ -1,74 +1,130 @@
 import { existsSync } from 'node:fs';
+import type { Analysis } from '../../analysis/analysis';
+import type { Session } from '../../analysis/session';
 import { usageOf } from '../../features/usage/index';
-import { formatCount, formatShare } from '../../base/wording';
+import { InputError } from '../../base/errors';
+import { formatCount, formatShare, listOf, plural } from '../../base/wording';
 import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
-import { writeChanges } from '../../files/write';
-import { planOf, stepsById, trySteps, type Step } from '../../features/plan/plan';
+import { writeChanges, type FileChange } from '../../files/write';
+import { isMoveId, planOf, projectTokensOf, sectionSteps, stepsById, trySteps, type Plan, type Step } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { formatTokens } from '../../views/figures';
-import { printJson, printLines, shownPath, table } from '../output';
+import { patchOf } from '../../views/patch';
+import { printJson, printLines, printText, shownPath, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
 interface Options extends CommonOptions {
   readonly apply?: readonly string[];
+  readonly move?: string;
+  readonly name?: string;
+  readonly when?: string;
+  readonly diff?: boolean;
   readonly logs: boolean;
 }
+
+type Selection = Pick<Plan, 'steps' | 'optional' | 'notes'>;
 
 export async function run(given: string | undefined, options: Options): Promise<void> {
   // `--apply` takes every word after it, so a folder that comes last arrives as an id.
   const trailing = given === undefined ? options.apply?.slice(1).find(isPath) : undefined;
+  const ids = options.apply?.filter((word) => word !== trailing) ?? ['all'];
+  const { move, name, when } = options;
+  if ((name ?? when) !== undefined && move === undefined && ids.filter(isMoveId).length !== 1)
+    throw new InputError('--name and --when are for one section: give --move SECTION, or --apply move:FILE#heading');
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
   const analysis = await offlineAnalysis(session, await workspace.analyse());
-  const plan = await planOf(
-    session,
-    analysis,
-    options.logs ? await usageOf(session, analysis) : undefined,
-    showProgress,
-  );
-  const steps = await stepsById(session, analysis, plan, options.apply?.filter((word) => word !== trailing) ?? ['all']);
+  const selection = await (move === undefined
+    ? fromPlan(session, analysis, ids, options)
+    : fromSection(session, analysis, move, ids, options));
+  const { steps, notes } = selection;
   const { changes, analysis: after } = await trySteps(session, analysis, steps);
-  if (options.apply) writeChanges(changes);
+  const writes = options.apply !== undefined && !options.diff;
+  if (writes) writeChanges(changes);
 
-  const { summary, place, setup } = analysis;
-  const written = options.apply && changes.map(({ path }) => shownPath(path, place.cwd));
-  const optional = options.apply ? [] : plan.optional;
+  const { summary, place } = analysis;
+  const diff = options.diff || (move !== undefined && !writes) ? patchOf(changes, place.root) : undefined;
+  const optional = options.apply ? [] : selection.optional;
   if (options.json) {
     const listed = (some: readonly Step[]): object[] =>
-      some.map(({ id, title, saves, givesUp, warnings }) => ({ id, title, saves, givesUp, warnings }));
+      some.map(({ id, title, saves, safe, givesUp, warnings }) => ({ id, title, saves, safe, givesUp, warnings }));
     return printJson({
       version: 1,
       client: summary.client,
       counter: summary.counter,
-      before: plan.before,
+      before: summary.total,
       after: after.summary.total,
+      ownBefore: projectTokensOf(analysis),
+      ownAfter: projectTokensOf(after),
       steps: listed(steps),
       optional: listed(optional),
-      notes: plan.notes,
-      written,
+      notes,
+      written: writes ? changes.map(({ path }) => shownPath(path, place.cwd)) : undefined,
+      diff,
     });
   }
+  if (options.diff) return printText(diff ?? '');
+  const apart = move === undefined ? 'These are for you to judge, so "all" leaves them out:' : 'Or instead:';
   const closing = [
-    ...(optional.length > 0
-      ? ['', 'These are for you to judge, so "all" leaves them out:', ...optional.flatMap(stepLines)]
-      : []),
-    ...plan.notes,
+    ...(optional.length > 0 ? ['', apart, ...optional.flatMap(stepLines)] : []),
+    ...notes,
     ...(summary.complete
       ? []
       : ['Some items are not measured, so they have no steps. --measure starts the MCP servers.']),
   ];
-  if (steps.length === 0) return printLines([`Nothing to cut was found for ${summary.clientLabel}.`, ...closing]);
+  if (steps.length === 0) {
+    const nothing = ids.includes('all') ? 'Nothing to cut' : 'No safe step';
+    return printLines([`${nothing} was found for ${summary.clientLabel}.`, ...closing]);
+  }
+  if (diff) printText(`${diff}\n`);
+  printLines([
+    ...steps.flatMap(stepLines),
+    '',
+    ...savingLines(analysis, after),
+    ...(writes ? appliedLines(analysis, after, changes) : [howToApply(steps, options)]),
+    ...closing,
+  ]);
+}
+
+async function fromPlan(
+  session: Session,
+  analysis: Analysis,
+  ids: readonly string[],
+  { logs, name, when }: Options,
+): Promise<Selection> {
+  const plan = await planOf(session, analysis, logs ? await usageOf(session, analysis) : undefined, showProgress);
+  return { ...plan, steps: await stepsById(session, analysis, plan, ids, { name, trigger: when }) };
+}
+
+async function fromSection(
+  session: Session,
+  analysis: Analysis,
+  section: string,
+  ids: readonly string[],
+  { name, when }: Options,
+): Promise<Selection> {
+  const ways = await sectionSteps(session, analysis, section, { name, trigger: when });
+  const chosen = ids.join() === 'all' ? ways[0] : ways.find(({ id }) => id === ids.join());
+  if (!chosen) throw new InputError(`with --move, --apply takes one of ${listOf(['all', ...ways.map(({ id }) => id)])}`);
+  return { steps: [chosen], optional: ways.filter((way) => way !== chosen), notes: [] };
+}
+
+function savingLines(before: Analysis, after: Analysis): string[] {
+  const { summary, setup } = before;
   const { groups } = differenceOf(
-    weightsOf(analysis.items, setup.context.counter),
+    weightsOf(before.items, setup.context.counter),
     weightsOf(after.items, setup.context.counter),
   );
+  const own = { group: "The project's own", before: projectTokensOf(before), after: projectTokensOf(after) };
   const totals = [
     ...groups.map((row) => ({ ...row, group: groupLabel(row.group) })),
-    { group: 'Total', before: plan.before, after: after.summary.total },
+    { group: 'Total', before: summary.total, after: after.summary.total },
+    own,
   ];
-  printLines([
-    ...steps.flatMap((step) => stepLines(step)),
-    '',
+  const change = (from: number, to: number): string =>
+    `${formatShare(Math.abs(1 - to / from))} ${to > from ? 'more' : 'less'}`;
+  const ofOwn = own.after < own.before ? `, and ${change(own.before, own.after)} of the project's own tokens` : '';
+  return [
     ...table(
       [
         [`${summary.clientLabel}, ${summary.counter}`, 'Before', 'After'],
@@ -77,12 +133,32 @@ export async function run(given: string | undefined, options: Options): Promise<
       'lrr',
     ),
     '',
-    `That is ${formatShare(1 - after.summary.total / plan.before)} less.`,
-    ...(written
-      ? written.map((path) => `Wrote ${path}`)
-      : ['Apply steps with: context-rent plan --apply ID... (or --apply all)']),
-    ...closing,
-  ]);
+    `That is ${change(summary.total, after.summary.total)} in total${ofOwn}.`,
+  ];
+}
+
+function howToApply(steps: readonly Step[], { move }: Options): string {
+  if (move !== undefined) return 'Nothing was written. To write it, add --apply all to this command.';
+  const safe = steps.some((step) => step.safe) ? ', or --apply safe for those by which no agent loses anything' : '';
+  return `Apply steps with: context-rent plan --apply ID... (or --apply all${safe}). --diff shows the changes first.`;
+}
+
+function appliedLines({ place, summary }: Analysis, after: Analysis, changes: readonly FileChange[]): string[] {
+  const saved = summary.total - after.summary.total;
+  const created = changes.filter(({ before }) => before === undefined).length;
+  const restore = place.gitRoot
+    ? 'run "git restore" on each changed file, which also drops its other uncommitted changes'
+    : 'take the edits back by hand, since this folder is not in git';
+  const undo = [
+    ...(created < changes.length ? [restore] : []),
+    ...(created > 0 ? [`delete the ${created > 1 ? 'new files' : 'new file'}`] : []),
+  ];
+  return [
+    ...changes.map(({ path, before }) => `Wrote ${shownPath(path, place.cwd)}${before === undefined ? ' (new)' : ''}`),
+    `${saved < 0 ? 'Added' : 'Saved'} ${plural(Math.abs(saved), 'token')} on every turn.`,
+    `To undo it, ${undo.join(', then ')}.`,
+    'To keep the cost down, set a ceiling: context-rent ceiling --reason "After slimming"',
+  ];
 }
 
 function showProgress(priced: number, steps: number): void {
@@ -91,14 +167,14 @@ function showProgress(priced: number, steps: number): void {
 }
 
 function isPath(word: string): boolean {
-  return /^([./\\]|[a-z]:[\\/])/i.test(word) || (word !== 'all' && existsSync(word));
+  return /^([./\\]|[a-z]:[\\/])/i.test(word) || (word !== 'all' && word !== 'safe' && existsSync(word));
 }
 
-function stepLines({ id, title, saves, givesUp, warnings }: Step): string[] {
+function stepLines({ id, title, saves, safe, givesUp, warnings }: Step): string[] {
   const indent = ' '.repeat(10);
   return [
     `${formatCount(saves).padStart(8)}  ${title}  [${id}]`,
-    `${indent}${givesUp}`,
+    `${indent}${safe ? 'Safe. ' : ''}${givesUp}`,
     ...warnings.map((warning) => `${indent}Warning: ${warning}`),
   ];
 }

@@ -10,7 +10,7 @@ import { SEARCH_TOOLS } from './speaker';
 /** The only rules that the list for the model leaves out. */
 const UNLISTED = ['WebFetch', 'WebSearch'];
 
-const SPARE = {
+export const SPARE = {
   notebooks: ['NotebookEdit'],
   schedules: ['ScheduleWakeup', 'CronCreate', 'CronDelete', 'CronList', 'Monitor'],
   workflows: ['Workflow'],

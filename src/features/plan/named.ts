@@ -1,0 +1,133 @@
+import { resolve } from 'node:path';
+import type { Analysis } from '../../analysis/analysis';
+import type { Session } from '../../analysis/session';
+import { InputError } from '../../base/errors';
+import { formatCount, listOf, oneLine } from '../../base/wording';
+import type { Client, Lever } from '../../clients/client';
+import { toSlashes } from '../../files/paths';
+import type { Edit } from '../../formats/edits';
+import { plainText, sectionsOf, slugOf, type Section } from '../../formats/markdown';
+import { didYouMean, nearestName } from '../../project/nearest';
+import { wishLevers } from './moves';
+import { canExtract } from './moves/extract';
+import { leverId } from './moves/names';
+import { isGenerated } from './moves/regions';
+import { bodyOf } from './moves/sections';
+import { preloadedSources, sourceAt, subjectOf, type Source } from './moves/sources';
+import type { Wish } from './moves/wish';
+
+/** The user's own words for a move. */
+export type Wording = Pick<Wish, 'name' | 'trigger'>;
+
+interface Heading {
+  readonly source: Source;
+  readonly section: Section;
+  readonly subject: string;
+}
+
+/** The limits of the Agent Skills format, less some room for a title in the description. */
+const LONGEST_NAME = 64;
+const LONGEST_TRIGGER = 800;
+
+/** The alternative ways to move one section, the best first. `written` is a heading, `FILE#heading` or a step's id. */
+export function namedMoves(
+  session: Session,
+  clients: readonly Analysis[],
+  written: string,
+  wording: Wording,
+): Lever[] {
+  const [analysis] = clients as [Analysis];
+  const heading = headingNamed(analysis, written);
+  const levers = wishLevers(session, clients, { subject: heading.subject, ...checked(analysis.client, wording) });
+  if (levers.length === 0) throw new InputError(`${heading.subject} cannot be moved: ${obstacleTo(heading)}`);
+  const { name } = wording;
+  const named = levers.filter(({ edits }) => name === undefined || edits.some((edit) => createsNamed(edit, name)));
+  if (named[0] !== levers[0]) throw new InputError(`the name "${name ?? ''}" is taken; choose another`);
+  return named;
+}
+
+function createsNamed({ type, path }: Edit, name: string): boolean {
+  return type === 'create' && toSlashes(path).split('/').slice(-2).some((part) => part.split('.')[0] === name);
+}
+
+function checked({ label, skillsFolder }: Client, { name, trigger }: Wording): Wording {
+  const [pattern, letters] = skillsFolder
+    ? [/^[a-z\d]+(-[a-z\d]+)*$/, 'the letters a to z']
+    : [/^[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+(-[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+)*$/u, 'lower-case letters'];
+  if (name !== undefined && (name.length > LONGEST_NAME || !pattern.test(name)))
+    throw new InputError(
+      `"${name}" is not a name for ${label}: use ${letters}, digits and single hyphens, ${LONGEST_NAME} at most`,
+    );
+  const sentence = trigger && oneLine(trigger).trim();
+  if (sentence === '' || (sentence?.length ?? 0) > LONGEST_TRIGGER)
+    throw new InputError(`say when the text is needed in 1 to ${formatCount(LONGEST_TRIGGER)} characters`);
+  return { name, trigger: sentence };
+}
+
+function headingsOf(source: Source): Heading[] {
+  return sectionsOf(source.file).map((section) => ({ source, section, subject: subjectOf(source, section) }));
+}
+
+function headingNamed(analysis: Analysis, written: string): Heading {
+  const sources = preloadedSources(analysis);
+  const all = sources.flatMap(headingsOf);
+  const exact = all.find(({ subject }) => [subject, leverId('move', subject), leverId('link', subject)].includes(written));
+  if (exact) return exact;
+  const bare = written.replace(/^(move|link):(?=.*#)/, '');
+  // A heading may hold a `#` of its own, as in "C# style".
+  const [, file, rest = bare] = titled(all, bare, true).length > 0 ? [] : (/^([^#]+)#(.*)$/s.exec(bare) ?? []);
+  const pool = file === undefined ? all : headingsOf(sourceNamed(analysis, sources, file));
+  const exactly = titled(pool, rest, true);
+  const [found, ...others] = exactly.length > 0 ? exactly : titled(pool, rest, false);
+  if (found && others.length === 0) return found;
+  if (found) {
+    const subjects = [found, ...others].map(({ subject }) => subject);
+    throw new InputError(`several sections are called "${rest}"; name one of ${listOf(subjects, 10)}`);
+  }
+  const titles = pool.map(({ section }) => plainText(section.title));
+  const nearest = titles.find((title) => rest && title.toLowerCase().includes(rest.toLowerCase())) ?? nearestName(rest, titles);
+  const where = file ?? `the files that ${analysis.client.label} gets on every turn`;
+  throw new InputError(`there is no section "${rest}" in ${where}.${didYouMean(nearest)}`);
+}
+
+function titled(headings: readonly Heading[], written: string, isExact: boolean): Heading[] {
+  const title = written.replace(/^#+\s*/, '').trim();
+  const slug = slugOf(title);
+  return headings.filter(({ section, subject }) =>
+    isExact
+      ? plainText(section.title).toLowerCase() === plainText(title).toLowerCase()
+      : slug !== '' && (slugOf(section.title) === slug || subject.endsWith(`#${slug}`)),
+  );
+}
+
+function sourceNamed(analysis: Analysis, sources: readonly Source[], file: string): Source {
+  const { path } = sourceAt(analysis, resolve(analysis.setup.context.namedFrom, file))?.file ?? {};
+  const source = sources.find((one) => one.file.path === path);
+  if (source) return source;
+  const nearest = path === undefined ? nearestName(file, sources.map(({ name }) => name)) : undefined;
+  throw new InputError(
+    `${file} is not one of the project's files that ${analysis.client.label} gets on every turn.${didYouMean(nearest)}`,
+  );
+}
+
+function obstacleTo({ source: { file }, section }: Heading): string {
+  const body = bodyOf(file, section);
+  if (!body) return 'it is empty';
+  if (isGenerated(file, body)) return 'a tool generates it, and would write it back';
+  if (!canExtract(file, body)) return 'that would cut through an HTML element, a comment or a footnote';
+  return 'either it must all stay, or no folder can take it where each agent can read it on demand and git sees it as now';
+}
+
+/** The plan's own steps compose. One that the user names may want the same text or the same new file as another. */
+export function refuseClashes(named: readonly Lever[], steps: readonly Lever[]): void {
+  const clashes = (a: Edit, b: Edit): boolean =>
+    a.path === b.path &&
+    JSON.stringify(a) !== JSON.stringify(b) &&
+    (a.type === 'replace' && b.type === 'replace'
+      ? a.start < b.end && b.start < a.end
+      : a.type === 'create' && b.type === 'create');
+  for (const one of named) {
+    const other = steps.find((step) => step !== one && step.edits.some((a) => one.edits.some((b) => clashes(a, b))));
+    if (other) throw new InputError(`${one.id} and ${other.id} change the same text or file; apply one of them first`);
+  }
+}
