@@ -114,7 +114,7 @@ describe('Claude Code', () => {
     );
     await report.apply([
       ...chosen.flatMap(({ offSwitch = [] }) => offSwitch),
-      ...setup.levers.flatMap(({ edits }) => edits),
+      ...setup.levers.flatMap(({ id, edits }) => (id.startsWith('built-in:') ? [] : edits)),
     ]);
     for (const [path, text] of Object.entries(CLAUDE_CODE_SWITCHES.after))
       assert.deepEqual(JSON.parse(scratch.read(path)), filled(text), path);

@@ -29,7 +29,7 @@ const TOLERANCE = 0.03;
 const MEASURING_MS = 120_000;
 const PROSE = /(\.(md|mdc|markdown|txt)|\.\w+rules)$/i;
 /** Front matter by which a skill or a subagent starts a program. */
-const STARTS_PROGRAMS = /hooks|mcp[-_]?servers/i;
+const STARTS_PROGRAMS = /(hooks|mcp[-_]?servers)["']?\s*:/i;
 
 /**
  * Records the client on a folder, or on examples/, before and after the whole plan. Says whether the request shrank as
@@ -66,7 +66,7 @@ export function unlistedSkills(skills: readonly FileChange[], { texts, tools }: 
   const lettersOf = (text: string): string => text.replace(/&#?\w+;|[^\p{L}\p{N}]/gu, '');
   const request = lettersOf([...texts, ...tools.map(({ description }) => description)].join('\n'));
   return skills.flatMap(({ path, after }) => {
-    const { fields } = parseFrontMatter(fileOfText(path, after));
+    const { repaired: fields } = parseFrontMatter(fileOfText(path, after));
     const [name = path, description] = [asString(fields?.name), asString(fields?.description)];
     const entry = new RegExp(`${lettersOf(name)}(namedescription)?${lettersOf(description ?? '')}`);
     return description && entry.test(request) ? [] : [name];
@@ -83,7 +83,7 @@ export function proseOf(folder: string, client: string, model: string): Promise<
     const files = items.flatMap(({ source: { path } = { path: '' } }) => {
       const isOwn = PROSE.test(path) && isInside(folder, path) && isInside(tree.realPath(folder), tree.realPath(path));
       const file = isOwn ? readIfPossible(tree, path) : undefined;
-      if (!file || STARTS_PROGRAMS.test(Object.keys(parseFrontMatter(file).repaired ?? {}).join())) return [];
+      if (!file || STARTS_PROGRAMS.test(file.text.slice(0, parseFrontMatter(file).bodyStart))) return [];
       return [[relativeSlashed(folder, path), asBytes(file.text)] as const];
     });
     if (files.length === 0) throw new InputError(`${client} reads no instructions in ${folder}`);
