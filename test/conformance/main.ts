@@ -48,7 +48,10 @@ const options = new Command('npm run conformance --')
   .option('--latest', 'use the latest releases, not the pinned ones')
   .addOption(new Option('--release <version>', 'use this release of the client').conflicts('latest'))
   .option('--baselines', "measure each client's own cost and write src/clients/*/builtIn.json")
-  .option('--slimming [dir]', 'record a folder, or examples/, before and after its slimming plan, and compare with the promised saving')
+  .option(
+    '--slimming [dir]',
+    'record a folder, or examples/, before and after its slimming plan, and compare with the promised saving',
+  )
   .option('--usage', "script conversations, and check each client's log and its handshake with a server")
   .addOption(
     new Option(

@@ -54,8 +54,8 @@ export async function checkSlimming(recorder: Recorder, folder?: string): Promis
   console.log(
     `${holds ? 'ok  ' : 'FAIL'} ${id} ${npm.version}, ${original.name}, ${model}, ${plural(plan.steps.length, 'step')}: ` +
       `promised ${fall(plan.before, plan.after)}, recorded ${fall(before, after)}, off by ${(100 * error).toFixed(2)}%; ` +
- `${skills.length - unlisted.length} of ${plural(skills.length, 'new skill')} listed with the trigger` +
- (unlisted.length > 0 ? `, and not ${listOf(unlisted, Infinity)}` : ''),
+      `${skills.length - unlisted.length} of ${plural(skills.length, 'new skill')} listed with the trigger` +
+      (unlisted.length > 0 ? `, and not ${listOf(unlisted, Infinity)}` : ''),
   );
   return holds;
 }
@@ -112,8 +112,14 @@ function slim(
       analysis.place.tree,
       plan.steps.flatMap(({ edits }) => edits),
     );
-    const changed = Object.fromEntries(changes.map(({ path, after }) => [relativeSlashed(project, path), asBytes(after)]));
-    return { plan, changes, slimmed: { ...workspace, name: `${workspace.name}, slimmed`, files: { ...workspace.files, ...changed } } };
+    const changed = Object.fromEntries(
+      changes.map(({ path, after }) => [relativeSlashed(project, path), asBytes(after)]),
+    );
+    return {
+      plan,
+      changes,
+      slimmed: { ...workspace, name: `${workspace.name}, slimmed`, files: { ...workspace.files, ...changed } },
+    };
   });
 }
 

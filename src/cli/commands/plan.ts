@@ -6,7 +6,16 @@ import { InputError } from '../../base/errors';
 import { formatCount, formatShare, listOf, plural } from '../../base/wording';
 import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
 import { writeChanges, type FileChange } from '../../files/write';
-import { isMoveId, planOf, projectTokensOf, sectionSteps, stepsById, trySteps, type Plan, type Step } from '../../features/plan/plan';
+import {
+  isMoveId,
+  planOf,
+  projectTokensOf,
+  sectionSteps,
+  stepsById,
+  trySteps,
+  type Plan,
+  type Step,
+} from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { formatTokens } from '../../views/figures';
 import { patchOf } from '../../views/patch';
@@ -105,7 +114,8 @@ async function fromSection(
 ): Promise<Selection> {
   const ways = await sectionSteps(session, analysis, section, { name, trigger: when });
   const chosen = ids.join() === 'all' ? ways[0] : ways.find(({ id }) => id === ids.join());
-  if (!chosen) throw new InputError(`with --move, --apply takes one of ${listOf(['all', ...ways.map(({ id }) => id)])}`);
+  if (!chosen)
+    throw new InputError(`with --move, --apply takes one of ${listOf(['all', ...ways.map(({ id }) => id)])}`);
   return { steps: [chosen], optional: ways.filter((way) => way !== chosen), notes: [] };
 }
 

@@ -30,12 +30,7 @@ const LONGEST_NAME = 64;
 const LONGEST_TRIGGER = 800;
 
 /** The alternative ways to move one section, the best first. `written` is a heading, `FILE#heading` or a step's id. */
-export function namedMoves(
-  session: Session,
-  clients: readonly Analysis[],
-  written: string,
-  wording: Wording,
-): Lever[] {
+export function namedMoves(session: Session, clients: readonly Analysis[], written: string, wording: Wording): Lever[] {
   const [analysis] = clients as [Analysis];
   const heading = headingNamed(analysis, written);
   const levers = wishLevers(session, clients, { subject: heading.subject, ...checked(analysis.client, wording) });
@@ -47,7 +42,13 @@ export function namedMoves(
 }
 
 function createsNamed({ type, path }: Edit, name: string): boolean {
-  return type === 'create' && toSlashes(path).split('/').slice(-2).some((part) => part.split('.')[0] === name);
+  return (
+    type === 'create' &&
+    toSlashes(path)
+      .split('/')
+      .slice(-2)
+      .some((part) => part.split('.')[0] === name)
+  );
 }
 
 function checked({ label, skillsFolder }: Client, { name, trigger }: Wording): Wording {
@@ -71,7 +72,9 @@ function headingsOf(source: Source): Heading[] {
 function headingNamed(analysis: Analysis, written: string): Heading {
   const sources = preloadedSources(analysis);
   const all = sources.flatMap(headingsOf);
-  const exact = all.find(({ subject }) => [subject, leverId('move', subject), leverId('link', subject)].includes(written));
+  const exact = all.find(({ subject }) =>
+    [subject, leverId('move', subject), leverId('link', subject)].includes(written),
+  );
   if (exact) return exact;
   const bare = written.replace(/^(move|link):(?=.*#)/, '');
   // A heading may hold a `#` of its own, as in "C# style".
@@ -85,7 +88,8 @@ function headingNamed(analysis: Analysis, written: string): Heading {
     throw new InputError(`several sections are called "${rest}"; name one of ${listOf(subjects, 10)}`);
   }
   const titles = pool.map(({ section }) => plainText(section.title));
-  const nearest = titles.find((title) => rest && title.toLowerCase().includes(rest.toLowerCase())) ?? nearestName(rest, titles);
+  const nearest =
+    titles.find((title) => rest && title.toLowerCase().includes(rest.toLowerCase())) ?? nearestName(rest, titles);
   const where = file ?? `the files that ${analysis.client.label} gets on every turn`;
   throw new InputError(`there is no section "${rest}" in ${where}.${didYouMean(nearest)}`);
 }
@@ -104,7 +108,13 @@ function sourceNamed(analysis: Analysis, sources: readonly Source[], file: strin
   const { path } = sourceAt(analysis, resolve(analysis.setup.context.namedFrom, file))?.file ?? {};
   const source = sources.find((one) => one.file.path === path);
   if (source) return source;
-  const nearest = path === undefined ? nearestName(file, sources.map(({ name }) => name)) : undefined;
+  const nearest =
+    path === undefined
+      ? nearestName(
+          file,
+          sources.map(({ name }) => name),
+        )
+      : undefined;
   throw new InputError(
     `${file} is not one of the project's files that ${analysis.client.label} gets on every turn.${didYouMean(nearest)}`,
   );

@@ -102,7 +102,10 @@ describe("the agent's own tools", () => {
   for (const client of ['claude-code', 'opencode', 'gemini', 'codex'])
     it(`are turned off in ${client} only in a small window`, async () => {
       const roomy = await planFor(client);
-      assert.deepEqual([...roomy.steps, ...roomy.optional].filter(({ id }) => id.startsWith('built-in:')), []);
+      assert.deepEqual(
+        [...roomy.steps, ...roomy.optional].filter(({ id }) => id.startsWith('built-in:')),
+        [],
+      );
       const { report, steps, after, notes } = await planFor(client, 4096);
       assert.ok(steps.some(({ id, safe }) => id === 'built-in:subagents' && !safe));
       assert.match(notes.join(), /cannot get under the limit of 40%.*own prompt and tools alone/);
