@@ -61,14 +61,20 @@ export async function planOf(
   const withSteps = async (...more: Step[]): Promise<Analysis> =>
     (await trySteps(session, base, [...steps, ...late, ...more])).analysis;
   let after = await withSteps();
-  // In a file that the client cuts off, a move may pay only after others. Left out, it would make a second plan.
+  // In a file that the client cuts off, the hidden end takes the place of what moves out, so the first moves save nothing.
   const waiting = priced.filter(({ id, saves, optional }) => saves <= 0 && !optional && /^(move|map):/.test(id));
-  for (const step of steps.length > 0 ? waiting.sort(bySaving) : []) {
-    const next = await withSteps(step);
-    const saves = after.summary.total - next.summary.total;
-    if (saves <= 0) continue;
-    late.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
-    after = next;
+  let unpaid: Step[] = [];
+  for (const step of waiting) {
+    const next = await withSteps(...unpaid, step);
+    const saves = Math.max(0, after.summary.total - next.summary.total);
+    const note =
+      saves > 0
+        ? 'It saves this much only after the steps above.'
+        : 'The agent cuts this file off, so this step makes room for its end, and lets the steps below save.';
+    unpaid.push({ ...step, saves, givesUp: `${step.givesUp} ${note}` });
+    if (saves === 0) continue;
+    late.push(...unpaid);
+    [after, unpaid] = [next, []];
   }
   // The agent gives up its own tools last, and no more of them than the window needs.
   for (const step of certain.filter(isSpareTool)) {

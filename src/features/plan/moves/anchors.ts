@@ -1,3 +1,4 @@
+import { memoByObject } from '../../../base/memo';
 import type { TextFile } from '../../../files/tree';
 import { sectionsOf, slugOf } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
@@ -10,7 +11,7 @@ export interface Anchor extends Span {
 }
 
 /** The anchors that a part of the file would have as a page of its own. */
-export function anchorsIn(file: TextFile, part: Span = { start: 0, end: file.text.length }): Anchor[] {
+export function anchorsIn(file: TextFile, part: Span): Anchor[] {
   const isInPart = ({ start }: Span): boolean => start >= part.start && start < part.end;
   const seen = new Map<string, number>();
   const headings = sectionsOf(file)
@@ -21,8 +22,12 @@ export function anchorsIn(file: TextFile, part: Span = { start: 0, end: file.tex
       seen.set(stem, earlier + 1);
       return { start, end: bodyStart, stem, name: earlier === 0 ? stem : `${stem}-${earlier}` };
     });
-  const tags = [...file.text.matchAll(/<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"'<>]+)["']/g)].map(
-    ({ index, 1: name = '' }) => ({ start: index, end: index + 1, name: name.toLowerCase(), stem: name }),
+  const tags = [...file.text.slice(part.start, part.end).matchAll(/<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"'<>]+)["']/g)].map(
+    ({ index, 1: name = '' }) => ({ start: part.start + index, end: part.start + index + 1, name: name.toLowerCase(), stem: name }),
   );
-  return [...headings, ...tags.filter(isInPart)];
+  return [...headings, ...tags];
 }
+
+export const anchorsOf = memoByObject((file: TextFile): readonly Anchor[] => anchorsIn(file, { start: 0, end: file.text.length }));
+
+export const anchorsByStart = memoByObject((file: TextFile) => new Map(anchorsOf(file).map((anchor) => [anchor.start, anchor])));

@@ -1,47 +1,174 @@
 import type { Analysis } from '../../../analysis/analysis';
+import { sum } from '../../../base/collections';
 import { stemOf } from '../../../files/paths';
 import { frontMatterBlock } from '../../../formats/frontMatter';
-import type { Section } from '../../../formats/markdown';
+import { sectionsOf, type Section } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
-import { GENERAL } from './cues';
+import { BINDING, CONVENTIONS } from './cues';
 import { canExtract } from './extract';
-import { indexOf, type Index } from './indexes';
-import { blocksIn, bodyOf, childrenOf, isBinding, isTaskSection, occasionOf, subsectionsOf, textOf } from './sections';
-import { isUpfront, type Source } from './sources';
+import { indexStartOf } from './indexes';
+import { keptIn } from './kept';
+import { holdsPointer } from './phrases';
+import { isSeparable, overlaps } from './regions';
+import { isAboutTool, readingOf, sizeOf, type Reading, type Role } from './roles';
+import { blocksIn, bodyOf, childrenOf, isBinding, subsectionsOf, textOf } from './sections';
+import { isMainFile, isUpfront, subjectOf, type Source } from './sources';
+import { statementsIn, type Statement } from './statements';
+import type { Wish } from './wish';
 
-/** What an earlier move left. Moving that as well would put its text two steps away. */
-const POINTER = /^(Read .* first when a task involves "|To look up an entry of ")/m;
+/** The bytes that must leave, for a move to be worth a file and a pointer. */
+const LEAST_BYTES = { task: 750, reference: 1100, description: 1800 };
+/** From this size a section is worth a file of its own beside its neighbours. */
+const LARGE_BYTES = 3000;
+const MOST_KEPT = 0.35;
+const LONGEST_LEAD = 450;
+const STAYING: readonly Role[] = ['binding', 'conventions', 'essential'];
 
-/** A section that can leave its file. */
+type Run = readonly [Section, ...Section[]];
+
+/** Text that can leave its file. */
 export interface Candidate {
   readonly source: Source;
-  readonly section: Section;
+  /** One section, or several siblings in a row. */
+  readonly sections: Run;
+  readonly kind: 'task' | 'reference' | 'index';
+  /** What the pointer and the kept statements take the place of. */
   readonly removed: Span;
-  readonly index?: Index;
+  readonly kept: readonly Statement[];
   readonly isWholeFile?: boolean;
+  readonly wish?: Wish;
 }
 
-/** The largest sections that can be loaded on demand. They never overlap. */
-export function candidatesIn(analysis: Analysis, source: Source): Candidate[] {
+interface Child extends Reading {
+  readonly section: Section;
+  readonly canMove: boolean;
+}
+
+/** The sections as a candidate, if nothing would be torn. One section leaves its heading and a short opening behind. */
+function cut(analysis: Analysis, source: Source, sections: Run, kind: Candidate['kind'], wish?: Wish): Candidate | undefined {
   const { file } = source;
-  const mustStay = (section: Section): boolean => isUpfront(analysis, source, section) || isBinding(file, section);
-  const visit = (section: Section, isWholeFile = false): Candidate[] => {
-    const body = bodyOf(file, section);
-    if (!body || (isWholeFile ? isUpfront(analysis, source, section) : mustStay(section))) return [];
-    const inner = subsectionsOf(file, section);
-    const index = indexOf(file, section);
-    const removed = { start: index?.start ?? body.start, end: body.end };
-    const hasOccasion = !isWholeFile && occasionOf(file, section) !== undefined;
-    const isGeneral = ({ title }: Section): boolean => GENERAL.test(title);
-    if (!inner.some(mustStay) && !POINTER.test(textOf(file, removed)) && canExtract(file, removed)) {
-      if (index && !hasOccasion && !isBinding(file, section) && (isWholeFile || !isGeneral(section)))
-        return [{ source, section, removed, index, isWholeFile }];
-      if (!isWholeFile && (hasOccasion || !inner.some(isGeneral)) && isTaskSection(file, section))
-        return [{ source, section, removed: body }];
-    }
-    return childrenOf(file, section).flatMap((child) => visit(child));
+  const [first] = sections;
+  const body = bodyOf(file, { ...first, end: sections.at(-1)?.end ?? first.end });
+  if (!body) return undefined;
+  const [lead, next] = statementsIn(file, body);
+  const isSummary =
+    !wish && lead?.kind === 'prose' && lead.size <= LONGEST_LEAD && /[.。!][*_\s]*$/.test(lead.text) && next?.block !== lead.block;
+  const opening = kind === 'index' ? indexStartOf(file, first) : isSummary && next ? next.start : body.start;
+  const removed = { start: sections.length > 1 ? first.start : (opening ?? body.start), end: body.end };
+  if (!canExtract(file, removed)) return undefined;
+  const kept = keptIn(analysis.place.tree, file, removed, wish?.keep);
+  return kept.every((statement) => isSeparable(file, statement)) ? { source, sections, kind, removed, kept, wish } : undefined;
+}
+
+function leavingSize({ source, removed, kept }: Candidate): number {
+  return sizeOf(statementsIn(source.file, removed)) - sizeOf(kept);
+}
+
+/** The largest parts of the file that can be loaded on demand. They overlap neither each other nor `taken`. */
+export function candidatesIn(analysis: Analysis, source: Source, taken: readonly Span[]): Candidate[] {
+  const { file } = source;
+  const whole = wholeOf(source);
+  const isFree = (section: Section): boolean =>
+    !holdsPointer(textOf(file, section)) &&
+    !taken.some((span) => overlaps(span, section)) &&
+    ![section, ...subsectionsOf(file, section)].some((one) => isUpfront(analysis, source, one));
+  const worthwhile = (sections: Run, kind: Candidate['kind'], least: number): Candidate | undefined => {
+    const size = sum(sections.map(({ start, end }) => Buffer.byteLength(file.text.slice(start, end))));
+    const candidate = size >= least ? cut(analysis, source, sections, kind) : undefined;
+    if (!candidate) return undefined;
+    const [leaving, staying] = [leavingSize(candidate), sizeOf(candidate.kept)];
+    return leaving >= least && staying <= MOST_KEPT * (leaving + staying) ? candidate : undefined;
   };
-  return visit(wholeOf(source), true);
+  const asIndex = (section: Section): Candidate | undefined =>
+    indexStartOf(file, section) !== undefined && isFree(section) ? worthwhile([section], 'index', 0) : undefined;
+
+  /** A heading such as "Conventions" is about the task or tool above it, and otherwise about the project. */
+  const isOfOnePiece = (section: Section, { isNamed, role, size }: Reading): boolean => {
+    if (isNamed && (role === 'task' || isAboutTool(section))) return true;
+    const staying = childrenOf(file, section)
+      .map((child) => ({ child, ...readingOf(file, child) }))
+      .filter((one) => STAYING.includes(one.role) || !isOfOnePiece(one.child, one));
+    const isSlight = sum(staying.map((one) => one.size)) <= (isNamed ? 0.25 : 0.1) * size;
+    return isSlight && (isNamed || !staying.some((one) => one.isNamed));
+  };
+  const childOf = (section: Section, isAmongRules: boolean): Child => {
+    const reading = readingOf(file, section);
+    const { role, isNamed, size } = reading;
+    // Among conventions, code and tables show the conventions.
+    const isRule = isAmongRules && !isNamed && !(role === 'description' && size >= LEAST_BYTES.description);
+    const canMove = !STAYING.includes(role) && !isRule && isFree(section) && isOfOnePiece(section, reading);
+    return { ...reading, section, canMove };
+  };
+  const alone = ({ section, role }: Child): Candidate | undefined => {
+    if (role !== 'task' && role !== 'reference' && role !== 'description') return undefined;
+    return (role !== 'task' && asIndex(section)) || worthwhile([section], role === 'task' ? role : 'reference', LEAST_BYTES[role]);
+  };
+  const inside = (child: Child, isAmongRules: boolean): Candidate[] =>
+    child.role === 'binding' || isUpfront(analysis, source, child.section)
+      ? []
+      : visit(child.section, isAmongRules || (child.role === 'conventions' && child.isNamed));
+  const together = (run: readonly Child[], isAmongRules: boolean): Candidate[] => {
+    const isClear = ({ role }: Child): boolean => role !== 'unclear';
+    const members = run.slice(run.findIndex(isClear), run.findLastIndex(isClear) + 1);
+    const [first, ...others] = members.map(({ section }) => section);
+    const shareOf = (role: Role): number =>
+      sum(members.map((one) => (one.role === role ? one.size : 0))) / sum(members.map(({ size }) => size));
+    const least = shareOf('description') > 0.5 ? LEAST_BYTES.description : LEAST_BYTES.reference;
+    const group = first && others.length > 0 && worthwhile([first, ...others], shareOf('task') > 0.7 ? 'task' : 'reference', least);
+    return group ? [group] : run.flatMap((child) => alone(child) ?? inside(child, isAmongRules));
+  };
+  const visit = (parent: Section, isAmongRules: boolean): Candidate[] => {
+    const found: Candidate[] = [];
+    let run: Child[] = [];
+    for (const [position, section] of childrenOf(file, parent).entries()) {
+      const child = childOf(section, isAmongRules);
+      const { role, size, isNamed } = child;
+      // Whatever its heading, the first section of a main file tends to say what the project is.
+      const isOpening = parent === whole && position === 0 && isMainFile(source) && role !== 'task' && !isNamed;
+      const canMove = child.canMove && !(isOpening && size < LARGE_BYTES) && (role !== 'unclear' || size < LEAST_BYTES.task);
+      const isLarge = role === 'task' ? isNamed || size >= LEAST_BYTES.task : size >= LARGE_BYTES && !isAboutTool(section);
+      const own = canMove && isLarge ? alone(child) : undefined;
+      if (canMove && !own && !(isLarge && size >= LEAST_BYTES.task)) run.push(child);
+      else {
+        found.push(...together(run, isAmongRules), ...(own ? [own] : inside(child, isAmongRules)));
+        run = [];
+      }
+    }
+    return [...found, ...together(run, isAmongRules)];
+  };
+
+  if (isUpfront(analysis, source, whole)) return [];
+  const index = isBinding(file, whole) ? undefined : asIndex(whole);
+  if (index) return [{ ...index, isWholeFile: true }];
+  if (isMainFile(source)) return visit(whole, false);
+  const name = `${stemOf(file.path).replace(/[-_]/g, ' ')} ${whole.title}`;
+  if (BINDING.test(name)) return [];
+  const all = childOf(whole, CONVENTIONS.test(name));
+  const candidate = all.canMove && !CONVENTIONS.test(name) ? alone(all) : undefined;
+  return candidate ? [{ ...candidate, isWholeFile: true }] : visit(whole, CONVENTIONS.test(name));
+}
+
+/** What the wish asks to move, if that can leave the file. */
+export function wishedIn(analysis: Analysis, source: Source, wish: Wish): Candidate | undefined {
+  const { file } = source;
+  const isWholeFile = wish.subject === source.name;
+  const named = (subject: string): Section | undefined => sectionsOf(file).find((one) => subjectOf(source, one) === subject);
+  const first = isWholeFile ? wholeOf(source) : named(wish.subject);
+  if (!first) return undefined;
+  const sections: [Section, ...Section[]] = [first];
+  for (const next of (wish.with ?? []).flatMap((subject) => named(subject) ?? []).sort((a, b) => a.start - b.start))
+    if (next.start === sections.at(-1)?.end && next.level >= first.level) sections.push(next);
+  const kind = wish.isReference ? 'reference' : 'task';
+  const candidate = cut(analysis, source, sections, kind, wish);
+  if (!candidate) return undefined;
+  // Whoever names a section that is nothing but orders means the orders to move.
+  const isAllOrders = !wish.keep && leavingSize(candidate) <= sizeOf(statementsIn(file, candidate.removed).filter(isFrame));
+  const chosen = isAllOrders ? cut(analysis, source, sections, kind, { ...wish, keep: [] }) : candidate;
+  return chosen && { ...chosen, isWholeFile };
+}
+
+function isFrame({ kind }: Statement): boolean {
+  return kind === 'other';
 }
 
 /** The file as one section, under its title if it has one. */

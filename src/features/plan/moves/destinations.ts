@@ -1,11 +1,15 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import type { Lever } from '../../../clients/client';
 import { landsInside } from '../../../files/confinement';
 import { ancestors } from '../../../files/paths';
 import { crowdedOut } from '../effects';
 import { effectOn } from '../recount';
-import { fileNameOf } from './names';
+import type { Candidate } from './candidates';
+import { pathsOf, RULE_FORMATS, skillOf, type RuleFormat } from './homes';
+import { readsTheSameAsSkill } from './levers';
+import { fileNameOf, isSkillName } from './names';
+import { nameOf } from './topics';
 
 /** In order of preference. An ignore rule, or a configured pattern such as `docs/**`, can rule one out. */
 export const LINKED_FOLDERS = ['docs/agents', 'agent-docs', '.agents/docs'];
@@ -17,25 +21,49 @@ export interface Destination {
   readonly path: string;
   /** The name of the skill, where it is one. */
   readonly skill?: string;
+  /** Where it is a scoped rule. */
+  readonly rule?: RuleFormat;
+  /** The SKILL.md that it lies beside, and that links to it. */
+  readonly owner?: string;
 }
 
-/** Hands out paths in one folder that nothing has yet. */
-export function destinationsIn(clients: readonly Analysis[], folder: string): (title: string) => Destination {
-  const [{ place, client }] = clients as [Analysis];
-  const isSkill = folder === client.skillsFolder;
-  const skills = clients.flatMap(({ setup }) =>
-    setup.items.filter(({ kind }) => kind === 'skill' || kind === 'command'),
-  );
-  const taken = new Set(isSkill ? skills.map(({ name }) => name) : RESERVED_FILES);
-  return (title) => {
-    const stem = fileNameOf(title);
+/** One kind of place for moved text. It gives nothing for text that does not belong there. */
+export type Home = (candidate: Candidate) => Destination | undefined;
+
+/** The homes in order of preference. Each hands out paths that nothing has yet. */
+export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Home[] } {
+  const [analysis] = clients as [Analysis];
+  const { place, client } = analysis;
+  const skills = clients.flatMap(({ setup }) => setup.items.filter(({ kind }) => kind === 'skill' || kind === 'command'));
+  const given = new Set<string>();
+  const stemOf = (candidate: Candidate): string => fileNameOf(candidate.wish?.name ?? nameOf(candidate));
+  const free = (candidate: Candidate, folder: string, extension: string, taken = RESERVED_FILES): string => {
+    const stem = stemOf(candidate);
     for (let number = 1; ; number++) {
       const name = number === 1 ? stem : `${stem}-${number}`;
-      const path = join(place.cwd, folder, isSkill ? name : `${name}.md`);
-      if (taken.has(name) || place.tree.kind(path)) continue;
-      taken.add(name);
-      return isSkill ? { path: join(path, 'SKILL.md'), skill: name } : { path };
+      const path = resolve(place.cwd, folder, name + extension);
+      if (taken.includes(name) || given.has(path) || place.tree.kind(path)) continue;
+      given.add(path);
+      return path;
     }
+  };
+  const besideSkill: Home = (candidate) => {
+    const owner = skillOf(analysis, candidate);
+    return owner === undefined ? undefined : { path: free(candidate, dirname(owner), '.md'), owner };
+  };
+  const scopedRule: Home = (candidate) => {
+    const rule = RULE_FORMATS[client.id];
+    return rule && pathsOf(analysis, candidate).length > 0 ? { path: free(candidate, rule.folder, rule.extension), rule } : undefined;
+  };
+  const newSkill: Home = (candidate) => {
+    const isFit = candidate.kind === 'task' && isSkillName(stemOf(candidate)) && readsTheSameAsSkill(candidate);
+    if (!client.skillsFolder || !isFit) return undefined;
+    const folder = free(candidate, client.skillsFolder, '', skills.map(({ name }) => name));
+    return { path: join(folder, 'SKILL.md'), skill: basename(folder) };
+  };
+  return {
+    own: [besideSkill, scopedRule, newSkill],
+    linked: LINKED_FOLDERS.map((folder) => (candidate) => ({ path: free(candidate, folder, '.md') })),
   };
 }
 

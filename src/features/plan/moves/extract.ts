@@ -3,9 +3,11 @@ import type { TextFile } from '../../../files/tree';
 import { restrictedMode } from '../../../files/visibility';
 import type { Edit } from '../../../formats/edits';
 import { inLineEndsOf, type Span } from '../../../formats/text';
-import { anchorsIn, type Anchor } from './anchors';
+import { anchorsIn, anchorsOf, type Anchor } from './anchors';
+import { keptText } from './kept';
 import { anchorOf, contains, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from './links';
 import { isSeparable } from './regions';
+import type { Statement } from './statements';
 
 interface Extraction {
   readonly file: TextFile;
@@ -13,6 +15,8 @@ interface Extraction {
   readonly copied: Span;
   /** The part of it that leaves the old file. */
   readonly removed: Span;
+  /** The statements of that part that stay in the old file too. */
+  readonly kept: readonly Statement[];
   readonly to: string;
   readonly frontMatter?: string;
   readonly pointer: string;
@@ -26,15 +30,15 @@ export function canExtract(file: TextFile, removed: Span): boolean {
 
 /** Repeated headings are numbered, so taking one out would send a link to a later one astray. */
 function renumbersLinkedHeading(file: TextFile, removed: Span): boolean {
-  const anchors = anchorsIn(file);
+  const anchors = anchorsOf(file);
   const stems = new Set(anchors.filter((anchor) => contains(removed, anchor)).map(({ stem }) => stem));
   const linked = new Set(linksOf(file).map((link) => anchorOf(file, link)));
   return anchors.some(({ start, stem, name }) => start >= removed.end && stems.has(stem) && linked.has(name));
 }
 
 /** The edits that move text to a new file and keep every link working. */
-export function extract({ file, copied, removed, to, frontMatter = '', pointer, reserved }: Extraction): Edit[] {
-  const [anchors, newAnchors, definitions] = [anchorsIn(file), anchorsIn(file, copied), definitionsOf(file)];
+export function extract({ file, copied, removed, kept, to, frontMatter = '', pointer, reserved }: Extraction): Edit[] {
+  const [anchors, newAnchors, definitions] = [anchorsOf(file), anchorsIn(file, copied), definitionsOf(file)];
   const targetIn = (span: Span, link: Link): Anchor | undefined => {
     const target = anchors.find(({ name }) => name === anchorOf(file, link));
     return target && contains(span, target) ? target : undefined;
@@ -55,7 +59,8 @@ export function extract({ file, copied, removed, to, frontMatter = '', pointer, 
     spans.length === 0 ? '' : `\n${spans.map((span) => `${relinked(file, span, write)}\n`).join('')}`;
 
   const borrowed = definitions.filter((one) => !contains(copied, one) && one.uses.some((use) => contains(copied, use)));
-  const kept = definitions.filter((one) => contains(removed, one) && one.uses.some((use) => !contains(removed, use)));
+  const stays = (use: Span): boolean => !contains(removed, use) || kept.some((statement) => contains(statement, use));
+  const needed = definitions.filter((one) => contains(removed, one) && one.uses.some(stays));
   const incoming = linksOf(file).filter((link) => !contains(removed, link) && targetIn(removed, link));
   // Another lever may move or copy these links as they are, so their anchors stay, on the pointer.
   const fixed = incoming.filter((link) => [...reserved, ...definitions].some((span) => contains(span, link)));
@@ -65,7 +70,8 @@ export function extract({ file, copied, removed, to, frontMatter = '', pointer, 
   const text = inLineEndsOf(file.text, frontMatter) + moved + inLineEndsOf(file.text, ending);
   const gapBefore = /(^|\n\r?\n)$/.test(file.text.slice(0, removed.start)) ? '' : '\n';
   const gapAfter = /^[ \t]*(\r?\n|$)/.test(file.text.slice(removed.end)) ? '' : '\n';
-  const left = `${gapBefore}${pointer}${stubs}\n${lines(kept, fromOldFile)}${gapAfter}`;
+  const orders = keptText(file, kept, (span) => relinked(file, span, fromOldFile));
+  const left = `${gapBefore}${pointer}${stubs}\n${orders}${lines(needed, fromOldFile)}${gapAfter}`;
   const replace = ({ start, end }: Span, text: string): Edit => ({
     type: 'replace',
     path: file.path,

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import type { Session } from '../../../analysis/session';
 import { groupBy, unique } from '../../../base/collections';
@@ -7,17 +7,18 @@ import type { Lever } from '../../../clients/client';
 import { Visibility } from '../../../files/visibility';
 import { sectionsOf } from '../../../formats/markdown';
 import { isSourceFile } from '../../../formats/source/languages';
-import { lineStartsOf, restOfLine, startOfLine } from '../../../formats/text';
+import { lineStartsOf, restOfLine, startOfLine, type Span } from '../../../formats/text';
 import { clientsOfProject } from '../../trial';
-import { candidatesIn, type Candidate } from './candidates';
-import { canCreate, destinationsIn, landsOnDemand, LINKED_FOLDERS } from './destinations';
-import { canExtract } from './extract';
-import { mapLever, moveLever, readsTheSameAsSkill, titleOf, type ImportSite } from './levers';
+import { candidatesIn, wishedIn, type Candidate } from './candidates';
+import { canCreate, homesOf, landsOnDemand, LINKED_FOLDERS, type Home } from './destinations';
+import { moveLever, unimportLever, type ImportSite } from './levers';
 import { contains, importsOf } from './links';
-import { isGenerated } from './regions';
+import { isGenerated, overlaps } from './regions';
+import { holdsPointer } from './phrases';
 import { scopeLever } from './scope';
-import { bodyOf, textOf } from './sections';
-import { isUpfront, preloadedSources, sourceAt, type Source } from './sources';
+import { textOf } from './sections';
+import { isUpfront, preloadedSources, sourceAt, subjectOf, type Source } from './sources';
+import type { Wish } from './wish';
 
 const LONG_PROMPT_TOKENS = 500;
 
@@ -35,33 +36,41 @@ function groundOf({ host }: Session, clients: readonly Analysis[], readers = cli
 
 /**
  * The ways to load the project's own instructions on demand, and why some text stays. Any set of them can be applied
- * together. Text goes only where each of `readers` that gets it today can open it.
+ * together. Text goes only where each of `readers` that gets it today can open it. In a file with wishes, only what they name moves.
  */
 export function textLevers(
   session: Session,
   clients: readonly Analysis[],
   readers = clients,
+  wishes: readonly Wish[] = [],
 ): { levers: Lever[]; notes: string[] } {
   const [analysis] = clients as [Analysis];
   const ground = groundOf(session, clients, readers);
   const preloaded = preloadedSources(analysis);
   const sources = preloaded.filter((source) => !isUpfront(analysis, source));
-  const scopes = new Map(sources.map((source) => [source, scopeLever(analysis, source)]));
-  const candidates = sources.flatMap((source) => (scopes.get(source) ? [] : candidatesIn(analysis, source)));
+  const wishesFor = ({ name }: Source): Wish[] => wishes.filter(({ subject }) => subject === name || subject.startsWith(`${name}#`));
+  const mustStay = (source: Source): boolean => wishesFor(source).some(({ subject, stays }) => stays && subject === source.name);
+  const scopes = new Map(sources.map((source) => [source, mustStay(source) ? undefined : scopeLever(analysis, source)]));
+  const candidates = sources.flatMap((source) => {
+    const scope = scopes.get(source);
+    if (scope && !scope.optional) return [];
+    const taken: Span[] = [];
+    const own = wishesFor(source);
+    return own.length > 0 ? allWishedIn(analysis, source, own, taken) : candidatesIn(analysis, source, taken);
+  });
   const moves = new Map<Candidate, Lever>();
   for (const candidate of candidates) {
     const { file } = candidate.source;
-    const site = candidate.index && onlyImportOf(analysis, candidate, preloaded, candidates);
-    // The map quotes the index in the file that imported it.
+    const site = onlyImportOf(analysis, candidate, preloaded, candidates);
+    // The pointer quotes the text in the file that imported it.
     const isKept =
       site && ground.visibility.isKept(file, site.importer.file.path) && file.mode === site.importer.file.mode;
     if (isKept && cutOff(ground, site.importer, file.path).length === 0)
-      moves.set(candidate, mapLever({ analysis, reserved: [] }, candidate, file.path, site));
+      moves.set(candidate, unimportLever(analysis, candidate, site));
   }
-  const { skillsFolder = [] } = analysis.client;
-  for (const folder of [skillsFolder, LINKED_FOLDERS].flat()) {
+  for (const home of Object.values(homesOf(clients)).flat()) {
     const waiting = candidates.filter((candidate) => !moves.has(candidate));
-    for (const [candidate, lever] of movesTo(ground, folder, waiting, candidates)) moves.set(candidate, lever);
+    for (const [candidate, lever] of movesTo(ground, home, waiting, candidates)) moves.set(candidate, lever);
   }
   const inCode = analysis.items.filter(
     ({ kind, tokens, source }) =>
@@ -88,59 +97,77 @@ export function textLevers(
   };
 }
 
+/** What the wishes for one file move. Of two that overlap the outer one wins, unless something in it is to stay. */
+function allWishedIn(analysis: Analysis, source: Source, wishes: readonly Wish[], taken: readonly Span[]): Candidate[] {
+  const { file } = source;
+  const staying = new Set(wishes.filter(({ stays }) => stays).map(({ subject }) => subject));
+  const fixed = sectionsOf(file)
+    .filter((section) => staying.has(subjectOf(source, section)) || isUpfront(analysis, source, section))
+    .map(({ start, bodyStart }) => ({ start, end: bodyStart }));
+  const blocked = [...taken, ...fixed];
+  return wishes
+    .flatMap((wish) => (wish.stays ? [] : (wishedIn(analysis, source, wish) ?? [])))
+    .sort((a, b) => a.sections[0].start - b.sections[0].start)
+    .filter(({ sections: [first], removed }) => {
+      const span = { start: first.start, end: removed.end };
+      return !holdsPointer(textOf(file, span)) && !blocked.some((other) => overlaps(other, span)) && blocked.push(span) > 0;
+    });
+}
+
+/** The ways to move what the wish names, the best first. They are alternatives: apply one. */
+export function wishLevers(session: Session, clients: readonly Analysis[], wish: Wish): Lever[] {
+  const [analysis] = clients as [Analysis];
+  const isNamed = ({ name }: Source): boolean => wish.subject === name || wish.subject.startsWith(`${name}#`);
+  const path = resolve(analysis.setup.context.namedFrom, wish.subject.replace(/#[^#]*$/, ''));
+  const source = preloadedSources(analysis).find(isNamed) ?? sourceAt(analysis, path);
+  const candidate = source && wishedIn(analysis, source, wish);
+  if (!candidate) return [];
+  const ground = groundOf(session, clients);
+  const firstOf = (homes: readonly Home[]): Lever[] => {
+    for (const home of homes) {
+      const moves = movesTo(ground, home, [candidate], []);
+      if (moves.size > 0) return [...moves.values()];
+    }
+    return [];
+  };
+  const { own, linked } = homesOf(clients);
+  return [...firstOf(own), ...firstOf(linked)].map((lever, position) =>
+    position === 0 ? lever : { ...lever, id: lever.id.replace(/^move:/, 'link:') },
+  );
+}
+
 /** The ways to move the section whose heading is on `line`, counted from 1. They are alternatives: apply one. */
 export async function headingLevers(
   session: Session,
   analysis: Analysis,
   path: string,
   line: number,
+  wording: Pick<Wish, 'name' | 'trigger'> = {},
 ): Promise<Lever[]> {
   const source = sourceAt(analysis, path);
   if (!source) return [];
   const offset = lineStartsOf(source.file.text)[line - 1] ?? -1;
   const section = sectionsOf(source.file).find(({ start, bodyStart }) => start <= offset && offset < bodyStart);
-  const removed = section && bodyOf(source.file, section);
-  if (!removed || !canExtract(source.file, removed)) return [];
-  const ground = groundOf(session, await clientsOfProject(session, analysis));
-  const firstOf = (folders: readonly string[]): Lever[] => {
-    for (const folder of folders) {
-      const moves = movesTo(ground, folder, [{ source, section, removed }], []);
-      if (moves.size > 0) return [...moves.values()];
-    }
-    return [];
-  };
-  return [
-    ...firstOf([analysis.client.skillsFolder ?? []].flat()),
-    ...firstOf(LINKED_FOLDERS).map((lever) => ({ ...lever, id: lever.id.replace(/^move:/, 'link:') })),
-  ];
+  if (!section) return [];
+  return wishLevers(session, await clientsOfProject(session, analysis), { ...wording, subject: subjectOf(source, section) });
 }
 
-/** The moves for those of the candidates that the folder can take. */
-function movesTo(
-  ground: Ground,
-  folder: string,
-  candidates: readonly Candidate[],
-  all: readonly Candidate[],
-): Map<Candidate, Lever> {
+/** The moves for those of the candidates that the home can take. */
+function movesTo(ground: Ground, home: Home, candidates: readonly Candidate[], all: readonly Candidate[]): Map<Candidate, Lever> {
   const { clients, visibility } = ground;
   const [analysis] = clients as [Analysis];
-  const destinationOf = destinationsIn(clients, folder);
   const bySource = groupBy(all, ({ source }) => source);
   const moves = new Map<Candidate, Lever>();
-  const places = candidates
-    .filter(
-      (candidate) => folder !== analysis.client.skillsFolder || (!candidate.index && readsTheSameAsSkill(candidate)),
-    )
-    .map((candidate) => ({ candidate, to: destinationOf(titleOf(candidate)) }))
-    .filter(
-      ({ candidate, to }) => canCreate(analysis, to.path) && cutOff(ground, candidate.source, to.path).length === 0,
-    );
+  const places = candidates.flatMap((candidate) => {
+    const to = home(candidate);
+    return to && canCreate(analysis, to.path) && cutOff(ground, candidate.source, to.path).length === 0 ? { candidate, to } : [];
+  });
   visibility.lookUp(places.map(({ to }) => to.path));
   for (const { candidate, to } of places) {
-    const { source, index } = candidate;
+    const { source } = candidate;
     if (!visibility.isKept(source.file, to.path)) continue;
     const setting = { analysis, reserved: bySource.get(source)?.map(({ removed }) => removed) ?? [] };
-    moves.set(candidate, index ? mapLever(setting, candidate, to.path) : moveLever(setting, candidate, to));
+    moves.set(candidate, moveLever(setting, candidate, to));
   }
   return landsOnDemand(clients, [...moves.values()]) ? moves : new Map<Candidate, Lever>();
 }
@@ -152,15 +179,15 @@ function cutOff({ readers }: Ground, { file }: Source, path: string): string[] {
   return readers.filter((reader) => !reader.setup.canRead(path) && gets(reader)).map(({ client }) => client.label);
 }
 
-/** The one import by which an index is loaded, where a map can take its place. */
+/** The one import by which a file is loaded, where a pointer can take its place. */
 function onlyImportOf(
   { place }: Analysis,
-  { source, section, isWholeFile }: Candidate,
+  { source, sections: [section], kept, isWholeFile }: Candidate,
   sources: readonly Source[],
   candidates: readonly Candidate[],
 ): ImportSite | undefined {
   const { file, items } = source;
-  const isSelfContained = isWholeFile && section.start === 0 && importsOf(file).length === 0;
+  const isSelfContained = isWholeFile && section.start === 0 && kept.length === 0 && importsOf(file).length === 0;
   if (!isSelfContained || items.some(({ kind }) => kind !== 'import')) return undefined;
   const [site, ...others] = sources.flatMap((importer) =>
     importsOf(importer.file)

@@ -1,76 +1,33 @@
-import type { Tokens } from 'marked';
-import { sum, unique } from '../../../base/collections';
-import { formatCount, listOf, shortened } from '../../../base/wording';
 import type { TextFile } from '../../../files/tree';
-import type { Block, Section } from '../../../formats/markdown';
-import { quotable } from './names';
-import { blocksIn, childrenOf, isMostlyProhibitions, textOf } from './sections';
+import type { Section } from '../../../formats/markdown';
+import { sizeOf } from './roles';
+import { childrenOf } from './sections';
+import { statementsIn, type Statement } from './statements';
 
 const LEAST_ENTRIES = 20;
 const LEAST_SHARE = 0.75;
-const MOST_TOPICS = 40;
-const MOST_EXAMPLES = 12;
-const LONGEST_TOPIC = 40;
+const MOST_DIRECTIVES = 0.25;
 /** An entry starts with what it stands for (a link, a name in code, a path or a number), or links to it. */
-const REFERENCE = /^[\s*|]*(?:`|\[|\S*\w[/_.]\w|\S*\d)|\]\(|[\w-]\/[\w./-]+\.[a-z]{1,4}\b|\(`[^`]+`\)/;
-const CHECKLIST = /^\s*[-*+] \[[ x]\]/im;
+const REFERENCE = /^[\s*|]*(?:`|\[(?![ x]\])|\S*\w[/_.]\w|\S*\d)|\]\(|[\w-]\/[\w./-]+\.[a-z]{1,4}\b|\(`[^`]+`\)/;
 
-export interface Index {
-  /** Where the introduction ends and the entries begin. */
-  readonly start: number;
-  /** What it holds, in a sentence. */
-  readonly summary: string;
+function isEntry({ kind }: Statement): boolean {
+  return kind === 'item' || kind === 'row';
 }
 
-function entriesOf({ token }: Block): string[] {
-  if (token.type === 'list') return (token as Tokens.List).items.map(({ text }) => text);
-  const rows = token.type === 'paragraph' ? token.raw.trim().split('\n') : [];
-  return /^[\s:-]*\|[\s|:-]*$/.test(rows[1] ?? '') ? rows.slice(2) : [];
-}
-
-/** The section as an index, if it is mostly a long list or table of things to look up. */
-export function indexOf(file: TextFile, section: Section): Index | undefined {
+/** Where the introduction ends and the entries begin, if the section is mostly a long list of things to look up. */
+export function indexStartOf(file: TextFile, section: Section): number | undefined {
   const body = { start: section.bodyStart, end: section.end };
-  const blocks = blocksIn(file, body);
-  const lists = blocks.filter((block) => entriesOf(block).length > 0);
-  const entries = lists.flatMap(entriesOf);
-  const [first] = lists;
-  if (lists.some(({ token }) => CHECKLIST.test(token.raw))) return undefined;
-  if (!first || entries.length < LEAST_ENTRIES || isMostlyProhibitions(entries)) return undefined;
-  const prose = blocks.filter(({ token }) => token.type !== 'heading');
-  const sizeOf = (some: readonly Block[]): number => sum(some.map((block) => textOf(file, block).length));
-  if (sizeOf(lists) < LEAST_SHARE * sizeOf(prose)) return undefined;
+  const statements = statementsIn(file, body).filter(({ kind }) => kind !== 'heading');
+  const entries = statements.filter(isEntry);
+  const [first] = entries;
+  if (!first || entries.length < LEAST_ENTRIES || sizeOf(entries) < LEAST_SHARE * sizeOf(statements)) return undefined;
+  if (entries.filter(({ force }) => force).length > MOST_DIRECTIVES * entries.length) return undefined;
   // Each part must be an index, or a list of rules beside a long index would go with it.
   const groups = childrenOf(file, section);
   const parts = [{ start: body.start, end: groups[0]?.start ?? body.end }, ...groups];
-  const isReferences = (some: readonly string[]): boolean =>
-    some.filter((entry) => REFERENCE.test(entry)).length >= LEAST_SHARE * some.length;
-  const entriesByPart = parts.map((part) => blocksIn(file, part).flatMap(entriesOf));
+  const isReferences = (some: readonly Statement[]): boolean =>
+    some.filter(({ text }) => REFERENCE.test(text.replace(/^\s*[-*+] /, ''))).length >= LEAST_SHARE * some.length;
+  const entriesByPart = parts.map((part) => statementsIn(file, part).filter(isEntry));
   if (!entriesByPart.every(isReferences) || entriesByPart.slice(1).some(({ length }) => length === 0)) return undefined;
-  const contents =
-    groups.length > 1
-      ? `under ${listOf(unique(groups.map(({ title }) => topicOf(title))), MOST_TOPICS)}`
-      : `such as ${listOf(examplesOf(entries), MOST_EXAMPLES)}`;
-  return {
-    start: Math.min(first.start, groups[0]?.start ?? Infinity),
-    summary: `${formatCount(entries.length)} entries, ${contents}.`,
-  };
-}
-
-function topicOf(text: string): string {
-  return shortened(quotable(text), LONGEST_TOPIC);
-}
-
-function examplesOf(entries: readonly string[]): string[] {
-  const step = Math.ceil(entries.length / MOST_EXAMPLES);
-  const spread = entries.filter((_, position) => position % step === 0);
-  return unique(
-    spread.map((entry) =>
-      topicOf(
-        quotable(entry)
-          .replace(/^\|\s*/, '')
-          .split(/\s*\||: | [-–—(]/)[0] ?? '',
-      ),
-    ),
-  );
+  return Math.min(first.block.start, groups[0]?.start ?? Infinity);
 }

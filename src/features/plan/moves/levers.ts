@@ -1,19 +1,24 @@
 import { stringify } from 'yaml';
 import type { Analysis } from '../../../analysis/analysis';
-import { listOf, shortened } from '../../../base/wording';
+import { oneLine, plural, shortened } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
 import { relativeSlashed } from '../../../files/paths';
+import type { Edit } from '../../../formats/edits';
 import type { Span } from '../../../formats/text';
 import type { Candidate } from './candidates';
 import type { Destination } from './destinations';
 import { extract } from './extract';
-import { contains, hrefTo, importsOf, rebased, relinked } from './links';
-import { leverId, quotable } from './names';
-import { holdsStandingOrder, occasionOf, textOf } from './sections';
+import { pathsOf } from './homes';
+import { hrefTo, rebased, relinked } from './links';
+import { leverId } from './names';
+import { filled, phrasesFor } from './phrases';
+import { occasionOf, sectionsAround, textOf } from './sections';
 import { subjectOf, type Source } from './sources';
+import { statementsIn } from './statements';
+import { titleOf, topicsOf } from './topics';
 
-const LONGEST_TITLE = 120;
 const LONGEST_OCCASION = 240;
+const LONGEST_DESCRIPTION = 1000;
 
 export interface Setting {
   readonly analysis: Analysis;
@@ -29,78 +34,113 @@ export interface ImportSite extends Span {
 /** A path in code is no import for any client. Models resolve it from the working folder, and people from the file. */
 function mention({ place }: Analysis, from: string, target: string): string {
   const [path, href] = [relativeSlashed(place.cwd, target), hrefTo(from, target)];
-  return path === href ? `\`${path}\`` : `[\`${path}\`](${href})`;
-}
-
-export function titleOf({ section }: Candidate): string {
-  return shortened(quotable(section.title), LONGEST_TITLE).replace(/[.:]$/, '');
-}
-
-function lostImports({ place }: Analysis, { source, removed }: Candidate): string {
-  const written = importsOf(source.file)
-    .filter((one) => contains(removed, one))
-    .filter((one) => place.tree.kind(one.target) === 'file' || textOf(source.file, one).startsWith('@~/'))
-    .map((one) => textOf(source.file, one));
-  return written.length === 0 ? '' : ` What it imports (${listOf(written)}) is not sent any more.`;
+  return decodeURI(href) === path || href.startsWith('../') ? `\`${path}\`` : `[\`${path}\`](${href})`;
 }
 
 /** In a skill, clients run a command that follows `!` and fill in these variables. */
-export function readsTheSameAsSkill({ source, section }: Candidate): boolean {
-  return !/(?<!\S)!`|```!|\$ARGUMENTS|\$\{CLAUDE_/.test(textOf(source.file, section));
+export function readsTheSameAsSkill(candidate: Candidate): boolean {
+  return !/(?<!\S)!`|```!|\$ARGUMENTS|\$\{CLAUDE_/.test(textOf(candidate.source.file, copiedBy(candidate)));
 }
 
-function skillHeader(name: string, candidate: Candidate): string {
-  const [title, occasion] = [titleOf(candidate), occasionOf(candidate.source.file, candidate.section)];
-  const description =
-    occasion && occasion.length <= LONGEST_OCCASION && !occasion.endsWith(':')
-      ? `${title}. ${occasion}`
-      : `This project's instructions on "${title}". Use when a task involves that, before starting on it.`;
-  return `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n`;
+function copiedBy({ sections: [first], removed }: Candidate): Span {
+  return { start: first.start, end: removed.end };
 }
 
-export function moveLever(
-  { analysis, reserved }: Setting,
-  candidate: Candidate,
-  { path: to, skill }: Destination,
-): Lever {
-  const { source, section, removed } = candidate;
-  const title = titleOf(candidate);
-  const optional = holdsStandingOrder(source.file, section);
-  return {
-    optional,
-    id: leverId('move', subjectOf(source, section)),
-    title: `Move "${title}" from ${source.name} to ${skill ? 'a skill' : 'a linked file'}`,
-    givesUp: `The agent sees this text only once it ${skill ? `loads the skill ${skill}` : `reads ${analysis.setup.nameOf(to)}`}.${optional ? ' It holds an order that may be meant for every task.' : ''}${lostImports(analysis, candidate)}`,
-    edits: extract({
-      file: source.file,
-      copied: { start: section.start, end: removed.end },
-      removed,
-      to,
-      frontMatter: skill && skillHeader(skill, candidate),
-      pointer: `Read ${mention(analysis, source.file.path, to)} first when a task involves "${title}".`,
-      reserved,
-    }),
-  };
+function triggerOf({ wish }: Candidate): string | undefined {
+  const trigger = oneLine(wish?.trigger ?? '').trim();
+  return trigger || undefined;
 }
 
-/** Leaves a map of an index. With `site` the map replaces the import, and the index stays as it is. */
-export function mapLever({ analysis, reserved }: Setting, candidate: Candidate, to: string, site?: ImportSite): Lever {
-  const { source, section, removed, index, isWholeFile } = candidate;
-  const { file } = source;
-  const from = site?.importer.file.path ?? file.path;
-  const pointer = `To look up an entry of "${titleOf(candidate)}", read or search ${mention(analysis, from, to)}: ${index?.summary ?? ''}`;
-  const lever = {
-    id: leverId('map', isWholeFile ? source.name : subjectOf(source, section)),
-    title: `Turn ${isWholeFile ? source.name : `"${titleOf(candidate)}" in ${source.name}`} into a short map`,
-    givesUp: `The agent has to open ${analysis.setup.nameOf(to)} to find an entry.${lostImports(analysis, candidate)}`,
-  };
-  if (!site) {
-    const copied = { start: section.start, end: removed.end };
-    return { ...lever, edits: extract({ file, copied, removed, to, pointer, reserved }) };
-  }
-  const introduction = relinked(file, { start: section.bodyStart, end: removed.start }, (link) =>
-    rebased(file, link, from),
+function pointerOf(analysis: Analysis, candidate: Candidate, from: string, to: string): string {
+  const path = mention(analysis, from, to);
+  // No client may take a word of the sentence for an import, or for the start of a comment.
+  const trigger = triggerOf(candidate)?.replace(/(?<!\S)@\S*[^\s.,;:!?)]|<!--/g, '`$&`');
+  if (trigger) return `${trigger} → ${path}`;
+  return filled(phrasesFor(candidate.source.file, copiedBy(candidate)).pointer, topicsOf(candidate), path);
+}
+
+function descriptionOf(candidate: Candidate): string {
+  const { source, sections } = candidate;
+  const occasion = sections.length === 1 ? occasionOf(source.file, sections[0]) : undefined;
+  const own =
+    occasion && occasion.length <= LONGEST_OCCASION && !/[:：]$/.test(occasion)
+      ? `${titleOf(candidate)}. ${occasion}`
+      : filled(phrasesFor(source.file, copiedBy(candidate)).trigger, topicsOf(candidate).replace(/["`]/g, ''));
+  return shortened(triggerOf(candidate) ?? own, LONGEST_DESCRIPTION);
+}
+
+function frontMatterOf(analysis: Analysis, candidate: Candidate, { skill, rule }: Destination): string {
+  if (!skill && !rule) return '';
+  const description = descriptionOf(candidate);
+  const fields = rule ? rule.fields(pathsOf(analysis, candidate), description) : { name: skill, description };
+  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n`;
+}
+
+/** A group's pointer needs a heading, or it would read as the end of the section before it. */
+function headingOf(candidate: Candidate): string {
+  const { source, sections } = candidate;
+  const [{ start, level }] = sections;
+  const above = sectionsAround(source.file, start - 1).at(-1);
+  if (sections.length === 1 || (above && above.level < level)) return '';
+  return `${'#'.repeat(level)} ${titleOf(candidate).replace(/^[^,]*?: /, '')}\n\n`;
+}
+
+function summaryOf(candidate: Candidate, home: string): Pick<Lever, 'id' | 'title'> {
+  const { source, sections, kind, isWholeFile } = candidate;
+  const id = leverId(kind === 'index' ? 'map' : 'move', isWholeFile ? source.name : subjectOf(source, sections[0]));
+  const what = `${sections.length > 1 ? `${plural(sections.length, 'section')}, ` : ''}"${titleOf(candidate)}"`;
+  if (kind === 'index') return { id, title: `Turn ${isWholeFile ? '' : `${what} in `}${source.name} into a short map` };
+  return { id, title: `Move ${isWholeFile ? 'the text of' : `${what}${sections.length > 1 ? ',' : ''} from`} ${source.name} to ${home}` };
+}
+
+function ordersNote({ source, removed, kept }: Candidate): string {
+  const staying = kept.filter(({ force }) => force === 'order').length;
+  const leaving = statementsIn(source.file, removed).filter(({ force }) => force === 'order').length - staying;
+  return (
+    (staying > 0 ? ` ${plural(staying, 'standing order')} ${staying > 1 ? 'stay' : 'stays'} in place.` : '') +
+    (leaving > 0 ? ` ${plural(leaving, 'order')} ${leaving > 1 ? 'go' : 'goes'} with the text.` : '')
   );
-  const text = `${introduction.trim()}\n\n${pointer}`.trimStart();
-  return { ...lever, edits: [{ type: 'replace', path: from, start: site.start, end: site.end, text }] };
+}
+
+export function moveLever({ analysis, reserved }: Setting, candidate: Candidate, destination: Destination): Lever {
+  const { source, removed, kept, kind } = candidate;
+  const { path: to, skill, rule, owner } = destination;
+  const name = analysis.setup.nameOf(to);
+  const way = skill ? `loads the skill ${skill}` : `reads ${name}${rule ? ', or works on a file that it is about' : ''}`;
+  const home = skill ? 'a skill' : rule ? 'a scoped rule' : owner ? 'the skill that it is about' : 'a linked file';
+  const link: Edit[] = owner ? [{ type: 'append-text', path: owner, text: `${pointerOf(analysis, candidate, owner, to)}\n` }] : [];
+  return {
+    ...summaryOf(candidate, home),
+    givesUp:
+      (kind === 'index' ? `The agent has to open ${name} to find an entry.` : `The agent sees this text only once it ${way}.`) +
+      ordersNote(candidate),
+    edits: [
+      ...extract({
+        file: source.file,
+        copied: copiedBy(candidate),
+        removed,
+        kept,
+        to,
+        frontMatter: frontMatterOf(analysis, candidate, destination),
+        pointer: headingOf(candidate) + pointerOf(analysis, candidate, source.file.path, to),
+        reserved,
+      }),
+      ...link,
+    ],
+  };
+}
+
+/** Puts a pointer in the place of an import. The imported file stays as it is. */
+export function unimportLever(analysis: Analysis, candidate: Candidate, { importer, start, end }: ImportSite): Lever {
+  const { source, sections, removed, kind } = candidate;
+  const { file } = source;
+  const from = importer.file.path;
+  const introduction = relinked(file, { start: sections[0].bodyStart, end: removed.start }, (link) => rebased(file, link, from));
+  const text = `${introduction.trim()}\n\n${pointerOf(analysis, candidate, from, file.path)}`.trimStart();
+  return {
+    ...summaryOf(candidate, ''),
+    ...(kind !== 'index' && { title: `Link to ${source.name} instead of importing it` }),
+    givesUp: `The agent has to open ${analysis.setup.nameOf(file.path)} to ${kind === 'index' ? 'find an entry' : 'see this text'}.`,
+    edits: [{ type: 'replace', path: from, start, end, text }],
+  };
 }

@@ -1,3 +1,4 @@
+import { unique } from '../../../base/collections';
 import { sha256 } from '../../../base/hash';
 import { plainText } from '../../../formats/markdown';
 
@@ -8,12 +9,23 @@ export function quotable(markdown: string): string {
   return plainText(markdown).replace(/[@[\]<>]/g, '');
 }
 
-/** A name that every client accepts for a skill, and every system for a file. */
+const LATIN: Readonly<Record<string, string>> = { ß: 'ss', ł: 'l', ø: 'o', đ: 'd', ı: 'i', æ: 'ae', œ: 'oe' };
+
+/** A name that every system accepts for a file. Latin letters lose their accents, and other scripts stay as they are. */
 export function fileNameOf(title: string): string {
-  const letters = plainText(title).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().replaceAll('ß', 'ss');
-  const name = letters.replace(/[^a-z\d]+/g, '-').replace(/^-|-$/g, '');
-  const short = name.length > LONGEST_NAME ? name.slice(0, LONGEST_NAME).replace(/-[^-]*$/, '') : name;
-  return /[a-z]{2}/.test(short) ? short : `topic-${sha256(title).slice(0, 6)}`;
+  const letters = plainText(title)
+    .toLowerCase()
+    .normalize('NFKD')
+    .replace(/(?<=[a-z])\p{M}+|\ufe0f/gu, '')
+    .normalize('NFC')
+    .replace(/[ßłøđıæœ]/g, (letter) => LATIN[letter] ?? letter);
+  const name = unique(letters.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join('-');
+  return name.length > LONGEST_NAME ? name.slice(0, LONGEST_NAME + 1).replace(/-[^-]*$/, '') : name || 'notes';
+}
+
+/** Clients take only such names for a skill. */
+export function isSkillName(name: string): boolean {
+  return /^[a-z\d-]+$/.test(name);
 }
 
 /** An id that needs no quotes in a shell. Different subjects keep different ids. */

@@ -17,7 +17,7 @@ function spanOf({ index, 0: whole }: RegExpExecArray): Span {
   return { start: index, end: index + whole.length };
 }
 
-function overlaps(a: Span, b: Span): boolean {
+export function overlaps(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
 }
 

@@ -1,22 +1,26 @@
-import { sum } from '../../../base/collections';
 import type { TextFile } from '../../../files/tree';
 import { parseBlocks, sectionsOf, type Block, type Section } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
-import { BINDING, EVERY_TASK, GENERAL, OCCASION, PROHIBITION, TASK } from './cues';
-import { contains, proseOf } from './links';
+import { BINDING, EVERY_TASK, OCCASION } from './cues';
 import { quotable } from './names';
+import { forceOf } from './orders';
 
-/** Below this, a pointer and a skill's listing cost most of what the move saves. */
-const LEAST_BYTES = 700;
-const MOST_PROHIBITIONS = 0.25;
-/** The prohibitions in a procedure for one occasion hold only then. */
-const MOST_PROHIBITIONS_ON_OCCASION = 0.5;
-/** Numbered steps or a table. A numbered list of bold labels is a list of principles. */
-const WORKED = /^\s*(\d+[.)]\s+[^\s*]|\|)/;
-const LEAST_WORKED_SHARE = 0.4;
+/** Those of the spans, which are in order, that start inside `span`. */
+export function within<T extends Span>(spans: readonly T[], span: Span): T[] {
+  const firstFrom = (offset: number): number => {
+    let [low, high] = [0, spans.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((spans[middle]?.start ?? offset) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return spans.slice(firstFrom(span.start), firstFrom(span.end));
+}
 
 export function blocksIn(file: TextFile, span: Span): Block[] {
-  return (parseBlocks(file) ?? []).filter((block) => contains(span, block));
+  return within(parseBlocks(file) ?? [], span);
 }
 
 export function textOf(file: TextFile, { start, end }: Span): string {
@@ -24,12 +28,17 @@ export function textOf(file: TextFile, { start, end }: Span): string {
 }
 
 export function subsectionsOf(file: TextFile, section: Section): Section[] {
-  return sectionsOf(file).filter(({ start }) => start >= section.bodyStart && start < section.end);
+  return within(sectionsOf(file), { start: section.bodyStart, end: section.end });
 }
 
 export function childrenOf(file: TextFile, section: Section): Section[] {
   let end = 0;
   return subsectionsOf(file, section).filter((inner) => inner.start >= end && (end = inner.end) > 0);
+}
+
+/** The sections that hold the offset, outermost first. */
+export function sectionsAround(file: TextFile, offset: number): Section[] {
+  return sectionsOf(file).filter(({ start, end }) => start <= offset && offset < end);
 }
 
 /** What is under a heading, without the rules and comments at its end, which belong to what follows. */
@@ -40,47 +49,20 @@ export function bodyOf(file: TextFile, section: Section): Span | undefined {
   return last && { start: section.bodyStart, end: last.end };
 }
 
+/** A "when" that says when to act, and not when something happens in the program. */
+const CALLS_FOR_IT = /^(?:when(?:ever)? (?:you|\p{L}+ing)\b|(?:follow|use|read|apply|do) th(?:is|ese)\b)/iu;
+
 /** The opening sentence, if it says when the section is needed. */
 export function occasionOf(file: TextFile, section: Section): string | undefined {
   const [first] = blocksIn(file, { start: section.bodyStart, end: section.end });
-  const sentence = first?.token.type === 'paragraph' ? quotable(first.token.raw).split(/(?<=[.!?:])\s|(?<=。)/)[0] : '';
-  return sentence && OCCASION.test(sentence) && !EVERY_TASK.test(sentence) && !PROHIBITION.test(sentence)
-    ? sentence
-    : undefined;
+  const [sentence] = first?.token.type === 'paragraph' ? quotable(first.token.raw).split(/(?<=[.!?:])\s|(?<=。)/) : [];
+  if (!sentence || !OCCASION.test(sentence) || EVERY_TASK.test(sentence) || forceOf(sentence) === 'order') return undefined;
+  const hasSteps = /^\s*\d+[.)]\s/m.test(textOf(file, section));
+  return CALLS_FOR_IT.test(sentence) || (hasSteps && !/\bwhen/i.test(sentence)) ? sentence : undefined;
 }
 
 /** Whether the heading says that all below it holds for every task. "Handling a safety report" names a job instead. */
 export function isBinding(file: TextFile, section: Section): boolean {
   const isJob = /^\p{L}+ing an? /iu.test(section.title) && occasionOf(file, section) !== undefined;
   return BINDING.test(section.title) && !isJob;
-}
-
-/** Whether it gives an order that may hold for every task: one that the section does not tie to an occasion. */
-export function holdsStandingOrder(file: TextFile, section: Section): boolean {
-  if (OCCASION.test(section.title) || occasionOf(file, section)) return false;
-  const prose = proseOf(file).slice(section.bodyStart, section.end);
-  return PROHIBITION.test(prose) || /\b(must|required|mandatory)\b/i.test(prose);
-}
-
-export function isMostlyProhibitions(lines: readonly string[], most = MOST_PROHIBITIONS): boolean {
-  return lines.filter((line) => PROHIBITION.test(line)).length > most * lines.length;
-}
-
-/** Long, and for one kind of task. Steps, commands and tables show that in any language. */
-export function isTaskSection(file: TextFile, section: Section): boolean {
-  const body = { start: section.bodyStart, end: section.end };
-  const text = textOf(file, body);
-  if (Buffer.byteLength(text) < LEAST_BYTES) return false;
-  const blocks = blocksIn(file, body).filter(({ token }) => token.type !== 'heading');
-  const statements = blocks
-    .filter(({ token }) => token.type !== 'code')
-    .flatMap(({ token }) => token.raw.trim().split(/\n(?=\s*(?:[-*+|]|\d+[.)]))/));
-  if (EVERY_TASK.test(`${section.title}\n${statements[0] ?? ''}`)) return false;
-  if (OCCASION.test(section.title) || occasionOf(file, section))
-    return !isMostlyProhibitions(statements, MOST_PROHIBITIONS_ON_OCCASION);
-  if (GENERAL.test(section.title) || isMostlyProhibitions(statements)) return false;
-  const worked = blocks.filter(({ token }) => token.type === 'code' || WORKED.test(token.raw));
-  return (
-    TASK.test(section.title) || sum(worked.map(({ start, end }) => end - start)) >= LEAST_WORKED_SHARE * text.length
-  );
 }

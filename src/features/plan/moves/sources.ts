@@ -5,7 +5,7 @@ import { isInside, relativeSlashed } from '../../../files/paths';
 import { readIfPossible, type TextFile } from '../../../files/tree';
 import { slugOf, type Section } from '../../../formats/markdown';
 import type { ScannedItem } from '../../../report/item';
-import { anchorsIn } from './anchors';
+import { anchorsByStart } from './anchors';
 
 /** A file that text can be moved out of. */
 export interface Source {
@@ -38,9 +38,14 @@ export function preloadedSources(analysis: Analysis): Source[] {
     .filter(({ name }) => /(\.(md|mdc|markdown|txt)|rules)$/i.test(name) && !name.includes('node_modules/'));
 }
 
+/** Whether it is a client's main file of instructions, which covers many subjects, and not a rule about one. */
+export function isMainFile({ name, items }: Source): boolean {
+  return items.some(({ kind }) => kind === 'instruction') || /(^|\/)((agents|claude|gemini|copilot-instructions)[^/]*|\.\w+rules)$/i.test(name);
+}
+
 /** Such as `AGENTS.md#releases`. */
 export function subjectOf({ file, name }: Source, section: Section): string {
-  return `${name}#${anchorsIn(file).find(({ start }) => start === section.start)?.name ?? ''}`;
+  return `${name}#${anchorsByStart(file).get(section.start)?.name ?? ''}`;
 }
 
 /** Whether `upfront` names the file or, given a section, its heading: by itself, or after the file and `#`. */

@@ -1,0 +1,74 @@
+import type { FileTree, TextFile } from '../../../files/tree';
+import { lineStartsOf, type Span } from '../../../formats/text';
+import { contains, importsOf } from './links';
+import { isShouted } from './orders';
+import { isBinding, occasionOf, sectionsAround, textOf, within } from './sections';
+import { statementsIn, type Statement } from './statements';
+
+const INTRODUCES = /[:：][*_\s]*$|^\*\*[^*\n]+\*\*\s*$/;
+const REFERS_BACK = /^[-*+\d.)\s]*(?:this|that|these|those|it|they|so|otherwise|instead)\b/i;
+
+/**
+ * What stays when the text around it moves: the standing orders, or else the statements on `lines`, and the imports.
+ * Each comes with what it needs to make sense.
+ */
+export function keptIn(tree: FileTree, file: TextFile, removed: Span, lines?: readonly number[]): Statement[] {
+  const all = statementsIn(file, removed).filter(({ kind }) => kind !== 'other');
+  const headings = new Map(all.filter(({ kind }) => kind === 'heading').map((heading) => [heading.start, heading]));
+  const lineStarts = lines ? lineStartsOf(file.text) : [];
+  const offsets = lines?.flatMap((line) => lineStarts[line - 1] ?? []);
+  const imports = within(importsOf(file), removed).filter(
+    (one) => tree.kind(one.target) === 'file' || textOf(file, one).startsWith('@~/'),
+  );
+  const binding = [...headings.keys()]
+    .flatMap((start) => sectionsAround(file, start).slice(-1))
+    .filter((section) => isBinding(file, section));
+  const stands = (statement: Statement): boolean => {
+    if (binding.some((section) => contains(section, statement))) return true;
+    if (statement.force !== 'order') return false;
+    // A step of a procedure that names its occasion holds only then.
+    const isTied = statement.kind === 'step' && sectionsAround(file, statement.start).some((one) => occasionOf(file, one));
+    return !isTied || isShouted(statement.words);
+  };
+  const kept = new Set<Statement>();
+  const keep = (position: number): void => {
+    const statement = all[position];
+    if (!statement || kept.has(statement)) return;
+    kept.add(statement);
+    for (const { start } of sectionsAround(file, statement.start)) kept.add(headings.get(start) ?? statement);
+    if (statement.kind === 'heading') return;
+    let first = position;
+    while (all[first - 1]?.block === statement.block && all[first - 1]?.kind !== 'prose') first--;
+    if (statement.kind === 'row') kept.add(all[first] ?? statement);
+    const [lead, previous] = [all[first - 1], all[position - 1]];
+    if (lead?.kind === 'prose' && INTRODUCES.test(lead.text)) kept.add(lead);
+    if (previous?.kind !== 'heading' && REFERS_BACK.test(statement.words)) keep(position - 1);
+    const next = all[position + 1];
+    const isLead = statement.kind === 'prose' || next?.block !== statement.block;
+    if (!next || next.kind === 'heading' || !isLead || !INTRODUCES.test(statement.text)) return;
+    for (let at = position + 1; all[at]?.block === next.block; at++) keep(at);
+  };
+  const chosen = (statement: Statement): boolean =>
+    imports.some((one) => contains(statement, one)) ||
+    (offsets ? offsets.some((offset) => statement.start <= offset && offset < statement.end) : stands(statement));
+  for (const [position, statement] of all.entries()) {
+    if (!chosen(statement)) continue;
+    // It may be there already as the lead of a list, without the rest of that list.
+    kept.delete(statement);
+    keep(position);
+  }
+  return all.filter((statement) => kept.has(statement));
+}
+
+/** The statements as Markdown. Steps that are taken out of their list lose their numbers, which would have gaps. */
+export function keptText(file: TextFile, kept: readonly Statement[], write: (span: Span) => string): string {
+  const chosen = new Set(kept);
+  return kept
+    .map((statement, position) => {
+      const { kind, block } = statement;
+      const isLoose = kind === 'step' && !statementsIn(file, block).every((step) => chosen.has(step));
+      const text = isLoose ? write(statement).replace(/\d+[.)]/, '-') : write(statement);
+      return `${kept[position - 1]?.block === block ? '' : '\n'}${text.replace(/(\r?\n[ \t]*)+$/, '')}\n`;
+    })
+    .join('');
+}

@@ -1,0 +1,77 @@
+import { sum } from '../../../base/collections';
+import type { TextFile } from '../../../files/tree';
+import type { Section } from '../../../formats/markdown';
+import { BUILD_COMMAND, CONVENTIONS, DESIGN, ESSENTIAL, EVERY_TASK, REFERENCE, ROUTER, TASK } from './cues';
+import { isBinding, occasionOf, textOf } from './sections';
+import { statementsIn, type Statement } from './statements';
+
+/** What a section is to the agent. The first three stay, though a part of `conventions` or `essential` may move. */
+export type Role = 'binding' | 'conventions' | 'essential' | 'task' | 'reference' | 'description' | 'unclear';
+
+export interface Reading {
+  readonly role: Role;
+  /** Its heading or its opening says so, and not only its shape. */
+  readonly isNamed: boolean;
+  /** In bytes. */
+  readonly size: number;
+}
+
+/** A design that takes more than this is past being an outline. */
+const LONGEST_OUTLINE = 2500;
+const MOST_DIRECTIVES = 0.35;
+const LEAST_DATA = 0.5;
+const LEAST_STEPS = 0.4;
+const BYTES_PER_NAME = 250;
+const BYTES_PER_BUILD_COMMAND = 700;
+/** An entry starts with what it stands for: a name in code, a link or a path. */
+const ENTRY = /^\s*[-*+] +(?:\*\*)?(?:`|\[[^ x]|\S*\w[/_.]\w|[^`\n]{0,40}[:：–—-]\**\s*`)/;
+const GUIDANCE = /\.mdc?\b|\bskills?\b/i;
+/** Such as "bv — Triage Engine", or one that names a program in code or an MCP server. */
+const TOOL = /^(?:[\w.-]+ ){1,3}(?:\([\w-]+\) )?[—–] \S|\bMCP\b|\bCLI\b/;
+
+export function isAboutTool({ title }: Section): boolean {
+  return TOOL.test(title);
+}
+
+export function sizeOf(statements: readonly Statement[]): number {
+  return sum(statements.map(({ size }) => size));
+}
+
+/** Judges by shape, which is the same in any language, and by the heading where that is in a known one. */
+export function readingOf(file: TextFile, section: Section): Reading {
+  const { title } = section;
+  const body = { start: section.bodyStart, end: section.end };
+  const statements = statementsIn(file, body).filter(({ kind }) => kind !== 'heading' && kind !== 'other');
+  const size = sizeOf(statements);
+  const share = (test: (statement: Statement) => boolean): number => sizeOf(statements.filter(test)) / (size || 1);
+  const isDense = (pattern: RegExp, bytes: number): boolean => (textOf(file, body).match(pattern)?.length ?? 0) * bytes > size;
+  const as = (role: Role, isNamed = false): Reading => ({ role, isNamed, size });
+
+  if (isBinding(file, section)) return as('binding', true);
+  if (EVERY_TASK.test(`${title}\n${statements[0]?.words.slice(0, 120) ?? ''}`) && !REFERENCE.test(title)) return as('essential');
+  const isJob = TASK.test(title) || /^\W*(?:when (?!to )|\p{L}+ing an? )/iu.test(title);
+  if (isJob || occasionOf(file, section)) {
+    const isShared = /\b(?:build|test|development|commit|git)/i.test(title) && /[&,]| and /.test(title);
+    return isShared ? as('essential', true) : as('task', true);
+  }
+  if (CONVENTIONS.test(title)) return as('conventions', true);
+  const routes = share(({ text, kind }) => kind !== 'code' && GUIDANCE.test(text));
+  if (ROUTER.test(title) && routes > 0.3) return as('binding', true);
+  if (isDense(BUILD_COMMAND, BYTES_PER_BUILD_COMMAND)) return as('essential');
+  if (ESSENTIAL.test(title) && !/referen/i.test(title)) return as('essential', true);
+  if (DESIGN.test(title) && size < LONGEST_OUTLINE) return as('essential');
+  if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title)) return as('conventions');
+  const isExample = ({ kind, text }: Statement): boolean => kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
+  const directives = share((statement) => statement.force !== undefined || isExample(statement));
+  if (directives > (isAboutTool(section) || REFERENCE.test(title) ? LEAST_DATA : MOST_DIRECTIVES)) {
+    // A numbered list of bold labels is a list of principles, and not of steps.
+    const steps = share(({ kind, text, force }) => kind === 'step' && force !== 'order' && !/^\W*\d+\W+\*\*/.test(text));
+    return as(steps >= 1 - MOST_DIRECTIVES ? 'task' : 'conventions');
+  }
+  if (REFERENCE.test(title) || isAboutTool(section)) return as('reference', true);
+  if (routes > 0.7 && size < LONGEST_OUTLINE * 2) return as('essential');
+  if (share(({ kind }) => kind === 'step') >= LEAST_STEPS) return as('task');
+  const data = share(({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'));
+  if (data >= LEAST_DATA) return as('reference');
+  return as(isDense(/`[^`\n]+`/g, BYTES_PER_NAME) ? 'description' : 'unclear');
+}

@@ -1,0 +1,110 @@
+import { groupBy, uniqueBy } from '../../../base/collections';
+import { shortened } from '../../../base/wording';
+import { stemOf } from '../../../files/paths';
+import type { TextFile } from '../../../files/tree';
+import type { Section } from '../../../formats/markdown';
+import type { Candidate } from './candidates';
+import { GENERIC } from './cues';
+import { quotable } from './names';
+import { childrenOf, sectionsAround } from './sections';
+import { isMainFile } from './sources';
+import { statementsIn } from './statements';
+
+const LONGEST_TITLE = 80;
+const LONGEST_LABEL = 40;
+const MOST_HEADINGS = 40;
+const MOST_LABELS = 6;
+/** A map may take this share of the text that it stands for. */
+const MAP_SHARE = 0.07;
+
+/** A heading without its numbering, its emoji and its closing remark. */
+function plainTitle(title: string): string {
+  const words = quotable(title)
+    .replace(/[\p{Extended_Pictographic}\p{Regional_Indicator}\ufe0f\u200d\u20e3"]/gu, '')
+    .replace(/^\s*(?:\d+(?:\.\d+)*[.)、:]?\s|\d+[.、](?!\d)|[一二三四五六七八九十]+、|[IVX]+\.\s)/, '')
+    .replace(/(?<=\S)\s*[(（][^()（）]*(?:\d|updated)[^()（）]*[)）]/gi, '');
+  return shortened(words.replace(/\s+/g, ' ').replace(/^[\s\-–—]+|[\s.:：]+$/g, ''), LONGEST_TITLE);
+}
+
+/** The heading, or the file, that the text stands under. A main file's title says nothing of one part. */
+function contextOf({ source, sections: [first] }: Candidate): string {
+  const parents = sectionsAround(source.file, first.start).filter(({ start }) => start < first.start);
+  if (isMainFile(source)) return plainTitle(parents.findLast(({ level }) => level > 1)?.title ?? '');
+  return plainTitle(parents.at(-1)?.title ?? stemOf(source.file.path).replace(/\..*/, ''));
+}
+
+/** The headings of a series, such as those of dated entries, come out as one. */
+function headingsOf(sections: readonly Section[]): string[] {
+  const titles = sections.map(({ title }) => plainTitle(title)).filter(Boolean);
+  const series = groupBy(titles, (title) => title.replace(/\s*\bv?\d[\d.-]*$/, '') || title);
+  return [...series].map(([stem, members]) => (members.length > 2 ? stem : members.join(', ')));
+}
+
+/** What the text is about, by its bold labels, by the first column of its tables, or else by the names that it uses most. */
+function labelsOf(file: TextFile, section: Section): string[] {
+  const statements = statementsIn(file, { start: section.bodyStart, end: section.end });
+  const isLabel = (label: string): boolean => /\p{L}{2}/u.test(label) && label.length <= LONGEST_LABEL;
+  const labelled = statements.flatMap(({ kind, text, force }) => {
+    const pattern = kind === 'row' ? /^\s*\|?([^|]+)/ : /^[-*+\d.)\s]*?(?:\*\*([^*\n]+?)\*\*|(`[^`\n]+`)\s*[-–—:：])/;
+    const [, bold, code] = kind === 'code' || force ? [] : (pattern.exec(text) ?? []);
+    return plainTitle(bold ?? code ?? '').replace(/ \S*\\?\|.*|\s*\(.*/, '');
+  });
+  // A label that comes again and again is a field of each entry, such as "Problem".
+  const labels = [...groupBy(labelled.filter(isLabel), (label) => label)]
+    .filter(([, uses]) => uses.length < 3)
+    .map(([label]) => label);
+  const step = Math.ceil(labels.length / MOST_LABELS);
+  if (labels.length >= 3) return labels.filter((_, position) => position % step === 0);
+  const names = statements.flatMap(({ kind, text }) =>
+    [...text.matchAll(kind === 'code' ? /(?<=[─-] )[\w.-]+\//g : /(?<=`)[:\w][\w./:-]{3,}(?=(?:\(\))?`)/g)].map(([name]) => name),
+  );
+  return [...groupBy(names.filter((name) => isLabel(name) && /[_./:-]|.[A-Z]/.test(name)), (name) => name)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_LABELS - 2)
+    .map(([name]) => `\`${name}\``);
+}
+
+/** What the text is called. A heading that could stand anywhere is qualified by the one above it. */
+export function titleOf(candidate: Candidate): string {
+  const { source, sections } = candidate;
+  const context = contextOf(candidate);
+  const titles = headingsOf(sections);
+  const [title = labelsOf(source.file, sections[0])[0]?.replaceAll('`', '') ?? stemOf(source.file.path)] = titles;
+  if (titles.length > 1) return [context, titles.slice(0, 2).join(', ')].filter(Boolean).join(': ') + (titles.length > 2 ? '…' : '');
+  return context && GENERIC.test(title) && context !== title ? `${context}: ${title}` : title;
+}
+
+/** The words that its file is named by. */
+export function nameOf(candidate: Candidate): string {
+  const brief = (title: string): string => title.replace(/(?<=\S)(?:\s*[(（].*| [—–-] .*|: .*)/, '');
+  const titles = headingsOf(candidate.sections).map(brief);
+  const context = brief(contextOf(candidate));
+  if (titles.length < 2) return GENERIC.test(titles[0] ?? '') ? `${context} ${titles[0] ?? ''}` : (titles[0] ?? titleOf(candidate));
+  const specific = titles.filter((title) => !GENERIC.test(title));
+  const named = (specific.length > 0 ? specific : titles).slice(0, context ? 1 : 2);
+  return context && titles.length > 2 ? `${context} ${/referen/i.test(context) ? '' : 'reference'}` : [context, ...named].join(' ');
+}
+
+/** What a model can match its task against: the title, and the concrete things under it. */
+export function topicsOf(candidate: Candidate): string {
+  const { source, sections, removed, kind } = candidate;
+  const { file } = source;
+  const [first] = sections;
+  const isWide = /[\p{sc=Han}ぁ-ヿ]/u.test(first.title);
+  const joined = (topics: readonly string[]): string => topics.join(isWide ? '、' : ', ');
+  if (sections.length > 1) {
+    const context = contextOf(candidate);
+    const titles = joined(headingsOf(sections).map((title) => `"${title}"`));
+    return context ? `${context}: ${titles}` : titles;
+  }
+  const title = titleOf(candidate);
+  const children = childrenOf(file, first).filter(({ start }) => start >= removed.start);
+  const headings = headingsOf(children).filter((heading) => !GENERIC.test(heading));
+  let room = MAP_SHARE * (removed.end - removed.start);
+  const details =
+    headings.length > 1
+      ? headings.slice(0, MOST_HEADINGS).filter((heading, position) => (room -= heading.length) > 0 || position < 4 || kind === 'index')
+      : [...headings, ...labelsOf(file, first)].filter((label, position) => (room -= label.length) > 0 || position < 2);
+  const others = uniqueBy([title, ...details], (topic) => topic.toLowerCase()).slice(1);
+  return others.length > 0 ? `"${title}" (${joined(others)})` : `"${title}"`;
+}
