@@ -9,6 +9,7 @@ import type { Surroundings } from './knownNames';
 import { dismissals } from './lintInput';
 import { otherClientsFindings } from './otherClients';
 import { projectFileFaults, shadowedProjectFile } from './projectFaults';
+import { repeatedText } from './repeats';
 import { unknownNames } from './unknownNames';
 
 /** These are faults of the file, whichever client meets them. */
@@ -33,6 +34,7 @@ export function findingsOf(
     ...ofClients,
     ...ofSources,
     ...staleCatalogs(analysis),
+    ...repeatedText(analysis),
     ...linted,
     ...surroundings.stored.findings(analysis, linted),
   ];

@@ -26,6 +26,7 @@ const REGISTRY = {
   'hidden-instructions': ['warning', 'The agent does not read an instruction file.'],
   'link-as-text': ['warning', 'A symbolic link was checked out as a text file.'],
   'sent-twice': ['warning', 'The same text or skill reaches the model by two routes.'],
+  'repeated-text': ['info', 'A passage of the instructions is sent twice on every turn.'],
   'always-loaded': ['warning', 'A rule that looks scoped is sent on every turn.'],
   'ignored-switch': ['warning', 'A setting that should turn something off means nothing to this agent.'],
   rejected: ['warning', 'The agent leaves out an entry that it finds invalid.'],

@@ -10,6 +10,7 @@ import type { Usage } from '../usage/usage';
 import { warningsOf } from './effects';
 import { textLevers } from './moves';
 import { effectOfStep } from './recount';
+import { repeatLevers } from './repeats';
 import { everySwitch, switchLevers } from './switches';
 import { clientsOfProject, offlineAnalysis, tryEdits, type Trial } from '../trial';
 
@@ -43,7 +44,7 @@ export async function planOf(
   const base = await offlineAnalysis(session, analysis);
   const clients = await clientsOfProject(session, base);
   const { levers: moves, notes } = textLevers(session, clients);
-  const levers = uniqueBy([...base.setup.levers, ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
+  const levers = uniqueBy([...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
   const priced = stepsOf(clients, levers, onProgress).sort((a, b) => b.saves - a.saves);
   const steps = priced.filter(({ saves, optional }) => saves > 0 && !optional);
   const totalWith = async (some: readonly Step[]): Promise<number> =>
