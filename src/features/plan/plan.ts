@@ -4,14 +4,18 @@ import { unique, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { listOf } from '../../base/wording';
 import type { Lever } from '../../clients/client';
+import { SPARE_TOOLS } from '../../clients/shared/spareTools';
 import { landsInside } from '../../files/confinement';
 import { changesIfPossible } from '../../formats/edits';
+import { totalOf } from '../../report/totals';
 import type { Usage } from '../usage/usage';
 import { warningsOf } from './effects';
 import { textLevers } from './moves';
+import { namedMoves, refuseClashes, type Wording } from './named';
 import { effectOfStep } from './recount';
 import { repeatLevers } from './repeats';
 import { everySwitch, switchLevers } from './switches';
+import { shortfallOf } from './window';
 import { clientsOfProject, offlineAnalysis, tryEdits, type Trial } from '../trial';
 
 export interface Step extends Lever {
@@ -19,17 +23,22 @@ export interface Step extends Lever {
   readonly saves: number;
   /** What it does to the workspace's other clients. */
   readonly warnings: readonly string[];
+  /** No agent of the project loses anything at all. */
+  readonly safe: boolean;
 }
 
 export interface Plan {
   readonly before: number;
   /** With every step applied. */
   readonly after: number;
+  /** The part of `before` that the project's own items cost. */
+  readonly ownBefore: number;
+  readonly ownAfter: number;
   /** Largest saving first. */
   readonly steps: readonly Step[];
   /** Savings that rest on the user's judgement. `all` leaves them out. */
   readonly optional: readonly Step[];
-  /** Why text that could be loaded on demand has no step. */
+  /** Why text that could be loaded on demand has no step, and why the plan does not get under the line. */
   readonly notes: readonly string[];
 }
 
@@ -45,21 +54,55 @@ export async function planOf(
   const clients = await clientsOfProject(session, base);
   const { levers: moves, notes } = textLevers(session, clients);
   const levers = uniqueBy([...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
-  const priced = stepsOf(clients, levers, onProgress).sort((a, b) => b.saves - a.saves);
-  const steps = priced.filter(({ saves, optional }) => saves > 0 && !optional);
-  const totalWith = async (some: readonly Step[]): Promise<number> =>
-    (await trySteps(session, base, some)).analysis.summary.total;
-  let after = await totalWith(steps);
+  const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
+  const priced = stepsOf(clients, offered, onProgress);
+  const certain = priced.filter((step) => step.saves > 0 && !step.optional);
+  const steps = certain.filter((step) => !isSpareTool(step));
+  const late: Step[] = [];
+  const withSteps = async (...more: Step[]): Promise<Analysis> =>
+    (await trySteps(session, base, [...steps, ...late, ...more])).analysis;
+  let after = await withSteps();
   // In a file that the client cuts off, a move may pay only after others. Left out, it would make a second plan.
   const waiting = priced.filter(({ id, saves, optional }) => saves <= 0 && !optional && /^(move|map):/.test(id));
-  for (const step of steps.length > 0 ? waiting : []) {
-    const saves = after - (await totalWith([...steps, step]));
+  for (const step of steps.length > 0 ? waiting.sort(bySaving) : []) {
+    const next = await withSteps(step);
+    const saves = after.summary.total - next.summary.total;
     if (saves <= 0) continue;
-    steps.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
-    after -= saves;
+    late.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
+    after = next;
   }
-  const optional = priced.filter((step) => step.saves > 0 && step.optional);
-  return { before: base.summary.total, after, steps, optional, notes };
+  // The agent gives up its own tools last, and no more of them than the window needs.
+  for (const step of certain.filter(isSpareTool)) {
+    if (after.summary.level === 'ok') break;
+    if (after.setup.levers.find(({ id }) => id === step.id)?.optional) continue;
+    steps.push(step);
+    after = await withSteps();
+  }
+  return {
+    before: base.summary.total,
+    after: after.summary.total,
+    ownBefore: projectTokensOf(base),
+    ownAfter: projectTokensOf(after),
+    steps: [...steps.toSorted(bySaving), ...late],
+    optional: priced
+      .filter((step) => step.saves > 0 && !steps.includes(step))
+      .map((step) => ({ ...step, optional: true }))
+      .sort(bySaving),
+    notes: [...notes, ...shortfallOf(base, after)],
+  };
+}
+
+/** What the project's own items cost, which is the total of a report with the scope `project`. */
+export function projectTokensOf({ items }: Analysis): number {
+  return totalOf(items.filter(({ scope }) => scope === 'project'));
+}
+
+function isSpareTool({ id }: Lever): boolean {
+  return id.startsWith(SPARE_TOOLS);
+}
+
+function bySaving(a: Step, b: Step): number {
+  return b.saves - a.saves;
 }
 
 function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgress?: Progress): Step[] {
@@ -70,7 +113,9 @@ function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgr
     const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
     if (changes.length === 0) return [];
     const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
-    return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings: warningsOf(others, changes) };
+    const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
+    const safe = lever.safe === true && !lever.optional && warnings.length === 0;
+    return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings, safe };
   });
 }
 
@@ -82,31 +127,63 @@ export function trySteps(session: Session, analysis: Analysis, steps: readonly S
   );
 }
 
-/** `all` stands for every step of the plan. A step that the plan does not propose is built because it is named. */
+/** The alternative ways to move the section that the user names, the best first. */
+export async function sectionSteps(
+  session: Session,
+  analysis: Analysis,
+  section: string,
+  wording: Wording = {},
+): Promise<[Step, ...Step[]]> {
+  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
+  const [best, ...others] = stepsOf(clients, namedMoves(session, clients, section, wording));
+  if (!best) throw new InputError(`${section} cannot be moved: its file cannot take the edit`);
+  return [best, ...others];
+}
+
+export function isMoveId(id: string): boolean {
+  return /^(move|link):/.test(id);
+}
+
+/**
+ * `all` stands for every step of the plan, and `safe` for the safe ones. A step that the plan does not propose is built
+ * because it is named. So is a move that is given the user's own `wording`.
+ */
 export async function stepsById(
   session: Session,
   analysis: Analysis,
   plan: Plan,
   ids: readonly string[],
+  wording: Wording = {},
 ): Promise<Step[]> {
+  const reworded = (wording.name ?? wording.trigger) === undefined ? [] : ids.filter(isMoveId);
   const steps = [
-    ...plan.steps.filter(({ id }) => ids.includes(id) || ids.includes('all')),
+    ...plan.steps.filter(({ id, safe }) => ids.includes(id) || ids.includes('all') || (safe && ids.includes('safe'))),
     ...plan.optional.filter(({ id }) => ids.includes(id)),
-  ];
-  const missing = (): string[] => unique(ids).filter((id) => id !== 'all' && !steps.some((step) => step.id === id));
+  ].filter(({ id }) => !reworded.includes(id));
+  const missing = (): string[] =>
+    unique(ids).filter((id) => id !== 'all' && id !== 'safe' && !steps.some((step) => step.id === id));
   if (missing().length === 0) return steps;
+  const proposed = steps.length;
   const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
   const { levers: moves } = textLevers(session, clients, []);
-  const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(({ id }) =>
-    missing().includes(id),
+  const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(
+    ({ id }) => missing().includes(id) && !reworded.includes(id),
   );
   const built = stepsOf(
     clients,
     uniqueBy(named, ({ id }) => id),
   );
   const isMove = ({ id }: Lever): boolean => moves.some((move) => move.id === id);
-  steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...plan.notes] } : step)));
-  if (missing().length > 0)
-    throw new InputError(`the plan has no step ${listOf(missing())}; run "context-rent plan" for today's steps`);
-  return steps;
+  const reasons = built.some(isMove) ? textLevers(session, clients).notes : [];
+  steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...reasons] } : step)));
+  const unknown = missing().filter((id) => !isMoveId(id));
+  if (unknown.length > 0)
+    throw new InputError(`the plan has no step ${listOf(unknown)}; run "context-rent plan" for today's steps`);
+  for (const id of missing()) {
+    const ways = await sectionSteps(session, analysis, id, wording);
+    steps.push((id.startsWith('link:') && ways.find((way) => way.id.startsWith('link:'))) || ways[0]);
+  }
+  const distinct = uniqueBy(steps, ({ id }) => id);
+  refuseClashes(distinct.slice(proposed), distinct);
+  return distinct;
 }

@@ -93,8 +93,11 @@ function leverOf(clients: readonly Analysis[], source: Source, pairs: readonly P
   const path = original && others.length === 0 ? relativeSlashed(dirname(file.path), original.realPath) : '';
   if (all[0]?.isInNearCopy && FOLLOWS_IMPORTS.test(basename(file.path)) && /^\S+$/.test(path)) {
     const edits = removalsOf(file, all, `@${path}`);
-    const saves = effectOn(analysis, changesIfPossible(analysis.place.tree, edits)).tokens < 0;
-    if (saves && !all.some(lossesWith(clients, source, edits)))
+    const changes = changesIfPossible(analysis.place.tree, edits);
+    const [own = 0, ...theirs] = clients.map((client) => effectOn(client, changes).tokens);
+    // The import also brings what only the other file says, which must stay small beside the saving.
+    const pays = own < 0 && theirs.every((more) => more < -own / 2);
+    if (pays && !all.some(lossesWith(clients, source, edits)))
       return lever(all, edits, `${nothing} ${name} imports ${path} for the agents that do not read that file.`, true);
   }
   const harmless = all.filter((repeat) => !lossOf(repeat));

@@ -1,7 +1,7 @@
+import picomatch from 'picomatch';
 import type { Analysis } from '../../../analysis/analysis';
 import { unique } from '../../../base/collections';
 import { memoByKey, memoByObject } from '../../../base/memo';
-import picomatch from 'picomatch';
 import { limitedMatcher } from '../../../files/matcher';
 import { restricted } from '../../../files/overlay';
 import { relativeSlashed } from '../../../files/paths';
@@ -15,6 +15,7 @@ const endings = (list: string): string[] => list.split(' ').map((ending) => `**/
 const MARKUP = endings('tsx jsx vue svelte astro razor cshtml html erb blade.php css scss');
 
 const END_TO_END = /\b(e2e|end to end|playwright|cypress)\b/i;
+const END_TO_END_FILES = ['e2e', 'cypress', 'playwright', 'tests'].map((folder) => `**/${folder}/**`);
 const TESTS = /\b(tests?|testing|pytest|jest|vitest|rspec|mocking)\b/i;
 const TEST_FILES = [
   ...['test', 'tests', '__tests__', 'spec', 'e2e', '*.Tests'].map((folder) => `**/${folder}/**`),
@@ -91,7 +92,7 @@ export function patternsOfKind(
   const isAboutTests = mentions(TESTS) || mentions(END_TO_END);
   // How to run the tests is needed after any change.
   if (isAboutTests && !mentions(END_TO_END) && RUNS_TESTS.test(text)) return [];
-  const named = isAboutTests ? TEST_FILES : KINDS.flatMap(([words, patterns]) => (mentions(words) ? patterns : []));
+  const named = mentions(END_TO_END) ? [...END_TO_END_FILES, '**/*.spec.*', '**/*.cy.*'] : isAboutTests ? TEST_FILES : KINDS.flatMap(([words, patterns]) => (mentions(words) ? patterns : []));
   if (named.length === 0) return undefined;
   const covered = new Set<string>();
   const patterns = unique(named).filter((pattern) => {

@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { newScopedRule } from '../../../src/features/plan/moves/ruleSyntax';
+import { scopeLever, wishedScopeLever } from '../../../src/features/plan/moves/scope';
+import { preloadedSources } from '../../../src/features/plan/moves/sources';
+import type { Wish } from '../../../src/features/plan/moves/wish';
+import { analyse } from '../../support/analyse';
+
+const CODE = { 'src/a.ts': '', 'src/b.ts': '', 'src/c.ts': '', 'src/a.test.ts': '', 'tools/x.py': '', Dockerfile: '' };
+const LONG = 'The command takes a crate and prints its weight.\n'.repeat(80);
+const mdc = (description: string, globs: string, always: boolean, body = 'Be exact.\n') =>
+  `---\ndescription: ${description}\n${`globs: ${globs}`.trim()}\nalwaysApply: ${always}\n---\n${body}`;
+
+/** The rule after its step, if it has one. */
+async function scoped(client: string, name: string, text: string, wish?: Omit<Wish, 'subject'>) {
+  const { analysis, apply } = await analyse({ ...CODE, [name]: text }, { client });
+  const source = preloadedSources(analysis)[0]!;
+  const lever = wish ? wishedScopeLever(analysis, source, { subject: name, ...wish }) : scopeLever(analysis, source);
+  if (!lever) return undefined;
+  const after = await apply(lever.edits);
+  assert.deepEqual(preloadedSources(after.analysis), []);
+  return after.scratch.read(name);
+}
+
+describe('scoping a whole rule', () => {
+  it('changes one line of a Cursor rule that declares its globs', async () => {
+    const rule = (always: boolean) => mdc('Tools', '**/*.py, gone/**', always).replaceAll('\n', '\r\n');
+    assert.equal(await scoped('cursor', '.cursor/rules/a.mdc', rule(true)), rule(false));
+  });
+
+  it('finds the kind of file that the name or title mentions', async () => {
+    assert.equal(await scoped('cursor', '.cursor/rules/python.mdc', mdc('P', '', true)), mdc('P', '**/*.py', false));
+    assert.equal(
+      await scoped('claude-code', '.claude/rules/a.md', '# Writing tests\n'),
+      '---\npaths:\n  - "**/*.test.*"\n---\n\n# Writing tests\n',
+    );
+    assert.equal(
+      await scoped('copilot', '.github/instructions/docker.instructions.md', "---\napplyTo: '**'\n---\nPin.\n"),
+      '---\napplyTo: "**/Dockerfile*"\n---\nPin.\n',
+    );
+  });
+
+  it('leaves a long reference to its description where the agent can pick by that', async () => {
+    const about = 'Reference for the commands of the scale.';
+    assert.equal(await scoped('cursor', '.cursor/rules/a.mdc', mdc(about, '**/*', true, LONG)), mdc(about, '', false, LONG));
+    const [name, text] = ['.github/instructions/a.instructions.md', `---\ndescription: ${about}\napplyTo: '**'\n---\n${LONG}`];
+    assert.equal(await scoped('vscode-chat', name, text), `---\ndescription: ${about}\n---\n${LONG}`);
+    assert.equal(await scoped('copilot', name, text), undefined);
+  });
+
+  for (const [why, name, text] of [
+    ['the main language', 'typescript', mdc('T', '', true)],
+    ['globs for most of the code', 'a', mdc('T', 'src/**', true)],
+    ['a kind of file that is not there', 'rust', mdc('R', '', true)],
+    ['an order for other work', 'testing', mdc('T', '**/*.test.ts', true, 'ALWAYS write tests for new code.\n')],
+    ['how to run the tests', 'testing', mdc('T', '', true, 'Run `npm test`.\n')],
+    ['the workflow of every task', 'dev_workflow', mdc('How to work in the shop', '', true, LONG)],
+  ] as const) {
+    it(`leaves ${why}`, async () => assert.equal(await scoped('cursor', `.cursor/rules/${name}.mdc`, text), undefined));
+  }
+
+  it('follows a wish', async () => {
+    const wished = (wish: Omit<Wish, 'subject'>) => scoped('cursor', '.cursor/rules/a.mdc', mdc('A', '', true), wish);
+    assert.equal(await wished({ paths: ['**/*.{py,rb}'] }), mdc('A', '**/*.py,**/*.rb', false));
+    assert.equal(await wished({ trigger: 'Use when\nweighing.' }), mdc('Use when weighing.', '', false));
+    assert.equal(await wished({ paths: ['gone/**'] }), undefined);
+  });
+
+  it("opens a new rule in the agent's own syntax", () => {
+    assert.deepEqual(newScopedRule('cursor', 'shop', 'api', { paths: ['api/**', '*.sql'], trigger: 'The API' }), {
+      path: path.join('shop', '.cursor/rules/api.mdc'),
+      frontMatter: '---\ndescription: The API\nglobs: api/**,*.sql\nalwaysApply: false\n---\n\n',
+    });
+    assert.equal(newScopedRule('codex', 'shop', 'api', { paths: ['api/**'] }), undefined);
+    assert.equal(newScopedRule('claude-code', 'shop', 'api', { trigger: 'The API' }), undefined);
+  });
+});
