@@ -39,13 +39,13 @@ function losesLines(effect: Effect): boolean {
 }
 
 /** Each as it is said of one client, and of several. */
-function lossesOf(effect: Effect, changes: readonly FileChange[]): [string, string][] {
+function lossesOf(effect: Effect, changes: readonly FileChange[], isCopy: boolean): [string, string][] {
   const { before, after, tokens: more } = effect;
   const chosen = new Set(after.items.map(({ choice }) => choice?.subject));
   const gone = listOf(
     before.items.flatMap(({ choice }) => (choice && !chosen.has(choice.subject) ? choice.subject : [])),
   );
-  const isUnsent = losesLines(effect);
+  const isUnsent = !isCopy && losesLines(effect);
   const skill = changes.find(({ path, before }) => before === undefined && path.endsWith('SKILL.md'))?.path;
   const isUnlisted =
     skill !== undefined && !after.items.some(({ source, load }) => source?.path === skill && load !== 'never');
@@ -59,10 +59,10 @@ function lossesOf(effect: Effect, changes: readonly FileChange[]): [string, stri
   ];
 }
 
-/** What the changes do to the other clients, in a sentence for each kind of loss. */
-export function warningsOf(effects: readonly Effect[], changes: readonly FileChange[]): string[] {
+/** What the changes do to the other clients, in a sentence for each kind of loss. A step that removes a copy says itself who loses the text. */
+export function warningsOf(effects: readonly Effect[], changes: readonly FileChange[], isCopy = false): string[] {
   const losses = effects.flatMap((effect) =>
-    lossesOf(effect, changes).map(([one, several]) => ({ label: effect.before.clientLabel, one, several })),
+    lossesOf(effect, changes, isCopy).map(([one, several]) => ({ label: effect.before.clientLabel, one, several })),
   );
   return [...groupBy(losses, ({ one }) => one).values()].map((group) => {
     const labels = group.map(({ label }) => label);

@@ -13,6 +13,7 @@ import { warningsOf } from './effects';
 import { textLevers } from './moves';
 import { namedMoves, refuseClashes, type Wording } from './named';
 import { effectOfStep } from './recount';
+import { repeatLevers } from './repeats';
 import { everySwitch, switchLevers } from './switches';
 import { shortfallOf } from './window';
 import { clientsOfProject, offlineAnalysis, tryEdits, type Trial } from '../trial';
@@ -52,7 +53,7 @@ export async function planOf(
   const base = await offlineAnalysis(session, analysis);
   const clients = await clientsOfProject(session, base);
   const { levers: moves, notes } = textLevers(session, clients);
-  const levers = uniqueBy([...base.setup.levers, ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
+  const levers = uniqueBy([...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
   const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
   const priced = stepsOf(clients, offered, onProgress);
   const certain = priced.filter((step) => step.saves > 0 && !step.optional);
@@ -118,7 +119,7 @@ function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgr
     const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
     if (changes.length === 0) return [];
     const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
-    const warnings = warningsOf(others, changes);
+    const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
     const safe = lever.safe === true && !lever.optional && warnings.length === 0;
     return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings, safe };
   });
