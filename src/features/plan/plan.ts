@@ -11,7 +11,9 @@ import { totalOf } from '../../report/totals';
 import type { Usage } from '../usage/usage';
 import { warningsOf } from './effects';
 import { textLevers } from './moves';
+import { namedMoves, refuseClashes, type Wording } from './named';
 import { effectOfStep } from './recount';
+import { repeatLevers } from './repeats';
 import { everySwitch, switchLevers } from './switches';
 import { shortfallOf } from './window';
 import { clientsOfProject, offlineAnalysis, tryEdits, type Trial } from '../trial';
@@ -51,7 +53,7 @@ export async function planOf(
   const base = await offlineAnalysis(session, analysis);
   const clients = await clientsOfProject(session, base);
   const { levers: moves, notes } = textLevers(session, clients);
-  const levers = uniqueBy([...base.setup.levers, ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
+  const levers = uniqueBy([...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
   const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
   const priced = stepsOf(clients, offered, onProgress);
   const certain = priced.filter((step) => step.saves > 0 && !step.optional);
@@ -60,14 +62,20 @@ export async function planOf(
   const withSteps = async (...more: Step[]): Promise<Analysis> =>
     (await trySteps(session, base, [...steps, ...late, ...more])).analysis;
   let after = await withSteps();
-  // In a file that the client cuts off, a move may pay only after others. Left out, it would make a second plan.
+  // In a file that the client cuts off, the hidden end takes the place of what moves out, so the first moves save nothing.
   const waiting = priced.filter(({ id, saves, optional }) => saves <= 0 && !optional && /^(move|map):/.test(id));
-  for (const step of steps.length > 0 ? waiting.sort(bySaving) : []) {
-    const next = await withSteps(step);
-    const saves = after.summary.total - next.summary.total;
-    if (saves <= 0) continue;
-    late.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
-    after = next;
+  let unpaid: Step[] = [];
+  for (const step of waiting) {
+    const next = await withSteps(...unpaid, step);
+    const saves = Math.max(0, after.summary.total - next.summary.total);
+    const note =
+      saves > 0
+        ? 'It saves this much only after the steps above.'
+        : 'The agent cuts this file off, so this step makes room for its end, and lets the steps below save.';
+    unpaid.push({ ...step, saves, givesUp: `${step.givesUp} ${note}` });
+    if (saves === 0) continue;
+    late.push(...unpaid);
+    [after, unpaid] = [next, []];
   }
   // The agent gives up its own tools last, and no more of them than the window needs.
   for (const step of certain.filter(isSpareTool)) {
@@ -111,7 +119,7 @@ function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgr
     const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
     if (changes.length === 0) return [];
     const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
-    const warnings = warningsOf(others, changes);
+    const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
     const safe = lever.safe === true && !lever.optional && warnings.length === 0;
     return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings, safe };
   });
@@ -125,31 +133,63 @@ export function trySteps(session: Session, analysis: Analysis, steps: readonly S
   );
 }
 
-/** `all` stands for every step of the plan. A step that the plan does not propose is built because it is named. */
+/** The alternative ways to move the section that the user names, the best first. */
+export async function sectionSteps(
+  session: Session,
+  analysis: Analysis,
+  section: string,
+  wording: Wording = {},
+): Promise<[Step, ...Step[]]> {
+  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
+  const [best, ...others] = stepsOf(clients, namedMoves(session, clients, section, wording));
+  if (!best) throw new InputError(`${section} cannot be moved: its file cannot take the edit`);
+  return [best, ...others];
+}
+
+export function isMoveId(id: string): boolean {
+  return /^(move|link):/.test(id);
+}
+
+/**
+ * `all` stands for every step of the plan, and `safe` for the safe ones. A step that the plan does not propose is built
+ * because it is named. So is a move that is given the user's own `wording`.
+ */
 export async function stepsById(
   session: Session,
   analysis: Analysis,
   plan: Plan,
   ids: readonly string[],
+  wording: Wording = {},
 ): Promise<Step[]> {
+  const reworded = (wording.name ?? wording.trigger) === undefined ? [] : ids.filter(isMoveId);
   const steps = [
-    ...plan.steps.filter(({ id }) => ids.includes(id) || ids.includes('all')),
+    ...plan.steps.filter(({ id, safe }) => ids.includes(id) || ids.includes('all') || (safe && ids.includes('safe'))),
     ...plan.optional.filter(({ id }) => ids.includes(id)),
-  ];
-  const missing = (): string[] => unique(ids).filter((id) => id !== 'all' && !steps.some((step) => step.id === id));
+  ].filter(({ id }) => !reworded.includes(id));
+  const missing = (): string[] =>
+    unique(ids).filter((id) => id !== 'all' && id !== 'safe' && !steps.some((step) => step.id === id));
   if (missing().length === 0) return steps;
+  const proposed = steps.length;
   const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
   const { levers: moves } = textLevers(session, clients, []);
-  const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(({ id }) =>
-    missing().includes(id),
+  const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(
+    ({ id }) => missing().includes(id) && !reworded.includes(id),
   );
   const built = stepsOf(
     clients,
     uniqueBy(named, ({ id }) => id),
   );
   const isMove = ({ id }: Lever): boolean => moves.some((move) => move.id === id);
-  steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...plan.notes] } : step)));
-  if (missing().length > 0)
-    throw new InputError(`the plan has no step ${listOf(missing())}; run "context-rent plan" for today's steps`);
-  return steps;
+  const reasons = built.some(isMove) ? textLevers(session, clients).notes : [];
+  steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...reasons] } : step)));
+  const unknown = missing().filter((id) => !isMoveId(id));
+  if (unknown.length > 0)
+    throw new InputError(`the plan has no step ${listOf(unknown)}; run "context-rent plan" for today's steps`);
+  for (const id of missing()) {
+    const ways = await sectionSteps(session, analysis, id, wording);
+    steps.push((id.startsWith('link:') && ways.find((way) => way.id.startsWith('link:'))) || ways[0]);
+  }
+  const distinct = uniqueBy(steps, ({ id }) => id);
+  refuseClashes(distinct.slice(proposed), distinct);
+  return distinct;
 }
