@@ -119,7 +119,7 @@ async function endpointWay(parts: Parts, sent: string, timeoutMs: number): Promi
 function editorWay(model: vscode.LanguageModelChat, timeoutMs: number): Way {
   const { t } = vscode.l10n;
   const read = async (text: string, token: vscode.CancellationToken): Promise<string> => {
-    const justification = t('Context Rent asks about the descriptions of your tools and skills.');
+    const justification = t('Context Rent asks about your tools, skills and instruction files.');
     const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(text)], { justification }, token);
     let reply = '';
     for await (const piece of response.text)

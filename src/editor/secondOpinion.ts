@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { uniqueBy } from '../base/collections';
+import { sum, uniqueBy } from '../base/collections';
 import { formatCount, formatSigned, oneLine, plural } from '../base/wording';
-import type { Stored } from '../features/opinions/answers';
 import { DRAFTED_RULES, type DraftedRule } from '../features/opinions/draftedRules';
 import { applyEdits } from './applyChanges';
 import { labelText, notificationText, registerCommands, type Parts } from './commands';
 import type { Diagnostics } from './diagnostics';
 import { askEach, chooseWay } from './models';
+import type { OpinionKind, StoredOpinion } from './worker/opinionService';
 
 const MESSAGE_MS = 8_000;
 
@@ -21,7 +21,8 @@ export function registerSecondOpinion(parts: Parts, diagnostics: Diagnostics): v
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
     }),
     registerCommands(parts, {
-      secondOpinion: () => secondOpinion(parts),
+      secondOpinion: () => secondOpinion(parts, 'descriptions'),
+      planOpinion: () => secondOpinion(parts, 'sections'),
       pasteOpinion: () => pasteOpinion(parts),
       writeWithModel: (rule: DraftedRule, subject: string) => writeWithModel(parts, rule, subject),
     }),
@@ -72,31 +73,47 @@ async function writeWithModel(parts: Parts, rule: DraftedRule, subject: string):
   vscode.window.setStatusBarMessage(labelText(t('Changed {0}.', file)), MESSAGE_MS);
 }
 
-async function secondOpinion(parts: Parts): Promise<void> {
+function wordingOf(kind: OpinionKind, open: number): { title: string; sent: string; nothing: string } {
+  const { t } = vscode.l10n;
+  return kind === 'sections'
+    ? {
+        title: t('Ask a model what to move'),
+        sent: t(
+          "The text of the project's instruction files is sent, with the names of its folders and the names and descriptions of its skills, for a second opinion on {0}. Files that git ignores are left out.",
+          plural(open, 'section'),
+        ),
+        nothing: t('There is nothing to ask: every section has a second opinion.'),
+      }
+    : {
+        title: t('Get a second opinion'),
+        sent: t(
+          'The names, descriptions and parameters of your tools, skills and subagents are sent, for a second opinion on {0}.',
+          plural(open, 'description'),
+        ),
+        nothing: t('There is nothing to ask: every description has a second opinion.'),
+      };
+}
+
+async function secondOpinion(parts: Parts, kind: OpinionKind): Promise<void> {
   const { t } = vscode.l10n;
   const { core, budget } = parts;
   await budget.current();
-  const open = await core.opinions.open();
-  if (open === 0)
-    return void vscode.window.showInformationMessage(
-      t('There is nothing to ask: every description has a second opinion.'),
-    );
-  const sent = t(
-    'The names, descriptions and parameters of your tools, skills and subagents are sent, for a second opinion on {0}.',
-    plural(open, 'description'),
-  );
-  const way = await chooseWay(parts, t('Get a second opinion'), sent);
+  const open = await core.opinions.open(kind);
+  const { title, sent, nothing } = wordingOf(kind, open);
+  if (open === 0) return void vscode.window.showInformationMessage(nothing);
+  const way = await chooseWay(parts, title, sent);
   if (!way) return;
-  const texts = await core.opinions.questions(way.isByHand ?? false, way.mostCharacters);
-  const stored: Stored[] = [];
+  const texts = await core.opinions.questions(kind, way.isByHand ?? false, way.mostCharacters);
+  const stored: StoredOpinion[] = [];
   try {
     await askEach(parts, way, { texts, sent }, async (reply) => {
-      stored.push(await core.opinions.storeReply(reply, t('The reply of {0}', way.destination), way.model));
+      stored.push(await core.opinions.storeReply(kind, reply, t('The reply of {0}', way.destination), way.model));
     });
   } finally {
     // The parts before a failure are kept, and the user should know.
     if (stored.length > 0) await showStored(parts, stored);
   }
+  if (kind === 'sections' && stored.length > 0) await vscode.commands.executeCommand('contextRent.plan');
 }
 
 async function pasteOpinion(parts: Parts): Promise<void> {
@@ -105,13 +122,14 @@ async function pasteOpinion(parts: Parts): Promise<void> {
   await showStored(parts, [await parts.core.opinions.storePasted(reply, vscode.l10n.t('The clipboard'))]);
 }
 
-async function showStored({ budget }: Parts, stored: readonly Stored[]): Promise<void> {
+async function showStored({ budget }: Parts, stored: readonly StoredOpinion[]): Promise<void> {
   await budget.refresh();
-  const total = (key: 'items' | 'rivals'): number => stored.reduce((count, each) => count + each[key], 0);
+  const [{ terms }] = stored as [StoredOpinion];
   const summary = vscode.l10n.t(
-    'The second opinion on {0} and {1} is in .context-rent/opinions.json. Commit it to share it.',
-    plural(total('items'), 'description'),
-    plural(total('rivals'), 'confusable pair'),
+    'The second opinion on {0} and {1} is in {2}. Commit it to share it.',
+    plural(sum(stored.map(({ judged }) => judged)), terms.judged),
+    plural(sum(stored.map(({ found }) => found)), terms.found),
+    terms.file,
   );
   const notes = stored.flatMap(({ notes }) => notes.map((note) => `${note}.`));
   void vscode.window.showInformationMessage(notificationText([summary, ...notes].join(' ')));

@@ -36,10 +36,14 @@ export class Visibility {
   isKept(file: TextFile, path: string): boolean {
     const to = this.realPath(path);
     if (this.rootOf(file.path) !== this.rootOf(to)) return false;
-    const isOwnerOnly = this.rootOf(to) !== undefined && restrictedMode(file) !== undefined;
+    return this.isShared(file) !== this.isIgnored(to);
+  }
+
+  /** Whether git has the file or would take it, and nothing marks it as personal. */
+  isShared(file: TextFile): boolean {
+    const isOwnerOnly = this.rootOf(file.path) !== undefined && restrictedMode(file) !== undefined;
     const isPersonal = isOwnerOnly || basename(file.path).includes('.local.');
-    const isTaken = Boolean(this.entryOf(file.path)) || !(isPersonal || this.isIgnored(file.path));
-    return isTaken !== this.isIgnored(to);
+    return Boolean(this.entryOf(file.path)) || !(isPersonal || this.isIgnored(file.path));
   }
 
   /** Git without link support checks a link out as a text file, and would commit an edit as the link's target. */
@@ -67,7 +71,7 @@ export class Visibility {
     }
   }
 
-  private isIgnored(path: string): boolean {
+  isIgnored(path: string): boolean {
     this.lookUp([path]);
     return this.ignored.get(this.realPath(path)) ?? false;
   }

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { catalogChoices, lintCatalogs } from '../../features/servers/catalogs';
 import { groupBy, unique } from '../../base/collections';
-import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
 import { withOverlay, type Overlay } from '../../files/overlay';
 import { writeAtomically, writeChanges } from '../../files/write';
+import { descriptionInquiry } from '../../features/opinions/descriptionInquiry';
 import { addedTokens, priceFixes, withPrice } from '../../features/plan/prices';
 import { planProjectFixes, planSafeFixes, type Linted } from '../../features/plan/safeFixes';
 import { readProjectFile } from '../../project/projectFile';
@@ -12,7 +12,7 @@ import type { Finding, Fix } from '../../report/finding';
 import { terminalFindings } from '../../views/lookAlikes';
 import { sarifOf } from '../../views/sarif';
 import { findingLine, fixedLine, printJson, printLines, printNote } from '../output';
-import type { OpinionOptions } from '../secondOpinion';
+import { wantsOpinion, type OpinionOptions } from '../opinionOptions';
 import { Workspace } from '../workspace';
 
 interface Options extends OpinionOptions {
@@ -26,7 +26,7 @@ interface Options extends OpinionOptions {
 const MOST_PRICED = 60;
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
-  if (options.openaiUrl !== undefined && !options.ask) throw new InputError('--openai-url needs --ask');
+  const asks = wantsOpinion(options);
   const workspace = new Workspace(dir, options);
   const { session, request } = workspace;
   const catalogs = options.catalog?.map((path) => resolve(path));
@@ -51,15 +51,14 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     writeChanges(changes);
     for (const fix of applied) printNote(fixedLine(fix, cwd));
   }
-  const wantsOpinion = options.ask || options.questions !== undefined || options.answers !== undefined;
   const notes: string[] = [];
-  if (wantsOpinion) {
+  if (asks) {
     const { secondOpinion } = await import('../secondOpinion');
     const fixed = options.fix ? await session.analyse(request) : base;
     const choices = catalogs ? catalogChoices(session.disk.view(), catalogs) : fixed.lintInput().choices;
-    notes.push(...(await secondOpinion(session.host, fixed, choices, options)));
+    notes.push(...(await secondOpinion(session.host, fixed, descriptionInquiry(fixed, choices), options)));
   }
-  const analysis = options.fix || wantsOpinion ? await session.analyse(request) : base;
+  const analysis = options.fix || asks ? await session.analyse(request) : base;
   const findings = catalogs ? (await lintWith({})).findings : analysis.findings();
   const priced = async (fixes: readonly Fix[]): Promise<Fix[]> =>
     catalogs

@@ -1,45 +1,51 @@
-import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
-import { storeReply, type Stored } from '../../features/opinions/answers';
+import { objectsWith } from '../../features/models/replyText';
+import { descriptionInquiry } from '../../features/opinions/descriptionInquiry';
 import { draftOf, draftRequest, type Draft, type DraftRequest } from '../../features/opinions/draft';
 import type { DraftedRule } from '../../features/opinions/draftedRules';
-import { openParts, partsOf, type Part } from '../../features/opinions/parts';
-import { questionsText } from '../../features/opinions/questions';
-import { currentStore } from '../../features/opinions/store';
+import type { Inquiry, Stored, Terms } from '../../features/opinions/inquiry';
+import { sectionInquiry } from '../../features/plan/opinions/sectionInquiry';
 import type { Location } from '../../formats/text';
 import type { BudgetService } from './budgetService';
 
+export type OpinionKind = 'descriptions' | 'sections';
+
+export type StoredOpinion = Stored & { readonly terms: Terms };
+
 export class OpinionService {
   /** What was asked last. The user may edit, or move to another folder, before the reply comes. */
-  private asked?: { readonly analysis: Analysis; readonly parts: readonly Part[] };
+  private readonly asked = new Map<OpinionKind, Inquiry>();
   private readonly drafts = new Map<string, DraftRequest>();
 
   constructor(private readonly budget: BudgetService) {}
 
-  /** How many descriptions lack a verdict. */
-  open(): number {
-    const { analysis } = this.budget;
-    return openParts(partsOf(analysis.lintInput().choices), currentStore(analysis)).flatMap(({ asked }) => asked)
-      .length;
+  /** How many descriptions or sections lack a verdict. */
+  open(kind: OpinionKind): number {
+    return this.inquiry(kind).open();
   }
 
-  questions(asOneText: boolean, mostCharacters?: number): string[] {
-    const { analysis } = this.budget;
-    const parts = partsOf(analysis.lintInput().choices, mostCharacters);
-    this.asked = { analysis, parts };
-    const open = openParts(parts, currentStore(analysis));
-    return asOneText ? [questionsText(open)] : open.map((part) => questionsText([part]));
+  questions(kind: OpinionKind, asOneText: boolean, mostCharacters?: number): string[] {
+    const inquiry = this.inquiry(kind, mostCharacters);
+    this.asked.set(kind, inquiry);
+    return inquiry.questions(asOneText);
   }
 
-  storeReply(reply: string, origin: string, model?: string): Stored {
-    if (!this.asked) return this.storePasted(reply, origin);
-    return storeReply(this.asked.analysis, this.asked.parts, reply, origin, model);
+  async storeReply(kind: OpinionKind, reply: string, origin: string, model?: string): Promise<StoredOpinion> {
+    const inquiry = this.asked.get(kind) ?? this.inquiry(kind);
+    return { ...(await inquiry.store(reply, origin, model)), terms: inquiry.terms };
   }
 
-  /** For questions from any earlier time, the command line's included. */
-  storePasted(reply: string, origin: string): Stored {
-    const { analysis } = this.budget;
-    return storeReply(analysis, partsOf(analysis.lintInput().choices), reply, origin);
+  /** For questions of either kind from any earlier time, the command line's included. */
+  async storePasted(reply: string, origin: string): Promise<StoredOpinion> {
+    const inquiry = this.inquiry(objectsWith('moves', reply).length > 0 ? 'sections' : 'descriptions');
+    return { ...(await inquiry.store(reply, origin)), terms: inquiry.terms };
+  }
+
+  private inquiry(kind: OpinionKind, mostCharacters?: number): Inquiry {
+    const { session, analysis } = this.budget;
+    return kind === 'sections'
+      ? sectionInquiry(session, analysis, mostCharacters)
+      : descriptionInquiry(analysis, analysis.lintInput().choices, mostCharacters);
   }
 
   /** Of a finding's subjects, the one whose description is the user's and is where the finding is. */

@@ -1,17 +1,13 @@
 import * as v from 'valibot';
 import type { Analysis } from '../../analysis/analysis';
 import { uniqueBy, unique } from '../../base/collections';
-import { InputError } from '../../base/errors';
-import type { JsonObject } from '../../base/values';
 import { listOf, plural, shortened } from '../../base/wording';
 import type { Choice } from '../../report/item';
-import { objectsWith } from '../models/replyText';
 import { canBeRivals, keyOf } from './definition';
+import { readReply, type Stored } from './inquiry';
 import { comparisonsIn, usableSentence } from './opinions';
 import type { Part } from './parts';
-import { judgeSchema, reasonSchema, updateStore, type Store } from './store';
-
-const UNNAMED_JUDGE = 'a model';
+import { judgeSchema, OPINIONS, reasonSchema, type Store } from './store';
 
 const replySchema = v.object({
   model: v.nullish(judgeSchema),
@@ -22,14 +18,6 @@ const replySchema = v.object({
 /** What a reply says about one part. */
 type Verdicts = Omit<Store, 'version'> & { readonly unknown: readonly string[] };
 
-export interface Stored {
-  readonly items: number;
-  readonly rivals: number;
-  /** What was passed over, and why. */
-  readonly notes: readonly string[];
-}
-
-/** Stores the usable parts of a reply, and refuses one that has none. `origin` names it in that error. */
 export function storeReply(
   analysis: Analysis,
   parts: readonly Part[],
@@ -37,44 +25,26 @@ export function storeReply(
   origin: string,
   model?: string,
 ): Stored {
-  const read = uniqueBy(objectsWith('part', reply).toReversed(), ({ part }) => part)
-    .filter(({ part }) => part !== 'example')
-    .map((object) => verdictsOf(object, parts, model));
-  const faults = unique(read.filter((each) => typeof each === 'string'));
-  const usable = read.filter((each) => typeof each !== 'string');
-  if (usable.length === 0)
-    throw new InputError(
-      `${origin}: ${faults[0] ?? 'it holds no complete JSON object with a "part"'}; nothing was stored`,
-    );
-  updateStore(analysis, (store) => usable.reduce(withVerdicts, store));
+  const { usable, faults } = readReply({ reply, origin, model }, { parts, schema: replySchema, about: 'definitions' }, verdictsOf);
+  OPINIONS.update(analysis, (store) => usable.reduce(withVerdicts, store));
   const unknown = unique(usable.flatMap((each) => each.unknown)).map((name) => shortened(name, 60));
   const ignored = `ignored ${plural(unknown.length, 'name')} that the questions do not have: ${listOf(unknown)}`;
   return {
-    items: usable.flatMap(({ items }) => items).length,
-    rivals: unique(usable.flatMap(({ rivals }) => rivals.map(({ a, b }) => a + b))).length,
-    notes: [...faults.slice(0, 3), ...(unknown.length > 0 ? [ignored] : [])].map((note) => `${origin}: ${note}`),
+    judged: usable.flatMap(({ items }) => items).length,
+    found: unique(usable.flatMap(({ rivals }) => rivals.map(({ a, b }) => a + b))).length,
+    notes: [...faults, ...(unknown.length > 0 ? [ignored] : [])].map((note) => `${origin}: ${note}`),
   };
 }
 
 /** Or why the object is of no use. */
-function verdictsOf(object: JsonObject, parts: readonly Part[], model?: string): Verdicts | string {
-  const label = `part ${shortened(JSON.stringify(object.part), 24)}`;
-  const part = parts.find(({ id }) => id === object.part);
-  if (!part) return `${label} is not about the definitions as they are now, so ask the questions again`;
-  const parsed = v.safeParse(replySchema, object, { abortEarly: true });
-  if (!parsed.success) {
-    const [issue] = parsed.issues;
-    return `in ${label}, "${shortened(v.getDotPath(issue) ?? '', 80)}" is missing or of the wrong type`;
-  }
-  const { rivals, items } = parsed.output;
-  const judge = v.parse(judgeSchema, model ?? parsed.output.model ?? '') || UNNAMED_JUDGE;
+function verdictsOf(part: Part, { rivals, items }: v.InferOutput<typeof replySchema>, judge: string): Verdicts | string {
   const bySubject = new Map(part.members.map((choice) => [choice.subject, choice]));
   // An item that the reply passes over stays open, and so do its pairs with others of its like.
   const answered = [...part.own.keys()].flatMap((choice) => {
     const verdict = Object.hasOwn(items, choice.subject) ? items[choice.subject] : undefined;
     return verdict ? { choice, ...verdict } : [];
   });
-  if (answered.length === 0) return `${label} judges none of its items`;
+  if (answered.length === 0) return 'judges none of its items';
   const asked = answered.map(({ choice }) => choice);
   const keys = (choices: readonly Choice[]): string => choices.map(keyOf).sort().join(' ');
   return {

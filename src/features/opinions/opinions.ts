@@ -8,13 +8,13 @@ import type { ProjectFile } from '../../project/projectFile';
 import type { Choice } from '../../report/item';
 import { plainLine } from '../models/replyText';
 import { canBeRivals, keyOf } from './definition';
-import { tryReadStore, type Store } from './store';
+import { OPINIONS, type Store } from './store';
 
 const LONGEST_SENTENCE = 400;
 
 /** A broken store has its own finding, and gives no opinions. */
 export function storedOpinions(tree: FileTree, project: ProjectFile, choices: readonly Choice[]): Opinions | undefined {
-  const store = tryReadStore(tree, project);
+  const store = OPINIONS.tryRead(tree, project);
   return store && !(store instanceof InputError) ? opinionsOf(store, choices) : undefined;
 }
 

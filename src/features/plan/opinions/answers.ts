@@ -1,0 +1,136 @@
+import * as v from 'valibot';
+import type { Analysis } from '../../../analysis/analysis';
+import { unique } from '../../../base/collections';
+import { listOf, shortened } from '../../../base/wording';
+import { glob } from '../../../files/walk';
+import { plainLine } from '../../models/replyText';
+import { judgeSchema } from '../../opinions/store';
+import { emphaticLines } from './emphasis';
+import { flattened, ownLines, type Topic } from './outline';
+import type { Part } from './parts';
+import { globSchema, nameSchema, triggerSchema, type Move, type Store } from './store';
+
+const MOST_GLOBS = 12;
+
+const linesSchema = v.nullish(v.array(v.number()), []);
+const proposalSchema = v.object({
+  sections: v.array(v.string()),
+  name: v.nullish(v.string()),
+  trigger: v.nullish(v.string()),
+  reference: v.nullish(v.boolean()),
+  paths: v.nullish(v.array(v.string()), []),
+  keep: linesSchema,
+  local: linesSchema,
+});
+export const answerSchema = v.object({ model: v.nullish(judgeSchema), moves: v.array(proposalSchema) });
+
+type Proposal = v.InferOutput<typeof proposalSchema>;
+type Run = [Topic, ...Topic[]];
+
+/** What a reply says about one part. */
+export interface PartVerdicts extends Omit<Store, 'version'> {
+  readonly judged: readonly Topic[];
+  readonly notes: readonly string[];
+}
+
+/** What is not moved stays. The sections of a move that is of no use stay open. */
+export function verdictsOf(
+  analysis: Analysis,
+  part: Part,
+  proposals: readonly Proposal[],
+  judge: string,
+): PartVerdicts | string {
+  const moves: Move[] = [];
+  const notes: string[] = [];
+  const [moved, refused] = [new Set<Topic>(), new Set<Topic>()];
+  for (const proposal of proposals) {
+    const unknown = proposal.sections.filter((id) => !part.topics.has(id));
+    if (unknown.length > 0) notes.push(`ignored sections that the questions do not have: ${quoted(unknown)}`);
+    const runs = runsOf([...part.topics].flatMap(([id, topic]) => (proposal.sections.includes(id) ? topic : [])));
+    if (!runs[0]) continue;
+    const { subject } = runs[0][0];
+    const note = (text: string): void => void notes.push(`${subject}: ${text}`);
+    const trigger = v.safeParse(triggerSchema, proposal.trigger);
+    const name = v.is(nameSchema, proposal.name) ? proposal.name : undefined;
+    if (proposal.name && !name) note(`ignored the name ${quoted([proposal.name])}`);
+    const paths = usableGlobs(analysis, proposal.paths, note);
+    const lines = new Set(flattened(runs.flat()).flatMap((topic) => ownLines(topic).map(([number]) => number)));
+    const outside = proposal.keep.filter((line) => !lines.has(line));
+    if (outside.length > 0) note(`ignored lines to keep that it does not have: ${listOf(outside.map(String))}`);
+    for (const run of runs) {
+      const topics = flattened(run);
+      const obstacle = topics.some((topic) => moved.has(topic))
+        ? 'it overlaps another move'
+        : topics.some((topic) => !part.asked.has(topic)) && 'some of it was not asked about';
+      if (obstacle || !trigger.success) {
+        note(`dropped the move, since ${obstacle || 'its trigger is not one short, plain sentence'}`);
+        for (const topic of obstacle ? [] : topics) refused.add(topic);
+        continue;
+      }
+      for (const topic of topics) moved.add(topic);
+      moves.push({
+        subject: run[0].subject,
+        name,
+        trigger: trigger.output,
+        reference: proposal.reference || undefined,
+        paths,
+        sections: run.map((topic) => ({ key: topic.key, keep: keptLines(topic, proposal) })),
+        judge,
+      });
+    }
+  }
+  if (proposals.length > 0 && moves.length === 0) return `has no usable move (${notes[0] ?? 'none names a section'})`;
+  const judged = [...part.asked].filter((topic) => moved.has(topic) || !refused.has(topic));
+  const stays = judged.filter((topic) => !moved.has(topic));
+  return { judged, moves, stays: stays.map(({ subject, ownKey: key }) => ({ subject, key, judge })), notes };
+}
+
+/** A new verdict replaces the earlier ones on the same text. Expired ones stay, since another branch may need them. */
+export function withVerdicts(store: Store, { judged, moves, stays }: PartVerdicts): Store {
+  const keys = new Set(judged.flatMap(({ key, ownKey }) => [key, ownKey]));
+  return {
+    version: 1,
+    moves: [...store.moves.filter(({ sections }) => !sections.some(({ key }) => keys.has(key))), ...moves],
+    stays: [...store.stays.filter(({ key }) => !keys.has(key)), ...stays],
+  };
+}
+
+/** Only neighbours of one level can move together. A subsection goes with its parent, named or not. */
+function runsOf(topics: readonly Topic[]): Run[] {
+  const runs: Run[] = [];
+  for (const topic of topics) {
+    const last = runs.at(-1)?.at(-1);
+    const end = last?.source === topic.source ? last.end : -1;
+    if (topic.start === end && topic.level === last?.level) runs.at(-1)?.push(topic);
+    else if (topic.start >= end) runs.push([topic]);
+  }
+  return runs;
+}
+
+/** An emphatic order stays unless the model has said that it holds only for the moved task. */
+function keptLines(section: Topic, { keep, local }: Proposal): number[] {
+  return flattened([section]).flatMap((topic) => {
+    const forgotten = emphaticLines(topic).filter((line) => !local.includes(line));
+    return ownLines(topic).flatMap(([line]) =>
+      keep.includes(line) || forgotten.includes(line) ? line - section.line : [],
+    );
+  });
+}
+
+function usableGlobs(
+  { place }: Analysis,
+  written: readonly string[],
+  note: (text: string) => void,
+): string[] | undefined {
+  // With only some of its globs, a rule would be missing where it is needed.
+  if (written.length > MOST_GLOBS || !written.every((pattern) => v.is(globSchema, pattern)))
+    return void note(`ignored the paths, which are not a few plain globs inside the project: ${quoted(written)}`);
+  const empty = written.filter((pattern) => glob(place.tree, place.cwd, pattern).files.length === 0);
+  if (empty.length > 0) note(`ignored paths that match no file: ${quoted(empty)}`);
+  const matching = unique(written).filter((pattern) => !empty.includes(pattern));
+  return matching.length > 0 ? matching : undefined;
+}
+
+function quoted(words: readonly string[]): string {
+  return listOf(words.map((word) => `"${shortened(plainLine(word), 60)}"`));
+}
