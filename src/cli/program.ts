@@ -69,6 +69,16 @@ function withHelp(command: Command): Command {
     .addHelpText('after', `\nExample:\n  context-rent ${command.name()} ${example}`.trimEnd());
 }
 
+function withOpinion(command: Command, sent: string): void {
+  const ask = new Option('--ask', `send ${sent} to a model for a second opinion; this is paid for`);
+  const questions = new Option('--questions <file>', 'write the questions of a second opinion, for any agent to answer');
+  command
+    .addOption(ask.conflicts(['questions', 'answers']))
+    .option('--openai-url <url>', 'with --ask, use this OpenAI-compatible endpoint instead of Anthropic')
+    .addOption(questions.conflicts('answers'))
+    .option('--answers <file>', "store that agent's reply as the second opinion");
+}
+
 export function createProgram(): Command {
   const program = new Command('context-rent')
     .description('What your coding agent pays in tokens before you type.')
@@ -89,24 +99,12 @@ export function createProgram(): Command {
   )
     .option('--text', 'with --json, include the text that each item sends')
     .option('--all', 'list every item, heading and tool');
-  add('lint [dir]', 'check descriptions and agent files; fails on an error', () => import('./commands/lint'))
+  const lint = add('lint [dir]', 'check descriptions and agent files; fails on an error', () => import('./commands/lint'))
     .option('--fix', 'apply the safe fixes')
     .option('--catalog <file>', 'lint this list of tools instead of a workspace; repeatable', repeated)
     .option('--sarif [file]', 'write SARIF to this file, or to standard output')
-    .option('--all', 'list hints too')
-    .addOption(
-      new Option('--ask', 'send the descriptions to a model for a second opinion; this is paid for').conflicts([
-        'questions',
-        'answers',
-      ]),
-    )
-    .option('--openai-url <url>', 'with --ask, use this OpenAI-compatible endpoint instead of Anthropic')
-    .addOption(
-      new Option('--questions <file>', 'write the questions of a second opinion, for any agent to answer').conflicts(
-        'answers',
-      ),
-    )
-    .option('--answers <file>', "store that agent's reply as the second opinion");
+    .option('--all', 'list hints too');
+  withOpinion(lint, 'the descriptions');
   add('tools [dir]', 'every tool by its full cost, from source, servers or a catalog', () => import('./commands/tools'))
     .option('--catalog <file>', 'list this tools/list result instead of a workspace; repeatable', repeated)
     .option('--max <tokens>', 'fail if the tools cost more than this in total, or cannot all be counted', wholeOrZero);
@@ -140,7 +138,7 @@ export function createProgram(): Command {
     '--requests <file>',
     'count API requests, one {id, model, request} a line',
   );
-  add(
+  const plan = add(
     'plan [dir]',
     'steps that lower the cost of every turn, the largest saving first',
     () => import('./commands/plan'),
@@ -151,6 +149,7 @@ export function createProgram(): Command {
     .option('--when <sentence>', 'when the agent needs the moved section')
     .option('--diff', 'print the changes as a unified diff, and write nothing')
     .option('--no-logs', "do not read the agent's logs for what is never used");
+  withOpinion(plan, "the text of the project's instruction files");
   add(
     'merge [dir] [names...]',
     'preview a family of tools, or the named ones, as one tool with a parameter',

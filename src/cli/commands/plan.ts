@@ -10,10 +10,11 @@ import { isMoveId, planOf, projectTokensOf, sectionSteps, stepsById, trySteps, t
 import { offlineAnalysis } from '../../features/trial';
 import { formatTokens } from '../../views/figures';
 import { patchOf } from '../../views/patch';
-import { printJson, printLines, printText, shownPath, table } from '../output';
-import { Workspace, type CommonOptions } from '../workspace';
+import { printJson, printLines, printNote, printText, shownPath, table } from '../output';
+import { wantsOpinion, type OpinionOptions } from '../opinionOptions';
+import { Workspace } from '../workspace';
 
-interface Options extends CommonOptions {
+interface Options extends OpinionOptions {
   readonly apply?: readonly string[];
   readonly move?: string;
   readonly name?: string;
@@ -33,7 +34,14 @@ export async function run(given: string | undefined, options: Options): Promise<
     throw new InputError('--name and --when are for one section: give --move SECTION, or --apply move:FILE#heading');
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
-  const analysis = await offlineAnalysis(session, await workspace.analyse());
+  let analysis = await offlineAnalysis(session, await workspace.analyse());
+  if (wantsOpinion(options)) {
+    const { secondOpinion } = await import('../secondOpinion');
+    const { sectionInquiry } = await import('../../features/plan/opinions/sectionInquiry');
+    const notes = await secondOpinion(session.host, analysis, sectionInquiry(session, analysis), options);
+    for (const note of notes) printNote(note);
+    analysis = await session.analyse(analysis.request);
+  }
   const selection = await (move === undefined
     ? fromPlan(session, analysis, ids, options)
     : fromSection(session, analysis, move, ids, options));

@@ -12,6 +12,7 @@ import type { Usage } from '../usage/usage';
 import { warningsOf } from './effects';
 import { textLevers } from './moves';
 import { namedMoves, refuseClashes, type Wording } from './named';
+import { storedOpinion } from './opinions/wishes';
 import { effectOfStep } from './recount';
 import { everySwitch, switchLevers } from './switches';
 import { shortfallOf } from './window';
@@ -51,10 +52,11 @@ export async function planOf(
 ): Promise<Plan> {
   const base = await offlineAnalysis(session, analysis);
   const clients = await clientsOfProject(session, base);
-  const { levers: moves, notes } = textLevers(session, clients);
+  const opinion = storedOpinion(base);
+  const { levers: moves, notes } = textLevers(session, clients, clients, opinion.wishes);
   const levers = uniqueBy([...base.setup.levers, ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
   const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
-  const priced = stepsOf(clients, offered, onProgress);
+  const priced = stepsOf(clients, offered.map(opinion.signed), onProgress);
   const certain = priced.filter((step) => step.saves > 0 && !step.optional);
   const steps = certain.filter((step) => !isSpareTool(step));
   const late: Step[] = [];
@@ -87,7 +89,7 @@ export async function planOf(
       .filter((step) => step.saves > 0 && !steps.includes(step))
       .map((step) => ({ ...step, optional: true }))
       .sort(bySaving),
-    notes: [...notes, ...shortfallOf(base, after)],
+    notes: [...opinion.notes, ...notes, ...shortfallOf(base, after)],
   };
 }
 
@@ -164,7 +166,7 @@ export async function stepsById(
   if (missing().length === 0) return steps;
   const proposed = steps.length;
   const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
-  const { levers: moves } = textLevers(session, clients, []);
+  const { levers: moves } = textLevers(session, clients, [], storedOpinion(analysis).wishes);
   const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(
     ({ id }) => missing().includes(id) && !reworded.includes(id),
   );

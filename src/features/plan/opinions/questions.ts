@@ -66,21 +66,17 @@ export function questionsText(analysis: Analysis, visibility: Visibility, parts:
 }
 
 function projectText({ client, items, place: { tree, cwd } }: Analysis, visibility: Visibility): string[] {
-  const shown = (paths: readonly string[]): string[] => {
-    visibility.lookUp(paths);
-    return paths.filter((path) => !visibility.isIgnored(path));
-  };
   const foldersIn = (folder: string): string[] =>
     tree.list(folder).filter((name) => !/^\.|^node_modules$/.test(name) && tree.kind(join(folder, name)) === 'folder');
   const top = foldersIn(cwd).slice(0, MOST_LISTED);
   const inner = new Map(top.map((name) => [name, foldersIn(join(cwd, name)).slice(0, MOST_SUBFOLDERS)]));
   const skills = items.filter(({ kind, scope }) => kind === 'skill' && scope === 'project');
-  const visible = new Set(
-    shown([
-      ...[...inner].flatMap(([name, some]) => [join(cwd, name), ...some.map((one) => join(cwd, name, one))]),
-      ...skills.flatMap(({ source }) => source?.path ?? []),
-    ]),
-  );
+  const paths = [
+    ...[...inner].flatMap(([name, some]) => [join(cwd, name), ...some.map((one) => join(cwd, name, one))]),
+    ...skills.flatMap(({ source }) => source?.path ?? []),
+  ];
+  visibility.lookUp(paths);
+  const visible = new Set(paths.filter((path) => !visibility.isIgnored(path)));
   const folders = [...inner]
     .filter(([name]) => visible.has(join(cwd, name)))
     .map(([name, some]) => `${name}/ ${some.filter((one) => visible.has(join(cwd, name, one))).join(' ')}`);
@@ -114,7 +110,7 @@ function partText({ counter }: Analysis, { id, topics, asked }: Part): string[] 
     const emphatic = emphaticLines(topic);
     return [
       `=== ${name}, ${kind}, ${tokens} tokens`,
-      ...lines.map(([number, text]) => `${number}${emphatic.includes(number) ? '!' : '|'} ${plainText(text)}`),
+      ...lines.map(([number, text]) => `${number}${emphatic.includes(number) ? '!' : '|'} ${unbroken(text)}`),
     ];
   };
   const files = [...groupBy(topics, ([, { source }]) => source)].filter(([, some]) =>
@@ -128,7 +124,7 @@ function partText({ counter }: Analysis, { id, topics, asked }: Part): string[] 
 }
 
 /** A lone carriage return or a line separator would start a line that has no number. */
-function plainText(line: string): string {
+function unbroken(line: string): string {
   return line.replace(/[\r\u2028\u2029]/g, ' ');
 }
 
