@@ -32,3 +32,12 @@ export function repliesTo(
 export function textReply(text: string): Reply {
   return { body: { content: [{ type: 'text', text }], choices: [{ message: { content: text } }] } };
 }
+
+/** A line for each part of the plan's questions, with these moves. Their sections may be named by their headings. */
+export function movesReply(questions: string, moves: any[]): string {
+  const idOf = (title: string) => new RegExp(`^=== (s\\d+).*\\n\\d+\\| #+ ${title}$`, 'm').exec(questions)?.[1] ?? title;
+  const named = moves.map((move) => ({ ...move, sections: move.sections.map(idOf) }));
+  return partsIn(questions)
+    .map(({ id }) => JSON.stringify({ part: id, model: 'Reader 1', moves: named }))
+    .join('\n');
+}

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { startLoopback, type Reply } from '../../support/loopback';
-import { repliesTo, textReply } from '../../support/opinions';
+import { movesReply, repliesTo, textReply } from '../../support/opinions';
 import { ROOT, Scratch, skill } from '../../support/workspace';
 import { launch, until, type Editor } from '../harness/editor';
 
@@ -23,6 +23,7 @@ describe("the user's own model in the editor", () => {
   before(async () => {
     scratch = new Scratch({
       [POST]: ORIGINAL,
+      'CLAUDE.md': '# Shop\n\nA small web shop.\n',
       '.claude/skills/courier/SKILL.md': skill('courier', 'Book a rider who delivers today. Use for urgent items.'),
     });
     model = await startLoopback(({ body }) => answer(body.messages[0].content));
@@ -127,5 +128,15 @@ describe("the user's own model in the editor", () => {
     await editor.pick('Read the reply');
     await notified(/second opinion on 1 description and 0 confusable pairs/);
     assert.match(scratch.read(STORE), /Reader 1/);
+  });
+
+  it('asks what to move, after saying that the text of the files is sent', async () => {
+    answer = (questions) => textReply(movesReply(questions, []));
+    await editor.runCommand('Ask a Model What to Move');
+    await choose();
+    assert.match(await editor.dialogText(), /text of the project's instruction files is sent/);
+    await editor.clickDialogButton('Send');
+    await notified(/second opinion on 2 sections and 0 moves/);
+    assert.match(scratch.read('.context-rent/plan-opinions.json'), /CLAUDE\.md#shop/);
   });
 });

@@ -62,8 +62,8 @@ export function flattened(topics: readonly Topic[]): Topic[] {
   return topics.flatMap((topic) => [topic, ...flattened(topic.children)]);
 }
 
-/** The lines of a topic's own text, by their numbers. `text` may be a blanked copy of the file's. */
-export function ownLines({ own, line, source }: Topic, text = source.file.text): [number, string][] {
-  const lines = text.slice(own.start, own.end).split(/\r?\n/);
+/** The lines of a topic's own text, by their numbers. */
+export function ownLines({ own, line, source }: Topic): [number, string][] {
+  const lines = source.file.text.slice(own.start, own.end).split(/\r?\n/);
   return lines.flatMap((each, index): [number, string][] => (each.trim() === '' ? [] : [[line + index, each]]));
 }

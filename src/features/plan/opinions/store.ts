@@ -4,7 +4,7 @@ import { AnswerFile } from '../../opinions/answerFile';
 import { judgeSchema } from '../../opinions/store';
 import { quotable } from '../moves/names';
 
-export const LONGEST_TRIGGER = 400;
+const LONGEST_TRIGGER = 400;
 
 // The file is committed, so what it gives to an edit is checked as a reply is.
 

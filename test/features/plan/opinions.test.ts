@@ -1,0 +1,131 @@
+import assert from 'node:assert/strict';
+import { startLoopback } from '../../support/loopback';
+import { movesReply, textReply } from '../../support/opinions';
+import { prose, Scratch } from '../../support/workspace';
+
+const STORE = '.context-rent/plan-opinions.json';
+const SKILL = '.claude/skills/billing-rules/SKILL.md';
+const TRIGGER = 'Use when changing how invoices or refunds are worked out.';
+const GUIDE = `# Shop
+
+A small web shop.
+
+## Invoices
+
+${prose(40)}
+
+Log amounts in cents, wherever you work.
+
+NEVER commit a customer's card number.
+
+**Always round an invoice
+half up.**
+
+## Refunds
+
+${prose(41)}
+
+## Style
+
+Use tabs.
+`;
+const BILLING = { sections: ['Invoices', 'Refunds'], name: 'billing-rules', trigger: TRIGGER, keep: [9], local: [13] };
+
+const plan = (scratch: Scratch, ...args: string[]) =>
+  scratch.cli('plan', '--client', 'claude-code', '--no-logs', '--json', ...args);
+
+async function questionsOf(scratch: Scratch): Promise<string> {
+  await plan(scratch, '--questions', 'q.md');
+  return scratch.read('q.md');
+}
+
+async function answer(scratch: Scratch, moves: object[], ...args: string[]) {
+  scratch.write({ 'a.txt': movesReply(await questionsOf(scratch), moves) });
+  return plan(scratch, '--answers', 'a.txt', ...args);
+}
+
+describe("a model's answers for the plan", () => {
+  it('move a group, keep the standing orders, and settle what is left', async () => {
+    const scratch = new Scratch({ 'CLAUDE.md': GUIDE });
+    const { json } = await answer(scratch, [BILLING], '--apply', 'all');
+    assert.match(json.steps[0].givesUp, /Judged by Reader 1\.$/);
+    const left = scratch.read('CLAUDE.md');
+    assert.match(left, /Log amounts in cents[^]*NEVER commit[^]*Use tabs/);
+    assert.doesNotMatch(left, /Always round/);
+    assert.ok(scratch.read(SKILL).includes(TRIGGER) && scratch.read(SKILL).includes(prose(41)));
+    assert.match(await questionsOf(scratch), /^There are no questions/);
+    assert.deepEqual((await plan(scratch)).json.steps, []);
+  });
+
+  it('outlast an edit elsewhere and other line ends, but not an edit of the section', async () => {
+    const scratch = new Scratch({ 'CLAUDE.md': GUIDE });
+    await answer(scratch, [BILLING]);
+    const edited = GUIDE.replace('A small', 'Welcome.\n\nA small').replaceAll('\n', '\r\n');
+    const clone = new Scratch({ 'CLAUDE.md': edited, [STORE]: scratch.read(STORE) });
+    assert.doesNotMatch(await questionsOf(clone), /Log amounts|Use tabs/);
+    await plan(clone, '--apply', 'all');
+    assert.match(clone.read('CLAUDE.md'), /Log amounts in cents/);
+    assert.ok(clone.exists(SKILL));
+
+    scratch.write({ 'CLAUDE.md': GUIDE.replace('in cents', 'in pence') });
+    const stale = await plan(scratch, '--answers', 'a.txt');
+    assert.equal(stale.status, 2);
+    assert.match(stale.stderr, /not about the sections as they are now/);
+    assert.match(await questionsOf(scratch), /in pence/);
+  });
+
+  it('are checked, with a note on what is dropped', async () => {
+    const scratch = new Scratch({ 'CLAUDE.md': GUIDE });
+    const { stderr } = await answer(scratch, [
+      { sections: ['Invoices', 's99'], name: '../up', paths: ['../**'], keep: [2], trigger: '/Use for\n@bills and !`ls`.' },
+      { sections: ['Refunds'], trigger: 'See https://example.com first.' },
+    ]);
+    for (const note of [/"s99"/, /the name "\.\.\/up"/, /the paths/, /lines to keep/, /#refunds: dropped/, /judge: 1 section/])
+      assert.match(stderr, note);
+    const [move, ...others] = JSON.parse(scratch.read(STORE)).moves;
+    assert.deepEqual([move.trigger, move.name, move.paths, others], ['Use for bills and !ls.', undefined, undefined, []]);
+  });
+
+  it('are not asked about ignored files or generated text', async () => {
+    const scratch = new Scratch({
+      'CLAUDE.md': `${GUIDE}\n<!-- BEGIN generated -->\n\n## Routes\n\nWritten by a script.\n\n<!-- END generated -->\n`,
+      '.claude/rules/mine.md': '# Mine\n\nMy own notes.\n',
+      '.gitignore': 'mine.md\n',
+    }).commit();
+    const questions = await questionsOf(scratch);
+    assert.match(questions, /^11! NEVER commit[^]*Use tabs/m);
+    assert.doesNotMatch(questions, /Written by a script|My own notes|mine\.md/);
+  });
+
+  it('come in parts for a large file, which can be answered one at a time', async () => {
+    const areas = Array.from({ length: 8 }, (_, n) => `## Area ${n}\n\n${`Area ${n} has a long history. `.repeat(1000)}\n`);
+    const scratch = new Scratch({ 'CLAUDE.md': areas.join('\n') });
+    const [first, second] = movesReply(await questionsOf(scratch), []).split('\n');
+    assert.match((await plan(scratch.write({ 'a.txt': first! }), '--answers', 'a.txt')).stderr, /still to judge/);
+    assert.doesNotMatch((await plan(scratch.write({ 'a.txt': second! }), '--answers', 'a.txt')).stderr, /still|again/);
+  });
+
+  it('give way to the offline plan when the store is broken, which is never overwritten', async () => {
+    const scratch = new Scratch({ 'CLAUDE.md': GUIDE, [STORE]: '<<<<<<< ours' });
+    const { status, json } = await plan(scratch);
+    assert.equal(status, 0);
+    assert.match(json.notes[0], /offline plan.*plan-opinions\.json/);
+    assert.equal((await plan(scratch, '--questions', 'q.md')).status, 2);
+    assert.equal(scratch.read(STORE), '<<<<<<< ours');
+  });
+
+  it('are asked of an endpoint once', async () => {
+    const model = await startLoopback(({ body }) => textReply(movesReply(body.messages[0].content, [BILLING])));
+    try {
+      const scratch = new Scratch({ 'CLAUDE.md': GUIDE });
+      const ask = () => plan(scratch, '--ask', '--openai-url', model.url, '--model', 'claude-opus-4-5');
+      const { stderr, json } = await ask();
+      assert.match(stderr, /asking .* about 5 sections: 1 request/);
+      assert.match(json.steps[0].givesUp, /Judged by claude-opus-4-5/);
+      assert.match((await ask()).stderr, /nothing to ask/);
+      assert.equal(model.requests.length, 1);
+    } finally {
+      model.close();
+    }
+  });
+});
