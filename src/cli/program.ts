@@ -71,7 +71,10 @@ function withHelp(command: Command): Command {
 
 function withOpinion(command: Command, sent: string): void {
   const ask = new Option('--ask', `send ${sent} to a model for a second opinion; this is paid for`);
-  const questions = new Option('--questions <file>', 'write the questions of a second opinion, for any agent to answer');
+  const questions = new Option(
+    '--questions <file>',
+    'write the questions of a second opinion, for any agent to answer',
+  );
   command
     .addOption(ask.conflicts(['questions', 'answers']))
     .option('--openai-url <url>', 'with --ask, use this OpenAI-compatible endpoint instead of Anthropic')
@@ -99,7 +102,11 @@ export function createProgram(): Command {
   )
     .option('--text', 'with --json, include the text that each item sends')
     .option('--all', 'list every item, heading and tool');
-  const lint = add('lint [dir]', 'check descriptions and agent files; fails on an error', () => import('./commands/lint'))
+  const lint = add(
+    'lint [dir]',
+    'check descriptions and agent files; fails on an error',
+    () => import('./commands/lint'),
+  )
     .option('--fix', 'apply the safe fixes')
     .option('--catalog <file>', 'lint this list of tools instead of a workspace; repeatable', repeated)
     .option('--sarif [file]', 'write SARIF to this file, or to standard output')

@@ -25,7 +25,11 @@ export function storeReply(
   origin: string,
   model?: string,
 ): Stored {
-  const { usable, faults } = readReply({ reply, origin, model }, { parts, schema: replySchema, about: 'definitions' }, verdictsOf);
+  const { usable, faults } = readReply(
+    { reply, origin, model },
+    { parts, schema: replySchema, about: 'definitions' },
+    verdictsOf,
+  );
   OPINIONS.update(analysis, (store) => usable.reduce(withVerdicts, store));
   const unknown = unique(usable.flatMap((each) => each.unknown)).map((name) => shortened(name, 60));
   const ignored = `ignored ${plural(unknown.length, 'name')} that the questions do not have: ${listOf(unknown)}`;
@@ -37,7 +41,11 @@ export function storeReply(
 }
 
 /** Or why the object is of no use. */
-function verdictsOf(part: Part, { rivals, items }: v.InferOutput<typeof replySchema>, judge: string): Verdicts | string {
+function verdictsOf(
+  part: Part,
+  { rivals, items }: v.InferOutput<typeof replySchema>,
+  judge: string,
+): Verdicts | string {
   const bySubject = new Map(part.members.map((choice) => [choice.subject, choice]));
   // An item that the reply passes over stays open, and so do its pairs with others of its like.
   const answered = [...part.own.keys()].flatMap((choice) => {

@@ -42,7 +42,12 @@ const storeSchema = v.object({
 
 export type Store = v.InferOutput<typeof storeSchema>;
 
-export const OPINIONS = new AnswerFile<Store>('.context-rent/opinions.json', storeSchema, { version: 1, readings: [], rivals: [], items: [] });
+export const OPINIONS = new AnswerFile<Store>('.context-rent/opinions.json', storeSchema, {
+  version: 1,
+  readings: [],
+  rivals: [],
+  items: [],
+});
 
 export function storeFaults(tree: FileTree, project: ProjectFile): Finding[] {
   const error = OPINIONS.tryRead(tree, project);

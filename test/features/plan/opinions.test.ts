@@ -77,13 +77,29 @@ describe("a model's answers for the plan", () => {
   it('are checked, with a note on what is dropped', async () => {
     const scratch = new Scratch({ 'CLAUDE.md': GUIDE });
     const { stderr } = await answer(scratch, [
-      { sections: ['Invoices', 's99'], name: '../up', paths: ['../**'], keep: [2], trigger: '/Use for\n@bills and !`ls`.' },
+      {
+        sections: ['Invoices', 's99'],
+        name: '../up',
+        paths: ['../**'],
+        keep: [2],
+        trigger: '/Use for\n@bills and !`ls`.',
+      },
       { sections: ['Refunds'], trigger: 'See https://example.com first.' },
     ]);
-    for (const note of [/"s99"/, /the name "\.\.\/up"/, /the paths/, /lines to keep/, /#refunds: dropped/, /judge: 1 section/])
+    for (const note of [
+      /"s99"/,
+      /the name "\.\.\/up"/,
+      /the paths/,
+      /lines to keep/,
+      /#refunds: dropped/,
+      /judge: 1 section/,
+    ])
       assert.match(stderr, note);
     const [move, ...others] = JSON.parse(scratch.read(STORE)).moves;
-    assert.deepEqual([move.trigger, move.name, move.paths, others], ['Use for bills and !ls.', undefined, undefined, []]);
+    assert.deepEqual(
+      [move.trigger, move.name, move.paths, others],
+      ['Use for bills and !ls.', undefined, undefined, []],
+    );
   });
 
   it('are not asked about ignored files or generated text', async () => {
@@ -98,7 +114,10 @@ describe("a model's answers for the plan", () => {
   });
 
   it('come in parts for a large file, which can be answered one at a time', async () => {
-    const areas = Array.from({ length: 8 }, (_, n) => `## Area ${n}\n\n${`Area ${n} has a long history. `.repeat(1000)}\n`);
+    const areas = Array.from(
+      { length: 8 },
+      (_, n) => `## Area ${n}\n\n${`Area ${n} has a long history. `.repeat(1000)}\n`,
+    );
     const scratch = new Scratch({ 'CLAUDE.md': areas.join('\n') });
     const [first, second] = movesReply(await questionsOf(scratch), []).split('\n');
     assert.match((await plan(scratch.write({ 'a.txt': first! }), '--answers', 'a.txt')).stderr, /still to judge/);
