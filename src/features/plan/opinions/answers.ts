@@ -5,6 +5,7 @@ import { listOf, shortened } from '../../../base/wording';
 import { glob } from '../../../files/walk';
 import { plainLine } from '../../models/replyText';
 import { judgeSchema } from '../../opinions/store';
+import { blocksIn } from '../moves/sections';
 import { emphaticLines } from './emphasis';
 import { flattened, ownLines, type Topic } from './outline';
 import type { Part } from './parts';
@@ -46,7 +47,8 @@ export function verdictsOf(
   for (const proposal of proposals) {
     const unknown = proposal.sections.filter((id) => !part.topics.has(id));
     if (unknown.length > 0) notes.push(`ignored sections that the questions do not have: ${quoted(unknown)}`);
-    const runs = runsOf([...part.topics].flatMap(([id, topic]) => (proposal.sections.includes(id) ? topic : [])));
+    const runs = runsOf(
+[...part.topics].flatMap(([id, topic]) => (proposal.sections.includes(id) ? fileOfTitle(part, topic) ?? topic : [])));
     if (!runs[0]) continue;
     const { subject } = runs[0][0];
     const note = (text: string): void => void notes.push(`${subject}: ${text}`);
@@ -93,6 +95,14 @@ export function withVerdicts(store: Store, { judged, moves, stays }: PartVerdict
     moves: [...store.moves.filter(({ sections }) => !sections.some(({ key }) => keys.has(key))), ...moves],
     stays: [...store.stays.filter(({ key }) => !keys.has(key)), ...stays],
   };
+}
+
+/** A heading over all of a file's text stands for the file, which may then be scoped where it is. */
+function fileOfTitle({ asked }: Part, topic: Topic): Topic | undefined {
+  return [...asked].find(
+    ({ level, children, source, own }) =>
+      level === 0 && children.length === 1 && children[0] === topic && blocksIn(source.file, own).length === 0,
+  );
 }
 
 /** Only neighbours of one level can move together. A subsection goes with its parent, named or not. */
