@@ -79,6 +79,8 @@ export interface Lever {
   readonly optional?: boolean;
   /** No agent loses anything at all. */
   readonly safe?: boolean;
+  /** For a move, the sentence that says when its text is needed. */
+  readonly trigger?: string;
 }
 
 export interface Client {

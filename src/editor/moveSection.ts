@@ -36,14 +36,14 @@ async function moveSection(parts: Parts, given?: Way): Promise<boolean> {
     ...box,
     prompt: way.isSkill ? t('Name the skill.') : t('Name the new file, without its extension.'),
     value: way.name,
-    validateInput: (text) => core.moves.nameProblem(way, text.trim()),
+    validateInput: (text) => core.moves.problem(way, { name: text.trim() }),
   });
   if (name === undefined) return false;
   const trigger = await vscode.window.showInputBox({
     ...box,
     prompt: t('Say in one sentence when this text is needed. The agent decides by it whether to load the text.'),
     value: way.trigger,
-    validateInput: (text) => core.moves.triggerProblem(text.trim()),
+    validateInput: (text) => core.moves.problem(way, { trigger: text }),
   });
   if (trigger === undefined) return false;
   await budget.current();
@@ -59,7 +59,9 @@ async function pickWay(parts: Parts): Promise<Way | undefined> {
   const ways = await parts.core.moves.ways(heading);
   if (ways.length === 0)
     throw new InputError(
-      t('This section cannot be moved whole: it is generated or tied to the text around it, or no folder can take it.'),
+      t(
+        'This section cannot be moved whole: it is empty, generated or tied to the text around it, or no folder can take it.',
+      ),
     );
   const items = ways.map((way) => ({ label: labelText(way.title), way }));
   return ways.length === 1 ? ways[0] : (await vscode.window.showQuickPick(items, { title: t('Where to?') }))?.way;

@@ -1,18 +1,15 @@
 import { basename, dirname } from 'node:path';
 import { uniqueBy } from '../../base/collections';
-import { InputError } from '../../base/errors';
+import { InputError, messageOf } from '../../base/errors';
 import type { Lever } from '../../clients/client';
-import { stemOf } from '../../files/paths';
 import { plainText, sectionsOf } from '../../formats/markdown';
 import { locate } from '../../formats/text';
 import { headingLevers } from '../../features/plan/moves';
 import { preloadedSources, sourceAt } from '../../features/plan/moves/sources';
+import { checked, type Wording } from '../../features/plan/named';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { offlineAnalysis } from '../../features/trial';
 import type { BudgetService } from './budgetService';
-
-const LONGEST_NAME = 48;
-const LONGEST_TRIGGER = 300;
 
 export interface Heading {
   readonly path: string;
@@ -20,14 +17,12 @@ export interface Heading {
   readonly line: number;
 }
 
-interface Words {
-  readonly name: string;
-  readonly trigger: string;
-}
+type Words = Required<Wording>;
 
 /** One way to move a section, with the words that are proposed for it. */
 export interface Way extends Heading, Words {
-  readonly id: string;
+  readonly subject: string;
+  readonly folder: string;
   /** With its price. */
   readonly title: string;
   readonly isSkill: boolean;
@@ -55,65 +50,63 @@ export class MoveService {
     return here ? [here, ...all.filter((section) => section !== here)] : all;
   }
 
-  async ways(heading: Heading): Promise<Way[]> {
+  async ways({ path, line }: Heading): Promise<Way[]> {
     const ways: Way[] = [];
-    for (const lever of await this.levers(heading)) {
-      const [fix] = await priceFixes(this.budget.session, this.budget.analysis, [lever]);
-      const { path, line } = heading;
-      if (fix)
-        ways.push({
-          path,
-          line,
-          id: lever.id,
-          title: fix.title,
-          ...destinationOf(lever),
-          trigger: lever.trigger ?? '',
-        });
+    for (const lever of await this.levers({ path, line })) {
+      const way = { path, line, ...targetOf(lever), title: lever.title, trigger: lever.trigger ?? '' };
+      const fix = await this.priced(way, way);
+      if (fix) ways.push({ ...way, title: fix.title });
     }
     return ways;
   }
 
-  async nameProblem(way: Way, name: string): Promise<string | undefined> {
+  /** Why the words cannot be used, by the command line's rules. */
+  async problem(way: Way, { name, trigger }: Wording): Promise<string | undefined> {
     if (name === way.name) return undefined;
-    if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(name) || name.length > LONGEST_NAME)
-      return `Use up to ${LONGEST_NAME} lower-case letters, digits and single hyphens, which every agent accepts.`;
-    return (await this.lever(way, { name, trigger: way.trigger }))
+    try {
+      checked(this.budget.analysis.client, { name, trigger });
+    } catch (error) {
+      return `${messageOf(error).replace(/^./, (first) => first.toUpperCase())}.`;
+    }
+    return name === undefined || (await this.lever(way, { name, trigger: way.trigger }))
       ? undefined
       : `"${name}" is taken, or cannot be used here.`;
   }
 
-  triggerProblem(trigger: string): string | undefined {
-    if (!trigger) return 'Say when the text is needed.';
-    return trigger.length > LONGEST_TRIGGER
-      ? `This is sent on every turn, so keep it to ${LONGEST_TRIGGER} characters.`
-      : undefined;
-  }
-
   async move(way: Way, words: Words): Promise<PricedFix> {
-    const lever = await this.lever(way, words);
-    const [fix] = await priceFixes(this.budget.session, this.budget.analysis, lever ? [lever] : []);
+    const fix = await this.priced(way, words);
     if (!fix) throw new InputError(`${way.path}: the section can no longer be moved this way, so nothing was changed`);
     return fix;
   }
 
-  /** The id names the section, so a heading that has left its line is not mistaken for another. */
+  private async priced(way: Way, words: Words): Promise<PricedFix | undefined> {
+    const lever = await this.lever(way, words);
+    return lever && (await priceFixes(this.budget.session, this.budget.analysis, [lever]))[0];
+  }
+
+  /** The subject is compared, so that a heading which has left its line is not mistaken for another. */
   private async lever(way: Way, { name, trigger }: Words): Promise<Lever | undefined> {
     const levers = await this.levers(way, {
       name: name === way.name ? undefined : name,
-      trigger: trigger === way.trigger ? undefined : trigger,
+      // A skill has the proposed sentence as its description already, and its pointer can stay short.
+      trigger: way.isSkill && trigger === way.trigger ? undefined : trigger,
     });
-    return levers.find((lever) => lever.id === way.id && destinationOf(lever).name === name);
+    return levers.find((lever) => {
+      const target = targetOf(lever);
+      return target.subject === way.subject && target.folder === way.folder && target.name === name;
+    });
   }
 
-  private async levers({ path, line }: Heading, words?: Partial<Words>): Promise<Lever[]> {
+  private async levers({ path, line }: Heading, words?: Wording): Promise<Lever[]> {
     const { session, analysis } = this.budget;
     const base = await offlineAnalysis(session, analysis);
     return headingLevers(session, base, base.place.tree.realPath(path), line, words);
   }
 }
 
-function destinationOf({ edits }: Lever): Pick<Way, 'name' | 'isSkill'> {
-  const path = edits.find(({ type }) => type === 'create')?.path ?? '';
-  const isSkill = basename(path) === 'SKILL.md';
-  return { isSkill, name: isSkill ? basename(dirname(path)) : stemOf(path) };
+function targetOf({ id, edits }: Lever): Pick<Way, 'subject' | 'folder' | 'name' | 'isSkill'> {
+  const created = edits.find(({ type }) => type === 'create')?.path ?? '';
+  const isSkill = basename(created) === 'SKILL.md';
+  const path = isSkill ? dirname(created) : created;
+  return { subject: id.replace(/^\w+:/, ''), folder: dirname(path), name: basename(path).replace(/\..*/, ''), isSkill };
 }

@@ -51,7 +51,7 @@ function createsNamed({ type, path }: Edit, name: string): boolean {
   );
 }
 
-function checked({ label, skillsFolder }: Client, { name, trigger }: Wording): Wording {
+export function checked({ label, skillsFolder }: Client, { name, trigger }: Wording): Wording {
   const [pattern, letters] = skillsFolder
     ? [/^[a-z\d]+(-[a-z\d]+)*$/, 'the letters a to z']
     : [/^[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+(-[\p{Ll}\p{Lo}\p{Lm}\p{M}\d]+)*$/u, 'lower-case letters'];

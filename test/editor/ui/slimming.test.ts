@@ -75,6 +75,17 @@ describe('slimming in the editor', () => {
       .waitFor();
   });
 
+  it('offers to ask a model, and plans again when the user has finished with that', async () => {
+    await refunds().getByText('Changes to').click();
+    await button('Ask a model').click();
+    await editor.page.getByText('Ask a model what to move').waitFor();
+    await editor.page.keyboard.press('Escape');
+    await view().locator('details[open]').waitFor({ state: 'detached' });
+    await totals()
+      .getByText(/with 1 of/)
+      .waitFor();
+  });
+
   it('writes nothing on Discard', async () => {
     const [text, original] = [scratch.read('AGENTS.md'), files()];
     await button('Discard').click();
@@ -116,7 +127,7 @@ describe('slimming in the editor', () => {
     await editor.page.getByText('Name the skill').waitFor();
     assert.match(await input().inputValue(), /refund/);
     for (const [name, problem] of [
-      ['../Up', /lower-case letters/],
+      ['../Up', /digits and single hyphens/],
       ['write-reply', /is taken/],
     ] as const) {
       await editor.answer(name);

@@ -111,6 +111,7 @@ export function moveLever({ analysis, reserved }: Setting, candidate: Candidate,
   const link: Edit[] = owner ? [{ type: 'append-text', path: owner, text: `${pointerOf(analysis, candidate, owner, to)}\n` }] : [];
   return {
     ...summaryOf(candidate, home),
+    trigger: descriptionOf(candidate),
     givesUp:
       (kind === 'index' ? `The agent has to open ${name} to find an entry.` : `The agent sees this text only once it ${way}.`) +
       ordersNote(candidate),
