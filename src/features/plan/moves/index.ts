@@ -9,13 +9,14 @@ import { sectionsOf } from '../../../formats/markdown';
 import { isSourceFile } from '../../../formats/source/languages';
 import { lineStartsOf, restOfLine, startOfLine, type Span } from '../../../formats/text';
 import { clientsOfProject } from '../../trial';
+import { repeatLevers } from '../repeats';
 import { candidatesIn, wishedIn, type Candidate } from './candidates';
 import { canCreate, homesOf, landsOnDemand, LINKED_FOLDERS, type Home } from './destinations';
 import { moveLever, unimportLever, type ImportSite } from './levers';
 import { contains, importsOf } from './links';
 import { isGenerated, overlaps } from './regions';
 import { holdsPointer } from './phrases';
-import { scopeLever } from './scope';
+import { scopeLever, wishedScopeLever } from './scope';
 import { textOf } from './sections';
 import { isUpfront, preloadedSources, sourceAt, subjectOf, type Source } from './sources';
 import type { Wish } from './wish';
@@ -49,12 +50,16 @@ export function textLevers(
   const preloaded = preloadedSources(analysis);
   const sources = preloaded.filter((source) => !isUpfront(analysis, source));
   const wishesFor = ({ name }: Source): Wish[] => wishes.filter(({ subject }) => subject === name || subject.startsWith(`${name}#`));
-  const mustStay = (source: Source): boolean => wishesFor(source).some(({ subject, stays }) => stays && subject === source.name);
-  const scopes = new Map(sources.map((source) => [source, mustStay(source) ? undefined : scopeLever(analysis, source)]));
+  const scopeOf = (source: Source): Lever | undefined => {
+    const wish = wishesFor(source).find(({ subject }) => subject === source.name);
+    return wish?.stays ? undefined : ((wish && wishedScopeLever(analysis, source, wish)) ?? scopeLever(analysis, source));
+  };
+  const scopes = new Map(sources.map((source) => [source, scopeOf(source)]));
+  const repeated = repeatLevers(clients).flatMap(({ edits }) => edits.filter((edit) => edit.type === 'replace'));
   const candidates = sources.flatMap((source) => {
     const scope = scopes.get(source);
     if (scope && !scope.optional) return [];
-    const taken: Span[] = [];
+    const taken = repeated.filter(({ path }) => path === source.file.path);
     const own = wishesFor(source);
     return own.length > 0 ? allWishedIn(analysis, source, own, taken) : candidatesIn(analysis, source, taken);
   });
