@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import fc from 'fast-check';
 import { resolveEdits } from '../../../src/formats/edits';
-import { headingLevers, textLevers } from '../../../src/features/plan/moves';
+import { headingLevers, textLevers, wishLevers } from '../../../src/features/plan/moves';
+import { holdsPointer } from '../../../src/features/plan/moves/phrases';
+import { planOf } from '../../../src/features/plan/plan';
 import { analyse } from '../../support/analyse';
-import { Scratch, type Files } from '../../support/workspace';
+import { procedure, Scratch, skill, type Files } from '../../support/workspace';
 
 const lines = (count: number, line: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => line(n + 1)).join('\n') + '\n';
@@ -51,11 +53,12 @@ describe('loading text on demand', () => {
     assert.deepEqual(ids, ['move:CLAUDE.md#releasing']);
   });
 
-  it('gives a valid skill to a heading in any script, and a path to each of two equal headings', async () => {
+  it('names a file in its heading's script, and a path to each of two equal headings', async () => {
     const { ids, changed } = await open({ 'CLAUDE.md': task('Rückgabe') + task('Rückgabe') + task('返品') });
     assert.deepEqual(ids, ['move:CLAUDE.md#rückgabe', 'move:CLAUDE.md#rückgabe-1', 'move:CLAUDE.md#返品']);
     const names = Object.values(changed()).flatMap((text) => /^name: (.*)/m.exec(text)?.[1] ?? []);
-    assert.match(names.join(), /^ruckgabe,ruckgabe-2,topic-[\da-f]{6}$/);
+    assert.match(names.join(), /^ruckgabe,ruckgabe-2$/);
+    assert.ok('docs/agents/返品.md' in changed());
   });
 
   it('respects upfront, for a heading and for a file', async () => {
@@ -79,19 +82,18 @@ describe('loading text on demand', () => {
     assert.deepEqual(Object.keys(changed(levers.slice(1))), ['.claude/skills/packing-2/SKILL.md', 'AGENTS.md']);
   });
 
-  it('says that a moved import is lost, and makes none from a heading', async () => {
-    const { levers, changed } = await open({
+  it('keeps an import in place, and makes none from a heading', async () => {
+    const { changed } = await open({
       'CLAUDE.md': task('Intro') + task('Ask @ops', '@more.md\n'),
       'more.md': 'More.',
     });
-    assert.match(levers[1]?.givesUp ?? '', /@more\.md\) is not sent any more/);
-    assert.doesNotMatch(changed()['CLAUDE.md']?.replace('## Ask @ops', '') ?? '@', /@/);
+    assert.deepEqual(changed()['CLAUDE.md']?.match(/@\S+/g), ['@ops', '@more.md']);
   });
 
   it('replaces the only import of an index with a map', async () => {
     const { changed } = await open({ 'CLAUDE.md': 'Hello.\n\n@docs/index.md\n', 'docs/index.md': INDEX });
     assert.deepEqual(Object.keys(changed()), ['CLAUDE.md']);
-    assert.match(changed()['CLAUDE.md'] ?? '', /\[help\]\(docs\/help\.md\)[^@]*`docs\/index\.md`: 30 entries/);
+    assert.match(changed()['CLAUDE.md'] ?? '', /\[help\]\(docs\/help\.md\)[^@]*`docs\/index\.md` first when a task involves "Guides"/);
   });
 
   it('keeps new files away from a pattern that loads them', async () => {
@@ -181,5 +183,104 @@ describe('loading text on demand', () => {
         assert.equal(leadsTo(files, label), leadsTo({ 'CLAUDE.md': text }, label));
     });
     await fc.assert(property, { seed: 6, numRuns: 40 });
+  });
+});
+
+const table = (name: string, count = 18) =>
+  `| Name | Meaning |\n|---|---|\n${lines(count, (n) => `| ${name}_${n} | The value that the ${name} reports in position ${n} of its answer. |`)}\n`;
+const ABOUT = '# Shop\n\n## Overview\n\nA shop for the parts of bicycles.\n\n';
+const main = async (text: string, more: Files = {}) => {
+  const result = await open({ 'CLAUDE.md': ABOUT + text, ...more });
+  const files = result.changed();
+  return { ...result, files, left: files['CLAUDE.md']?.slice(ABOUT.length) ?? '' };
+};
+
+describe('what moves', () => {
+  it('is reference material, and not what most tasks need', async () => {
+    const commands = `\`\`\`sh\n${lines(40, (n) => `npm run test -- part${n} # checks one part`)}\`\`\`\n\n`;
+    const advice = lines(30, (n) => `- Prefer \`helper${n}\` to a loop of your own in new code.`);
+    const router = lines(30, (n) => `- Part ${n}: \`parts/${n}/AGENTS.md\` says how to work on it.`);
+    const { ids } = await main(
+      `## Scripts\n\n${commands}## Helpers\n\n${advice}\n## Task router\n\n${router}\n## Sensors\n\n${table('sensor')}`,
+    );
+    assert.deepEqual(ids, ['move:CLAUDE.md#sensors']);
+  });
+
+  it('is a run of small sections as one group, which a second plan leaves alone', async () => {
+    const tools = ['oil', 'pump', 'truer'].map((name) => `## ${name} — Workshop tool\n\n${table(name, 8)}`);
+    const { left, files, levers, apply } = await main(`${tools.join('')}Never run the truer twice.\n`);
+    assert.deepEqual(Object.keys(files), ['docs/agents/oil-pump-truer.md', 'CLAUDE.md']);
+    assert.match(left, /^## oil, pump, truer\n\nRead .*"pump — Workshop tool".*\n\n## truer.*\n\nNever run the truer twice\.\n$/);
+    const after = await apply(levers.flatMap(({ edits }) => edits));
+    assert.deepEqual(textLevers(after.session, [after.analysis]).levers, []);
+  });
+
+  it('is a whole rule, which leaves a stub', async () => {
+    const { changed } = await open({ '.claude/rules/sensors.md': `# Sensors\n\n## Speed\n\n${table('speed')}## Tilt\n\n${table('tilt')}` });
+    assert.match(changed()['.claude/rules/sensors.md'] ?? '', /^# Sensors\n\nRead .* "Sensors" \(Speed, Tilt\)\.\n+$/);
+  });
+
+  it('goes beside the skill, or into a rule for the folder, that its heading names', async () => {
+    const { files } = await main(`## The wheels skill\n\n${table('rim', 45)}## Sensors in \`firmware/\`\n\n${table('tilt', 45)}`, {
+      '.claude/skills/wheels/SKILL.md': skill('wheels', 'Builds wheels.'),
+      'firmware/a.c': '',
+    });
+    assert.match(files['.claude/skills/wheels/SKILL.md'] ?? '', /\]\(the-wheels-skill\.md\)/);
+    assert.match(files['.claude/rules/sensors-in-firmware.md'] ?? '', /^---\npaths:\n {2}- firmware\/\*\*\n---/);
+  });
+
+  it('saves in a file that is cut off, where no move does alone', async () => {
+    const jobs = [1, 2, 3, 4, 5, 6].map((n) => procedure(`Releasing part ${n}`, 110)).join('');
+    const { session, analysis } = await analyse({ 'AGENTS.md': ABOUT + jobs }, { client: 'codex' });
+    const { steps, ownBefore, ownAfter } = await planOf(session, analysis);
+    assert.equal(steps.length, 6);
+    assert.ok(ownAfter < ownBefore / 5);
+  });
+});
+
+describe('standing orders', () => {
+  it('stay whole, with their subheading and what they introduce', async () => {
+    const orders = '### Calibration\n\nAlways reset with:\n\n```sh\nreset --all\n```\n';
+    const rest = '\n- The value is never logged.\n- `never` turns it off.\n- Do not round it,\n  even for display.\n';
+    const { left, files, levers } = await main(`## Sensors\n\n${table('sensor')}${orders}${rest}`);
+    assert.ok(left.endsWith(`.\n\n${orders}\n- Do not round it,\n  even for display.\n`), left);
+    assert.ok(files['docs/agents/sensors.md']?.endsWith(orders + rest));
+    assert.ok(!levers[0]?.optional);
+  });
+
+  const languages = [
+    ['Sensores', 'El valor que devuelve el sensor en la posición', 'Nunca borres los datos.', /^Lee primero .*sensores\.md/m],
+    ['Messfühler', 'Der Wert, den der Fühler für die Stelle liefert', 'Lösche niemals die Daten.', /^Lies zuerst .*messfuhler\.md/m],
+    ['传感器', '传感器在这个位置返回的数值以及它的单位和范围', '禁止删除数据。', /请先阅读 .*传感器\.md/],
+    ['センサー', 'センサーがこの位置で返す値とその単位', '必ず校正してから測る。', /センサー\.md. を読む。/],
+    ['Датчики', 'Значение, которое этот датчик выдаёт для позиции', 'Никогда не удаляй данные.', /^Сначала прочитай .*датчики\.md/m],
+    ['Αισθητήρες', 'Η τιμή που επιστρέφει ο αισθητήρας στη θέση', 'Ποτέ μη σβήνεις δεδομένα.', /^"Αισθητήρες".* → .docs/m],
+  ] as const;
+  for (const [title, meaning, order, pointer] of languages)
+    it(`stay under "${title}", with a pointer in that language`, async () => {
+      const rows = lines(19, (n) => `| s${n} | ${meaning} ${n}: ${meaning} |`);
+      const { left, levers, apply } = await main(`## 3. 📡 ${title}\n\n| a | b |\n|---|---|\n${rows}\n${order}\n`);
+      assert.match(left, pointer);
+      assert.ok(left.endsWith(`\n\n${order}\n`) && holdsPointer(left), left);
+      const after = await apply(levers.flatMap(({ edits }) => edits));
+      assert.deepEqual(textLevers(after.session, [after.analysis]).levers, []);
+    });
+});
+
+describe('wishes', () => {
+  const text = `## Style\n\nTabs.\n\nNever shout.\n\n## Tone\n\nWarm.\n\n## Sensors\n\n${table('sensor')}`;
+
+  it('alone decide what moves in their file', async () => {
+    const { session, analysis, changed } = await open({ 'CLAUDE.md': text });
+    const wish = { subject: 'CLAUDE.md#style', with: ['CLAUDE.md#tone'], name: 'voice', trigger: 'Use when writing.', keep: [3] };
+    const files = changed(textLevers(session, [analysis], undefined, [wish]).levers);
+    assert.deepEqual(Object.keys(files), ['.claude/skills/voice/SKILL.md', 'CLAUDE.md']);
+    assert.match(files['CLAUDE.md'] ?? '', /Use when writing\. → .*\n\n## Style\n\nTabs\.\n\n## Sensors/);
+  });
+
+  it('move a section of any size, as a skill or a linked file', async () => {
+    const { session, analysis } = await open({ 'CLAUDE.md': text });
+    const ids = wishLevers(session, [analysis], { subject: 'CLAUDE.md#tone' }).map(({ id }) => id);
+    assert.deepEqual(ids, ['move:CLAUDE.md#tone', 'link:CLAUDE.md#tone']);
   });
 });

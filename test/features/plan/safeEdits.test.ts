@@ -220,11 +220,12 @@ describe('no edit on a guess', () => {
     assert.deepEqual(ids, ['manual:release-notes-copy']);
   });
 
-  it('leaves a checklist alone, and a section with a standing order to the user', async () => {
+  it('leaves a checklist alone, and a standing order in place', async () => {
     const checks = '- [ ] The `name` field is there.\n'.repeat(30);
     const text = `Hi.\n\n## Review\n\n${checks}\n${procedure('Packing')}You must never push to main.\n`;
-    const { ids, optional } = await planFor({ 'CLAUDE.md': text });
-    assert.deepEqual([ids, optional.map(({ id }) => id)], [[], ['move:CLAUDE.md#packing']]);
+    const scratch = new Scratch({ 'CLAUDE.md': text });
+    assert.deepEqual(await written(scratch), ['.claude/skills/packing/SKILL.md', 'CLAUDE.md']);
+    assert.match(scratch.read('CLAUDE.md'), /field is there[^]*You must never push to main/);
   });
 
   it('writes no sentence unattended', async () => {

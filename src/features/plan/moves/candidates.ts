@@ -4,7 +4,7 @@ import { stemOf } from '../../../files/paths';
 import { frontMatterBlock } from '../../../formats/frontMatter';
 import { sectionsOf, type Section } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
-import { BINDING, CONVENTIONS } from './cues';
+import { BINDING, CONVENTIONS, DESIGN, OVERVIEW } from './cues';
 import { canExtract } from './extract';
 import { indexStartOf } from './indexes';
 import { keptIn } from './kept';
@@ -17,12 +17,12 @@ import { statementsIn, type Statement } from './statements';
 import type { Wish } from './wish';
 
 /** The bytes that must leave, for a move to be worth a file and a pointer. */
-const LEAST_BYTES = { task: 750, reference: 1100, description: 1800 };
+const LEAST_BYTES = { task: 750, reference: 1100, description: 1800, descriptions: 2400 };
 /** From this size a section is worth a file of its own beside its neighbours. */
 const LARGE_BYTES = 3000;
 const MOST_KEPT = 0.35;
 const LONGEST_LEAD = 450;
-const STAYING: readonly Role[] = ['binding', 'conventions', 'essential'];
+const STAYING: readonly Role[] = ['binding', 'outline', 'conventions', 'essential'];
 
 type Run = readonly [Section, ...Section[]];
 
@@ -52,7 +52,11 @@ function cut(analysis: Analysis, source: Source, sections: Run, kind: Candidate[
   if (!body) return undefined;
   const [lead, next] = statementsIn(file, body);
   const isSummary =
-    !wish && lead?.kind === 'prose' && lead.size <= LONGEST_LEAD && /[.。!][*_\s]*$/.test(lead.text) && next?.block !== lead.block;
+    !wish &&
+    lead?.kind === 'prose' &&
+    (lead.size <= LONGEST_LEAD || lead.force === 'order') &&
+    /[.。!][*_\s]*$/.test(lead.text) &&
+    next?.block !== lead.block;
   const opening = kind === 'index' ? indexStartOf(file, first) : isSummary && next ? next.start : body.start;
   const removed = { start: sections.length > 1 ? first.start : (opening ?? body.start), end: body.end };
   if (!canExtract(file, removed)) return undefined;
@@ -82,8 +86,12 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
   const asIndex = (section: Section): Candidate | undefined =>
     indexStartOf(file, section) !== undefined && isFree(section) ? worthwhile([section], 'index', 0) : undefined;
 
+  /** The first part of an overview or of the design tends to be the outline that most tasks need. */
+  const holdsOutline = (section: Section): boolean =>
+    (DESIGN.test(section.title) || OVERVIEW.test(section.title)) && childrenOf(file, section).length > 1;
   /** A heading such as "Conventions" is about the task or tool above it, and otherwise about the project. */
   const isOfOnePiece = (section: Section, { isNamed, role, size }: Reading): boolean => {
+    if (holdsOutline(section)) return false;
     if (isNamed && (role === 'task' || isAboutTool(section))) return true;
     const staying = childrenOf(file, section)
       .map((child) => ({ child, ...readingOf(file, child) }))
@@ -95,7 +103,8 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
     const reading = readingOf(file, section);
     const { role, isNamed, size } = reading;
     // Among conventions, code and tables show the conventions.
-    const isRule = isAmongRules && !isNamed && !(role === 'description' && size >= LEAST_BYTES.description);
+    const isLongProse = role === 'description' ? size >= LEAST_BYTES.description : size >= LARGE_BYTES && !textOf(file, section).includes('```');
+    const isRule = isAmongRules && !isNamed && !isLongProse;
     const canMove = !STAYING.includes(role) && !isRule && isFree(section) && isOfOnePiece(section, reading);
     return { ...reading, section, canMove };
   };
@@ -104,7 +113,7 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
     return (role !== 'task' && asIndex(section)) || worthwhile([section], role === 'task' ? role : 'reference', LEAST_BYTES[role]);
   };
   const inside = (child: Child, isAmongRules: boolean): Candidate[] =>
-    child.role === 'binding' || isUpfront(analysis, source, child.section)
+    child.role === 'binding' || child.role === 'outline' || isUpfront(analysis, source, child.section)
       ? []
       : visit(child.section, isAmongRules || (child.role === 'conventions' && child.isNamed));
   const together = (run: readonly Child[], isAmongRules: boolean): Candidate[] => {
@@ -113,7 +122,7 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
     const [first, ...others] = members.map(({ section }) => section);
     const shareOf = (role: Role): number =>
       sum(members.map((one) => (one.role === role ? one.size : 0))) / sum(members.map(({ size }) => size));
-    const least = shareOf('description') > 0.5 ? LEAST_BYTES.description : LEAST_BYTES.reference;
+    const least = shareOf('description') > 0.5 ? LEAST_BYTES.descriptions : LEAST_BYTES.reference;
     const group = first && others.length > 0 && worthwhile([first, ...others], shareOf('task') > 0.7 ? 'task' : 'reference', least);
     return group ? [group] : run.flatMap((child) => alone(child) ?? inside(child, isAmongRules));
   };
@@ -124,8 +133,8 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
       const child = childOf(section, isAmongRules);
       const { role, size, isNamed } = child;
       // Whatever its heading, the first section of a main file tends to say what the project is.
-      const isOpening = parent === whole && position === 0 && isMainFile(source) && role !== 'task' && !isNamed;
-      const canMove = child.canMove && !(isOpening && size < LARGE_BYTES) && (role !== 'unclear' || size < LEAST_BYTES.task);
+      const isOpening = position === 0 && (holdsOutline(parent) || (parent === whole && isMainFile(source))) && role !== 'task' && !isNamed;
+      const canMove = child.canMove && !(isOpening && size < LARGE_BYTES) && (role !== 'unclear' || size < LONGEST_LEAD);
       const isLarge = role === 'task' ? isNamed || size >= LEAST_BYTES.task : size >= LARGE_BYTES && !isAboutTool(section);
       const own = canMove && isLarge ? alone(child) : undefined;
       if (canMove && !own && !(isLarge && size >= LEAST_BYTES.task)) run.push(child);
@@ -143,9 +152,10 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
   if (isMainFile(source)) return visit(whole, false);
   const name = `${stemOf(file.path).replace(/[-_]/g, ' ')} ${whole.title}`;
   if (BINDING.test(name)) return [];
-  const all = childOf(whole, CONVENTIONS.test(name));
-  const candidate = all.canMove && !CONVENTIONS.test(name) ? alone(all) : undefined;
-  return candidate ? [{ ...candidate, isWholeFile: true }] : visit(whole, CONVENTIONS.test(name));
+  const isRules = CONVENTIONS.test(name);
+  const all = childOf(whole, isRules);
+  const candidate = all.canMove && !isRules && !DESIGN.test(name) ? alone(all) : undefined;
+  return candidate ? [{ ...candidate, isWholeFile: true }] : inside(all, isRules);
 }
 
 /** What the wish asks to move, if that can leave the file. */
@@ -162,13 +172,9 @@ export function wishedIn(analysis: Analysis, source: Source, wish: Wish): Candid
   const candidate = cut(analysis, source, sections, kind, wish);
   if (!candidate) return undefined;
   // Whoever names a section that is nothing but orders means the orders to move.
-  const isAllOrders = !wish.keep && leavingSize(candidate) <= sizeOf(statementsIn(file, candidate.removed).filter(isFrame));
+  const isAllOrders = !wish.keep && leavingSize(candidate) <= sizeOf(statementsIn(file, candidate.removed).filter(({ kind }) => kind === 'other'));
   const chosen = isAllOrders ? cut(analysis, source, sections, kind, { ...wish, keep: [] }) : candidate;
   return chosen && { ...chosen, isWholeFile };
-}
-
-function isFrame({ kind }: Statement): boolean {
-  return kind === 'other';
 }
 
 /** The file as one section, under its title if it has one. */

@@ -17,23 +17,30 @@ export const BINDING = cue(
 /** Headings over the way that all work is done. */
 export const CONVENTIONS = cue(
   'general|rules?$|guidelines|conventions?$|style$|standards|practices|discipline|naming|formatting|quality|tone$|behaviou?r|' +
-    'philosophy|preferences|error handling|exception handling|pitfalls|gotchas|mistakes|anti-?patterns|checklist|where to|' +
+    'philosophy|preferences|error handling|exception handling|pitfalls|gotchas|mistakes|anti-?patterns|(?:key|code|coding|design|common) patterns|checklist|where to|' +
     'definition of done|allgemein|regeln|richtlinien|konvention|stil$|général|règles|reglas?$|normas|convenci|estilo|estándar|' +
     'regras?$|geral|gerais|convenç|padrões|regole|convenzion|algemeen|regels|zasady|konwenc|pravidla|konvence|reguli|standarde|' +
     'kurallar|общие|правила|стиль|соглашени|стандарт',
   '规则|規則|规范|規範|規約|约定|风格|通用|注意|ルール|方針|スタイル|규칙|컨벤션|스타일|주의',
 );
 
-/** Headings over what the project is, how to build and test it, and the routine of every task. */
+/** Headings over what the project is. */
+export const OVERVIEW = cue(
+  'overview|about$|introduction|purpose|goals?$|mission|summary|what (?:this|it|is)|this (?:project|repo)|project context|' +
+    'überblick|übersicht|aperçu|objectif|objetivo|resumen|visão|descripción|panoramica|overzicht|przegląd|přehled projektu|обзор|о проекте',
+  '概述|概要|概览|简介|개요',
+);
+
+/** Headings over how to build and test the project, and the routine of every task. */
 export const ESSENTIAL = cue(
-  'overview|about$|introduction|purpose|goals?$|mission|summary|what (?:this|it|is)|this (?:project|repo)|project context|stack$|' +
+  'stack$|' +
     'technolog|toolchain|quick ?start|getting started|develop(?:ment|er|ing)$|build(?:ing)?$|test(?:s|ing)?$|lint|validation$|verif|' +
     '(?<!(?:slash|cli|user|chat|bot) )commands$|run$|workflows?$|(?:coding|work|gate) flow|loop$|git$|commit|branch|pull request|prs?$|' +
     'reviews?$|contribut|(?:starting|finishing) work|completion|communication$|role$|persona$|instructions$|tool selection|' +
-    'überblick|übersicht|befehle|entwicklung|aperçu|objectif|commandes|développement|objetivo|resumen|visão|descripción|comandos|' +
-    'desarrollo|desenvolvimento|pruebas|testes|flujo de trabajo|fluxo de trabalho|panoramica|comandi|overzicht|przegląd|přehled projektu|' +
-    'обзор|о проекте|стек|команды|сборка|тест|разработк',
-  '概述|概要|概览|简介|技术栈|技術スタック|常用命令|开发命令|构建|测试|提交|工作流|开发流程|コマンド|ビルド|テスト|コミット|ワークフロー|개요|명령어|빌드|테스트|커밋|기술 스택',
+    'befehle|entwicklung|commandes|développement|comandos|' +
+    'desarrollo|desenvolvimento|pruebas|testes|flujo de trabajo|fluxo de trabalho|comandi|' +
+    'стек|команды|сборка|тест|разработк',
+  '技术栈|技術スタック|常用命令|开发命令|构建|测试|提交|工作流|开发流程|コマンド|ビルド|テスト|コミット|ワークフロー|명령어|빌드|테스트|커밋|기술 스택',
 );
 
 /** Headings over directions to other guidance. */
@@ -53,7 +60,7 @@ export const OCCASION = cue(
 
 export const EVERY_TASK = cue(
   '(?:every|each|any|all) (?:\\p{L}+ )?(?:task|change|turn|session|request|repl|response|code$|file)|before any|in doubt|unsure|' +
-    '(?:in|on|with) this (?:repo|project|codebase)|(?:writing|editing|changing) code|making changes|jede[rmn]? aufgabe|chaque tâche|cada tare[af]',
+    '(?:in|on|with) this (?:repo|project|codebase)|(?:writing|editing|changing) code|generating code|making changes|jede[rmn]? aufgabe|chaque tâche|cada tare[af]',
   '所有任务|すべての|全ての|모든 작업',
 );
 
@@ -69,7 +76,7 @@ export const TASK = cue(
 
 /** Headings over things to look up. */
 export const REFERENCE = cue(
-  'referen[cz]|référence|referência|endpoints|schemas?$|changelog|history|status$|recent|roadmap|todos?$|known (?:issues|limit)|' +
+  'referen[cz]|référence|referência|endpoints|schemas?$|changelog|history|(?:project|current|implementation) status|^\\W*status$|recent|roadmap|todos?$|known (?:issues|limit)|' +
     'examples|glossary|catalog|inventory|resources|cheat ?sheet|appendix|(?:environment|env) var|configuration$|' +
     '(?:project|directory|repo|repository|folder|file|module|code|package) (?:structure|layout|map|tree|organi)|key files|features$|' +
     '20\\d\\d-\\d\\d|beispiele|verzeichnis|projektstruktur|exemples|ejemplos|exemplos|estructura|estrutura|historial|histórico|' +

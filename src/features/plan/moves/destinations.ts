@@ -6,9 +6,10 @@ import { ancestors } from '../../../files/paths';
 import { crowdedOut } from '../effects';
 import { effectOn } from '../recount';
 import type { Candidate } from './candidates';
-import { pathsOf, RULE_FORMATS, skillOf, type RuleFormat } from './homes';
+import { pathsOf, skillOf } from './homes';
 import { readsTheSameAsSkill } from './levers';
 import { fileNameOf, isSkillName } from './names';
+import { newScopedRule } from './ruleSyntax';
 import { nameOf } from './topics';
 
 /** In order of preference. An ignore rule, or a configured pattern such as `docs/**`, can rule one out. */
@@ -21,8 +22,8 @@ export interface Destination {
   readonly path: string;
   /** The name of the skill, where it is one. */
   readonly skill?: string;
-  /** Where it is a scoped rule. */
-  readonly rule?: RuleFormat;
+  /** The front matter that scopes it, where it is a rule. */
+  readonly rule?: string;
   /** The SKILL.md that it lies beside, and that links to it. */
   readonly owner?: string;
 }
@@ -52,8 +53,8 @@ export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Ho
     return owner === undefined ? undefined : { path: free(candidate, dirname(owner), '.md'), owner };
   };
   const scopedRule: Home = (candidate) => {
-    const rule = RULE_FORMATS[client.id];
-    return rule && pathsOf(analysis, candidate).length > 0 ? { path: free(candidate, rule.folder, rule.extension), rule } : undefined;
+    const rule = newScopedRule(client.id, place.cwd, 'any', { paths: pathsOf(analysis, candidate) });
+    return rule && { path: free(candidate, dirname(rule.path), basename(rule.path).replace('any', '')), rule: rule.frontMatter };
   };
   const newSkill: Home = (candidate) => {
     const isFit = candidate.kind === 'task' && isSkillName(stemOf(candidate)) && readsTheSameAsSkill(candidate);

@@ -6,30 +6,6 @@ import { plainText } from '../../../formats/markdown';
 import type { Candidate } from './candidates';
 import { isGenerated } from './regions';
 
-/** How a client keeps a rule that it loads with the files that match. */
-export interface RuleFormat {
-  readonly folder: string;
-  readonly extension: string;
-  fields(paths: readonly string[], description: string): Record<string, unknown>;
-}
-
-const COPILOT: RuleFormat = {
-  folder: '.github/instructions',
-  extension: '.instructions.md',
-  fields: (paths) => ({ applyTo: paths.join(',') }),
-};
-
-export const RULE_FORMATS: Readonly<Record<string, RuleFormat>> = {
-  'claude-code': { folder: '.claude/rules', extension: '.md', fields: (paths) => ({ paths }) },
-  cursor: {
-    folder: '.cursor/rules',
-    extension: '.mdc',
-    fields: (paths, description) => ({ description, globs: paths.join(','), alwaysApply: false }),
-  },
-  copilot: COPILOT,
-  'vscode-chat': COPILOT,
-};
-
 /** The files that the text is about: those of the wish, or the folders and kinds of file that each heading names. */
 export function pathsOf({ place }: Analysis, { sections, wish }: Candidate): readonly string[] {
   if (wish?.paths) return wish.paths;

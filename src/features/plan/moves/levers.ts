@@ -8,7 +8,6 @@ import type { Span } from '../../../formats/text';
 import type { Candidate } from './candidates';
 import type { Destination } from './destinations';
 import { extract } from './extract';
-import { pathsOf } from './homes';
 import { hrefTo, rebased, relinked } from './links';
 import { leverId } from './names';
 import { filled, phrasesFor } from './phrases';
@@ -69,11 +68,8 @@ function descriptionOf(candidate: Candidate): string {
   return shortened(triggerOf(candidate) ?? own, LONGEST_DESCRIPTION);
 }
 
-function frontMatterOf(analysis: Analysis, candidate: Candidate, { skill, rule }: Destination): string {
-  if (!skill && !rule) return '';
-  const description = descriptionOf(candidate);
-  const fields = rule ? rule.fields(pathsOf(analysis, candidate), description) : { name: skill, description };
-  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n`;
+function skillHeader(name: string, candidate: Candidate): string {
+  return `---\n${stringify({ name, description: descriptionOf(candidate) }, { lineWidth: 0 })}---\n\n`;
 }
 
 /** A group's pointer needs a heading, or it would read as the end of the section before it. */
@@ -82,7 +78,7 @@ function headingOf(candidate: Candidate): string {
   const [{ start, level }] = sections;
   const above = sectionsAround(source.file, start - 1).at(-1);
   if (sections.length === 1 || (above && above.level < level)) return '';
-  return `${'#'.repeat(level)} ${titleOf(candidate).replace(/^[^,]*?: /, '')}\n\n`;
+  return `${'#'.repeat(level)} ${titleOf(candidate)}\n\n`;
 }
 
 function summaryOf(candidate: Candidate, home: string): Pick<Lever, 'id' | 'title'> {
@@ -121,7 +117,7 @@ export function moveLever({ analysis, reserved }: Setting, candidate: Candidate,
         removed,
         kept,
         to,
-        frontMatter: frontMatterOf(analysis, candidate, destination),
+        frontMatter: skill ? skillHeader(skill, candidate) : rule,
         pointer: headingOf(candidate) + pointerOf(analysis, candidate, source.file.path, to),
         reserved,
       }),

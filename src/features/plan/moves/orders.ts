@@ -9,7 +9,7 @@ const COMMANDS = [
   new RegExp(`${CLAUSE}(?:(?:always|never)\\b${DESCRIBES}|do not\\b|don.t\\b)`, 'iu'),
   /, (?:(?:and|but|so) )?(?:do not|don.t)\b|\byou (?:must|are not allowed|may not)\b|\bunder no circumstances\b/i,
   /\b(?:NEVER|ALWAYS|MUST|NOT|IMPORTANT|CRITICAL|MANDATORY|FORBIDDEN)\b(?! NULL|_)|⛔|🚫|^\W*(?:[Ii]mportant|[Ww]arning|[Cc]ritical)\W*:/u,
-  /^[^\p{L}]*(?:no|não|non) (?:\p{L}+(?:ar|er|ir|are|ere|ire)|uses?|hagas|faça|crie|altere|edites?|modifiques?|toques?|subas|borres)(?!\p{L})/iu,
+  /^[^\p{L}]*(?:no|não|non) (?:\p{L}+(?:ar|ir|are|ere|ire)|\p{L}*(?:hac|faz|pon|romp|mov|escrev|met)er|uses?|hagas|faça|crie|altere|edites?|modifiques?|toques?|subas|borres)(?!\p{L})/iu,
   /^[^\p{L}]*(?:ne (?:pas|\p{L}+ez)|не \p{L}+(?:й|йте|ите|ть)|nie \p{L}+j|nu (?:folosi|modifica)\p{L}*)(?!\p{L})/iu,
   cue(
     '(?<!(?:wird|werden|ist|sind) (?:\\p{L}+ )?)(?:niemals|immer$)|(?:darf|dürfen|darfst) (?:\\p{L}+ ){0,4}(?:nicht|nie|kein)|verboten|' +
@@ -44,6 +44,7 @@ function sentencesOf(words: string): string[] {
 
 /** How firmly a statement tells the agent what to do. `words` has no code in it. */
 export function forceOf(words: string): 'order' | 'advice' | undefined {
+  if (/^\s*[-*+] \[x\]/i.test(words)) return undefined;
   const sentences = sentencesOf(words);
   const isOrder = (sentence: string, position: number): boolean =>
     COMMANDS.some((pattern) => pattern.test(sentence)) ||

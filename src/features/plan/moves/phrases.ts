@@ -7,7 +7,7 @@ import { statementsIn } from './statements';
 /** What the plan writes into a file. FILE and TOPICS are filled in. */
 export interface Phrases {
   readonly pointer: string;
-  /** The description of a skill or a rule. */
+  /** The description of a skill. */
   readonly trigger: string;
 }
 
@@ -71,20 +71,20 @@ function languageOfSample(sample: string): string | undefined {
   return marked ?? known ?? (count(/(?!\p{ASCII})\p{L}/gu) >= LEAST_MARKS ? 'other' : undefined);
 }
 
-/** The language of most of the prose, if at least `least` samples of it tell. */
-function languageIn(file: TextFile, span: Span, least: number): string | undefined {
+/** The language of most of the prose. */
+function languageIn(file: TextFile, span: Span): string | undefined {
   const prose = statementsIn(file, span).map(({ words }) => words.replace(/(?<!\S)x(?!\S)|\S*[/_]\S*/g, ''));
   const samples = prose.join(' ').replace(/[\s|*-]+/g, ' ').toLowerCase().match(SAMPLE) ?? [];
   const step = Math.ceil(samples.length / MOST_SAMPLES);
   const votes = samples.flatMap((sample, position) => (position % step === 0 && languageOfSample(sample)) || []);
   const [most = []] = [...groupBy(votes, (vote) => vote).values()].sort((a, b) => b.length - a.length);
-  return most.length >= least ? most[0] : undefined;
+  return most[0];
 }
 
 /** In the language of that part of the file, or else of the file. A language that is not known here gets no words. */
 export function phrasesFor(file: TextFile, span: Span): Phrases {
-  const own = languageIn(file, span, 2);
-  const language = own && own !== 'other' ? own : (languageIn(file, { start: 0, end: file.text.length }, 1) ?? 'en');
+  const own = languageIn(file, span);
+  const language = own && own !== 'other' ? own : (languageIn(file, { start: 0, end: file.text.length }) ?? 'en');
   const [pointer, trigger] = PHRASES[language] ?? WORDLESS;
   return { pointer, trigger };
 }

@@ -1,12 +1,12 @@
 import { sum } from '../../../base/collections';
 import type { TextFile } from '../../../files/tree';
 import type { Section } from '../../../formats/markdown';
-import { BUILD_COMMAND, CONVENTIONS, DESIGN, ESSENTIAL, EVERY_TASK, REFERENCE, ROUTER, TASK } from './cues';
-import { isBinding, occasionOf, textOf } from './sections';
+import { BUILD_COMMAND, CONVENTIONS, DESIGN, ESSENTIAL, EVERY_TASK, OVERVIEW, REFERENCE, ROUTER, TASK } from './cues';
+import { isBinding, occasionOf, subsectionsOf, textOf } from './sections';
 import { statementsIn, type Statement } from './statements';
 
-/** What a section is to the agent. The first three stay, though a part of `conventions` or `essential` may move. */
-export type Role = 'binding' | 'conventions' | 'essential' | 'task' | 'reference' | 'description' | 'unclear';
+/** What a section is to the agent. The first four stay, though a part of `conventions` or `essential` may move. */
+export type Role = 'binding' | 'outline' | 'conventions' | 'essential' | 'task' | 'reference' | 'description' | 'unclear';
 
 export interface Reading {
   readonly role: Role;
@@ -19,6 +19,8 @@ export interface Reading {
 /** A design that takes more than this is past being an outline. */
 const LONGEST_OUTLINE = 2500;
 const MOST_DIRECTIVES = 0.35;
+const LEAST_DESCRIPTION = 1500;
+const SHORT_BULLET = 130;
 const LEAST_DATA = 0.5;
 const LEAST_STEPS = 0.4;
 const BYTES_PER_NAME = 250;
@@ -31,6 +33,11 @@ const TOOL = /^(?:[\w.-]+ ){1,3}(?:\([\w-]+\) )?[—–] \S|\bMCP\b|\bCLI\b/;
 
 export function isAboutTool({ title }: Section): boolean {
   return TOOL.test(title);
+}
+
+/** An overview of the API or of the schema is not one of the project. */
+function isAboutPart(title: string): boolean {
+  return REFERENCE.test(title) || /\bAPI\b/.test(title);
 }
 
 export function sizeOf(statements: readonly Statement[]): number {
@@ -50,16 +57,27 @@ export function readingOf(file: TextFile, section: Section): Reading {
   if (isBinding(file, section)) return as('binding', true);
   if (EVERY_TASK.test(`${title}\n${statements[0]?.words.slice(0, 120) ?? ''}`) && !REFERENCE.test(title)) return as('essential');
   const isJob = TASK.test(title) || /^\W*(?:when (?!to )|\p{L}+ing an? )/iu.test(title);
-  if (isJob || occasionOf(file, section)) {
+  if (isJob || (occasionOf(file, section) && !CONVENTIONS.test(title) && !/^\W*develop/i.test(title))) {
     const isShared = /\b(?:build|test|development|commit|git)/i.test(title) && /[&,]| and /.test(title);
     return isShared ? as('essential', true) : as('task', true);
   }
-  if (CONVENTIONS.test(title)) return as('conventions', true);
+  const isNamesDense = isDense(/`[^`\n]+`/g, BYTES_PER_NAME);
+  // "Git Worktree Integration" may describe a feature, whatever one of its words suggests.
+  const describesPart =
+    title.trim().split(/\s+/).length >= (size > LONGEST_OUTLINE * 2 ? 2 : 3) &&
+    size >= LEAST_DESCRIPTION &&
+    isNamesDense &&
+    share(({ kind }) => kind === 'prose') >= LEAST_STEPS &&
+    share(({ force }) => force !== undefined) < MOST_DIRECTIVES / 3 &&
+    subsectionsOf(file, section).length === 0;
+  if (OVERVIEW.test(title) && !isAboutPart(title)) return as('essential', true);
+  if (CONVENTIONS.test(title) && !describesPart) return as('conventions', true);
   const routes = share(({ text, kind }) => kind !== 'code' && GUIDANCE.test(text));
   if (ROUTER.test(title) && routes > 0.3) return as('binding', true);
   if (isDense(BUILD_COMMAND, BYTES_PER_BUILD_COMMAND)) return as('essential');
-  if (ESSENTIAL.test(title) && !/referen/i.test(title)) return as('essential', true);
-  if (DESIGN.test(title) && size < LONGEST_OUTLINE) return as('essential');
+  if (ESSENTIAL.test(title) && !/referen/i.test(title) && !describesPart) return as('essential', true);
+  if (DESIGN.test(title) && (size < LONGEST_OUTLINE || /^\W*\d*\W*\p{L}+\W*$/u.test(title) && size < LONGEST_OUTLINE * 2))
+    return as('outline');
   if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title)) return as('conventions');
   const isExample = ({ kind, text }: Statement): boolean => kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
   const directives = share((statement) => statement.force !== undefined || isExample(statement));
@@ -73,5 +91,7 @@ export function readingOf(file: TextFile, section: Section): Reading {
   if (share(({ kind }) => kind === 'step') >= LEAST_STEPS) return as('task');
   const data = share(({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'));
   if (data >= LEAST_DATA) return as('reference');
-  return as(isDense(/`[^`\n]+`/g, BYTES_PER_NAME) ? 'description' : 'unclear');
+  // Short bullets are how conventions are written, also in a language whose orders are not known here.
+  const bullets = share(({ kind, size, text }) => kind === 'item' && size < SHORT_BULLET && !ENTRY.test(text));
+  return as(isNamesDense && bullets < LEAST_DATA ? 'description' : 'unclear');
 }

@@ -13,6 +13,7 @@ import { statementsIn } from './statements';
 const LONGEST_TITLE = 80;
 const LONGEST_LABEL = 40;
 const MOST_HEADINGS = 40;
+const MOST_TITLES = 4;
 const MOST_LABELS = 6;
 /** A map may take this share of the text that it stands for. */
 const MAP_SHARE = 0.07;
@@ -43,7 +44,7 @@ function headingsOf(sections: readonly Section[]): string[] {
 /** What the text is about, by its bold labels, by the first column of its tables, or else by the names that it uses most. */
 function labelsOf(file: TextFile, section: Section): string[] {
   const statements = statementsIn(file, { start: section.bodyStart, end: section.end });
-  const isLabel = (label: string): boolean => /\p{L}{2}/u.test(label) && label.length <= LONGEST_LABEL;
+  const isLabel = (label: string): boolean => /\p{L}{2}/u.test(label) && label.length <= LONGEST_LABEL && label.split(' ').length <= 3;
   const labelled = statements.flatMap(({ kind, text, force }) => {
     const pattern = kind === 'row' ? /^\s*\|?([^|]+)/ : /^[-*+\d.)\s]*?(?:\*\*([^*\n]+?)\*\*|(`[^`\n]+`)\s*[-–—:：])/;
     const [, bold, code] = kind === 'code' || force ? [] : (pattern.exec(text) ?? []);
@@ -58,31 +59,39 @@ function labelsOf(file: TextFile, section: Section): string[] {
   const names = statements.flatMap(({ kind, text }) =>
     [...text.matchAll(kind === 'code' ? /(?<=[─-] )[\w.-]+\//g : /(?<=`)[:\w][\w./:-]{3,}(?=(?:\(\))?`)/g)].map(([name]) => name),
   );
-  return [...groupBy(names.filter((name) => isLabel(name) && /[_./:-]|.[A-Z]/.test(name)), (name) => name)]
+  return [...groupBy(names.filter((name) => isLabel(name) && /[_./:-]|[a-z][A-Z]/.test(name)), (name) => name)]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MOST_LABELS - 2)
     .map(([name]) => `\`${name}\``);
 }
 
+/** Without its subtitle. */
+function brief(title: string): string {
+  return title.replace(/(?<=\S)(?:\s*[(（].*| [—–-] .*|: .*)/, '');
+}
+
 /** What the text is called. A heading that could stand anywhere is qualified by the one above it. */
 export function titleOf(candidate: Candidate): string {
   const { source, sections } = candidate;
-  const context = contextOf(candidate);
+  const context = brief(contextOf(candidate));
   const titles = headingsOf(sections);
+  if (titles.length > 1) return titles.slice(0, MOST_TITLES).map(brief).join(', ') + (titles.length > MOST_TITLES ? ', …' : '');
   const [title = labelsOf(source.file, sections[0])[0]?.replaceAll('`', '') ?? stemOf(source.file.path)] = titles;
-  if (titles.length > 1) return [context, titles.slice(0, 2).join(', ')].filter(Boolean).join(': ') + (titles.length > 2 ? '…' : '');
-  return context && GENERIC.test(title) && context !== title ? `${context}: ${title}` : title;
+  return context && GENERIC.test(title) && context.toLowerCase() !== title.toLowerCase() ? `${context}: ${title}` : title;
 }
 
 /** The words that its file is named by. */
 export function nameOf(candidate: Candidate): string {
-  const brief = (title: string): string => title.replace(/(?<=\S)(?:\s*[(（].*| [—–-] .*|: .*)/, '');
-  const titles = headingsOf(candidate.sections).map(brief);
+  const { source, sections } = candidate;
+  const titles = headingsOf(sections).map(brief);
   const context = brief(contextOf(candidate));
-  if (titles.length < 2) return GENERIC.test(titles[0] ?? '') ? `${context} ${titles[0] ?? ''}` : (titles[0] ?? titleOf(candidate));
-  const specific = titles.filter((title) => !GENERIC.test(title));
-  const named = (specific.length > 0 ? specific : titles).slice(0, context ? 1 : 2);
-  return context && titles.length > 2 ? `${context} ${/referen/i.test(context) ? '' : 'reference'}` : [context, ...named].join(' ');
+  const [title = titleOf(candidate)] = titles;
+  if (titles.length < 2) return GENERIC.test(title) ? `${context} ${title}` : title;
+  const parent = sectionsAround(source.file, sections[0].start).at(-2);
+  if (context && parent && sections.length * 2 > childrenOf(source.file, parent).length) return context;
+  const specific = titles.filter((one) => !GENERIC.test(one));
+  const words = (count: number): string => (specific.length > 0 ? specific : [context, title]).slice(0, count).join(' ');
+  return [3, 2].map(words).find(({ length }) => length <= LONGEST_LABEL) ?? words(1);
 }
 
 /** What a model can match its task against: the title, and the concrete things under it. */
@@ -93,9 +102,9 @@ export function topicsOf(candidate: Candidate): string {
   const isWide = /[\p{sc=Han}ぁ-ヿ]/u.test(first.title);
   const joined = (topics: readonly string[]): string => topics.join(isWide ? '、' : ', ');
   if (sections.length > 1) {
-    const context = contextOf(candidate);
+    const context = brief(contextOf(candidate));
     const titles = joined(headingsOf(sections).map((title) => `"${title}"`));
-    return context ? `${context}: ${titles}` : titles;
+    return context ? `${titles} (${context})` : titles;
   }
   const title = titleOf(candidate);
   const children = childrenOf(file, first).filter(({ start }) => start >= removed.start);
