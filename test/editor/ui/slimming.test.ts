@@ -121,6 +121,8 @@ describe('slimming in the editor', () => {
 
   it('moves a heading with the name and the trigger that the user gives', async () => {
     const TRIGGER = 'Use when a customer wants money back.';
+    scratch.write({ 'context-rent.yaml': 'version: 1\nclient: claude-code\n' });
+    await until('the other agent', async () => (await status())?.includes('Claude Code'));
     await editor.openFile('AGENTS.md');
     await editor.goToLine(6);
     await editor.quickFix(/Refunding an order.*skill.*saves/);
