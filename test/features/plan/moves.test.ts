@@ -11,7 +11,7 @@ import { procedure, Scratch, skill, type Files } from '../../support/workspace';
 const lines = (count: number, line: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => line(n + 1)).join('\n') + '\n';
 const steps = (word = 'crate') => lines(16, (n) => `${n}. Check ${word} number ${n} and write the result in the log.`);
-const task = (title: string, more = '') => `## ${title}\n\n${steps()}\n${more}`;
+const task = (title: string, more = '', word = title) => `## ${title}\n\n${steps(word)}\n${more}`;
 const INDEX = `# Guides\n\nSee [help](help.md).\n\n${lines(30, (n) => `- [Guide ${n}](guides/${n}.md): all about part ${n}.`)}`;
 
 async function open(files: Files | Scratch, client = 'claude-code') {
@@ -53,8 +53,8 @@ describe('loading text on demand', () => {
     assert.deepEqual(ids, ['move:CLAUDE.md#releasing']);
   });
 
-  it('names a file in its heading's script, and a path to each of two equal headings', async () => {
-    const { ids, changed } = await open({ 'CLAUDE.md': task('Rückgabe') + task('Rückgabe') + task('返品') });
+  it('names a file in the script of its heading, and a path to each of two equal headings', async () => {
+    const { ids, changed } = await open({ 'CLAUDE.md': task('Rückgabe') + task('Rückgabe', '', 'box') + task('返品') });
     assert.deepEqual(ids, ['move:CLAUDE.md#rückgabe', 'move:CLAUDE.md#rückgabe-1', 'move:CLAUDE.md#返品']);
     const names = Object.values(changed()).flatMap((text) => /^name: (.*)/m.exec(text)?.[1] ?? []);
     assert.match(names.join(), /^ruckgabe,ruckgabe-2$/);
@@ -84,7 +84,7 @@ describe('loading text on demand', () => {
 
   it('keeps an import in place, and makes none from a heading', async () => {
     const { changed } = await open({
-      'CLAUDE.md': task('Intro') + task('Ask @ops', '@more.md\n'),
+      'CLAUDE.md': task('Intro') + task('Ask @ops', '@more.md\n', 'crate'),
       'more.md': 'More.',
     });
     assert.deepEqual(changed()['CLAUDE.md']?.match(/@\S+/g), ['@ops', '@more.md']);
@@ -93,7 +93,10 @@ describe('loading text on demand', () => {
   it('replaces the only import of an index with a map', async () => {
     const { changed } = await open({ 'CLAUDE.md': 'Hello.\n\n@docs/index.md\n', 'docs/index.md': INDEX });
     assert.deepEqual(Object.keys(changed()), ['CLAUDE.md']);
-    assert.match(changed()['CLAUDE.md'] ?? '', /\[help\]\(docs\/help\.md\)[^@]*`docs\/index\.md` first when a task involves "Guides"/);
+    assert.match(
+      changed()['CLAUDE.md'] ?? '',
+      /\[help\]\(docs\/help\.md\)[^@]*`docs\/index\.md` first when a task involves "Guides"/,
+    );
   });
 
   it('keeps new files away from a pattern that loads them', async () => {
@@ -133,7 +136,7 @@ describe('loading text on demand', () => {
     );
     assert.deepEqual(changed(levers.slice(1)), {
       'CLAUDE.md':
-        'See [tape](docs/agents/rules.md#tape).\n\n## Rules\n\nRead `docs/agents/rules.md` first when a task involves "Rules".\n',
+        'See [tape](docs/agents/rules.md#tape).\n\n## Rules\n\nRead `docs/agents/rules.md` first when a task involves "Rules" (Tape).\n',
       'docs/agents/rules.md': text.slice(text.indexOf('## ')).replace('roll.png', '../../roll.png'),
     });
     assert.deepEqual(await headingLevers(session, analysis, scratch.path('CLAUDE.md'), 1), []);
@@ -210,21 +213,29 @@ describe('what moves', () => {
     const tools = ['oil', 'pump', 'truer'].map((name) => `## ${name} — Workshop tool\n\n${table(name, 8)}`);
     const { left, files, levers, apply } = await main(`${tools.join('')}Never run the truer twice.\n`);
     assert.deepEqual(Object.keys(files), ['docs/agents/oil-pump-truer.md', 'CLAUDE.md']);
-    assert.match(left, /^## oil, pump, truer\n\nRead .*"pump — Workshop tool".*\n\n## truer.*\n\nNever run the truer twice\.\n$/);
+    assert.match(
+      left,
+      /^## oil, pump, truer\n\nRead .*"pump — Workshop tool".*\n\n## truer.*\n\nNever run the truer twice\.\n$/,
+    );
     const after = await apply(levers.flatMap(({ edits }) => edits));
     assert.deepEqual(textLevers(after.session, [after.analysis]).levers, []);
   });
 
   it('is a whole rule, which leaves a stub', async () => {
-    const { changed } = await open({ '.claude/rules/sensors.md': `# Sensors\n\n## Speed\n\n${table('speed')}## Tilt\n\n${table('tilt')}` });
+    const { changed } = await open({
+      '.claude/rules/sensors.md': `# Sensors\n\n## Speed\n\n${table('speed')}## Tilt\n\n${table('tilt')}`,
+    });
     assert.match(changed()['.claude/rules/sensors.md'] ?? '', /^# Sensors\n\nRead .* "Sensors" \(Speed, Tilt\)\.\n+$/);
   });
 
   it('goes beside the skill, or into a rule for the folder, that its heading names', async () => {
-    const { files } = await main(`## The wheels skill\n\n${table('rim', 45)}## Sensors in \`firmware/\`\n\n${table('tilt', 45)}`, {
-      '.claude/skills/wheels/SKILL.md': skill('wheels', 'Builds wheels.'),
-      'firmware/a.c': '',
-    });
+    const { files } = await main(
+      `## The wheels skill\n\n${table('rim', 45)}## Sensors in \`firmware/\`\n\n${table('tilt', 45)}`,
+      {
+        '.claude/skills/wheels/SKILL.md': skill('wheels', 'Builds wheels.'),
+        'firmware/a.c': '',
+      },
+    );
     assert.match(files['.claude/skills/wheels/SKILL.md'] ?? '', /\]\(the-wheels-skill\.md\)/);
     assert.match(files['.claude/rules/sensors-in-firmware.md'] ?? '', /^---\npaths:\n {2}- firmware\/\*\*\n---/);
   });
@@ -249,12 +260,32 @@ describe('standing orders', () => {
   });
 
   const languages = [
-    ['Sensores', 'El valor que devuelve el sensor en la posición', 'Nunca borres los datos.', /^Lee primero .*sensores\.md/m],
-    ['Messfühler', 'Der Wert, den der Fühler für die Stelle liefert', 'Lösche niemals die Daten.', /^Lies zuerst .*messfuhler\.md/m],
+    [
+      'Sensores',
+      'El valor que devuelve el sensor en la posición',
+      'Nunca borres los datos.',
+      /^Lee primero .*sensores\.md/m,
+    ],
+    [
+      'Messfühler',
+      'Der Wert, den der Fühler für die Stelle liefert',
+      'Lösche niemals die Daten.',
+      /^Lies zuerst .*messfuhler\.md/m,
+    ],
     ['传感器', '传感器在这个位置返回的数值以及它的单位和范围', '禁止删除数据。', /请先阅读 .*传感器\.md/],
     ['センサー', 'センサーがこの位置で返す値とその単位', '必ず校正してから測る。', /センサー\.md. を読む。/],
-    ['Датчики', 'Значение, которое этот датчик выдаёт для позиции', 'Никогда не удаляй данные.', /^Сначала прочитай .*датчики\.md/m],
-    ['Αισθητήρες', 'Η τιμή που επιστρέφει ο αισθητήρας στη θέση', 'Ποτέ μη σβήνεις δεδομένα.', /^"Αισθητήρες".* → .docs/m],
+    [
+      'Датчики',
+      'Значение, которое этот датчик выдаёт для позиции',
+      'Никогда не удаляй данные.',
+      /^Сначала прочитай .*датчики\.md/m,
+    ],
+    [
+      'Αισθητήρες',
+      'Η τιμή που επιστρέφει ο αισθητήρας στη θέση',
+      'Ποτέ μη σβήνεις δεδομένα.',
+      /^"Αισθητήρες".* → .docs/m,
+    ],
   ] as const;
   for (const [title, meaning, order, pointer] of languages)
     it(`stay under "${title}", with a pointer in that language`, async () => {
@@ -272,7 +303,13 @@ describe('wishes', () => {
 
   it('alone decide what moves in their file', async () => {
     const { session, analysis, changed } = await open({ 'CLAUDE.md': text });
-    const wish = { subject: 'CLAUDE.md#style', with: ['CLAUDE.md#tone'], name: 'voice', trigger: 'Use when writing.', keep: [3] };
+    const wish = {
+      subject: 'CLAUDE.md#style',
+      with: ['CLAUDE.md#tone'],
+      name: 'voice',
+      trigger: 'Use when writing.',
+      keep: [3],
+    };
     const files = changed(textLevers(session, [analysis], undefined, [wish]).levers);
     assert.deepEqual(Object.keys(files), ['.claude/skills/voice/SKILL.md', 'CLAUDE.md']);
     assert.match(files['CLAUDE.md'] ?? '', /Use when writing\. → .*\n\n## Style\n\nTabs\.\n\n## Sensors/);

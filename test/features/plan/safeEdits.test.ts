@@ -221,7 +221,7 @@ describe('no edit on a guess', () => {
   });
 
   it('leaves a checklist alone, and a standing order in place', async () => {
-    const checks = '- [ ] The `name` field is there.\n'.repeat(30);
+    const checks = Array.from({ length: 30 }, (_, n) => `- [ ] The \`name${n}\` field is there.\n`).join('');
     const text = `Hi.\n\n## Review\n\n${checks}\n${procedure('Packing')}You must never push to main.\n`;
     const scratch = new Scratch({ 'CLAUDE.md': text });
     assert.deepEqual(await written(scratch), ['.claude/skills/packing/SKILL.md', 'CLAUDE.md']);

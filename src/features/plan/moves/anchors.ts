@@ -22,12 +22,21 @@ export function anchorsIn(file: TextFile, part: Span): Anchor[] {
       seen.set(stem, earlier + 1);
       return { start, end: bodyStart, stem, name: earlier === 0 ? stem : `${stem}-${earlier}` };
     });
-  const tags = [...file.text.slice(part.start, part.end).matchAll(/<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"'<>]+)["']/g)].map(
-    ({ index, 1: name = '' }) => ({ start: part.start + index, end: part.start + index + 1, name: name.toLowerCase(), stem: name }),
-  );
+  const tags = [
+    ...file.text.slice(part.start, part.end).matchAll(/<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"'<>]+)["']/g),
+  ].map(({ index, 1: name = '' }) => ({
+    start: part.start + index,
+    end: part.start + index + 1,
+    name: name.toLowerCase(),
+    stem: name,
+  }));
   return [...headings, ...tags];
 }
 
-export const anchorsOf = memoByObject((file: TextFile): readonly Anchor[] => anchorsIn(file, { start: 0, end: file.text.length }));
+export const anchorsOf = memoByObject((file: TextFile): readonly Anchor[] =>
+  anchorsIn(file, { start: 0, end: file.text.length }),
+);
 
-export const anchorsByStart = memoByObject((file: TextFile) => new Map(anchorsOf(file).map((anchor) => [anchor.start, anchor])));
+export const anchorsByStart = memoByObject(
+  (file: TextFile) => new Map(anchorsOf(file).map((anchor) => [anchor.start, anchor])),
+);

@@ -45,7 +45,13 @@ interface Child extends Reading {
 }
 
 /** The sections as a candidate, if nothing would be torn. One section leaves its heading and a short opening behind. */
-function cut(analysis: Analysis, source: Source, sections: Run, kind: Candidate['kind'], wish?: Wish): Candidate | undefined {
+function cut(
+  analysis: Analysis,
+  source: Source,
+  sections: Run,
+  kind: Candidate['kind'],
+  wish?: Wish,
+): Candidate | undefined {
   const { file } = source;
   const [first] = sections;
   const body = bodyOf(file, { ...first, end: sections.at(-1)?.end ?? first.end });
@@ -61,7 +67,9 @@ function cut(analysis: Analysis, source: Source, sections: Run, kind: Candidate[
   const removed = { start: sections.length > 1 ? first.start : (opening ?? body.start), end: body.end };
   if (!canExtract(file, removed)) return undefined;
   const kept = keptIn(analysis.place.tree, file, removed, wish?.keep);
-  return kept.every((statement) => isSeparable(file, statement)) ? { source, sections, kind, removed, kept, wish } : undefined;
+  return kept.every((statement) => isSeparable(file, statement))
+    ? { source, sections, kind, removed, kept, wish }
+    : undefined;
 }
 
 function leavingSize({ source, removed, kept }: Candidate): number {
@@ -103,14 +111,20 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
     const reading = readingOf(file, section);
     const { role, isNamed, size } = reading;
     // Among conventions, code and tables show the conventions.
-    const isLongProse = role === 'description' ? size >= LEAST_BYTES.description : size >= LARGE_BYTES && !textOf(file, section).includes('```');
+    const isLongProse =
+      role === 'description'
+        ? size >= LEAST_BYTES.description
+        : size >= LARGE_BYTES && !textOf(file, section).includes('```');
     const isRule = isAmongRules && !isNamed && !isLongProse;
     const canMove = !STAYING.includes(role) && !isRule && isFree(section) && isOfOnePiece(section, reading);
     return { ...reading, section, canMove };
   };
   const alone = ({ section, role }: Child): Candidate | undefined => {
     if (role !== 'task' && role !== 'reference' && role !== 'description') return undefined;
-    return (role !== 'task' && asIndex(section)) || worthwhile([section], role === 'task' ? role : 'reference', LEAST_BYTES[role]);
+    return (
+      (role !== 'task' && asIndex(section)) ||
+      worthwhile([section], role === 'task' ? role : 'reference', LEAST_BYTES[role])
+    );
   };
   const inside = (child: Child, isAmongRules: boolean): Candidate[] =>
     child.role === 'binding' || child.role === 'outline' || isUpfront(analysis, source, child.section)
@@ -123,7 +137,8 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
     const shareOf = (role: Role): number =>
       sum(members.map((one) => (one.role === role ? one.size : 0))) / sum(members.map(({ size }) => size));
     const least = shareOf('description') > 0.5 ? LEAST_BYTES.descriptions : LEAST_BYTES.reference;
-    const group = first && others.length > 0 && worthwhile([first, ...others], shareOf('task') > 0.7 ? 'task' : 'reference', least);
+    const group =
+      first && others.length > 0 && worthwhile([first, ...others], shareOf('task') > 0.7 ? 'task' : 'reference', least);
     return group ? [group] : run.flatMap((child) => alone(child) ?? inside(child, isAmongRules));
   };
   const visit = (parent: Section, isAmongRules: boolean): Candidate[] => {
@@ -133,9 +148,15 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
       const child = childOf(section, isAmongRules);
       const { role, size, isNamed } = child;
       // Whatever its heading, the first section of a main file tends to say what the project is.
-      const isOpening = position === 0 && (holdsOutline(parent) || (parent === whole && isMainFile(source))) && role !== 'task' && !isNamed;
-      const canMove = child.canMove && !(isOpening && size < LARGE_BYTES) && (role !== 'unclear' || size < LONGEST_LEAD);
-      const isLarge = role === 'task' ? isNamed || size >= LEAST_BYTES.task : size >= LARGE_BYTES && !isAboutTool(section);
+      const isOpening =
+        position === 0 &&
+        (holdsOutline(parent) || (parent === whole && isMainFile(source))) &&
+        role !== 'task' &&
+        !isNamed;
+      const canMove =
+        child.canMove && !(isOpening && size < LARGE_BYTES) && (role !== 'unclear' || size < LONGEST_LEAD);
+      const isLarge =
+        role === 'task' ? isNamed || size >= LEAST_BYTES.task : size >= LARGE_BYTES && !isAboutTool(section);
       const own = canMove && isLarge ? alone(child) : undefined;
       if (canMove && !own && !(isLarge && size >= LEAST_BYTES.task)) run.push(child);
       else {
@@ -162,7 +183,8 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
 export function wishedIn(analysis: Analysis, source: Source, wish: Wish): Candidate | undefined {
   const { file } = source;
   const isWholeFile = wish.subject === source.name;
-  const named = (subject: string): Section | undefined => sectionsOf(file).find((one) => subjectOf(source, one) === subject);
+  const named = (subject: string): Section | undefined =>
+    sectionsOf(file).find((one) => subjectOf(source, one) === subject);
   const first = isWholeFile ? wholeOf(source) : named(wish.subject);
   if (!first) return undefined;
   const sections: [Section, ...Section[]] = [first];
@@ -172,7 +194,9 @@ export function wishedIn(analysis: Analysis, source: Source, wish: Wish): Candid
   const candidate = cut(analysis, source, sections, kind, wish);
   if (!candidate) return undefined;
   // Whoever names a section that is nothing but orders means the orders to move.
-  const isAllOrders = !wish.keep && leavingSize(candidate) <= sizeOf(statementsIn(file, candidate.removed).filter(({ kind }) => kind === 'other'));
+  const isAllOrders =
+    !wish.keep &&
+    leavingSize(candidate) <= sizeOf(statementsIn(file, candidate.removed).filter(({ kind }) => kind === 'other'));
   const chosen = isAllOrders ? cut(analysis, source, sections, kind, { ...wish, keep: [] }) : candidate;
   return chosen && { ...chosen, isWholeFile };
 }

@@ -66,7 +66,7 @@ export const EVERY_TASK = cue(
 
 /** Headings that name a job which comes up now and then. */
 export const TASK = cue(
-  'how to|(?:adding|creating|upgrading|generating|regenerating|registering|extending)$|(?:add|create) (?:an?|new)$|releas|deploy|' +
+  '^\\W*how to|(?:adding|creating|upgrading|generating|regenerating|registering|extending)$|(?:add|create) (?:an?|new)$|releas|deploy|' +
     'publish|migra[tcç]|troubleshoot|debug|common (?:issues|problems|tasks|errors)|faq$|runbook|playbook|recipe|scaffold|ci/cd|' +
     'benchmark|profiling|backup|rollback|incident|translations|veröffentlich|bereitstell|fehlerbeh|fehlersuche|hinzufügen|déploi|dépannage|' +
     'ajouter|desplieg|añadir|agregar|(?:solución|resolución|solução) de problemas|implanta|adicionar|rilascio|wdroż|nasazení|' +

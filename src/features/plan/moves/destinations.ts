@@ -35,7 +35,9 @@ export type Home = (candidate: Candidate) => Destination | undefined;
 export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Home[] } {
   const [analysis] = clients as [Analysis];
   const { place, client } = analysis;
-  const skills = clients.flatMap(({ setup }) => setup.items.filter(({ kind }) => kind === 'skill' || kind === 'command'));
+  const skills = clients.flatMap(({ setup }) =>
+    setup.items.filter(({ kind }) => kind === 'skill' || kind === 'command'),
+  );
   const given = new Set<string>();
   const stemOf = (candidate: Candidate): string => fileNameOf(candidate.wish?.name ?? nameOf(candidate));
   const free = (candidate: Candidate, folder: string, extension: string, taken = RESERVED_FILES): string => {
@@ -54,12 +56,22 @@ export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Ho
   };
   const scopedRule: Home = (candidate) => {
     const rule = newScopedRule(client.id, place.cwd, 'any', { paths: pathsOf(analysis, candidate) });
-    return rule && { path: free(candidate, dirname(rule.path), basename(rule.path).replace('any', '')), rule: rule.frontMatter };
+    return (
+      rule && {
+        path: free(candidate, dirname(rule.path), basename(rule.path).replace('any', '')),
+        rule: rule.frontMatter,
+      }
+    );
   };
   const newSkill: Home = (candidate) => {
     const isFit = candidate.kind === 'task' && isSkillName(stemOf(candidate)) && readsTheSameAsSkill(candidate);
     if (!client.skillsFolder || !isFit) return undefined;
-    const folder = free(candidate, client.skillsFolder, '', skills.map(({ name }) => name));
+    const folder = free(
+      candidate,
+      client.skillsFolder,
+      '',
+      skills.map(({ name }) => name),
+    );
     return { path: join(folder, 'SKILL.md'), skill: basename(folder) };
   };
   return {

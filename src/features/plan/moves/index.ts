@@ -49,10 +49,13 @@ export function textLevers(
   const ground = groundOf(session, clients, readers);
   const preloaded = preloadedSources(analysis);
   const sources = preloaded.filter((source) => !isUpfront(analysis, source));
-  const wishesFor = ({ name }: Source): Wish[] => wishes.filter(({ subject }) => subject === name || subject.startsWith(`${name}#`));
+  const wishesFor = ({ name }: Source): Wish[] =>
+    wishes.filter(({ subject }) => subject === name || subject.startsWith(`${name}#`));
   const scopeOf = (source: Source): Lever | undefined => {
     const wish = wishesFor(source).find(({ subject }) => subject === source.name);
-    return wish?.stays ? undefined : ((wish && wishedScopeLever(analysis, source, wish)) ?? scopeLever(analysis, source));
+    return wish?.stays
+      ? undefined
+      : ((wish && wishedScopeLever(analysis, source, wish)) ?? scopeLever(analysis, source));
   };
   const scopes = new Map(sources.map((source) => [source, scopeOf(source)]));
   const repeated = repeatLevers(clients).flatMap(({ edits }) => edits.filter((edit) => edit.type === 'replace'));
@@ -115,7 +118,9 @@ function allWishedIn(analysis: Analysis, source: Source, wishes: readonly Wish[]
     .sort((a, b) => a.sections[0].start - b.sections[0].start)
     .filter(({ sections: [first], removed }) => {
       const span = { start: first.start, end: removed.end };
-      return !holdsPointer(textOf(file, span)) && !blocked.some((other) => overlaps(other, span)) && blocked.push(span) > 0;
+      return (
+        !holdsPointer(textOf(file, span)) && !blocked.some((other) => overlaps(other, span)) && blocked.push(span) > 0
+      );
     });
 }
 
@@ -154,18 +159,28 @@ export async function headingLevers(
   const offset = lineStartsOf(source.file.text)[line - 1] ?? -1;
   const section = sectionsOf(source.file).find(({ start, bodyStart }) => start <= offset && offset < bodyStart);
   if (!section) return [];
-  return wishLevers(session, await clientsOfProject(session, analysis), { ...wording, subject: subjectOf(source, section) });
+  return wishLevers(session, await clientsOfProject(session, analysis), {
+    ...wording,
+    subject: subjectOf(source, section),
+  });
 }
 
 /** The moves for those of the candidates that the home can take. */
-function movesTo(ground: Ground, home: Home, candidates: readonly Candidate[], all: readonly Candidate[]): Map<Candidate, Lever> {
+function movesTo(
+  ground: Ground,
+  home: Home,
+  candidates: readonly Candidate[],
+  all: readonly Candidate[],
+): Map<Candidate, Lever> {
   const { clients, visibility } = ground;
   const [analysis] = clients as [Analysis];
   const bySource = groupBy(all, ({ source }) => source);
   const moves = new Map<Candidate, Lever>();
   const places = candidates.flatMap((candidate) => {
     const to = home(candidate);
-    return to && canCreate(analysis, to.path) && cutOff(ground, candidate.source, to.path).length === 0 ? { candidate, to } : [];
+    return to && canCreate(analysis, to.path) && cutOff(ground, candidate.source, to.path).length === 0
+      ? { candidate, to }
+      : [];
   });
   visibility.lookUp(places.map(({ to }) => to.path));
   for (const { candidate, to } of places) {

@@ -27,7 +27,8 @@ export function keptIn(tree: FileTree, file: TextFile, removed: Span, lines?: re
     if (binding.some((section) => contains(section, statement))) return true;
     if (statement.force !== 'order') return false;
     // A step of a procedure that names its occasion holds only then.
-    const isTied = statement.kind === 'step' && sectionsAround(file, statement.start).some((one) => occasionOf(file, one));
+    const isTied =
+      statement.kind === 'step' && sectionsAround(file, statement.start).some((one) => occasionOf(file, one));
     return !isTied || isShouted(statement.words);
   };
   const kept = new Set<Statement>();

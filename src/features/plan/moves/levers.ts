@@ -86,7 +86,10 @@ function summaryOf(candidate: Candidate, home: string): Pick<Lever, 'id' | 'titl
   const id = leverId(kind === 'index' ? 'map' : 'move', isWholeFile ? source.name : subjectOf(source, sections[0]));
   const what = `${sections.length > 1 ? `${plural(sections.length, 'section')}, ` : ''}"${titleOf(candidate)}"`;
   if (kind === 'index') return { id, title: `Turn ${isWholeFile ? '' : `${what} in `}${source.name} into a short map` };
-  return { id, title: `Move ${isWholeFile ? 'the text of' : `${what}${sections.length > 1 ? ',' : ''} from`} ${source.name} to ${home}` };
+  return {
+    id,
+    title: `Move ${isWholeFile ? 'the text of' : `${what}${sections.length > 1 ? ',' : ''} from`} ${source.name} to ${home}`,
+  };
 }
 
 function ordersNote({ source, removed, kept }: Candidate): string {
@@ -102,14 +105,19 @@ export function moveLever({ analysis, reserved }: Setting, candidate: Candidate,
   const { source, removed, kept, kind } = candidate;
   const { path: to, skill, rule, owner } = destination;
   const name = analysis.setup.nameOf(to);
-  const way = skill ? `loads the skill ${skill}` : `reads ${name}${rule ? ', or works on a file that it is about' : ''}`;
+  const way = skill
+    ? `loads the skill ${skill}`
+    : `reads ${name}${rule ? ', or works on a file that it is about' : ''}`;
   const home = skill ? 'a skill' : rule ? 'a scoped rule' : owner ? 'the skill that it is about' : 'a linked file';
-  const link: Edit[] = owner ? [{ type: 'append-text', path: owner, text: `${pointerOf(analysis, candidate, owner, to)}\n` }] : [];
+  const link: Edit[] = owner
+    ? [{ type: 'append-text', path: owner, text: `${pointerOf(analysis, candidate, owner, to)}\n` }]
+    : [];
   return {
     ...summaryOf(candidate, home),
     givesUp:
-      (kind === 'index' ? `The agent has to open ${name} to find an entry.` : `The agent sees this text only once it ${way}.`) +
-      ordersNote(candidate),
+      (kind === 'index'
+        ? `The agent has to open ${name} to find an entry.`
+        : `The agent sees this text only once it ${way}.`) + ordersNote(candidate),
     edits: [
       ...extract({
         file: source.file,
@@ -131,7 +139,9 @@ export function unimportLever(analysis: Analysis, candidate: Candidate, { import
   const { source, sections, removed, kind } = candidate;
   const { file } = source;
   const from = importer.file.path;
-  const introduction = relinked(file, { start: sections[0].bodyStart, end: removed.start }, (link) => rebased(file, link, from));
+  const introduction = relinked(file, { start: sections[0].bodyStart, end: removed.start }, (link) =>
+    rebased(file, link, from),
+  );
   const text = `${introduction.trim()}\n\n${pointerOf(analysis, candidate, from, file.path)}`.trimStart();
   return {
     ...summaryOf(candidate, ''),

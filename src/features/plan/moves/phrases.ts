@@ -26,7 +26,10 @@ const PHRASES: Readonly<Record<string, readonly [string, string]>> = {
   tr: ['Görev şunlarla ilgiliyse önce FILE dosyasını oku: TOPICS.', 'Görev şunlarla ilgiliyse kullan: TOPICS.'],
   vi: ['Đọc FILE trước khi làm việc liên quan đến TOPICS.', 'Dùng khi công việc liên quan đến TOPICS.'],
   ru: ['Сначала прочитай FILE, если задача касается тем: TOPICS.', 'Используй, если задача касается тем: TOPICS.'],
-  uk: ['Спочатку прочитай FILE, якщо завдання стосується тем: TOPICS.', 'Використовуй, якщо завдання стосується тем: TOPICS.'],
+  uk: [
+    'Спочатку прочитай FILE, якщо завдання стосується тем: TOPICS.',
+    'Використовуй, якщо завдання стосується тем: TOPICS.',
+  ],
   zh: ['任务涉及 TOPICS 时，请先阅读 FILE。', '任务涉及 TOPICS 时使用。'],
   'zh-Hant': ['任務涉及 TOPICS 時，請先閱讀 FILE。', '任務涉及 TOPICS 時使用。'],
   ja: ['TOPICS に関わる作業では、先に FILE を読む。', 'TOPICS に関わる作業で使う。'],
@@ -51,8 +54,14 @@ const MOST_SAMPLES = 24;
 const LEAST_MARKS = 3;
 
 const POINTER = new RegExp(
-  [...Object.values(PHRASES).map(([pointer]) => pointer.replaceAll('.', '\\.')), '.* → FILE', 'To look up an entry of ".*']
-    .map((pointer) => `^${pointer.replace('TOPICS', '.*').replace('FILE', '\\[?`[^`\\n]+`(?:\\]\\(\\S*\\))?')}(?:<a .*)?$`)
+  [
+    ...Object.values(PHRASES).map(([pointer]) => pointer.replaceAll('.', '\\.')),
+    '.* → FILE',
+    'To look up an entry of ".*',
+  ]
+    .map(
+      (pointer) => `^${pointer.replace('TOPICS', '.*').replace('FILE', '\\[?`[^`\\n]+`(?:\\]\\(\\S*\\))?')}(?:<a .*)?$`,
+    )
     .join('|'),
   'm',
 );
@@ -74,7 +83,12 @@ function languageOfSample(sample: string): string | undefined {
 /** The language of most of the prose. */
 function languageIn(file: TextFile, span: Span): string | undefined {
   const prose = statementsIn(file, span).map(({ words }) => words.replace(/(?<!\S)x(?!\S)|\S*[/_]\S*/g, ''));
-  const samples = prose.join(' ').replace(/[\s|*-]+/g, ' ').toLowerCase().match(SAMPLE) ?? [];
+  const samples =
+    prose
+      .join(' ')
+      .replace(/[\s|*-]+/g, ' ')
+      .toLowerCase()
+      .match(SAMPLE) ?? [];
   const step = Math.ceil(samples.length / MOST_SAMPLES);
   const votes = samples.flatMap((sample, position) => (position % step === 0 && languageOfSample(sample)) || []);
   const [most = []] = [...groupBy(votes, (vote) => vote).values()].sort((a, b) => b.length - a.length);

@@ -6,7 +6,8 @@ import { isBinding, occasionOf, subsectionsOf, textOf } from './sections';
 import { statementsIn, type Statement } from './statements';
 
 /** What a section is to the agent. The first four stay, though a part of `conventions` or `essential` may move. */
-export type Role = 'binding' | 'outline' | 'conventions' | 'essential' | 'task' | 'reference' | 'description' | 'unclear';
+export type Role =
+  'binding' | 'outline' | 'conventions' | 'essential' | 'task' | 'reference' | 'description' | 'unclear';
 
 export interface Reading {
   readonly role: Role;
@@ -51,11 +52,13 @@ export function readingOf(file: TextFile, section: Section): Reading {
   const statements = statementsIn(file, body).filter(({ kind }) => kind !== 'heading' && kind !== 'other');
   const size = sizeOf(statements);
   const share = (test: (statement: Statement) => boolean): number => sizeOf(statements.filter(test)) / (size || 1);
-  const isDense = (pattern: RegExp, bytes: number): boolean => (textOf(file, body).match(pattern)?.length ?? 0) * bytes > size;
+  const isDense = (pattern: RegExp, bytes: number): boolean =>
+    (textOf(file, body).match(pattern)?.length ?? 0) * bytes > size;
   const as = (role: Role, isNamed = false): Reading => ({ role, isNamed, size });
 
   if (isBinding(file, section)) return as('binding', true);
-  if (EVERY_TASK.test(`${title}\n${statements[0]?.words.slice(0, 120) ?? ''}`) && !REFERENCE.test(title)) return as('essential');
+  if (EVERY_TASK.test(`${title}\n${statements[0]?.words.slice(0, 120) ?? ''}`) && !REFERENCE.test(title))
+    return as('essential');
   const isJob = TASK.test(title) || /^\W*(?:when (?!to )|\p{L}+ing an? )/iu.test(title);
   if (isJob || (occasionOf(file, section) && !CONVENTIONS.test(title) && !/^\W*develop/i.test(title))) {
     const isShared = /\b(?:build|test|development|commit|git)/i.test(title) && /[&,]| and /.test(title);
@@ -76,20 +79,29 @@ export function readingOf(file: TextFile, section: Section): Reading {
   if (ROUTER.test(title) && routes > 0.3) return as('binding', true);
   if (isDense(BUILD_COMMAND, BYTES_PER_BUILD_COMMAND)) return as('essential');
   if (ESSENTIAL.test(title) && !/referen/i.test(title) && !describesPart) return as('essential', true);
-  if (DESIGN.test(title) && (size < LONGEST_OUTLINE || /^\W*\d*\W*\p{L}+\W*$/u.test(title) && size < LONGEST_OUTLINE * 2))
+  if (
+    DESIGN.test(title) &&
+    (size < LONGEST_OUTLINE || (/^\W*\d*\W*\p{L}+\W*$/u.test(title) && size < LONGEST_OUTLINE * 2))
+  )
     return as('outline');
-  if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title)) return as('conventions');
-  const isExample = ({ kind, text }: Statement): boolean => kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
+  if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title))
+    return as('conventions');
+  const isExample = ({ kind, text }: Statement): boolean =>
+    kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
   const directives = share((statement) => statement.force !== undefined || isExample(statement));
   if (directives > (isAboutTool(section) || REFERENCE.test(title) ? LEAST_DATA : MOST_DIRECTIVES)) {
     // A numbered list of bold labels is a list of principles, and not of steps.
-    const steps = share(({ kind, text, force }) => kind === 'step' && force !== 'order' && !/^\W*\d+\W+\*\*/.test(text));
+    const steps = share(
+      ({ kind, text, force }) => kind === 'step' && force !== 'order' && !/^\W*\d+\W+\*\*/.test(text),
+    );
     return as(steps >= 1 - MOST_DIRECTIVES ? 'task' : 'conventions');
   }
   if (REFERENCE.test(title) || isAboutTool(section)) return as('reference', true);
   if (routes > 0.7 && size < LONGEST_OUTLINE * 2) return as('essential');
   if (share(({ kind }) => kind === 'step') >= LEAST_STEPS) return as('task');
-  const data = share(({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'));
+  const data = share(
+    ({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'),
+  );
   if (data >= LEAST_DATA) return as('reference');
   // Short bullets are how conventions are written, also in a language whose orders are not known here.
   const bullets = share(({ kind, size, text }) => kind === 'item' && size < SHORT_BULLET && !ENTRY.test(text));

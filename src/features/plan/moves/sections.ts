@@ -50,13 +50,20 @@ export function bodyOf(file: TextFile, section: Section): Span | undefined {
 }
 
 /** A "when" that says when to act, and not when something happens in the program. */
-const CALLS_FOR_IT = /^(?:when(?:ever)? (?:you|\p{L}+ing)\b|(?:follow|use|read|apply|do) th(?:is|ese)\b)|, follow th(?:is|ese)\b/iu;
+const CALLS_FOR_IT =
+  /^(?:when(?:ever)? (?:you|\p{L}+ing)\b|(?:follow|use|read|apply|do) th(?:is|ese)\b)|, follow th(?:is|ese)\b/iu;
 
 /** The opening sentence, if it says when the section is needed. */
 export function occasionOf(file: TextFile, section: Section): string | undefined {
   const [first] = blocksIn(file, { start: section.bodyStart, end: section.end });
   const [sentence] = first?.token.type === 'paragraph' ? quotable(first.token.raw).split(/(?<=[.!?:])\s|(?<=。)/) : [];
-  if (!sentence || !(OCCASION.test(sentence) || /^once /i.test(sentence)) || EVERY_TASK.test(sentence) || forceOf(sentence) === 'order') return undefined;
+  if (
+    !sentence ||
+    !(OCCASION.test(sentence) || /^once /i.test(sentence)) ||
+    EVERY_TASK.test(sentence) ||
+    forceOf(sentence) === 'order'
+  )
+    return undefined;
   const hasSteps = /^\s*\d+[.)]\s/m.test(textOf(file, section));
   return CALLS_FOR_IT.test(sentence) || (hasSteps && !/\bwhen/i.test(sentence)) ? sentence : undefined;
 }

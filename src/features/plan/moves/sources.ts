@@ -40,7 +40,10 @@ export function preloadedSources(analysis: Analysis): Source[] {
 
 /** Whether it is a client's main file of instructions, which covers many subjects, and not a rule about one. */
 export function isMainFile({ name, items }: Source): boolean {
-  return items.some(({ kind }) => kind === 'instruction') || /(^|\/)((agents|claude|gemini|copilot-instructions)[^/]*|\.\w+rules)$/i.test(name);
+  return (
+    items.some(({ kind }) => kind === 'instruction') ||
+    /(^|\/)((agents|claude|gemini|copilot-instructions)[^/]*|\.\w+rules)$/i.test(name)
+  );
 }
 
 /** Such as `AGENTS.md#releases`. */

@@ -28,7 +28,8 @@ function partsOf(file: TextFile, block: Block): Part[] {
   if (token.type === 'list') {
     const indent = /^ */.exec(prose)?.[0].length ?? 0;
     const markers = [...prose.matchAll(new RegExp(`^ {0,${indent + 1}}(?:[-*+]|(\\d+)[.)])(?=\\s)`, 'gm'))];
-    if (markers[0]?.index === 0) return markers.map((one) => ({ start: start + one.index, kind: one[1] ? 'step' : 'item' }));
+    if (markers[0]?.index === 0)
+      return markers.map((one) => ({ start: start + one.index, kind: one[1] ? 'step' : 'item' }));
   }
   const lines = [...textOf(file, block).matchAll(/^.+/gm)];
   const rule = token.type === 'paragraph' ? lines.findIndex(([line]) => /^[\s:-]*\|[\s|:-]*$/.test(line)) : -1;

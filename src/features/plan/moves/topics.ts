@@ -14,6 +14,7 @@ const LONGEST_TITLE = 80;
 const LONGEST_LABEL = 40;
 const MOST_HEADINGS = 40;
 const MOST_TITLES = 4;
+const BYTES_PER_TOPIC = 2500;
 const MOST_LABELS = 6;
 /** A map may take this share of the text that it stands for. */
 const MAP_SHARE = 0.07;
@@ -41,10 +42,11 @@ function headingsOf(sections: readonly Section[]): string[] {
   return [...series].map(([stem, members]) => (members.length > 2 ? stem : members.join(', ')));
 }
 
-/** What the text is about, by its bold labels, by the first column of its tables, or else by the names that it uses most. */
+/** What the text is about, by its bold labels, by the first column of its tables, and by the names that it uses most. */
 function labelsOf(file: TextFile, section: Section): string[] {
   const statements = statementsIn(file, { start: section.bodyStart, end: section.end });
-  const isLabel = (label: string): boolean => /\p{L}{2}/u.test(label) && label.length <= LONGEST_LABEL && label.split(' ').length <= 3;
+  const isLabel = (label: string): boolean =>
+    /\p{L}{2}/u.test(label) && label.length <= LONGEST_LABEL && label.split(' ').length <= 3;
   const labelled = statements.flatMap(({ kind, text, force }) => {
     const pattern = kind === 'row' ? /^\s*\|?([^|]+)/ : /^[-*+\d.)\s]*?(?:\*\*([^*\n]+?)\*\*|(`[^`\n]+`)\s*[-–—:：])/;
     const [, bold, code] = kind === 'code' || force ? [] : (pattern.exec(text) ?? []);
@@ -55,14 +57,24 @@ function labelsOf(file: TextFile, section: Section): string[] {
     .filter(([, uses]) => uses.length < 3)
     .map(([label]) => label);
   const step = Math.ceil(labels.length / MOST_LABELS);
-  if (labels.length >= 3) return labels.filter((_, position) => position % step === 0);
+  const spread = labels.length >= 3 ? labels.filter((_, position) => position % step === 0) : [];
+  const count =
+    Math.min(MOST_LABELS * 2, 3 + Math.ceil((section.end - section.start) / BYTES_PER_TOPIC)) - spread.length;
   const names = statements.flatMap(({ kind, text }) =>
-    [...text.matchAll(kind === 'code' ? /(?<=[─-] )[\w.-]+\//g : /(?<=`)[:\w][\w./:-]{3,}(?=(?:\(\))?`)/g)].map(([name]) => name),
+    [...text.matchAll(kind === 'code' ? /(?<=[─-] )[\w.-]+\//g : /(?<=`)[:\w][\w./:-]{3,}(?=(?:\(\))?`)/g)].map(
+      ([name]) => name,
+    ),
   );
-  return [...groupBy(names.filter((name) => isLabel(name) && /[_./:-]|[a-z][A-Z]/.test(name)), (name) => name)]
+  const common = [
+    ...groupBy(
+      names.filter((name) => isLabel(name) && !labels.includes(name) && /[_./:-]|[a-z][A-Z]/.test(name)),
+      (name) => name,
+    ),
+  ]
     .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, MOST_LABELS - 2)
+    .slice(0, Math.max(count, 0))
     .map(([name]) => `\`${name}\``);
+  return [...spread, ...common];
 }
 
 /** Without its subtitle. */
@@ -75,9 +87,12 @@ export function titleOf(candidate: Candidate): string {
   const { source, sections } = candidate;
   const context = brief(contextOf(candidate));
   const titles = headingsOf(sections);
-  if (titles.length > 1) return titles.slice(0, MOST_TITLES).map(brief).join(', ') + (titles.length > MOST_TITLES ? ', …' : '');
+  if (titles.length > 1)
+    return titles.slice(0, MOST_TITLES).map(brief).join(', ') + (titles.length > MOST_TITLES ? ', …' : '');
   const [title = labelsOf(source.file, sections[0])[0]?.replaceAll('`', '') ?? stemOf(source.file.path)] = titles;
-  return context && GENERIC.test(title) && context.toLowerCase() !== title.toLowerCase() ? `${context}: ${title}` : title;
+  return context && GENERIC.test(title) && context.toLowerCase() !== title.toLowerCase()
+    ? `${context}: ${title}`
+    : title;
 }
 
 /** The words that its file is named by. */
@@ -90,7 +105,8 @@ export function nameOf(candidate: Candidate): string {
   const parent = sectionsAround(source.file, sections[0].start).at(-2);
   if (context && parent && sections.length * 2 > childrenOf(source.file, parent).length) return context;
   const specific = titles.filter((one) => !GENERIC.test(one));
-  const words = (count: number): string => (specific.length > 0 ? specific : [context, title]).slice(0, count).join(' ');
+  const words = (count: number): string =>
+    (specific.length > 0 ? specific : [context, title]).slice(0, count).join(' ');
   return [3, 2].map(words).find(({ length }) => length <= LONGEST_LABEL) ?? words(1);
 }
 
@@ -111,8 +127,10 @@ export function topicsOf(candidate: Candidate): string {
   const headings = headingsOf(children).filter((heading) => !GENERIC.test(heading));
   let room = MAP_SHARE * (removed.end - removed.start);
   const details =
-    headings.length > 1
-      ? headings.slice(0, MOST_HEADINGS).filter((heading, position) => (room -= heading.length) > 0 || position < 4 || kind === 'index')
+    headings.length > 2 || (headings.length > 1 && children.every(({ start, end }) => end - start < BYTES_PER_TOPIC))
+      ? headings
+          .slice(0, MOST_HEADINGS)
+          .filter((heading, position) => (room -= heading.length) > 0 || position < 4 || kind === 'index')
       : [...headings, ...labelsOf(file, first)].filter((label, position) => (room -= label.length) > 0 || position < 2);
   const others = uniqueBy([title, ...details], (topic) => topic.toLowerCase()).slice(1);
   return others.length > 0 ? `"${title}" (${joined(others)})` : `"${title}"`;
