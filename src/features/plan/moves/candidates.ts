@@ -21,6 +21,7 @@ const LEAST_BYTES = { task: 750, reference: 1100, description: 1800, description
 /** From this size a section is worth a file of its own beside its neighbours. */
 const LARGE_BYTES = 3000;
 const MOST_KEPT = 0.35;
+const MOST_KEPT_OF_LARGE = 0.45;
 const LONGEST_LEAD = 450;
 const STAYING: readonly Role[] = ['binding', 'outline', 'conventions', 'essential'];
 
@@ -89,7 +90,8 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
     const candidate = size >= least ? cut(analysis, source, sections, kind) : undefined;
     if (!candidate) return undefined;
     const [leaving, staying] = [leavingSize(candidate), sizeOf(candidate.kept)];
-    return leaving >= least && staying <= MOST_KEPT * (leaving + staying) ? candidate : undefined;
+    const most = leaving >= LARGE_BYTES ? MOST_KEPT_OF_LARGE : MOST_KEPT;
+    return leaving >= least && staying <= most * (leaving + staying) ? candidate : undefined;
   };
   const asIndex = (section: Section): Candidate | undefined =>
     indexStartOf(file, section) !== undefined && isFree(section) ? worthwhile([section], 'index', 0) : undefined;
@@ -131,11 +133,9 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
       ? []
       : visit(child.section, isAmongRules || (child.role === 'conventions' && child.isNamed));
   const together = (run: readonly Child[], isAmongRules: boolean): Candidate[] => {
-    const isClear = ({ role }: Child): boolean => role !== 'unclear';
-    const members = run.slice(run.findIndex(isClear), run.findLastIndex(isClear) + 1);
-    const [first, ...others] = members.map(({ section }) => section);
+    const [first, ...others] = run.map(({ section }) => section);
     const shareOf = (role: Role): number =>
-      sum(members.map((one) => (one.role === role ? one.size : 0))) / sum(members.map(({ size }) => size));
+      sum(run.map((one) => (one.role === role ? one.size : 0))) / sum(run.map(({ size }) => size));
     const least = shareOf('description') > 0.5 ? LEAST_BYTES.descriptions : LEAST_BYTES.reference;
     const group =
       first && others.length > 0 && worthwhile([first, ...others], shareOf('task') > 0.7 ? 'task' : 'reference', least);
@@ -153,8 +153,7 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
         (holdsOutline(parent) || (parent === whole && isMainFile(source))) &&
         role !== 'task' &&
         !isNamed;
-      const canMove =
-        child.canMove && !(isOpening && size < LARGE_BYTES) && (role !== 'unclear' || size < LONGEST_LEAD);
+      const canMove = child.canMove && !(isOpening && size < LARGE_BYTES) && role !== 'unclear';
       const isLarge =
         role === 'task' ? isNamed || size >= LEAST_BYTES.task : size >= LARGE_BYTES && !isAboutTool(section);
       const own = canMove && isLarge ? alone(child) : undefined;

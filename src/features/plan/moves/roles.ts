@@ -36,9 +36,10 @@ export function isAboutTool({ title }: Section): boolean {
   return TOOL.test(title);
 }
 
-/** An overview of the API or of the schema is not one of the project. */
-function isAboutPart(title: string): boolean {
-  return REFERENCE.test(title) || /\bAPI\b/.test(title);
+/** An overview of the API or a long one of some other part is not one of the project. */
+function isAboutPart(title: string, size: number): boolean {
+  const isQualified = /\p{L} overview/iu.test(title) && !/project|repo|product|system|high/i.test(title);
+  return REFERENCE.test(title) || /\bAPI\b/.test(title) || (isQualified && size >= LONGEST_OUTLINE);
 }
 
 export function sizeOf(statements: readonly Statement[]): number {
@@ -64,6 +65,7 @@ export function readingOf(file: TextFile, section: Section): Reading {
     const isShared = /\b(?:build|test|development|commit|git)/i.test(title) && /[&,]| and /.test(title);
     return isShared ? as('essential', true) : as('task', true);
   }
+  const isLeaf = subsectionsOf(file, section).length === 0;
   const isNamesDense = isDense(/`[^`\n]+`/g, BYTES_PER_NAME);
   // "Git Worktree Integration" may describe a feature, whatever one of its words suggests.
   const describesPart =
@@ -72,24 +74,26 @@ export function readingOf(file: TextFile, section: Section): Reading {
     isNamesDense &&
     share(({ kind }) => kind === 'prose') >= LEAST_STEPS &&
     share(({ force }) => force !== undefined) < MOST_DIRECTIVES / 3 &&
-    subsectionsOf(file, section).length === 0;
-  if (OVERVIEW.test(title) && !isAboutPart(title)) return as('essential', true);
+    isLeaf;
+  if (OVERVIEW.test(title) && !isAboutPart(title, size)) return as('essential', true);
   if (CONVENTIONS.test(title) && !describesPart) return as('conventions', true);
   const routes = share(({ text, kind }) => kind !== 'code' && GUIDANCE.test(text));
   if (ROUTER.test(title) && routes > 0.3) return as('binding', true);
   if (isDense(BUILD_COMMAND, BYTES_PER_BUILD_COMMAND)) return as('essential');
   if (ESSENTIAL.test(title) && !/referen/i.test(title) && !describesPart) return as('essential', true);
-  if (
-    DESIGN.test(title) &&
-    (size < LONGEST_OUTLINE || (/^\W*\d*\W*\p{L}+\W*$/u.test(title) && size < LONGEST_OUTLINE * 2))
-  )
-    return as('outline');
+  const data = share(
+    ({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'),
+  );
+  const isPlainOutline = isLeaf && data < LEAST_DATA && size < LONGEST_OUTLINE * 2;
+  if (DESIGN.test(title) && (size < LONGEST_OUTLINE || isPlainOutline)) return as('outline');
   if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title))
     return as('conventions');
   const isExample = ({ kind, text }: Statement): boolean =>
     kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
   const directives = share((statement) => statement.force !== undefined || isExample(statement));
-  if (directives > (isAboutTool(section) || REFERENCE.test(title) ? LEAST_DATA : MOST_DIRECTIVES)) {
+  // Orders stay behind, so a long section can bear more of them than of advice, which would leave.
+  const isLongAccount = size >= LONGEST_OUTLINE && share(({ force }) => force === 'order') > directives * 0.7;
+  if (directives > (isAboutTool(section) || REFERENCE.test(title) || isLongAccount ? LEAST_DATA : MOST_DIRECTIVES)) {
     // A numbered list of bold labels is a list of principles, and not of steps.
     const steps = share(
       ({ kind, text, force }) => kind === 'step' && force !== 'order' && !/^\W*\d+\W+\*\*/.test(text),
@@ -99,9 +103,6 @@ export function readingOf(file: TextFile, section: Section): Reading {
   if (REFERENCE.test(title) || isAboutTool(section)) return as('reference', true);
   if (routes > 0.7 && size < LONGEST_OUTLINE * 2) return as('essential');
   if (share(({ kind }) => kind === 'step') >= LEAST_STEPS) return as('task');
-  const data = share(
-    ({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'),
-  );
   if (data >= LEAST_DATA) return as('reference');
   // Short bullets are how conventions are written, also in a language whose orders are not known here.
   const bullets = share(({ kind, size, text }) => kind === 'item' && size < SHORT_BULLET && !ENTRY.test(text));

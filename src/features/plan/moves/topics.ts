@@ -22,7 +22,7 @@ const MAP_SHARE = 0.07;
 /** A heading without its numbering, its emoji and its closing remark. */
 function plainTitle(title: string): string {
   const words = quotable(title)
-    .replace(/[\p{Extended_Pictographic}\p{Regional_Indicator}\ufe0f\u200d\u20e3"]/gu, '')
+    .replace(/[\p{Extended_Pictographic}\p{Regional_Indicator}"]|\ufe0f|\u200d|\u20e3/gu, '')
     .replace(/^\s*(?:\d+(?:\.\d+)*[.)、:]?\s|\d+[.、](?!\d)|[一二三四五六七八九十]+、|[IVX]+\.\s)/, '')
     .replace(/(?<=\S)\s*[(（][^()（）]*(?:\d|updated)[^()（）]*[)）]/gi, '');
   return shortened(words.replace(/\s+/g, ' ').replace(/^[\s\-–—]+|[\s.:：]+$/g, ''), LONGEST_TITLE);
@@ -48,7 +48,8 @@ function labelsOf(file: TextFile, section: Section): string[] {
   const isLabel = (label: string): boolean =>
     /\p{L}{2}/u.test(label) && label.length <= LONGEST_LABEL && label.split(' ').length <= 3;
   const labelled = statements.flatMap(({ kind, text, force }) => {
-    const pattern = kind === 'row' ? /^\s*\|?([^|]+)/ : /^[-*+\d.)\s]*?(?:\*\*([^*\n]+?)\*\*|(`[^`\n]+`)\s*[-–—:：])/;
+    const pattern =
+      kind === 'row' ? /^\s*\|?([^|[\\]+)/ : /^[-*+\d.)\s]*?(?:\*\*([^*\n]+?)\*\*|(`[^`\n]+`)\s*[-–—:：])/;
     const [, bold, code] = kind === 'code' || force ? [] : (pattern.exec(text) ?? []);
     return plainTitle(bold ?? code ?? '').replace(/ \S*\\?\|.*|\s*\(.*/, '');
   });
