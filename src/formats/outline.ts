@@ -23,6 +23,8 @@ export interface Piece extends Span {
 type Draft = { -readonly [K in keyof Piece]: Piece[K] } & { children: Piece[] };
 type Reading = Pick<Piece, 'kind' | 'words' | 'depth'> & { readonly lines: number };
 
+/** Tags deeper than this are read as lone ones. */
+const DEEPEST = 32;
 const GAP = /^\s*(?:-{3,}|\*{3,}|_{3,})?$/;
 const HEADING = /^ {0,3}(#{1,6})\s+(?:\d+[.)][\d.]*\s+)?/;
 const UNDERLINE = /^(?:={3,}|-{3,})$/;
@@ -47,10 +49,13 @@ export const outlineOf = memoByObject(({ text }: TextFile): readonly Piece[] => 
   const closeFrom = (position: number): void => {
     for (const piece of open.splice(position)) piece.end = previousEnd;
   };
-  for (let index = 0; index < lines.length; ) {
+  for (let index = 0; index < lines.length;) {
     const [line, start] = [lines[index] ?? '', offset];
     const [tag, isGap] = [openTags.at(-1), GAP.test(line)];
-    const reading = isGap || line.trim() === tag?.closer ? undefined : readAt(lines, index, closers);
+    const reading =
+      isGap || line.trim() === tag?.closer
+        ? undefined
+        : readAt(lines, index, open.length < DEEPEST ? closers : new Set());
     for (const last = index + (reading?.lines ?? 1); index < last; index++) offset += written[index]?.length ?? 0;
     if (reading) {
       closeFrom(open.findLastIndex((piece) => holds(piece, reading, start > previousEnd)) + 1);

@@ -66,7 +66,7 @@ function entriesOf(files: readonly Sent[]): Entry[] {
 function matchRuns(entries: readonly Entry[]): void {
   const firsts = new Map<string, number>();
   for (const [index, { piece }] of entries.entries()) if (!firsts.has(piece.words)) firsts.set(piece.words, index);
-  for (let start = 0; start < entries.length; ) {
+  for (let start = 0; start < entries.length;) {
     const from = firsts.get(entries[start]?.piece.words ?? '') ?? start;
     const continues = (step: number): boolean =>
       from + step < start &&

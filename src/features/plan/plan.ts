@@ -53,7 +53,10 @@ export async function planOf(
   const base = await offlineAnalysis(session, analysis);
   const clients = await clientsOfProject(session, base);
   const { levers: moves, notes } = textLevers(session, clients);
-  const levers = uniqueBy([...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
+  const levers = uniqueBy(
+    [...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])],
+    ({ id }) => id,
+  );
   const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
   const priced = stepsOf(clients, offered, onProgress);
   const certain = priced.filter((step) => step.saves > 0 && !step.optional);

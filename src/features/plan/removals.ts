@@ -53,7 +53,8 @@ function pointerTo({ sent, originals: [original] }: Repeat, isEnglish: boolean):
   const titles: string[] = [];
   // A subheading such as "Steps" is only found by the heading above it.
   for (; heading && titles.length < 2; heading = heading.parent)
-    if (heading.kind === 'heading' && (heading.depth > 1 || titles.length === 0)) titles.unshift(quotable(heading.words));
+    if (heading.kind === 'heading' && (heading.depth > 1 || titles.length === 0))
+      titles.unshift(quotable(heading.words));
   const title = titles.join(' > ');
   const name = original.sent === sent && title ? '' : `\`${original.sent.item.name}\``;
   if (!isEnglish) return `→ ${[name, title].filter(Boolean).join(' > ')}`;

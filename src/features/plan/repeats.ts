@@ -38,7 +38,8 @@ export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[]
   const files = sentFiles(setup, items).filter((sent) => sources.has(sent.realPath));
   if (repeatedPairs(analysis, files).length === 0) return [];
   const readers = clients.map((client) => endsIn(client.setup));
-  const reachOf = (sent: Sent): number => (isPersonal(sent) ? 0 : readers.filter((ends) => ends.has(sent.realPath)).length);
+  const reachOf = (sent: Sent): number =>
+    isPersonal(sent) ? 0 : readers.filter((ends) => ends.has(sent.realPath)).length;
   // The copy that stays is the one that most clients get, that will not be scoped, and that a program would write back.
   const ranked = files.toSorted(
     (a, b) =>
@@ -137,7 +138,9 @@ function lossesWith(
   return ({ originals }) => {
     const elsewhere = originals.filter(({ sent }) => sent.realPath !== file.path);
     const losers = readers.filter(({ ends }) =>
-      elsewhere.some(({ sent, piece }) => (piece.children[0]?.previousEnd ?? piece.end) > (ends.get(sent.realPath) ?? 0)),
+      elsewhere.some(
+        ({ sent, piece }) => (piece.children[0]?.previousEnd ?? piece.end) > (ends.get(sent.realPath) ?? 0),
+      ),
     );
     if (losers.length > 0) return `${listOf(losers.map(({ label }) => label))} would no longer get this text.`;
     return elsewhere.map(({ sent }) => doubtAbout(sent)).find(Boolean);

@@ -6,7 +6,9 @@ import { analyse } from '../../support/analyse';
 import type { Files } from '../../support/workspace';
 
 const list = (word: string, count = 12, marker = '-') =>
-  Array.from({ length: count }, (_, n) => `${marker} Check the ${word} number ${n} and write it in the log.\n`).join('');
+  Array.from({ length: count }, (_, n) => `${marker} Check the ${word} number ${n} and write it in the log.\n`).join(
+    '',
+  );
 const CRATES = `## Crates\n\n${list('crate')}`;
 const OWN = `## Pallets\n\n${list('pallet', 20)}`;
 const rule = (text: string) => `---\nalwaysApply: true\n---\n${text}`;
@@ -31,7 +33,9 @@ describe('repeated-text', () => {
   });
 
   it('passes a short block under different headings', async () => {
-    const text = Array.from({ length: 40 }, (_, n) => `## Tool ${n}\n\nExample:\n\n\`\`\`\nmake all\n\`\`\`\n`).join('\n');
+    const text = Array.from({ length: 40 }, (_, n) => `## Tool ${n}\n\nExample:\n\n\`\`\`\nmake all\n\`\`\`\n`).join(
+      '\n',
+    );
     assert.deepEqual((await open({ 'AGENTS.md': text })).found, []);
   });
 
@@ -54,7 +58,10 @@ describe('removing repeated text', () => {
     const version = (word: string) =>
       `# Shop\n\n${CRATES}\n## Sizes\n\n| Box | Size |\n|---|---|\n| Small | 1 |\n| Large | ${word} |\n\n` +
       `- Tape\n  - is brown\n  - is ${word}\n- Glue\n\nRun:\n\n\`\`\`sh\nmake\nmake ${word}\n\`\`\`\n\n<notes>\nBe kind.\n</notes>\n`;
-    const { levers, applied } = await open({ 'AGENTS.md': version('old'), '.cursor/rules/a.mdc': rule(version('new')) });
+    const { levers, applied } = await open({
+      'AGENTS.md': version('old'),
+      '.cursor/rules/a.mdc': rule(version('new')),
+    });
     assert.equal(levers[0]!.safe, true);
     assert.equal(
       await applied('.cursor/rules/a.mdc'),
@@ -94,7 +101,10 @@ describe('removing repeated text', () => {
     const generated = rule(`<!-- BEGIN shop -->\n${CRATES}<!-- END shop -->\n`);
     assert.deepEqual((await open({ 'AGENTS.md': CRATES, '.cursor/rules/a.mdc': generated })).levers, []);
     const project = 'ignore:\n  - { rule: repeated-text, reason: It bears repeating. }\n';
-    assert.deepEqual((await open({ 'AGENTS.md': CRATES, '.cursorrules': CRATES, 'context-rent.yaml': project })).levers, []);
+    assert.deepEqual(
+      (await open({ 'AGENTS.md': CRATES, '.cursorrules': CRATES, 'context-rent.yaml': project })).levers,
+      [],
+    );
   });
 
   it('loses no line and empties no heading, whichever steps are taken', async () => {
@@ -107,7 +117,8 @@ describe('removing repeated text', () => {
       const before = await open({ 'AGENTS.md': a, '.cursorrules': b, '.cursor/rules/c.mdc': rule(c) });
       const after = await before.apply(before.levers.filter((_, n) => chosen & (1 << n)).flatMap(({ edits }) => edits));
       for (const line of before.sent.split('\n')) assert.ok(after.sent.includes(line), line);
-      for (const { text = '' } of after.items) assert.doesNotMatch(text, /^## .*\s*(^## |(?![^]))|^### .*\s*(^#|(?![^]))/m);
+      for (const { text = '' } of after.items)
+        assert.doesNotMatch(text, /^## .*\s*(^## |(?![^]))|^### .*\s*(^#|(?![^]))/m);
     });
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });

@@ -42,8 +42,14 @@ describe('scoping a whole rule', () => {
 
   it('leaves a long reference to its description where the agent can pick by that', async () => {
     const about = 'Reference for the commands of the scale.';
-    assert.equal(await scoped('cursor', '.cursor/rules/a.mdc', mdc(about, '**/*', true, LONG)), mdc(about, '', false, LONG));
-    const [name, text] = ['.github/instructions/a.instructions.md', `---\ndescription: ${about}\napplyTo: '**'\n---\n${LONG}`];
+    assert.equal(
+      await scoped('cursor', '.cursor/rules/a.mdc', mdc(about, '**/*', true, LONG)),
+      mdc(about, '', false, LONG),
+    );
+    const [name, text] = [
+      '.github/instructions/a.instructions.md',
+      `---\ndescription: ${about}\napplyTo: '**'\n---\n${LONG}`,
+    ];
     assert.equal(await scoped('vscode-chat', name, text), `---\ndescription: ${about}\n---\n${LONG}`);
     assert.equal(await scoped('copilot', name, text), undefined);
   });

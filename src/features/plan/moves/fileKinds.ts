@@ -92,7 +92,11 @@ export function patternsOfKind(
   const isAboutTests = mentions(TESTS) || mentions(END_TO_END);
   // How to run the tests is needed after any change.
   if (isAboutTests && !mentions(END_TO_END) && RUNS_TESTS.test(text)) return [];
-  const named = mentions(END_TO_END) ? [...END_TO_END_FILES, '**/*.spec.*', '**/*.cy.*'] : isAboutTests ? TEST_FILES : KINDS.flatMap(([words, patterns]) => (mentions(words) ? patterns : []));
+  const named = mentions(END_TO_END)
+    ? [...END_TO_END_FILES, '**/*.spec.*', '**/*.cy.*']
+    : isAboutTests
+      ? TEST_FILES
+      : KINDS.flatMap(([words, patterns]) => (mentions(words) ? patterns : []));
   if (named.length === 0) return undefined;
   const covered = new Set<string>();
   const patterns = unique(named).filter((pattern) => {

@@ -92,7 +92,8 @@ export function scopeLever(analysis: Analysis, source: Source): Lever | undefine
     return { ...leverOf(rule, { paths: folders }), optional: !PART_OF_PRODUCT.test(topic) };
 
   const isLong = sum(items.map(({ tokens }) => tokens ?? 0)) >= LONG_RULE_TOKENS;
-  const isOneTask = ONE_TASK.test(description) && !FOR_EVERY_TASK.test(description) && description.split(' ').length > 3;
+  const isOneTask =
+    ONE_TASK.test(description) && !FOR_EVERY_TASK.test(description) && description.split(' ').length > 3;
   return isLong && isOneTask && canExpress(syntax, analysis.client.id, { trigger: description })
     ? leverOf(rule, { trigger: description }, ['description'])
     : undefined;
