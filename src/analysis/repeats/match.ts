@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../../base/collections';
+import { groupBy, sum, unique } from '../../base/collections';
 import { outlineOf, type Piece } from '../../formats/outline';
 import type { Span } from '../../formats/text';
 import type { Sent } from './sent';
@@ -104,7 +104,8 @@ function repeatsOfFile(entries: [Entry, ...Entry[]]): Repeat[] {
     return original?.place !== place || !isSameTopic;
   };
   const repeatOf = (pieces: [Piece, ...Piece[]]): Repeat[] => {
-    const [first, ...others] = pieces.flatMap(originalsOf);
+    // One short line many times over, as in a form, is no passage.
+    const [first, ...others] = unique(pieces.flatMap(originalsOf));
     const [{ start, parent }, isElsewhere] = [pieces[0], pieces.some(standsElsewhere)];
     const shortest = isElsewhere ? SHORTEST_ELSEWHERE : isInNearCopy ? 0 : SHORTEST_IN_PLACE;
     // The same list can mean the opposite after another sentence.
