@@ -6,7 +6,8 @@ import { isBinding, occasionOf, subsectionsOf, textOf } from './sections';
 import { statementsIn, type Statement } from './statements';
 
 /** What a section is to the agent. The first four stay, though a part of `conventions` or `essential` may move. */
-export type Role = 'binding' | 'outline' | 'conventions' | 'essential' | 'task' | 'reference' | 'description' | 'unclear';
+export type Role =
+  'binding' | 'outline' | 'conventions' | 'essential' | 'task' | 'reference' | 'description' | 'unclear';
 
 export interface Reading {
   readonly role: Role;
@@ -35,9 +36,10 @@ export function isAboutTool({ title }: Section): boolean {
   return TOOL.test(title);
 }
 
-/** An overview of the API or of the schema is not one of the project. */
-function isAboutPart(title: string): boolean {
-  return REFERENCE.test(title) || /\bAPI\b/.test(title);
+/** An overview of the API or a long one of some other part is not one of the project. */
+function isAboutPart(title: string, size: number): boolean {
+  const isQualified = /\p{L} overview/iu.test(title) && !/project|repo|product|system|high/i.test(title);
+  return REFERENCE.test(title) || /\bAPI\b/.test(title) || (isQualified && size >= LONGEST_OUTLINE);
 }
 
 export function sizeOf(statements: readonly Statement[]): number {
@@ -51,16 +53,19 @@ export function readingOf(file: TextFile, section: Section): Reading {
   const statements = statementsIn(file, body).filter(({ kind }) => kind !== 'heading' && kind !== 'other');
   const size = sizeOf(statements);
   const share = (test: (statement: Statement) => boolean): number => sizeOf(statements.filter(test)) / (size || 1);
-  const isDense = (pattern: RegExp, bytes: number): boolean => (textOf(file, body).match(pattern)?.length ?? 0) * bytes > size;
+  const isDense = (pattern: RegExp, bytes: number): boolean =>
+    (textOf(file, body).match(pattern)?.length ?? 0) * bytes > size;
   const as = (role: Role, isNamed = false): Reading => ({ role, isNamed, size });
 
   if (isBinding(file, section)) return as('binding', true);
-  if (EVERY_TASK.test(`${title}\n${statements[0]?.words.slice(0, 120) ?? ''}`) && !REFERENCE.test(title)) return as('essential');
+  if (EVERY_TASK.test(`${title}\n${statements[0]?.words.slice(0, 120) ?? ''}`) && !REFERENCE.test(title))
+    return as('essential');
   const isJob = TASK.test(title) || /^\W*(?:when (?!to )|\p{L}+ing an? )/iu.test(title);
   if (isJob || (occasionOf(file, section) && !CONVENTIONS.test(title) && !/^\W*develop/i.test(title))) {
     const isShared = /\b(?:build|test|development|commit|git)/i.test(title) && /[&,]| and /.test(title);
     return isShared ? as('essential', true) : as('task', true);
   }
+  const isLeaf = subsectionsOf(file, section).length === 0;
   const isNamesDense = isDense(/`[^`\n]+`/g, BYTES_PER_NAME);
   // "Git Worktree Integration" may describe a feature, whatever one of its words suggests.
   const describesPart =
@@ -69,27 +74,35 @@ export function readingOf(file: TextFile, section: Section): Reading {
     isNamesDense &&
     share(({ kind }) => kind === 'prose') >= LEAST_STEPS &&
     share(({ force }) => force !== undefined) < MOST_DIRECTIVES / 3 &&
-    subsectionsOf(file, section).length === 0;
-  if (OVERVIEW.test(title) && !isAboutPart(title)) return as('essential', true);
+    isLeaf;
+  if (OVERVIEW.test(title) && !isAboutPart(title, size)) return as('essential', true);
   if (CONVENTIONS.test(title) && !describesPart) return as('conventions', true);
   const routes = share(({ text, kind }) => kind !== 'code' && GUIDANCE.test(text));
   if (ROUTER.test(title) && routes > 0.3) return as('binding', true);
   if (isDense(BUILD_COMMAND, BYTES_PER_BUILD_COMMAND)) return as('essential');
   if (ESSENTIAL.test(title) && !/referen/i.test(title) && !describesPart) return as('essential', true);
-  if (DESIGN.test(title) && (size < LONGEST_OUTLINE || /^\W*\d*\W*\p{L}+\W*$/u.test(title) && size < LONGEST_OUTLINE * 2))
-    return as('outline');
-  if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title)) return as('conventions');
-  const isExample = ({ kind, text }: Statement): boolean => kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
+  const data = share(
+    ({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'),
+  );
+  const isPlainOutline = isLeaf && data < LEAST_DATA && size < LONGEST_OUTLINE * 2;
+  if (DESIGN.test(title) && (size < LONGEST_OUTLINE || isPlainOutline)) return as('outline');
+  if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title))
+    return as('conventions');
+  const isExample = ({ kind, text }: Statement): boolean =>
+    kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
   const directives = share((statement) => statement.force !== undefined || isExample(statement));
-  if (directives > (isAboutTool(section) || REFERENCE.test(title) ? LEAST_DATA : MOST_DIRECTIVES)) {
+  // Orders stay behind, so a long section can bear more of them than of advice, which would leave.
+  const isLongAccount = size >= LONGEST_OUTLINE && share(({ force }) => force === 'order') > directives * 0.7;
+  if (directives > (isAboutTool(section) || REFERENCE.test(title) || isLongAccount ? LEAST_DATA : MOST_DIRECTIVES)) {
     // A numbered list of bold labels is a list of principles, and not of steps.
-    const steps = share(({ kind, text, force }) => kind === 'step' && force !== 'order' && !/^\W*\d+\W+\*\*/.test(text));
+    const steps = share(
+      ({ kind, text, force }) => kind === 'step' && force !== 'order' && !/^\W*\d+\W+\*\*/.test(text),
+    );
     return as(steps >= 1 - MOST_DIRECTIVES ? 'task' : 'conventions');
   }
   if (REFERENCE.test(title) || isAboutTool(section)) return as('reference', true);
   if (routes > 0.7 && size < LONGEST_OUTLINE * 2) return as('essential');
   if (share(({ kind }) => kind === 'step') >= LEAST_STEPS) return as('task');
-  const data = share(({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'));
   if (data >= LEAST_DATA) return as('reference');
   // Short bullets are how conventions are written, also in a language whose orders are not known here.
   const bullets = share(({ kind, size, text }) => kind === 'item' && size < SHORT_BULLET && !ENTRY.test(text));
