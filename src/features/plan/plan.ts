@@ -14,6 +14,7 @@ import { textLevers } from './moves';
 import { namedMoves, refuseClashes, type Wording } from './named';
 import { storedOpinion } from './opinions/wishes';
 import { effectOfStep } from './recount';
+import { repeatLevers } from './repeats';
 import { everySwitch, switchLevers } from './switches';
 import { shortfallOf } from './window';
 import { clientsOfProject, offlineAnalysis, tryEdits, type Trial } from '../trial';
@@ -54,7 +55,7 @@ export async function planOf(
   const clients = await clientsOfProject(session, base);
   const opinion = storedOpinion(base);
   const { levers: moves, notes } = textLevers(session, clients, clients, opinion.wishes);
-  const levers = uniqueBy([...base.setup.levers, ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
+  const levers = uniqueBy([...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
   const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
   const priced = stepsOf(clients, offered.map(opinion.signed), onProgress);
   const certain = priced.filter((step) => step.saves > 0 && !step.optional);
@@ -63,14 +64,20 @@ export async function planOf(
   const withSteps = async (...more: Step[]): Promise<Analysis> =>
     (await trySteps(session, base, [...steps, ...late, ...more])).analysis;
   let after = await withSteps();
-  // In a file that the client cuts off, a move may pay only after others. Left out, it would make a second plan.
+  // In a file that the client cuts off, the hidden end takes the place of what moves out, so the first moves save nothing.
   const waiting = priced.filter(({ id, saves, optional }) => saves <= 0 && !optional && /^(move|map):/.test(id));
-  for (const step of steps.length > 0 ? waiting.sort(bySaving) : []) {
-    const next = await withSteps(step);
-    const saves = after.summary.total - next.summary.total;
-    if (saves <= 0) continue;
-    late.push({ ...step, saves, givesUp: `${step.givesUp} It saves this much only after the steps above.` });
-    after = next;
+  let unpaid: Step[] = [];
+  for (const step of waiting) {
+    const next = await withSteps(...unpaid, step);
+    const saves = Math.max(0, after.summary.total - next.summary.total);
+    const note =
+      saves > 0
+        ? 'It saves this much only after the steps above.'
+        : 'The agent cuts this file off, so this step makes room for its end, and lets the steps below save.';
+    unpaid.push({ ...step, saves, givesUp: `${step.givesUp} ${note}` });
+    if (saves === 0) continue;
+    late.push(...unpaid);
+    [after, unpaid] = [next, []];
   }
   // The agent gives up its own tools last, and no more of them than the window needs.
   for (const step of certain.filter(isSpareTool)) {
@@ -114,7 +121,7 @@ function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgr
     const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
     if (changes.length === 0) return [];
     const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
-    const warnings = warningsOf(others, changes);
+    const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
     const safe = lever.safe === true && !lever.optional && warnings.length === 0;
     return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings, safe };
   });

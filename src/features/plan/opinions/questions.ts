@@ -4,6 +4,7 @@ import { groupBy, unique } from '../../../base/collections';
 import { shortened } from '../../../base/wording';
 import type { Visibility } from '../../../files/visibility';
 import { plainLine } from '../../models/replyText';
+import { newScopedRule } from '../moves/ruleSyntax';
 import { textOf } from '../moves/sections';
 import { emphaticLines } from './emphasis';
 import { ownLines, type Topic } from './outline';
@@ -95,7 +96,9 @@ function projectText({ client, items, place: { tree, cwd } }: Analysis, visibili
       client.skillsFolder
         ? 'It has skills: moved text becomes one, with the trigger as its description. Reference becomes a linked file.'
         : 'It has no skills, so moved text becomes a linked file.',
-      'Text with "paths" becomes a rule that is loaded with those files.',
+      newScopedRule(client.id, cwd, 'any', { paths: ['any'] })
+        ? 'Text with "paths" becomes a rule that is loaded with those files.'
+        : 'It cannot scope a rule to files, so the trigger must name them too.',
     ].join(' '),
     ...listed('The top-level folders, each with some of its subfolders:', folders),
     ...listed('The existing skills:', skillLines),
