@@ -29,7 +29,8 @@ ${prose(41)}
 
 Use tabs.
 `;
-const BILLING = { sections: ['Invoices', 'Refunds'], name: 'billing-rules', trigger: TRIGGER, keep: [9], local: [13] };
+const lineOf = (text: string) => GUIDE.split('\n').findIndex((line) => line.includes(text)) + 1;
+const BILLING = { sections: ['Invoices', 'Refunds'], name: 'billing-rules', trigger: TRIGGER, keep: [lineOf('Log amounts')], local: [lineOf('Always round')] };
 
 const plan = (scratch: Scratch, ...args: string[]) =>
   scratch.cli('plan', '--client', 'claude-code', '--no-logs', '--json', ...args);
@@ -109,7 +110,7 @@ describe("a model's answers for the plan", () => {
       '.gitignore': 'mine.md\n',
     }).commit();
     const questions = await questionsOf(scratch);
-    assert.match(questions, /^11! NEVER commit[^]*Use tabs/m);
+    assert.match(questions, /^\d+! NEVER commit[^]*Use tabs/m);
     assert.doesNotMatch(questions, /Written by a script|My own notes|mine\.md/);
   });
 

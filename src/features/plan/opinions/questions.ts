@@ -46,7 +46,7 @@ A section moves with all its subsections. Where it mixes both kinds, move the su
 - "trigger": one sentence of at most 35 words, in the language and script of the section, such as "Use when adding or changing a database table, column or migration." It is all that the agent will know of the text, so name the concrete tasks, features, tools and errors that call for it, as a request would name them, and cover every section of the move. Use plain words, with no Markdown, link or @.
 - "reference": true if the text is looked up and not followed.
 - "paths": only if the text is needed just when working on certain files, their globs, such as "web/**" or "**/*.sql", without braces. They must match files that exist, and not most of the project's code.
-- "keep": the numbers of the lines that give an order which holds for every task, or which guards against harm that the agent could do without having met the trigger. Their paragraphs or list items stay in place, so each must make sense alone. Keep few. Where one rule comes with a long explanation, keep the rule and move the rest.
+- "keep": the numbers of the lines that give an order which holds for every task, or which guards against harm that the agent could do without having met the trigger. Their paragraphs or list items stay in place, so each must make sense alone. Keep few. Where one rule comes with a long explanation, keep the rule and move the rest. A section with lines to keep is best moved by itself.
 - "local": of the emphatic lines, which have a "!" after their number, those that hold only for the tasks of the trigger, and so may move. Go through all of them, since one that you do not list stays.
 
 ## The reply
