@@ -96,7 +96,7 @@ export async function planOf(
       .filter((step) => step.saves > 0 && !steps.includes(step))
       .map((step) => ({ ...step, optional: true }))
       .sort(bySaving),
-    notes: [...opinion.notes, ...notes, ...shortfallOf(base, after)],
+    notes: [...opinion.notesOn(moves), ...notes, ...shortfallOf(base, after)],
   };
 }
 

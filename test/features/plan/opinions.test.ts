@@ -30,7 +30,13 @@ ${prose(41)}
 Use tabs.
 `;
 const lineOf = (text: string) => GUIDE.split('\n').findIndex((line) => line.includes(text)) + 1;
-const BILLING = { sections: ['Invoices', 'Refunds'], name: 'billing-rules', trigger: TRIGGER, keep: [lineOf('Log amounts')], local: [lineOf('Always round')] };
+const BILLING = {
+  sections: ['Invoices', 'Refunds'],
+  name: 'billing-rules',
+  trigger: TRIGGER,
+  keep: [lineOf('Log amounts')],
+  local: [lineOf('Always round')],
+};
 
 const plan = (scratch: Scratch, ...args: string[]) =>
   scratch.cli('plan', '--client', 'claude-code', '--no-logs', '--json', ...args);
@@ -101,6 +107,15 @@ describe("a model's answers for the plan", () => {
       [move.trigger, move.name, move.paths, others],
       ['Use for bills and !ls.', undefined, undefined, []],
     );
+  });
+
+  it('scope a whole rule where it is, unless a line of it must stay', async () => {
+    const rule = '.claude/rules/money.md';
+    const move = { sections: ['Money'], trigger: TRIGGER, paths: ['billing/**'] };
+    const scratch = new Scratch({ [rule]: `# Money\n\nNEVER log a card.\n\n${prose(40)}`, 'billing/a.ts': '' });
+    assert.equal((await answer(scratch, [move])).json.steps[0].id, `move:${rule}`);
+    scratch.write({ 'a.txt': movesReply(scratch.read('q.md'), [{ ...move, local: [3] }]) });
+    assert.equal((await plan(scratch, '--answers', 'a.txt')).json.steps[0].id, `scope:${rule}`);
   });
 
   it('are not asked about ignored files or generated text', async () => {

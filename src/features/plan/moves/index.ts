@@ -52,7 +52,8 @@ export function textLevers(
   const wishesFor = ({ name }: Source): Wish[] => wishes.filter(({ subject }) => subject === name || subject.startsWith(`${name}#`));
   const scopeOf = (source: Source): Lever | undefined => {
     const wish = wishesFor(source).find(({ subject }) => subject === source.name);
-    return wish?.stays ? undefined : ((wish && wishedScopeLever(analysis, source, wish)) ?? scopeLever(analysis, source));
+    // A scope would take the lines that must stay along with the rest.
+    return wish?.stays || wish?.keep?.length ? undefined : ((wish && wishedScopeLever(analysis, source, wish)) ?? scopeLever(analysis, source));
   };
   const scopes = new Map(sources.map((source) => [source, scopeOf(source)]));
   const repeated = repeatLevers(clients).flatMap(({ edits }) => edits.filter((edit) => edit.type === 'replace'));

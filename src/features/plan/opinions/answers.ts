@@ -48,7 +48,10 @@ export function verdictsOf(
     const unknown = proposal.sections.filter((id) => !part.topics.has(id));
     if (unknown.length > 0) notes.push(`ignored sections that the questions do not have: ${quoted(unknown)}`);
     const runs = runsOf(
-[...part.topics].flatMap(([id, topic]) => (proposal.sections.includes(id) ? fileOfTitle(part, topic) ?? topic : [])));
+      [...part.topics].flatMap(([id, topic]) =>
+        proposal.sections.includes(id) ? (fileOfTitle(part, topic) ?? topic) : [],
+      ),
+    );
     if (!runs[0]) continue;
     const { subject } = runs[0][0];
     const note = (text: string): void => void notes.push(`${subject}: ${text}`);

@@ -7,7 +7,7 @@ import { readReply, type Inquiry, type Stored } from '../../opinions/inquiry';
 import { offlineAnalysis, unlessRefused } from '../../trial';
 import { planOf, trySteps } from '../plan';
 import { answerSchema, verdictsOf, withVerdicts } from './answers';
-import { flattened, outlineOf, type Topic } from './outline';
+import { outlineOf, type Topic } from './outline';
 import { openParts, partsOf, type Part } from './parts';
 import { questionsText } from './questions';
 import { PLAN_OPINIONS } from './store';
@@ -53,9 +53,9 @@ async function settleRemains(session: Session, asked: Analysis, files: readonly 
   const analysis = await session.analyse((await offlineAnalysis(session, asked)).request);
   const { analysis: after } = await trySteps(session, analysis, (await planOf(session, analysis)).steps);
   // What was edited since the questions were asked has not been judged.
-  const present = new Set(flattened(outlineOf(analysis)).map(({ ownKey }) => ownKey));
+  const unjudged = new Set(verdictsOn(outlineOf(analysis), store).open.map(({ ownKey }) => ownKey));
   const left = outlineOf(after).filter(({ subject }) => judged.some((file) => file.subject === subject));
-  const remains = verdictsOn(left, store).open.filter(({ ownKey }) => !present.has(ownKey));
+  const remains = verdictsOn(left, store).open.filter(({ ownKey }) => !unjudged.has(ownKey));
   PLAN_OPINIONS.update(asked, (now) => ({
     ...now,
     stays: [...now.stays, ...remains.map(({ subject, ownKey: key }) => ({ subject, key }))],

@@ -1,6 +1,7 @@
 import type { Analysis } from '../../../analysis/analysis';
 import { groupBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
+import { listOf } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
 import { leverId } from '../moves/names';
 import type { Wish } from '../moves/wish';
@@ -46,7 +47,8 @@ export function verdictsOn(files: readonly Topic[], store: Store): Verdicts {
 
 export interface PlanOpinion {
   readonly wishes: readonly Wish[];
-  readonly notes: readonly string[];
+  /** What became of the answers that none of these levers carries out. */
+  readonly notesOn: (levers: readonly Lever[]) => string[];
   /** The lever, saying which model judged it if one did. */
   readonly signed: (lever: Lever) => Lever;
 }
@@ -56,16 +58,22 @@ export function storedOpinion(analysis: Analysis): PlanOpinion {
   const store = PLAN_OPINIONS.tryRead(analysis.place.tree, analysis.project);
   if (!store || store instanceof InputError) {
     const notes = store ? [`This is the offline plan, since the second opinion cannot be read: ${store.message}.`] : [];
-    return { wishes: [], notes, signed: (lever) => lever };
+    return { wishes: [], notesOn: () => notes, signed: (lever) => lever };
   }
   const { moves, stays } = verdictsOn(outlineOf(analysis), store);
+  const moveOf = ({ id }: Lever): Verdicts['moves'][number] | undefined =>
+    moves.find(({ run }) => ['move', 'map', 'scope'].some((verb) => leverId(verb, run[0].subject) === id));
   return {
     wishes: [...moves.map(wishOf), ...stays.map(({ subject }) => ({ subject, stays: true }))],
-    notes: [],
+    notesOn(levers): string[] {
+      const done = new Set(levers.map(moveOf));
+      const stuck = moves.filter((move) => !done.has(move)).map(({ run }) => run[0].subject);
+      const reason = 'the text is partly repeated or cannot be cut out whole, or no folder can take it';
+      return stuck.length > 0 ? [`The second opinion would also move ${listOf(stuck)}, but ${reason}.`] : [];
+    },
     signed(lever): Lever {
-      const [verb = ''] = lever.id.split(':');
-      const judge = moves.find(({ run }) => leverId(verb, run[0].subject) === lever.id)?.move.judge;
-      return judge && verb !== 'repeat' ? { ...lever, givesUp: `${lever.givesUp} Judged by ${judge}.` } : lever;
+      const judge = moveOf(lever)?.move.judge;
+      return judge ? { ...lever, givesUp: `${lever.givesUp} Judged by ${judge}.` } : lever;
     },
   };
 }
