@@ -37,7 +37,7 @@ Be generous with the rest. In a long file, well over half of the text usually se
 - reference, such as long tables, directory trees, lists of endpoints or options, and worked examples;
 - history, status reports and plans.
 
-A section moves with all its subsections. Where it mixes both kinds, move the subsections that can go, or move it and keep its few general lines. Put neighbouring sections of one level into one move when the same tasks need them. Aim for a few files of 400 to 4,000 tokens, each with one clear subject, and leave alone what comes to less than 200. Text that is repeated is removed by other means, so judge each copy alike.
+A section moves with all its subsections. Where it mixes both kinds, move the subsections that can go, or move it and keep its few general lines. Put neighbouring sections of one level into one move when the same tasks need them. Aim for a few files of 400 to 4,000 tokens, each with one clear subject, and leave alone what comes to less than 200. A rule file that is all about one task or one kind of file is best moved whole, by its own id and with no line kept, since only its header may then need to change. Text that is repeated is removed by other means, so judge each copy alike.
 
 ## A move
 
