@@ -55,7 +55,10 @@ export async function planOf(
   const clients = await clientsOfProject(session, base);
   const opinion = storedOpinion(base);
   const { levers: moves, notes } = textLevers(session, clients, clients, opinion.wishes);
-  const levers = uniqueBy([...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])], ({ id }) => id);
+  const levers = uniqueBy(
+    [...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])],
+    ({ id }) => id,
+  );
   const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
   const priced = stepsOf(clients, offered.map(opinion.signed), onProgress);
   const certain = priced.filter((step) => step.saves > 0 && !step.optional);
@@ -96,7 +99,7 @@ export async function planOf(
       .filter((step) => step.saves > 0 && !steps.includes(step))
       .map((step) => ({ ...step, optional: true }))
       .sort(bySaving),
-    notes: [...opinion.notes, ...notes, ...shortfallOf(base, after)],
+    notes: [...opinion.notesOn(moves), ...notes, ...shortfallOf(base, after)],
   };
 }
 

@@ -53,7 +53,8 @@ export function textLevers(
     wishes.filter(({ subject }) => subject === name || subject.startsWith(`${name}#`));
   const scopeOf = (source: Source): Lever | undefined => {
     const wish = wishesFor(source).find(({ subject }) => subject === source.name);
-    return wish?.stays
+    // A scope would take the lines that must stay along with the rest.
+    return wish?.stays || wish?.keep?.length
       ? undefined
       : ((wish && wishedScopeLever(analysis, source, wish)) ?? scopeLever(analysis, source));
   };

@@ -4,6 +4,7 @@ import { groupBy, unique } from '../../../base/collections';
 import { shortened } from '../../../base/wording';
 import type { Visibility } from '../../../files/visibility';
 import { plainLine } from '../../models/replyText';
+import { newScopedRule } from '../moves/ruleSyntax';
 import { textOf } from '../moves/sections';
 import { emphaticLines } from './emphasis';
 import { ownLines, type Topic } from './outline';
@@ -36,7 +37,7 @@ Be generous with the rest. In a long file, well over half of the text usually se
 - reference, such as long tables, directory trees, lists of endpoints or options, and worked examples;
 - history, status reports and plans.
 
-A section moves with all its subsections. Where it mixes both kinds, move the subsections that can go, or move it and keep its few general lines. Put neighbouring sections of one level into one move when the same tasks need them. Aim for a few files of 400 to 4,000 tokens, each with one clear subject, and leave alone what comes to less than 200. Text that is repeated is removed by other means, so judge each copy alike.
+A section moves with all its subsections. Where it mixes both kinds, move the subsections that can go, or move it and keep its few general lines. Put neighbouring sections of one level into one move when the same tasks need them. Aim for a few files of 400 to 4,000 tokens, each with one clear subject, and leave alone what comes to less than 200. A rule file that is all about one task or one kind of file is best moved whole, by its own id and with no line kept, since only its header may then need to change. Text that is repeated is removed by other means, so judge each copy alike.
 
 ## A move
 
@@ -45,7 +46,7 @@ A section moves with all its subsections. Where it mixes both kinds, move the su
 - "trigger": one sentence of at most 35 words, in the language and script of the section, such as "Use when adding or changing a database table, column or migration." It is all that the agent will know of the text, so name the concrete tasks, features, tools and errors that call for it, as a request would name them, and cover every section of the move. Use plain words, with no Markdown, link or @.
 - "reference": true if the text is looked up and not followed.
 - "paths": only if the text is needed just when working on certain files, their globs, such as "web/**" or "**/*.sql", without braces. They must match files that exist, and not most of the project's code.
-- "keep": the numbers of the lines that give an order which holds for every task, or which guards against harm that the agent could do without having met the trigger. Their paragraphs or list items stay in place, so each must make sense alone. Keep few. Where one rule comes with a long explanation, keep the rule and move the rest.
+- "keep": the numbers of the lines that give an order which holds for every task, or which guards against harm that the agent could do without having met the trigger. Their paragraphs or list items stay in place, so each must make sense alone. Keep few. Where one rule comes with a long explanation, keep the rule and move the rest. A section with lines to keep is best moved by itself.
 - "local": of the emphatic lines, which have a "!" after their number, those that hold only for the tasks of the trigger, and so may move. Go through all of them, since one that you do not list stays.
 
 ## The reply
@@ -95,7 +96,9 @@ function projectText({ client, items, place: { tree, cwd } }: Analysis, visibili
       client.skillsFolder
         ? 'It has skills: moved text becomes one, with the trigger as its description. Reference becomes a linked file.'
         : 'It has no skills, so moved text becomes a linked file.',
-      'Text with "paths" becomes a rule that is loaded with those files.',
+      newScopedRule(client.id, cwd, 'any', { paths: ['any'] })
+        ? 'Text with "paths" becomes a rule that is loaded with those files.'
+        : 'It cannot scope a rule to files, so the trigger must name them too.',
     ].join(' '),
     ...listed('The top-level folders, each with some of its subfolders:', folders),
     ...listed('The existing skills:', skillLines),
