@@ -215,7 +215,7 @@ describe('what moves', () => {
     assert.deepEqual(Object.keys(files), ['docs/agents/oil-pump-truer.md', 'CLAUDE.md']);
     assert.match(
       left,
-      /^## oil, pump, truer\n\nRead .*"pump — Workshop tool".*\n\n## truer.*\n\nNever run the truer twice\.\n$/,
+      /^## oil, pump, truer\n\nRead .*"pump — Workshop tool".*\n\n### truer.*\n\nNever run the truer twice\.\n$/,
     );
     const after = await apply(levers.flatMap(({ edits }) => edits));
     assert.deepEqual(textLevers(after.session, [after.analysis]).levers, []);
@@ -236,7 +236,7 @@ describe('what moves', () => {
         'firmware/a.c': '',
       },
     );
-    assert.match(files['.claude/skills/wheels/SKILL.md'] ?? '', /\]\(the-wheels-skill\.md\)/);
+    assert.match(files['.claude/skills/wheels/SKILL.md'] ?? '', /`\.claude\/skills\/wheels\/the-wheels-skill\.md`/);
     assert.match(files['.claude/rules/sensors-in-firmware.md'] ?? '', /^---\npaths:\n {2}- firmware\/\*\*\n---/);
   });
 
@@ -312,7 +312,7 @@ describe('wishes', () => {
     };
     const files = changed(textLevers(session, [analysis], undefined, [wish]).levers);
     assert.deepEqual(Object.keys(files), ['.claude/skills/voice/SKILL.md', 'CLAUDE.md']);
-    assert.match(files['CLAUDE.md'] ?? '', /Use when writing\. → .*\n\n## Style\n\nTabs\.\n\n## Sensors/);
+    assert.match(files['CLAUDE.md'] ?? '', /Use when writing\. → .*\n\n### Style\n\nTabs\.\n\n## Sensors/);
   });
 
   it('move a section of any size, as a skill or a linked file', async () => {

@@ -1,6 +1,9 @@
+import { resolve } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import { sum } from '../../../base/collections';
+import { memoByObject } from '../../../base/memo';
 import { stemOf } from '../../../files/paths';
+import { readIfPossible } from '../../../files/tree';
 import { frontMatterBlock } from '../../../formats/frontMatter';
 import { sectionsOf, type Section } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
@@ -8,7 +11,7 @@ import { BINDING, CONVENTIONS, DESIGN, OVERVIEW } from './cues';
 import { canExtract } from './extract';
 import { indexStartOf } from './indexes';
 import { keptIn } from './kept';
-import { holdsPointer } from './phrases';
+import { holdsPointer, pointedAt } from './phrases';
 import { isSeparable, overlaps } from './regions';
 import { isAboutTool, readingOf, sizeOf, type Reading, type Role } from './roles';
 import { blocksIn, bodyOf, childrenOf, isBinding, subsectionsOf, textOf } from './sections';
@@ -20,8 +23,10 @@ import type { Wish } from './wish';
 const LEAST_BYTES = { task: 750, reference: 1100, description: 1800, descriptions: 2400 };
 /** From this size a section is worth a file of its own beside its neighbours. */
 const LARGE_BYTES = 3000;
-const MOST_KEPT = 0.35;
-const MOST_KEPT_OF_LARGE = 0.45;
+/** In a large setup, a move is worth its reader's time only from this share of the instructions, or this many bytes. */
+const NOTICEABLE = { share: 0.04, bytes: 1500 };
+/** With more than this share kept, what stays would read as the ruin of the section. */
+const MOST_KEPT = 0.25;
 const LONGEST_LEAD = 450;
 const STAYING: readonly Role[] = ['binding', 'outline', 'conventions', 'essential'];
 
@@ -64,7 +69,11 @@ function cut(
     (lead.size <= LONGEST_LEAD || lead.force === 'order') &&
     /[.。!][*_\s]*$/.test(lead.text) &&
     next?.block !== lead.block;
-  const opening = kind === 'index' ? indexStartOf(file, first) : isSummary && next ? next.start : body.start;
+  const parts = childrenOf(file, first)[0]?.start ?? Infinity;
+  const hasIntroduction =
+    !wish && kind === 'reference' && lead?.kind !== 'heading' && parts - body.start <= LONGEST_LEAD;
+  const afterLead = hasIntroduction ? parts : isSummary && next ? next.start : body.start;
+  const opening = kind === 'index' ? indexStartOf(file, first) : afterLead;
   const removed = { start: sections.length > 1 ? first.start : (opening ?? body.start), end: body.end };
   if (!canExtract(file, removed)) return undefined;
   const kept = keptIn(analysis.place.tree, file, removed, wish?.keep);
@@ -77,10 +86,20 @@ function leavingSize({ source, removed, kept }: Candidate): number {
   return sizeOf(statementsIn(source.file, removed)) - sizeOf(kept);
 }
 
+/** With what earlier steps have scoped or moved, so that the next plan does not go on to smaller sections. */
+const sizeOfInstructions = memoByObject(({ items, place: { tree, cwd } }: Analysis): number => {
+  const texts = items.flatMap(({ kind, load, file }) =>
+    file && load !== 'never' && ['instruction', 'rule', 'import'].includes(kind) ? file.text : [],
+  );
+  const moved = texts.flatMap(pointedAt).map((path) => readIfPossible(tree, resolve(cwd, path))?.text ?? '');
+  return sum([...texts, ...moved].map(({ length }) => length));
+});
+
 /** The largest parts of the file that can be loaded on demand. They overlap neither each other nor `taken`. */
 export function candidatesIn(analysis: Analysis, source: Source, taken: readonly Span[]): Candidate[] {
   const { file } = source;
   const whole = wholeOf(source);
+  const noticeable = Math.min(NOTICEABLE.bytes, NOTICEABLE.share * sizeOfInstructions(analysis));
   const isFree = (section: Section): boolean =>
     !holdsPointer(textOf(file, section)) &&
     !taken.some((span) => overlaps(span, section)) &&
@@ -90,8 +109,12 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
     const candidate = size >= least ? cut(analysis, source, sections, kind) : undefined;
     if (!candidate) return undefined;
     const [leaving, staying] = [leavingSize(candidate), sizeOf(candidate.kept)];
-    const most = leaving >= LARGE_BYTES ? MOST_KEPT_OF_LARGE : MOST_KEPT;
-    return leaving >= least && staying <= most * (leaving + staying) ? candidate : undefined;
+    // A procedure is easy to route to, so a short one is worth moving too.
+    const isProcedure =
+      kind === 'task' && statementsIn(file, candidate.removed).some((one) => /step|code/.test(one.kind));
+    return leaving >= Math.max(least, isProcedure ? 0 : noticeable) && staying <= MOST_KEPT * (leaving + staying)
+      ? candidate
+      : undefined;
   };
   const asIndex = (section: Section): Candidate | undefined =>
     indexStartOf(file, section) !== undefined && isFree(section) ? worthwhile([section], 'index', 0) : undefined;
@@ -153,11 +176,20 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
         (holdsOutline(parent) || (parent === whole && isMainFile(source))) &&
         role !== 'task' &&
         !isNamed;
-      const canMove = child.canMove && !(isOpening && size < LARGE_BYTES) && role !== 'unclear';
+      const canMove =
+        child.canMove && !(isOpening && (size < LARGE_BYTES || holdsOutline(parent))) && role !== 'unclear';
       const isLarge =
         role === 'task' ? isNamed || size >= LEAST_BYTES.task : size >= LARGE_BYTES && !isAboutTool(section);
-      const own = canMove && isLarge ? alone(child) : undefined;
-      if (canMove && !own && !(isLarge && size >= LEAST_BYTES.task)) run.push(child);
+      const orders = sizeOf(statementsIn(file, section).filter(({ force }) => force === 'order'));
+      // Neighbours at the top of a file share a subject only if their headings say so.
+      const joins =
+        canMove &&
+        !(isLarge && size >= LEAST_BYTES.task) &&
+        (isNamed || parent !== whole) &&
+        orders <= MOST_KEPT * size;
+      // Orders read best under their own heading.
+      const own = canMove && (isLarge || !joins || orders > 0) ? alone(child) : undefined;
+      if (joins && !own) run.push(child);
       else {
         found.push(...together(run, isAmongRules), ...(own ? [own] : inside(child, isAmongRules)));
         run = [];

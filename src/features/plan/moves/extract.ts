@@ -70,7 +70,9 @@ export function extract({ file, copied, removed, kept, to, frontMatter = '', poi
   const text = inLineEndsOf(file.text, frontMatter) + moved + inLineEndsOf(file.text, ending);
   const gapBefore = /(^|\n\r?\n)$/.test(file.text.slice(0, removed.start)) ? '' : '\n';
   const gapAfter = /^[ \t]*(\r?\n|$)/.test(file.text.slice(removed.end)) ? '' : '\n';
-  const orders = keptText(file, kept, (span) => relinked(file, span, fromOldFile));
+  // A pointer with a heading of its own stands above the headings of what is kept.
+  const demoted = (text: string): string => (pointer.startsWith('#') ? text.replace(/^#{1,5} /, '#$&') : text);
+  const orders = keptText(file, kept, (span) => demoted(relinked(file, span, fromOldFile)));
   const left = `${gapBefore}${pointer}${stubs}\n${orders}${lines(needed, fromOldFile)}${gapAfter}`;
   const replace = ({ start, end }: Span, text: string): Edit => ({
     type: 'replace',

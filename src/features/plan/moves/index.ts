@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import type { Session } from '../../../analysis/session';
-import { groupBy, unique } from '../../../base/collections';
+import { groupBy, sum, unique } from '../../../base/collections';
 import { listOf } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
 import { Visibility } from '../../../files/visibility';
-import { sectionsOf } from '../../../formats/markdown';
+import { parseBlocks, sectionsOf } from '../../../formats/markdown';
 import { isSourceFile } from '../../../formats/source/languages';
 import { lineStartsOf, restOfLine, startOfLine, type Span } from '../../../formats/text';
 import { clientsOfProject } from '../../trial';
@@ -14,13 +14,14 @@ import { candidatesIn, wishedIn, type Candidate } from './candidates';
 import { canCreate, homesOf, landsOnDemand, LINKED_FOLDERS, type Home } from './destinations';
 import { moveLever, unimportLever, type ImportSite } from './levers';
 import { contains, importsOf } from './links';
-import { isGenerated, overlaps } from './regions';
+import { isGenerated, isSeparable, overlaps } from './regions';
 import { holdsPointer } from './phrases';
 import { scopeLever, wishedScopeLever } from './scope';
 import { textOf } from './sections';
 import { isUpfront, preloadedSources, sourceAt, subjectOf, type Source } from './sources';
 import type { Wish } from './wish';
 
+const LONG_GENERATED_TEXT = 4000;
 const LONG_PROMPT_TOKENS = 500;
 
 /** Where moves are made: the project's clients with the chosen one first, and those that must be able to follow. */
@@ -98,12 +99,24 @@ export function textLevers(
           : `No folder can take text from ${source.name}, load it on demand, and leave it as visible to git as it is now.`;
       })
       .concat(
+        sources
+          .filter(isMostlyGenerated)
+          .map(
+            ({ name }) =>
+              `Most of ${name} is written by a tool or is one HTML element, so the plan leaves it whole. Shorten what it is made from.`,
+          ),
         inCode.map(
           ({ name }) =>
             `${name} is code, which the plan never edits. Keep that prompt in a Markdown file to have its sections moved or mapped.`,
         ),
       ),
   };
+}
+
+function isMostlyGenerated({ file }: Source): boolean {
+  const blocks = parseBlocks(file) ?? [];
+  const fixed = sum(blocks.map((block) => (isSeparable(file, block) ? 0 : block.end - block.start)));
+  return fixed >= LONG_GENERATED_TEXT && fixed > file.text.length / 2;
 }
 
 /** What the wishes for one file move. Of two that overlap the outer one wins, unless something in it is to stay. */

@@ -1,11 +1,14 @@
+import { groupBy } from '../../../base/collections';
 import type { FileTree, TextFile } from '../../../files/tree';
 import { lineStartsOf, type Span } from '../../../formats/text';
 import { contains, importsOf } from './links';
-import { isShouted } from './orders';
+import { forceOf, isShouted } from './orders';
 import { isBinding, occasionOf, sectionsAround, textOf, within } from './sections';
 import { statementsIn, type Statement } from './statements';
 
 const INTRODUCES = /[:：][*_\s]*$|^\*\*[^*\n]+\*\*\s*$/;
+const LABEL = /^[-*+\s]*\*\*([^*\n]{1,20}[:：])\*\*/;
+const SERIES = 3;
 const REFERS_BACK = /^[-*+\d.)\s]*(?:this|that|these|those|it|they|so|otherwise|instead)\b/i;
 
 /**
@@ -23,9 +26,15 @@ export function keptIn(tree: FileTree, file: TextFile, removed: Span, lines?: re
   const binding = [...headings.keys()]
     .flatMap((start) => sectionsAround(file, start).slice(-1))
     .filter((section) => isBinding(file, section));
+  const byLabel = groupBy(all, ({ text }) => LABEL.exec(text)?.[1]);
+  /** One of a series such as "Problem: …", which holds only in its own case. */
+  const isEntry = ({ text, words }: Statement): boolean => {
+    const label = LABEL.exec(text)?.[1];
+    return label !== undefined && !forceOf(label) && !isShouted(words) && (byLabel.get(label)?.length ?? 0) >= SERIES;
+  };
   const stands = (statement: Statement): boolean => {
     if (binding.some((section) => contains(section, statement))) return true;
-    if (statement.force !== 'order') return false;
+    if (statement.force !== 'order' || isEntry(statement)) return false;
     // A step of a procedure that names its occasion holds only then.
     const isTied =
       statement.kind === 'step' && sectionsAround(file, statement.start).some((one) => occasionOf(file, one));

@@ -8,7 +8,7 @@ import type { Span } from '../../../formats/text';
 import type { Candidate } from './candidates';
 import type { Destination } from './destinations';
 import { extract } from './extract';
-import { hrefTo, rebased, relinked } from './links';
+import { rebased, relinked } from './links';
 import { leverId } from './names';
 import { filled, phrasesFor } from './phrases';
 import { occasionOf, sectionsAround, textOf } from './sections';
@@ -30,12 +30,6 @@ export interface ImportSite extends Span {
   readonly importer: Source;
 }
 
-/** A path in code is no import for any client. Models resolve it from the working folder, and people from the file. */
-function mention({ place }: Analysis, from: string, target: string): string {
-  const [path, href] = [relativeSlashed(place.cwd, target), hrefTo(from, target)];
-  return decodeURI(href) === path || href.startsWith('../') ? `\`${path}\`` : `[\`${path}\`](${href})`;
-}
-
 /** In a skill, clients run a command that follows `!` and fill in these variables. */
 export function readsTheSameAsSkill(candidate: Candidate): boolean {
   return !/(?<!\S)!`|```!|\$ARGUMENTS|\$\{CLAUDE_/.test(textOf(candidate.source.file, copiedBy(candidate)));
@@ -50,8 +44,9 @@ function triggerOf({ wish }: Candidate): string | undefined {
   return trigger || undefined;
 }
 
-function pointerOf(analysis: Analysis, candidate: Candidate, from: string, to: string): string {
-  const path = mention(analysis, from, to);
+function pointerOf({ place }: Analysis, candidate: Candidate, to: string): string {
+  // A path in code is no import for any client, and holds wherever the file is linked from.
+  const path = `\`${relativeSlashed(place.cwd, to)}\``;
   // No client may take a word of the sentence for an import, or for the start of a comment.
   const trigger = triggerOf(candidate)?.replace(/(?<!\S)@\S*[^\s.,;:!?)]|<!--/g, '`$&`');
   if (trigger) return `${trigger} → ${path}`;
@@ -110,7 +105,7 @@ export function moveLever({ analysis, reserved }: Setting, candidate: Candidate,
     : `reads ${name}${rule ? ', or works on a file that it is about' : ''}`;
   const home = skill ? 'a skill' : rule ? 'a scoped rule' : owner ? 'the skill that it is about' : 'a linked file';
   const link: Edit[] = owner
-    ? [{ type: 'append-text', path: owner, text: `${pointerOf(analysis, candidate, owner, to)}\n` }]
+    ? [{ type: 'append-text', path: owner, text: `${pointerOf(analysis, candidate, to)}\n` }]
     : [];
   return {
     ...summaryOf(candidate, home),
@@ -127,7 +122,7 @@ export function moveLever({ analysis, reserved }: Setting, candidate: Candidate,
         kept,
         to,
         frontMatter: skill ? skillHeader(skill, candidate) : rule,
-        pointer: headingOf(candidate) + pointerOf(analysis, candidate, source.file.path, to),
+        pointer: headingOf(candidate) + pointerOf(analysis, candidate, to),
         reserved,
       }),
       ...link,
@@ -143,7 +138,7 @@ export function unimportLever(analysis: Analysis, candidate: Candidate, { import
   const introduction = relinked(file, { start: sections[0].bodyStart, end: removed.start }, (link) =>
     rebased(file, link, from),
   );
-  const text = `${introduction.trim()}\n\n${pointerOf(analysis, candidate, from, file.path)}`.trimStart();
+  const text = `${introduction.trim()}\n\n${pointerOf(analysis, candidate, file.path)}`.trimStart();
   return {
     ...summaryOf(candidate, ''),
     ...(kind !== 'index' && { title: `Link to ${source.name} instead of importing it` }),

@@ -71,6 +71,12 @@ export function holdsPointer(text: string): boolean {
   return POINTER.test(text);
 }
 
+/** The paths that earlier moves left in the text. */
+export function pointedAt(text: string): string[] {
+  const lines = text.split('\n').filter((line) => line.includes('.md') && holdsPointer(line));
+  return lines.flatMap((line) => /`([^`]+\.mdc?)`/.exec(line)?.[1] ?? []);
+}
+
 function languageOfSample(sample: string): string | undefined {
   const count = (pattern: RegExp): number => sample.match(pattern)?.length ?? 0;
   const known = languageOf(sample);
@@ -95,10 +101,14 @@ function languageIn(file: TextFile, span: Span): string | undefined {
   return most[0];
 }
 
-/** In the language of that part of the file, or else of the file. A language that is not known here gets no words. */
+/**
+ * In the language of that part of the file, or else of the file, since technical text in any language can pass for
+ * English. A language that is not known here gets no words.
+ */
 export function phrasesFor(file: TextFile, span: Span): Phrases {
   const own = languageIn(file, span);
-  const language = own && own !== 'other' ? own : (languageIn(file, { start: 0, end: file.text.length }) ?? 'en');
+  const language =
+    own && own !== 'other' && own !== 'en' ? own : (languageIn(file, { start: 0, end: file.text.length }) ?? 'en');
   const [pointer, trigger] = PHRASES[language] ?? WORDLESS;
   return { pointer, trigger };
 }

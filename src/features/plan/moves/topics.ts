@@ -1,7 +1,6 @@
 import { groupBy, uniqueBy } from '../../../base/collections';
 import { shortened } from '../../../base/wording';
 import { stemOf } from '../../../files/paths';
-import type { TextFile } from '../../../files/tree';
 import type { Section } from '../../../formats/markdown';
 import type { Candidate } from './candidates';
 import { GENERIC } from './cues';
@@ -43,8 +42,8 @@ function headingsOf(sections: readonly Section[]): string[] {
 }
 
 /** What the text is about, by its bold labels, by the first column of its tables, and by the names that it uses most. */
-function labelsOf(file: TextFile, section: Section): string[] {
-  const statements = statementsIn(file, { start: section.bodyStart, end: section.end });
+function labelsOf({ source, sections: [section], removed, kept }: Candidate): string[] {
+  const statements = statementsIn(source.file, removed).filter((statement) => !kept.includes(statement));
   const isLabel = (label: string): boolean =>
     /\p{L}{2}/u.test(label) && label.length <= LONGEST_LABEL && label.split(' ').length <= 3;
   const labelled = statements.flatMap(({ kind, text, force }) => {
@@ -55,7 +54,7 @@ function labelsOf(file: TextFile, section: Section): string[] {
   });
   // A label that comes again and again is a field of each entry, such as "Problem".
   const labels = [...groupBy(labelled.filter(isLabel), (label) => label)]
-    .filter(([, uses]) => uses.length < 3)
+    .filter(([label, uses]) => uses.length < 3 && !/^[a-z]+$/.test(label))
     .map(([label]) => label);
   const step = Math.ceil(labels.length / MOST_LABELS);
   const spread = labels.length >= 3 ? labels.filter((_, position) => position % step === 0) : [];
@@ -72,6 +71,8 @@ function labelsOf(file: TextFile, section: Section): string[] {
       (name) => name,
     ),
   ]
+    // A name that comes once is an aside, and a top folder would call for the text on most tasks.
+    .filter(([name, uses]) => (uses.length > 1 || labels.length === 0) && !/^[\w.-]+\/$/.test(name))
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, Math.max(count, 0))
     .map(([name]) => `\`${name}\``);
@@ -90,7 +91,7 @@ export function titleOf(candidate: Candidate): string {
   const titles = headingsOf(sections);
   if (titles.length > 1)
     return titles.slice(0, MOST_TITLES).map(brief).join(', ') + (titles.length > MOST_TITLES ? ', …' : '');
-  const [title = labelsOf(source.file, sections[0])[0]?.replaceAll('`', '') ?? stemOf(source.file.path)] = titles;
+  const [title = labelsOf(candidate)[0]?.replaceAll('`', '') ?? stemOf(source.file.path)] = titles;
   return context && GENERIC.test(title) && context.toLowerCase() !== title.toLowerCase()
     ? `${context}: ${title}`
     : title;
@@ -120,8 +121,9 @@ export function topicsOf(candidate: Candidate): string {
   const joined = (topics: readonly string[]): string => topics.join(isWide ? '、' : ', ');
   if (sections.length > 1) {
     const context = brief(contextOf(candidate));
-    const titles = joined(headingsOf(sections).map((title) => `"${title}"`));
-    return context ? `${titles} (${context})` : titles;
+    const headings = headingsOf(sections);
+    const titles = joined(headings.map((title) => `"${title}"`));
+    return context && headings.some((title) => GENERIC.test(title)) ? `${titles} (${context})` : titles;
   }
   const title = titleOf(candidate);
   const children = childrenOf(file, first).filter(({ start }) => start >= removed.start);
@@ -132,7 +134,7 @@ export function topicsOf(candidate: Candidate): string {
       ? headings
           .slice(0, MOST_HEADINGS)
           .filter((heading, position) => (room -= heading.length) > 0 || position < 4 || kind === 'index')
-      : [...headings, ...labelsOf(file, first)].filter((label, position) => (room -= label.length) > 0 || position < 2);
+      : [...headings, ...labelsOf(candidate)].filter((label, position) => (room -= label.length) > 0 || position < 2);
   const others = uniqueBy([title, ...details], (topic) => topic.toLowerCase()).slice(1);
   return others.length > 0 ? `"${title}" (${joined(others)})` : `"${title}"`;
 }
