@@ -64,6 +64,21 @@ describe("a model's answers for the plan", () => {
     assert.deepEqual((await plan(scratch)).json.steps, []);
   });
 
+  it('keep the opening of a long rule, unless that would end inside bold text', async () => {
+    const rule = (lead: string) => `- **${lead}.** Ask first. ${prose(12).replaceAll('\n', ' ')}`;
+    const [first, second] = [rule('Never push to main'), rule('Never drop a table')];
+    const scratch = new Scratch({ 'CLAUDE.md': `# Shop\r\n\r\nHi.\r\n\r\n## Rules\r\n\r\n${first}\r\n${second}\r\n` });
+    const until = { 7: 'Ask first', 8: 'Never drop' };
+    await answer(
+      scratch,
+      [{ sections: ['Rules'], name: 'rules', trigger: TRIGGER, reference: true, until }],
+      '--apply',
+      'all',
+    );
+    assert.ok(scratch.read('CLAUDE.md').endsWith(`- **Never push to main.** Ask first.\r\n${second}\r\n`));
+    assert.ok(scratch.read('docs/agents/rules.md').includes(first));
+  });
+
   it('outlast an edit elsewhere and other line ends, but not an edit of the section', async () => {
     const scratch = new Scratch({ 'CLAUDE.md': GUIDE });
     await answer(scratch, [BILLING]);

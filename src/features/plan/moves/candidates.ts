@@ -76,7 +76,7 @@ function cut(
   const opening = kind === 'index' ? indexStartOf(file, first) : afterLead;
   const removed = { start: sections.length > 1 ? first.start : (opening ?? body.start), end: body.end };
   if (!canExtract(file, removed)) return undefined;
-  const kept = keptIn(analysis.place.tree, file, removed, wish?.keep);
+  const kept = keptIn(analysis.place.tree, file, removed, wish);
   return kept.every((statement) => isSeparable(file, statement))
     ? { source, sections, kind, removed, kept, wish }
     : undefined;
@@ -88,10 +88,11 @@ function leavingSize({ source, removed, kept }: Candidate): number {
 
 /** With what earlier steps have scoped or moved, so that the next plan does not go on to smaller sections. */
 const sizeOfInstructions = memoByObject(({ items, place: { tree, cwd } }: Analysis): number => {
-  const texts = items.flatMap(({ kind, load, file }) =>
-    file && load !== 'never' && ['instruction', 'rule', 'import'].includes(kind) ? file.text : [],
+  const textAt = (path: string): string => readIfPossible(tree, resolve(cwd, path))?.text ?? '';
+  const texts = items.flatMap(({ kind, load, source }) =>
+    source && load !== 'never' && ['instruction', 'rule', 'import'].includes(kind) ? textAt(source.path) : [],
   );
-  const moved = texts.flatMap(pointedAt).map((path) => readIfPossible(tree, resolve(cwd, path))?.text ?? '');
+  const moved = texts.flatMap(pointedAt).map(textAt);
   return sum([...texts, ...moved].map(({ length }) => length));
 });
 

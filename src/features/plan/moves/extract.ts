@@ -72,7 +72,7 @@ export function extract({ file, copied, removed, kept, to, frontMatter = '', poi
   const gapAfter = /^[ \t]*(\r?\n|$)/.test(file.text.slice(removed.end)) ? '' : '\n';
   // A pointer with a heading of its own stands above the headings of what is kept.
   const demoted = (text: string): string => (pointer.startsWith('#') ? text.replace(/^#{1,5} /, '#$&') : text);
-  const orders = keptText(file, kept, (span) => demoted(relinked(file, span, fromOldFile)));
+  const orders = keptText(kept, (span) => demoted(relinked(file, span, fromOldFile)));
   const left = `${gapBefore}${pointer}${stubs}\n${orders}${lines(needed, fromOldFile)}${gapAfter}`;
   const replace = ({ start, end }: Span, text: string): Edit => ({
     type: 'replace',

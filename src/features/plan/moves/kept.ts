@@ -5,6 +5,7 @@ import { contains, importsOf } from './links';
 import { forceOf, isShouted } from './orders';
 import { isBinding, occasionOf, sectionsAround, textOf, within } from './sections';
 import { statementsIn, type Statement } from './statements';
+import type { Wish } from './wish';
 
 const INTRODUCES = /[:：][*_\s]*$|^\*\*[^*\n]+\*\*\s*$/;
 const LABEL = /^[-*+\s]*\*\*([^*\n]{1,20}[:：])\*\*/;
@@ -12,10 +13,11 @@ const SERIES = 3;
 const REFERS_BACK = /^[-*+\d.)\s]*(?:this|that|these|those|it|they|so|otherwise|instead)\b/i;
 
 /**
- * What stays when the text around it moves: the standing orders, or else the statements on `lines`, and the imports.
+ * What stays when the text around it moves: the standing orders, or else the statements that the wish keeps, and the imports.
  * Each comes with what it needs to make sense.
  */
-export function keptIn(tree: FileTree, file: TextFile, removed: Span, lines?: readonly number[]): Statement[] {
+export function keptIn(tree: FileTree, file: TextFile, removed: Span, wish?: Wish): Statement[] {
+  const { keep: lines, openings = [] } = wish ?? {};
   const all = statementsIn(file, removed).filter(({ kind }) => kind !== 'other');
   const headings = new Map(all.filter(({ kind }) => kind === 'heading').map((heading) => [heading.start, heading]));
   const lineStarts = lines ? lineStartsOf(file.text) : [];
@@ -67,18 +69,21 @@ export function keptIn(tree: FileTree, file: TextFile, removed: Span, lines?: re
     kept.delete(statement);
     keep(position);
   }
-  return all.filter((statement) => kept.has(statement));
+  const ends = openings.map(([line, length]) => (lineStarts[line - 1] ?? -Infinity) + length);
+  return all
+    .filter((statement) => kept.has(statement))
+    .map((statement) => {
+      const end = ends.find((offset) => statement.start < offset && offset < statement.end);
+      if (end === undefined || imports.some((one) => contains(statement, one))) return statement;
+      return { ...statement, end, size: Buffer.byteLength(textOf(file, { start: statement.start, end })) };
+    });
 }
 
-/** The statements as Markdown. Steps that are taken out of their list lose their numbers, which would have gaps. */
-export function keptText(file: TextFile, kept: readonly Statement[], write: (span: Span) => string): string {
-  const chosen = new Set(kept);
+export function keptText(kept: readonly Statement[], write: (span: Span) => string): string {
   return kept
     .map((statement, position) => {
-      const { kind, block } = statement;
-      const isLoose = kind === 'step' && !statementsIn(file, block).every((step) => chosen.has(step));
-      const text = isLoose ? write(statement).replace(/\d+[.)]/, '-') : write(statement);
-      return `${kept[position - 1]?.block === block ? '' : '\n'}${text.replace(/(\r?\n[ \t]*)+$/, '')}\n`;
+      const gap = kept[position - 1]?.block === statement.block ? '' : '\n';
+      return `${gap}${write(statement).replace(/(\r?\n[ \t]*)+$/, '')}\n`;
     })
     .join('');
 }

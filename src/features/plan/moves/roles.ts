@@ -28,6 +28,9 @@ const BYTES_PER_NAME = 250;
 const BYTES_PER_BUILD_COMMAND = 700;
 /** An entry starts with what it stands for: a name in code, a link or a path. */
 const ENTRY = /^\s*[-*+] +(?:\*\*)?(?:`|\[[^ x]|\S*\w[/_.]\w|[^`\n]{0,40}[:：–—-]\**\s*`)/;
+const SAMPLE = /^\s*```(?!(?:ba|z|power)?sh|console|te?xt)\w/m;
+const LEAST_SAMPLES = 2000;
+const LEAST_SAMPLE_SHARE = 0.6;
 const GUIDANCE = /\.mdc?\b|\bskills?\b/i;
 /** Such as "bv — Triage Engine", or one that names a program in code or an MCP server. */
 const TOOL = /^(?:[\w.-]+ ){1,3}(?:\([\w-]+\) )?[—–] \S|\bMCP\b|\bCLI\b/;
@@ -80,6 +83,9 @@ export function readingOf(file: TextFile, section: Section): Reading {
   const routes = share(({ text, kind }) => kind !== 'code' && GUIDANCE.test(text));
   if (ROUTER.test(title) && routes > 0.3) return as('binding', true);
   if (isDense(BUILD_COMMAND, BYTES_PER_BUILD_COMMAND)) return as('essential');
+  // Pages of sample code are looked up when such code is written, even under a heading such as "Testing".
+  const samples = share(({ text }) => SAMPLE.test(text));
+  if (size >= LEAST_SAMPLES && samples >= LEAST_SAMPLE_SHARE && ESSENTIAL.test(title)) return as('reference', true);
   if (ESSENTIAL.test(title) && !/referen/i.test(title) && !describesPart) return as('essential', true);
   const data = share(
     ({ kind, text }) => ['code', 'columns', 'row'].includes(kind) || ENTRY.test(text) || text.includes('```'),

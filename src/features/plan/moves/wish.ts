@@ -15,4 +15,6 @@ export interface Wish {
   readonly paths?: readonly string[];
   /** Lines of the file, counted from 1, whose statements stay. Absent, the standing orders are found by their wording. */
   readonly keep?: readonly number[];
+  /** Long rules of which only the opening stays: each with its line, and how many characters of that line. */
+  readonly openings?: readonly (readonly [line: number, length: number])[];
 }

@@ -22,6 +22,7 @@ const proposalSchema = v.object({
   paths: v.nullish(v.array(v.string()), []),
   keep: linesSchema,
   local: linesSchema,
+  until: v.nullish(v.record(v.string(), v.string()), {}),
 });
 export const answerSchema = v.object({ model: v.nullish(judgeSchema), moves: v.array(proposalSchema) });
 
@@ -79,7 +80,11 @@ export function verdictsOf(
         trigger: trigger.output,
         reference: proposal.reference || undefined,
         paths,
-        sections: run.map((topic) => ({ key: topic.key, keep: keptLines(topic, proposal) })),
+        sections: run.map((topic) => ({
+          key: topic.key,
+          keep: keptLines(topic, proposal),
+          openings: openingsIn(topic, proposal),
+        })),
         judge,
       });
     }
@@ -121,13 +126,28 @@ function runsOf(topics: readonly Topic[]): Run[] {
 }
 
 /** An emphatic order stays unless the model has said that it holds only for the moved task. */
-function keptLines(section: Topic, { keep, local }: Proposal): number[] {
+function keptLines(section: Topic, { keep, local, until }: Proposal): number[] {
   return flattened([section]).flatMap((topic) => {
     const forgotten = emphaticLines(topic).filter((line) => !local.includes(line));
     return ownLines(topic).flatMap(([line]) =>
-      keep.includes(line) || forgotten.includes(line) ? line - section.line : [],
+      keep.includes(line) || line in until || forgotten.includes(line) ? line - section.line : [],
     );
   });
+}
+
+/** Words that are not on the line, or that end inside bold text or code, leave the rule whole. */
+function openingsIn(section: Topic, { until }: Proposal): [number, number][] | undefined {
+  const lines = flattened([section]).flatMap(ownLines);
+  const openings = lines.flatMap(([line, text]): [number, number][] => {
+    const words = until[line]?.trim();
+    const at = words ? text.indexOf(words) : -1;
+    if (!words || at < 0) return [];
+    const end = at + words.length;
+    const length = end + (/^[*_`.。)]*/.exec(text.slice(end))?.[0].length ?? 0);
+    const isClosed = ['**', '`'].every((mark) => text.slice(0, length).split(mark).length % 2 === 1);
+    return isClosed ? [[line - section.line, length]] : [];
+  });
+  return openings.length > 0 ? openings : undefined;
 }
 
 function usableGlobs(

@@ -27,6 +27,8 @@ Think of ten different, ordinary changes to this project. What most of them need
 - safety rules, and limits on what the agent may do;
 - the workflow of every task, such as how to commit and what to check before finishing, and how to talk to the user;
 - a router that sends the agent to other guidance;
+- the outline of its architecture;
+- a file that other instructions or skills update by name;
 - text that a tool writes and would write back, such as all of a file that says it is compiled from other sources.
 
 ## What moves
@@ -46,7 +48,8 @@ A section moves with all its subsections. Where it mixes both kinds, move the su
 - "trigger": one sentence of at most 35 words, in the language and script of the section, such as "Use when adding or changing a database table, column or migration." It is all that the agent will know of the text, so name the concrete tasks, features, tools and errors that call for it, as a request would name them, and cover every section of the move. Use plain words, with no Markdown, link or @.
 - "reference": true if the text is looked up and not followed.
 - "paths": only if the text is needed just when working on certain files, their globs, such as "web/**" or "**/*.sql", without braces. They must match files that exist, and not most of the project's code.
-- "keep": the numbers of the lines that give an order which holds for every task, or which guards against harm that the agent could do without having met the trigger. Their paragraphs or list items stay in place, so each must make sense alone. Keep few. Where one rule comes with a long explanation, keep the rule and move the rest. A section with lines to keep is best moved by itself.
+- "keep": the numbers of the lines that give an order which holds for every task, or which guards against harm that the agent could do without having met the trigger. Their paragraphs or list items stay in place, so each must make sense alone. Keep few, and leave a section where it is if what stayed would be scraps. Where one rule comes with a long explanation, keep the rule and move the rest. A section with lines to keep is best moved by itself.
+- "until": for a long paragraph or list item that gives a rule and then its reasons, history or mechanics, the line's number and the last few words that must stay, copied exactly from that line and ending a sentence. The item stays up to those words, and the new file has all of it. Use it on a list of rules that must all stay but has grown to pages: move the section, keep its short items, and cut each long one short after the last sentence that the agent needs in order to obey it. The trigger then says when to read the full entries.
 - "local": of the emphatic lines, which have a "!" after their number, those that hold only for the tasks of the trigger, and so may move. Go through all of them, since one that you do not list stays.
 
 ## The reply
@@ -55,6 +58,7 @@ Reply with one JSON object for each part below, and nothing else. Copy the part'
 
 {"part": "example", "model": "your name", "moves": [
  {"sections": ["s7", "s8"], "name": "release-process", "trigger": "Use when bumping the version, writing the changelog, or publishing or rolling back a release.", "keep": [88], "local": [93, 97]},
+ {"sections": ["s9"], "name": "team-rules", "trigger": "Read a rule's full entry before you work around it, or when its check fails.", "reference": true, "keep": [101], "until": {"102": "never on main."}},
  {"sections": ["s12"], "name": "email-templates", "trigger": "Use when adding or changing an email template.", "paths": ["mail/templates/**"]},
  {"sections": ["s15"], "name": "environment-variables", "trigger": "Read to look up an environment variable, its default or where it is set.", "reference": true}
 ]}`;

@@ -29,6 +29,8 @@ export const globSchema = v.pipe(
   v.regex(/^(?![/-]|.*\.\.|[*/.]*$)[\p{L}\p{N}_.*/@+-]+$/u),
 );
 
+const countSchema = v.pipe(v.number(), v.integer(), v.minValue(0));
+
 const moveSchema = v.object({
   /** For whoever reads the diff. */
   subject: v.string(),
@@ -36,9 +38,15 @@ const moveSchema = v.object({
   trigger: triggerSchema,
   reference: v.optional(v.boolean()),
   paths: v.optional(v.array(globSchema)),
-  /** Neighbours, each with the lines that stay, counted from 0 at its heading. */
+  /** Neighbours, each with the lines that stay, counted from 0 at its heading, and the lengths of those that are cut short. */
   sections: v.pipe(
-    v.array(v.object({ key: v.string(), keep: v.array(v.pipe(v.number(), v.integer(), v.minValue(0))) })),
+    v.array(
+      v.object({
+        key: v.string(),
+        keep: v.array(countSchema),
+        openings: v.optional(v.array(v.tuple([countSchema, countSchema]))),
+      }),
+    ),
     v.minLength(1),
   ),
   judge: judgeSchema,

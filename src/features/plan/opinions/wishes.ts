@@ -87,5 +87,8 @@ function wishOf({ move: { name, trigger, reference, paths, sections }, run }: Ve
     trigger,
     paths,
     keep: run.flatMap(({ line }, place) => sections[place]?.keep.map((offset) => line + offset) ?? []),
+    openings: run.flatMap(
+      ({ line }, place) => sections[place]?.openings?.map(([offset, length]) => [line + offset, length] as const) ?? [],
+    ),
   };
 }
