@@ -31,7 +31,7 @@ export function gitIn(root: string, host: Host): Git {
     const run = spawnSync('git', ['-C', root, ...INERT, ...args], { env, maxBuffer, windowsHide: true });
     if (codeOf(run.error) === 'ENOBUFS') return undefined;
     if (run.error) throw new InputError(`${root}: git cannot be run: ${run.error.message}`);
-    const isNoMatch = args[0] === 'check-ignore' && run.status === 1;
+    const isNoMatch = (args[0] === 'check-ignore' || args[0] === 'grep') && run.status === 1;
     if (run.status !== 0 && !isNoMatch)
       throw new InputError(`${root}: git: ${run.stderr.toString().trim().split('\n')[0] ?? ''}`);
     return run.stdout;

@@ -252,9 +252,10 @@ describe('what moves', () => {
 describe('standing orders', () => {
   it('stay whole, with their subheading and what they introduce', async () => {
     const orders = '### Calibration\n\nAlways reset with:\n\n```sh\nreset --all\n```\n';
-    const rest = '\n- The value is never logged.\n- `never` turns it off.\n- Do not round it,\n  even for display.\n';
+    const rest =
+      '\nThe value is never logged.\n\n`never` turns it off.\n\n- Do not round it,\n  even for display.\n- It is in volts.\n';
     const { left, files, levers } = await main(`## Sensors\n\n${table('sensor')}${orders}${rest}`);
-    assert.ok(left.endsWith(`.\n\n${orders}\n- Do not round it,\n  even for display.\n`), left);
+    assert.ok(left.endsWith(`.\n\n${orders}\n- Do not round it,\n  even for display.\n- It is in volts.\n`), left);
     assert.ok(files['docs/agents/sensors.md']?.endsWith(orders + rest));
     assert.ok(!levers[0]?.optional);
   });

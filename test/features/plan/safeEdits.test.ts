@@ -272,6 +272,18 @@ describe('no edit on a guess', () => {
     assert.match(scratch.read('context-rent.catalogs.json'), /get_order/);
   });
 
+  it('leaves a move to the user when a test of the project quotes the text', async () => {
+    const scratch = new Scratch({
+      'CLAUDE.md': `Hi.\n\n${procedure('Packing')}### Label sizes\n\nSmall.\n\n${procedure('Posting')}`,
+      'tests/docs.py': 'assert "### Label sizes" in open("CLAUDE.md").read()\n',
+    });
+    scratch.git('init');
+    scratch.git('add', '-A');
+    const { steps, optional } = (await scratch.cli('plan', '--json')).json;
+    assert.deepEqual([steps.length, optional.length], [1, 1]);
+    assert.match(optional[0].givesUp, /tests.docs\.py names this file and quotes "### Label sizes"/);
+  });
+
   it('finishes in one run in a file that the client cuts off', async () => {
     const filler = `## Style\n\n${'Keep every line short and plain.\n'.repeat(1000)}`;
     const scratch = new Scratch({ 'AGENTS.md': `Hi.\n\n${procedure('Packing', 90)}${procedure('Posting')}${filler}` });

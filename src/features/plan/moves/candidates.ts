@@ -142,7 +142,9 @@ export function candidatesIn(analysis: Analysis, source: Source, taken: readonly
         ? size >= LEAST_BYTES.description
         : size >= LARGE_BYTES && !textOf(file, section).includes('```');
     const isRule = isAmongRules && !isNamed && !isLongProse;
-    const canMove = !STAYING.includes(role) && !isRule && isFree(section) && isOfOnePiece(section, reading);
+    // A numbered heading is one stage of the procedure above it.
+    const isStage = role === 'task' && section.level > 2 && /^\W*(?:step )?\d+[.):]\s/i.test(section.title);
+    const canMove = !STAYING.includes(role) && !isRule && !isStage && isFree(section) && isOfOnePiece(section, reading);
     return { ...reading, section, canMove };
   };
   const alone = ({ section, role }: Child): Candidate | undefined => {

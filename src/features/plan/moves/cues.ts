@@ -6,7 +6,7 @@ export function cue(spaced: string, unspaced = '(?!)'): RegExp {
 /** Headings over text that must be known before anyone would think of looking it up. */
 export const BINDING = cue(
   'always(?! \\w+ed$)|never|do not|don.t|must$|ask first|prohibit|forbidden|banned|required|boundar|guardrail|constraint|critical|' +
-    'important(?! (?:files|paths|director|links))|mandatory|non-negotiable|invariant|safety|secur(?:e|ity)|secrets|privacy|principle|' +
+    'important(?! (?:files|paths|director|links))|mandatory|non-negotiable|invariant|guarantee|safety|secur(?:e|ity)|secrets|privacy|principle|' +
     'polic(?:y|ies)|golden|every$|before you|pre-work|(?:hard|core|strict) rules|rule (?:number )?\\d|' +
     'immer$|niemals|verbot|sicherheit|grunds[aä]tz|wichtig|pflicht|toujours|jamais|interdi|sécurité|principe|siempre|nunca|' +
     'seguridad|principio|princípio|sempre|proib|segurança|ob[lr]igat|sicurezza|divieti|altijd|nooit|veiligheid|zawsze|nigdy|' +
@@ -17,7 +17,7 @@ export const BINDING = cue(
 /** Headings over the way that all work is done. */
 export const CONVENTIONS = cue(
   'general|rules?$|guidelines|conventions?$|style$|standards|practices|discipline|naming|formatting|quality|tone$|behaviou?r|' +
-    'philosophy|preferences|error handling|exception handling|pitfalls|gotchas|mistakes|anti-?patterns|(?:key|code|coding|design|common) patterns|checklist|where to|' +
+    'philosophy|preferences|responsibilities|error handling|exception handling|pitfalls|gotchas|mistakes|anti-?patterns|(?:key|code|coding|design|common) patterns|checklist|where to|' +
     'definition of done|allgemein|regeln|richtlinien|konvention|stil$|général|règles|reglas?$|normas|convenci|estilo|estándar|' +
     'regras?$|geral|gerais|convenç|padrões|regole|convenzion|algemeen|regels|zasady|konwenc|pravidla|konvence|reguli|standarde|' +
     'kurallar|общие|правила|стиль|соглашени|стандарт',
@@ -67,7 +67,7 @@ export const EVERY_TASK = cue(
 /** Headings that name a job which comes up now and then. */
 export const TASK = cue(
   '^\\W*how to|(?:adding|creating|upgrading|generating|regenerating|registering|extending)$|(?:add|create) (?:an?|new)$|releas|deploy|' +
-    'publish|migra[tcç]|troubleshoot|debug|common (?:issues|problems|tasks|errors)|faq$|runbook|playbook|recipe|scaffold|ci/cd|' +
+    'publish|migra[tcç]|troubleshoot|debug|common (?:issues|problems|errors)|faq$|runbook|playbook|recipe|scaffold|ci/cd|' +
     'benchmark|profiling|backup|rollback|incident|translations|veröffentlich|bereitstell|fehlerbeh|fehlersuche|hinzufügen|déploi|dépannage|' +
     'ajouter|desplieg|añadir|agregar|(?:solución|resolución|solução) de problemas|implanta|adicionar|rilascio|wdroż|nasazení|' +
     'релиз|развёрт|разверт|деплой|миграц|отладк|добавлени|как добавить|устранени',

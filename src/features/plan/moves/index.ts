@@ -11,6 +11,7 @@ import { lineStartsOf, restOfLine, startOfLine, type Span } from '../../../forma
 import { clientsOfProject } from '../../trial';
 import { repeatLevers } from '../repeats';
 import { candidatesIn, wishedIn, type Candidate } from './candidates';
+import { withDependents } from './dependents';
 import { canCreate, homesOf, landsOnDemand, LINKED_FOLDERS, type Home } from './destinations';
 import { moveLever, unimportLever, type ImportSite } from './levers';
 import { contains, importsOf } from './links';
@@ -82,6 +83,8 @@ export function textLevers(
     const waiting = candidates.filter((candidate) => !moves.has(candidate));
     for (const [candidate, lever] of movesTo(ground, home, waiting, candidates)) moves.set(candidate, lever);
   }
+  const checked = withDependents(analysis, ground.visibility);
+  for (const [candidate, lever] of moves) moves.set(candidate, checked(candidate.source, lever));
   const inCode = analysis.items.filter(
     ({ kind, tokens, source }) =>
       kind === 'instruction' && (tokens ?? 0) >= LONG_PROMPT_TOKENS && source && isSourceFile(source.path),

@@ -10,6 +10,7 @@ import type { Wish } from './wish';
 const INTRODUCES = /[:：][*_\s]*$|^\*\*[^*\n]+\*\*\s*$/;
 const LABEL = /^[-*+\s]*\*\*([^*\n]{1,20}[:：])\*\*/;
 const SERIES = 3;
+const SHORT_LIST = 600;
 const REFERS_BACK = /^[-*+\d.)\s]*(?:this|that|these|those|it|they|so|otherwise|instead)\b/i;
 
 /**
@@ -37,6 +38,8 @@ export function keptIn(tree: FileTree, file: TextFile, removed: Span, wish?: Wis
   const stands = (statement: Statement): boolean => {
     if (binding.some((section) => contains(section, statement))) return true;
     if (statement.force !== 'order' || isEntry(statement)) return false;
+    // A row says "must" of its own entry, and a table with one row left would look complete.
+    if (statement.kind === 'row') return isShouted(statement.words);
     // A step of a procedure that names its occasion holds only then.
     const isTied =
       statement.kind === 'step' && sectionsAround(file, statement.start).some((one) => occasionOf(file, one));
@@ -68,6 +71,8 @@ export function keptIn(tree: FileTree, file: TextFile, removed: Span, wish?: Wis
     // It may be there already as the lead of a list, without the rest of that list.
     kept.delete(statement);
     keep(position);
+    if (offsets || !isListOfRules(file, statement)) continue;
+    for (const item of statementsIn(file, statement.block)) keep(all.indexOf(item));
   }
   const ends = openings.map(([line, length]) => (lineStarts[line - 1] ?? -Infinity) + length);
   return all
@@ -77,6 +82,13 @@ export function keptIn(tree: FileTree, file: TextFile, removed: Span, wish?: Wis
       if (end === undefined || imports.some((one) => contains(statement, one))) return statement;
       return { ...statement, end, size: Buffer.byteLength(textOf(file, { start: statement.start, end })) };
     });
+}
+
+/** One item of a short list, or of one that is full of advice, would pass for the whole list. */
+function isListOfRules(file: TextFile, { kind, block }: Statement): boolean {
+  const items = kind === 'item' || kind === 'step' ? statementsIn(file, block) : [];
+  const forceful = items.filter(({ force }) => force !== undefined);
+  return items.length > 0 && (block.end - block.start <= SHORT_LIST || forceful.length * 3 >= items.length);
 }
 
 export function keptText(kept: readonly Statement[], write: (span: Span) => string): string {

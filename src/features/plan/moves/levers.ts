@@ -73,7 +73,10 @@ function headingOf(candidate: Candidate): string {
   const [{ start, level }] = sections;
   const above = sectionsAround(source.file, start - 1).at(-1);
   if (sections.length === 1 || (above && above.level < level)) return '';
-  return `${'#'.repeat(level)} ${titleOf(candidate)}\n\n`;
+  const titles = titleOf(candidate);
+  // A chosen name says it better than the headings in a row, but it is in English.
+  const name = /^\p{ASCII}+$/u.test(titles) ? candidate.wish?.name?.replaceAll('-', ' ') : undefined;
+  return `${'#'.repeat(level)} ${name?.replace(/^./, (first) => first.toUpperCase()) ?? titles}\n\n`;
 }
 
 function summaryOf(candidate: Candidate, home: string): Pick<Lever, 'id' | 'title'> {

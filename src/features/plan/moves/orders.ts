@@ -8,7 +8,7 @@ const CLAUSE = '(?:^|[:;(—–→]|\\s-\\s|\\b(?:please|you|we|should|shall|may
 const COMMANDS = [
   new RegExp(`${CLAUSE}(?:(?:always|never)\\b${DESCRIBES}|do not\\b|don.t\\b)`, 'iu'),
   /, (?:(?:and|but|so) )?(?:do not|don.t)\b|\byou (?:must|are not allowed|may not)\b|\bunder no circumstances\b/i,
-  /\bmust (?:never|not|always)\b|\b(?:before|after) (?:every|each|any)\b|\bgolden rule\b|^\W*rule\W*:/i,
+  /\bmust (?:never|not|always)\b|\b(?:before|after) (?:every|each|any)\b|\bgolden rule\b|\b(?:ask|confirm)\b[^.]{0,30}\b(?:before|first)\b|^\W*rule\W*:/i,
   /\b(?:NEVER|ALWAYS|MUST|NOT|IMPORTANT|CRITICAL|MANDATORY|FORBIDDEN)\b(?! NULL|_)|⛔|🚫|^\W*(?:[Ii]mportant|[Ww]arning|[Cc]ritical)\W*:/u,
   /^[^\p{L}]*(?:no|não|non) (?:\p{L}+(?:ar|ir|are|ere|ire)|\p{L}*(?:hac|faz|pon|romp|mov|escrev|met)er|uses?|hagas|faça|crie|altere|edites?|modifiques?|toques?|subas|borres)(?!\p{L})/iu,
   /^[^\p{L}]*(?:ne (?:pas|\p{L}+ez)|не \p{L}+(?:й|йте|ите|ть)|nie \p{L}+j|nu (?:folosi|modifica)\p{L}*)(?!\p{L})/iu,

@@ -12,7 +12,7 @@ import { statementsIn } from './statements';
 const LONGEST_TITLE = 80;
 const LONGEST_LABEL = 40;
 const MOST_HEADINGS = 40;
-const MOST_TITLES = 4;
+const MOST_TITLES = 6;
 const BYTES_PER_TOPIC = 2500;
 const MOST_LABELS = 6;
 /** A map may take this share of the text that it stands for. */
@@ -89,8 +89,8 @@ export function titleOf(candidate: Candidate): string {
   const { source, sections } = candidate;
   const context = brief(contextOf(candidate));
   const titles = headingsOf(sections);
-  if (titles.length > 1)
-    return titles.slice(0, MOST_TITLES).map(brief).join(', ') + (titles.length > MOST_TITLES ? ', …' : '');
+  if (titles.length > MOST_TITLES) return [titles[0], titles.at(-1)].map((title) => brief(title ?? '')).join(' – ');
+  if (titles.length > 1) return titles.map(brief).join(', ');
   const [title = labelsOf(candidate)[0]?.replaceAll('`', '') ?? stemOf(source.file.path)] = titles;
   return context && GENERIC.test(title) && context.toLowerCase() !== title.toLowerCase()
     ? `${context}: ${title}`
@@ -123,7 +123,9 @@ export function topicsOf(candidate: Candidate): string {
     const context = brief(contextOf(candidate));
     const headings = headingsOf(sections);
     const titles = joined(headings.map((title) => `"${title}"`));
-    return context && headings.some((title) => GENERIC.test(title)) ? `${titles} (${context})` : titles;
+    return context && (headings.some((title) => GENERIC.test(title)) || headings.length > 1)
+      ? `${titles} (${context})`
+      : titles;
   }
   const title = titleOf(candidate);
   const children = childrenOf(file, first).filter(({ start }) => start >= removed.start);

@@ -28,7 +28,7 @@ Think of ten different, ordinary changes to this project. What most of them need
 - the workflow of every task, such as how to commit and what to check before finishing, and how to talk to the user;
 - a router that sends the agent to other guidance;
 - the outline of its architecture;
-- a file that other instructions or skills update by name;
+- a file or section that other text sends its reader to, or updates, by name;
 - text that a tool writes and would write back, such as all of a file that says it is compiled from other sources.
 
 ## What moves
@@ -39,7 +39,7 @@ Be generous with the rest. In a long file, well over half of the text usually se
 - reference, such as long tables, directory trees, lists of endpoints or options, and worked examples;
 - history, status reports and plans.
 
-A section moves with all its subsections. Where it mixes both kinds, move the subsections that can go, or move it and keep its few general lines. Put neighbouring sections of one level into one move when the same tasks need them. Aim for a few files of 400 to 4,000 tokens, each with one clear subject, and leave alone what comes to less than 200. A rule file that is all about one task or one kind of file is best moved whole, by its own id and with no line kept, since only its header may then need to change. Text that is repeated is removed by other means, so judge each copy alike.
+A section moves with all its subsections. Where it mixes both kinds, move the subsections that can go, or move it and keep its few general lines. Put neighbouring sections of one level into one move when the same tasks need them. Move a subject once: where an existing skill or another move already covers it, leave the section. Aim for a few files of 400 to 4,000 tokens, each with one clear subject, and leave alone what comes to less than 200. A rule file that is all about one task or one kind of file is best moved whole, by its own id and with no line kept, since only its header may then need to change. Text that is repeated is removed by other means, so judge each copy alike.
 
 ## A move
 
@@ -49,7 +49,7 @@ A section moves with all its subsections. Where it mixes both kinds, move the su
 - "reference": true if the text is looked up and not followed.
 - "paths": only if the text is needed just when working on certain files, their globs, such as "web/**" or "**/*.sql", without braces. They must match files that exist, and not most of the project's code.
 - "keep": the numbers of the lines that give an order which holds for every task, or which guards against harm that the agent could do without having met the trigger. Their paragraphs or list items stay in place, so each must make sense alone. Keep few, and leave a section where it is if what stayed would be scraps. Where one rule comes with a long explanation, keep the rule and move the rest. A section with lines to keep is best moved by itself.
-- "until": for a long paragraph or list item that gives a rule and then its reasons, history or mechanics, the line's number and the last few words that must stay, copied exactly from that line and ending a sentence. The item stays up to those words, and the new file has all of it. Use it on a list of rules that must all stay but has grown to pages: move the section, keep its short items, and cut each long one short after the last sentence that the agent needs in order to obey it. The trigger then says when to read the full entries.
+- "until": for a long paragraph or list item that gives a rule and then its reasons, history or mechanics, the line's number and the last few words that must stay, copied exactly from that line and ending a sentence. The item stays up to those words, and the new file has all of it. Use it on a list of rules that must all stay but has grown to pages: move the section, keep its short items, and cut each long one short after the last sentence that the agent needs in order to obey it. The rule must still say what to do and when, so cut only reasons and history. The trigger then says when to read the full entries.
 - "local": of the emphatic lines, which have a "!" after their number, those that hold only for the tasks of the trigger, and so may move. Go through all of them, since one that you do not list stays.
 
 ## The reply
