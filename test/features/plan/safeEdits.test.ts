@@ -284,6 +284,16 @@ describe('no edit on a guess', () => {
     assert.match(optional[0].givesUp, /tests.docs\.py names this file and quotes "### Label sizes"/);
   });
 
+  it('never cuts an imported README, and offers to link to it', async () => {
+    const readme = `# Shop\n\nHi.\n\n${procedure('Packing')}${procedure('Posting')}`;
+    const scratch = new Scratch({ 'CLAUDE.md': 'Be brief.\n\n@README.md\n', 'README.md': readme });
+    const { steps, optional } = (await scratch.cli('plan', '--json')).json;
+    assert.deepEqual([steps, optional[0].title], [[], 'Link to README.md instead of importing it']);
+    await scratch.cli('plan', '--apply', optional[0].id);
+    assert.equal(scratch.read('README.md'), readme);
+    assert.doesNotMatch(scratch.read('CLAUDE.md'), /@README/);
+  });
+
   it('finishes in one run in a file that the client cuts off', async () => {
     const filler = `## Style\n\n${'Keep every line short and plain.\n'.repeat(1000)}`;
     const scratch = new Scratch({ 'AGENTS.md': `Hi.\n\n${procedure('Packing', 90)}${procedure('Posting')}${filler}` });

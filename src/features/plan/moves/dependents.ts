@@ -8,8 +8,9 @@ import { replaceSpans } from '../../../formats/text';
 import type { Source } from './sources';
 
 const TEST_OR_SCRIPT = /(^|[\\/_.-])(tests?|specs?|scripts?)[\\/_.-]/i;
-/** A quoted heading or phrase. Shorter strings occur in any text. */
-const PHRASE = /["'`]((?:#+ |\p{Lu}|\*\*)[^"'`\\\n]{3,60} [^"'`\\\n]{4,60})["'`]/gu;
+/** A quoted heading or phrase. */
+const PHRASE = /(["'`])([^"'`\\\n]{3,60} [^"'`\\\n]{4,60})\1/g;
+const SHORTEST_PHRASE = 15;
 const MOST_FILES = 50;
 
 /** Some projects test their instructions. A move that takes away a phrase which such a test quotes is left to the user. */
@@ -21,7 +22,7 @@ export function withDependents(analysis: Analysis, visibility: Visibility): (sou
       .filter((path) => TEST_OR_SCRIPT.test(setup.nameOf(path)) && !/\.(mdc?|json|txt)$/.test(path))
       .slice(0, MOST_FILES)
       .flatMap((path) =>
-        [...(readIfPossible(place.tree, path)?.text.matchAll(PHRASE) ?? [])].map(([, phrase = '']) => ({
+        [...(readIfPossible(place.tree, path)?.text.matchAll(PHRASE) ?? [])].map(([, , phrase = '']) => ({
           path,
           phrase,
         })),
@@ -29,7 +30,9 @@ export function withDependents(analysis: Analysis, visibility: Visibility): (sou
   );
   return ({ file }, lever) => {
     const cuts = lever.edits.flatMap((edit) => (edit.type === 'replace' && edit.path === file.path ? edit : []));
-    const quoted = quotedIn(basename(file.path)).filter(({ phrase }) => file.text.includes(phrase));
+    const quoted = quotedIn(basename(file.path)).filter(
+      ({ phrase }) => phrase.length >= SHORTEST_PHRASE && file.text.includes(phrase),
+    );
     const left = quoted.length > 0 ? replaceSpans(file.text, cuts) : '';
     const lost = quoted.find(({ phrase }) => !left.includes(phrase));
     if (!lost) return lever;

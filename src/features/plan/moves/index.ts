@@ -19,7 +19,7 @@ import { isGenerated, isSeparable, overlaps } from './regions';
 import { holdsPointer } from './phrases';
 import { scopeLever, wishedScopeLever } from './scope';
 import { textOf } from './sections';
-import { isUpfront, preloadedSources, sourceAt, subjectOf, type Source } from './sources';
+import { isForPeople, isUpfront, preloadedSources, sourceAt, subjectOf, type Source } from './sources';
 import type { Wish } from './wish';
 
 const LONG_GENERATED_TEXT = 4000;
@@ -67,6 +67,7 @@ export function textLevers(
     if (scope && !scope.optional) return [];
     const taken = repeated.filter(({ path }) => path === source.file.path);
     const own = wishesFor(source);
+    if (isForPeople(source)) return (taken.length === 0 && wishedIn(analysis, source, wholeWish(source, own))) || [];
     return own.length > 0 ? allWishedIn(analysis, source, own, taken) : candidatesIn(analysis, source, taken);
   });
   const moves = new Map<Candidate, Lever>();
@@ -76,11 +77,14 @@ export function textLevers(
     // The pointer quotes the text in the file that imported it.
     const isKept =
       site && ground.visibility.isKept(file, site.importer.file.path) && file.mode === site.importer.file.mode;
-    if (isKept && cutOff(ground, site.importer, file.path).length === 0)
-      moves.set(candidate, unimportLever(analysis, candidate, site));
+    if (!isKept || cutOff(ground, site.importer, file.path).length > 0) continue;
+    // Whether every task needs a README is for its owner to say.
+    const optional = isForPeople(candidate.source) && candidate.wish?.trigger === undefined;
+    moves.set(candidate, { ...unimportLever(analysis, candidate, site), optional });
   }
+  const cuttable = candidates.filter(({ source }) => !isForPeople(source));
   for (const home of Object.values(homesOf(clients)).flat()) {
-    const waiting = candidates.filter((candidate) => !moves.has(candidate));
+    const waiting = cuttable.filter((candidate) => !moves.has(candidate));
     for (const [candidate, lever] of movesTo(ground, home, waiting, candidates)) moves.set(candidate, lever);
   }
   const checked = withDependents(analysis, ground.visibility);
@@ -89,7 +93,7 @@ export function textLevers(
     ({ kind, tokens, source }) =>
       kind === 'instruction' && (tokens ?? 0) >= LONG_PROMPT_TOKENS && source && isSourceFile(source.path),
   );
-  const stuck = unique(candidates.filter((candidate) => !moves.has(candidate)).map(({ source }) => source));
+  const stuck = unique(cuttable.filter((candidate) => !moves.has(candidate)).map(({ source }) => source));
   return {
     levers: [...candidates.map((candidate) => moves.get(candidate)), ...scopes.values()].flatMap(
       (lever) => lever ?? [],
@@ -114,6 +118,10 @@ export function textLevers(
         ),
       ),
   };
+}
+
+function wholeWish({ name }: Source, wishes: readonly Wish[]): Wish {
+  return { subject: name, keep: [], trigger: wishes.find(({ subject }) => subject === name)?.trigger };
 }
 
 function isMostlyGenerated({ file }: Source): boolean {

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import { groupBy } from '../../../base/collections';
 import { isInside, relativeSlashed } from '../../../files/paths';
@@ -65,4 +65,9 @@ export function isUpfront({ project }: Analysis, source: Source, section?: Secti
     const isHeading = slug === slugOf(section.title) || subjectOf(source, section) === `${source.name}#${slug}`;
     return isHeading && (heading === undefined || file === '' || names.includes(file));
   });
+}
+
+/** People read such a file too, so it keeps its text even when an agent imports it. */
+export function isForPeople({ file }: Source): boolean {
+  return /^(readme|contributing|changelog|security|code.of.conduct|licen[sc]e)\b/i.test(basename(file.path));
 }
