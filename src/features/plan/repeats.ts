@@ -16,7 +16,7 @@ import { sectionsOf } from '../../formats/markdown';
 import { leverId } from './moves/names';
 import { isGenerated, isSeparable } from './moves/regions';
 import { scopeLever } from './moves/scope';
-import { isUpfront, preloadedSources, type Source } from './moves/sources';
+import { isForPeople, isUpfront, preloadedSources, type Source } from './moves/sources';
 import { effectOn } from './recount';
 import { removalsOf } from './removals';
 
@@ -57,7 +57,7 @@ export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[]
   );
   return [...groupBy(pairs, ({ copy }) => copy.realPath)].flatMap(([path, group]) => {
     const source = sources.get(path);
-    return (source && !isUpfront(analysis, source) && leverOf(clients, source, group)) || [];
+    return (source && !isUpfront(analysis, source) && !isForPeople(source) && leverOf(clients, source, group)) || [];
   });
 });
 
