@@ -31,6 +31,7 @@ const ENTRY = /^\s*[-*+] +(?:\*\*)?(?:`|\[[^ x]|\S*\w[/_.]\w|[^`\n]{0,40}[:：�
 const SAMPLE = /^\s*```(?!(?:ba|z|power)?sh|console|te?xt)\w/m;
 const LEAST_SAMPLES = 2000;
 const LEAST_SAMPLE_SHARE = 0.6;
+const TREE = /[├└]─/;
 const GUIDANCE = /\.mdc?\b|\bskills?\b/i;
 /** Such as "bv — Triage Engine", or one that names a program in code or an MCP server. */
 const TOOL = /^(?:[\w.-]+ ){1,3}(?:\([\w-]+\) )?[—–] \S|\bMCP\b|\bCLI\b/;
@@ -95,7 +96,7 @@ export function readingOf(file: TextFile, section: Section): Reading {
   if (share(({ text }) => /^\s*[-*+] \[ \]/.test(text)) > LEAST_DATA && !REFERENCE.test(title))
     return as('conventions');
   const isExample = ({ kind, text }: Statement): boolean =>
-    kind === 'code' && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
+    kind === 'code' && !TREE.test(text) && /[✅❌]|\b(?:good|bad|wrong|correct)\b/i.test(text);
   const directives = share((statement) => statement.force !== undefined || isExample(statement));
   // Orders stay behind, so a long section can bear more of them than of advice, which would leave.
   const isLongAccount = size >= LONGEST_OUTLINE && share(({ force }) => force === 'order') > directives * 0.7;
@@ -112,5 +113,7 @@ export function readingOf(file: TextFile, section: Section): Reading {
   if (data >= LEAST_DATA) return as('reference');
   // Short bullets are how conventions are written, also in a language whose orders are not known here.
   const bullets = share(({ kind, size, text }) => kind === 'item' && size < SHORT_BULLET && !ENTRY.test(text));
-  return as(isNamesDense && bullets < LEAST_DATA ? 'description' : 'unclear');
+  // Pages on one subject that give few directions are an account of it, whatever their shape.
+  const isAccount = size >= LONGEST_OUTLINE * 2 && directives < MOST_DIRECTIVES / 2;
+  return as(isAccount || (isNamesDense && bullets < LEAST_DATA) ? 'description' : 'unclear');
 }
