@@ -56,9 +56,10 @@ export function textLevers(
   const scopeOf = (source: Source): Lever | undefined => {
     const wish = wishesFor(source).find(({ subject }) => subject === source.name);
     // A scope would take the lines that must stay along with the rest.
-    return wish?.stays || wish?.keep?.length
-      ? undefined
-      : ((wish && wishedScopeLever(analysis, source, wish)) ?? scopeLever(analysis, source));
+    if (wish?.stays || wish?.keep?.length) return undefined;
+    // The author's own globs come before a model's.
+    const own = scopeLever(analysis, source);
+    return own && !own.optional ? own : ((wish && wishedScopeLever(analysis, source, wish)) ?? own);
   };
   const scopes = new Map(sources.map((source) => [source, scopeOf(source)]));
   const repeated = repeatLevers(clients).flatMap(({ edits }) => edits.filter((edit) => edit.type === 'replace'));

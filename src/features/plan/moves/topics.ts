@@ -61,10 +61,11 @@ function labelsOf({ source, sections: [section], removed, kept }: Candidate): st
   const count =
     Math.min(MOST_LABELS * 2, 3 + Math.ceil((section.end - section.start) / BYTES_PER_TOPIC)) - spread.length;
   const names = statements.flatMap(({ kind, text }) =>
-    [...text.matchAll(kind === 'code' ? /(?<=[─-] )[\w.-]+\//g : /(?<=`)[:\w][\w./:-]{3,}(?=(?:\(\))?`)/g)].map(
-      ([name]) => name,
-    ),
+    [
+      ...text.matchAll(kind === 'code' ? /(?<=^ {0,2}[├└]─+ )[\w.-]+\//gm : /(?<=`)[:\w][\w./:-]{3,}(?=(?:\(\))?`)/g),
+    ].map(([name]) => name),
   );
+  const isTree = statements.some(({ text }) => text.includes('├─'));
   const common = [
     ...groupBy(
       names.filter((name) => isLabel(name) && !labels.includes(name) && /[_./:-]|[a-z][A-Z]/.test(name)),
@@ -72,7 +73,9 @@ function labelsOf({ source, sections: [section], removed, kept }: Candidate): st
     ),
   ]
     // A name that comes once is an aside, and a top folder would call for the text on most tasks.
-    .filter(([name, uses]) => (uses.length > 1 || labels.length === 0) && !/^[\w.-]+\/$/.test(name))
+    .filter(
+      ([name, uses]) => (isTree || uses.length > 1 || labels.length === 0) && (isTree || !/^[\w.-]+\/$/.test(name)),
+    )
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, Math.max(count, 0))
     .map(([name]) => `\`${name}\``);
