@@ -1,6 +1,7 @@
-// Usage: node esbuild.mjs [OUTPUT_FOLDER]
+// Usage: node esbuild.mjs [--source-maps] [OUTPUT_FOLDER]
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, transform } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
@@ -10,13 +11,16 @@ import { retireChunks, writeOutput } from './scripts/output.mjs';
 import { sharedVscode } from './scripts/sharedVscode.mjs';
 
 const root = import.meta.dirname;
-const outdir = path.resolve(process.argv[2] ?? path.join(root, 'dist'));
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'source-maps': { type: 'boolean' } } });
+const outdir = path.resolve(positionals[0] ?? path.join(root, 'dist'));
+// Inline maps leave no file behind that a later package could pick up.
+const readability = values['source-maps'] ? { sourcemap: 'inline', sourcesContent: false } : { minify: true };
 
 const common = {
   absWorkingDir: root,
   outdir,
   bundle: true,
-  minify: true,
+  ...readability,
   platform: 'node',
   target: 'node20',
   // The UMD build of jsonc-parser hides its imports from a bundler.
@@ -38,7 +42,7 @@ async function buildPrograms() {
     format: 'esm',
     splitting: true,
   });
-  const asCommonJs = { format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false } };
+  const asCommonJs = { format: 'cjs', platform: 'node', ...readability, supported: { 'dynamic-import': false } };
   for (const { path: file, text } of outputFiles) {
     writeOutput(file, `"use strict";${(await transform(text, asCommonJs)).code}`);
   }
