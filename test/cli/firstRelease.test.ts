@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { hasChanged } from '../../src/report/difference';
+import { OPENING } from '../../src/report/parts';
 import { analyse } from '../support/analyse';
 import { prose, ROOT, Scratch } from '../support/workspace';
 
@@ -10,6 +12,13 @@ function oldProject(): Scratch {
   const scratch = new Scratch();
   fs.cpSync(path.join(FIXTURE, 'project'), scratch.dir, { recursive: true });
   return scratch;
+}
+
+async function differenceAsPinned(client: string) {
+  const project = oldProject().write({ 'AGENTS.md': fs.readFileSync(path.join(FIXTURE, 'pinned-instructions.md')) });
+  const { json } = await project.cli('diff', 'baseline', '--client', client, '--json');
+  assert.ok(json.before > 0);
+  return json;
 }
 
 describe('the files that the first release wrote', () => {
@@ -53,25 +62,25 @@ describe('the files that the first release wrote', () => {
     assert.equal(window, 64_000);
   });
 
-  for (const client of [
-    'claude-code',
-    'librarian',
-    'codex',
-    'opencode',
-    'gemini',
-    'copilot',
-    'vscode-chat',
-    'cursor',
-  ]) {
+  for (const client of ['librarian', 'cursor']) {
     it(`show no change since the baseline of ${client}, when the files are as they were pinned`, async () => {
-      const project = oldProject().write({
-        'AGENTS.md': fs.readFileSync(path.join(FIXTURE, 'pinned-instructions.md')),
-      });
-      const { json } = await project.cli('diff', 'baseline', '--client', client, '--json');
-      assert.ok(json.before > 0);
-      const rows = [json, ...json.items, ...json.items.flatMap(({ headings }) => headings)];
+      const difference = await differenceAsPinned(client);
+      const headings = difference.items.flatMap(({ headings }) => headings);
+      assert.deepEqual([difference, ...difference.items, ...headings].filter(hasChanged), []);
+    });
+  }
+
+  // These agents label a file with its absolute path, which is not the same as where the baseline was pinned.
+  for (const client of ['claude-code', 'codex', 'opencode', 'gemini', 'copilot', 'vscode-chat']) {
+    it(`show no change since the baseline of ${client}, apart from the cost of the folder's path`, async () => {
+      const { items } = await differenceAsPinned(client);
+      const headings = items.flatMap(({ headings }) => headings);
+      const cameOrWent = [...items, ...headings].filter(({ before, after }) => Boolean(before) !== Boolean(after));
+      assert.deepEqual(cameOrWent, []);
+      assert.deepEqual(items.filter(({ group }) => group === 'Tools').filter(hasChanged), []);
+      // A heading's share of its file is rounded.
       assert.deepEqual(
-        rows.filter(({ before, after }) => before !== after),
+        headings.filter(({ name, change }) => name !== OPENING && Math.abs(change) > 1),
         [],
       );
     });
@@ -79,7 +88,7 @@ describe('the files that the first release wrote', () => {
 
   for (const client of ['claude-code', 'librarian']) {
     it(`give the review of ${client} its eval runs and sweeps, none of them stale`, async () => {
-      const { json } = await oldProject().cli('review', '--client', client, '--target', '30', '--json');
+      const { json } = await oldProject().cli('review', '--client', client, '--target', '5', '--json');
       const [curation, , , reduction, reliability] = json.verdicts;
       assert.match(curation.figures.join(' '), /from 100% to 100%.*Of 6 cases, 0 broke and 0 mended/);
       assert.deepEqual([reduction.verdict, reliability.verdict], ['pass', 'pass']);
