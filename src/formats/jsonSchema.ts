@@ -1,7 +1,18 @@
 import { asObject, isObject, withoutKeys, type JsonObject } from '../base/values';
 
-const SCHEMA_MAPS = new Set(['properties', 'patternProperties', '$defs', 'definitions']);
-const SCHEMA_VALUES = new Set(['items', 'additionalProperties', 'not', 'anyOf', 'oneOf', 'allOf', 'prefixItems']);
+export const DEFINITION_TABLES = ['$defs', 'definitions'];
+/** The keywords that hold subschemas by name. */
+export const SCHEMA_MAPS = new Set(['properties', 'patternProperties', ...DEFINITION_TABLES]);
+/** The keywords that hold one subschema, or a list of them. */
+export const SCHEMA_VALUES = new Set([
+  'items',
+  'additionalProperties',
+  'not',
+  'anyOf',
+  'oneOf',
+  'allOf',
+  'prefixItems',
+]);
 
 /** Rewrites every subschema, innermost first. Property names and example data are never taken for keywords. */
 export function mapSchema(schema: JsonObject, rewrite: (node: JsonObject) => JsonObject): JsonObject {

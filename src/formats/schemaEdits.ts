@@ -1,19 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CST, Lexer } from 'yaml';
 import { groupBy, uniqueBy } from '../base/collections';
-import { memoByObject } from '../base/memo';
-import { asObject, valueAt, type KeyPath } from '../base/values';
-import { fileOfText, type TextFile } from '../files/tree';
-import type { DataDocument } from './document';
-import { parseData } from './edits';
+import { valueAt, type KeyPath } from '../base/values';
+import { fileOfText } from '../files/tree';
 import { wholeLines } from './listEdits';
 import { changedSchema, innermostFirst, typedBranchOf, type SchemaChange } from './schemaChanges';
-import { indentAt, replaceSpans, startOfLine, type Replacement, type Span } from './text';
+import { entriesOf, keysOf, sourceOf, type Entry, type SchemaSite, type Source } from './schemaSite';
+import { contains, indentAt, replaceSpans, startOfLine, type Replacement, type Span } from './text';
 import { withValueAt } from './valueEdits';
-import { parseYamlPart } from './yaml';
-
-/** Under these keys of a JSON or YAML file, or as a literal in Python or JavaScript. */
-export type SchemaSite = { readonly file: TextFile } & ({ readonly keys: KeyPath } | Span);
 
 export interface SchemaRewrite {
   readonly site: SchemaSite;
@@ -26,18 +19,6 @@ interface Rewritten<T> {
   readonly rewrites: readonly T[];
   readonly replacements: readonly Replacement[];
 }
-
-/** A document, with its file's text in which the comments are blanked out. */
-interface Source {
-  readonly document: DataDocument;
-  readonly bare: string;
-}
-
-const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/.source;
-const NOISE = {
-  python: new RegExp(`(${STRING})|#.*`, 'g'),
-  script: new RegExp(String.raw`(${STRING})|//.*|/\*[^]*?\*/|\bas const\b`, 'g'),
-};
 
 /**
  * The edits for the rewrites that can be made surely. Each result is read again, and must hold those changes and no
@@ -68,45 +49,6 @@ export function rewriteSchemas<T extends SchemaRewrite>(all: readonly T[]): Rewr
   });
 }
 
-/** Where a key of a schema is written. */
-export function schemaKeySpan(site: SchemaSite, keys: KeyPath): Span | undefined {
-  return sourceOf(site).document.keySpan([...keysOf(site), ...keys]);
-}
-
-function keysOf(site: SchemaSite): KeyPath {
-  return 'keys' in site ? site.keys : [];
-}
-
-const dataSource = memoByObject((file: TextFile): Source => ({
-  document: parseData(file),
-  bare: /\.ya?ml$/i.test(file.path) ? bareYaml(file.text) : blanked(file.text, NOISE.script),
-}));
-
-/** Without its comments and escapes, a plain literal in either language reads as YAML, and any other does not. */
-function sourceOf(site: SchemaSite): Source {
-  if ('keys' in site) return dataSource(site.file);
-  const { file, start, end } = site;
-  const literal = blanked(file.text.slice(start, end), /\.py$/i.test(file.path) ? NOISE.python : NOISE.script);
-  return {
-    document: parseYamlPart(file, literal.replace(/\\./g, '__').replaceAll('\t', ' '), start),
-    bare: file.text.slice(0, start) + literal + file.text.slice(end),
-  };
-}
-
-function blanked(text: string, noise: RegExp): string {
-  return text.replace(noise, (match, quoted) => (typeof quoted === 'string' ? match : match.replace(/\S/g, ' ')));
-}
-
-function bareYaml(text: string): string {
-  const markers: string[] = [CST.DOCUMENT, CST.FLOW_END, CST.SCALAR];
-  return [...new Lexer().lex(text)]
-    .map((token, index, tokens) => {
-      if (markers.includes(token)) return '';
-      return token.startsWith('#') && tokens[index - 1] !== CST.SCALAR ? ' '.repeat(token.length) : token;
-    })
-    .join('');
-}
-
 /** A spread or a call reads as keys that the schema does not have. */
 function hasOnlyKeysOf(written: unknown, schema: unknown): boolean {
   if (typeof written !== 'object' || written === null) return true;
@@ -134,30 +76,10 @@ function replacementsOf(source: Source, root: KeyPath, changes: readonly SchemaC
     else {
       const fold = folded(source, keys, first, isBlock, replacements);
       if (!fold) return undefined;
-      replacements = [...replacements.filter((other) => !isWithin(other, first)), fold];
+      replacements = [...replacements.filter((other) => !contains(first, other)), fold];
     }
   }
   return replacements;
-}
-
-interface Entry extends Span {
-  readonly key: string;
-  readonly valueStart: number;
-}
-
-function entriesOf({ document, bare }: Source, keys: KeyPath): Entry[] {
-  return Object.keys(asObject(valueAt(document.value, keys)))
-    .flatMap((key) => {
-      const [name, value] = [document.keySpan([...keys, key]), document.valueSpan([...keys, key])];
-      if (!name || !value) return [];
-      const end = name.start + bare.slice(name.start, value.end).trimEnd().length;
-      return [{ key, start: name.start, valueStart: value.start, end }];
-    })
-    .sort((a, b) => a.start - b.start);
-}
-
-function isWithin(inner: Span, outer: Span): boolean {
-  return inner.start >= outer.start && inner.end <= outer.end;
 }
 
 function removals(
@@ -224,7 +146,7 @@ function folded(
     const { key, start, valueStart, end } = entry;
     if (key === 'type') return `${text.slice(start, valueStart)}[${valueOf(entry)}, ${valueOf(nullType)}]`;
     const inner = earlier
-      .filter((other) => isWithin(other, entry))
+      .filter((other) => contains(entry, other))
       .map((other) => ({ ...other, start: other.start - start, end: other.end - start }));
     return replaceSpans(text.slice(start, end), inner).replaceAll(`\n${indentOf(entry)}`, `\n${indentOf(union)}`);
   });

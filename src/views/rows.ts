@@ -137,7 +137,7 @@ function isIdle(item: ScannedItem): boolean {
 function heaviestFirst(rows: readonly Row[], shown = Infinity): Row[] {
   const fullCosts = new Map(rows.filter(({ kind }) => kind === 'tool').map((row) => [row, row.loadedTokens?.()]));
   const costOf = (row?: Row): number => (row ? (fullCosts.get(row) ?? row.tokens ?? Infinity) : -Infinity);
-  const sorted = rows.toSorted((a, b) => costOf(b) - costOf(a) || 0);
+  const sorted = rows.toSorted((a, b) => costOf(b) - costOf(a));
   const least = costOf(sorted[shown - 1]);
   const loadedOf = (row: Row): number => (costOf(row) < least ? 0 : (row.loadedTokens?.() ?? 0));
   return sorted.sort((a, b) => costOf(b) - costOf(a) || loadedOf(b) - loadedOf(a));

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { analyseRevision } from '../../features/changes/changes';
+import { stepsById } from '../../features/plan/selection';
+import { trySteps } from '../../features/plan/steps';
 import { usageOf } from '../../features/usage/index';
 import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
@@ -15,7 +17,7 @@ import { recordRun, runOf } from '../../features/evals/selection/run';
 import { baselineRun, readRuns, type CaseResult } from '../../features/evals/selection/runs';
 import { curveOf, questionsBySize } from '../../features/evals/selection/sizes';
 import { mergesOf, type Merge } from '../../features/merges';
-import { planOf, stepsById, trySteps } from '../../features/plan/plan';
+import { planOf } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { printJson, printLines, printNote } from '../output';
 import { endpointOf, untilInterrupted, Workspace, type CommonOptions } from '../workspace';

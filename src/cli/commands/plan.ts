@@ -1,21 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
+import { isMoveId, sectionSteps, stepsById } from '../../features/plan/selection';
+import { trySteps, type Step } from '../../features/plan/steps';
 import { usageOf } from '../../features/usage/index';
 import { InputError } from '../../base/errors';
 import { formatCount, formatShare, listOf, plural } from '../../base/wording';
 import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
 import { writeChanges, type FileChange } from '../../files/write';
-import {
-  isMoveId,
-  planOf,
-  projectTokensOf,
-  sectionSteps,
-  stepsById,
-  trySteps,
-  type Plan,
-  type Step,
-} from '../../features/plan/plan';
+import { planOf, projectTokensOf, type Plan } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { formatTokens } from '../../views/figures';
 import { patchOf } from '../../views/patch';

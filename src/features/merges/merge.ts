@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { sum, unique } from '../../base/collections';
 import { asObject, withoutKeys, type JsonObject } from '../../base/values';
 import { listOf } from '../../base/wording';
+import { DEFINITION_TABLES } from '../../formats/jsonSchema';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import { obstacleOf, traitsOf } from '../../lint/families/traits';
 import type { Choice } from '../../report/item';
@@ -108,9 +109,9 @@ function schemaOf(tools: Tools, members: readonly Member[], selector: string, al
   const agreed = Object.entries(withoutKeys(schemas[0] ?? {}, ['properties', 'required'])).filter(([key, value]) =>
     schemas.every((schema) => isDeepStrictEqual(schema[key], value)),
   );
-  const definitions = ['$defs', 'definitions']
-    .filter((key) => schemas.some((schema) => key in schema))
-    .map((key) => [key, Object.fromEntries(schemas.flatMap((it) => Object.entries(asObject(it[key]))))] as const);
+  const definitions = DEFINITION_TABLES.filter((key) => schemas.some((schema) => key in schema)).map(
+    (key) => [key, Object.fromEntries(schemas.flatMap((it) => Object.entries(asObject(it[key]))))] as const,
+  );
   const values = members.map(({ value }) => value);
   // With a default, the general tool's calls stay as they are.
   const hasDefault = values[0] === GENERAL;

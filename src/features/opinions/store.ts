@@ -9,7 +9,7 @@ import { plainLine } from '../models/replyText';
 import { AnswerFile } from './answerFile';
 
 /** The file is committed, so its text is trusted no more than a reply's. */
-export function lineOfAtMost(length: number): v.GenericSchema<string, string> {
+function lineOfAtMost(length: number): v.GenericSchema<string, string> {
   return v.pipe(
     v.string(),
     v.transform((text) => shortened(plainLine(text), length)),

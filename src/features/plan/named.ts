@@ -7,14 +7,15 @@ import type { Client, Lever } from '../../clients/client';
 import { toSlashes } from '../../files/paths';
 import type { Edit } from '../../formats/edits';
 import { plainText, sectionsOf, slugOf, type Section } from '../../formats/markdown';
+import { overlaps } from '../../formats/text';
 import { didYouMean, nearestName } from '../../project/nearest';
-import { wishLevers } from './moves';
 import { canExtract } from './moves/extract';
 import { leverId } from './moves/names';
 import { isGenerated } from './moves/regions';
 import { bodyOf } from './moves/sections';
 import { preloadedSources, sourceAt, subjectOf, type Source } from './moves/sources';
 import type { Wish } from './moves/wish';
+import { wishLevers } from './moves/wished';
 
 /** The user's own words for a move. */
 export type Wording = Pick<Wish, 'name' | 'trigger'>;
@@ -133,9 +134,7 @@ export function refuseClashes(named: readonly Lever[], steps: readonly Lever[]):
   const clashes = (a: Edit, b: Edit): boolean =>
     a.path === b.path &&
     JSON.stringify(a) !== JSON.stringify(b) &&
-    (a.type === 'replace' && b.type === 'replace'
-      ? a.start < b.end && b.start < a.end
-      : a.type === 'create' && b.type === 'create');
+    (a.type === 'replace' && b.type === 'replace' ? overlaps(a, b) : a.type === 'create' && b.type === 'create');
   for (const one of named) {
     const other = steps.find((step) => step !== one && step.edits.some((a) => one.edits.some((b) => clashes(a, b))));
     if (other) throw new InputError(`${one.id} and ${other.id} change the same text or file; apply one of them first`);

@@ -1,32 +1,20 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
-import { unique, uniqueBy } from '../../base/collections';
-import { InputError } from '../../base/errors';
-import { listOf } from '../../base/wording';
+import { uniqueBy } from '../../base/collections';
 import type { Lever } from '../../clients/client';
 import { SPARE_TOOLS } from '../../clients/shared/spareTools';
-import { landsInside } from '../../files/confinement';
-import { changesIfPossible } from '../../formats/edits';
 import { totalOf } from '../../report/totals';
 import type { Usage } from '../usage/usage';
-import { warningsOf } from './effects';
 import { textLevers } from './moves';
-import { namedMoves, refuseClashes, type Wording } from './named';
 import { storedOpinion } from './opinions/wishes';
-import { effectOfStep } from './recount';
 import { repeatLevers } from './repeats';
-import { everySwitch, switchLevers } from './switches';
+import { stepsOf, trySteps, type Progress, type Step } from './steps';
+import { switchLevers } from './switches';
 import { shortfallOf } from './window';
-import { clientsOfProject, offlineAnalysis, tryEdits, type Trial } from '../trial';
+import { clientsOfProject, offlineAnalysis } from '../trial';
 
-export interface Step extends Lever {
-  /** Recounted with this step alone. Steps can share a cost, so the saving of a set is recounted too. */
-  readonly saves: number;
-  /** What it does to the workspace's other clients. */
-  readonly warnings: readonly string[];
-  /** No agent of the project loses anything at all. */
-  readonly safe: boolean;
-}
+export { stepsById } from './selection';
+export { trySteps };
 
 export interface Plan {
   readonly before: number;
@@ -42,8 +30,6 @@ export interface Plan {
   /** Why text that could be loaded on demand has no step, and why the plan does not get under the line. */
   readonly notes: readonly string[];
 }
-
-type Progress = (priced: number, steps: number) => void;
 
 export async function planOf(
   session: Session,
@@ -80,7 +66,8 @@ export async function planOf(
     unpaid.push({ ...step, saves, givesUp: `${step.givesUp} ${note}` });
     if (saves === 0) continue;
     late.push(...unpaid);
-    [after, unpaid] = [next, []];
+    after = next;
+    unpaid = [];
   }
   // The agent gives up its own tools last, and no more of them than the window needs.
   for (const step of certain.filter(isSpareTool)) {
@@ -114,87 +101,4 @@ function isSpareTool({ id }: Lever): boolean {
 
 function bySaving(a: Step, b: Step): number {
   return b.saves - a.saves;
-}
-
-function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgress?: Progress): Step[] {
-  const [{ place }] = clients as [Analysis];
-  return levers.flatMap((lever, index) => {
-    onProgress?.(index + 1, levers.length);
-    const isInside = lever.edits.every(({ path }) => landsInside(place.tree, place.root, path));
-    const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
-    if (changes.length === 0) return [];
-    const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
-    const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
-    const safe = lever.safe === true && !lever.optional && warnings.length === 0;
-    return { ...lever, saves: -(own?.tokens ?? 0) || 0, warnings, safe };
-  });
-}
-
-export function trySteps(session: Session, analysis: Analysis, steps: readonly Step[]): Promise<Trial> {
-  return tryEdits(
-    session,
-    analysis,
-    steps.flatMap(({ edits }) => edits),
-  );
-}
-
-/** The alternative ways to move the section that the user names, the best first. */
-export async function sectionSteps(
-  session: Session,
-  analysis: Analysis,
-  section: string,
-  wording: Wording = {},
-): Promise<[Step, ...Step[]]> {
-  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
-  const [best, ...others] = stepsOf(clients, namedMoves(session, clients, section, wording));
-  if (!best) throw new InputError(`${section} cannot be moved: its file cannot take the edit`);
-  return [best, ...others];
-}
-
-export function isMoveId(id: string): boolean {
-  return /^(move|link):/.test(id);
-}
-
-/**
- * `all` stands for every step of the plan, and `safe` for the safe ones. A step that the plan does not propose is built
- * because it is named. So is a move that is given the user's own `wording`.
- */
-export async function stepsById(
-  session: Session,
-  analysis: Analysis,
-  plan: Plan,
-  ids: readonly string[],
-  wording: Wording = {},
-): Promise<Step[]> {
-  const reworded = (wording.name ?? wording.trigger) === undefined ? [] : ids.filter(isMoveId);
-  const steps = [
-    ...plan.steps.filter(({ id, safe }) => ids.includes(id) || ids.includes('all') || (safe && ids.includes('safe'))),
-    ...plan.optional.filter(({ id }) => ids.includes(id)),
-  ].filter(({ id }) => !reworded.includes(id));
-  const missing = (): string[] =>
-    unique(ids).filter((id) => id !== 'all' && id !== 'safe' && !steps.some((step) => step.id === id));
-  if (missing().length === 0) return steps;
-  const proposed = steps.length;
-  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
-  const { levers: moves } = textLevers(session, clients, [], storedOpinion(analysis).wishes);
-  const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(
-    ({ id }) => missing().includes(id) && !reworded.includes(id),
-  );
-  const built = stepsOf(
-    clients,
-    uniqueBy(named, ({ id }) => id),
-  );
-  const isMove = ({ id }: Lever): boolean => moves.some((move) => move.id === id);
-  const reasons = built.some(isMove) ? textLevers(session, clients).notes : [];
-  steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...reasons] } : step)));
-  const unknown = missing().filter((id) => !isMoveId(id));
-  if (unknown.length > 0)
-    throw new InputError(`the plan has no step ${listOf(unknown)}; run "context-rent plan" for today's steps`);
-  for (const id of missing()) {
-    const ways = await sectionSteps(session, analysis, id, wording);
-    steps.push((id.startsWith('link:') && ways.find((way) => way.id.startsWith('link:'))) || ways[0]);
-  }
-  const distinct = uniqueBy(steps, ({ id }) => id);
-  refuseClashes(distinct.slice(proposed), distinct);
-  return distinct;
 }

@@ -13,6 +13,7 @@ import { relativeSlashed } from '../../files/paths';
 import { Visibility } from '../../files/visibility';
 import { changesIfPossible, type Edit } from '../../formats/edits';
 import { sectionsOf } from '../../formats/markdown';
+import { overlaps } from '../../formats/text';
 import { leverId } from './moves/names';
 import { isGenerated, isSeparable } from './moves/regions';
 import { scopeLever } from './moves/scope';
@@ -57,7 +58,8 @@ export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[]
   );
   return [...groupBy(pairs, ({ copy }) => copy.realPath)].flatMap(([path, group]) => {
     const source = sources.get(path);
-    return (source && !isUpfront(analysis, source) && !isForPeople(source) && leverOf(clients, source, group)) || [];
+    if (!source || isUpfront(analysis, source) || isForPeople(source)) return [];
+    return leverOf(clients, source, group) ?? [];
   });
 });
 
@@ -77,7 +79,7 @@ function leverOf(clients: readonly Analysis[], source: Source, pairs: readonly P
   const all = pairs
     .flatMap(({ repeats }) => repeats)
     .filter((repeat) => isSeparable(file, repeat))
-    .filter(({ start, end }) => !pinned.some((section) => section.start < end && start < section.end))
+    .filter((repeat) => !pinned.some((section) => overlaps(section, repeat)))
     .sort((a, b) => a.start - b.start);
   if (all.length === 0) return undefined;
   const lever = (repeats: readonly Repeat[], edits: Edit[], givesUp: string, safe: boolean): Lever => {

@@ -32,7 +32,7 @@ export interface Traits {
   readonly required: readonly string[];
 }
 
-export function termOfWord(word: string): string {
+function termOfWord(word: string): string {
   return termOf(plainWordsOf(word)[0] ?? word);
 }
 

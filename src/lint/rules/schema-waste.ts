@@ -1,7 +1,8 @@
 import { groupBy, sum } from '../../base/collections';
 import type { JsonObject } from '../../base/values';
 import { formatCount, listOf, oneLine, plural } from '../../base/wording';
-import { rewriteSchemas, schemaKeySpan } from '../../formats/schemaEdits';
+import { rewriteSchemas } from '../../formats/schemaEdits';
+import { schemaKeySpan } from '../../formats/schemaSite';
 import { locate, type Location } from '../../formats/text';
 import type { Finding, Fix } from '../../report/finding';
 import type { Choice } from '../../report/item';

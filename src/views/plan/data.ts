@@ -1,5 +1,5 @@
 import type { Summary } from '../../analysis/analysis';
-import type { Step } from '../../features/plan/plan';
+import type { Step } from '../../features/plan/steps';
 import type { FileChange } from '../../files/write';
 import type { FileDiff } from './diff';
 

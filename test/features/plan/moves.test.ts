@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import fc from 'fast-check';
+import { headingLevers, wishLevers } from '../../../src/features/plan/moves/wished';
 import { resolveEdits } from '../../../src/formats/edits';
-import { headingLevers, textLevers, wishLevers } from '../../../src/features/plan/moves';
+import { textLevers } from '../../../src/features/plan/moves';
 import { holdsPointer } from '../../../src/features/plan/moves/phrases';
 import { planOf } from '../../../src/features/plan/plan';
 import { analyse } from '../../support/analyse';

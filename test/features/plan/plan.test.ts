@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { planOf, stepsById, trySteps } from '../../../src/features/plan/plan';
+import { planOf } from '../../../src/features/plan/plan';
+import { stepsById } from '../../../src/features/plan/selection';
+import { trySteps } from '../../../src/features/plan/steps';
 import { weigh } from '../../../src/features/servers/weigh';
 import { changeWithout } from '../../../src/features/plan/whatIf';
 import { catalogOfListing } from '../../../src/mcp/catalog';

@@ -2,10 +2,10 @@ import { unique } from '../../../base/collections';
 import type { TextFile } from '../../../files/tree';
 import { restrictedMode } from '../../../files/visibility';
 import type { Edit } from '../../../formats/edits';
-import { inLineEndsOf, type Span } from '../../../formats/text';
+import { contains, inLineEndsOf, type Span } from '../../../formats/text';
 import { anchorsIn, anchorsOf, type Anchor } from './anchors';
 import { keptText } from './kept';
-import { anchorOf, contains, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from './links';
+import { anchorOf, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from './links';
 import { isSeparable } from './regions';
 import type { Statement } from './statements';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../base/collections';
 import type { FileTree, TextFile } from '../../../files/tree';
-import { lineStartsOf, type Span } from '../../../formats/text';
-import { contains, importsOf } from './links';
+import { contains, lineStartsOf, type Span } from '../../../formats/text';
+import { importsOf } from './links';
 import { forceOf, isShouted } from './orders';
 import { isBinding, occasionOf, sectionsAround, textOf, within } from './sections';
 import { statementsIn, type Statement } from './statements';

@@ -3,7 +3,7 @@ import { memoByObject } from '../../../base/memo';
 import { relativeSlashed } from '../../../files/paths';
 import type { TextFile } from '../../../files/tree';
 import { parseBlocks, withoutCode } from '../../../formats/markdown';
-import { replaceSpans, type Span } from '../../../formats/text';
+import { contains, replaceSpans, type Span } from '../../../formats/text';
 
 /** The destination of a link, an image or a definition, where it leads into the project. */
 export interface Link extends Span {
@@ -38,10 +38,6 @@ export const proseOf = memoByObject((file: TextFile): string => {
   });
   return replaceSpans(file.text, blanks);
 });
-
-export function contains(outer: Span, inner: Span): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
 
 export const linksOf = memoByObject((file: TextFile): readonly Link[] =>
   DESTINATIONS.flatMap((pattern) => [...proseOf(file).matchAll(pattern)]).flatMap(({ indices }) => {

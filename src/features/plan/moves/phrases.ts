@@ -96,7 +96,9 @@ function languageIn(file: TextFile, span: Span): string | undefined {
       .toLowerCase()
       .match(SAMPLE) ?? [];
   const step = Math.ceil(samples.length / MOST_SAMPLES);
-  const votes = samples.flatMap((sample, position) => (position % step === 0 && languageOfSample(sample)) || []);
+  const votes = samples
+    .filter((_, position) => position % step === 0)
+    .flatMap((sample) => languageOfSample(sample) ?? []);
   const [most = []] = [...groupBy(votes, (vote) => vote).values()].sort((a, b) => b.length - a.length);
   return most[0];
 }

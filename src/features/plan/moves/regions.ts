@@ -2,8 +2,8 @@ import { groupBy } from '../../../base/collections';
 import { memoByObject } from '../../../base/memo';
 import type { TextFile } from '../../../files/tree';
 import { parseBlocks } from '../../../formats/markdown';
-import type { Span } from '../../../formats/text';
-import { contains, definitionsOf, proseOf } from './links';
+import { contains, overlaps, type Span } from '../../../formats/text';
+import { definitionsOf, proseOf } from './links';
 
 const COMMENT = /<!--[^]*?(?:-->|$(?![^]))|\{\/\*[^]*?\*\/\}|^\[(?:\/\/|comment|_)\]: .*/gm;
 const OPENS = /(?<![a-z])(begin|start|disable|off)(?![a-z])(?!-(next-)?line)|\[\[\[(?!end)|>>>|#region/i;
@@ -17,10 +17,6 @@ function spanOf({ index, 0: whole }: RegExpExecArray): Span {
   return { start: index, end: index + whole.length };
 }
 
-export function overlaps(a: Span, b: Span): boolean {
-  return a.start < b.end && b.start < a.end;
-}
-
 /** What a program writes: it would put moved text back, or no longer find its markers. */
 const generatedIn = memoByObject((file: TextFile): readonly Span[] => {
   const whole = { start: 0, end: file.text.length };
@@ -31,8 +27,9 @@ const generatedIn = memoByObject((file: TextFile): readonly Span[] => {
   const comments = [...proseOf(file).matchAll(COMMENT)];
   const wordsOf = (comment?: RegExpExecArray): string => comment?.[0].replace(/([a-z])([A-Z])/g, '$1 $2') ?? '';
   for (const [index, comment] of comments.entries()) {
-    const [opening, closing] = [OPENS, CLOSES].map((word) => word.exec(wordsOf(comment))?.index ?? Infinity);
-    if ((closing ?? 0) < (opening ?? 0)) {
+    const opening = OPENS.exec(wordsOf(comment))?.index ?? Infinity;
+    const closing = CLOSES.exec(wordsOf(comment))?.index ?? Infinity;
+    if (closing < opening) {
       // A notice just inside a region ends with it. Some regions open with a bare name, such as `toc`.
       const start = open.findLastIndex((one) => OPENS.test(wordsOf(one)));
       const opener = open.splice(Math.max(start, 0))[0] ?? comments[index - 1];
@@ -52,7 +49,9 @@ const unitsIn = memoByObject((file: TextFile): readonly (readonly Span[])[] => {
   const elements = [...groupBy(prose.matchAll(TAG), (tag) => tag[2]?.toLowerCase()).values()].flatMap((tags) => {
     const open: number[] = [];
     return tags.flatMap((tag) => {
-      const start = tag[1] ? open.pop() : void open.push(tag.index);
+      const isClosing = tag[1] === '/';
+      if (!isClosing) open.push(tag.index);
+      const start = isClosing ? open.pop() : undefined;
       return start === undefined ? [] : { start, end: spanOf(tag).end };
     });
   });
@@ -61,7 +60,8 @@ const unitsIn = memoByObject((file: TextFile): readonly (readonly Span[])[] => {
     .filter(([label, definitions]) => label.startsWith('^') || definitions.length > 1)
     .map(([, definitions]) => [...definitions, ...definitions[0].uses])
     .filter((parts) => parts.some(({ start }) => !/^\s*\[(\/\/|comment|_)\]/.test(prose.slice(start, start + 12))));
-  return [...[...[...prose.matchAll(COMMENT)].map(spanOf), ...elements].map((span) => [span]), ...notes];
+  const comments = Array.from(prose.matchAll(COMMENT), spanOf);
+  return [...comments, ...elements].map((span) => [span]).concat(notes);
 });
 
 export function isGenerated(file: TextFile, span: Span = { start: 0, end: file.text.length }): boolean {

@@ -32,8 +32,10 @@ export function subsectionsOf(file: TextFile, section: Section): Section[] {
 }
 
 export function childrenOf(file: TextFile, section: Section): Section[] {
-  let end = 0;
-  return subsectionsOf(file, section).filter((inner) => inner.start >= end && (end = inner.end) > 0);
+  const children: Section[] = [];
+  for (const inner of subsectionsOf(file, section))
+    if (inner.start >= (children.at(-1)?.end ?? 0)) children.push(inner);
+  return children;
 }
 
 /** The sections that hold the offset, outermost first. */

@@ -18,3 +18,8 @@ export interface Wish {
   /** Long rules of which only the opening stays: each with its line, and how many characters of that line. */
   readonly openings?: readonly (readonly [line: number, length: number])[];
 }
+
+/** Whether the wish is for this file, or for a section of it. */
+export function isAbout({ subject }: Wish, fileName: string): boolean {
+  return subject === fileName || subject.startsWith(`${fileName}#`);
+}

@@ -55,7 +55,9 @@ export function verdictsOf(
     );
     if (!runs[0]) continue;
     const { subject } = runs[0][0];
-    const note = (text: string): void => void notes.push(`${subject}: ${text}`);
+    const note = (text: string): void => {
+      notes.push(`${subject}: ${text}`);
+    };
     const trigger = v.safeParse(triggerSchema, proposal.trigger);
     const name = v.is(nameSchema, proposal.name) ? proposal.name : undefined;
     if (proposal.name && !name) note(`ignored the name ${quoted([proposal.name])}`);
@@ -70,7 +72,7 @@ export function verdictsOf(
         : topics.some((topic) => !part.asked.has(topic)) && 'some of it was not asked about';
       if (obstacle || !trigger.success) {
         note(`dropped the move, since ${obstacle || 'its trigger is not one short, plain sentence'}`);
-        for (const topic of obstacle ? [] : topics) refused.add(topic);
+        if (!obstacle) for (const topic of topics) refused.add(topic);
         continue;
       }
       for (const topic of topics) moved.add(topic);
@@ -156,8 +158,10 @@ function usableGlobs(
   note: (text: string) => void,
 ): string[] | undefined {
   // With only some of its globs, a rule would be missing where it is needed.
-  if (written.length > MOST_GLOBS || !written.every((pattern) => v.is(globSchema, pattern)))
-    return void note(`ignored the paths, which are not a few plain globs inside the project: ${quoted(written)}`);
+  if (written.length > MOST_GLOBS || !written.every((pattern) => v.is(globSchema, pattern))) {
+    note(`ignored the paths, which are not a few plain globs inside the project: ${quoted(written)}`);
+    return undefined;
+  }
   const empty = written.filter((pattern) => glob(place.tree, place.cwd, pattern).files.length === 0);
   if (empty.length > 0) note(`ignored paths that match no file: ${quoted(empty)}`);
   const matching = unique(written).filter((pattern) => !empty.includes(pattern));

@@ -24,13 +24,18 @@ const HELPER_NAME = /tool|regist|defin|^(?:add|make|create|build|wrap)/i;
 
 export const script: Language = {
   parse: memoByObject(({ path, text }: TextFile) =>
-    parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(text),
+    parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(withPlainContinuations(text)),
   ),
   topLevel: (name, reader) => topFrame(reader).lookUp(reader.syntax.topNode, name),
   evaluate: (node, reader) => topFrame(reader).valueOf(node),
   findTools,
   findKeys: toolKeysIn,
 };
+
+/** The grammar lets a string go on after a backslash and LF, but not CRLF. The length stays, so offsets still hold. */
+function withPlainContinuations(text: string): string {
+  return text.replaceAll('\\\r\n', ' \\\n');
+}
 
 interface Sighting extends Shape {
   /** The calls and loops that lead to it, outermost first, and then its own place. */

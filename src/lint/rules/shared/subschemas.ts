@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { memoByObject } from '../../../base/memo';
 import { asObject, isObject, valueAt, withoutKeys, type JsonObject, type KeyPath } from '../../../base/values';
+import { DEFINITION_TABLES, SCHEMA_MAPS, SCHEMA_VALUES } from '../../../formats/jsonSchema';
 
 export interface Subschema {
   readonly keys: KeyPath;
@@ -15,10 +16,6 @@ interface Outline {
   readonly targets?: readonly (readonly string[])[];
 }
 
-export const DEFINITION_TABLES = ['$defs', 'definitions'];
-const MAPS = ['properties', 'patternProperties', ...DEFINITION_TABLES];
-const CHILDREN = ['items', 'additionalProperties', 'not', 'anyOf', 'oneOf', 'allOf', 'prefixItems'];
-
 export const outlineOf = memoByObject((schema: JsonObject): Outline => {
   const targets = targetsIn(withoutKeys(schema, ['$id']));
   const unused = targets ? unusedDefinitions(schema) : [];
@@ -29,8 +26,8 @@ export const outlineOf = memoByObject((schema: JsonObject): Outline => {
     if (!isObject(node) || (keys.length === 2 && dead.has(keys.join('/')))) return;
     inUse.push({ keys, node });
     for (const [key, value] of Object.entries(node)) {
-      if (CHILDREN.includes(key)) visit(value, [...keys, key]);
-      else if (MAPS.includes(key))
+      if (SCHEMA_VALUES.has(key)) visit(value, [...keys, key]);
+      else if (SCHEMA_MAPS.has(key))
         for (const [name, child] of Object.entries(asObject(value))) visit(child, [...keys, key, name]);
     }
   };

@@ -2,8 +2,9 @@ import { groupBy, unique } from '../../../base/collections';
 import { memoByObject } from '../../../base/memo';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../../base/values';
 import { listOf, shortened } from '../../../base/wording';
+import { DEFINITION_TABLES } from '../../../formats/jsonSchema';
 import { changedSchema, typedBranchOf, type SchemaChange } from '../../../formats/schemaChanges';
-import { DEFINITION_TABLES, outlineOf, type Subschema } from './subschemas';
+import { outlineOf, type Subschema } from './subschemas';
 
 /** What one kind of waste takes out of one schema. */
 export interface Cut {

@@ -1,0 +1,52 @@
+import { resolve } from 'node:path';
+import type { Analysis } from '../../../analysis/analysis';
+import type { Session } from '../../../analysis/session';
+import type { Lever } from '../../../clients/client';
+import { sectionsOf } from '../../../formats/markdown';
+import { lineStartsOf } from '../../../formats/text';
+import { clientsOfProject } from '../../trial';
+import { wishedIn } from './candidates';
+import { homesOf, type Home } from './destinations';
+import { groundOf, movesTo } from './ground';
+import { preloadedSources, sourceAt, subjectOf } from './sources';
+import { isAbout, type Wish } from './wish';
+
+/** The ways to move what the wish names, the best first. They are alternatives: apply one. */
+export function wishLevers(session: Session, clients: readonly Analysis[], wish: Wish): Lever[] {
+  const [analysis] = clients as [Analysis];
+  const path = resolve(analysis.setup.context.namedFrom, wish.subject.replace(/#[^#]*$/, ''));
+  const source = preloadedSources(analysis).find(({ name }) => isAbout(wish, name)) ?? sourceAt(analysis, path);
+  const candidate = source && wishedIn(analysis, source, wish);
+  if (!candidate) return [];
+  const ground = groundOf(session, clients);
+  const firstOf = (homes: readonly Home[]): Lever[] => {
+    for (const home of homes) {
+      const moves = movesTo(ground, home, [candidate], []);
+      if (moves.size > 0) return [...moves.values()];
+    }
+    return [];
+  };
+  const { own, linked } = homesOf(clients);
+  return [...firstOf(own), ...firstOf(linked)].map((lever, position) =>
+    position === 0 ? lever : { ...lever, id: lever.id.replace(/^move:/, 'link:') },
+  );
+}
+
+/** The ways to move the section whose heading is on `line`, counted from 1. They are alternatives: apply one. */
+export async function headingLevers(
+  session: Session,
+  analysis: Analysis,
+  path: string,
+  line: number,
+  wording: Pick<Wish, 'name' | 'trigger'> = {},
+): Promise<Lever[]> {
+  const source = sourceAt(analysis, path);
+  if (!source) return [];
+  const offset = lineStartsOf(source.file.text)[line - 1] ?? -1;
+  const section = sectionsOf(source.file).find(({ start, bodyStart }) => start <= offset && offset < bodyStart);
+  if (!section) return [];
+  return wishLevers(session, await clientsOfProject(session, analysis), {
+    ...wording,
+    subject: subjectOf(source, section),
+  });
+}

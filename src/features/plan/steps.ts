@@ -1,0 +1,42 @@
+import type { Analysis } from '../../analysis/analysis';
+import type { Session } from '../../analysis/session';
+import type { Lever } from '../../clients/client';
+import { landsInside } from '../../files/confinement';
+import { changesIfPossible } from '../../formats/edits';
+import { warningsOf } from './effects';
+import { effectOfStep } from './recount';
+import { tryEdits, type Trial } from '../trial';
+
+export interface Step extends Lever {
+  /** Recounted with this step alone. Steps can share a cost, so the saving of a set is recounted too. */
+  readonly saves: number;
+  /** What it does to the workspace's other clients. */
+  readonly warnings: readonly string[];
+  /** No agent of the project loses anything at all. */
+  readonly safe: boolean;
+}
+
+export type Progress = (priced: number, steps: number) => void;
+
+/** Prices each lever alone. One that cannot be written inside the project is left out. */
+export function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgress?: Progress): Step[] {
+  const [{ place }] = clients as [Analysis];
+  return levers.flatMap((lever, index) => {
+    onProgress?.(index + 1, levers.length);
+    const isInside = lever.edits.every(({ path }) => landsInside(place.tree, place.root, path));
+    const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
+    if (changes.length === 0) return [];
+    const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
+    const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
+    const safe = lever.safe === true && !lever.optional && warnings.length === 0;
+    return { ...lever, saves: own?.tokens ? -own.tokens : 0, warnings, safe };
+  });
+}
+
+export function trySteps(session: Session, analysis: Analysis, steps: readonly Step[]): Promise<Trial> {
+  return tryEdits(
+    session,
+    analysis,
+    steps.flatMap(({ edits }) => edits),
+  );
+}
