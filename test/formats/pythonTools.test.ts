@@ -24,6 +24,11 @@ const FASTMCP = 'from fastmcp import FastMCP, Context\nmcp = FastMCP("notes")\n'
 const FIND = 'def find():\n    "Finds notes."\n';
 
 describe('finding tools in Python', () => {
+  it('takes an unclosed docstring for unread, and not for missing', async () => {
+    const { unread, site } = await first(`${OFFICIAL}@mcp.tool()\ndef find(q):\n    """Finds no`);
+    assert.deepEqual([unread, site], [['description'], undefined]);
+  });
+
   for (const text of [
     '@mcp.tool()\r\ndef find(q):\r\n    """Finds notes.\r\n    """\r\n',
     'W = "notes"\n@function_tool(name_override="find", description_override=(r"Finds " f"{W}."))\ndef f(): pass\n',

@@ -34,6 +34,11 @@ const SHAPE = '{ bed: z.string() }';
 const PARTS = `description: 'Digs a bed.', inputSchema: z.object(${SHAPE})`;
 
 describe('tools in TypeScript', () => {
+  it('reads a string that a backslash continues past a CRLF', async () => {
+    const { tools, unnamed } = await one(`// C:\\\r\ns.tool('dig', 'Digs \\\r\na bed.', ${SHAPE}, f);\r\n`);
+    assert.deepEqual([tools[0]!.definition.description, tools[0]!.unread, unnamed], ['Digs a bed.', [], []]);
+  });
+
   for (const [style, text] of Object.entries({
     'a helper with a title': `const add = (name, title, description, shape) => s.registerTool(name, { title, description, inputSchema: shape }, f);
       add('dig', 'Dig', 'Digs a bed.', ${SHAPE});`,

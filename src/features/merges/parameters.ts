@@ -8,10 +8,10 @@ import type { Labels } from './labels';
 import { freeName, inStyleOf } from './names';
 
 /** Where only these differ, one parameter serves all, and its description says what holds for each choice. */
-const LIMITS =
-  'enum default format pattern minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems examples'.split(
-    ' ',
-  );
+const LIMITS = [
+  'enum', 'default', 'format', 'pattern', 'minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum',
+  'minLength', 'maxLength', 'minItems', 'maxItems', 'examples',
+]; // prettier-ignore
 
 export interface Member {
   readonly traits: Traits;
@@ -50,7 +50,11 @@ export function mergedParameters(members: readonly [Member, ...Member[]], labels
   });
   const byName = groupBy(uses, ({ shared }) => shared);
   const taken = [...byName.keys()];
-  const claim = (wanted: string): string => taken[taken.push(freeName(wanted, taken)) - 1] ?? wanted;
+  const claim = (wanted: string): string => {
+    const name = freeName(wanted, taken);
+    taken.push(name);
+    return name;
+  };
   return [...byName].flatMap(([shared, all]) =>
     byShape(all).map((same, index) => {
       const [{ member }] = same;
@@ -70,12 +74,8 @@ export function mergedParameters(members: readonly [Member, ...Member[]], labels
 
 function byShape(uses: readonly Use[]): [Use, ...Use[]][] {
   const shapeOf = ({ schema }: Use): JsonObject => withoutKeys(schema, [...LIMITS, 'description', 'title']);
-  const shapes: JsonObject[] = [];
-  const indexOf = (use: Use): number => {
-    const index = shapes.findIndex((shape) => isDeepStrictEqual(shape, shapeOf(use)));
-    return index >= 0 ? index : shapes.push(shapeOf(use)) - 1;
-  };
-  return [...groupBy(uses, indexOf).values()];
+  const shapes = uses.map(shapeOf);
+  return [...groupBy(uses, (use) => shapes.findIndex((shape) => isDeepStrictEqual(shape, shapeOf(use)))).values()];
 }
 
 function valuesOf(uses: readonly Use[]): string {

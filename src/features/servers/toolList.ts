@@ -1,38 +1,20 @@
-import { dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import type { DefinedTool } from '../../analysis/sources';
 import { unique, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { asStrings, valueAt } from '../../base/values';
+import { valueAt } from '../../base/values';
 import { listOf } from '../../base/wording';
 import { readToolFile } from '../../clients/shared/toolFile';
-import { toSlashes } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import { glob, type Walk } from '../../files/walk';
+import type { Walk } from '../../files/walk';
 import { describeProblem } from '../../formats/document';
 import { parseData } from '../../formats/edits';
-import { sourceReaderFor, type SourceTool } from '../../formats/source';
-import { isSourceFile } from '../../formats/source/languages';
-import { locate, startOfFile, type Location } from '../../formats/text';
+import type { SourceTool } from '../../formats/source';
 import type { ScannedItem } from '../../report/item';
 import type { Counter } from '../../tokens/counter';
+import { coverageOf, fileGap, keyOf, setupGaps, type Gap, type GlobYield } from './coverage';
 import { serversOfSources } from './sourceServers';
 import { costOf, heaviestFirst, type ToolCost } from './toolCosts';
-
-/** Something that may hold tools which the list lacks. */
-export interface Gap {
-  readonly kind: 'server' | 'file' | 'unnamed' | 'glob';
-  readonly message: string;
-  readonly source?: Location;
-  /** The project lists this server under `unmeasured`, so a gate passes over it. */
-  readonly excused?: boolean;
-}
-
-export interface GlobYield {
-  readonly pattern: string;
-  readonly files: number;
-  readonly tools: number;
-}
 
 export interface ToolList {
   /** Heaviest first. */
@@ -125,11 +107,6 @@ export async function workspaceToolList(
   };
 }
 
-/** Several files can yield one tool, by importing it. */
-function keyOf({ nameSpan, definition }: SourceTool): string {
-  return `${nameSpan.file.path}:${nameSpan.start}:${definition.name}`;
-}
-
 function catalogOf({ setup }: Analysis, { server }: ScannedItem): Analysis['setup']['servers'][number]['catalog'] {
   return setup.servers.find(({ definition }) => definition.name === server)?.catalog;
 }
@@ -162,71 +139,4 @@ function sentCost(
 function whyPartial(unread: SourceTool['unread'] = []): string | undefined {
   if (unread.length === 0) return undefined;
   return `its ${listOf(unread)} ${unread.includes('parameters') ? 'are' : 'is'} only known in full at run time`;
-}
-
-function fileGap(path: string, why: string): Gap {
-  return { kind: 'file', message: `Not counted in full: ${why}.`, source: startOfFile(path) };
-}
-
-/** A server whose tools were read from its code is not missing. */
-function setupGaps({ items, setup, project }: Analysis, tools: readonly ToolCost[]): Gap[] {
-  const servers = items
-    .filter(({ kind, tokens, name }) => kind === 'server' && tokens === null && !tools.some((it) => it.server === name))
-    .map(({ name, reason = '', source }): Gap => {
-      const excused = project.settings.unmeasured?.some(({ server }) => server === name);
-      return { kind: 'server', message: `${name} is ${reason.replace(/^Not/, 'not')}`, source, excused };
-    });
-  const configs = setup.findings.filter(
-    ({ rule, severity, source }) =>
-      rule === 'broken-file' && severity === 'error' && !/\.mdc?$/.test(source?.path ?? ''),
-  );
-  const broken = [...(project.problem ? [project.problem] : []), ...configs];
-  return [...servers, ...broken.map(({ message, source }): Gap => ({ kind: 'file', message, source }))];
-}
-
-/** What each glob gave, and what the files could not tell. The reader remembers files, so nothing is parsed again. */
-async function coverageOf(
-  { place: { tree }, project, definedTools }: Analysis,
-  tools: readonly ToolCost[],
-  search: Walk | undefined,
-): Promise<Pick<ToolList, 'globs' | 'gaps'>> {
-  const { sources, agents } = project.settings;
-  const patterns = unique([sources, ...Object.values(agents ?? {}).map((agent) => agent.tools)].flatMap(asStrings));
-  const walks = patterns.map((pattern) => ({ pattern, ...glob(tree, dirname(project.path), toSlashes(pattern)) }));
-  const paths = unique([
-    ...walks.flatMap(({ files }) => files),
-    ...(search?.files ?? []),
-    ...definedTools.map(({ file }) => file.path),
-  ]).filter(isSourceFile);
-  const reader = await sourceReaderFor(paths);
-  const gaps: Gap[] = [];
-  const keys = new Map<string, string[]>();
-  for (const path of paths) {
-    const file = tree.read(path);
-    const found = file && 'text' in file ? reader.tools(file, tree) : undefined;
-    if (file && !found)
-      gaps.push(fileGap(path, 'problem' in file ? file.problem : 'it is too large or too deeply nested to parse'));
-    keys.set(path, found?.tools.map(keyOf) ?? []);
-    for (const place of found?.unnamed ?? [])
-      gaps.push({
-        kind: 'unnamed',
-        message: 'The names of the tools made here are only known at run time.',
-        source: locate(place.file, place),
-      });
-  }
-  for (const { pattern, files, problem } of [...walks, ...(search ? [{ pattern: 'the folder', ...search }] : [])]) {
-    if (problem) gaps.push({ kind: 'glob', message: `The search of ${pattern} ended early: ${problem}.` });
-    else if (files.length === 0 && asStrings(sources).includes(pattern))
-      gaps.push({ kind: 'glob', message: `${pattern} matches no file.` });
-  }
-  const globs = walks.map(({ pattern, files }) => {
-    const data = new Set(files.filter((path) => !keys.has(path)));
-    const inData = tools.filter(({ source }) => source && data.has(source.path)).length;
-    return {
-      pattern,
-      files: files.length,
-      tools: inData + unique(files.flatMap((path) => keys.get(path) ?? [])).length,
-    };
-  });
-  return { globs, gaps: uniqueBy(gaps, ({ message, source }) => `${message} ${source?.path}:${source?.line}`) };
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../base/values';
 import type { StringSite } from '../stringSite';
 import type { ToolDefinition } from '../toolDefinitions';
 import type { ToolKey } from './toolKeys';
-import { endOf, type Text, type Value, type Written } from './values';
+import { endOf, isNamed, type Text, type Value, type Written } from './values';
 
 export interface SourceTool {
   readonly definition: ToolDefinition;
@@ -45,45 +45,31 @@ export function sourceTools(found: readonly Found[], keys: readonly ToolKey[] = 
     texts.flatMap((text) => (text?.kind === 'text' ? [...new Set(text.parts)] : [])),
     (end) => end,
   );
-  const isNamed = ({ name }: Found): boolean => name.kind === 'text' && name.value !== '' && !name.partial;
-  const tools = distinct
-    .filter(isNamed)
-    .map(
-      ({
-        name,
-        description,
-        inputSchema,
-        outputSchema,
-        isSchemaPartial,
-        schemaSpan,
-        insertAt,
-        variable,
-      }): SourceTool => {
-        const text = description?.kind === 'text' ? description : undefined;
-        const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
-        return {
-          definition: {
-            name: (name as Text).value,
-            ...(text && { description: text.value }),
-            inputSchema: inputSchema ?? { type: 'object' },
-            ...(outputSchema && { outputSchema }),
-          },
-          nameSpan: (name as Text).span,
-          site: isOwn
-            ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt }
-            : undefined,
-          ...(schemaSpan && { schemaSpan }),
-          ...(variable && { variable }),
-          unread: [
-            ...(description && (!text || text.partial) ? (['description'] as const) : []),
-            ...(isSchemaPartial ? (['parameters'] as const) : []),
-          ],
-        };
+  const tools = distinct.flatMap((tool): SourceTool | [] => {
+    const { name, description, inputSchema, outputSchema, isSchemaPartial, schemaSpan, insertAt, variable } = tool;
+    if (!isNamed(name)) return [];
+    const text = description?.kind === 'text' ? description : undefined;
+    const isOwn = text && uses.get(endOf(text.span))?.length === 1 && canGrow(text, insertAt);
+    return {
+      definition: {
+        name: name.value,
+        ...(text && { description: text.value }),
+        inputSchema: inputSchema ?? { type: 'object' },
+        ...(outputSchema && { outputSchema }),
       },
-    );
+      nameSpan: name.span,
+      site: isOwn ? { file: text.span.file, span: text.span, syntax: 'code', value: text.value, insertAt } : undefined,
+      ...(schemaSpan && { schemaSpan }),
+      ...(variable && { variable }),
+      unread: [
+        ...(description && (!text || text.partial) ? (['description'] as const) : []),
+        ...(isSchemaPartial ? (['parameters'] as const) : []),
+      ],
+    };
+  });
   return {
     tools,
-    unnamed: distinct.flatMap((tool) => (isNamed(tool) ? [] : (tool.at ?? []))),
+    unnamed: distinct.flatMap((tool) => (isNamed(tool.name) ? [] : (tool.at ?? []))),
     ...(keys.length > 0 && { keys }),
   };
 }

@@ -104,3 +104,8 @@ export function unescaped(written: string, unknownEscape: 'keep' | 'drop'): stri
 export function firstOf(fields: Fields, keys: readonly string[]): Value | undefined {
   return keys.map((key) => fields.get(key)).find((value) => value !== undefined);
 }
+
+/** Whether a value can serve as a tool's name. */
+export function isNamed(name: Value): name is Text {
+  return name.kind === 'text' && name.value !== '' && !name.partial;
+}

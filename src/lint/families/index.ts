@@ -32,7 +32,8 @@ export function familiesOf(
 
 /** A pair counts only where one name extends the other, and nothing is written. */
 function isEnough(family: readonly Traits[]): boolean {
+  if (family.length >= SMALLEST) return true;
   const [first, second] = family;
-  if (family.length >= SMALLEST || !first || !second) return family.length >= SMALLEST;
+  if (!first || !second) return false;
   return first.effect === 'reads' && first.words.every((word) => second.words.includes(word));
 }

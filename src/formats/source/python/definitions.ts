@@ -18,8 +18,10 @@ export function nameOf({ node, reader, name }: Defined): Text {
 export function docstringOf({ node, reader }: Defined): Text | undefined {
   const statement = childrenOf(node.getChild('Body'))[1];
   const opening = statement?.name === 'ExpressionStatement' ? statement.firstChild : undefined;
-  const value = opening && /^(?:Continued)?String$/.test(opening.name) ? reader.valueOf(opening) : undefined;
-  return value?.kind === 'text' ? value : undefined;
+  if (!opening || !/^(?:Continued)?String$/.test(opening.name)) return undefined;
+  const value = reader.valueOf(opening);
+  // A docstring that cannot be read, such as one that is still being typed, is not a missing one.
+  return value.kind === 'text' ? value : { ...literal('', reader.spanOf(opening)), partial: true };
 }
 
 /** As they are written: a decorator with arguments has not been called yet. */

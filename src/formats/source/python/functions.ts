@@ -150,7 +150,7 @@ function describedBy(docstring: Text, value: string, heading?: string): Pick<Fou
   const extensible = docstring.extensible && (summary === undefined || /["'].*[^\s"']/s.test(summary));
   return {
     description: { ...docstring, value, extensible },
-    insertAt: (summary && start + summary.length) || undefined,
+    insertAt: summary ? start + summary.length : undefined,
   };
 }
 

@@ -6,7 +6,7 @@ import type { TextFile } from '../../../files/tree';
 import type { Language } from '../modules';
 import { childrenOf, nodesOf, type Reader } from '../reader';
 import type { Found } from '../tools';
-import { endOf, type Text, type Value, type Written } from '../values';
+import { endOf, isNamed, type Value, type Written } from '../values';
 import { TOOL, calleeOf, labelOf } from './context';
 import { Frame, topFrame } from './frame';
 import { dependencyOf } from './imports';
@@ -102,10 +102,6 @@ function foundOf({ name, description, schema, output, by, at, label, variable }:
     isSchemaPartial: input?.partial,
     schemaSpan: input?.partial ? undefined : literalSpanOf(schema),
   };
-}
-
-function isNamed(name: Value): name is Text {
-  return name.kind === 'text' && name.value !== '' && !name.partial;
 }
 
 /** Sightings of one tool share at least one of these. */
