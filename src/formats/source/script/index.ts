@@ -6,7 +6,7 @@ import type { TextFile } from '../../../files/tree';
 import type { Language } from '../modules';
 import { childrenOf, nodesOf, type Reader } from '../reader';
 import type { Found } from '../tools';
-import { endOf, type Text, type Value, type Written } from '../values';
+import { endOf, isNamed, type Value, type Written } from '../values';
 import { TOOL, calleeOf, labelOf } from './context';
 import { Frame, topFrame } from './frame';
 import { dependencyOf } from './imports';
@@ -24,13 +24,18 @@ const HELPER_NAME = /tool|regist|defin|^(?:add|make|create|build|wrap)/i;
 
 export const script: Language = {
   parse: memoByObject(({ path, text }: TextFile) =>
-    parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(text),
+    parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(withPlainContinuations(text)),
   ),
   topLevel: (name, reader) => topFrame(reader).lookUp(reader.syntax.topNode, name),
   evaluate: (node, reader) => topFrame(reader).valueOf(node),
   findTools,
   findKeys: toolKeysIn,
 };
+
+/** The grammar lets a string go on after a backslash and LF, but not CRLF. The length stays, so offsets still hold. */
+function withPlainContinuations(text: string): string {
+  return text.replaceAll('\\\r\n', ' \\\n');
+}
 
 interface Sighting extends Shape {
   /** The calls and loops that lead to it, outermost first, and then its own place. */
@@ -97,10 +102,6 @@ function foundOf({ name, description, schema, output, by, at, label, variable }:
     isSchemaPartial: input?.partial,
     schemaSpan: input?.partial ? undefined : literalSpanOf(schema),
   };
-}
-
-function isNamed(name: Value): name is Text {
-  return name.kind === 'text' && name.value !== '' && !name.partial;
 }
 
 /** Sightings of one tool share at least one of these. */
