@@ -88,7 +88,7 @@ export class Workspace {
   }
 }
 
-export function anthropicAccess({ env }: Host): ApiAccess {
+function anthropicAccess({ env }: Host): ApiAccess {
   if (!env.ANTHROPIC_API_KEY) throw new InputError('ANTHROPIC_API_KEY is not set');
   return { key: env.ANTHROPIC_API_KEY, baseUrl: env.ANTHROPIC_BASE_URL };
 }

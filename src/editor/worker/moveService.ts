@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../../base/errors';
 import type { Lever } from '../../clients/client';
 import { plainText, sectionsOf } from '../../formats/markdown';
 import { locate } from '../../formats/text';
-import { headingLevers } from '../../features/plan/moves';
+import { headingLevers } from '../../features/plan/moves/wished';
 import { preloadedSources, sourceAt } from '../../features/plan/moves/sources';
 import { checked, type Wording } from '../../features/plan/named';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';

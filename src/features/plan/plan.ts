@@ -13,9 +13,6 @@ import { switchLevers } from './switches';
 import { shortfallOf } from './window';
 import { clientsOfProject, offlineAnalysis } from '../trial';
 
-export { stepsById } from './selection';
-export { trySteps };
-
 export interface Plan {
   readonly before: number;
   /** With every step applied. */

@@ -19,8 +19,6 @@ import { textOf } from './sections';
 import { isForPeople, isUpfront, preloadedSources, subjectOf, type Source } from './sources';
 import { isAbout, type Wish } from './wish';
 
-export { headingLevers } from './wished';
-
 /**
  * The ways to load the project's own instructions on demand, and why some text stays. Any set of them can be applied
  * together. Text goes only where each of `readers` that gets it today can open it. In a file with wishes, only what they name moves.
