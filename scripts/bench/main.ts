@@ -10,7 +10,7 @@ import { benchEditor } from './editor';
 
 async function main(): Promise<number> {
   const { only, data } = parseArgs({ options: { only: { type: 'string' }, data: { type: 'string' } } }).values;
-  if (data === undefined) throw new Error('--data names a folder of real descriptions; see docs/performance.md');
+  if (data === undefined) throw new Error('--data names a folder of real descriptions; see docs/evidence.md');
   if (only !== undefined && only !== 'cli' && only !== 'editor') throw new Error('--only takes cli or editor');
   if (!isIsolated()) {
     if (only !== 'editor') install(CTXLINT);
