@@ -1,14 +1,7 @@
 // Opens examples/ in VS Code with the extension, or prints its report where there is no editor.
 import path from 'node:path';
 import spawn from 'cross-spawn';
-import { root, runNode } from './run.mjs';
-
-const EDITORS = [
-  'code',
-  'code-insiders',
-  'codium',
-  '/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code',
-];
+import { EDITORS, root, runNode } from './run.mjs';
 
 const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 const args = ['--new-window', `--extensionDevelopmentPath=${root}`, path.join(root, 'examples')];

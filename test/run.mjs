@@ -1,4 +1,4 @@
-// Usage: node test/run.mjs STEP[,STEP...] [mocha arguments]. Steps: unit, host, ui, install, lint, typecheck.
+// Usage: node test/run.mjs STEP[,STEP...] [mocha arguments]. Steps: unit, host, ui, install, windows, lint, typecheck.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -34,7 +34,7 @@ function suite(succeeded) {
 }
 
 const STEPS = {
-  unit: () => suite(build() && mocha('test/**/*.test.ts', '--ignore', 'test/{editor,install}/**')),
+  unit: () => suite(build() && mocha('test/**/*.test.ts', '--ignore', 'test/{editor,install,windows}/**')),
   host: () => suite(build() && runTypeScript('test/editor/harness/hostSuite.ts', ...mochaArguments)),
   ui: () =>
     suite(
@@ -44,6 +44,7 @@ const STEPS = {
         mocha('test/editor/ui/*.test.ts'),
     ),
   install: () => suite(mocha('test/install/*.test.ts')),
+  windows: () => suite(build() && runTypeScript('test/windows/harness/main.ts', ...mochaArguments)),
   lint: () => check(run('node_modules/eslint/bin/eslint.js', '.')),
   typecheck: () => check(run('node_modules/typescript/bin/tsc')),
 };

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { codeOf, InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { memoByKey } from '../base/memo';
+import { realPathOnDrive } from './paths';
 import { asMeant, decodeFile, type EntryKind, type FileTree, type TextFile, type Unreadable } from './tree';
 
 /** Told of each path before it is looked at, missing ones included, so that a watcher misses nothing. */
@@ -32,7 +33,8 @@ export class Disk {
       observe?.(path, 'entry');
       return attempt(() => fs.statSync(path, { throwIfNoEntry: false }));
     });
-    const realPath = memoByKey((path) => attempt(() => fs.realpathSync.native(path)) ?? path);
+    const resolved = memoByKey((path) => attempt(() => fs.realpathSync.native(path)) ?? path);
+    const realPath = memoByKey((path) => realPathOnDrive(path, resolved));
     const kind = (path: string): EntryKind | undefined => {
       const stats = statOf(path);
       return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other');
@@ -86,7 +88,7 @@ export function readInputFile(path: string, tree: FileTree = new Disk().view()):
 }
 
 /** Link loops, over-long names and denied folders all mean "not there" to an agent. */
-function attempt<V>(action: () => V): V | undefined {
+export function attempt<V>(action: () => V): V | undefined {
   try {
     return action();
   } catch {

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import type { Environment } from './environment';
+import { copyOf, type Environment } from './environment';
 import { isInside } from './paths';
 
 /** What the product knows of the machine. Nothing else reads `process.env` or the home folder. */
@@ -14,7 +14,7 @@ const LOCATION_VARIABLE =
   /^(XDG_\w+_HOME|\w*APPDATA|CLAUDE_CONFIG_DIR|OPENCODE_CONFIG(_DIR)?|(CODEX|COPILOT|GEMINI_CLI)_HOME)$/;
 
 export function currentHost(homeOverride?: string): Host {
-  const host = { home: os.homedir(), env: { ...process.env }, platform: process.platform };
+  const host = { home: os.homedir(), env: copyOf(process.env), platform: process.platform };
   return homeOverride === undefined ? host : withHome(host, path.resolve(homeOverride));
 }
 
@@ -33,6 +33,11 @@ export function withHome(host: Host, home: string): Host {
 
 export function pathsOf(host: Host): path.PlatformPath {
   return host.platform === 'win32' ? path.win32 : path.posix;
+}
+
+/** For comparing names that hold a path. On Windows a terminal spells the drive `C:`, and VS Code spells it `c:`. */
+export function caseless(host: Host, name: string): string {
+  return host.platform === 'win32' ? name.toLowerCase() : name;
 }
 
 /** The folder that a variable names, else one below the home folder. An empty variable counts as unset. */

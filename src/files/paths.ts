@@ -13,6 +13,25 @@ export function ancestors(folder: string, stop?: string, flavour: path.PlatformP
   return isStop || parent === folder ? [folder] : [folder, ...ancestors(parent, stop, flavour)];
 }
 
+/** The same for every spelling of one path. Windows ignores case, takes either slash, and has a prefix for long paths. */
+export function comparable(written: string, flavour: path.PlatformPath = path): string {
+  if (flavour.sep === '/') return written;
+  const plain = flavour.normalize(written).replace(/^\\\\\?\\UNC\\/i, '\\\\').replace(/^\\\\\?\\/, '');
+  return plain.replace(/\\$/, '').toLowerCase();
+}
+
+/**
+ * Follows links, but stays on a mapped or substituted drive. The system would name the share or folder behind it,
+ * which the editor refuses and by which no agent knows the project.
+ */
+export function realPathOnDrive(written: string, resolved: (path: string) => string, flavour: path.PlatformPath = path): string {
+  const real = resolved(written);
+  const drive = flavour.parse(written).root.toUpperCase();
+  if (!/^[A-Z]:/.test(drive)) return real;
+  const behind = resolved(drive);
+  return isInside(behind, real, flavour) ? flavour.join(drive, real.slice(behind.length)) : real;
+}
+
 export function toSlashes(native: string, flavour: path.PlatformPath = path): string {
   return native.replaceAll(flavour.sep, '/');
 }

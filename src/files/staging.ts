@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { unique } from '../base/collections';
 import { codeOf, InputError, messageOf } from '../base/errors';
 import { ancestors } from './paths';
+import { pause, retrying } from './retry';
 
 // Each writer stages its files in a folder of its own, near their targets, and that folder is also its lock.
 // A writer first makes its folder and then looks for others, so of two at once at least one sees the other.
@@ -38,7 +39,7 @@ export function withStages(
     } finally {
       for (const stage of unique(targets.map(stageOf))) removeStage(stage);
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * LONGEST_PAUSE_MS);
+    pause(Math.random() * LONGEST_PAUSE_MS);
   }
   throw new InputError(`${targets[0]}: another run is still writing there, so nothing was written`);
 }
@@ -66,7 +67,7 @@ function makeStage(stage: string, target: string): boolean {
 
 function makeFolder(folder: string): void {
   try {
-    fs.mkdirSync(folder);
+    retrying(() => fs.mkdirSync(folder));
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw error;
   }
@@ -100,9 +101,8 @@ function isRunning(pid: number): boolean {
 
 function removeStage(stage: string): void {
   try {
-    fs.rmSync(stage, { recursive: true, force: true });
-    fs.rmdirSync(dirname(stage));
-    fs.rmdirSync(dirname(dirname(stage)));
+    retrying(() => fs.rmSync(stage, { recursive: true, force: true }));
+    for (const shared of [dirname(stage), dirname(dirname(stage))]) retrying(() => fs.rmdirSync(shared));
   } catch {
     // The shared folders go with the last writer that leaves.
   }

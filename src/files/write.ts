@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError } from '../base/errors';
+import { InputError, messageOf } from '../base/errors';
 import { Disk } from './disk';
+import { ancestors } from './paths';
+import { retrying } from './retry';
 import { cannotWrite, withStages } from './staging';
 import { inSafeOrder } from './transfers';
-import { readIfPossible } from './tree';
+import { readIfPossible, withBom, type FileTree } from './tree';
 
 /** A file's whole text before and after. `before` is absent for a new file. */
 export interface FileChange {
@@ -29,10 +31,13 @@ function stage(staged: string, path: string, data: string | Uint8Array, mode?: n
   }
 }
 
-function putInPlace(staged: string, path: string): void {
+function putInPlace(staged: string, path: string, beforeEachTry?: () => void): void {
   try {
     fs.mkdirSync(dirname(path), { recursive: true });
-    fs.renameSync(staged, path);
+    retrying(() => {
+      beforeEachTry?.();
+      fs.renameSync(staged, path);
+    });
   } catch (error) {
     throw cannotWrite(path, error);
   }
@@ -73,6 +78,48 @@ export function writeChanges(changes: readonly FileChange[]): void {
       if (!unchanged)
         throw new InputError(`${path}: changed since the edit was planned, so nothing was written; try again`);
     }
-    for (const { staged, target } of files) putInPlace(staged, target);
+    putAllInPlace(files, tree);
   });
+}
+
+interface StagedChange extends FileChange {
+  readonly staged: string;
+  readonly target: string;
+}
+
+/** If one file cannot be replaced, those before it go back to what `old` has read. */
+function putAllInPlace(files: readonly StagedChange[], old: FileTree): void {
+  const undos: (() => void)[] = [];
+  try {
+    for (const { path, staged, target, after } of files) {
+      const original = readIfPossible(old, path);
+      const newFolders = ancestors(dirname(target)).filter((folder) => !fs.existsSync(folder));
+      undos.unshift(() => {
+        for (const folder of newFolders) if (fs.existsSync(folder)) retrying(() => fs.rmdirSync(folder));
+      });
+      // The program that holds a file may be writing to it.
+      putInPlace(staged, target, () => {
+        if (fs.statSync(target, { throwIfNoEntry: false })?.mtimeMs !== original?.savedAt)
+          throw new Error('it changed since the edit was planned');
+      });
+      undos.unshift(() => {
+        if (readIfPossible(new Disk().view(), target)?.text !== after) throw new Error(`${target} has changed again`);
+        if (!original) return retrying(() => fs.rmSync(target));
+        stage(staged, target, withBom(original));
+        putInPlace(staged, target);
+      });
+    }
+  } catch (error) {
+    throw new InputError(`${messageOf(error)}; ${outcomeOf(undos)}`);
+  }
+}
+
+/** Stops at the first failure, so that moved text stays in its destination unless its source has it back. */
+function outcomeOf(undos: readonly (() => void)[]): string {
+  try {
+    for (const undo of undos) undo();
+    return 'nothing was changed';
+  } catch (error) {
+    return `some files keep the edit, since it could not be undone: ${messageOf(error)}`;
+  }
 }

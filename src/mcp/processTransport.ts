@@ -9,7 +9,7 @@ import {
 import spawn from 'cross-spawn';
 import { uniqueBy } from '../base/collections';
 import { codeOf, messageOf } from '../base/errors';
-import type { Environment } from '../files/environment';
+import { variableOf, type Environment } from '../files/environment';
 import type { Deadline } from './deadline';
 import type { LocalLaunch } from './definition';
 import { outputLimit } from './outputLimit';
@@ -115,7 +115,7 @@ export class ProcessTransport implements Transport {
 
 /** On Windows `PATH` must replace an inherited `Path`. */
 function mergedEnvironment(inherited: Environment, configured: Environment): Environment {
-  const entries = [...Object.entries(configured), ...Object.entries(inherited)];
+  const entries = [...Object.entries(inherited), ...Object.entries(configured)].reverse();
   return Object.fromEntries(uniqueBy(entries, ([name]) => (IS_WINDOWS ? name.toUpperCase() : name)));
 }
 
@@ -123,6 +123,6 @@ function describeStartFailure(error: Error, command: string, env: Environment): 
   if (codeOf(error) === 'EACCES') return `Not allowed to run ${command}`;
   if (codeOf(error) !== 'ENOENT') return `Could not start ${command}: ${messageOf(error)}`;
   if (/[\\/]/.test(command)) return `Command not found: ${command}`;
-  const path = Object.entries(env).find(([name]) => (IS_WINDOWS ? name.toUpperCase() : name) === 'PATH')?.[1];
+  const path = variableOf(env, 'PATH');
   return `Command not found: ${command}. ${path ? `PATH searched: ${path}` : 'PATH is not set'}`;
 }

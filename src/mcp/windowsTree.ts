@@ -1,6 +1,6 @@
 import { execFile, spawnSync, type ChildProcess } from 'node:child_process';
 import { win32 } from 'node:path';
-import type { Environment } from '../files/environment';
+import { variableOf, type Environment } from '../files/environment';
 
 const QUIET = { windowsHide: true, timeout: 10_000 } as const;
 
@@ -13,8 +13,9 @@ export class WindowsTree {
     private readonly child: ChildProcess,
     private readonly startedAt: number,
     inheritedEnv: Environment,
+    private readonly outputOf = outputOfProgram,
   ) {
-    this.system = win32.join(inheritedEnv.SystemRoot ?? inheritedEnv.SYSTEMROOT ?? 'C:\\Windows', 'System32');
+    this.system = win32.join(variableOf(inheritedEnv, 'SystemRoot', 'win32') ?? 'C:\\Windows', 'System32');
     child.once('exit', () => (this.exitedAt = Date.now()));
     process.once('exit', this.killNow);
   }
@@ -44,8 +45,12 @@ export class WindowsTree {
   }
 
   private run(tool: string, args: readonly string[]): Promise<string> {
-    return new Promise((resolve) => execFile(win32.join(this.system, tool), args, QUIET, (_, out) => resolve(out)));
+    return this.outputOf(win32.join(this.system, tool), args);
   }
+}
+
+function outputOfProgram(program: string, args: readonly string[]): Promise<string> {
+  return new Promise((resolve) => execFile(program, args, QUIET, (_, output) => resolve(output)));
 }
 
 function killArguments(ids: readonly string[]): string[] {

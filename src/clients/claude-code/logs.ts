@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { unique } from '../../base/collections';
 import { asArray, asObject, asString, type JsonObject } from '../../base/values';
+import { caseless } from '../../files/host';
 import type { FileTree } from '../../files/tree';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
@@ -20,13 +21,13 @@ export const logs: LogFormat = {
 /** `a/b` and `a-b` share a folder, so only the records tell whose a log is. */
 function files({ tree, host, cwd }: Place): LineLog[] {
   const projects = join(configFolder(host), 'projects');
-  const slug = projectSlug(cwd);
-  const names = slug.length < cwd.length ? tree.list(projects).filter((name) => name.startsWith(slug)) : [slug];
+  const slugOf = (path: string): string => caseless(host, projectSlug(path));
+  const slug = slugOf(cwd);
+  const startingWith = (start: string): string[] => tree.list(projects).filter((name) => caseless(host, name).startsWith(start));
+  const names = slug.length < cwd.length ? startingWith(slug) : [projectSlug(cwd)];
   // Conversations that started in a subfolder. A neighbour such as `shop-old` is passed over without being opened.
-  const below = tree
-    .list(projects)
-    .filter((name) => name.startsWith(`${slug}-`))
-    .filter((name) => tree.list(cwd).some((child) => `${name}-`.startsWith(`${projectSlug(join(cwd, child))}-`)));
+  const below = startingWith(`${slug}-`)
+    .filter((name) => tree.list(cwd).some((child) => caseless(host, `${name}-`).startsWith(`${slugOf(join(cwd, child))}-`)));
   return unique([...names, ...below])
     .flatMap((name) => logsIn(tree, join(projects, name)))
     .flatMap((path) => [

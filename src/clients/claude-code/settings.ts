@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { unique } from '../../base/collections';
 import { asObject, asStringMap, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import type { Environment } from '../../files/environment';
-import { homeFolder, pathsOf, type Host } from '../../files/host';
+import { caseless, homeFolder, pathsOf, type Host } from '../../files/host';
 import { toSlashes } from '../../files/paths';
 import { asMeant, readIfPossible } from '../../files/tree';
 import { locateKey, type DataDocument } from '../../formats/document';
@@ -16,6 +16,9 @@ import type { Scan } from '../shared/scan';
 import { matchesWildcard } from '../shared/servers';
 import type { Speaker } from './speaker';
 import { repositoryOf } from './worktree';
+
+/** What a user can choose in a project's entry of `.claude.json`. */
+const CHOICES = ['mcpServers', 'disabledMcpServers', 'enabledMcpjsonServers', 'disabledMcpjsonServers', 'hasClaudeMdExternalIncludesApproved'];
 
 export function configFolder(host: Host): string {
   return homeFolder(host, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -66,7 +69,7 @@ export class Settings {
     [this.state] = scan
       ? readConfigs(place, [statePath(place.host)], 'json', scan, 'which then loses the servers in it')
       : [];
-    this.projectKeys = ['projects', toSlashes(repository)];
+    this.projectKeys = ['projects', this.projectKey(toSlashes(repository))];
   }
 
   value(...keys: KeyPath): unknown {
@@ -118,6 +121,22 @@ export class Settings {
   /** A project's item is switched in the shared settings, a personal one in the local settings. */
   edit(scope: string, type: 'set' | 'add-to-list', keys: KeyPath, value: unknown): Edit[] {
     return [{ type, path: this.pathFor(scope), keys, value }];
+  }
+
+  /** A conversation reads only the entry that is spelled as its own folder. One in which the user chose something wins. */
+  private projectKey(folder: string): string {
+    const { host } = this.place;
+    const projects = asObject(valueAt(this.state?.value, ['projects']));
+    const choicesIn = (key: string): string => JSON.stringify(CHOICES.flatMap((name) => {
+      const value = valueAt(projects, [key, name]);
+      return value === true || Object.keys(value ?? {}).length > 0 ? [name, value] : [];
+    }));
+    const spellings = unique([folder, ...Object.keys(projects)]).filter((key) => key in projects && caseless(host, key) === caseless(host, folder));
+    const chosen = spellings.find((key) => choicesIn(key) !== '[]') ?? folder;
+    const other = spellings.find((key) => choicesIn(key) !== choicesIn(chosen));
+    const note = `.claude.json has different entries for ${chosen} and ${other}. The first is counted; a conversation reads the one that is spelled as its own folder.`;
+    if (other && this.scan && !this.scan.notes.includes(note)) this.scan.notes.push(note);
+    return chosen;
   }
 
   /** Claude Code understands settings in UTF-16 too. */

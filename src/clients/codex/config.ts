@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { homeFolder, type Host } from '../../files/host';
-import { ancestors, isInside, resolveWritten } from '../../files/paths';
+import { ancestors, comparable, resolveWritten } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
@@ -93,7 +93,7 @@ export class Config {
     const projects = Object.entries(asObject(valueAt(this.user?.value, ['projects'])));
     const entry = [this.place.cwd, this.projectFolders[0] ?? this.place.cwd, this.mainCheckout ?? this.place.cwd]
       .flatMap((folder) => [folder, this.place.tree.realPath(folder)])
-      .map((folder) => projects.find(([path]) => isInside(path, folder) && isInside(folder, path)))
+      .map((folder) => projects.find(([path]) => comparable(path) === comparable(folder)))
       .find(Boolean);
     return asString(valueAt(entry?.[1], ['trust_level']));
   }

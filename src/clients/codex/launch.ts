@@ -53,5 +53,9 @@ export function definitionOf(
 
 function inheritedEnv({ env, platform }: Host, named: readonly unknown[]): Environment {
   const common = platform === 'win32' ? PASSED_ON_WINDOWS : PASSED_ON;
-  return Object.fromEntries(Object.entries(env).filter(([name]) => common.test(name) || named.includes(name)));
+  const ofEntry = asStrings(named).map((name) => [name, variableOf(env, name, platform)] as const);
+  return Object.fromEntries([
+    ...Object.entries(env).filter(([name]) => common.test(name)),
+    ...ofEntry.filter(([, value]) => value !== undefined),
+  ]);
 }

@@ -3,6 +3,7 @@ import { parse as parseDotEnv } from 'dotenv';
 import { uniqueBy } from '../../base/collections';
 import { asString, asStrings, valueAt } from '../../base/values';
 import type { Environment } from '../../files/environment';
+import { caseless } from '../../files/host';
 import { toSlashes } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
@@ -68,9 +69,9 @@ function readExtension(scan: Scan, folder: string): Extension | undefined {
 /** The last rule that matches the working folder decides. */
 function isEnabled(scan: Scan, name: string): boolean {
   const rules = valueAt(readState(scan.context, ...ENABLEMENT), [name, 'overrides']);
-  const folder = asRule(scan);
+  const folder = caseless(scan.context.host, asRule(scan));
   return !asStrings(rules)
-    .findLast((rule) => matchesWildcard(rule.replace(/^!/, ''), folder))
+    .findLast((rule) => matchesWildcard(caseless(scan.context.host, rule.replace(/^!/, '')), folder))
     ?.startsWith('!');
 }
 

@@ -1,6 +1,6 @@
 import { basename, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
-import { asString, asStringMap } from '../../base/values';
+import { asString, asStringMap, valueAt } from '../../base/values';
 import { variableOf } from '../../files/environment';
 import { readIfPossible } from '../../files/tree';
 import type { ServerDefinition } from '../../mcp/definition';
@@ -25,8 +25,8 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, client: strin
       kind === 'env'
         ? variableOf(host.env, name)
         : kind === 'input'
-          ? variableOf(editor?.inputs ?? {}, name)
-          : variableOf(fixed, plain),
+          ? asString(valueAt(editor?.inputs, [name]))
+          : asString(valueAt(fixed, [plain])),
     // What Cursor does is not documented.
     unsetInEnv: client === 'cursor' ? 'unresolved' : 'empty',
     required: /^\$\{(?!env:)/,

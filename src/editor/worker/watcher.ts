@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { PathObserver } from '../../files/disk';
+import { Poller } from '../../files/poller';
 
 const QUIET_MS = 60;
 /** A checkout writes in bursts. After this many events the watcher waits longer for the next. */
@@ -17,6 +18,7 @@ interface Interest {
  * Watches exactly what an analysis looked at, through Node: the editor's watchers miss new nested folders,
  * link targets and folders that do not exist yet. A path is watched by way of its parent, which survives
  * write-and-rename, and a missing one by way of its nearest existing parent.
+ * On Windows it polls instead, since a watched folder there keeps everyone from renaming the folders above it.
  */
 export class Watcher {
   private readonly watchers = new Map<string, fs.FSWatcher>();
@@ -26,12 +28,20 @@ export class Watcher {
   private burst = { events: 0, since: 0 };
   private gitLock?: string;
 
-  constructor(private readonly onChange: () => void) {}
+  private readonly poller?: Poller;
+
+  constructor(
+    private readonly onChange: () => void,
+    platform = process.platform,
+  ) {
+    if (platform === 'win32') this.poller = new Poller(() => this.noteChange());
+  }
 
   /** Called before a path is read, so no change can fall between the reading and the watching. */
   readonly observe: PathObserver = (path, access) => {
     if (access === 'listing') this.interestIn(path).listed = true;
     else if (dirname(path) !== path) this.interestIn(dirname(path)).names.add(basename(path));
+    this.poller?.add(path, access);
   };
 
   /** Runs an analysis, and afterwards watches only what that one looked at. */
@@ -43,6 +53,9 @@ export class Watcher {
       return await analyse();
     } finally {
       this.previous = new Map();
+      this.poller?.keep((path, access) =>
+        access === 'listing' ? this.interests.get(path)?.listed === true : this.concerns(path),
+      );
       for (const folder of this.watchers.keys()) if (!this.interests.has(folder)) this.forget(folder);
     }
   }
@@ -60,6 +73,7 @@ export class Watcher {
   }
 
   dispose(): void {
+    this.poller?.dispose();
     clearTimeout(this.timer);
     for (const folder of this.watchers.keys()) this.forget(folder);
   }
@@ -71,7 +85,7 @@ export class Watcher {
     this.interests.set(folder, interest);
     // The folder itself may be created, replaced or deleted.
     this.observe(folder, 'entry');
-    if (!this.watchers.has(folder) && fs.existsSync(folder)) this.watch(folder);
+    if (!this.poller && !this.watchers.has(folder) && fs.existsSync(folder)) this.watch(folder);
     return interest;
   }
 
@@ -99,6 +113,10 @@ export class Watcher {
       // A watcher follows the old folder, not its name.
       for (const watched of this.watchers.keys()) if (watched.startsWith(path)) this.forget(watched);
     }
+    this.noteChange();
+  }
+
+  private noteChange(): void {
     if (this.burst.events++ === 0) this.burst.since = Date.now();
     if (!this.isOverdue()) this.settle();
   }
