@@ -16,7 +16,10 @@ export function ancestors(folder: string, stop?: string, flavour: path.PlatformP
 /** The same for every spelling of one path. Windows ignores case, takes either slash, and has a prefix for long paths. */
 export function comparable(written: string, flavour: path.PlatformPath = path): string {
   if (flavour.sep === '/') return written;
-  const plain = flavour.normalize(written).replace(/^\\\\\?\\UNC\\/i, '\\\\').replace(/^\\\\\?\\/, '');
+  const plain = flavour
+    .normalize(written)
+    .replace(/^\\\\\?\\UNC\\/i, '\\\\')
+    .replace(/^\\\\\?\\/, '');
   return plain.replace(/\\$/, '').toLowerCase();
 }
 
@@ -24,7 +27,11 @@ export function comparable(written: string, flavour: path.PlatformPath = path): 
  * Follows links, but stays on a mapped or substituted drive. The system would name the share or folder behind it,
  * which the editor refuses and by which no agent knows the project.
  */
-export function realPathOnDrive(written: string, resolved: (path: string) => string, flavour: path.PlatformPath = path): string {
+export function realPathOnDrive(
+  written: string,
+  resolved: (path: string) => string,
+  flavour: path.PlatformPath = path,
+): string {
   const real = resolved(written);
   const drive = flavour.parse(written).root.toUpperCase();
   if (!/^[A-Z]:/.test(drive)) return real;

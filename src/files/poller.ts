@@ -1,13 +1,12 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import { attempt, type PathObserver } from './disk';
+import type { PathObserver } from './disk';
 
 type Access = Parameters<PathObserver>[1];
 
 const PAUSE_MS = 500;
 /** With more paths than fit into this time, or on a slow drive, a round takes several turns. */
 const TURN_MS = 15;
-const FOLDER = 'folder';
 
 interface Look {
   readonly path: string;
@@ -26,7 +25,7 @@ export class Poller {
   /** A path's parent is added before it. Below a missing parent nothing is polled, since the parent must appear first. */
   add(path: string, access: Access): void {
     const parent = dirname(path);
-    const hasParent = dirname(parent) === parent || this.looks.get(keyOf(parent, 'entry'))?.stamp === FOLDER;
+    const hasParent = dirname(parent) === parent || this.looks.get(keyOf(parent, 'entry'))?.stamp !== undefined;
     if (hasParent && !this.looks.has(keyOf(path, access))) this.look(path, access);
   }
 
@@ -47,7 +46,7 @@ export class Poller {
   }
 
   private look(path: string, access: Access): string | undefined {
-    const stamp = attempt(() => stampOf(path, access));
+    const stamp = stampOf(path, access);
     this.looks.delete(keyOf(path, access));
     this.looks.set(keyOf(path, access), { path, access, stamp });
     return stamp;
@@ -60,7 +59,11 @@ function keyOf(path: string, access: Access): string {
 
 /** A folder's own dates are left out, since they change with every file in it, wanted or not. */
 function stampOf(path: string, access: Access): string | undefined {
-  if (access === 'listing') return fs.readdirSync(path).join('/');
-  const stats = fs.statSync(path, { throwIfNoEntry: false });
-  return stats && (stats.isDirectory() ? FOLDER : `${stats.ino}:${stats.size}:${stats.mtimeMs}`);
+  try {
+    if (access === 'listing') return fs.readdirSync(path).join('/');
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isDirectory() ? 'folder' : `${stats.ino}:${stats.size}:${stats.mtimeMs}`);
+  } catch {
+    return 'unreadable';
+  }
 }

@@ -55,6 +55,5 @@ for (const platform of new Set([process.platform, 'win32'] as const))
       assert.equal(changes, 0);
     });
 
-    if (platform === 'win32')
-      it('holds no folder open', () => assert.equal((fs.watch as any).mock.callCount(), 0));
+    if (platform === 'win32') it('holds no folder open', () => assert.equal((fs.watch as any).mock.callCount(), 0));
   });

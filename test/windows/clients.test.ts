@@ -18,7 +18,10 @@ describe('the agents on Windows', () => {
       };
       const report = await analyse(project.write({ '~/.claude.json': { projects } }), { client: 'claude-code' });
       assert.equal(serversOf(report)[0]?.name, 'post');
-      assert.equal(report.analysis.setup.notes.filter((note) => /different entries/.test(note)).length, Number(hasEmptyTwin));
+      assert.equal(
+        report.analysis.setup.notes.filter((note) => /different entries/.test(note)).length,
+        Number(hasEmptyTwin),
+      );
     });
 
   for (const start of ['', 'docs'])

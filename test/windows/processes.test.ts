@@ -57,7 +57,10 @@ describe('processes on Windows', () => {
     const { catalog } = await measure(windowsProject(), process.execPath, [AWKWARD, 'plain', ...args], options);
     const seen = JSON.parse(catalog!.tools[0]!.description!);
     assert.deepEqual(seen.args, args);
-    assert.deepEqual(Object.entries(seen.env).filter(([name]) => /^path$/i.test(name)), [['Path', 'C:\\tools']]);
+    assert.deepEqual(
+      Object.entries(seen.env).filter(([name]) => /^path$/i.test(name)),
+      [['Path', 'C:\\tools']],
+    );
   });
 
   it('starts a batch file from a folder with spaces', async () => {

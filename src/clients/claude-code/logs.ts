@@ -23,11 +23,13 @@ function files({ tree, host, cwd }: Place): LineLog[] {
   const projects = join(configFolder(host), 'projects');
   const slugOf = (path: string): string => caseless(host, projectSlug(path));
   const slug = slugOf(cwd);
-  const startingWith = (start: string): string[] => tree.list(projects).filter((name) => caseless(host, name).startsWith(start));
+  const startingWith = (start: string): string[] =>
+    tree.list(projects).filter((name) => caseless(host, name).startsWith(start));
   const names = slug.length < cwd.length ? startingWith(slug) : [projectSlug(cwd)];
   // Conversations that started in a subfolder. A neighbour such as `shop-old` is passed over without being opened.
-  const below = startingWith(`${slug}-`)
-    .filter((name) => tree.list(cwd).some((child) => caseless(host, `${name}-`).startsWith(`${slugOf(join(cwd, child))}-`)));
+  const below = startingWith(`${slug}-`).filter((name) =>
+    tree.list(cwd).some((child) => caseless(host, `${name}-`).startsWith(`${slugOf(join(cwd, child))}-`)),
+  );
   return unique([...names, ...below])
     .flatMap((name) => logsIn(tree, join(projects, name)))
     .flatMap((path) => [

@@ -18,7 +18,13 @@ import type { Speaker } from './speaker';
 import { repositoryOf } from './worktree';
 
 /** What a user can choose in a project's entry of `.claude.json`. */
-const CHOICES = ['mcpServers', 'disabledMcpServers', 'enabledMcpjsonServers', 'disabledMcpjsonServers', 'hasClaudeMdExternalIncludesApproved'];
+const CHOICES = [
+  'mcpServers',
+  'disabledMcpServers',
+  'enabledMcpjsonServers',
+  'disabledMcpjsonServers',
+  'hasClaudeMdExternalIncludesApproved',
+];
 
 export function configFolder(host: Host): string {
   return homeFolder(host, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -127,11 +133,16 @@ export class Settings {
   private projectKey(folder: string): string {
     const { host } = this.place;
     const projects = asObject(valueAt(this.state?.value, ['projects']));
-    const choicesIn = (key: string): string => JSON.stringify(CHOICES.flatMap((name) => {
-      const value = valueAt(projects, [key, name]);
-      return value === true || Object.keys(value ?? {}).length > 0 ? [name, value] : [];
-    }));
-    const spellings = unique([folder, ...Object.keys(projects)]).filter((key) => key in projects && caseless(host, key) === caseless(host, folder));
+    const choicesIn = (key: string): string =>
+      JSON.stringify(
+        CHOICES.flatMap((name) => {
+          const value = valueAt(projects, [key, name]);
+          return value === true || Object.keys(value ?? {}).length > 0 ? [name, value] : [];
+        }),
+      );
+    const spellings = unique([folder, ...Object.keys(projects)]).filter(
+      (key) => key in projects && caseless(host, key) === caseless(host, folder),
+    );
     const chosen = spellings.find((key) => choicesIn(key) !== '[]') ?? folder;
     const other = spellings.find((key) => choicesIn(key) !== choicesIn(chosen));
     const note = `.claude.json has different entries for ${chosen} and ${other}. The first is counted; a conversation reads the one that is spelled as its own folder.`;

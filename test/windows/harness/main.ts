@@ -25,6 +25,7 @@ try {
     outExtension: { '.js': '.cjs' },
     bundle: true,
     platform: 'node',
+    logOverride: { 'empty-import-meta': 'silent' },
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   });
   const args = [
