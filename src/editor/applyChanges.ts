@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
+import { retrying } from '../files/retry';
 import { inSafeOrder } from '../files/transfers';
 import { writeChanges, type FileChange } from '../files/write';
 import { baseOf, rangeEditsOf, type RangeEdits } from '../formats/rangeEdits';
@@ -52,7 +53,7 @@ export async function applyEdits(
   const created = changes.filter(({ before }) => before === undefined);
   writeChanges(created);
   if (edited.length > 0 && !(await vscode.workspace.applyEdit(edit))) {
-    for (const { path } of created) fs.rmSync(path);
+    for (const { path } of created) retrying(() => fs.rmSync(path));
     throw new InputError(t('The editor refused the edit, so nothing was changed.'));
   }
   for (const [index, { document }] of toSave.entries()) {

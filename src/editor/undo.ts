@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
 import { listOf } from '../base/wording';
 import { ancestors } from '../files/paths';
+import { retrying } from '../files/retry';
 import { linesOf, transfersOf } from '../files/transfers';
 import { writeChanges, type FileChange } from '../files/write';
 import { appendBlock, difference } from '../formats/text';
@@ -105,10 +106,10 @@ async function offerDeletion(budget: Budget, changes: readonly FileChange[]): Pr
   for (const { path, before } of changes)
     if (before !== undefined) await save(await vscode.workspace.openTextDocument(budget.uriOf(path)));
   for (const { path } of left) {
-    fs.rmSync(path, { force: true });
+    retrying(() => fs.rmSync(path, { force: true }));
     for (const folder of ancestors(dirname(path))) {
       if (!fs.existsSync(folder) || fs.readdirSync(folder).length > 0) break;
-      fs.rmdirSync(folder);
+      retrying(() => fs.rmdirSync(folder));
     }
   }
 }

@@ -7,7 +7,7 @@ export function outputLimit(deadline: Deadline): (bytes: number) => boolean {
   return (bytes) => {
     total += bytes;
     if (total <= LIMITS.serverOutputBytes) return true;
-    deadline.abort(new Error(`The server sent more than ${LIMITS.serverOutputBytes / 2 ** 20} MB`));
+    deadline.abort(new Error(`The server sent more than ${LIMITS.serverOutputBytes / 2 ** 20} MiB`));
     return false;
   };
 }

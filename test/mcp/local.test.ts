@@ -59,7 +59,7 @@ describe('measuring a local MCP server', () => {
   for (const [args, reason] of [
     [['endless'], /more than 1,000 pages/],
     [['teeming'], /more than 10,000 tools/],
-    [['flood', 'x'], /more than 32 MB/],
+    [['flood', 'x'], /more than 32 MiB/],
     [['flood', '{\n'], /floods its output/],
   ]) {
     it(`refuses ${JSON.stringify(args)}`, async () => assert.match((await measure(awkward(...args))).failure, reason));
