@@ -1,0 +1,126 @@
+// Usage: npx tsx scripts/pictures.ts. Retakes every picture in docs/pictures, in one launch of the real editor.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Locator } from 'playwright-core';
+import { launch, until, type Editor } from '../test/editor/harness/editor';
+
+const ROOT = path.resolve(import.meta.dirname, '..');
+const FOLDERS = { shop: 'examples', library: 'examples/library-server', bodega: 'examples/agente' };
+const SETTINGS = {
+  'breadcrumbs.enabled': false,
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.wordWrap': 'on',
+  'workbench.editor.labelFormat': 'short',
+};
+
+function node(...args: string[]): void {
+  execFileSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit' });
+}
+
+/** Copies the examples into one workspace, so that one window can show them all. */
+function stage(scratch: string): string {
+  for (const [name, source] of Object.entries(FOLDERS)) {
+    fs.cpSync(path.join(ROOT, source), path.join(scratch, name), { recursive: true });
+  }
+  const shop = path.join(scratch, 'shop');
+  for (const nested of ['library-server', 'agente', 'agente-ligero']) {
+    fs.rmSync(path.join(shop, nested), { recursive: true });
+  }
+  fs.writeFileSync(path.join(shop, 'context-rent.yaml'), 'version: 1\nclient: claude-code\n');
+  const workspace = path.join(scratch, 'examples.code-workspace');
+  fs.writeFileSync(workspace, JSON.stringify({ folders: Object.keys(FOLDERS).map((name) => ({ path: name })) }));
+  return workspace;
+}
+
+/** Saves the top of one part of the window, or else everything below the title bar. */
+async function save({ page }: Editor, name: string, height?: number): Promise<void> {
+  const box = await page.locator('.part.editor').boundingBox();
+  const window = page.viewportSize();
+  if (!box || !window) throw new Error('The editor is not on screen.');
+  const clip = height ? { ...box, height } : { x: 0, y: box.y, width: window.width, height: window.height - box.y };
+  await page.screenshot({ path: path.join(ROOT, 'docs/pictures', `${name}.png`), clip });
+}
+
+async function showQuickFixes(editor: Editor, file: string, text: string, title: RegExp): Promise<void> {
+  const { page } = editor;
+  await editor.openFile(file);
+  await until('the lenses', async () => (await editor.codeLenses()).length > 0);
+  const fix: Locator = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+  await until(`the quick fix ${title}`, async () => {
+    await page.keyboard.press('Escape');
+    await page.locator('.view-line span span', { hasText: text }).first().click({ position: { x: 30, y: 8 } });
+    await page.keyboard.press('ControlOrMeta+.');
+    return fix.waitFor({ timeout: 2_000 }).then(
+      () => true,
+      () => false,
+    );
+  });
+}
+
+async function takePlan(editor: Editor): Promise<void> {
+  await editor.openFile('CLAUDE.md');
+  await until('the budget', async () => /Claude Code/.test((await editor.statusItem('budget'))?.text ?? ''));
+  await editor.runCommand('Context Rent: Slimming Plan');
+  await editor.webview().locator('header').getByText('Saves').first().waitFor();
+  await save(editor, 'plan', 520);
+}
+
+async function takeServer(editor: Editor): Promise<void> {
+  await editor.openFile('server.mjs');
+  await editor.goToLine(26);
+  await showQuickFixes(editor, 'server.mjs', 'Searches the catalogue', /find_books/);
+  await save(editor, 'server', 520);
+}
+
+async function takeAgent(editor: Editor, scratch: string): Promise<void> {
+  const lines = fs.readFileSync(path.join(scratch, 'bodega/herramientas.py'), 'utf8').split('\n');
+  await editor.openFile('herramientas.py');
+  await editor.goToLine(lines.findIndex((line) => line.includes('def buscar_pedidos_por_cliente')) + 8);
+  await showQuickFixes(editor, 'herramientas.py', 'Busca pedidos', /Preview them as one tool/);
+  await save(editor, 'agent', 520);
+}
+
+async function takeOverview(editor: Editor): Promise<void> {
+  await editor.openFile('draft-response/SKILL.md');
+  await until('the budget', async () => /Claude Code/.test((await editor.statusItem('budget'))?.text ?? ''));
+  await editor.runCommand('Context Rent: Set Context Window');
+  await editor.answer('128k');
+  await until('the warning', async () => (await editor.statusItem('budget'))?.kind);
+  await editor.page.setViewportSize({ width: 1100, height: 520 });
+  await editor.openView('Context Rent');
+  await editor.treeRow('AGENTS.md').waitFor();
+  const edge = await editor.page.locator('.part.sidebar').boundingBox();
+  if (!edge) throw new Error('The side bar is not on screen.');
+  await editor.page.mouse.move(edge.x + edge.width, 300);
+  await editor.page.mouse.down();
+  await editor.page.mouse.move(420, 300);
+  await editor.page.mouse.up();
+  await showQuickFixes(editor, 'draft-response/SKILL.md', 'customer', /write-reply/);
+  await save(editor, 'overview');
+}
+
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'rent-')));
+try {
+  const [home, extension] = [path.join(scratch, 'home'), path.join(scratch, 'context-rent.vsix')];
+  fs.mkdirSync(home);
+  const folder = stage(scratch);
+  node('esbuild.mjs');
+  node('scripts/package.mjs', extension);
+  execFileSync(process.execPath, [path.join(ROOT, 'dist/cli.js'), 'snapshot', '--measure', '--home', home], {
+    cwd: path.join(scratch, 'shop'),
+    env: { PATH: process.env.PATH },
+  });
+  const editor = await launch({ folder, home, extension, settings: SETTINGS });
+  try {
+    await editor.page.setViewportSize({ width: 950, height: 600 });
+    await editor.runCommand('View: Toggle Primary Side Bar Visibility');
+    for (const take of [takePlan, takeServer, takeAgent, takeOverview]) await take(editor, scratch).catch(async (e) => { console.log(take.name, e.message); await editor.screenshot(`/tmp/g1/${take.name}.png`); }); // DEBUG
+  } finally {
+    await editor.close();
+  }
+} finally {
+  fs.rmSync(scratch, { recursive: true, force: true });
+}
