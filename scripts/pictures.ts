@@ -3,17 +3,20 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { Locator } from 'playwright-core';
 import { launch, until, type Editor } from '../test/editor/harness/editor';
+
+type Box = Record<'x' | 'y' | 'width' | 'height', number>;
 
 const ROOT = path.resolve(import.meta.dirname, '..');
 const FOLDERS = { shop: 'examples', library: 'examples/library-server', bodega: 'examples/agente' };
+const OVERVIEW = { width: 1150, height: 540 };
 const SETTINGS = {
   'breadcrumbs.enabled': false,
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
   'editor.wordWrap': 'on',
-  'workbench.editor.labelFormat': 'short',
+  'remote.autoForwardPorts': false,
+  'editor.occurrencesHighlight': 'off',
 };
 
 function node(...args: string[]): void {
@@ -35,23 +38,33 @@ function stage(scratch: string): string {
   return workspace;
 }
 
-/** Saves the top of one part of the window, or else everything below the title bar. */
-async function save({ page }: Editor, name: string, height?: number): Promise<void> {
-  const box = await page.locator('.part.editor').boundingBox();
-  const window = page.viewportSize();
-  if (!box || !window) throw new Error('The editor is not on screen.');
-  const clip = height ? { ...box, height } : { x: 0, y: box.y, width: window.width, height: window.height - box.y };
+async function boxOf({ page }: Editor, selector: string): Promise<Box> {
+  const box = await page.locator(selector).first().boundingBox();
+  if (!box) throw new Error(`${selector} is not on screen.`);
+  return box;
+}
+
+async function save({ page }: Editor, name: string, clip: Box): Promise<void> {
   await page.screenshot({ path: path.join(ROOT, 'docs/pictures', `${name}.png`), clip });
+}
+
+/** The open menu of quick fixes, and the lines above it. */
+async function aroundMenu(editor: Editor): Promise<Box> {
+  const { y } = await boxOf(editor, '.action-widget');
+  return { ...(await boxOf(editor, '.part.editor')), y: y - 96, height: 268 };
 }
 
 async function showQuickFixes(editor: Editor, file: string, text: string, title: RegExp): Promise<void> {
   const { page } = editor;
   await editor.openFile(file);
   await until('the lenses', async () => (await editor.codeLenses()).length > 0);
-  const fix: Locator = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+  const fix = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
   await until(`the quick fix ${title}`, async () => {
     await page.keyboard.press('Escape');
-    await page.locator('.view-line span span', { hasText: text }).first().click({ position: { x: 30, y: 8 } });
+    await page
+      .locator('.view-line span span', { hasText: text })
+      .first()
+      .click({ position: { x: 30, y: 8 } });
     await page.keyboard.press('ControlOrMeta+.');
     return fix.waitFor({ timeout: 2_000 }).then(
       () => true,
@@ -65,14 +78,13 @@ async function takePlan(editor: Editor): Promise<void> {
   await until('the budget', async () => /Claude Code/.test((await editor.statusItem('budget'))?.text ?? ''));
   await editor.runCommand('Context Rent: Slimming Plan');
   await editor.webview().locator('header').getByText('Saves').first().waitFor();
-  await save(editor, 'plan', 520);
+  await save(editor, 'plan', { ...(await boxOf(editor, '.part.editor')), height: 430 });
 }
 
 async function takeServer(editor: Editor): Promise<void> {
   await editor.openFile('server.mjs');
-  await editor.goToLine(26);
   await showQuickFixes(editor, 'server.mjs', 'Searches the catalogue', /find_books/);
-  await save(editor, 'server', 520);
+  await save(editor, 'server', await aroundMenu(editor));
 }
 
 async function takeAgent(editor: Editor, scratch: string): Promise<void> {
@@ -80,7 +92,7 @@ async function takeAgent(editor: Editor, scratch: string): Promise<void> {
   await editor.openFile('herramientas.py');
   await editor.goToLine(lines.findIndex((line) => line.includes('def buscar_pedidos_por_cliente')) + 8);
   await showQuickFixes(editor, 'herramientas.py', 'Busca pedidos', /Preview them as one tool/);
-  await save(editor, 'agent', 520);
+  await save(editor, 'agent', await aroundMenu(editor));
 }
 
 async function takeOverview(editor: Editor): Promise<void> {
@@ -89,17 +101,16 @@ async function takeOverview(editor: Editor): Promise<void> {
   await editor.runCommand('Context Rent: Set Context Window');
   await editor.answer('128k');
   await until('the warning', async () => (await editor.statusItem('budget'))?.kind);
-  await editor.page.setViewportSize({ width: 1100, height: 520 });
   await editor.openView('Context Rent');
-  await editor.treeRow('AGENTS.md').waitFor();
-  const edge = await editor.page.locator('.part.sidebar').boundingBox();
-  if (!edge) throw new Error('The side bar is not on screen.');
+  await editor.page.setViewportSize(OVERVIEW);
+  await editor.treeRow('shop').waitFor();
+  const edge = await boxOf(editor, '.part.sidebar');
   await editor.page.mouse.move(edge.x + edge.width, 300);
   await editor.page.mouse.down();
   await editor.page.mouse.move(420, 300);
   await editor.page.mouse.up();
   await showQuickFixes(editor, 'draft-response/SKILL.md', 'customer', /write-reply/);
-  await save(editor, 'overview');
+  await save(editor, 'overview', { ...OVERVIEW, x: 0, y: edge.y, height: OVERVIEW.height - edge.y });
 }
 
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'rent-')));
@@ -115,9 +126,13 @@ try {
   });
   const editor = await launch({ folder, home, extension, settings: SETTINGS });
   try {
-    await editor.page.setViewportSize({ width: 950, height: 600 });
+    // A tall window lets each menu open below its line.
+    await editor.page.setViewportSize({ width: 1000, height: 1100 });
     await editor.runCommand('View: Toggle Primary Side Bar Visibility');
-    for (const take of [takePlan, takeServer, takeAgent, takeOverview]) await take(editor, scratch).catch(async (e) => { console.log(take.name, e.message); await editor.screenshot(`/tmp/g1/${take.name}.png`); }); // DEBUG
+    for (const take of [takePlan, takeServer, takeAgent, takeOverview]) {
+      await editor.runCommand('View: Close All Editors');
+      await take(editor, scratch);
+    }
   } finally {
     await editor.close();
   }
