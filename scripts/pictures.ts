@@ -60,11 +60,12 @@ async function showQuickFixes(editor: Editor, file: string, text: string, title:
   await until('the lenses', async () => (await editor.codeLenses()).length > 0);
   const fix = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
   await until(`the quick fix ${title}`, async () => {
-    await page.keyboard.press('Escape');
+    // The click also closes a menu that opened before the findings were in.
+    await page.mouse.move(0, 0);
     await page
       .locator('.view-line span span', { hasText: text })
       .first()
-      .click({ position: { x: 30, y: 8 } });
+      .click({ position: { x: 30, y: 8 }, force: true });
     await page.keyboard.press('ControlOrMeta+.');
     return fix.waitFor({ timeout: 2_000 }).then(
       () => true,
@@ -99,6 +100,7 @@ async function takeOverview(editor: Editor): Promise<void> {
   await editor.openFile('draft-response/SKILL.md');
   await until('the budget', async () => /Claude Code/.test((await editor.statusItem('budget'))?.text ?? ''));
   await editor.runCommand('Context Rent: Set Context Window');
+  await editor.page.locator('.quick-input-message', { hasText: /window|tokens/i }).waitFor();
   await editor.answer('128k');
   await until('the warning', async () => (await editor.statusItem('budget'))?.kind);
   await editor.openView('Context Rent');
