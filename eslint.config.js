@@ -7,7 +7,7 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   ['base'],
   ['files'],
-  ['formats'],
+  ['formats', 'network'],
   ['tokens', 'mcp', 'project'],
   ['report'],
   ['clients', 'lint'],
@@ -52,6 +52,7 @@ const importDirection = {
   },
 };
 
+const USE_REQUEST = 'Use `request` from src/network, which honours proxies and certificates.';
 const unusedNames = ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }];
 
 export default defineConfig(
@@ -96,5 +97,16 @@ export default defineConfig(
     files: ['src/**/*.ts'],
     plugins: { local: { rules: { 'import-direction': importDirection } } },
     rules: { 'local/import-direction': 'error' },
+  },
+  {
+    files: ['src/**/*.ts'],
+    ignores: ['src/network/**'],
+    rules: {
+      'no-restricted-globals': ['error', { name: 'fetch', message: USE_REQUEST }],
+      'no-restricted-properties': [
+        'error',
+        ...['globalThis', 'global'].map((object) => ({ object, property: 'fetch', message: USE_REQUEST })),
+      ],
+    },
   },
 );

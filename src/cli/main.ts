@@ -1,5 +1,7 @@
 import { codeOf, InputError, messageOf } from '../base/errors';
 import { oneLine } from '../base/wording';
+import { currentHost } from '../files/host';
+import { routeRequests, type Fetch } from '../network/request';
 import { CommanderError } from 'commander';
 import { createProgram } from './program';
 
@@ -21,5 +23,12 @@ function fail(error: unknown): void {
     process.exitCode = BAD_INPUT;
   }
 }
+
+// Most runs make no request, so nothing for them is loaded before the first.
+let route: Promise<Fetch> | undefined;
+routeRequests(async (address, init) => {
+  route ??= import('../network/environmentRoute').then(({ environmentRoute }) => environmentRoute(currentHost().env));
+  return (await route)(address, init);
+});
 
 createProgram().parseAsync().catch(fail);

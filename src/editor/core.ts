@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { currentHost } from '../files/host';
+import { Relay } from '../network/relay';
 import type { BudgetService } from './worker/budgetService';
 import type { ChangeService } from './worker/changeService';
 import type { CeilingService } from './worker/ceilingService';
@@ -61,9 +62,12 @@ export class Core extends Disposables {
     });
     const channel = new Channel(worker);
     channel.serve('editor', this.callbacks());
+    const relay = new Relay();
+    channel.serve('relay', relay);
     worker.on('error', (error) => channel.abandon(error));
     worker.on('exit', () => {
       this.running = undefined;
+      relay.abortAll();
       channel.abandon(new Error('the analysis stopped'));
     });
     this.running = { worker, channel };

@@ -5,6 +5,7 @@ import {
   type FetchLike,
   type Transport,
 } from '@modelcontextprotocol/client';
+import { request, responseAt } from '../network/request';
 import { Account } from './account';
 import type { Deadline } from './deadline';
 import type { Catalog, RemoteLaunch, ServerDefinition, SignIn } from './definition';
@@ -102,14 +103,12 @@ function fetchWithin(deadline: Deadline): FetchLike {
   const admits = outputLimit(deadline);
   return async (address, init) => {
     const signal = init?.signal ? AbortSignal.any([init.signal, deadline.signal]) : deadline.signal;
-    const response = await fetch(address, { ...init, signal });
+    const response = await request(address, { ...init, signal });
     if (!response.body) return response;
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, stream): void =>
         admits(chunk.length) ? stream.enqueue(chunk) : stream.error(deadline.signal.reason),
     });
-    return Object.defineProperty(new Response(response.body.pipeThrough(counter), response), 'url', {
-      value: response.url,
-    });
+    return responseAt(response.url, response.body.pipeThrough(counter), response);
   };
 }

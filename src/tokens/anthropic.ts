@@ -1,6 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { messageOf } from '../base/errors';
 import { shortened } from '../base/wording';
+import { request } from '../network/request';
 import { plainObjectSchema } from './apiSchema';
 import type { SentTool } from './counter';
 
@@ -32,6 +33,7 @@ export function anthropicClient({ key, baseUrl, timeoutMs }: ApiAccess, defaultT
     authToken: null,
     baseURL: baseUrl || 'https://api.anthropic.com',
     timeout: timeoutMs ?? defaultTimeoutMs,
+    fetch: request,
     maxRetries: 0,
     logLevel: 'off',
   });
@@ -48,11 +50,16 @@ export function apiTool({ name, description, inputSchema }: SentTool): Anthropic
 
 export function failureOf(error: unknown, key: string): ApiFailure {
   if (error instanceof Anthropic.APIConnectionTimeoutError) return { kind: 'passing', message: TIMED_OUT };
-  if (error instanceof Anthropic.APIConnectionError)
-    return { kind: 'passing', message: 'the API could not be reached' };
+  if (error instanceof Anthropic.APIConnectionError) return unreachable(error.cause ?? error, key);
   if (!(error instanceof Anthropic.APIError)) return { kind: 'request', message: messageOf(error) };
   const { status = 0, headers } = error as { status?: number; headers?: Headers };
   return failureOfStatus(status, error.message.replaceAll(key, '…'), headers?.get('retry-after'));
+}
+
+export function unreachable(error: unknown, key: string): ApiFailure {
+  // The complaint about a malformed header quotes its value.
+  const cause = key ? messageOf(error).replaceAll(key, '…') : messageOf(error);
+  return { kind: 'passing', message: `the API could not be reached: ${cause}` };
 }
 
 export function failureOfStatus(status: number, detail: string, retryAfter?: string | null): ApiFailure {

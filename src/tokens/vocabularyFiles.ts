@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '../base/errors';
 import { sha256 } from '../base/hash';
 import { writeAtomically } from '../files/write';
+import { request } from '../network/request';
 import type { Tokenizer } from './counter';
 
 interface VocabularyFile {
@@ -60,7 +61,7 @@ export async function downloadVocabulary(source: VocabularySource, folder: strin
 async function fetchPinned(url: URL, file: VocabularyFile): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+    const response = await request(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
     let received = 0;
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {

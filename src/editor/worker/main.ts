@@ -1,6 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { openSession } from '../../features/session';
 import type { Host } from '../../files/host';
+import { relayedRoute, type Relay } from '../../network/relay';
+import { routeRequests } from '../../network/request';
 import { vocabularyFolder } from '../../tokens/vocabularyFiles';
 import { BudgetService } from './budgetService';
 import { ChangeService } from './changeService';
@@ -22,6 +24,7 @@ import { Watcher } from './watcher';
 if (!parentPort) throw new Error('This module runs as a worker of the extension.');
 
 const channel = new Channel(parentPort);
+routeRequests(relayedRoute(remote<Relay>(() => channel, 'relay')));
 const editor = remote<EditorCallbacks>(() => channel, 'editor');
 const budget = new BudgetService(openSession(workerData as Host), new Watcher(() => void editor.changed()));
 

@@ -2,12 +2,15 @@ import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
 import { asArray, asObject, asString, isObject, valueAt } from '../../base/values';
 import { tryParseJson } from '../../formats/json';
+import { isLoopback } from '../../network/proxyVariables';
+import { request } from '../../network/request';
 import {
   anthropicClient,
   apiTool,
   failureOf,
   failureOfStatus,
   TIMED_OUT,
+  unreachable,
   type ApiAccess,
   type ApiFailure,
 } from '../../tokens/anthropic';
@@ -50,7 +53,7 @@ export function addressOf({ kind, baseUrl }: Endpoint): URL {
 }
 
 export function isLocal(endpoint: Endpoint): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(addressOf(endpoint).hostname);
+  return isLoopback(addressOf(endpoint));
 }
 
 /** As the user or the client's configuration spells it, less what only a client understands. */
@@ -129,7 +132,7 @@ async function askOpenAi(
   url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/?$/, '') || '/v1'}/chat/completions`;
   const timeout = AbortSignal.timeout(timeoutMs);
   try {
-    const response = await fetch(url, {
+    const response = await request(url, {
       method: 'POST',
       // The prompt goes to the address that the user gave, and to no other.
       redirect: 'manual',
@@ -150,9 +153,8 @@ async function askOpenAi(
     const call = asObject(valueAt(message, ['tool_calls', 0, 'function']));
     const input = tryParseJson(asString(call.arguments) ?? '');
     return { text: asString(message.content) ?? '', tool: asString(call.name), input, isCutShort: reason === 'length' };
-  } catch {
-    const message = timeout.aborted ? TIMED_OUT : 'the API could not be reached';
-    return { failure: { kind: 'passing', message } };
+  } catch (error) {
+    return { failure: timeout.aborted ? { kind: 'passing', message: TIMED_OUT } : unreachable(error, key) };
   }
 }
 
