@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import { Agent, fetch, Pool, ProxyAgent, type Dispatcher } from 'undici6';
 import { codeOf } from '../base/errors';
 import type { Environment } from '../files/environment';
@@ -15,7 +16,9 @@ export function proxiedFetch(env: Environment): Fetch {
   return async (address, init) => {
     // Node's own `fetch` takes only the dispatchers of the undici release inside it.
     const response = await fetch(urlOf(address), { ...(init as object), dispatcher });
-    const { url, status, statusText } = response;
+    const { url, status } = response;
+    // undici loses the status text of a forwarded request.
+    const statusText = STATUS_CODES[status] ?? '';
     const head = { status, statusText, headers: [...response.headers] };
     const proxy = url.startsWith('http:') ? proxyFor(new URL(url), env) : undefined;
     if (!proxy || status < 400 || response.headers.get('content-type')?.includes('json'))

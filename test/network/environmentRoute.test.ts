@@ -79,7 +79,7 @@ describe('the command line behind a proxy', () => {
   it('runs evals on both kinds of API', async () => {
     const scratch = behindProxy(AGENT, { ANTHROPIC_API_KEY: 'dummy', ANTHROPIC_BASE_URL: 'https://model.corp.test' });
     for (const more of [[], ['--openai-url', 'https://model.corp.test/v1']]) {
-      const { json, stderr } = await scratch.cli('eval', '--cases', 'cases.json', '--json', '--yes', ...more);
+      const { json, stderr } = await scratch.cli('eval', '--cases', 'cases.json', '--json', ...more);
       assert.equal(json?.accuracy, 1, stderr);
     }
     assert.deepEqual(mocks.model.requests.map(({ url }) => url), ['/v1/messages', '/v1/chat/completions']);
@@ -87,7 +87,7 @@ describe('the command line behind a proxy', () => {
 
   it('asks for a second opinion', async () => {
     const scratch = behindProxy(AGENT, { ANTHROPIC_API_KEY: 'dummy', ANTHROPIC_BASE_URL: 'https://judge.corp.test' });
-    const { stderr } = await scratch.cli('lint', '--ask', '--yes');
+    const { stderr } = await scratch.cli('lint', '--ask');
     assert.ok(scratch.exists('.context-rent/opinions.json'), stderr);
   });
 
