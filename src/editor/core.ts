@@ -55,14 +55,18 @@ export class Core extends Disposables {
 
   private channel(): Channel {
     if (this.running) return this.running.channel;
+    const host = currentHost();
     const worker = new Worker(this.context.asAbsolutePath('dist/worker.js'), {
-      workerData: currentHost(),
+      workerData: host,
       resourceLimits: MEMORY,
       execArgv: [],
     });
     const channel = new Channel(worker);
     channel.serve('editor', this.callbacks());
-    const relay = new Relay();
+    const relay = new Relay(() => ({
+      isStrict: vscode.workspace.getConfiguration('http').get('proxyStrictSSL') !== false,
+      authoritiesFile: host.env.NODE_EXTRA_CA_CERTS,
+    }));
     channel.serve('relay', relay);
     worker.on('error', (error) => channel.abandon(error));
     worker.on('exit', () => {

@@ -16,7 +16,9 @@ export function environmentRoute(env: Environment): Fetch {
       if (!mayUseProxy) return await fetch(target, init);
       proxy = proxyFor(target, env);
       proxied ??= import('./proxied').then(({ proxiedFetch }) => proxiedFetch(env));
-      return await (await proxied)(target, init);
+      return await (
+        await proxied
+      )(target, init);
     } catch (error) {
       init?.signal?.throwIfAborted();
       const proxySetting = proxy?.variable ?? 'the proxy variables';

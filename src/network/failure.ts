@@ -24,10 +24,15 @@ export function failureToReach(target: URL, error: unknown, circumstances: Circu
   return new Error(oneLine(describe(target, rootOf(error), circumstances)).replace(/\/\/[^\s/]*@/g, '//'));
 }
 
+export function isUnknownAuthority(error: unknown): boolean {
+  const root = rootOf(error);
+  return UNKNOWN_AUTHORITY.test(codeOf(root) ?? messageOf(root));
+}
+
 function describe(target: URL, error: unknown, { proxy, proxySetting, howToTrust }: Circumstances): string {
   const [code, message] = [codeOf(error) ?? '', messageOf(error)];
   const theProxy = proxy ? `the proxy ${proxy}` : 'the proxy';
-  if (UNKNOWN_AUTHORITY.test(`${code} ${message}`))
+  if (isUnknownAuthority(error))
     return `the certificate for ${target.host} comes from an unknown authority; ${howToTrust}`;
   const status = /^Proxy (?:response|Authentication Required) \((\d{3})\)/.exec(message)?.[1];
   if (status === '407') return `${theProxy} wants a valid user name and password (407); put them in ${proxySetting}`;

@@ -33,7 +33,12 @@ function dispatcherFor(origin: URL, env: Environment): Dispatcher {
   const proxy = proxyFor(origin, env);
   if (!proxy) return new Pool(origin);
   // Many proxies allow tunnels to port 443 alone, so plain HTTP is forwarded.
-  return new ProxyAgent({ uri: proxy.origin, token: proxy.authorization, proxyTunnel: false, clientFactory: tunnelsOf });
+  return new ProxyAgent({
+    uri: proxy.origin,
+    token: proxy.authorization,
+    proxyTunnel: false,
+    clientFactory: tunnelsOf,
+  });
 }
 
 /** undici asks again without end when a proxy hangs up on it, unless the error is of another kind. */

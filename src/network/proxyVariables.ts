@@ -21,7 +21,10 @@ export function namesProxy(env: Environment): boolean {
 export function proxyFor(target: URL, env: Environment): Proxy | undefined {
   const setting =
     (target.protocol === 'https:' ? settingOf(env, 'https_proxy') : undefined) ?? settingOf(env, 'http_proxy');
-  const exemptions = settingOf(env, 'no_proxy')?.value.toLowerCase().split(/[,\s]+/) ?? [];
+  const exemptions =
+    settingOf(env, 'no_proxy')
+      ?.value.toLowerCase()
+      .split(/[,\s]+/) ?? [];
   if (!setting || exemptions.some((entry) => exempts(entry, target))) return undefined;
   const { variable, value } = setting;
   const written = value.includes('://') ? value : `http://${value}`;
@@ -33,7 +36,11 @@ export function proxyFor(target: URL, env: Environment): Proxy | undefined {
   // A proxy on another machine would reach its own loopback, and not ours.
   if (isLoopback(target) && !isLoopback(url)) return undefined;
   const credentials = Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString('base64');
-  return { origin: url.origin, variable, ...((url.username || url.password) && { authorization: `Basic ${credentials}` }) };
+  return {
+    origin: url.origin,
+    variable,
+    ...((url.username || url.password) && { authorization: `Basic ${credentials}` }),
+  };
 }
 
 /** Any case will do, and lower case wins, as in curl and Node. An empty variable counts as unset. */

@@ -1,10 +1,6 @@
+import { editorFetch, type Outgoing, type Trust } from './editorFetch';
 import { failureToReach } from './failure';
 import { responseAt, urlOf, type Fetch } from './request';
-
-interface Outgoing extends Pick<Request, 'url' | 'method' | 'redirect'> {
-  readonly headers: [string, string][];
-  readonly body?: ArrayBuffer;
-}
 
 interface Head extends Pick<Response, 'url' | 'status' | 'statusText'> {
   readonly headers: [string, string][];
@@ -18,25 +14,27 @@ interface Exchange {
 
 const IN_THE_EDITOR = {
   proxySetting: 'the http.proxy setting',
-  howToTrust: "add that authority to the system's certificates, keep http.systemCertificates on, and restart the editor",
+  howToTrust: "add it to the system's certificates or name its PEM file in NODE_EXTRA_CA_CERTS, and restart the editor",
 };
 
-/** Makes the worker's requests in the extension host, since VS Code adds its proxy and certificates only to that `fetch`. */
+/** Makes the worker's requests in the extension host, since VS Code adds its proxy and certificates only there. */
 export class Relay {
   private readonly exchanges = new Map<number, Exchange>();
 
-  async start(id: number, { url, ...init }: Outgoing): Promise<Head> {
+  constructor(private readonly trust: () => Trust) {}
+
+  async start(id: number, outgoing: Outgoing): Promise<Head> {
     const exchange: Exchange = { controller: new AbortController() };
     this.exchanges.set(id, exchange);
     try {
-      const response = await fetch(url, { ...init, signal: exchange.controller.signal });
+      const response = await editorFetch(outgoing, exchange.controller.signal, this.trust());
       const { status, statusText, headers, body } = response;
       exchange.reader = body?.getReader();
       if (!body) this.exchanges.delete(id);
       return { url: response.url, status, statusText, headers: [...headers], hasBody: body !== null };
     } catch (error) {
       this.exchanges.delete(id);
-      throw failureToReach(new URL(url), error, IN_THE_EDITOR);
+      throw failureToReach(new URL(outgoing.url), error, IN_THE_EDITOR);
     }
   }
 

@@ -40,7 +40,12 @@ describe('the command line behind a proxy', () => {
 
   function behindProxy(files = {}, env = {}) {
     const scratch = new Scratch(files);
-    scratch.env = { HTTPS_PROXY: proxy.url, http_proxy: proxy.url, NODE_EXTRA_CA_CERTS: certificates.authority, ...env };
+    scratch.env = {
+      HTTPS_PROXY: proxy.url,
+      http_proxy: proxy.url,
+      NODE_EXTRA_CA_CERTS: certificates.authority,
+      ...env,
+    };
     return scratch;
   }
 
@@ -82,7 +87,10 @@ describe('the command line behind a proxy', () => {
       const { json, stderr } = await scratch.cli('eval', '--cases', 'cases.json', '--json', ...more);
       assert.equal(json?.accuracy, 1, stderr);
     }
-    assert.deepEqual(mocks.model.requests.map(({ url }) => url), ['/v1/messages', '/v1/chat/completions']);
+    assert.deepEqual(
+      mocks.model.requests.map(({ url }) => url),
+      ['/v1/messages', '/v1/chat/completions'],
+    );
   });
 
   it('asks for a second opinion', async () => {
@@ -125,14 +133,20 @@ describe('the command line behind a proxy', () => {
     const wrong = proxy.url.replace('me:', 'you:');
     const output = await measure(BOTH, { HTTPS_PROXY: wrong, http_proxy: wrong });
     for (const variable of ['HTTPS_PROXY', 'http_proxy'])
-      assert.ok(output.includes(`${proxy.origin} wants a valid user name and password (407); put them in ${variable}`), output);
+      assert.ok(
+        output.includes(`${proxy.origin} wants a valid user name and password (407); put them in ${variable}`),
+        output,
+      );
   });
 
   it('says that the proxy is down', async () => {
     const gone = await startProxy({});
     gone.close();
     const output = await measure({ secure: BOTH.secure }, { HTTPS_PROXY: gone.url });
-    assert.ok(output.includes(`the proxy ${gone.origin} refused the connection (ECONNREFUSED); check HTTPS_PROXY`), output);
+    assert.ok(
+      output.includes(`the proxy ${gone.origin} refused the connection (ECONNREFUSED); check HTTPS_PROXY`),
+      output,
+    );
   });
 
   it('says that the proxy turned an address down or hung up', async () => {

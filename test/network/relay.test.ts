@@ -14,7 +14,7 @@ describe("the relay of the worker's requests", () => {
   let ports, relay, server, url;
   before(async () => {
     ports = new MessageChannel();
-    new Channel(ports.port1).serve('relay', (relay = new Relay()));
+    new Channel(ports.port1).serve('relay', (relay = new Relay(() => ({ isStrict: true }))));
     const worker = new Channel(ports.port2);
     routeRequests(relayedRoute(remote<Relay>(() => worker, 'relay')));
     server = createServer(({ url }, response) => {
