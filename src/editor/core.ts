@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { currentHost } from '../files/host';
+import { Relay } from '../network/relay';
 import type { BudgetService } from './worker/budgetService';
 import type { ChangeService } from './worker/changeService';
 import type { CeilingService } from './worker/ceilingService';
@@ -54,16 +55,23 @@ export class Core extends Disposables {
 
   private channel(): Channel {
     if (this.running) return this.running.channel;
+    const host = currentHost();
     const worker = new Worker(this.context.asAbsolutePath('dist/worker.js'), {
-      workerData: currentHost(),
+      workerData: host,
       resourceLimits: MEMORY,
       execArgv: [],
     });
     const channel = new Channel(worker);
     channel.serve('editor', this.callbacks());
+    const relay = new Relay(() => ({
+      isStrict: vscode.workspace.getConfiguration('http').get('proxyStrictSSL') !== false,
+      authoritiesFile: host.env.NODE_EXTRA_CA_CERTS,
+    }));
+    channel.serve('relay', relay);
     worker.on('error', (error) => channel.abandon(error));
     worker.on('exit', () => {
       this.running = undefined;
+      relay.abortAll();
       channel.abandon(new Error('the analysis stopped'));
     });
     this.running = { worker, channel };
