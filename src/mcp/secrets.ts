@@ -44,7 +44,12 @@ export function credentialsOf({ launch, inheritedEnv, expandedValues }: ServerDe
     ...namedSecrets(settingsOf(launch)),
     ...words.filter((word, index) => !word.startsWith('-') && isSecretFlag(words[index - 1] ?? '')),
     ...[...words, ...settings, ...expandedValues].flatMap(embeddedSecrets),
-    ...Object.values(inheritedEnv).flatMap((value = '') => urlCredentials(value)),
+    // A proxy's address may be written without its scheme.
+    ...Object.entries(inheritedEnv)
+      .flatMap(([name, value = '']) =>
+        urlCredentials(/_proxy$/i.test(name) && !value.includes('://') ? `://${value}` : value),
+      )
+      .flatMap((value) => [value, percentDecoded(value)]),
     ...[...settings, ...expandedValues].filter(looksGenerated),
   ];
   return unique(found.map((value) => value.trim().replace(/^(bearer|basic|token) +/i, ''))).filter(

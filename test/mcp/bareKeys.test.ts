@@ -102,3 +102,11 @@ describe('a key given as a bare argument', () => {
     assert.deepEqual(redactStored(each, { failure: `invalid key ${KEY}` }), { failure: 'invalid key ‹hidden›' });
   });
 });
+
+describe("a proxy's password", () => {
+  for (const HTTPS_PROXY of ['http://me:s3cret%21word@proxy.test:8', 'me:s3cret%21word@proxy.test:8'])
+    it(`is hidden in what a server prints, given ${HTTPS_PROXY}`, () => {
+      const definition = { ...launched('node'), inheritedEnv: { HTTPS_PROXY } };
+      assert.doesNotMatch(redactFailure(definition, 'refused s3cret!word, s3cret%21word'), /s3cret/);
+    });
+});
