@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { sum } from '../base/collections';
 import type { ShownRow } from './worker/viewService';
@@ -9,14 +10,22 @@ import { WhatIf } from './whatIf';
 
 type Node = ShownRow | vscode.TreeItem;
 
+/** Messages keep their order, so the window has handled all earlier ones when it answers. */
+async function roundTrip(): Promise<void> {
+  await nextTurn();
+  await vscode.commands.executeCommand('setContext', 'contextRent.isLoaded', true);
+}
+
 export class CostTree extends Disposables implements vscode.TreeDataProvider<Node> {
   private readonly changes = this.own(new vscode.EventEmitter<void>());
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view: vscode.TreeView<Node>;
   private readonly whatIf: WhatIf;
   private readonly growth: Growth;
-  /** The children of each open row, by its id. The root has none. */
-  private rows = new Map<string | undefined, Promise<ShownRow[]>>();
+  /** The children of each open row, by its path. */
+  private rows = new Map<string, Promise<ShownRow[]>>();
+  /** Settles when the window has taken in its first rows. */
+  private firstLoad?: Promise<unknown>;
   private filter = '';
   private shownFor = '';
 
@@ -43,17 +52,15 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     );
     this.own(parts.budget.onDidChange(() => this.update()));
     this.own(onDidChangeUsage(() => this.reload()));
-    this.own(this.growth.onDidChange(() => this.changes.fire()));
+    this.own(this.growth.onDidChange(() => this.redraw()));
     this.own(this.view.onDidChangeVisibility(({ visible }) => (visible ? this.growth.update() : this.growth.stop())));
-    this.own(this.view.onDidCollapseElement(({ element }) => this.rows.delete(element.id)));
+    this.own(this.view.onDidCollapseElement(({ element }) => 'path' in element && this.rows.delete(element.path)));
   }
 
-  async getChildren(parent?: Node): Promise<Node[]> {
-    const { snapshot } = this.parts.budget.state;
-    if (!snapshot?.hasConfig || parent instanceof vscode.TreeItem) return [];
-    const rows = await this.rowsUnder(parent?.id);
-    if (!parent) return [totalItem(snapshot.summary), ...rows];
-    return needsMeasuring(parent) ? [measureItem(parent), ...rows] : rows;
+  getChildren(parent?: Node): Promise<Node[]> {
+    const children = this.childrenOf(parent);
+    this.firstLoad ??= Promise.allSettled([children]).then(roundTrip);
+    return children;
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
@@ -72,9 +79,22 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     return item;
   }
 
-  private rowsUnder(id: string | undefined): Promise<ShownRow[]> {
-    const rows = this.rows.get(id) ?? this.parts.core.views.childRows(id, this.filter);
-    this.rows.set(id, rows);
+  private async childrenOf(parent?: Node): Promise<Node[]> {
+    const { snapshot } = this.parts.budget.state;
+    if (!snapshot?.hasConfig || parent instanceof vscode.TreeItem) return [];
+    const rows = await this.rowsUnder(parent?.path ?? '');
+    if (!parent) return [totalItem(snapshot.summary), ...rows];
+    return needsMeasuring(parent) ? [measureItem(parent), ...rows] : rows;
+  }
+
+  /** VS Code leaves open rows empty if a change overtakes its first load. Before that load, there is nothing to draw. */
+  private redraw(): void {
+    void this.firstLoad?.then(() => this.changes.fire());
+  }
+
+  private rowsUnder(path: string): Promise<ShownRow[]> {
+    const rows = this.rows.get(path) ?? this.parts.core.views.childRows(path, this.filter);
+    this.rows.set(path, rows);
     return rows;
   }
 
@@ -82,8 +102,8 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
   private reload(): void {
     const open = this.view.visible && this.parts.budget.state.snapshot ? [...this.rows.keys()] : [];
     this.rows = new Map();
-    for (const id of open) this.rowsUnder(id).catch((error: Error) => this.parts.log.error(error));
-    this.changes.fire();
+    for (const path of open) this.rowsUnder(path).catch((error: Error) => this.parts.log.error(error));
+    this.redraw();
   }
 
   private update(): void {
@@ -101,7 +121,7 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
 
   private preview(change: () => void): void {
     change();
-    this.changes.fire();
+    this.redraw();
     this.showHeading();
   }
 

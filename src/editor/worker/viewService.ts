@@ -1,5 +1,5 @@
 import type { Analysis } from '../../analysis/analysis';
-import { memoByObject } from '../../base/memo';
+import { memoByKey, memoByObject } from '../../base/memo';
 import { allClients, clientsInUse } from '../../clients/registry';
 import { everyClient } from '../../features/trial';
 import type { ItemUse } from '../../features/usage/usage';
@@ -11,6 +11,8 @@ import { brokenRows, rowsMatching, rowsOf, unreadRows, type Row } from '../../vi
 import type { BudgetService } from './budgetService';
 
 export type ShownRow = Omit<Row, 'children' | 'loadedTokens' | 'start'> & {
+  /** The ids that lead to it from the root, whose own path is empty. */
+  readonly path: string;
   readonly start?: string;
   readonly loadedTokens?: number;
   readonly hasChildren: boolean;
@@ -34,24 +36,31 @@ interface Choices {
   readonly models: readonly string[];
 }
 
-/** The rows that the tree has asked for, by id. */
-const openedRows = memoByObject((_: Analysis) => new Map<string, Row>());
+const SEPARATOR = '\0';
+
+/** Found from the root, since the tree may ask about a row that it got from an earlier analysis. */
+const rowsBelow = memoByObject((analysis: Analysis) =>
+  memoByKey((filter) => {
+    const below = memoByKey((path): readonly Row[] => {
+      const split = path.lastIndexOf(SEPARATOR);
+      if (split >= 0) {
+        const row = below(path.slice(0, split)).find(({ id }) => id === path.slice(split + 1));
+        return row?.children?.() ?? [];
+      }
+      return filter
+        ? rowsMatching(analysis, filter)
+        : [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)];
+    });
+    return below;
+  }),
+);
 
 /** What the tree, the lenses and the pickers show of the latest analysis. */
 export class ViewService {
   constructor(private readonly budget: BudgetService) {}
 
-  childRows(parentId?: string, filter = ''): ShownRow[] {
-    const { analysis } = this.budget;
-    if (parentId !== undefined) return this.shown(openedRows(analysis).get(parentId)?.children?.() ?? [], parentId);
-    return this.shown(
-      filter ? rowsMatching(analysis, filter) : [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)],
-    );
-  }
-
-  private shown(children: readonly Row[], parentId?: string): ShownRow[] {
-    const rows = openedRows(this.budget.analysis);
-    for (const row of children) rows.set(row.id, row);
+  childRows(path: string, filter: string): ShownRow[] {
+    const children = rowsBelow(this.budget.analysis)(filter)(path);
     const serverOf = (id: string): string | undefined =>
       this.budget.analysis.setup.servers.find(({ itemId }) => itemId === id)?.definition.name;
     const optional = new Set(
@@ -64,7 +73,8 @@ export class ViewService {
       use: uses.get(row.id),
       optionalIds:
         row.idle || row.kind === 'part' || row.kind === 'group' ? [] : row.itemIds.filter((id) => optional.has(id)),
-      serverId: row.kind === 'tool' ? parentId : undefined,
+      serverId: row.kind === 'tool' ? path.split(SEPARATOR).at(-1) || undefined : undefined,
+      path: path + SEPARATOR + row.id,
       ...row,
       loadedTokens: loadedTokens?.(),
       start: start?.(),

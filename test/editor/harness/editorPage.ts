@@ -211,9 +211,12 @@ export class Editor {
       await this.page.keyboard.press('F1');
       if (!(await appears(this.quickInput()))) return false;
       await this.quickInput().fill(query);
-      return appears(row);
+      // A notification or a view that takes the focus closes the list.
+      return row.click({ timeout: RETRY_MS }).then(
+        () => true,
+        () => false,
+      );
     });
-    await row.click();
   }
 }
 
