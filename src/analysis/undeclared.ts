@@ -71,6 +71,9 @@ export async function declarationHint(analysis: Analysis): Promise<string[]> {
   const entry = stringify({ [name]: agent }, { collectionStyle: 'flow', lineWidth: 0 }).trim();
   return [
     `${setup.nameOf(most.file.path)} defines ${plural(most.count, 'tool')}. To count it as an agent, write this in ${PROJECT_FILE}: agents: ${entry}`,
+    ...(agent.system
+      ? []
+      : ['Its prompt was not found. To count that too, name its file under "system" in that entry.']),
   ];
 }
 

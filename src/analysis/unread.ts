@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { uniqueBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
 import { codex } from '../clients/codex';
@@ -31,7 +31,7 @@ export const unreadItems = memoByObject((analysis: Analysis): UnreadItem[] => {
         .filter((item) => !known.has(keyOf(item)))
         .map(({ id, kind, name, source }): UnreadItem => ({
           ...{ kind, name, source, id: `${id}@${other.id}`, scope: 'project', load: 'never', tokens: 0 },
-          reason: `${client.label} does not read this. ${other.label} does.`,
+          reason: `${client.label} does not read this${kind === 'server' && source ? ` entry in ${basename(source.path)}` : ''}. ${other.label} does.`,
           reader: { id: other.id, label: other.label },
         })),
     );

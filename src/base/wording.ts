@@ -52,6 +52,12 @@ export function escapeMarkdown(text: string): string {
   return oneLine(text).replace(/[\\`*_{}[\]()<>#!|~&$@]|:(?=\/\/)|(?<=www)\./gi, '\\$&');
 }
 
+/** For a command that is printed for the user to type. */
+export function shellWord(word: string): string {
+  if (/^[\w./:-]+$/.test(word)) return word;
+  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 export function today(): string {
   return new Date().toISOString().slice(0, 10);
 }

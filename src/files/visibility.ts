@@ -46,6 +46,10 @@ export class Visibility {
     return Boolean(this.entryOf(file.path)) || !(isPersonal || this.isIgnored(file.path));
   }
 
+  isTracked(path: string): boolean {
+    return Boolean(this.entryOf(this.tree.realPath(path)));
+  }
+
   /** The tracked text files of the project that hold one of these strings. */
   filesWith(strings: readonly string[]): string[] {
     const root = findGitRoot(this.tree, this.project);

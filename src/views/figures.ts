@@ -42,7 +42,7 @@ export function verdictOf(summary: Summary): string[] {
     near: `That is near ${line}. Only ${room} tokens are left before it, and the conversation needs room too.`,
     over: `That is ${room} tokens over ${line}, before the conversation has begun.`,
   };
-  const rest = total > ownTokens ? ` The rest is ${clientLabel}'s own prompt and tools.` : '';
+  const rest = total > ownTokens ? ` The rest is added by ${clientLabel} and the model's API.` : '';
   return [
     ...(ceiling && isOverCeiling(summary) ? [overCeiling(ceiling)] : []),
     verdicts[level],

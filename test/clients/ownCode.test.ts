@@ -192,6 +192,12 @@ describe('the offer to declare an agent', () => {
     assert.deepEqual((await lenses(other.report, 'desk.py')).slice(2), ['1: Switch to desk: N tokens']);
   });
 
+  it('says in the report that it found no prompt', async () => {
+    const hints = async (text: string) => (await declarationHint((await analyse({ 'desk.py': text })).analysis)).join();
+    assert.match(await hints(python('refund', 'Pays back.')), /prompt was not found/);
+    assert.doesNotMatch(await hints(DESK), /prompt was not found/);
+  });
+
   it('is one line of the report, in a folder without configuration only', async () => {
     const scratch = new Scratch({ 'src/desk.py': DESK, '.venv/more.py': DESK + python('refund', 'Pays back.') });
     const [hint = ''] = await declarationHint((await analyse(scratch)).analysis);

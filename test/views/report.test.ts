@@ -3,6 +3,15 @@ import { ageOf } from '../../src/views/figures';
 import { Scratch, skill } from '../support/workspace';
 
 describe('the report, to a newcomer', () => {
+  it('says which entry is not read, where two files name the same server', async () => {
+    const scratch = new Scratch({
+      '.mcp.json': { mcpServers: { shop: { command: 'shop' } } },
+      'opencode.json': { mcp: { shop: { type: 'local', command: ['shop'] } } },
+    });
+    const { stdout } = await scratch.cli('report', '--client', 'claude-code');
+    assert.match(stdout, /shop +Claude Code does not read this entry in opencode\.json/);
+  });
+
   it('has a row for what only another agent reads, and names the switch', async () => {
     const scratch = new Scratch({
       'CLAUDE.md': 'Be brief.',

@@ -75,7 +75,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     printLines([
       ...terminalFindings(shown).map((it) => findingLine(it, cwd)),
       ...bugReports(shown),
-      tally(terminalFindings(findings)),
+      tally(terminalFindings(findings)) + (shown.length < findings.length ? ' (--all shows the hints)' : ''),
     ]);
   for (const note of notes) printNote(note);
   if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;

@@ -5,8 +5,9 @@ import { isMoveId, sectionSteps, stepsById } from '../../features/plan/selection
 import { trySteps, type Step } from '../../features/plan/steps';
 import { usageOf } from '../../features/usage/index';
 import { InputError } from '../../base/errors';
-import { formatCount, formatShare, listOf, plural } from '../../base/wording';
+import { formatCount, formatShare, listOf, plural, shellWord } from '../../base/wording';
 import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
+import { Visibility } from '../../files/visibility';
 import { writeChanges, type FileChange } from '../../files/write';
 import { planOf, projectTokensOf, type Plan } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
@@ -83,15 +84,17 @@ export async function run(given: string | undefined, options: Options): Promise<
       : ['Some items are not measured, so they have no steps. --measure starts the MCP servers.']),
   ];
   if (steps.length === 0) {
-    const nothing = ids.includes('all') ? 'Nothing to cut' : 'No safe step';
-    return printLines([`${nothing} was found for ${summary.clientLabel}.`, ...closing]);
+    const nothing = ids.includes('all')
+      ? `Nothing to cut was found for ${summary.clientLabel}. To move a section of your choice, add --move HEADING.`
+      : `No safe step was found for ${summary.clientLabel}.`;
+    return printLines([nothing, ...closing]);
   }
   if (diff) printText(`${diff}\n`);
   printLines([
     ...steps.flatMap(stepLines),
     '',
     ...savingLines(analysis, after),
-    ...(writes ? appliedLines(analysis, after, changes) : [howToApply(steps, options)]),
+    ...(writes ? appliedLines(session, analysis, after, changes) : [howToApply(steps, options)]),
     ...closing,
   ]);
 }
@@ -151,15 +154,21 @@ function savingLines(before: Analysis, after: Analysis): string[] {
 function howToApply(steps: readonly Step[], { move }: Options): string {
   if (move !== undefined) return 'Nothing was written. To write it, add --apply all to this command.';
   const safe = steps.some((step) => step.safe) ? ', or --apply safe for those by which no agent loses anything' : '';
-  return `Apply steps with: context-rent plan --apply ID... (or --apply all${safe}). --diff shows the changes first.`;
+  return `To apply steps, add --apply ID... to this command (or --apply all${safe}). --diff shows the changes first.`;
 }
 
-function appliedLines({ place, summary }: Analysis, after: Analysis, changes: readonly FileChange[]): string[] {
+function appliedLines(
+  { host }: Session,
+  { place, summary }: Analysis,
+  after: Analysis,
+  changes: readonly FileChange[],
+): string[] {
   const saved = summary.total - after.summary.total;
   const created = changes.filter(({ before }) => before === undefined).length;
-  const restore = place.gitRoot
+  const visibility = new Visibility(place.tree, host, place.root);
+  const restore = changes.every(({ path, before }) => before === undefined || visibility.isTracked(path))
     ? 'run "git restore" on each changed file, which also drops its other uncommitted changes'
-    : 'take the edits back by hand, since this folder is not in git';
+    : 'take the edits back by hand, since git does not track every changed file';
   const undo = [
     ...(created < changes.length ? [restore] : []),
     ...(created > 0 ? [`delete the ${created > 1 ? 'new files' : 'new file'}`] : []),
@@ -168,7 +177,7 @@ function appliedLines({ place, summary }: Analysis, after: Analysis, changes: re
     ...changes.map(({ path, before }) => `Wrote ${shownPath(path, place.cwd)}${before === undefined ? ' (new)' : ''}`),
     `${saved < 0 ? 'Added' : 'Saved'} ${plural(Math.abs(saved), 'token')} on every turn.`,
     `To undo it, ${undo.join(', then ')}.`,
-    'To keep the cost down, set a ceiling: context-rent ceiling --reason "After slimming"',
+    `To keep the cost down, set a ceiling: context-rent ceiling --client ${shellWord(summary.client)} --reason "After slimming"`,
   ];
 }
 

@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis/analysis';
 import { earlierState } from '../../features/changes/changes';
 import { stateKeyOf } from '../../features/changes/stateKey';
 import { InputError } from '../../base/errors';
-import { formatCount, plural } from '../../base/wording';
+import { formatCount, plural, shellWord } from '../../base/wording';
 import { addressOf, modelIdOf } from '../../features/models/endpoint';
 import { sweepOfOutput } from '../../features/evals/sweep/output';
 import { prepareSweep } from '../../features/evals/sweep/prepare';
@@ -50,11 +50,6 @@ function providerOf({ openaiUrl, home }: Options): Provider {
   return { kind, baseUrl: url.origin + url.pathname.replace(/\/$/, '') };
 }
 
-function quoted(path: string): string {
-  if (/^[\w./:-]+$/.test(path)) return path;
-  return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
-}
-
 function write(analysis: Analysis, task: string, out: string, options: Options): void {
   const provider = providerOf(options);
   const { files, requests, tokens, caveats } = prepareSweep(analysis, {
@@ -66,7 +61,7 @@ function write(analysis: Analysis, task: string, out: string, options: Options):
   });
   for (const [name, text] of Object.entries(files)) writeAtomically(resolve(out, name), text, 0o600);
   const [config, results] = [join(out, CONFIG_FILE), join(out, 'results.json')];
-  const command = `npx ${PROMPTFOO} eval --config ${quoted(config)} --output ${quoted(results)} --no-share`;
+  const command = `npx ${PROMPTFOO} eval --config ${shellWord(config)} --output ${shellWord(results)} --no-share`;
   if (options.json) return printJson({ version: 1, config, results, command, requests, tokens, caveats });
   printLines([
     `Wrote ${config}. Nothing was sent.`,
@@ -74,7 +69,7 @@ function write(analysis: Analysis, task: string, out: string, options: Options):
     ...caveats,
     '',
     `  ${command}`,
-    `  context-rent sweep --results ${quoted(results)}`,
+    `  context-rent sweep --results ${shellWord(results)}`,
   ]);
 }
 

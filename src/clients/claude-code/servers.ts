@@ -79,7 +79,7 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
     scan.notes.push(
       whyOff
         ? `Tool search is off (${whyOff}): tools are sent in full.`
-        : 'Tool search is on: a deferred tool costs only its name.',
+        : 'Tool search is on: a tool costs only its name, unless it or its server is marked "alwaysLoad".',
     );
   addDeferralLevers(scan, settings, enabled.servers, whyOff);
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { unique, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { formatCount, formatShare } from '../../base/wording';
+import { formatCount, formatShare, shellWord } from '../../base/wording';
 import { isSameReason, needsNewReason } from './ceiling';
 import { serverOfKey } from '../../project/ceilingKeys';
 import { differenceOf, type Change, type ItemChange, type Weights } from '../../report/difference';
@@ -171,13 +171,16 @@ function snapshotFailures(workspace: Gated): Failure[] {
 }
 
 function excessFailures({ key, tokens, used }: CheckedCeiling): Failure[] {
-  const message = `${key} is ${formatCount(used - tokens)} above its ceiling of ${formatCount(tokens)} tokens. Cut it ("context-rent plan"), or raise the ceiling with a new reason ("context-rent ceiling --reason").`;
+  const server = serverOfKey(key);
+  const which = server === undefined ? `--client ${shellWord(key)}` : `--server ${shellWord(server)}`;
+  const cut = server === undefined ? `plan ${which}` : 'lint';
+  const message = `${key} is ${formatCount(used - tokens)} above its ceiling of ${formatCount(tokens)} tokens. Cut it ("context-rent ${cut}"), or raise the ceiling with a new reason ("context-rent ceiling ${which} --reason TEXT").`;
   return used > tokens ? [failure('ceiling', key, message)] : [];
 }
 
 function limitFailures({ summary: { client, clientLabel, level, share }, request }: Analysis): Failure[] {
   const limit = formatShare((request.levels ?? DEFAULT_LEVELS).over);
-  const message = `${clientLabel} starts with ${formatShare(share)} of its window taken, and the limit is ${limit}. See "context-rent plan".`;
+  const message = `${clientLabel} starts with ${formatShare(share)} of its window taken, and the limit is ${limit}. See "context-rent plan --client ${shellWord(client)}".`;
   return level === 'over' ? [failure('limit', client, message)] : [];
 }
 

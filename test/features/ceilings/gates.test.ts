@@ -24,6 +24,18 @@ async function checked(source: Files | Scratch, base?: string) {
   return { ...result, session, analysis, text: result.failures.map(({ message }) => message).join('\n') };
 }
 
+describe('a ceiling that is exceeded', () => {
+  it("names the command that raises this one, and not the default agent's", async () => {
+    const scratch = new Scratch({
+      [YAML]: 'client: codex\nceilings:\n  claude-code: { tokens: 1, reason: First }\n',
+      'CLAUDE.md': 'Be brief.\n',
+    });
+    const [, command = ''] = /"context-rent (ceiling .*?)"/.exec((await checked(scratch)).text) ?? [];
+    await scratch.cli(...command.split(' '));
+    assert.equal((await checked(scratch)).text, '');
+  });
+});
+
 describe('a gate that could not count', () => {
   const faults: Record<string, [Files, RegExp]> = {
     'a mistyped system path': [
@@ -45,10 +57,7 @@ describe('a gate that could not count', () => {
     'an invalid server': [claude({ '.mcp.json': { mcpServers: { db: { comand: 'x' } } } }), /leaves out the server db/],
     'broken settings': [claude({ '.claude/settings.json': '{' }), /settings\.json is rejected/],
     'a broken Codex config': [{ [YAML]: ceiling('codex'), '.codex/config.toml': '[mcp' }, /config\.toml is rejected/],
-    'an unknown agent': [
-      claude({ [YAML]: 'client: claude-cod\n' }),
-      /unknown agent "claude-cod".*mean "claude-code"/,
-    ],
+    'an unknown agent': [claude({ [YAML]: 'client: claude-cod\n' }), /unknown agent "claude-cod".*mean "claude-code"/],
     'a broken project file': [claude({ [YAML]: 'ceilings: [' }), /^context-rent.yaml:1: it is not valid YAML/],
   };
   for (const [name, [files, cause]] of Object.entries(faults))

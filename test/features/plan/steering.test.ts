@@ -52,6 +52,13 @@ describe('moving a section by name', () => {
     assert.doesNotMatch(sent, /sales ledger|MARK_secret/);
   });
 
+  it('does not advise "git restore" for a file that git does not have', async () => {
+    const scratch = new Scratch({ 'README.md': 'A shop.' }).commit();
+    scratch.write({ 'CLAUDE.md': GUIDE });
+    const { stdout } = await plan(scratch, '--move', 'money', '--apply', 'all');
+    assert.match(stdout, /To undo it, take the edits back by hand[^]*ceiling --client claude-code/);
+  });
+
   it('takes an id, FILE#heading, or a heading with a hash in it', async () => {
     const scratch = project();
     for (const section of ['C# style', 'CLAUDE.md#C# style', './CLAUDE.md#c-style', '## C# style'])

@@ -95,7 +95,7 @@ function ordersNote({ source, removed, kept }: Candidate): string {
   const leaving = statementsIn(source.file, removed).filter(({ force }) => force === 'order').length - staying;
   return (
     (staying > 0 ? ` ${plural(staying, 'standing order')} ${staying > 1 ? 'stay' : 'stays'} in place.` : '') +
-    (leaving > 0 ? ` ${plural(leaving, 'order')} ${leaving > 1 ? 'go' : 'goes'} with the text.` : '')
+    (leaving > 0 ? ` ${plural(leaving, 'standing order')} ${leaving > 1 ? 'go' : 'goes'} with the text.` : '')
   );
 }
 
