@@ -57,7 +57,7 @@ async function longestBlock(install: CodeServer, data: string, scale: number, vs
   const window = await BenchWindow.open({ ...install, chromium }, await benchWorkspace(data, scale), vsix);
   try {
     await window.editor.openView('Context Rent');
-    await window.editor.treeRow('Tool preamble').waitFor();
+    await window.editor.treeRow('Directions for calling tools').waitFor();
     await window.ask('save', 3);
     await sleep(QUIET_MS);
     const block = await window.ask('longestOwnBlock');
