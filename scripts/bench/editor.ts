@@ -104,7 +104,9 @@ async function branchSwitch(window: BenchWindow): Promise<number> {
 
 async function memory(floor: BenchWindow, usual: BenchWindow): Promise<void> {
   const addedAfter = async (saves: number): Promise<string> => {
-    await Promise.all([floor, usual].map((window) => window.ask('save', saves)));
+    // In batches, since a request to the probe times out after five minutes.
+    for (let done = 0; done < saves; done += WARM_UP_SAVES)
+      await Promise.all([floor, usual].map((window) => window.ask('save', WARM_UP_SAVES)));
     await sleep(QUIET_MS);
     const heap = (await usual.ask('heapBytes')) - (await floor.ask('heapBytes'));
     const resident = (await usual.ask('residentBytes')) - (await floor.ask('residentBytes'));

@@ -67,6 +67,7 @@ export class Diagnostics extends Disposables {
     const files = budget.state.snapshot?.hasConfig
       ? await core.findings.byFile(visiblePaths())
       : new Map<string, string>();
+    if (!files) return;
     const uriOf = memoByKey((path) => budget.uriOf(path));
     const changed = unique([...this.shown.keys(), ...files.keys()]).filter(
       (path) => this.shown.get(path)?.json !== files.get(path),

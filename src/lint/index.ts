@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors';
+import { memoByObject } from '../base/memo';
 import type { Finding } from '../report/finding';
 import type { LintInput } from './input';
 import type { Rule } from './rule';
@@ -39,13 +40,18 @@ export const RULES: readonly Rule[] = [
 ];
 
 /** A rule that fails says so, and the others still run. */
-export function lint(input: LintInput, rules = RULES): Finding[] {
-  return rules.flatMap((rule): Finding[] => {
+const checkerOf = memoByObject((input: LintInput) =>
+  memoByObject((rule: Rule): Finding[] => {
     try {
       return rule.check(input);
     } catch (error) {
       const message = `The rule ${rule.id} could not run: ${messageOf(error)}.`;
       return [{ rule: 'not-checked', severity: 'warning', message, subjects: [rule.id] }];
     }
-  });
+  }),
+);
+
+/** Each rule runs once for an input, so a caller can do the work a rule at a time. */
+export function lint(input: LintInput, rules = RULES): Finding[] {
+  return rules.flatMap(checkerOf(input));
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Analysis } from '../../analysis/analysis';
 import { groupBy } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
@@ -6,6 +7,7 @@ import { resolveEdits } from '../../formats/edits';
 import type { Location } from '../../formats/text';
 import { mergesOf } from '../../features/merges';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
+import { lint, RULES } from '../../lint';
 import { projectFileEdits } from '../../project/projectFile';
 import { CATALOG_PREFIX } from '../../report/finding';
 import { blameFindings } from '../../views/blame';
@@ -18,6 +20,8 @@ export type SentFinding = Omit<ShownFinding, 'fixes' | 'covers'> & { readonly so
 
 /** The Problems view stays usable, and the extension host quick, on a catalog of thousands. */
 const MOST_SENT = 1_000;
+/** Long enough for the editor to ask whether an edit matters, and then for the new figure. */
+const PAUSE_MS = 12;
 
 const summarisedOnce = memoByObject((analysis: Analysis): ShownFinding[] => [
   ...blameFindings(analysis).map((finding) => ({ ...finding, covers: [finding.subjects] })),
@@ -30,9 +34,22 @@ export class FindingService {
   /**
    * Each file's `SentFinding[]` as JSON, so that the editor can pass over an unchanged file without unpacking it.
    * Hints show only in an open document, so the others are not sent across.
+   * A new figure goes first: the rules give way to it, and the result is then `undefined`.
    */
-  byFile(openPaths: readonly string[]): Map<string, string> {
-    const { tree } = this.budget.analysis.place;
+  async byFile(openPaths: readonly string[]): Promise<Map<string, string> | undefined> {
+    const { analysis } = this.budget;
+    const steps = [
+      ...RULES.map((rule) => (): unknown => lint(analysis.lintInput(), [rule])),
+      (): unknown => analysis.findings(),
+      (): unknown => summarisedOnce(analysis),
+    ];
+    for (const step of steps) {
+      const started = performance.now();
+      step();
+      if (performance.now() - started > PAUSE_MS) await sleep(PAUSE_MS);
+      if (analysis !== this.budget.analysis) return undefined;
+    }
+    const { tree } = analysis.place;
     const open = new Set(openPaths.map((path) => tree.realPath(path)));
     const isOpen = ({ source }: ShownFinding): boolean => source !== undefined && open.has(tree.realPath(source.path));
     const all = this.shown(openPaths);

@@ -1,4 +1,4 @@
-import { memoByObject } from '../../base/memo';
+import { memoByObject, memoByText } from '../../base/memo';
 import { asObject, asStrings, type JsonObject } from '../../base/values';
 import type { Choice } from '../../report/item';
 import { sentencesOf } from '../language/sentences';
@@ -32,9 +32,7 @@ export interface Traits {
   readonly required: readonly string[];
 }
 
-function termOfWord(word: string): string {
-  return termOf(plainWordsOf(word)[0] ?? word);
-}
+const termOfWord = memoByText((word) => termOf(plainWordsOf(word)[0] ?? word));
 
 export function meaningOf(word: string): string {
   const term = termOfWord(word);
