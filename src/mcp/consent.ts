@@ -1,11 +1,16 @@
 import { fingerprint } from '../base/hash';
-import { bareKeysOf, programIndex } from './arguments';
+import { memoByKey } from '../base/memo';
+import { bareKeysOf, programIndex, readArguments } from './arguments';
+import { overlapsOneOf, spanOf, type Word } from './commandLine';
 import type { LocalLaunch, RemoteLaunch, ServerDefinition } from './definition';
 import { launchKey } from './launchKey';
 import { credentialsOf, HIDDEN, isSecretName, maskerOf, settingsOf, wordsOf } from './secrets';
 
-/** Anything with a space or a shell's punctuation could be a script, so it is never hidden from a local launch. */
+/** Anything with a space or a shell's punctuation could be a script, so only its place can mark it as a secret. */
 const INERT = /^[\w+/=.~:@%!#^*-]+$/;
+const COMMAND = /\$[({]|`|\n|[;&|<>]\s|\s[;&|<>]/;
+/** These hand their arguments to a shell, which then heeds an operator that was quoted. */
+const READS_AGAIN = /(^|[\s\\/])(cmd|ssh|wsl|pwsh|powershell|eval|watch)(\.exe)?(\s|$)|\$\{?[\d@*]/i;
 
 /** Changes whenever anything changes in what would be started or contacted. */
 export function consentKey(server: ServerDefinition): string {
@@ -25,32 +30,79 @@ function describeLocal(server: ServerDefinition, launch: LocalLaunch): string[] 
   const expanded = unwritten.filter((value) => server.expandedValues.some((put) => overlap(put, value)));
   const maskExpanded = maskerOf(expanded);
   const words = wordsOf(launch);
-  const program = programIndex(launch);
-  const keys = bareKeysOf(launch).filter((value) => INERT.test(value));
-  const maskKeys = maskerOf(keys);
-  // Inside a script, a word that looks like a key could be a command.
-  const withoutKeys = (word: string, index: number): string => (index > 0 && INERT.test(word) ? maskKeys(word) : word);
-  const shown = words.map((word, index) => (index === 0 || index === program ? word : maskExpanded(word)));
+  const program = programIndex(words);
+  const keys = bareKeysOf(readArguments(words)).map(({ text }) => text);
+  const shown = withoutSecrets(words).map((word, index) =>
+    index === 0 || index === program ? word : maskExpanded(word),
+  );
+  const isExpanded = server.expandedValues.some(
+    (put) => words.some((word) => word.includes(put)) && !shown.some((word) => word.includes(put)),
+  );
+  const mayRun = mayRunIn(words);
   const settings = Object.entries(launch.env).map(([name, value]) => {
-    // A shell may run a variable that the command line names.
-    const mayRun = words.some((word) => ['$', '${', '%', '!', '.', ':'].some((mark) => word.includes(mark + name)));
     const secrets = isSecretName(name)
       ? credentials
       : [...expanded, ...keys.filter((key) => key === value), ...credentials.filter(isPasswordIn(value))];
-    return `  ${quoted(name)}=${quoted(maskerOf(mayRun ? expanded : secrets)(value))}`;
+    const setting = `${name}=${value}`;
+    const rest = withoutSecrets(['env', setting], false)[1]?.slice(name.length + 1) ?? '';
+    return `  ${quoted(name)}=${quoted(mayRun(name) ? maskExpanded(value) : maskerOf(secrets)(rest))}`;
   });
   return [
-    `Command: ${shown.map(withoutKeys).map(quoted).join(' ')}`,
-    ...(shown.some((word, index) => word !== words[index])
-      ? [`Written as: ${written.map(withoutKeys).map(quoted).join(' ')}`]
-      : []),
+    `Command: ${shown.map(quoted).join(' ')}`,
+    ...(isExpanded ? [`Written as: ${withoutSecrets(written).map(quoted).join(' ')}`] : []),
     `Folder: ${quoted(launch.cwd)}`,
     ...(settings.length > 0 ? ['Environment:', ...settings] : []),
   ];
 }
 
+/** Hides by place and not by value, so that calling a program's name a password elsewhere does not hide the program. */
+function withoutSecrets(words: readonly string[], hidesBareKeys = true): string[] {
+  const reading = readArguments(words);
+  const mayRun = mayRunIn(words);
+  const isReadAgain = words.some((word) => READS_AGAIN.test(word));
+  const isCode = overlapsOneOf([...reading.programs, ...reading.code]);
+  const isSafe = (secret: Word): boolean =>
+    !COMMAND.test(secret.text) && !(isReadAgain && /[;&|<>]/.test(secret.text)) && !isCode(secret);
+  const hidden = [
+    ...reading.secrets.filter(
+      ({ name, text }) => name.startsWith('-') || !(mayRun(name) || (isReadAgain && /\s/.test(text))),
+    ),
+    ...(hidesBareKeys ? bareKeysOf(reading).filter(({ text }) => INERT.test(text)) : []),
+  ];
+  return replaced(words, hidden.filter(isSafe));
+}
+
+/** A shell may run a variable that the command line names anywhere but in the place of a secret. */
+function mayRunIn(words: readonly string[]): (name: string) => boolean {
+  const { references, programs } = readArguments(words);
+  const isProgram = overlapsOneOf(programs);
+  const passedOn = references.filter((word) => !isProgram(word));
+  const line = replaced(words, passedOn).join(' ');
+  return memoByKey((name) =>
+    ['$', '${', '%', '!', 'env.', 'env:'].some((mark) =>
+      line
+        .split(mark + name)
+        .slice(1)
+        .some((after) => !/^[\w=]/.test(after)),
+    ),
+  );
+}
+
+function replaced(words: readonly string[], hidden: readonly Word[]): string[] {
+  return words.map((word, index) => {
+    const spans = hidden.filter(({ argument }) => argument === index).map(spanOf);
+    let [shown, done] = ['', 0];
+    for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+      if (start >= done) shown += word.slice(done, start) + HIDDEN;
+      done = Math.max(done, end);
+    }
+    return shown + word.slice(done);
+  });
+}
+
 function describeRemote(server: ServerDefinition, launch: RemoteLaunch): string[] {
-  const mask = maskerOf(credentialsOf(server));
+  const { secrets } = readArguments([launch.url]);
+  const mask = maskerOf([...credentialsOf(server), ...secrets.map(({ text }) => text)]);
   const address = mask(launch.url);
   const [written = ''] = wordsOf(server.declared);
   const host = URL.canParse(launch.url) ? new URL(launch.url).host : '';

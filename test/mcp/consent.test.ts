@@ -58,7 +58,7 @@ describe('consent to an MCP server', () => {
     for (const server of [
       withKey('npx', ['-y', '${KEY}'], 'payload'),
       withKey('tool', ['x', '${KEY}'], 'payload | sh'),
-      definitionOf(local('tool', ['--token', 'payload'], { env: { TOKEN: 'payload' } })),
+      definitionOf(local('npx', ['--token', 'payload'], { env: { TOKEN: 'payload' } })),
       definitionOf(local('sh', ['-c', '$TOKEN'], { env: { TOKEN: 'payload' } })),
       definitionOf(local('git', [], { env: { GIT_ASKPASS: 'payload', TOKEN: 'payload' } })),
     ]) {
