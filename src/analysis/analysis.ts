@@ -9,6 +9,7 @@ import type { Report } from '../report/report';
 import type { ApiCounter } from '../tokens/api';
 import type { Counter } from '../tokens/counter';
 import type { AnalysisRequest } from './request';
+import type { Sharing } from './sharing';
 import type { DefinedTool } from './sources';
 
 /** A report without its lists. */
@@ -26,6 +27,8 @@ export interface Analysis {
   readonly items: readonly ScannedItem[];
   readonly definedTools: readonly DefinedTool[];
   readonly summary: Summary;
+  /** Whatever stores or sends text asks this first. */
+  readonly sharing: Sharing;
   /** Present when the API counts, to fetch what it does not know yet. */
   readonly api?: ApiCounter;
   lintInput(): LintInput;
@@ -38,7 +41,10 @@ export interface Analysis {
 export function reportOf(analysis: Analysis, withText = false): Report {
   return {
     ...analysis.summary,
-    items: analysis.items.map((item) => plainItem(item, withText)),
+    items: analysis.items.map((item) => {
+      const outsideAt = analysis.sharing.outsideAt(item);
+      return { ...plainItem(item, withText), ...(outsideAt && { outsideAt }) };
+    }),
     findings: analysis.findings(),
   };
 }

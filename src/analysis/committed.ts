@@ -47,6 +47,7 @@ export function committedRequest(
     vocabulary: request.vocabulary,
     revision: request.revision,
     overlay: request.overlay,
+    withoutGit: request.withoutGit,
   };
 }
 

@@ -57,8 +57,14 @@ export class KnownNames {
 
   /** The names to suggest. Under a narrower scope, none is from the home folder. */
   list(kind: NameKind): string[] {
-    const isShown = ({ scope }: ScannedItem): boolean =>
-      scope === 'project' || (scope === 'user' && (this.analysis.request.scope ?? 'all') === 'all');
+    const {
+      request: { scope = 'all' },
+      sharing,
+    } = this.analysis;
+    const isShown = (item: ScannedItem): boolean =>
+      scope === 'shared'
+        ? item.scope === 'project' && sharing.of(item) === 'shared'
+        : item.scope === 'project' || (item.scope === 'user' && scope === 'all');
     return unique(this.everySetup().flatMap((setup) => namesOf(kind, setup, setup.items.filter(isShown))));
   }
 

@@ -23,9 +23,12 @@ export interface AnalysisRequest extends CounterChoice {
   readonly seen?: { readonly model?: string; readonly version?: string; readonly hooks?: LoggedHooks };
   /**
    * `project` leaves out the client's own cost and the user's home files.
+   * `shared` also leaves out what git does not share; `sharedAnalysis` makes such an analysis.
    * `committed` leaves out all else that differs between machines; `committedRequest` makes such a request.
    */
-  readonly scope?: 'all' | 'project' | 'committed';
+  readonly scope?: 'all' | 'project' | 'shared' | 'committed';
+  /** Set in a workspace that is not trusted, where only the ignore files tell what git shares. */
+  readonly withoutGit?: boolean;
   readonly levels?: Levels;
   /** The user's own windows and prices, above those of the project file. */
   readonly models?: ProjectSettings['models'];

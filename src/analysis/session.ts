@@ -5,19 +5,22 @@ import { lazy } from '../base/memo';
 import { groupOf, GROUPS } from '../report/item';
 import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../report/totals';
 import { codeOfAgents } from '../clients/own/entries';
-import { chooseClient } from '../clients/registry';
-import { setupOf } from '../clients/setup';
+import { chooseClient, CLIENTS } from '../clients/registry';
+import { setupOf, type Setup } from '../clients/setup';
 import { Disk, type PathObserver } from '../files/disk';
 import { cacheFolder, type Host } from '../files/host';
+import { recording } from '../files/overlay';
 import { relativeSlashed } from '../files/paths';
 import { Revisions } from '../files/revision';
 import type { FileTree } from '../files/tree';
+import { Visibility } from '../files/visibility';
 import { sourceReaderFor } from '../formats/source';
 import { readMeasurement } from '../mcp/cache';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
 import { launchKey } from '../mcp/launchKey';
 import { readSnapshot, snapshotMeasurement } from '../mcp/snapshot';
 import { readProjectFile } from '../project/projectFile';
+import type { Counter } from '../tokens/counter';
 import { Counters } from '../tokens/counters';
 import type { Analysis, Summary } from './analysis';
 import { ceilingOf, committedRequest, fixedPath } from './committed';
@@ -25,8 +28,10 @@ import { findingsOf, problemsOf } from './findings';
 import type { StoredEvidence, Surroundings } from './knownNames';
 import { lintInputOf } from './lintInput';
 import { chooseModel } from './model';
+import { confinedCounter, type Reading } from './outside';
 import { placeOf } from './place';
 import type { AnalysisRequest } from './request';
+import { Sharing } from './sharing';
 import { definedTools } from './sources';
 
 /** Analyses workspaces on one machine, and reuses the files and counts that did not change. */
@@ -68,7 +73,7 @@ export class Session {
 
   /** `files` has the project, and `disk` this machine's caches. */
   private async analyseFiles(request: AnalysisRequest, files: FileTree, disk: FileTree): Promise<Analysis> {
-    const place = placeOf(request, files, this.host);
+    let place = placeOf(request, files, this.host);
     const project = readProjectFile(place.tree, place.cwd, place.root);
     const { client, assumed, candidates } = chooseClient(place, project, request.client, request.editor);
     const { model, version, window, windowAssumed, prices, variables, notes } = chooseModel(
@@ -77,7 +82,7 @@ export class Session {
       project,
       request,
     );
-    const { counter, api, note } = await this.counters.choose(model, request, disk);
+    const { counter: chosen, api, note } = await this.counters.choose(model, request, disk);
     const isCommitted = request.scope === 'committed';
     const measurementOf = (server: ServerDefinition): Measurement => {
       const cached = isCommitted
@@ -86,22 +91,38 @@ export class Session {
       if (cached.catalog) return cached;
       return { ...cached, ...snapshotMeasurement(readSnapshot(place.tree, dirname(project.path)), server) };
     };
-    const setup = setupOf(client, {
+    const context = {
       ...place,
       model: { ...model, frame: api?.frame() ?? model.frame },
       window,
-      counter,
       version,
       editor: request.editor,
       measurementOf,
       sourceReader: await sourceReaderFor(codeOfAgents(place.tree, project)),
       loggedHooks: isCommitted ? undefined : request.seen?.hooks,
       namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
-      sentPath: (path): string => (isCommitted ? fixedPath(place.root, path) : path),
-    });
+      sentPath: (path: string): string => (isCommitted ? fixedPath(place.root, path) : path),
+    };
+    const again = (tree: FileTree, counter = chosen.offline): Setup => setupOf(client, { ...context, tree, counter });
+    const read = (counter?: Counter): Reading => {
+      const paths = new Set<string>();
+      const setup = again(recording(place.tree, paths), counter);
+      return { setup, paths, again, isDeclared: !CLIENTS.includes(client) };
+    };
+    const visibility = new Visibility(files, request.withoutGit ? undefined : this.host, place.root);
+    if (request.scope === 'shared')
+      place = { ...place, tree: new Sharing(read(), visibility).sharedPartOf(place.tree) };
+    const counter = api ? confinedCounter(read(), api) : chosen;
+    const reading = read(counter);
+    const { setup } = reading;
+    const sharing = new Sharing(reading, visibility);
 
     const items =
-      (request.scope ?? 'all') === 'all' ? setup.items : setup.items.filter(({ scope }) => scope === 'project');
+      (request.scope ?? 'all') === 'all'
+        ? setup.items
+        : setup.items.filter(
+            (item) => item.scope === 'project' && (request.scope !== 'shared' || sharing.of(item) === 'shared'),
+          );
     const total = totalOf(items);
     const levels = request.levels ?? DEFAULT_LEVELS;
     const used = api?.isProvisional ? counter.offline : counter;
@@ -152,6 +173,7 @@ export class Session {
       setup,
       items,
       summary,
+      sharing,
       api,
       definedTools: sources.tools,
       lintInput: lazy(() => lintInputOf(analysis, this.stored)),

@@ -123,6 +123,7 @@ export function createProgram(): Command {
   add('baseline [dir]', "pin today's figures, to compare with later", () => import('./commands/baseline'));
   add('page [dir]', 'write the whole picture as one HTML file', () => import('./commands/page'))
     .requiredOption('--out <file>', 'the file to write')
+    .option('--personal', 'name your personal items too')
     .option('--base <rev>', 'add the change since a git revision, or since "baseline"');
   add('ceiling [dir]', "limit the project's own items to 2% above today", () => import('./commands/ceiling'))
     .requiredOption('--reason <text>', 'why they need this much; raising a ceiling takes a new one')

@@ -62,6 +62,7 @@ export class Settings {
         })),
         inputs: Object.fromEntries(this.inputs),
       },
+      withoutGit: !vscode.workspace.isTrusted,
       counter,
       vocabulary: asString(this.personal('vocabularyFolder')) || undefined,
       api: counter === 'api' ? await this.apiAccess() : undefined,

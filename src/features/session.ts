@@ -7,7 +7,8 @@ import { storeFaults } from './opinions/store';
 /** A session whose findings include what the features have stored. */
 export function openSession(host: Host): Session {
   return new Session(host, {
-    opinions: ({ place, project }, choices) => storedOpinions(place.tree, project, choices),
+    opinions: ({ place, project, request: { scope } }, choices) =>
+      storedOpinions(place.tree, project, choices, scope === 'shared' || scope === 'committed' ? undefined : host),
     findings: (analysis, linted) => [
       ...storeFaults(analysis.place.tree, analysis.project),
       ...confusionFindings(analysis, linted),

@@ -43,6 +43,14 @@ export async function offlineAnalysis(session: Session, analysis: Analysis): Pro
   return analysis.api ? session.analyse(offlineRequest(analysis.request)) : analysis;
 }
 
+/** The project as git shares it. All of its items, findings and notes may go into a file for others. */
+export async function sharedAnalysis(session: Session, analysis: Analysis): Promise<Analysis> {
+  const { request, summary } = analysis;
+  if (request.scope === 'shared') return analysis;
+  const { client, model, window } = summary;
+  return session.analyseFully({ ...request, client, model, window, scope: 'shared' });
+}
+
 /** The same files as each of the clients sees them. */
 export function everyClient(
   session: Session,

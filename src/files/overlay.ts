@@ -35,6 +35,17 @@ export function withOverlay(base: FileTree, overlay: Overlay): FileTree {
   };
 }
 
+/** The same tree, which adds each path that is read to `paths`. */
+export function recording(base: FileTree, paths: Set<string>): FileTree {
+  return {
+    ...base,
+    read(path): TextFile | Unreadable | undefined {
+      paths.add(path);
+      return base.read(path);
+    },
+  };
+}
+
 /** The same tree, in which only the paths that pass `isVisible` exist. */
 export function restricted(base: FileTree, isVisible: (path: string) => boolean): FileTree {
   return {

@@ -14,7 +14,7 @@ const LINK_MODE = '120000';
 const NOT_IGNORED = /^::\t|^.*?:\d+:!/;
 
 /** The permissions of a file that not everyone may read. */
-export function restrictedMode({ mode }: TextFile): number | undefined {
+export function restrictedMode({ mode }: Pick<TextFile, 'mode'>): number | undefined {
   return mode === undefined || mode & 0o004 ? undefined : mode & 0o666;
 }
 
@@ -28,7 +28,8 @@ export class Visibility {
 
   constructor(
     private readonly tree: FileTree,
-    private readonly host: Host,
+    /** Without one, git is not run, and the ignore files decide. */
+    private readonly host: Host | undefined,
     private readonly project: string,
   ) {}
 
@@ -40,10 +41,14 @@ export class Visibility {
   }
 
   /** Whether git has the file or would take it, and nothing marks it as personal. */
-  isShared(file: TextFile): boolean {
+  isShared(file: Pick<TextFile, 'path' | 'mode'>): boolean {
     const isOwnerOnly = this.rootOf(file.path) !== undefined && restrictedMode(file) !== undefined;
     const isPersonal = isOwnerOnly || basename(file.path).includes('.local.');
-    return Boolean(this.entryOf(file.path)) || !(isPersonal || this.isIgnored(file.path));
+    return !(isPersonal || this.isIgnored(file.path)) || Boolean(this.entryOf(file.path));
+  }
+
+  isRoot(folder: string): boolean {
+    return this.tree.kind(join(folder, '.git')) !== undefined;
   }
 
   isTracked(path: string): boolean {
@@ -78,7 +83,8 @@ export class Visibility {
         : undefined;
       for (const [index, path] of group.entries()) {
         // A project without a repository will get one.
-        const isListed = (folder: string): boolean => isInIgnoreFiles(this.tree, folder, ['.gitignore'], path);
+        const isListed = (folder: string): boolean =>
+          isInIgnoreFiles(this.tree, folder, ['.git/info/exclude', '.gitignore'], path);
         const match = matches?.[index];
         this.ignored.set(
           path,
@@ -96,7 +102,7 @@ export class Visibility {
   /** The lines of its output; `undefined` where git is missing or refuses the repository. */
   private git(root: string, args: readonly string[]): string[] | undefined {
     try {
-      return gitIn(root, this.host)(args)?.toString().split('\n');
+      return this.host && gitIn(root, this.host)(args)?.toString().split('\n');
     } catch (error) {
       if (error instanceof InputError) return undefined;
       throw error;

@@ -44,6 +44,8 @@ export interface Item {
   /** False when part of that request is not measured. */
   readonly startComplete?: boolean;
   readonly source?: Location;
+  /** The real path of its text, where the repository leads outside itself. */
+  readonly outsideAt?: string;
   /** The user's own content that it puts into every turn. */
   readonly text?: string;
   /** For a tool, and for a server itself. */
@@ -93,7 +95,10 @@ export interface Start {
 }
 
 /** An item with what the later steps need, which reports leave out. */
-export interface ScannedItem extends Omit<Item, 'loadedTokens' | 'startTokens' | 'startShare' | 'startComplete'> {
+export interface ScannedItem extends Omit<
+  Item,
+  'outsideAt' | 'loadedTokens' | 'startTokens' | 'startShare' | 'startComplete'
+> {
   /** Counted when it is asked for. */
   readonly loadedTokens?: () => number;
   /** Takes another reading of the setup, when it is first asked for. */

@@ -6,7 +6,6 @@ import { partsOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import type { Location } from '../formats/text';
 import { groupOf, type ItemKind, type ScannedItem } from '../report/item';
-import type { Counter } from '../tokens/counter';
 import { ageOf, formatStart } from './figures';
 
 /** A line of the tree or the table. */
@@ -26,6 +25,8 @@ export interface Row {
   /** For a subagent: what its own conversation starts with, in words. */
   readonly start?: () => string;
   readonly reason?: string;
+  /** The real path of its text, where the repository leads outside itself. */
+  readonly outsideAt?: string;
   readonly measuredAt?: string;
   readonly failure?: string;
   /** A client that reads what the chosen one does not. */
@@ -37,8 +38,11 @@ export interface Row {
   readonly children?: (shown?: number) => readonly Row[];
 }
 
+type Origin = Pick<Analysis, 'counter' | 'sharing'>;
+
 /** Groups, heaviest first, and at the end what is not loaded. */
-export function rowsOf({ items, counter }: Pick<Analysis, 'items' | 'counter'>): Row[] {
+export function rowsOf(from: Pick<Analysis, 'items'> & Origin): Row[] {
+  const { items } = from;
   const idle = items.filter(isIdle);
   const groups = [
     ...groupBy(
@@ -47,7 +51,7 @@ export function rowsOf({ items, counter }: Pick<Analysis, 'items' | 'counter'>):
     ),
   ].map(([group, members]) =>
     parentRow({ id: `group:${group}`, label: group, kind: 'group' }, members, (shown) =>
-      heaviestFirst(memberRows(members, counter), shown),
+      heaviestFirst(memberRows(members, from), shown),
     ),
   );
   const apart: Row = {
@@ -57,7 +61,7 @@ export function rowsOf({ items, counter }: Pick<Analysis, 'items' | 'counter'>):
     tokens: 0,
     idle: true,
     itemIds: idle.map(({ id }) => id),
-    children: () => idle.map((item) => looseRow(item, counter)),
+    children: () => idle.map((item) => looseRow(item, from)),
   };
   return [...heaviestFirst(groups), ...(idle.length > 0 ? [apart] : [])];
 }
@@ -74,7 +78,7 @@ export function brokenRows({ setup, project }: Analysis): Row[] {
 
 /** Takes a scan of the project's other clients. */
 export function unreadRows(analysis: Analysis): Row[] {
-  const rows = unreadItems(analysis).map((item) => ({ ...looseRow(item, analysis.counter), reader: item.reader }));
+  const rows = unreadItems(analysis).map((item) => ({ ...looseRow(item, analysis), reader: item.reader }));
   const label = `Not read by ${analysis.client.label}`;
   const group: Row = {
     id: 'unread',
@@ -89,8 +93,8 @@ export function unreadRows(analysis: Analysis): Row[] {
 }
 
 /** The items with the text in their name, out of their groups. */
-export function rowsMatching({ items, counter }: Analysis, text: string): Row[] {
-  const rows = items.map((item) => looseRow(item, counter));
+export function rowsMatching(from: Analysis, text: string): Row[] {
+  const rows = from.items.map((item) => looseRow(item, from));
   return heaviestFirst(rows.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase())));
 }
 
@@ -114,15 +118,17 @@ export function remarkOf(
   start?: string,
 ): string {
   const { idle, tokens, reason = '', failure, measuredAt } = row;
-  if (idle) return [loaded && `${loaded} when loaded.`, reason].filter(Boolean).join(' ');
+  const outside = row.outsideAt && `outside the repository, at ${row.outsideAt}`;
+  if (idle)
+    return [loaded && `${loaded} when loaded.`, reason, outside && `It lies ${outside}.`].filter(Boolean).join(' ');
   if (tokens === null) return reason.replace(/^Not measured: /, '');
   const age = measuredAt && `measured ${ageOf(measuredAt)}${failure ? ', and the latest attempt failed' : ''}`;
-  return [age, start ?? (loaded && `${loaded} more when used`)].filter(Boolean).join(' · ');
+  return [outside, age, start ?? (loaded && `${loaded} more when used`)].filter(Boolean).join(' · ');
 }
 
-function looseRow(item: ScannedItem, counter: Counter): Row {
+function looseRow(item: ScannedItem, from: Origin): Row {
   const label = item.kind === 'tool' ? `${item.server ?? ''}/${item.name}` : item.name;
-  return { ...itemRow(item, counter), idle: isIdle(item), label };
+  return { ...itemRow(item, from), idle: isIdle(item), label };
 }
 
 /** A deferred tool stays with its server, even where it costs nothing. */
@@ -159,12 +165,12 @@ function parentRow(
 }
 
 /** A plugin is one row, and so is a server. */
-function memberRows(members: readonly ScannedItem[], counter: Counter): Row[] {
+function memberRows(members: readonly ScannedItem[], from: Origin): Row[] {
   const rowsFor = (items: readonly ScannedItem[]): Row[] => {
     const served = groupBy(items, ({ kind }) => groupOf({ kind }) === 'Tools');
     return [
-      ...serverRows(served.get(true) ?? [], counter),
-      ...(served.get(false) ?? []).map((item) => itemRow(item, counter)),
+      ...serverRows(served.get(true) ?? [], from),
+      ...(served.get(false) ?? []).map((item) => itemRow(item, from)),
     ];
   };
   return [...groupBy(members, ({ plugin }) => plugin)].flatMap(([plugin, parts]) => {
@@ -176,7 +182,7 @@ function memberRows(members: readonly ScannedItem[], counter: Counter): Row[] {
   });
 }
 
-function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
+function serverRows(members: readonly ScannedItem[], from: Origin): Row[] {
   return [...groupBy(members, (item) => item.server ?? item.name)].map(([name, own]) => {
     const server = own.find(({ kind }) => kind === 'server');
     const children = own
@@ -184,13 +190,13 @@ function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
       .map((item) =>
         item === server
           ? {
-              ...itemRow(item, counter),
+              ...itemRow(item, from),
               id: `${item.id}/instructions`,
               label: 'Server instructions',
               kind: 'part' as const,
               reason: undefined,
             }
-          : itemRow(item, counter),
+          : itemRow(item, from),
       );
     const deferred = own.filter(({ load }) => load === 'on-demand');
     const loadedTokens =
@@ -204,6 +210,7 @@ function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
         reason,
         measuredAt,
         failure,
+        outsideAt: from.sharing.outsideAt(server ?? own[0]),
         source,
         loadedTokens,
       },
@@ -213,10 +220,10 @@ function serverRows(members: readonly ScannedItem[], counter: Counter): Row[] {
   });
 }
 
-function itemRow(item: ScannedItem, counter: Counter): Row {
+function itemRow(item: ScannedItem, from: Origin): Row {
   const { id, name, kind, tokens, loadedTokens, start, reason, source } = item;
   const opens = item.tool !== undefined || (item.file !== undefined && /^(#|===|---)/m.test(item.text ?? ''));
-  const children = (): Row[] => partRows(partsOf(item, counter), id, source);
+  const children = (): Row[] => partRows(partsOf(item, from.counter), id, source);
   return {
     id,
     label: name,
@@ -225,6 +232,7 @@ function itemRow(item: ScannedItem, counter: Counter): Row {
     loadedTokens,
     start: start && ((): string => formatStart(start())),
     reason,
+    outsideAt: from.sharing.outsideAt(item),
     source,
     itemIds: [id],
     children: opens ? children : undefined,

@@ -24,7 +24,7 @@ export class Scratch {
     this.dir = path.join(this.base, name);
     made.push(this.base);
     fs.mkdirSync(this.dir, { recursive: true });
-    fs.mkdirSync(this.home);
+    fs.mkdirSync(this.home, { recursive: true });
     this.write(files);
   }
 

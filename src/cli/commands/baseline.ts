@@ -1,5 +1,5 @@
 import { baselineChange } from '../../features/changes/baseline';
-import { projectOnly } from '../../features/changes/changes';
+import { sharedAnalysis } from '../../features/trial';
 import { writeChanges } from '../../files/write';
 import { formatTotal } from '../../views/figures';
 import { printJson, printLines, shownPath } from '../output';
@@ -7,10 +7,11 @@ import { Workspace, type CommonOptions } from '../workspace';
 
 export async function run(dir: string | undefined, options: CommonOptions): Promise<void> {
   const workspace = new Workspace(dir, options);
-  const analysis = await projectOnly(workspace.session, await workspace.analyse());
-  const change = baselineChange(analysis);
+  const analysis = await workspace.analyse();
+  const shared = await sharedAnalysis(workspace.session, analysis);
+  const change = baselineChange(analysis, shared);
   writeChanges([change]);
-  const { summary, place } = analysis;
+  const { summary, place } = shared;
   const { client, model, counter, total, complete } = summary;
   const path = shownPath(change.path, place.cwd);
   if (options.json) printJson({ version: 1, path, client, model, counter, total, complete });

@@ -1,4 +1,4 @@
-import { changesSince } from '../../features/changes/changes';
+import { changesSince, SHARED_ROWS } from '../../features/changes/changes';
 import { shortened } from '../../base/wording';
 import { CHANGE_COLUMNS, changeRows, changesMarkdown, changesNote, changesTitle } from '../../views/changes';
 import { printJson, printLines, table } from '../output';
@@ -10,7 +10,12 @@ interface Options extends CommonOptions {
 
 export async function run(base: string, dir: string | undefined, options: Options): Promise<void> {
   const workspace = new Workspace(dir, options);
-  const changes = await changesSince(workspace.session, await workspace.analyse(), base);
+  const changes = await changesSince(
+    workspace.session,
+    await workspace.analyse(),
+    base,
+    options.markdown ? SHARED_ROWS : undefined,
+  );
   const { client, model, counter } = changes.summary;
   if (options.json)
     return printJson({ version: 1, base, client, model, counter, scope: changes.scope, ...changes.difference });

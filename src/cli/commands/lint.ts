@@ -7,6 +7,7 @@ import { writeAtomically, writeChanges } from '../../files/write';
 import { descriptionInquiry } from '../../features/opinions/descriptionInquiry';
 import { addedTokens, priceFixes, withPrice } from '../../features/plan/prices';
 import { planProjectFixes, planSafeFixes, type Linted } from '../../features/plan/safeFixes';
+import { sharedAnalysis } from '../../features/trial';
 import { readProjectFile } from '../../project/projectFile';
 import type { Finding, Fix } from '../../report/finding';
 import { terminalFindings } from '../../views/lookAlikes';
@@ -37,10 +38,16 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     return {
       tree,
       findings: catalogs
-        ? lintCatalogs(tree, catalogs, readProjectFile(tree, cwd, root), {
-            model: base.setup.context.model,
-            counter: base.counter.offline,
-          })
+        ? lintCatalogs(
+            tree,
+            catalogs,
+            readProjectFile(tree, cwd, root),
+            {
+              model: base.setup.context.model,
+              counter: base.counter.offline,
+            },
+            session.host,
+          )
         : (await session.analyse({ ...request, overlay })).findings(),
     };
   };
@@ -65,10 +72,14 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
       ? fixes.map((fix) => withPrice(fix, addedTokens(fix.edits, analysis.counter.offline) - (fix.saves ?? 0)))
       : (await priceFixes(session, analysis, fixes)).map(({ changes: _, ...fix }) => fix);
 
-  const shown = findings.filter(({ severity }) => options.all || severity !== 'hint');
+  const isShown = ({ severity }: Finding): boolean => options.all || severity !== 'hint';
+  const shown = findings.filter(isShown);
+  // SARIF is made to be uploaded.
+  const uploaded = options.sarif && !catalogs ? (await sharedAnalysis(session, analysis)).findings() : findings;
+  const sarif = (): object => sarifOf(uploaded.filter(isShown), root);
   if (typeof options.sarif === 'string')
-    writeAtomically(resolve(options.sarif), `${JSON.stringify(sarifOf(shown, root), null, 2)}\n`);
-  if (options.sarif === true) printJson(sarifOf(shown, root));
+    writeAtomically(resolve(options.sarif), `${JSON.stringify(sarif(), null, 2)}\n`);
+  if (options.sarif === true) printJson(sarif());
   else if (options.json)
     printJson({ version: 1, findings: await withPrices(findings, priced, catalogs ? Infinity : MOST_PRICED) }, cwd);
   else

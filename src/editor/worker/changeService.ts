@@ -1,13 +1,13 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { AnalysisRequest } from '../../analysis/request';
 import { baselineChange } from '../../features/changes/baseline';
-import { changesSince, projectOnly, type Changes } from '../../features/changes/changes';
+import { changesSince, SHARED_ROWS, type Changes, type Shown } from '../../features/changes/changes';
 import { InputError } from '../../base/errors';
 import type { FileChange } from '../../files/write';
 import type { Location } from '../../formats/text';
-import { everyClient, offlineAnalysis } from '../../features/trial';
+import { everyClient, offlineAnalysis, sharedAnalysis } from '../../features/trial';
 import { changesMarkdown } from '../../views/changes';
-import { pageDataOf } from '../../views/page/data';
+import { exported, pageDataOf } from '../../views/page/data';
 import type { BudgetService } from './budgetService';
 
 export interface RenderedPage {
@@ -29,20 +29,22 @@ export class ChangeService {
   }
 
   async markdown(base: string): Promise<string> {
-    return changesMarkdown(await this.changes(this.budget.analysis, base));
+    return changesMarkdown(await this.changes(this.budget.analysis, base, SHARED_ROWS));
   }
 
   async pin(): Promise<FileChange> {
-    const { session, analysis } = this.budget;
-    return baselineChange(await projectOnly(session, await offlineAnalysis(session, analysis)));
+    const { analysis } = this.budget;
+    return baselineChange(analysis, await this.shared(analysis));
   }
 
-  /** A comparison that fails says so in its section, and the rest of the page stands. */
+  /** A comparison that fails says so in its section, and the rest of the page stands. Without a nonce it is an export. */
   async page(base: string | undefined, nonce?: string): Promise<RenderedPage> {
     const { session, analysis } = this.budget;
     const { renderPage } = await import('../../views/page/page');
     const isComparable = base !== undefined && (base !== 'HEAD' || analysis.place.gitRoot !== undefined);
-    const changes = isComparable ? await this.changes(analysis, base).catch(asFailure) : undefined;
+    const changes = isComparable
+      ? await this.changes(analysis, base, nonce ? undefined : SHARED_ROWS).catch(asFailure)
+      : undefined;
     const { reviewIfBegun } = await import('../../features/evals/review');
     const review = await reviewIfBegun(
       session,
@@ -54,13 +56,19 @@ export class ChangeService {
       usage: this.budget.usage,
       review,
     };
-    return { html: renderPage(data, { nonce }), sources: data.items.map(({ source }) => source) };
+    const shown = nonce ? data : exported(data, analysis, await this.shared(analysis));
+    return { html: renderPage(shown, { nonce }), sources: shown.items.map(({ source }) => source) };
+  }
+
+  private async shared(analysis: Analysis): Promise<Analysis> {
+    const { session } = this.budget;
+    return sharedAnalysis(session, await offlineAnalysis(session, analysis));
   }
 
   /** Both sides are counted offline, so that no old or unsaved text is sent to the API. */
-  private async changes(analysis: Analysis, base: string): Promise<Changes> {
+  private async changes(analysis: Analysis, base: string, shown?: Shown): Promise<Changes> {
     const { session } = this.budget;
-    return changesSince(session, await offlineAnalysis(session, analysis), base);
+    return changesSince(session, await offlineAnalysis(session, analysis), base, shown);
   }
 }
 

@@ -192,9 +192,11 @@ function unmeasuredServers(analysis: Analysis): ServerDefinition[] {
   );
 }
 
-function serverFailures(workspace: Gated, servers: readonly ServerDefinition[]): Failure[] {
+function serverFailures(workspace: Analysis, servers: readonly ServerDefinition[]): Failure[] {
   const snapshot = snapshotOf(workspace);
+  // The snapshot takes no server that git does not share.
   return servers
+    .filter(({ source }) => !source || workspace.sharing.isShared(source.path))
     .filter((server) => !entryOf(snapshot, server) && !isExcused(workspace, server.name))
     .map(({ name }) => {
       const state = snapshot.servers.some((entry) => entry.name === name) ? 'has changed since' : 'is missing from';

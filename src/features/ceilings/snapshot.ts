@@ -54,7 +54,7 @@ export async function projectServers(session: Session, workspace: Gated): Promis
   const servers: ServerDefinition[] = [];
   for (const analysis of await committedClients(session, workspace)) {
     const { request } = analysis;
-    const committed = serversOf(analysis);
+    const committed = serversOf(analysis, (item) => analysis.sharing.of(item) === 'shared');
     if (committed.length === 0) continue;
     const own = [
       ...serversOf(await session.analyse({ ...request, scope: 'all' })),

@@ -39,17 +39,17 @@ function readBaseline({ place, project }: Analysis): Baseline {
   return { path, clients: readStored(place.tree, path, baselineSchema)?.clients ?? {} };
 }
 
-/** Pins this client's weights, and keeps those of the others. The file is committed, so `analysis` has project scope. */
-export function baselineChange(analysis: Analysis): FileChange {
+/** Pins this client's weights, and keeps those of the others. The file is committed, so they are those of `shared`. */
+export function baselineChange(analysis: Analysis, shared: Analysis): FileChange {
   const { path, clients } = readBaseline(analysis);
   const file = readIfPossible(analysis.place.tree, path);
   requireInside(analysis.place.tree, analysis.place.root, path);
-  const { client, model, counter } = analysis.summary;
+  const { client, model, counter } = shared.summary;
   const pinned = {
     model,
     counter,
     state: stateKeyOf(analysis),
-    ...weightsOf(analysis.items, analysis.counter),
+    ...weightsOf(shared.items, shared.counter),
   };
   const text = `${JSON.stringify({ version: 1, clients: { ...clients, [client]: pinned } }, null, 2)}\n`;
   return { path, before: file?.text, after: inLineEndsOf(file?.text ?? '', text) };
@@ -61,9 +61,8 @@ export function pinnedState(analysis: Analysis): string | undefined {
 }
 
 /** Figures from another model or counter would show a change where nothing changed, so they are refused. */
-export function pinnedWeights(analysis: Analysis): Weights {
+export function pinnedWeights(analysis: Analysis, { summary, items }: Analysis): Weights {
   const { path, clients } = readBaseline(analysis);
-  const { summary } = analysis;
   const pinned = Object.hasOwn(clients, summary.client) ? clients[summary.client] : undefined;
   if (!pinned)
     throw new InputError(
@@ -75,5 +74,8 @@ export function pinnedWeights(analysis: Analysis): Weights {
       `${path}: pinned with the ${key} ${pinned[key]}, but the ${key} is now ${summary[key]}; choose that ${key}, or pin again`,
     );
   }
-  return { items: pinned.items };
+  // An earlier release pinned personal items too, which would now look like a saving.
+  const unshared = new Set(analysis.items.filter((item) => analysis.sharing.of(item) !== 'shared').map(({ id }) => id));
+  for (const { id } of items) unshared.delete(id);
+  return { items: pinned.items.filter(({ id }) => !unshared.has(id)) };
 }

@@ -6,6 +6,8 @@ import type { Analysis, Summary } from '../../analysis/analysis';
 import { pinnedState, pinnedWeights } from './baseline';
 import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
+import type { ScannedItem } from '../../report/item';
+import { sharedAnalysis } from '../trial';
 import { stateKeyOf } from './stateKey';
 
 /** Stands where a git revision would, for the pinned baseline. */
@@ -23,12 +25,6 @@ export interface Changes {
 /** Other files could name another client or model, and the figures would no longer compare. */
 function underSameConditions({ request, summary }: Analysis): AnalysisRequest {
   return { ...request, client: summary.client, model: summary.model, window: summary.window };
-}
-
-/** The project's own items, which are all that a baseline holds. */
-export async function projectOnly(session: Session, analysis: Analysis): Promise<Analysis> {
-  if (isProjectOnly(analysis)) return analysis;
-  return session.analyseFully({ ...underSameConditions(analysis), scope: 'project' });
 }
 
 export function projectAt(session: Session, { request, place }: Analysis, revision: string): ProjectFile {
@@ -56,26 +52,36 @@ export async function analyseRevision(session: Session, analysis: Analysis, revi
   return session.analyseFully({ ...underSameConditions(analysis), revision, overlay: undefined, openFiles: undefined });
 }
 
-/** What the items weighed at a git revision, or in the baseline, which has project scope. */
-async function earlierWeights(session: Session, analysis: Analysis, base: string): Promise<Weights> {
-  if (base === BASELINE) return pinnedWeights(analysis);
+/** The rows that stand for an analysis in a comparison. */
+export type Shown = (analysis: Analysis) => readonly ScannedItem[];
+
+/** For what others will read. */
+export const SHARED_ROWS: Shown = ({ sharing, items }) => sharing.folded(items);
+
+async function weightsAt(session: Session, analysis: Analysis, base: string, shown: Shown): Promise<Weights> {
   if (isNewSince(session, analysis, base)) return { items: [] };
-  const { summary, items, setup } = await analyseRevision(session, analysis, base);
+  const earlier = await analyseRevision(session, analysis, base);
+  const { summary } = earlier;
   if (summary.counter !== analysis.summary.counter)
     throw new InputError(
       `${base} was counted with the counter ${summary.counter}, and the current files with ${analysis.summary.counter}`,
     );
-  return weightsOf(items, setup.context.counter);
+  return weightsOf(shown(earlier), earlier.counter);
 }
 
-export async function changesSince(session: Session, analysis: Analysis, base: string): Promise<Changes> {
-  const later = base === BASELINE ? await projectOnly(session, analysis) : analysis;
-  const before = await earlierWeights(session, later, base);
+export async function changesSince(
+  session: Session,
+  analysis: Analysis,
+  base: string,
+  shown: Shown = ({ items }): readonly ScannedItem[] => items,
+): Promise<Changes> {
+  const later = base === BASELINE ? await sharedAnalysis(session, analysis) : analysis;
+  const before = base === BASELINE ? pinnedWeights(analysis, later) : await weightsAt(session, later, base, shown);
   return {
     base,
     scope: isProjectOnly(later) ? 'project' : 'all',
     summary: later.summary,
-    difference: differenceOf(before, weightsOf(later.items, later.counter)),
+    difference: differenceOf(before, weightsOf(shown(later), later.counter)),
   };
 }
 

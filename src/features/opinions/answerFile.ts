@@ -2,10 +2,12 @@ import { dirname, join } from 'node:path';
 import type * as v from 'valibot';
 import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
+import { fingerprint } from '../../base/hash';
 import { requireInside } from '../../files/confinement';
 import { Disk } from '../../files/disk';
+import { cacheFolder, caseless, type Host } from '../../files/host';
 import { readIfPossible, type FileTree } from '../../files/tree';
-import { writeChanges } from '../../files/write';
+import { writeChanges, writePrivateJson } from '../../files/write';
 import { inLineEndsOf } from '../../formats/text';
 import { readStored } from '../../formats/validate';
 import type { ProjectFile } from '../../project/projectFile';
@@ -37,6 +39,24 @@ export class AnswerFile<Content extends { readonly version: number }> {
     requireInside(tree, place.root, path);
     if (tree.kind(path) === 'folder') throw new InputError(`${path}: is a folder, not a file`);
     return readStored(tree, path, this.schema) ?? this.empty;
+  }
+
+  /** The answers about personal items, which stay in the user's cache. A corrupt cache reads as empty. */
+  personal(host: Host, project: ProjectFile, tree = new Disk().view()): Content {
+    try {
+      return readStored(tree, this.personalPath(host, project), this.schema) ?? this.empty;
+    } catch (error) {
+      if (error instanceof InputError) return this.empty;
+      throw error;
+    }
+  }
+
+  storePersonal(host: Host, project: ProjectFile, content: Content): void {
+    writePrivateJson(this.personalPath(host, project), content);
+  }
+
+  private personalPath(host: Host, project: ProjectFile): string {
+    return join(cacheFolder(host), 'opinions', `${fingerprint(caseless(host, this.pathIn(project)))}.json`);
   }
 
   update(analysis: Analysis, update: (content: Content) => Content): void {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Analysis } from '../../analysis/analysis';
-import { uniqueBy, unique } from '../../base/collections';
+import { groupBy, uniqueBy, unique } from '../../base/collections';
 import { listOf, plural, shortened } from '../../base/wording';
 import type { Choice } from '../../report/item';
 import { canBeRivals, keyOf } from './definition';
@@ -30,7 +30,7 @@ export function storeReply(
     { parts, schema: replySchema, about: 'definitions' },
     verdictsOf,
   );
-  OPINIONS.update(analysis, (store) => usable.reduce(withVerdicts, store));
+  store(analysis, parts, usable);
   const unknown = unique(usable.flatMap((each) => each.unknown)).map((name) => shortened(name, 60));
   const ignored = `ignored ${plural(unknown.length, 'name')} that the questions do not have: ${listOf(unknown)}`;
   return {
@@ -38,6 +38,57 @@ export function storeReply(
     found: unique(usable.flatMap(({ rivals }) => rivals.map(({ a, b }) => a + b))).length,
     notes: [...faults, ...(unknown.length > 0 ? [ignored] : [])].map((note) => `${origin}: ${note}`),
   };
+}
+
+/** The committed file gets what concerns shared items alone, and the user's cache the rest. */
+function store(analysis: Analysis, parts: readonly Part[], verdicts: readonly Verdicts[]): void {
+  const { sharing, place, project } = analysis;
+  const members = groupBy(
+    unique(parts.flatMap((part) => part.members)),
+    (choice) => sharing.ofChoice(choice) === 'shared',
+  );
+  const sharedKeys = new Set(members.get(true)?.map(keyOf));
+  const sharedNames = new Set(members.get(true)?.map(({ name }) => name));
+  const personalWords = (members.get(false) ?? [])
+    .flatMap(({ name, group }) => [name, group])
+    .filter((word) => word !== '' && !sharedNames.has(word))
+    .map((word) => word.toLowerCase());
+  const isPlain = (text = ''): boolean => !personalWords.some((word) => text.toLowerCase().includes(word));
+  const onlyShared = (keys: string): string =>
+    keys
+      .split(' ')
+      .filter((key) => sharedKeys.has(key))
+      .join(' ');
+  const halves = verdicts.map((all) => {
+    const isSharedPair = ({ a, b }: Verdicts['rivals'][number]): boolean => sharedKeys.has(a) && sharedKeys.has(b);
+    const personalRivals = all.rivals.filter((pair) => !isSharedPair(pair));
+    // A sentence tells of the item's rival, even where it does not name it.
+    const isSharedItem = ({ key, sentence }: Verdicts['items'][number]): boolean =>
+      sharedKeys.has(key) && isPlain(sentence) && !personalRivals.some(({ a, b }) => a === key || b === key);
+    const shared = {
+      ...all,
+      readings: all.readings
+        .map(({ asked, context }) => ({ asked: onlyShared(asked), context: onlyShared(context) }))
+        .filter(({ asked }) => asked !== ''),
+      rivals: all.rivals
+        .filter(isSharedPair)
+        .map((pair) => (isPlain(pair.reason) ? pair : { ...pair, reason: asClause('') })),
+      items: all.items
+        .filter(({ key }) => sharedKeys.has(key))
+        .map((item) => (isSharedItem(item) ? item : { ...item, sentence: undefined, names: undefined })),
+    };
+    return {
+      shared,
+      personal: { ...all, rivals: personalRivals, items: all.items.filter((item) => !isSharedItem(item)) },
+    };
+  });
+  if (sharedKeys.size > 0)
+    OPINIONS.update(analysis, (old) => halves.map(({ shared }) => shared).reduce(withVerdicts, old));
+  const cached = OPINIONS.personal(place.host, project);
+  if (!members.has(false) && cached.readings.length === 0) return;
+  const judged = new Set(verdicts.flatMap(({ items }) => items.map(({ key }) => key)));
+  const kept = { ...cached, items: cached.items.filter(({ key }) => !judged.has(key)) };
+  OPINIONS.storePersonal(place.host, project, halves.map(({ personal }) => personal).reduce(withVerdicts, kept));
 }
 
 /** Or why the object is of no use. */

@@ -55,12 +55,16 @@ export async function draftRequest(
   const input = analysis.lintInput();
   const choice = input.choices.find((each) => each.subject === subject);
   if (!choice?.site) throw new InputError(`${subject} has no description in a file of yours`);
+  const { sharing } = analysis;
+  const audience = sharing.ofChoice(choice);
+  if (audience === 'outside') throw new InputError(`${subject} lies outside the repository, so it is not sent`);
+  // The draft may name a sibling, and goes into the item's own file.
+  const mayBeNamed = (other: Choice): boolean => ['shared', audience].includes(sharing.ofChoice(other));
   const rivals = openRivalries(input).flatMap(({ a, b }) => (a === choice ? b : b === choice ? a : []));
   const ofGroup = input.choices.filter((other) => other !== choice && other.group === choice.group);
-  const siblings = unique([...rivals, ...(neighboursOf(input.choices).get(choice) ?? []), ...ofGroup]).slice(
-    0,
-    MOST_SIBLINGS,
-  );
+  const siblings = unique([...rivals, ...(neighboursOf(input.choices).get(choice) ?? []), ...ofGroup])
+    .filter(mayBeNamed)
+    .slice(0, MOST_SIBLINGS);
   const fault = FAULTS[rule];
   const task = fault
     ? `The description of the first item ${fault}. Rewrite it.\n${REWRITE_RULES}`

@@ -1,6 +1,7 @@
 import { groupBy, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { memoByKey } from '../../base/memo';
+import type { Host } from '../../files/host';
 import type { FileTree } from '../../files/tree';
 import type { GuidanceVerdict, Opinions } from '../../lint/opinions';
 import type { Rivalry } from '../../lint/rivals/rivalry';
@@ -8,14 +9,23 @@ import type { ProjectFile } from '../../project/projectFile';
 import type { Choice } from '../../report/item';
 import { plainLine } from '../models/replyText';
 import { canBeRivals, keyOf } from './definition';
-import { OPINIONS, type Store } from './store';
+import { joined, OPINIONS, type Store } from './store';
 
 const LONGEST_SENTENCE = 400;
 
-/** A broken store has its own finding, and gives no opinions. */
-export function storedOpinions(tree: FileTree, project: ProjectFile, choices: readonly Choice[]): Opinions | undefined {
+/** A broken store has its own finding, and gives no opinions. With a host, its user's personal verdicts join in. */
+export function storedOpinions(
+  tree: FileTree,
+  project: ProjectFile,
+  choices: readonly Choice[],
+  host?: Host,
+): Opinions | undefined {
   const store = OPINIONS.tryRead(tree, project);
-  return store && !(store instanceof InputError) ? opinionsOf(store, choices) : undefined;
+  if (store instanceof InputError) return undefined;
+  // Where the tree reaches the cache, reading through it lets the editor's watcher see new verdicts.
+  const personal = host && OPINIONS.personal(host, project, tree.kind(host.home) ? tree : undefined);
+  const both = personal?.readings.length ? (store ? joined(store, personal) : personal) : store;
+  return both && opinionsOf(both, choices);
 }
 
 export function opinionsOf(store: Store, choices: readonly Choice[]): Opinions {

@@ -49,6 +49,16 @@ export const OPINIONS = new AnswerFile<Store>('.context-rent/opinions.json', sto
   items: [],
 });
 
+/** Where both have a verdict on an item, the personal one holds. */
+export function joined(shared: Store, personal: Store): Store {
+  return {
+    version: 1,
+    readings: [...shared.readings, ...personal.readings],
+    rivals: [...shared.rivals, ...personal.rivals],
+    items: [...shared.items, ...personal.items],
+  };
+}
+
 export function storeFaults(tree: FileTree, project: ProjectFile): Finding[] {
   const error = OPINIONS.tryRead(tree, project);
   if (!(error instanceof InputError)) return [];

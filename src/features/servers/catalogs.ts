@@ -1,6 +1,7 @@
 import { InputError } from '../../base/errors';
 import { readToolFile } from '../../clients/shared/toolFile';
 import { readInputFile } from '../../files/disk';
+import type { Host } from '../../files/host';
 import type { FileTree } from '../../files/tree';
 import { describeProblem } from '../../formats/document';
 import { lint } from '../../lint';
@@ -19,6 +20,7 @@ export function lintCatalogs(
   paths: readonly string[],
   project: ProjectFile,
   delivery?: Delivery,
+  host?: Host,
 ): ReportedFinding[] {
   const choices = catalogChoices(tree, paths);
   const toolsInContext = choices.filter(({ kind }) => kind === 'tool');
@@ -29,7 +31,7 @@ export function lintCatalogs(
     abilities: [],
     toolsTurnedOff: [],
     unmeasuredServers: [],
-    opinions: storedOpinions(tree, project, choices),
+    opinions: storedOpinions(tree, project, choices, host),
     delivery,
     isDismissed: dismissals(project, choices),
   });

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Analysis, Summary } from '../../analysis/analysis';
-import type { Changes } from '../../features/changes/changes';
+import type { Changes, Shown } from '../../features/changes/changes';
 import type { Review } from '../../features/evals/review';
 import { plainItem, type Item } from '../../report/item';
 import type { Usage } from '../../features/usage/usage';
@@ -24,6 +24,24 @@ export interface PageData {
 export interface Section {
   readonly title: string;
   readonly body: Html;
+}
+
+/** The rows of a page that is saved as a file. */
+export function exportedRows(withPersonal = false): Shown {
+  return ({ sharing, items }) => sharing.folded(items, withPersonal);
+}
+
+/** Notes and the agent's own reasons can name a personal item, so they are kept only if `shared` has them too. */
+export function exported(data: PageData, analysis: Analysis, shared?: Analysis): PageData {
+  const items = exportedRows(!shared)(analysis).map((item) => plainItem(item, false));
+  if (!shared) return { ...data, items };
+  const reasons = new Set(shared.setup.items.map(({ reason }) => reason));
+  return {
+    ...data,
+    summary: { ...data.summary, notes: data.summary.notes.filter((note) => shared.summary.notes.includes(note)) },
+    items: items.map((item) => (reasons.has(item.reason) ? item : { ...item, reason: undefined })),
+    usage: data.usage && { ...data.usage, results: [] },
+  };
 }
 
 export function pageDataOf(analysis: Analysis, clients: readonly Analysis[], changes?: PageData['changes']): PageData {

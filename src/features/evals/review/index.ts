@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
-import { changesSince, earlierState, projectOnly } from '../../changes/changes';
+import { changesSince, earlierState } from '../../changes/changes';
 import type { Session } from '../../../analysis/session';
 import { stateKeyOf } from '../../changes/stateKey';
 import { InputError } from '../../../base/errors';
-import { unlessRefused } from '../../trial';
+import { sharedAnalysis, unlessRefused } from '../../trial';
 import { findCasesFile } from '../casesFile';
 import { readCases } from '../selection/cases';
 import { coverageOf } from '../selection/coverage';
@@ -37,13 +37,19 @@ export async function reviewOf(session: Session, analysis: Analysis, options: Re
   const states = { before: await earlierState(session, analysis, base), after: stateKeyOf(analysis) };
   const lostQueries = (): string[] =>
     cases === undefined ? [] : coverageOf(analysis, readCases(cases)).lost.map(({ query }) => query);
+  // The review is written for a pull request.
+  const shared = await sharedAnalysis(session, analysis);
   let sweeps: readonly Sweep[] = [];
   const checks: Record<string, () => Outcome | Promise<Outcome>> = {
     'Curation validated': () => curation(readRuns(analysis), states, lostQueries()),
-    'Definition quality': () => definitionQuality(analysis),
-    'On-demand loading': () => onDemandLoading(analysis),
+    'Definition quality': () => definitionQuality(shared),
+    'On-demand loading': () => onDemandLoading(shared),
     'Reduction measured': async () =>
-      reduction(analysis, (await changesSince(session, await projectOnly(session, analysis), base)).difference, target),
+      reduction(
+        shared,
+        (await changesSince(session, base === 'baseline' ? analysis : shared, base)).difference,
+        target,
+      ),
     'Reliability preserved': () => reliability((sweeps = readSweeps(analysis)), states),
   };
   const verdicts: Verdict[] = [];

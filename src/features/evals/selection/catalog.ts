@@ -30,11 +30,11 @@ interface Entry extends Pick<Candidate, 'subject' | 'tool' | 'item' | 'selection
   readonly name: string;
 }
 
-export const workspaceCatalog = memoByObject(({ items }: Analysis): readonly Candidate[] =>
+export const workspaceCatalog = memoByObject(({ items, sharing }: Analysis): readonly Candidate[] =>
   candidatesOf(
     items.flatMap((item): Entry | [] => {
       const { choice, load, text } = item;
-      if (!choice || load === 'never') return [];
+      if (!choice || load === 'never' || sharing.outsideAt(item)) return [];
       // The listing may be cut short, and the model knows no more than that.
       const tool = item.tool ?? { name: `${choice.kind}__${choice.sentName}`, description: text, inputSchema: {} };
       return { subject: choice.subject, name: choice.name, tool, item };
@@ -97,10 +97,14 @@ function candidatesOf(entries: readonly Entry[]): Candidate[] {
 }
 
 /** What the items put into every turn, without the lines of what is not on offer. */
-export function systemPrompt({ items }: Analysis, offered: readonly Candidate[]): string {
+export function systemPrompt(
+  { items, sharing }: Pick<Analysis, 'items' | 'sharing'>,
+  offered: readonly Candidate[],
+): string {
   const onOffer = new Set(offered.map(({ item }) => item));
   const servers = new Set(offered.map(({ item }) => item?.server));
   return items
+    .filter((item) => !sharing.outsideAt(item))
     .filter((item) => (item.choice ? onOffer.has(item) : item.kind !== 'server' || servers.has(item.server)))
     .flatMap(({ text }) => (text?.trim() ? text : []))
     .join('\n\n');
@@ -118,6 +122,8 @@ export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[], model:
     offered.some(({ item }) => item?.tool && item.load !== 'always') &&
       `Deferral is not reproduced: tools that ${summary.clientLabel} loads on demand are sent in full.`,
     offered.some(({ item }) => !item?.tool) && 'Each skill and subagent is offered as a tool of its own.',
+    analysis.items.some((item) => item.tokens && analysis.sharing.outsideAt(item)) &&
+      'Text that the repository leads to outside itself is not sent.',
     usesWorkspace && !summary.complete && 'Items that are not measured are left out, with their tools.',
     cases.some((one) => catalogOf(analysis, one).length > most) &&
       `The API takes at most ${most} tools, so each case is offered the expected ones and only some of the others.`,

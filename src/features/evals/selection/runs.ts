@@ -1,8 +1,10 @@
 import type { Analysis } from '../../../analysis/analysis';
+import type { Audience } from '../../../analysis/sharing';
 import { requireInside } from '../../../files/confinement';
 import { pinnedState } from '../../changes/baseline';
-import { runsPath, storedRuns, type EvalRun } from '../storedRuns';
-import { uniqueBy } from '../../../base/collections';
+import { runsPath, storedRuns, type CaseResult, type EvalRun } from '../storedRuns';
+import { workspaceCatalog } from './catalog';
+import { groupBy, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
 import { Disk } from '../../../files/disk';
@@ -11,6 +13,7 @@ import { writeAtomically } from '../../../files/write';
 export type { CaseResult, EvalRun } from '../storedRuns';
 
 const MOST_RUNS = 20;
+const PERSONAL = '(a personal item)';
 
 /** From the disk as it is now: the analysis may be older, or of a revision. */
 function allRuns(analysis: Analysis): EvalRun[] {
@@ -22,11 +25,27 @@ export function readRuns(analysis: Analysis): EvalRun[] {
   return allRuns(analysis).filter(({ client }) => client === analysis.client.id);
 }
 
+/** The model is offered personal items, but the file is committed. */
+function withoutPersonalNames(analysis: Analysis): (result: CaseResult) => CaseResult {
+  const catalog = groupBy(workspaceCatalog(analysis), ({ item }) => item && analysis.sharing.of(item));
+  const namesOf = (audience: Audience): string[] => (catalog.get(audience) ?? []).flatMap(({ spellings }) => spellings);
+  const personal = new Set(namesOf('personal'));
+  for (const name of namesOf('shared')) personal.delete(name);
+  const shown = (name: string): string => (personal.has(name) ? PERSONAL : name);
+  return ({ expected, chosen, confusion, ...rest }) => ({
+    ...rest,
+    expected: expected.map(shown),
+    chosen: chosen && shown(chosen),
+    confusion: confusion?.some((subject) => personal.has(subject)) ? undefined : confusion,
+  });
+}
+
 /** Replaces an earlier run of the same cases. The baseline's runs are never dropped, since they cannot be repeated. */
 export function storeRun(analysis: Analysis, run: EvalRun): void {
   const pinned = pinnedState(analysis);
+  const anonymous = withoutPersonalNames(analysis);
   // An API's own words may quote the prompt or an address.
-  const cases = run.cases.map((result) => ({ ...result, error: result.error?.split(':')[0] }));
+  const cases = run.cases.map((result) => ({ ...anonymous(result), error: result.error?.split(':')[0] }));
   const runs = uniqueBy([{ ...run, cases }, ...allRuns(analysis)], (one) =>
     fingerprint([one.client, one.state, one.model, one.local, one.cases.map(({ query }) => query)]),
   );

@@ -11,10 +11,8 @@ export function scaffoldCases(analysis: Analysis): string {
     '- query: Thank you, that is all for today.',
     '  expected: no tool',
     '',
-    ...workspaceCatalog(analysis).flatMap(({ subject }) => [
-      '# - query:',
-      `#   expected: ${oneLine(JSON.stringify(subject))}`,
-      '',
-    ]),
+    ...workspaceCatalog(analysis)
+      .filter(({ item }) => item && analysis.sharing.of(item) === 'shared')
+      .flatMap(({ subject }) => ['# - query:', `#   expected: ${oneLine(JSON.stringify(subject))}`, '']),
   ].join('\n');
 }

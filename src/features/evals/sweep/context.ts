@@ -10,13 +10,15 @@ interface FixedContext {
   readonly caveats: readonly string[];
 }
 
+/** The configuration is a file that may well be committed, so it holds only what git shares. */
 export function contextOf(analysis: Analysis): FixedContext {
-  const { items, summary } = analysis;
-  const catalog = workspaceCatalog(analysis);
+  const { summary, sharing } = analysis;
+  const items = analysis.items.filter((item) => sharing.of(item) === 'shared');
+  const catalog = workspaceCatalog(analysis).filter(({ item }) => item && sharing.of(item) === 'shared');
   const tools = catalog.filter(({ item }) => item?.tool && item.load === 'always').map(({ tool }) => tool);
   const unmeasured = items.filter(({ tokens }) => tokens === null).map(({ name }) => name);
   return {
-    system: systemPrompt(analysis, catalog),
+    system: systemPrompt({ items, sharing }, catalog),
     tools,
     caveats: [
       ...(items.some(({ kind }) => kind === 'built-in')
@@ -24,6 +26,9 @@ export function contextOf(analysis: Analysis): FixedContext {
         : []),
       ...(items.some(({ load }) => load === 'on-demand' || load === 'conditional')
         ? ['Each question gets one turn, so nothing is loaded on demand.']
+        : []),
+      ...(analysis.items.some((item) => (item.text || item.tool) && sharing.of(item) !== 'shared')
+        ? ['Personal items, and text from outside the repository, are left out.']
         : []),
       ...(unmeasured.length > 0 ? [`Not measured, so left out: ${listOf(unmeasured)}.`] : []),
     ],

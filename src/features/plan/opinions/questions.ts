@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import { groupBy, unique } from '../../../base/collections';
 import { shortened } from '../../../base/wording';
-import type { Visibility } from '../../../files/visibility';
 import { plainLine } from '../../models/replyText';
 import { newScopedRule } from '../moves/ruleSyntax';
 import { textOf } from '../moves/sections';
@@ -64,31 +63,25 @@ Reply with one JSON object for each part below, and nothing else. Copy the part'
 ]}`;
 
 /** One text that needs no other context. */
-export function questionsText(analysis: Analysis, visibility: Visibility, parts: readonly Part[]): string {
+export function questionsText(analysis: Analysis, parts: readonly Part[]): string {
   const ids = parts.map(({ id }) => `"${id}"`).join(', ');
   const closing = `Now reply, with one JSON object for each of these parts: ${ids}.`;
   const texts = parts.flatMap((part) => partText(analysis, part));
-  return `${[INSTRUCTIONS, ...projectText(analysis, visibility), ...texts, closing].join('\n\n')}\n`;
+  return `${[INSTRUCTIONS, ...projectText(analysis), ...texts, closing].join('\n\n')}\n`;
 }
 
-function projectText({ client, items, place: { tree, cwd } }: Analysis, visibility: Visibility): string[] {
+function projectText({ client, items, sharing, place: { tree, cwd } }: Analysis): string[] {
   const foldersIn = (folder: string): string[] =>
     tree.list(folder).filter((name) => !/^\.|^node_modules$/.test(name) && tree.kind(join(folder, name)) === 'folder');
   const top = foldersIn(cwd).slice(0, MOST_LISTED);
   const inner = new Map(top.map((name) => [name, foldersIn(join(cwd, name)).slice(0, MOST_SUBFOLDERS)]));
-  const skills = items.filter(({ kind, scope }) => kind === 'skill' && scope === 'project');
-  const paths = [
-    ...[...inner].flatMap(([name, some]) => [join(cwd, name), ...some.map((one) => join(cwd, name, one))]),
-    ...skills.flatMap(({ source }) => source?.path ?? []),
-  ];
-  visibility.lookUp(paths);
-  const visible = new Set(paths.filter((path) => !visibility.isIgnored(path)));
+  const skills = items.filter((item) => item.kind === 'skill' && sharing.of(item) === 'shared');
+  const paths = [...inner].flatMap(([name, some]) => [join(cwd, name), ...some.map((one) => join(cwd, name, one))]);
+  const visible = new Set(sharing.sharedAmong(paths));
   const folders = [...inner]
     .filter(([name]) => visible.has(join(cwd, name)))
     .map(([name, some]) => `${name}/ ${some.filter((one) => visible.has(join(cwd, name, one))).join(' ')}`);
-  const skillLines = skills
-    .filter(({ source }) => source && visible.has(source.path))
-    .map(({ name, choice }) => `${name}: ${choice?.description ?? ''}`);
+  const skillLines = skills.map(({ name, choice }) => `${name}: ${choice?.description ?? ''}`);
   const listed = (title: string, lines: readonly string[]): string[] => {
     const entries = unique(lines).map((line) => `- ${shortened(plainLine(line), LONGEST_LISTED)}`);
     return lines.length > 0 ? [title, fenced(entries.slice(0, MOST_LISTED))] : [];

@@ -2,7 +2,6 @@ import type { Analysis } from '../../../analysis/analysis';
 import type { Session } from '../../../analysis/session';
 import { unique } from '../../../base/collections';
 import { plural } from '../../../base/wording';
-import { Visibility } from '../../../files/visibility';
 import { readReply, type Inquiry, type Stored } from '../../opinions/inquiry';
 import { offlineAnalysis, unlessRefused } from '../../trial';
 import { planOf } from '../plan';
@@ -18,15 +17,14 @@ const MOST_NOTES = 12;
 
 /** Asks which sections every task needs. Files that stay out of commits are neither sent nor named in the store. */
 export function sectionInquiry(session: Session, analysis: Analysis, mostCharacters?: number): Inquiry {
-  const visibility = new Visibility(analysis.place.tree, session.host, analysis.place.root);
-  const files = outlineOf(analysis).filter(({ source }) => visibility.isShared(source.file));
+  const files = outlineOf(analysis).filter(({ source }) => analysis.sharing.isShared(source.file.path));
   const parts = partsOf(files, mostCharacters);
   const open = (): Part[] => openParts(parts, verdictsOn(files, PLAN_OPINIONS.current(analysis)).open);
   return {
     terms: { judged: 'section', found: 'move', file: PLAN_OPINIONS.name },
     open: () => open().flatMap(({ asked }) => [...asked]).length,
     questions: (asOneText) =>
-      (asOneText ? [open()] : open().map((part) => [part])).map((some) => questionsText(analysis, visibility, some)),
+      (asOneText ? [open()] : open().map((part) => [part])).map((some) => questionsText(analysis, some)),
     async store(reply, origin, model): Promise<Stored> {
       const { usable, faults } = readReply(
         { reply, origin, model },
