@@ -52,9 +52,10 @@ const PLANTS: Record<string, (own: string, out: string, scratch: Scratch) => Fil
     { '.claude/skills/linked': { link: '../../../away/one' }, '../away/one/SKILL.md': skill(out, `Deploy ${out}.`) },
     { '.claude/agents': { link: '../../away/agents' }, [`../away/agents/${out}.md`]: skill(out, `Review ${out}.`) },
     {
-      'CLAUDE.md': `# Shop\n\n@../away/${out}.md\n@~/${out}.md\n\n${procedure('release')}`,
+      'CLAUDE.md': `# Shop\n\n@../away/first.md\n@~/second.md\n\n${procedure('release')}`,
+      '../away/first.md': `${notes(out)}\n@${out}.md\n`,
       [`../away/${out}.md`]: notes(out),
-      [`~/${out}.md`]: notes(out),
+      '~/second.md': notes(out),
       '~/tools.json': { tools: [tool(`${own}_deploy`, `Deploy the parcel for ${own}.`)] },
       '~/.claude.json': {
         projects: {
@@ -94,6 +95,19 @@ const PLANTS: Record<string, (own: string, out: string, scratch: Scratch) => Fil
     },
     { '.gemini/skills': { link: '../../away/skills' }, ...skillAt('../away/skills', out) },
     { '~/.gemini/GEMINI.md': notes(own) },
+  ],
+  copilot: (own, out) => [
+    { 'AGENTS.md': { link: '../away/diary.md' }, '../away/diary.md': notes(out) },
+    { '.github/copilot-instructions.md': { link: '../private/mine.md' }, 'private/mine.md': notes(own) },
+    { '.github/skills': { link: '../../away/skills' }, ...skillAt('../away/skills', out) },
+    { '.github/instructions/excluded.md': notes(own), [`private/${own}/AGENTS.md`]: notes(own) },
+    skillAt('~/.copilot/skills', `${own}-home`),
+  ],
+  codex: (own, out) => [
+    { 'AGENTS.md': { link: '../away/diary.md' }, '../away/diary.md': notes(out) },
+    { '.agents/skills/linked': { link: '../../../away/one' }, '../away/one/SKILL.md': skill(out, `Deploy ${out}.`) },
+    { '.codex/config.toml': 'model_instructions_file = "../../away/prompt.md"\n', '../away/prompt.md': notes(out) },
+    { '~/.codex/AGENTS.md': notes(own), ...skillAt('~/.agents/skills', `${own}-home`) },
   ],
   helper: (own, out) => [
     {
