@@ -67,8 +67,8 @@ const PLANTS: Record<string, (own: string, out: string, scratch: Scratch) => Fil
       },
     },
     {
-      'tools.json': { tools: [tool('ship_parcel')] },
-      '.mcp.json': { mcpServers: { shop: server('tools.json', '--api-key', `key${own.slice(3)}`) } },
+      'private/tools.json': { tools: [tool('ship_parcel', `Ships as key${own.slice(3)}.`)] },
+      '.mcp.json': { mcpServers: { shop: server('private/tools.json', '--api-key', `key${own.slice(3)}`) } },
     },
   ],
   opencode: (own, out) => [
@@ -166,6 +166,8 @@ describe('where text may go', () => {
       await run('lint', '--ask');
       await run('plan', '--ask');
       await run('eval', '--cases', '../cases.yaml');
+      scratch.write({ 'private/cases.yaml': `- { query: deploy for ${own}, expected: deploy }\n` });
+      await run('eval', '--cases', 'private/cases.yaml');
       const printed = await Promise.all([
         run('diff', 'HEAD', '--markdown', '--counter', 'api'),
         run('diff', 'baseline', '--markdown'),

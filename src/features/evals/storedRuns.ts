@@ -2,7 +2,9 @@ import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
+import { fingerprint } from '../../base/hash';
 import { plural, shortened } from '../../base/wording';
+import { cacheFolder, caseless } from '../../files/host';
 import type { FileTree } from '../../files/tree';
 import { startOfFile } from '../../formats/text';
 import { readStored } from '../../formats/validate';
@@ -46,16 +48,34 @@ export function runsPath({ project }: Analysis): string {
   return join(dirname(project.path), RUNS_FILE);
 }
 
+/** For runs of cases that git does not share, since a run holds its queries. */
+export function personalRunsPath(analysis: Analysis): string {
+  const { host } = analysis.place;
+  return join(cacheFolder(host), 'runs', `${fingerprint(caseless(host, runsPath(analysis)))}.json`);
+}
+
 /** Of every client, newest first. */
 export function storedRuns(tree: FileTree, path: string): EvalRun[] {
   return readStored(tree, path, fileSchema)?.runs ?? [];
+}
+
+/** A corrupt cache reads as empty. */
+export function personalRuns(analysis: Analysis, tree: FileTree): EvalRun[] {
+  try {
+    return storedRuns(tree, personalRunsPath(analysis));
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
 
 /** The pairs that a model confused in the newest run of this state, except those in `known`. */
 export function confusionFindings(analysis: Analysis, known: readonly Finding[]): Finding[] {
   const path = runsPath(analysis);
   try {
-    const runs = storedRuns(analysis.place.tree, path).filter(({ client }) => client === analysis.client.id);
+    const runs = [...personalRuns(analysis, analysis.place.tree), ...storedRuns(analysis.place.tree, path)].filter(
+      ({ client }) => client === analysis.client.id,
+    );
     const current = runs.length > 0 ? stateKeyOf(analysis) : undefined;
     const run = runs.find(({ state }) => state === current);
     return run ? confusionsOf(analysis, run, known) : [];

@@ -38,7 +38,7 @@ export async function runEval(
 /** Stores the run, unless every request failed: that is no evidence, and would displace some. */
 export function recordRun(...parts: Parameters<typeof runOf>): EvalRun {
   const run = runOf(...parts);
-  if (run.cases.some(({ correct }) => correct !== null)) storeRun(parts[0], run);
+  if (run.cases.some(({ correct }) => correct !== null)) storeRun(parts[0], run, parts[1]);
   return run;
 }
 

@@ -2,13 +2,15 @@ import type { Analysis } from '../../../analysis/analysis';
 import type { Audience } from '../../../analysis/sharing';
 import { requireInside } from '../../../files/confinement';
 import { pinnedState } from '../../changes/baseline';
-import { runsPath, storedRuns, type CaseResult, type EvalRun } from '../storedRuns';
+import { personalRuns, personalRunsPath, runsPath, storedRuns, type CaseResult, type EvalRun } from '../storedRuns';
+import type { EvalCase } from './cases';
 import { workspaceCatalog } from './catalog';
 import { groupBy, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
 import { Disk } from '../../../files/disk';
-import { writeAtomically } from '../../../files/write';
+import { isInside } from '../../../files/paths';
+import { writeAtomically, writePrivateJson } from '../../../files/write';
 
 export type { CaseResult, EvalRun } from '../storedRuns';
 
@@ -22,7 +24,9 @@ function allRuns(analysis: Analysis): EvalRun[] {
 
 /** This client's runs, newest first. */
 export function readRuns(analysis: Analysis): EvalRun[] {
-  return allRuns(analysis).filter(({ client }) => client === analysis.client.id);
+  return [...personalRuns(analysis, new Disk().view()), ...allRuns(analysis)]
+    .filter(({ client }) => client === analysis.client.id)
+    .sort((a, b) => b.date.localeCompare(a.date));
 }
 
 /** The model is offered personal items, but the file is committed. */
@@ -41,17 +45,21 @@ function withoutPersonalNames(analysis: Analysis): (result: CaseResult) => CaseR
 }
 
 /** Replaces an earlier run of the same cases. The baseline's runs are never dropped, since they cannot be repeated. */
-export function storeRun(analysis: Analysis, run: EvalRun): void {
+export function storeRun(analysis: Analysis, run: EvalRun, asked: readonly EvalCase[]): void {
+  const { place, sharing } = analysis;
+  const isPersonal = asked.some(({ source }) => isInside(place.root, source.path) && !sharing.isShared(source.path));
+  const earlier = isPersonal ? personalRuns(analysis, new Disk().view()) : allRuns(analysis);
   const pinned = pinnedState(analysis);
   const anonymous = withoutPersonalNames(analysis);
   // An API's own words may quote the prompt or an address.
   const cases = run.cases.map((result) => ({ ...anonymous(result), error: result.error?.split(':')[0] }));
-  const runs = uniqueBy([{ ...run, cases }, ...allRuns(analysis)], (one) =>
+  const runs = uniqueBy([{ ...run, cases }, ...earlier], (one) =>
     fingerprint([one.client, one.state, one.model, one.local, one.cases.map(({ query }) => query)]),
   );
   const dropped = runs.filter(({ client, state }) => client === run.client && state !== pinned).slice(MOST_RUNS);
   const kept = runs.filter((one) => !dropped.includes(one));
-  requireInside(analysis.place.tree, analysis.place.root, runsPath(analysis));
+  if (isPersonal) return writePrivateJson(personalRunsPath(analysis), { version: 1, runs: kept });
+  requireInside(place.tree, place.root, runsPath(analysis));
   writeAtomically(runsPath(analysis), `${JSON.stringify({ version: 1, runs: kept }, null, 2)}\n`);
 }
 
