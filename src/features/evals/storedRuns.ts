@@ -5,6 +5,7 @@ import { InputError } from '../../base/errors';
 import { fingerprint } from '../../base/hash';
 import { plural, shortened } from '../../base/wording';
 import { cacheFolder, caseless } from '../../files/host';
+import { isInside } from '../../files/paths';
 import type { FileTree } from '../../files/tree';
 import { startOfFile } from '../../formats/text';
 import { readStored } from '../../formats/validate';
@@ -46,6 +47,11 @@ export type EvalRun = Readonly<v.InferOutput<typeof runSchema>>;
 
 export function runsPath({ project }: Analysis): string {
   return join(dirname(project.path), RUNS_FILE);
+}
+
+/** A file of cases that lies elsewhere is one that the user named for this project. */
+export function arePersonalCases({ place, sharing }: Analysis, path: string): boolean {
+  return isInside(place.root, path) && !sharing.isShared(path);
 }
 
 /** For runs of cases that git does not share, since a run holds its queries. */

@@ -1,11 +1,17 @@
+import { unique } from '../../../base/collections';
 import { formatCount, formatShare, listOf, plural } from '../../../base/wording';
 import { compareRuns } from '../selection/compare';
 import type { EvalRun } from '../selection/runs';
 import { sweepDifference, type Sweep } from '../sweep/results';
 import { modelLine, noEvidence, pairOf, type Outcome, type States } from './verdict';
 
-/** `lostQueries` come from the free check, which needs no run. */
-export function curation(runs: readonly EvalRun[], states: States, lostQueries: readonly string[]): Outcome {
+/** `lostQueries` come from the free check, which needs no run. The `personal` queries are not quoted. */
+export function curation(
+  runs: readonly EvalRun[],
+  states: States,
+  lostQueries: readonly string[],
+  personal: readonly string[],
+): Outcome {
   const current = runs.find(({ state }) => state === states.after);
   const lost = [
     ...new Set([...lostQueries, ...(current?.cases ?? []).filter((each) => each.lost).map(({ query }) => query)]),
@@ -13,7 +19,9 @@ export function curation(runs: readonly EvalRun[], states: States, lostQueries: 
   if (lost.length > 0)
     return {
       verdict: 'fail',
-      figures: [`Coverage was lost: no expected tool is left for ${listOf(lost.map((query) => `"${query}"`))}.`],
+      figures: [
+        `Coverage was lost: no expected tool is left for ${listOf(unique(lost.map((query) => (personal.includes(query) ? 'a personal case' : `"${query}"`))))}.`,
+      ],
     };
   // A run of a few cases from the Testing view does not replace a whole one.
   const pair = pairOf(

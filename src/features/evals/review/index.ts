@@ -9,6 +9,7 @@ import { findCasesFile } from '../casesFile';
 import { readCases } from '../selection/cases';
 import { coverageOf } from '../selection/coverage';
 import { readRuns } from '../selection/runs';
+import { arePersonalCases, personalRuns } from '../storedRuns';
 import { pairOfSweeps, readSweeps, type Sweep } from '../sweep/results';
 import { curation, reliability } from './evidence';
 import { definitionQuality, onDemandLoading, reduction } from './files';
@@ -41,7 +42,12 @@ export async function reviewOf(session: Session, analysis: Analysis, options: Re
   const shared = await sharedAnalysis(session, analysis);
   let sweeps: readonly Sweep[] = [];
   const checks: Record<string, () => Outcome | Promise<Outcome>> = {
-    'Curation validated': () => curation(readRuns(analysis), states, lostQueries()),
+    'Curation validated': () => {
+      const lost = lostQueries();
+      const asked = personalRuns(analysis, session.disk.view()).flatMap((run) => run.cases.map(({ query }) => query));
+      const personal = cases !== undefined && arePersonalCases(analysis, cases) ? [...asked, ...lost] : asked;
+      return curation(readRuns(analysis), states, lost, personal);
+    },
     'Definition quality': () => definitionQuality(shared),
     'On-demand loading': () => onDemandLoading(shared),
     'Reduction measured': async () =>

@@ -2,14 +2,21 @@ import type { Analysis } from '../../../analysis/analysis';
 import type { Audience } from '../../../analysis/sharing';
 import { requireInside } from '../../../files/confinement';
 import { pinnedState } from '../../changes/baseline';
-import { personalRuns, personalRunsPath, runsPath, storedRuns, type CaseResult, type EvalRun } from '../storedRuns';
+import {
+  arePersonalCases,
+  personalRuns,
+  personalRunsPath,
+  runsPath,
+  storedRuns,
+  type CaseResult,
+  type EvalRun,
+} from '../storedRuns';
 import type { EvalCase } from './cases';
 import { workspaceCatalog } from './catalog';
 import { groupBy, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
 import { Disk } from '../../../files/disk';
-import { isInside } from '../../../files/paths';
 import { writeAtomically, writePrivateJson } from '../../../files/write';
 
 export type { CaseResult, EvalRun } from '../storedRuns';
@@ -46,8 +53,8 @@ function withoutPersonalNames(analysis: Analysis): (result: CaseResult) => CaseR
 
 /** Replaces an earlier run of the same cases. The baseline's runs are never dropped, since they cannot be repeated. */
 export function storeRun(analysis: Analysis, run: EvalRun, asked: readonly EvalCase[]): void {
-  const { place, sharing } = analysis;
-  const isPersonal = asked.some(({ source }) => isInside(place.root, source.path) && !sharing.isShared(source.path));
+  const { place } = analysis;
+  const isPersonal = asked.some(({ source }) => arePersonalCases(analysis, source.path));
   const earlier = isPersonal ? personalRuns(analysis, new Disk().view()) : allRuns(analysis);
   const pinned = pinnedState(analysis);
   const anonymous = withoutPersonalNames(analysis);
