@@ -12,5 +12,6 @@ export const LIMITS = {
   tools: 10_000,
   pages: 1_000,
   fillerTokens: 4_000_000,
+  replyBytes: 8 * 1024 * 1024,
   serverOutputBytes: 32 * 1024 * 1024,
 } as const;

@@ -68,3 +68,6 @@ const PLAIN_NAME = /^[a-z\d-]*$/;
 export function compareNames(a: string, b: string): number {
   return PLAIN_NAME.test(a) && PLAIN_NAME.test(b) ? Number(a > b) - Number(a < b) : a.localeCompare(b, 'en');
 }
+
+/** The editor forgets a key when a failure ends with this. */
+export const KEY_REFUSED = 'the key was refused (401)';

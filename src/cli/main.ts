@@ -8,9 +8,16 @@ import { createProgram } from './program';
 const BAD_INPUT = 2;
 const INTERRUPTED = 130;
 
-// A reader such as `head` may stop listening at any time.
-process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
+let outputFailure: Error | undefined;
+process.stdout.on('error', (error: Error) => {
+  // A reader such as `head` may stop listening at any time.
+  if (codeOf(error) !== 'EPIPE') outputFailure ??= error;
+});
+// There is nowhere left to report this.
+process.stderr.on('error', () => undefined);
+// At the very end, so that the command's own exit status cannot replace this one.
+process.on('exit', () => {
+  if (outputFailure) fail(new InputError(`standard output cannot be written: ${outputFailure.message}`));
 });
 
 function fail(error: unknown): void {

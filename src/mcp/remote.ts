@@ -5,7 +5,7 @@ import {
   type FetchLike,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { request, responseAt } from '../network/request';
+import { metered, request } from '../network/request';
 import { Account } from './account';
 import type { Deadline } from './deadline';
 import type { Catalog, RemoteLaunch, ServerDefinition, SignIn } from './definition';
@@ -103,12 +103,8 @@ function fetchWithin(deadline: Deadline): FetchLike {
   const admits = outputLimit(deadline);
   return async (address, init) => {
     const signal = init?.signal ? AbortSignal.any([init.signal, deadline.signal]) : deadline.signal;
-    const response = await request(address, { ...init, signal });
-    if (!response.body) return response;
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
-      transform: (chunk, stream): void =>
-        admits(chunk.length) ? stream.enqueue(chunk) : stream.error(deadline.signal.reason),
+    return metered(await request(address, { ...init, signal }), (bytes) => {
+      if (!admits(bytes)) deadline.signal.throwIfAborted();
     });
-    return responseAt(response.url, response.body.pipeThrough(counter), response);
   };
 }

@@ -25,7 +25,7 @@ export function proxyFor(target: URL, env: Environment): Proxy | undefined {
     settingOf(env, 'no_proxy')
       ?.value.toLowerCase()
       .split(/[,\s]+/) ?? [];
-  if (!setting || exemptions.some((entry) => exempts(entry, target))) return undefined;
+  if (!setting || isLoopback(target) || exemptions.some((entry) => exempts(entry, target))) return undefined;
   const { variable, value } = setting;
   const written = value.includes('://') ? value : `http://${value}`;
   const url = URL.canParse(written) ? new URL(written) : undefined;
@@ -33,8 +33,6 @@ export function proxyFor(target: URL, env: Environment): Proxy | undefined {
   if (!url || `${url.pathname}${url.search}${url.hash}`.includes('@'))
     throw new Error(`${variable} is not an address; write it as http://host:port, and percent-encode any password`);
   if (!/^https?:$/.test(url.protocol)) throw new Error(`${variable} must name an http or https proxy`);
-  // A proxy on another machine would reach its own loopback, and not ours.
-  if (isLoopback(target) && !isLoopback(url)) return undefined;
   const credentials = Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString('base64');
   return {
     origin: url.origin,

@@ -1,3 +1,6 @@
+import { InputError } from '../base/errors';
+import { LIMITS } from '../base/limits';
+
 /** The part of `fetch` that we and the SDKs use. */
 export type Fetch = (address: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
@@ -19,3 +22,24 @@ export function urlOf(address: Parameters<Fetch>[0]): URL {
 export function responseAt(url: string, body: ReadableStream | string | null, init: ResponseInit): Response {
   return Object.defineProperty(new Response(body, init), 'url', { value: url });
 }
+
+/** The same response, whose body fails with the error that `check` throws for the size of a piece. */
+export function metered(response: Response, check: (bytes: number) => void): Response {
+  if (!response.body) return response;
+  const meter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, stream): void {
+      check(piece.length);
+      stream.enqueue(piece);
+    },
+  });
+  return responseAt(response.url, response.body.pipeThrough(meter), response);
+}
+
+/** A request to a model's API. Reading its reply fails with an `InputError` as soon as that passes the limit. */
+export const modelRequest: Fetch = async (address, init) => {
+  let total = 0;
+  return metered(await request(address, init), (bytes) => {
+    if ((total += bytes) > LIMITS.replyBytes)
+      throw new InputError(`the reply is larger than ${LIMITS.replyBytes / 2 ** 20} MiB`);
+  });
+};

@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { messageOf } from '../base/errors';
-import { shortened } from '../base/wording';
-import { request } from '../network/request';
+import { KEY_REFUSED, shortened } from '../base/wording';
+import { modelRequest } from '../network/request';
 import { plainObjectSchema } from './apiSchema';
 import type { SentTool } from './counter';
 
@@ -33,7 +33,7 @@ export function anthropicClient({ key, baseUrl, timeoutMs }: ApiAccess, defaultT
     authToken: null,
     baseURL: baseUrl || 'https://api.anthropic.com',
     timeout: timeoutMs ?? defaultTimeoutMs,
-    fetch: request,
+    fetch: modelRequest,
     maxRetries: 0,
     logLevel: 'off',
   });
@@ -64,7 +64,7 @@ export function unreachable(error: unknown, key: string): ApiFailure {
 
 export function failureOfStatus(status: number, detail: string, retryAfter?: string | null): ApiFailure {
   const retryAfterMs = retryAfter && Number.isFinite(Number(retryAfter)) ? Number(retryAfter) * 1000 : undefined;
-  if (status === 401) return { kind: 'access', message: 'the key was refused (401)' };
+  if (status === 401) return { kind: 'access', message: KEY_REFUSED };
   if (status === 429)
     return { kind: 'passing', message: 'the rate limit was reached (429)', retryAfterMs, isBusy: true };
   if (status === 529) return { kind: 'passing', message: 'the API is overloaded (529)', retryAfterMs, isBusy: true };

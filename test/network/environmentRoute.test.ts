@@ -105,28 +105,33 @@ describe('the command line behind a proxy', () => {
     assert.ok(proxy.seen.includes('CONNECT files.corp.test:443'));
   });
 
-  it('signs in', async () => {
+  it('signs in by the same route', async () => {
     const remote = await startRemoteServer({ oauth: true });
-    const local = await startProxy({ '127.0.0.1': remote.origin });
     const open = async (url: string) => (await fetch(url)).ok;
     const signIn = { load: async () => undefined, save: async () => {}, redirectUrl: async (url) => url, open };
-    routeRequests(environmentRoute({ HTTP_PROXY: local.url }));
+    const [route, routed] = [environmentRoute({ HTTP_PROXY: proxy.url }), [] as string[]];
+    routeRequests((address, init) => (routed.push(String(address)), route(address, init)));
     try {
       const server = definitionOf({ transport: 'http', url: `${remote.origin}/mcp`, headers: {} });
       assert.equal((await measureServer(server, { timeoutMs: 30_000, signIn })).catalog?.tools.length, 1);
-      for (const step of ['register', 'token']) assert.ok(local.seen.includes(`POST ${remote.origin}/${step}`));
+      for (const step of ['register', 'token']) assert.ok(routed.includes(`${remote.origin}/${step}`));
     } finally {
       routeRequests(environmentRoute({}));
-      [remote, local].forEach((each) => each.close());
+      remote.close();
     }
   });
 
-  it('reaches a local server that NO_PROXY names, or that the proxy cannot reach', async () => {
-    const local = { local: http(`${mocks.mcp.origin}/mcp`) };
-    assert.match(await measure(local, { NO_PROXY: '127.0.0.1' }), /list_notes/);
+  it('reaches a local server directly, and sends it a refused request once', async () => {
+    assert.match(await measure({ local: http(`${mocks.mcp.origin}/mcp`) }), /list_notes/);
     assert.deepEqual(proxy.seen, []);
-    assert.match(await measure(local), /list_notes/);
-    assert.notDeepEqual(proxy.seen, []);
+    const refusing = await startLoopback(() => ({ status: 403, body: {} }));
+    const relaying = await startProxy({ '127.0.0.1': refusing.url });
+    try {
+      const response = await environmentRoute({ HTTP_PROXY: relaying.url })(refusing.url, { method: 'POST' });
+      assert.deepEqual([response.status, refusing.requests.length, relaying.seen], [403, 1, []]);
+    } finally {
+      [refusing, relaying].forEach((each) => each.close());
+    }
   });
 
   it('says that the proxy wants a password', async () => {

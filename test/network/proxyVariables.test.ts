@@ -15,7 +15,7 @@ describe('the proxy variables', () => {
     ['https://x.test', { HTTPS_PROXY: 'a.test:8080' }, A],
     ['http://localhost:11434', { HTTP_PROXY: A }, undefined],
     ['http://[::1]:11434', { HTTP_PROXY: A }, undefined],
-    ['http://localhost:11434', { HTTP_PROXY: '127.0.0.1:3128' }, 'http://127.0.0.1:3128'],
+    ['http://localhost:11434', { HTTP_PROXY: '127.0.0.1:3128' }, undefined],
   ] as const)
     it(`send ${target} by ${expected ?? 'no proxy'} with ${JSON.stringify(env)}`, () =>
       assert.equal(chosen(target, env), expected));

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors';
 import { asArray, asObject, asString, isObject, valueAt } from '../../base/values';
 import { tryParseJson } from '../../formats/json';
 import { isLoopback } from '../../network/proxyVariables';
-import { request } from '../../network/request';
+import { modelRequest } from '../../network/request';
 import {
   anthropicClient,
   apiTool,
@@ -132,7 +132,7 @@ async function askOpenAi(
   url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/?$/, '') || '/v1'}/chat/completions`;
   const timeout = AbortSignal.timeout(timeoutMs);
   try {
-    const response = await request(url, {
+    const response = await modelRequest(url, {
       method: 'POST',
       // The prompt goes to the address that the user gave, and to no other.
       redirect: 'manual',
@@ -154,6 +154,7 @@ async function askOpenAi(
     const input = tryParseJson(asString(call.arguments) ?? '');
     return { text: asString(message.content) ?? '', tool: asString(call.name), input, isCutShort: reason === 'length' };
   } catch (error) {
+    if (error instanceof InputError) return { failure: { kind: 'request', message: error.message } };
     return { failure: timeout.aborted ? { kind: 'passing', message: TIMED_OUT } : unreachable(error, key) };
   }
 }
