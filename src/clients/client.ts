@@ -38,8 +38,8 @@ export interface EditorFacts {
   }[];
   /** Tools that extensions registered. */
   readonly tools: readonly { readonly name: string; readonly description: string; readonly inputSchema?: object }[];
-  /** Answers to `${input:…}` prompts, by id. */
-  readonly inputs: Readonly<Record<string, string>>;
+  /** Answers to `${input:…}` prompts in this folder, by server and then by id. */
+  readonly inputs: Readonly<Record<string, Readonly<Record<string, string>>>>;
 }
 
 export interface ScanContext extends Place {

@@ -16,7 +16,7 @@ export function registerCounters(parts: Parts): vscode.Disposable {
   };
   return vscode.Disposable.from(
     budget.onDidChange((state) => onChange(state).catch((error: Error) => log.error(error))),
-    context.secrets.onDidChange(() => settings.forgetSecrets()),
+    context.secrets.onDidChange(() => settings.keys.reread()),
     registerCommands(parts, {
       countExactly: () => countExactly(parts),
       countWithApi: () => countWithApi(parts),
@@ -45,27 +45,13 @@ async function countExactly({ core, budget, settings }: Parts): Promise<void> {
   await budget.refresh();
 }
 
-export async function askForApiKey({ settings }: Parts, prompt: string): Promise<boolean> {
-  const key = await vscode.window.showInputBox({
-    title: vscode.l10n.t('Anthropic API key'),
-    prompt,
-    password: true,
-    ignoreFocusOut: true,
-  });
-  if (key?.trim()) await settings.storeSecret('anthropicApiKey', key.trim());
-  return Boolean(key?.trim());
-}
-
 async function countWithApi(parts: Parts): Promise<void> {
+  const { t } = vscode.l10n;
   requireTrust();
-  if (
-    !(await askForApiKey(
-      parts,
-      vscode.l10n.t(
-        "Your instructions, descriptions and tool definitions will be sent to Anthropic's token-counting API on save.",
-      ),
-    ))
-  )
+  const prompt = t(
+    "Your instructions, descriptions and tool definitions will be sent to Anthropic's token-counting API on save.",
+  );
+  if (!(await parts.settings.keys.ask(parts.settings.anthropicAddress, { title: t('Anthropic API key'), prompt })))
     return;
   await parts.settings.setPersonal('counter', 'api');
   await parts.budget.refresh();
@@ -73,7 +59,6 @@ async function countWithApi(parts: Parts): Promise<void> {
 
 async function forgetApiKey({ settings, budget }: Parts): Promise<void> {
   if (settings.personal('counter') === 'api') await settings.setPersonal('counter', undefined);
-  await settings.storeSecret('anthropicApiKey', undefined);
-  await settings.storeSecret('openAiKey', undefined);
+  await settings.keys.forgetAll();
   await budget.refresh();
 }

@@ -6,7 +6,6 @@ import { oneLine } from '../base/wording';
 import type { Endpoint } from '../features/models/endpoint';
 import type { Replier } from '../features/models/replier';
 import { labelText, notificationText, requireTrust, type Parts } from './commands';
-import { askForApiKey } from './counters';
 
 /** Low enough for JSON, and leaves room for the instructions. */
 const CHARACTERS_PER_TOKEN = 2;
@@ -84,20 +83,15 @@ export async function askEach(
 }
 
 /** The endpoint in the user's settings, with its key. `sent` says what the key would be used to send. */
-export async function chosenEndpoint(parts: Parts, sent: string): Promise<Endpoint | undefined> {
-  const { settings } = parts;
-  const baseUrl = settings.personal('evalOpenAiUrl');
-  if (typeof baseUrl === 'string' && baseUrl !== '') {
-    const prompt = vscode.l10n.t('The key for {0}. Leave it empty if it needs none.', baseUrl);
-    const key =
-      (await settings.secret('openAiKey')) ??
-      (await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true }));
-    await settings.storeSecret('openAiKey', key);
-    return key === undefined ? undefined : { kind: 'openai', key, baseUrl };
-  }
-  if (!(await settings.apiAccess())) await askForApiKey(parts, notificationText(sent));
-  const access = await settings.apiAccess();
-  return access && { kind: 'anthropic', ...access };
+export async function chosenEndpoint({ settings }: Parts, sent: string): Promise<Endpoint | undefined> {
+  const { t } = vscode.l10n;
+  const baseUrl = asString(settings.personal('evalOpenAiUrl'));
+  const address = baseUrl ? ({ kind: 'openai', baseUrl } as const) : settings.anthropicAddress;
+  const box = baseUrl
+    ? { prompt: t('The key for {0}. Leave it empty if it needs none.', baseUrl) }
+    : { title: t('Anthropic API key'), prompt: notificationText(sent) };
+  const key = (await settings.keys.get(address)) ?? (await settings.keys.ask(address, box));
+  return key === undefined ? undefined : { ...address, key };
 }
 
 async function endpointWay(parts: Parts, sent: string, timeoutMs: number): Promise<Way | undefined> {
@@ -111,7 +105,7 @@ async function endpointWay(parts: Parts, sent: string, timeoutMs: number): Promi
     reply(text, signal): Promise<string> {
       const id = randomUUID();
       signal.addEventListener('abort', () => void models.cancel(id));
-      return models.reply(id, endpoint, text);
+      return parts.settings.keys.unlessRefused(endpoint, models.reply(id, endpoint, text));
     },
   };
 }

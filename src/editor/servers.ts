@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import type { AnalysisRequest } from '../analysis/request';
 import { InputError } from '../base/errors';
 import { oneLine } from '../base/wording';
 import type { MeasuringResult, ServerOffer } from './worker/serverService';
@@ -22,11 +24,17 @@ export function registerServerCommands(parts: Parts): vscode.Disposable {
   });
 }
 
-async function offersOf({ core, budget }: Parts, only: string | undefined): Promise<ServerOffer[]> {
-  const { snapshot } = await budget.current();
-  const offers = (await core.servers.offers()).filter(({ name }) => only === undefined || name === only);
-  if (offers.length === 0)
-    throw new InputError(vscode.l10n.t('{0} starts no MCP server here.', snapshot.summary.clientLabel));
+/** The folder and agent that are shown now. A command keeps to them, whichever editor becomes active meanwhile. */
+async function currentRequest({ core, budget }: Parts): Promise<AnalysisRequest> {
+  await budget.current();
+  // No figure is needed, and the API counter must keep what it is waiting to send.
+  return { ...(await core.budget.request()), counter: 'estimate' };
+}
+
+async function offersOf({ core, budget }: Parts, request: AnalysisRequest, only?: string): Promise<ServerOffer[]> {
+  const agent = budget.state.snapshot?.summary.clientLabel ?? '';
+  const offers = (await core.servers.offers(request)).filter(({ name }) => only === undefined || name === only);
+  if (offers.length === 0) throw new InputError(vscode.l10n.t('{0} starts no MCP server here.', agent));
   return offers;
 }
 
@@ -34,8 +42,9 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
   const { t } = vscode.l10n;
   requireTrust(t("Measuring is off in Restricted Mode, because it starts or contacts this folder's MCP servers."));
   const { core, budget, settings } = parts;
-  await askForInputs(parts, await offersOf(parts, only));
-  const offers = await offersOf(parts, only);
+  const started = await currentRequest(parts);
+  const request = await withInputs(parts, started, await offersOf(parts, started, only));
+  const offers = await offersOf(parts, request, only);
   const keys: string[] = [];
   for (const offer of offers.filter(({ unresolved }) => unresolved.length === 0))
     if (await hasConsent(parts, offer)) keys.push(offer.key);
@@ -46,10 +55,13 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
     keys.length === 0
       ? { measured: [], failures: [], cancelled: [], busy: [] }
       : await withCancel(parts, t('Measuring MCP servers'), (run) =>
-          core.servers.measure(run, keys, settings.serverTimeoutMs),
+          core.servers.measure(run, request, keys, settings.serverTimeoutMs),
         );
   // A mistyped value must be asked for again.
-  if (result.failures.length > 0) settings.inputs.clear();
+  const kept = Object.entries(settings.inputs.get(request.folder) ?? {}).filter(
+    ([name]) => !result.failures.some((failure) => failure.startsWith(`${name}: `)),
+  );
+  settings.inputs.set(request.folder, Object.fromEntries(kept));
   await budget.refresh();
   for (const failure of result.failures) parts.log.warn(failure);
   showResult({ ...result, failures: [...result.failures, ...unresolved] });
@@ -71,17 +83,29 @@ function showResult({ measured, failures, cancelled, busy }: MeasuringResult): v
   else if (message) void vscode.window.showInformationMessage(message);
 }
 
-async function askForInputs({ settings }: Parts, offers: readonly ServerOffer[]): Promise<void> {
+/** Gives the request with the answers in it. An answer is for one server of one folder. */
+async function withInputs(
+  { settings: { inputs } }: Parts,
+  request: AnalysisRequest,
+  offers: readonly ServerOffer[],
+): Promise<AnalysisRequest> {
+  const { folder, editor } = request;
   for (const { name, unresolved } of offers) {
     for (const id of unresolved.flatMap((written) => /^\$\{input:(.*)\}$/.exec(written)?.[1] ?? [])) {
       const prompt = notificationText(
-        vscode.l10n.t('The server {0} needs a value for "{1}". It is kept in memory only.', name, id),
+        vscode.l10n.t(
+          'The server {0} in {1} needs a value for "{2}". It is kept in memory only.',
+          name,
+          basename(folder),
+          id,
+        ),
       );
-      const value =
-        settings.inputs.get(id) ?? (await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true }));
-      if (value !== undefined) settings.inputs.set(id, value);
+      const value = await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true });
+      const known = inputs.get(folder);
+      if (value !== undefined) inputs.set(folder, { ...known, [name]: { ...known?.[name], [id]: value } });
     }
   }
+  return { ...request, editor: editor && { ...editor, inputs: inputs.get(folder) ?? {} } };
 }
 
 export async function hasConsent({ context }: Parts, { name, key, launch }: ServerOffer): Promise<boolean> {
@@ -128,7 +152,8 @@ export async function withCancel<T>({ core }: Parts, title: string, task: (run: 
 
 async function importCatalog(parts: Parts, only: string | undefined, given: vscode.Uri | undefined): Promise<void> {
   const { t } = vscode.l10n;
-  const options = (await offersOf(parts, only)).map(({ name }) => ({ label: labelText(name), name }));
+  const request = await currentRequest(parts);
+  const options = (await offersOf(parts, request, only)).map(({ name }) => ({ label: labelText(name), name }));
   const server =
     options.length === 1
       ? options[0]
@@ -143,6 +168,6 @@ async function importCatalog(parts: Parts, only: string | undefined, given: vsco
         })
       )?.[0]);
   if (!server || !file) return;
-  await parts.core.servers.importCatalog(server.name, file.fsPath);
+  await parts.core.servers.importCatalog(request, server.name, file.fsPath);
   await parts.budget.refresh();
 }

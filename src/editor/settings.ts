@@ -6,27 +6,30 @@ import type { EditorFacts } from '../clients/client';
 import { DEFAULT_LEVELS } from '../report/totals';
 import type { ApiAccess } from '../tokens/anthropic';
 import { COUNTER_NAMES } from '../tokens/counter';
+import { ApiKeys } from './apiKeys';
 
 /** What the user picked for one folder. It stays out of the repository. */
 export type Picks = Pick<AnalysisRequest, 'client' | 'clientVersion' | 'model' | 'window' | 'start'>;
-
-type SecretName = 'anthropicApiKey' | 'openAiKey';
 
 const PICKS = 'picks.v1';
 const ASKED = 'askedForAgent.v1';
 
 /** Every setting, pick and secret that the extension reads. */
 export class Settings {
-  /** Reading a secret is a round trip to the window, too slow for each save. */
-  private readonly secrets = new Map<SecretName, Thenable<string | undefined>>();
+  readonly keys: ApiKeys;
 
-  /** Answers to `${input:…}` prompts. They may be secrets, so they end with the window. */
-  readonly inputs = new Map<string, string>();
+  /** Answers to `${input:…}` prompts, by folder. They may be secrets, so they end with the window. */
+  readonly inputs = new Map<string, EditorFacts['inputs']>();
 
   /** The editor's chat models, as they were last listed. */
   chatModels: EditorFacts['models'];
 
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.keys = new ApiKeys(
+      context.secrets,
+      () => this.personal('counter') === 'api' && !this.anthropicAddress.baseUrl,
+    );
+  }
 
   async requestFor(folder: vscode.Uri): Promise<AnalysisRequest> {
     const config = vscode.workspace.getConfiguration('contextRent', folder);
@@ -60,7 +63,7 @@ export class Settings {
           description,
           inputSchema,
         })),
-        inputs: Object.fromEntries(this.inputs),
+        inputs: this.inputs.get(folder.fsPath) ?? {},
       },
       withoutGit: !vscode.workspace.isTrusted,
       counter,
@@ -91,23 +94,14 @@ export class Settings {
     return (positive(this.personal('modelTimeout')) ?? 300) * 1000;
   }
 
-  async apiAccess(): Promise<ApiAccess | undefined> {
-    const key = await this.secret('anthropicApiKey');
-    return key ? { key, baseUrl: asString(this.personal('apiBaseUrl')) || undefined } : undefined;
+  get anthropicAddress(): { readonly kind: 'anthropic'; readonly baseUrl?: string } {
+    return { kind: 'anthropic', baseUrl: asString(this.personal('apiBaseUrl')) || undefined };
   }
 
-  async secret(name: SecretName): Promise<string | undefined> {
-    if (!this.secrets.has(name)) this.secrets.set(name, this.context.secrets.get(name));
-    return this.secrets.get(name);
-  }
-
-  async storeSecret(name: SecretName, key: string | undefined): Promise<void> {
-    await (key ? this.context.secrets.store(name, key) : this.context.secrets.delete(name));
-    this.forgetSecrets();
-  }
-
-  forgetSecrets(): void {
-    this.secrets.clear();
+  private async apiAccess(): Promise<ApiAccess | undefined> {
+    const address = this.anthropicAddress;
+    const key = await this.keys.get(address);
+    return key ? { key, baseUrl: address.baseUrl } : undefined;
   }
 
   picks(folder: vscode.Uri): Picks {

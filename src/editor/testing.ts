@@ -97,7 +97,7 @@ class SelectionTests extends Disposables {
       if (!endpoint || !(await this.mayPay(queries, endpoint))) return;
       for (const item of items) run.enqueued(item);
       run.appendOutput(
-        summaryOf(await core.evals.run(queries, endpoint))
+        summaryOf(await this.parts.settings.keys.unlessRefused(endpoint, core.evals.run(queries, endpoint)))
           .map((line) => `${oneLine(line)}\r\n`)
           .join(''),
       );

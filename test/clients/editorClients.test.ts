@@ -43,7 +43,7 @@ describe('Copilot in VS Code', () => {
     const waiting = await analyse(scratch, { measure: true });
     assert.deepEqual([waiting.client, waiting.item('server:notes').tokens, waiting.problems], [client, null, []]);
     assert.match(waiting.item('server:notes').reason!, /\$\{input:file\}/);
-    await analyse(scratch, { measure: true, editor: { tools: [], inputs: { file: 'a.json' } } });
+    await analyse(scratch, { measure: true, editor: { tools: [], inputs: { notes: { file: 'a.json' } } } });
     assert.equal((await analyse(scratch)).item('tool:notes/add').text, 'mcp_notes_add');
   });
 

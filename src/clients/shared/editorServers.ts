@@ -9,7 +9,7 @@ import { addInactiveServer, addInvalidServer, launchOf, reportIgnoredSwitch, typ
 import { defineServer, type VariableSyntax } from './variables';
 
 /** The variables of VS Code and its forks. */
-function editorVariables({ context: { host, cwd, editor } }: Scan, client: string): VariableSyntax {
+function editorVariables({ context: { host, cwd, editor } }: Scan, client: string, server: string): VariableSyntax {
   const fixed = {
     workspaceFolder: cwd,
     workspaceRoot: cwd,
@@ -25,7 +25,7 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, client: strin
       kind === 'env'
         ? variableOf(host.env, name)
         : kind === 'input'
-          ? asString(valueAt(editor?.inputs, [name]))
+          ? asString(valueAt(editor?.inputs, [server, name]))
           : asString(valueAt(fixed, [plain])),
     // What Cursor does is not documented.
     unsetInEnv: client === 'cursor' ? 'unresolved' : 'empty',
@@ -40,7 +40,6 @@ export function defineEditorServers(
   client = 'vscode-chat',
 ): ServerDefinition[] {
   const { cwd, host, tree } = scan.context;
-  const syntax = editorVariables(scan, client);
   return entries.flatMap((entry) => {
     const { name, config, source } = entry;
     const winner = entries.find((other) => other.name === name) ?? entry;
@@ -52,6 +51,7 @@ export function defineEditorServers(
     if (winner !== entry || !written) return [];
     // Cursor's handling of such a key is not documented either way.
     if (entry.keys[0] === 'servers') reportIgnoredSwitch(scan, entry, ['disabled', 'enabled']);
+    const syntax = editorVariables(scan, client, name);
     const server = defineServer({ name, source, client, config, inheritedEnv: host.env }, written, syntax);
     const envFile = asString(config.envFile)?.replace(
       syntax.pattern,

@@ -1,4 +1,5 @@
 import { serversOf } from '../../analysis/analysis';
+import type { AnalysisRequest } from '../../analysis/request';
 import { importCatalog, measurementKey, measureServers } from '../../features/servers/measure';
 import { consentKey, describeLaunch } from '../../mcp/consent';
 import type { Catalog, Measurement, ServerDefinition } from '../../mcp/definition';
@@ -43,8 +44,9 @@ export class ServerService {
     private readonly editor: Remote<EditorCallbacks>,
   ) {}
 
-  offers(): ServerOffer[] {
-    return serversOf(this.budget.analysis).map(offerOf);
+  /** Takes a request, since the active folder may change while a command waits for the user. */
+  async offers(request: AnalysisRequest): Promise<ServerOffer[]> {
+    return serversOf(await this.budget.session.analyse(request)).map(offerOf);
   }
 
   candidateOffer(words: readonly string[]): ServerOffer {
@@ -58,8 +60,15 @@ export class ServerService {
   }
 
   /** Measures the servers that are still defined as they were when consent was given. */
-  async measure(run: string, keys: readonly string[], timeoutMs: number): Promise<MeasuringResult> {
-    const wanted = serversOf(this.budget.analysis).filter((server) => keys.includes(consentKey(server)));
+  async measure(
+    run: string,
+    request: AnalysisRequest,
+    keys: readonly string[],
+    timeoutMs: number,
+  ): Promise<MeasuringResult> {
+    const wanted = serversOf(await this.budget.session.analyse(request)).filter((server) =>
+      keys.includes(consentKey(server)),
+    );
     const taken = new Set([...this.unfinished.values()].flat().map(measurementKey));
     const busy = wanted.filter((server) => taken.has(measurementKey(server)));
     const servers = wanted.filter((server) => !busy.includes(server));
@@ -97,8 +106,9 @@ export class ServerService {
     this.runs.get(run)?.abort();
   }
 
-  importCatalog(server: string, path: string): number {
-    return importCatalog(this.budget.session, this.budget.analysis, server, path);
+  async importCatalog(request: AnalysisRequest, server: string, path: string): Promise<number> {
+    const { session } = this.budget;
+    return importCatalog(session, await session.analyse(request), server, path);
   }
 
   private async cancellable<T>(run: string, task: (signal: AbortSignal) => Promise<T>): Promise<T> {

@@ -174,6 +174,19 @@ export class Editor {
     return this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
   }
 
+  /** Changes the user's settings in their file's editor. They apply a little later. */
+  async configure(settings: object): Promise<void> {
+    const file = path.join(this.profile.folder, 'data/User/settings.json');
+    await this.runCommand('Preferences: Open User Settings (JSON)');
+    await this.page.locator('.editor-instance .view-line', { hasText: 'cursorBlinking' }).first().click();
+    await this.page.keyboard.press('ControlOrMeta+a');
+    await this.type(JSON.stringify({ ...JSON.parse(fs.readFileSync(file, 'utf8')), ...settings }));
+    // Removes the brackets that the editor closed by itself.
+    await this.page.keyboard.press('Shift+End');
+    await this.page.keyboard.press('Delete');
+    await this.save();
+  }
+
   /** What the extension has written to its log channel. */
   log(): string {
     const folder = path.join(this.profile.folder, 'data/logs');

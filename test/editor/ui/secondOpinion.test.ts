@@ -18,6 +18,7 @@ describe("the user's own model in the editor", () => {
   let scratch: Scratch;
   let editor: Editor;
   let model: Awaited<ReturnType<typeof startLoopback>>;
+  let wasAskedForKey = false;
   let answer: (question: string) => Reply;
 
   before(async () => {
@@ -56,7 +57,8 @@ describe("the user's own model in the editor", () => {
 
   async function choose(way = hasProviders ? 'Scripted' : ENDPOINT): Promise<void> {
     await editor.pick(way);
-    if (way !== ENDPOINT) return;
+    if (way !== ENDPOINT || wasAskedForKey) return;
+    wasAskedForKey = true;
     await editor.page.getByText('The key for').waitFor();
     await editor.answer('');
   }
