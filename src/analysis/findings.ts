@@ -1,4 +1,7 @@
 import { uniqueBy } from '../base/collections';
+import { isInside } from '../files/paths';
+import { generatedNote, generatorOf } from '../formats/generators';
+import { startOfFile } from '../formats/text';
 import { lint, RULES } from '../lint';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, withIds, type Finding, type ReportedFinding } from '../report/finding';
@@ -43,7 +46,25 @@ export function findingsOf(
     ...shadowedProjectFile(analysis),
     ...unknownNames(analysis, found, surroundings),
   ];
-  return asConfigured([...ofProjectFile, ...found], project, analysis.lintInput().choices);
+  const all = [...ofProjectFile, ...found].map((finding) => pointedToSource(analysis, finding));
+  return asConfigured(all, project, analysis.lintInput().choices);
+}
+
+/** A finding in a generated file names what it is made from. */
+function pointedToSource({ place, setup }: Analysis, finding: Finding): Finding {
+  const { source, message, related = [] } = finding;
+  const generator = source && isInside(place.root, source.path) && generatorOf(place.tree, source.path);
+  if (!generator) return finding;
+  const isFile = place.tree.kind(generator.source) === 'file';
+  return {
+    ...finding,
+    message: `${message} ${generatedNote(generator, source.path, setup.nameOf)}`,
+    related: [
+      ...related,
+      ...(isFile ? [{ message: 'It is made from this.', source: startOfFile(generator.source) }] : []),
+    ],
+    fixes: finding.fixes?.filter(({ edits }) => !edits.some(({ path }) => generatorOf(place.tree, path))),
+  };
 }
 
 export function problemsOf(

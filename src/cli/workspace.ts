@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { serversOf, type Analysis } from '../analysis/analysis';
+import { requireOwnFiles } from '../analysis/readable';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
@@ -61,6 +62,13 @@ export class Workspace {
 
   async analyse(changes: Partial<AnalysisRequest> = {}): Promise<Analysis> {
     return (await this.analyseEach([changes]))[0] as Analysis;
+  }
+
+  /** For a command that stores what it finds. */
+  async analyseToWrite(): Promise<Analysis> {
+    const analysis = await this.analyse();
+    requireOwnFiles(analysis);
+    return analysis;
   }
 
   /** With `--measure`, first measures the servers of all of them, each once. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { overlayOf, withOverlay } from '../files/overlay';
-import { resolveEdits } from '../formats/edits';
+import { withOverlay } from '../files/overlay';
+import { readIfPossible } from '../files/tree';
+import { editData } from '../formats/edits';
 import type { Catalog } from '../mcp/definition';
 import type { ScannedItem } from '../report/item';
 import type { Client } from './client';
@@ -25,10 +26,11 @@ export function itemsWithServer(
     return [...items, ...setupOf({ label, scan: addTools }, context).items];
   }
   const value = serverList.entry ?? { command: name };
-  const changes = resolveEdits(context.tree, [
-    { type: 'set', path: join(context.cwd, serverList.file), keys: [serverList.key, name], value },
-  ]);
-  const tree = withOverlay(context.tree, overlayOf(changes));
+  const path = join(context.cwd, serverList.file);
+  const text = readIfPossible(context.tree, path)?.text ?? '';
+  const tree = withOverlay(context.tree, {
+    [path]: editData(text, { type: 'set', path, keys: [serverList.key, name], value }),
+  });
   const measurementOf: typeof context.measurementOf = (server) =>
     server.name === name ? { catalog } : context.measurementOf(server);
   return setupOf(client, { ...context, tree, measurementOf }).items;

@@ -1,16 +1,20 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy, uniqueBy } from '../base/collections';
 import { InputError } from '../base/errors';
-import { asArray, valueAt, type KeyPath } from '../base/values';
+import { asArray, isObject, valueAt, type KeyPath } from '../base/values';
 import { fileOfText, type FileTree, type TextFile } from '../files/tree';
 import type { FileChange } from '../files/write';
 import { describeProblem, type DataDocument } from './document';
-import { editFrontMatter, parseFrontMatter, quoteAwkwardValues } from './frontMatter';
+import { editFrontMatter, parseFrontMatter } from './frontMatter';
+import { generatedNote, generatorOf } from './generators';
 import { parseJson } from './json';
 import { appendJsonValue, setJsonValue } from './jsonEdits';
 import { removeListEntry } from './listEdits';
+import { withQuotes } from './quoting';
 import { appendBlock, difference, inLineEndsOf, replaceSpans, type Problem, type Replacement } from './text';
 import { parseToml } from './toml';
 import { appendTomlValue, setTomlValue } from './tomlEdits';
+import { withEntry, withValueAt } from './valueEdits';
 import { parseYaml } from './yaml';
 import { appendYamlValue, setYamlValue } from './yamlEdits';
 
@@ -25,6 +29,8 @@ export type Edit = { readonly path: string } & (
   | { readonly type: 'remove-from-list'; readonly keys: KeyPath; readonly where: KeyPath; readonly equals: string }
   | { readonly type: 'set' | 'add-to-list' | 'set-front-matter'; readonly keys: KeyPath; readonly value: unknown }
 );
+
+const MERGE_CONFLICT = /^<{7} .*$[^]*?^={7}\r?$[^]*?^>{7} /m;
 
 interface DataFormat {
   parse(file: TextFile): DataDocument;
@@ -55,6 +61,7 @@ export function resolveEdits(tree: FileTree, edits: readonly Edit[]): FileChange
       .filter((edit) => edit.type === 'replace')
       .map((edit) => ({ ...edit, text: inLineEndsOf(before ?? '', edit.text) }));
     const after = group.reduce(applyEdit, replaceSpans(before ?? '', replacements));
+    if (before !== undefined && replacements.length > 0) requireStillValid(path, before, after);
     const mode = group.find((edit) => edit.type === 'create')?.mode;
     // An edit that says what it wants has its range only once it is made.
     const ranges = replacements.length === group.length ? replacements : [difference(before ?? '', after)];
@@ -73,10 +80,23 @@ export function changesIfPossible(tree: FileTree, edits: readonly Edit[]): FileC
 }
 
 function editableText(tree: FileTree, path: string): string | undefined {
+  const generator = generatorOf(tree, path);
+  if (generator) throw new InputError(generatedNote(generator, path, String).slice(0, -1));
   const file = tree.read(path);
   if (file && 'problem' in file) throw new InputError(`${path}: cannot be edited: ${file.problem}`);
   if (file && !file.validUtf8) throw new InputError(`${path}: cannot be edited: it is not saved as UTF-8`);
+  if (file && MERGE_CONFLICT.test(file.text))
+    throw new InputError(`${path}: cannot be edited: it has a merge conflict that is not resolved`);
   return file?.text;
+}
+
+function requireStillValid(path: string, before: string, after: string): void {
+  // The front matter of a Cursor rule only looks like YAML.
+  if (path.endsWith('.mdc')) return;
+  const parse = /\.(jsonc?|ya?ml|toml)$/i.test(path) ? parseData : parseFrontMatter;
+  const problem = parse(fileOfText(path, after)).problem;
+  if (problem && !parse(fileOfText(path, before)).problem)
+    throw new InputError(`${path}: cannot be edited, since afterwards ${problem.message}`);
 }
 
 function brokenFile(file: TextFile, problem: Problem): InputError {
@@ -95,30 +115,52 @@ function applyEdit(text: string, edit: Edit): string {
       const file = fileOfText(edit.path, text);
       const { problem, repaired } = parseFrontMatter(file);
       if (problem && !repaired) throw brokenFile(file, problem);
-      // Ranges in broken YAML cannot be trusted, so it is first quoted as lenient readers quote it.
+      // Ranges in broken YAML cannot be trusted, so it is mended first.
       return editFrontMatter(text, (yaml) =>
-        setYamlValue(problem ? quoteAwkwardValues(yaml) : yaml, edit.keys, edit.value, edit.path),
+        setYamlValue(problem ? withQuotes(yaml) : yaml, edit.keys, edit.value, edit.path),
       );
     }
-    case 'remove-from-list': {
-      const document = parseData(fileOfText(edit.path, text));
-      if (document.problem) throw brokenFile(document.file, document.problem);
-      const index = asArray(valueAt(document.value, edit.keys)).findIndex(
-        (entry) => valueAt(entry, edit.where) === edit.equals,
-      );
-      return index < 0 ? text : removeListEntry(document, edit.keys, index);
-    }
-    case 'set':
-    case 'add-to-list': {
-      const format = formatOf(edit.path);
-      const { file, problem, value } = format.parse(fileOfText(edit.path, text));
-      if (problem) throw brokenFile(file, problem);
-      const [current, wanted] = [valueAt(value, edit.keys), JSON.stringify(edit.value)];
-      if (edit.type === 'set')
-        return JSON.stringify(current) === wanted ? text : format.set(text, edit.keys, edit.value, edit.path);
-      return asArray(current).some((entry) => JSON.stringify(entry) === wanted)
-        ? text
-        : format.append(text, edit.keys, edit.value, edit.path);
-    }
+    default:
+      return editData(text, edit);
   }
+}
+
+/** Reads the result back, and refuses it unless the value at the edit's keys is all that changed. */
+export function editData(text: string, edit: Extract<Edit, { keys: KeyPath }>): string {
+  const { path, keys } = edit;
+  const format = formatOf(path);
+  const document = format.parse(fileOfText(path, text));
+  if (document.problem) throw brokenFile(document.file, document.problem);
+  const current = valueAt(document.value, keys);
+  const refusal = new InputError(
+    `${path}: "${keys.join('.')}" cannot be edited without changing another value; edit it by hand`,
+  );
+  const readBack = (edited: string, value: unknown): string => {
+    const { problem, value: read } = format.parse(fileOfText(path, edited));
+    const isAsMeant = isDeepStrictEqual(plain(read), plain(withValueAt(document.value, keys, value)));
+    if (problem || !isAsMeant || isInTheWay(document.value, keys)) throw refusal;
+    return edited;
+  };
+  if (edit.type === 'remove-from-list') {
+    const index = asArray(current).findIndex((entry) => valueAt(entry, edit.where) === edit.equals);
+    return index < 0 ? text : readBack(removeListEntry(document, keys, index), asArray(current).toSpliced(index, 1));
+  }
+  const isWanted = (value: unknown): boolean => JSON.stringify(value) === JSON.stringify(edit.value);
+  if (edit.type !== 'add-to-list')
+    return isWanted(current) ? text : readBack(format.set(text, keys, edit.value, path), edit.value);
+  if (asArray(current).some(isWanted)) return text;
+  if (typeof (current ?? '') !== 'string' && !Array.isArray(current)) throw refusal;
+  return readBack(format.append(text, keys, edit.value, path), withEntry(current, edit.value));
+}
+
+/** Whether a value stands where the keys need a map or a list, and so would be overwritten. */
+function isInTheWay(root: unknown, keys: KeyPath): boolean {
+  return keys.some((key, depth) => {
+    const holder = valueAt(root, keys.slice(0, depth)) ?? {};
+    return !isObject(holder) && !(Array.isArray(holder) && typeof key === 'number');
+  });
+}
+
+function plain(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value ?? null));
 }

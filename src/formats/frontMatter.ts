@@ -64,8 +64,8 @@ export const parseFrontMatter = memoByObject((file: TextFile): FrontMatter => {
   };
 });
 
-/** Puts quotes around the one-line values that YAML would take for syntax. */
-export function quoteAwkwardValues(yaml: string): string {
+/** As lenient readers do it: they take the rest of an awkward line for its value, a comment too. */
+function quoteAwkwardValues(yaml: string): string {
   return yaml.replace(/^([\w-]+:[ \t]+)(\S.*)$/gm, (line: string, key: string, written: string) => {
     const value = written.trimEnd();
     const isWellFormed = /^(".*"|'.*'|[|>][+\d-]*|\[[^[\]*]*\])$/.test(value);

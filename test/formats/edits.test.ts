@@ -101,17 +101,15 @@ describe('edits', () => {
               type === 'set' ||
                 ((current === undefined || Array.isArray(current)) && !asArray(current).includes(value)),
             );
-            const after = edited(text, { path, type, keys, value });
+            const edit = () => edited(text, { path, type, keys, value });
+            if (keys.some((_, end) => !isObject(valueAt(before, keys.slice(0, end)) ?? {})))
+              return assert.throws(edit, /without changing another value/);
+            const after = edit();
             const wanted = withValue(before, keys, type === 'set' ? value : [...asArray(current), value]);
             assert.deepEqual(valueOf(path, after), wanted, after);
             assert.doesNotMatch(after, text.includes('\r') ? /(?<!\r)\n|\r(?!\n)/ : /\r/);
             // A comment inside a collection goes when the collection is replaced.
-            const replacesCollection = keys.some((_, end) => {
-              const passed = valueAt(before, keys.slice(0, end + 1));
-              return end < keys.length - 1
-                ? Array.isArray(passed)
-                : type === 'set' && typeof passed === 'object' && passed;
-            });
+            const replacesCollection = type === 'set' && typeof current === 'object' && current;
             if (!replacesCollection) assert.equal(after.split('keep').length, text.split('keep').length, after);
           });
           fc.assert(property, SEEDED);

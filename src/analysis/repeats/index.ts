@@ -19,8 +19,8 @@ export interface Pair {
 }
 
 /** The pairs that repeat enough to be worth the reader's time. */
-export function repeatedPairs({ counter }: Analysis, files: readonly Sent[]): Pair[] {
-  return [...groupBy(repeatsIn(files), ({ sent }) => sent)]
+export function repeatedPairs({ counter }: Analysis, files: readonly Sent[], find = repeatsIn): Pair[] {
+  return [...groupBy(find(files), ({ sent }) => sent)]
     .flatMap(([copy, all]) =>
       [...groupBy(all, ({ originals }) => originals[0].sent)].map(([original, repeats]) => ({
         copy,

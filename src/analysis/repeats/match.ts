@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import { groupBy, sum, unique } from '../../base/collections';
 import { outlineOf, type Piece } from '../../formats/outline';
 import type { Span } from '../../formats/text';
+import { governs, scopeOf } from './context';
 import type { Sent } from './sent';
 
 /** The characters that make a passage, under the same headings and under different ones. */
@@ -38,16 +40,46 @@ export function repeatsIn(files: readonly Sent[]): Repeat[] {
   const entries = entriesOf(files);
   matchRuns(entries);
   for (const entry of entries) entry.original = entry.original?.original ?? entry.original;
-  return [...groupBy(entries, ({ sent }) => sent).values()].flatMap(repeatsOfFile);
+  return [...groupBy(entries, ({ sent }) => sent).values()].flatMap((own) => repeatsOfFile(own, false));
+}
+
+/** The repeats that are the same instruction: their scope, title, headings and the sentences around them are the same too. */
+export function provenRepeatsIn(files: readonly Sent[]): Repeat[] {
+  const [ids, firsts] = [new Map<string, number>(), new Map<number, Entry>()];
+  const idOf = (...parts: (string | number)[]): number => {
+    const key = JSON.stringify(parts);
+    return ids.get(key) ?? ids.set(key, ids.size).size - 1;
+  };
+  const entriesUnder = (sent: Sent, outer: number, siblings: readonly Piece[], title?: Piece): Entry[] => {
+    const around = idOf(outer, ...siblings.filter(governs).map(({ words }) => words));
+    let passed = 0;
+    return siblings.flatMap((piece) => {
+      if ((piece.children[0]?.previousEnd ?? piece.end) > sent.end) return [];
+      const place = idOf(around, governs(piece) ? ++passed : passed);
+      // A title that is the file's own name says nothing about the text.
+      const id = idOf(place, piece === title && piece.words === basename(sent.realPath) ? '' : piece.words);
+      const entry: Entry = { sent, piece, place, title, original: firsts.get(id) };
+      if (!entry.original) firsts.set(id, entry);
+      return [...(piece === title ? [] : [entry]), ...entriesUnder(sent, id, piece.children, title)];
+    });
+  };
+  return files.flatMap((sent) => {
+    const top = outlineOf(sent.file).filter(({ parent }) => !parent);
+    const [first, ...rest] = entriesUnder(sent, idOf(scopeOf(sent)), top, titleOf(sent));
+    return first ? repeatsOfFile([first, ...rest], true) : [];
+  });
+}
+
+function titleOf({ file }: Sent): Piece | undefined {
+  const titles = outlineOf(file).filter(({ kind, depth }) => kind === 'heading' && depth === 1);
+  return titles.length === 1 ? titles[0] : undefined;
 }
 
 /** Each piece that is sent, matched with the first that has the same words in the same place. */
 function entriesOf(files: readonly Sent[]): Entry[] {
   const firsts = new Map<string, { id: number; entry: Entry }>();
   return files.flatMap((sent) => {
-    const pieces = outlineOf(sent.file);
-    const titles = pieces.filter(({ kind, depth }) => kind === 'heading' && depth === 1);
-    const title = titles.length === 1 ? titles[0] : undefined;
+    const [pieces, title] = [outlineOf(sent.file), titleOf(sent)];
     const ids = new Map<Piece | undefined, number>();
     return pieces.flatMap((piece) => {
       if (piece === title || (piece.children[0]?.previousEnd ?? piece.end) > sent.end) return [];
@@ -85,7 +117,7 @@ function sizeOf(sites: readonly Site[]): number {
   return sum(sites.map(({ piece }) => piece.words.length));
 }
 
-function repeatsOfFile(entries: [Entry, ...Entry[]]): Repeat[] {
+function repeatsOfFile(entries: [Entry, ...Entry[]], isProof: boolean): Repeat[] {
   const [{ sent, title }] = entries;
   const byPiece = new Map(entries.map((entry) => [entry.piece, entry]));
   const copied = entries.filter(({ original, place }) => original?.place === place && original.sent !== sent);
@@ -101,7 +133,7 @@ function repeatsOfFile(entries: [Entry, ...Entry[]]): Repeat[] {
     const { place, original } = byPiece.get(piece) ?? {};
     // A rule's title says what all of it is about.
     const isSameTopic = isInNearCopy || original?.sent.item.kind !== 'rule' || original.title?.words === title?.words;
-    return original?.place !== place || !isSameTopic;
+    return !isProof && (original?.place !== place || !isSameTopic);
   };
   const repeatOf = (pieces: [Piece, ...Piece[]]): Repeat[] => {
     // One short line many times over, as in a form, is no passage.
@@ -120,10 +152,18 @@ function repeatsOfFile(entries: [Entry, ...Entry[]]): Repeat[] {
     .flatMap(([, siblings]) => {
       // A procedure with steps missing would mislead.
       const keepsSteps = !isInNearCopy && siblings.some((piece) => piece.kind === 'step' && !whole.has(piece));
-      return rowsOf(siblings, (piece) => whole.has(piece) && !(keepsSteps && piece.kind === 'step'));
+      // What stays must keep the sentences that govern it.
+      const keepsSentences = isProof && siblings.some((piece) => !whole.has(piece) && isText(piece));
+      const stays = (piece: Piece): boolean =>
+        (keepsSteps && piece.kind === 'step') || (keepsSentences && governs(piece));
+      return rowsOf(siblings, (piece) => whole.has(piece) && !stays(piece));
     })
     .flatMap(repeatOf)
     .sort((a, b) => a.start - b.start);
+}
+
+function isText(piece: Piece): boolean {
+  return piece.kind !== 'directive' || governs(piece);
 }
 
 /** The neighbours that pass the test. A section is a row of its own. */

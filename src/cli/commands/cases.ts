@@ -18,7 +18,8 @@ interface Options extends CommonOptions {
 }
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
-  const analysis = await new Workspace(dir, options).analyse();
+  const workspace = new Workspace(dir, options);
+  const analysis = await (options.check === undefined ? workspace.analyseToWrite() : workspace.analyse());
   if (!analysis.summary.complete)
     printNote('some items are not measured, so their tools are missing here; --measure starts the MCP servers');
   if (options.check !== undefined) return check(analysis, resolve(options.check), options);

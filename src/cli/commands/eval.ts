@@ -57,7 +57,7 @@ export async function run(given: string | undefined, options: Options): Promise<
   const cases = readCases(resolve(options.cases));
   const endpoint = endpointOf(host, options.openaiUrl);
   const examiner = new Examiner(cacheFolder, { endpoint, fresh: options.fresh, concurrency: options.concurrency });
-  const analysis = await workspace.analyse();
+  const analysis = await workspace.analyseToWrite();
   const answerer = { model: modelIdOf(analysis, endpoint), local: isLocal(endpoint) };
   const exam = { workspace, analysis, cases, examiner, endpoint, answerer };
   if (options.sizes) return bySize(exam, options.sizes, options);

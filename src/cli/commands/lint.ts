@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { requireOwnFiles } from '../../analysis/readable';
 import { catalogChoices, lintCatalogs } from '../../features/servers/catalogs';
 import { groupBy, unique } from '../../base/collections';
 import { plural } from '../../base/wording';
@@ -51,6 +52,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
         : (await session.analyse({ ...request, overlay })).findings(),
     };
   };
+  if (options.fix || asks) requireOwnFiles(base);
   if (options.fix) {
     const { applied, changes } = await (catalogs
       ? planSafeFixes(lintWith, (path) => catalogs.includes(path))

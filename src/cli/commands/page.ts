@@ -17,7 +17,7 @@ interface Options extends CommonOptions {
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const workspace = new Workspace(dir, options);
   const { session } = workspace;
-  const analysis = await workspace.analyse();
+  const analysis = await workspace.analyseToWrite();
   const changes =
     options.base === undefined
       ? undefined

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Analysis } from '../../analysis/analysis';
+import { requireWholeSetup } from '../../analysis/readable';
 import type { Session } from '../../analysis/session';
 import { isMoveId, sectionSteps, stepsById } from '../../features/plan/selection';
 import { trySteps, type Step } from '../../features/plan/steps';
@@ -38,6 +39,8 @@ export async function run(given: string | undefined, options: Options): Promise<
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
   let analysis = await offlineAnalysis(session, await workspace.analyse());
+  const writes = options.apply !== undefined && !options.diff;
+  if (writes) requireWholeSetup(analysis);
   if (wantsOpinion(options)) {
     const { secondOpinion } = await import('../secondOpinion');
     const { sectionInquiry } = await import('../../features/plan/opinions/sectionInquiry');
@@ -50,7 +53,6 @@ export async function run(given: string | undefined, options: Options): Promise<
     : fromSection(session, analysis, move, ids, options));
   const { steps, notes } = selection;
   const { changes, analysis: after } = await trySteps(session, analysis, steps);
-  const writes = options.apply !== undefined && !options.diff;
   if (writes) writeChanges(changes);
 
   const { summary, place } = analysis;

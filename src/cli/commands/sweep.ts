@@ -32,10 +32,10 @@ const PROMPTFOO = 'promptfoo@0.126.0';
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const workspace = new Workspace(dir, options);
   if (options.compare) return compare(workspace, options);
-  if (options.results !== undefined) return store(await workspace.analyse(), options.results, options);
+  if (options.results !== undefined) return store(await workspace.analyseToWrite(), options.results, options);
   if (options.task === undefined || options.out === undefined)
     throw new InputError('sweep needs --task with --out, or --results, or --compare');
-  write(await workspace.analyse(), options.task, options.out, options);
+  write(await workspace.analyseToWrite(), options.task, options.out, options);
 }
 
 function wholeNumber(option: string, written: string): number {

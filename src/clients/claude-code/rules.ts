@@ -1,7 +1,8 @@
 import { asStrings } from '../../base/values';
 import type { TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
-import { difference, locate, type Span } from '../../formats/text';
+import { validFrontMatter } from '../../formats/quoting';
+import { locate, replaceSpans, type Replacement, type Span } from '../../formats/text';
 import type { Fix } from '../../report/finding';
 import type { Scan } from '../shared/scan';
 import { claudeFrontMatter } from './frontMatter';
@@ -35,22 +36,8 @@ export function reportUnscopedRule(scan: Scan, file: TextFile, importer: TextFil
   const frontMatter = parseFrontMatter(file);
   const { fields } = claudeFrontMatter(file);
   if (!fields && frontMatter.keySpan('paths')) {
-    const text =
-      file.text
-        .slice(0, frontMatter.bodyStart)
-        .replace(/^([ \t]*- +)([*{].*)$/gm, (_, dash: string, item: string) => dash + JSON.stringify(item.trimEnd())) +
-      file.text.slice(frontMatter.bodyStart);
-    const fix: Fix = {
-      title: 'Put the patterns in quotes',
-      safe: true,
-      edits: [{ type: 'replace', path: file.path, ...difference(file.text, text) }],
-    };
-    report(
-      file,
-      frontMatter.keySpan('paths'),
-      'its front matter is not valid YAML, so the scope is lost.',
-      rulePaths({ ...file, text }).length > 0 ? fix : undefined,
-    );
+    const why = 'its front matter is not valid YAML, so the scope is lost.';
+    report(file, frontMatter.keySpan('paths'), why, scopingFix(file, 'Put the patterns in quotes'));
     return;
   }
   const key = ['globs', 'applyTo'].find((candidate) =>
@@ -58,10 +45,13 @@ export function reportUnscopedRule(scan: Scan, file: TextFile, importer: TextFil
   );
   const span = key && frontMatter.keySpan(key);
   if (!span || fields?.alwaysApply === true || frontMatter.keySpan('paths')) return;
-  const fix: Fix = {
-    title: `Rename ${key} to paths`,
-    safe: true,
-    edits: [{ type: 'replace', path: file.path, ...span, text: 'paths' }],
-  };
+  const fix = scopingFix(file, `Rename ${key} to paths`, { ...span, text: 'paths' });
   report(file, span, `Claude Code scopes rules with "paths" and ignores "${key}".`, fix);
+}
+
+/** Absent unless Claude Code then reads the scope. */
+function scopingFix(file: TextFile, title: string, change?: Replacement): Fix | undefined {
+  const edit = validFrontMatter(file, change);
+  if (!edit || rulePaths({ ...file, text: replaceSpans(file.text, [edit]) }).length === 0) return undefined;
+  return { title, safe: true, edits: [{ type: 'replace', path: file.path, ...edit }] };
 }

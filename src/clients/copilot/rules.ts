@@ -5,6 +5,7 @@ import { oneLine } from '../../base/wording';
 import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
+import { validFrontMatter } from '../../formats/quoting';
 import { locate } from '../../formats/text';
 import type { ScannedItem } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
@@ -89,17 +90,14 @@ function reportUnscoped(scan: Scan, file: TextFile, fields: JsonObject): void {
   const name = scan.nameOf(file.path);
   // Claude Code reads its own folder too, and knows only "paths".
   const key = name.includes('.claude/') ? 'paths' : 'applyTo';
+  const edit = validFrontMatter(file, { ...span, text: key });
   scan.report({
     rule: 'always-loaded',
     message: `${name} is sent on every turn: ${scan.clientLabel} scopes rules with "${key}" and ignores "globs".`,
     subjects: [name],
     source: locate(file, span),
-    fixes: [
-      {
-        title: `Rename globs to ${key}`,
-        safe: true,
-        edits: [{ type: 'replace', path: file.path, ...span, text: key }],
-      },
+    fixes: edit && [
+      { title: `Rename globs to ${key}`, safe: true, edits: [{ type: 'replace', path: file.path, ...edit }] },
     ],
   });
 }

@@ -21,6 +21,11 @@ export function globalFolder(host: Host): string {
   return pathsOf(host).join(homeFolder(host, 'XDG_CONFIG_HOME', '.config'), 'opencode');
 }
 
+/** A lone action stands for every tool, and is read so before the files are merged. */
+function spelledOut(config: JsonObject): JsonObject {
+  return typeof config.permission === 'string' ? { ...config, permission: { '*': config.permission } } : config;
+}
+
 /** Every config file, merged field by field. */
 export class Config {
   /** The working folder and its parents, nearest first, up to the git root. */
@@ -58,7 +63,7 @@ export class Config {
       ...readConfigs(place, unique(paths), 'jsonc', scan, 'which will not start until it is mended'),
       ...inline,
     ];
-    this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
+    this.merged = this.documents.map(({ value }) => spelledOut(asObject(value))).reduce(mergeDeep, {});
   }
 
   value(...keys: KeyPath): unknown {
@@ -102,6 +107,16 @@ export class Config {
   /** Sets a key in the project's config file of highest precedence. */
   edit(keys: KeyPath, value: unknown): Edit[] {
     const existing = this.documents.findLast(({ file }) => isInside(this.place.root, file.path));
-    return [{ type: 'set', path: existing?.file.path ?? join(this.place.cwd, 'opencode.json'), keys, value }];
+    const path = existing?.file.path ?? join(this.place.cwd, 'opencode.json');
+    const spellings: Edit[] = [];
+    for (const parent of keys[0] === 'permission'
+      ? [keys.slice(0, 1), keys.slice(0, 2)].slice(0, keys.length - 1)
+      : []) {
+      const action = valueAt(existing?.value, parent);
+      if (typeof action === 'string') spellings.push({ type: 'set', path, keys: parent, value: { '*': action } });
+      // A map here would replace the action that another file sets, and copying that action would impose it on others.
+      else if (typeof this.value(...parent) === 'string') return [];
+    }
+    return [...spellings, { type: 'set', path, keys, value }];
   }
 }

@@ -3,9 +3,10 @@ import { uniqueBy } from '../../base/collections';
 import { asString } from '../../base/values';
 import type { TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
-import { parseFrontMatter, quoteAwkwardValues } from '../../formats/frontMatter';
+import { parseFrontMatter } from '../../formats/frontMatter';
+import { validFrontMatter } from '../../formats/quoting';
 import type { StringSite } from '../../formats/stringSite';
-import { difference, locate, restOfLine, type Location } from '../../formats/text';
+import { replaceSpans, locate, restOfLine, type Location } from '../../formats/text';
 import type { Fix } from '../../report/finding';
 import type { Load, ScannedItem } from '../../report/item';
 import type { Scan } from './scan';
@@ -164,20 +165,13 @@ export function problemSource(file: TextFile): Location {
 }
 
 export function quotingFixes(file: TextFile): Fix[] | undefined {
-  const { block, problem } = parseFrontMatter(file);
-  if (!block || !problem) return undefined;
-  const text =
-    file.text.slice(0, block.start) +
-    quoteAwkwardValues(file.text.slice(block.start, block.end)) +
-    file.text.slice(block.end);
-  if (parseFrontMatter({ ...file, text }).problem) return undefined;
-  return [
-    {
-      title: 'Put the value in quotes',
-      safe: true,
-      edits: [{ type: 'replace', path: file.path, ...difference(file.text, text) }],
-    },
-  ];
+  const { problem, repaired } = parseFrontMatter(file);
+  const edit = problem && validFrontMatter(file);
+  if (!edit) return undefined;
+  // An agent that reads the broken line takes what follows a `#` for part of the description.
+  const { description } = parseFrontMatter({ ...file, text: replaceSpans(file.text, [edit]) }).strict;
+  const safe = !repaired || repaired.description === description;
+  return [{ title: 'Put the value in quotes', safe, edits: [{ type: 'replace', path: file.path, ...edit }] }];
 }
 
 export function descriptionSite(file: TextFile): StringSite | undefined {

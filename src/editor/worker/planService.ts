@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analysis';
+import { requireWholeSetup } from '../../analysis/readable';
 import { unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { escapeMarkdown, listOf, plural } from '../../base/wording';
@@ -54,6 +55,7 @@ export class PlanService {
     const { plan, analysis, touched } = this.latest;
     const { session } = this.budget;
     const now = await offlineAnalysis(session, this.budget.analysis);
+    requireWholeSetup(now);
     const changed = touched.filter(({ path, before }) => readIfPossible(now.place.tree, path)?.text !== before);
     const names = unique(named(analysis, changed).map(({ name }) => name));
     if (names.length > 0) throw new InputError(`${listOf(names)} changed after this plan was made.`);

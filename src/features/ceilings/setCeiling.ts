@@ -6,6 +6,7 @@ import { serverKey } from '../../project/ceilingKeys';
 import { totalOf } from '../../report/totals';
 import type { FileChange } from '../../files/write';
 import { resolveEdits } from '../../formats/edits';
+import type { ServerDefinition } from '../../mcp/definition';
 import { projectFileEdits } from '../../project/projectFile';
 import type { Ceiling } from '../../project/schema';
 import { resolveModel } from '../../tokens/models';
@@ -39,8 +40,6 @@ export async function planCeiling(session: Session, workspace: Gated, wish: Ceil
   const { project, place, client } = workspace;
   const reason = wish.reason.trim();
   if (reason === '') throw new InputError('a ceiling needs a reason');
-  if (project.problem)
-    throw new InputError(`${project.path}:${project.problem.source.line}: ${project.problem.message}`);
   const key = wish.server === undefined ? client.id : serverKey(wish.server);
   const recorded = ceilingOf(project, key);
   const snapshot = await planSnapshot(session, workspace);
@@ -48,10 +47,15 @@ export async function planCeiling(session: Session, workspace: Gated, wish: Ceil
   const counter = wish.counter ?? recorded?.counter ?? 'estimate';
   const model =
     wish.model ?? recorded?.model ?? configuredModel((await gatedFigure(session, planned, key, {})).analysis);
-  const { weights, gaps } = await gatedFigure(session, planned, key, { model, counter });
+  const { weights, gaps, servers, analysis } = await gatedFigure(session, planned, key, { model, counter });
   if (gaps[0]) throw new InputError(`the ceiling of ${key} cannot be counted: ${gaps[0].message}`);
-  if (wish.server !== undefined && weights.items.some(({ tokens }) => tokens === null))
-    throw new InputError(`the server ${wish.server} has not been measured; add --measure, or import its catalog`);
+  const isNeeded = ({ name }: ServerDefinition): boolean => name === wish.server || snapshot.missing.includes(name);
+  const lacking = servers.find((one) => isNeeded(one) && !analysis.setup.context.measurementOf(one).catalog);
+  if (lacking)
+    throw new InputError(
+      `the server ${lacking.name} has not been measured; add --measure, ` +
+        (wish.server === undefined ? 'import its catalog, or list it under "unmeasured"' : 'or import its catalog'),
+    );
   const used = totalOf(weights.items);
   const ceiling = { tokens: ceilingAbove(used), reason, model, counter };
   if (recorded && needsNewReason(recorded, ceiling))

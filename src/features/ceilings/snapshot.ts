@@ -22,6 +22,7 @@ import {
 } from '../../mcp/snapshot';
 import { serversOf, type Analysis } from '../../analysis/analysis';
 import { ceilingOf, committedRequest, STAND_INS } from '../../analysis/committed';
+import { requireOwnFiles } from '../../analysis/readable';
 import type { Gated } from './gatedFigure';
 import type { Session } from '../../analysis/session';
 import { uncounted } from './uncounted';
@@ -78,7 +79,7 @@ export async function planSnapshot(session: Session, workspace: Gated): Promise<
   const snapshot = snapshotOf(workspace);
   const { path } = snapshot;
   requireInside(workspace.place.tree, workspace.place.root, path);
-  if (snapshot.isNewer) throw new InputError(`${path}: ${snapshot.problem ?? ''}`);
+  requireOwnFiles(workspace);
   const found = (await projectServers(session, workspace)).map((server) => {
     const recorded = entryOf(snapshot, server);
     // What an excused server lists may be personal.

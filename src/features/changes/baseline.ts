@@ -9,6 +9,7 @@ import { inLineEndsOf } from '../../formats/text';
 import { readStored } from '../../formats/validate';
 import { groupOf, GROUPS, type ItemKind } from '../../report/item';
 import type { Analysis } from '../../analysis/analysis';
+import { requireWholeSetup } from '../../analysis/readable';
 import { stateKeyOf } from './stateKey';
 
 const BASELINE_FILE = '.context-rent/baseline.json';
@@ -41,6 +42,7 @@ function readBaseline({ place, project }: Analysis): Baseline {
 
 /** Pins this client's weights, and keeps those of the others. The file is committed, so they are those of `shared`. */
 export function baselineChange(analysis: Analysis, shared: Analysis): FileChange {
+  requireWholeSetup(shared);
   const { path, clients } = readBaseline(analysis);
   const file = readIfPossible(analysis.place.tree, path);
   requireInside(analysis.place.tree, analysis.place.root, path);

@@ -4,25 +4,22 @@ import { fingerprint } from '../../base/hash';
 import { readIfPossible } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import { openRivalries } from '../../lint/rivals';
-import type { Launch } from '../../mcp/definition';
+import { launchKey } from '../../mcp/launchKey';
 import type { Choice } from '../../report/item';
-
-const PROGRAM = /\.([cm]?[jt]s|py|json)$/;
-
-/** What a server is pointed at. One server on two databases has the same tools twice, and needs both. */
-function targetOf(launch: Launch | undefined): unknown {
-  if (launch?.transport !== 'stdio') return launch && [launch.url, launch.headers];
-  const args = launch.args.filter((word) => word !== '-y' && !PROGRAM.test(word));
-  return [launch.env, args.map((word) => word.replace(/(?<=\w)@[\w.^~-]+$/, ''))];
-}
 
 /** Everything that defines a choice, but for its name. */
 function definitionOf({ place, setup }: Analysis, choice: Choice): string {
   const { kind, group, description, inputSchema, source } = choice;
-  const words = description.toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  const words = description
+    .toLowerCase()
+    .replace(/[.\s]+$/, '')
+    .split(/\s+/);
   if (kind === 'tool') {
     const server = setup.servers.find(({ definition }) => definition.name === group);
-    return fingerprint([kind, words, inputSchema, targetOf(server?.definition.declared)]);
+    // One server on two databases has the same tools twice, and needs both. Any difference may be the one that matters.
+    const { declared, launch, oauth } = server?.definition ?? {};
+    const target = [declared && launchKey(declared), launch && launchKey(launch), oauth];
+    return fingerprint([kind, words, inputSchema, target]);
   }
   const file = source && readIfPossible(place.tree, source.path);
   if (!file) return choice.subject;
@@ -31,8 +28,8 @@ function definitionOf({ place, setup }: Analysis, choice: Choice): string {
 }
 
 /**
- * For each choice that repeats another's definition, the one that stays: one that cannot be turned off, else the most
- * used, else the larger server's. A pasted description proves nothing, so the names must mean the same as well.
+ * For each choice that repeats another's definition, the one that stays: the team's, else one that cannot be turned off,
+ * else the most used, else the larger server's. A pasted description proves nothing, so the names must mean the same.
  */
 export function keepersOf(analysis: Analysis, usesOf: (choice: Choice) => number): Map<string, Choice> {
   const choices = analysis.items.flatMap(({ choice }) => choice ?? []);
@@ -52,10 +49,11 @@ export function keepersOf(analysis: Analysis, usesOf: (choice: Choice) => number
       .filter(({ interchangeable }) => interchangeable)
       .flatMap(({ a, b }) => [`${a.subject}\n${b.subject}`, `${b.subject}\n${a.subject}`]),
   );
+  const reach = (choice: Choice): number => Number(analysis.sharing.ofChoice(choice) === 'shared');
   const keeperOf = new Map<string, Choice>();
   for (const group of copies) {
     const kept: Choice[] = [];
-    for (const choice of group.toSorted((a, b) => rank(b) - rank(a))) {
+    for (const choice of group.toSorted((a, b) => reach(b) - reach(a) || rank(b) - rank(a))) {
       const keeper = kept.find(({ subject }) => alike.has(`${subject}\n${choice.subject}`));
       if (keeper) keeperOf.set(choice.subject, keeper);
       else kept.push(choice);

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections';
 import { formatCount, listOf } from '../../base/wording';
+import type { Setup } from '../../clients/setup';
 import type { FileChange } from '../../files/write';
 import type { ScannedItem } from '../../report/item';
 import type { Effect } from './recount';
@@ -30,6 +31,22 @@ export function harmedFiles(effect: Effect): string[] {
     .flatMap(([{ source }]) => (source ? tree.realPath(source.path) : []));
 }
 
+/** Whether the client's own reader now rejects a file, or takes a switch for undone, as when one list replaces another. */
+export function hasSideEffects(effect: Effect): boolean {
+  const broken = ({ findings }: Setup): number => findings.filter(({ rule }) => rule === 'broken-file').length;
+  const isBack = ([{ kind, load }, now]: [ScannedItem, ScannedItem | undefined]): boolean =>
+    ['server', 'tool', 'subagent', 'plugin'].includes(kind) &&
+    load === 'never' &&
+    now !== undefined &&
+    now.load !== load;
+  return broken(effect.after) > broken(effect.before) || pairsOf(effect).some(isBack);
+}
+
+export function lostChoices({ before, after }: Effect): string[] {
+  const chosen = new Set(after.items.map(({ choice }) => choice?.subject));
+  return before.items.flatMap(({ choice }) => (choice && !chosen.has(choice.subject) ? choice.subject : []));
+}
+
 function losesLines(effect: Effect): boolean {
   return pairsOf(effect).some(([{ file, text = '' }, now]) => {
     if (!file || now?.text === text) return false;
@@ -40,11 +57,8 @@ function losesLines(effect: Effect): boolean {
 
 /** Each as it is said of one client, and of several. */
 function lossesOf(effect: Effect, changes: readonly FileChange[], isCopy: boolean): [string, string][] {
-  const { before, after, tokens: more } = effect;
-  const chosen = new Set(after.items.map(({ choice }) => choice?.subject));
-  const gone = listOf(
-    before.items.flatMap(({ choice }) => (choice && !chosen.has(choice.subject) ? choice.subject : [])),
-  );
+  const { after, tokens: more } = effect;
+  const gone = listOf(lostChoices(effect));
   const isUnsent = !isCopy && losesLines(effect);
   const skill = changes.find(({ path, before }) => before === undefined && path.endsWith('SKILL.md'))?.path;
   const isUnlisted =

@@ -6,6 +6,7 @@ import { formatCount, listOf, oneLine } from '../../base/wording';
 import type { Client, Lever } from '../../clients/client';
 import { toSlashes } from '../../files/paths';
 import type { Edit } from '../../formats/edits';
+import { generatedNote, generatorOf } from '../../formats/generators';
 import { plainText, sectionsOf, slugOf, type Section } from '../../formats/markdown';
 import { overlaps } from '../../formats/text';
 import { didYouMean, nearestName } from '../../project/nearest';
@@ -34,6 +35,9 @@ const LONGEST_TRIGGER = 800;
 export function namedMoves(session: Session, clients: readonly Analysis[], written: string, wording: Wording): Lever[] {
   const [analysis] = clients as [Analysis];
   const heading = headingNamed(analysis, written);
+  const { path } = heading.source.file;
+  const generator = generatorOf(analysis.place.tree, path);
+  if (generator) throw new InputError(generatedNote(generator, path, analysis.setup.nameOf).slice(0, -1));
   const levers = wishLevers(session, clients, { subject: heading.subject, ...checked(analysis.client, wording) });
   if (levers.length === 0) throw new InputError(`${heading.subject} cannot be moved: ${obstacleTo(heading)}`);
   const { name } = wording;

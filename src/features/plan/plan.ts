@@ -1,8 +1,10 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
-import { uniqueBy } from '../../base/collections';
+import { sentFiles } from '../../analysis/repeats/sent';
+import { unique, uniqueBy } from '../../base/collections';
 import type { Lever } from '../../clients/client';
 import { SPARE_TOOLS } from '../../clients/shared/spareTools';
+import { generatedNote, generatorOf } from '../../formats/generators';
 import { totalOf } from '../../report/totals';
 import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
@@ -83,8 +85,20 @@ export async function planOf(
       .filter((step) => step.saves > 0 && !steps.includes(step))
       .map((step) => ({ ...step, optional: true }))
       .sort(bySaving),
-    notes: [...opinion.notesOn(moves), ...notes, ...shortfallOf(base, after)],
+    notes: [...opinion.notesOn(moves), ...notes, ...generatedNotes(base, offered), ...shortfallOf(base, after)],
   };
+}
+
+/** Names the source of each generated file that is sent on every turn, or that a step would have edited. */
+function generatedNotes({ place, setup, items }: Analysis, levers: readonly Lever[]): string[] {
+  const paths = [
+    ...sentFiles(setup, items).map(({ realPath }) => realPath),
+    ...levers.flatMap(({ edits }) => edits.flatMap(({ type, path }) => (type === 'create' ? [] : path))),
+  ];
+  return unique(paths).flatMap((path) => {
+    const generator = generatorOf(place.tree, path);
+    return generator ? generatedNote(generator, path, setup.nameOf) : [];
+  });
 }
 
 /** What the project's own items cost, which is the total of a report with the scope `project`. */

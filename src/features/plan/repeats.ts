@@ -2,18 +2,19 @@ import { basename, dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { dismissals } from '../../analysis/lintInput';
 import { repeatedPairs, type Pair } from '../../analysis/repeats';
-import type { Repeat } from '../../analysis/repeats/match';
+import { contextOf, governs } from '../../analysis/repeats/context';
+import { provenRepeatsIn, repeatsIn, type Repeat } from '../../analysis/repeats/match';
 import { isPersonal, sentFiles, type Sent } from '../../analysis/repeats/sent';
 import { groupBy, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
-import { listOf } from '../../base/wording';
+import { listOf, plural } from '../../base/wording';
 import type { Lever } from '../../clients/client';
 import type { Setup } from '../../clients/setup';
 import { relativeSlashed } from '../../files/paths';
 import { Visibility } from '../../files/visibility';
 import { changesIfPossible, type Edit } from '../../formats/edits';
 import { sectionsOf } from '../../formats/markdown';
-import { overlaps } from '../../formats/text';
+import { contains, overlaps } from '../../formats/text';
 import { leverId } from './moves/names';
 import { isGenerated, isSeparable } from './moves/regions';
 import { scopeLever } from './moves/scope';
@@ -25,6 +26,7 @@ const FOLLOWS_IMPORTS = /^(CLAUDE|GEMINI)\.md$/;
 const HAS_OTHER_READERS = /^(AGENTS|README|CONTRIBUTING)\b/i;
 const KEPT_IN_STEP = /\b(sync(ed|hroni[sz]ed?)?|mirror(s|ed)?)\b/i;
 const OPENING_CHARACTERS = 500;
+const MOST_DOUBTS = 3;
 
 /** One step for each file that repeats text. The first of two copies is in no step, so any set of them leaves one. */
 export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[] => {
@@ -53,13 +55,19 @@ export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[]
   // Rules that are about to apply to different files each need their own copy.
   const staysTogether = ({ original, copy, repeats }: Pair): boolean =>
     copy === original || !scopeOf(original) || repeats[0].isInNearCopy;
-  const pairs = repeatedPairs(analysis, ranked).filter(
-    (pair) => !isDismissed('repeated-text', pair.subjects) && staysTogether(pair),
+  const [proven, all] = [provenRepeatsIn, repeatsIn].map((find) =>
+    groupBy(
+      repeatedPairs(analysis, ranked, find).filter(
+        (pair) => !isDismissed('repeated-text', pair.subjects) && staysTogether(pair),
+      ),
+      ({ copy }) => copy.realPath,
+    ),
   );
-  return [...groupBy(pairs, ({ copy }) => copy.realPath)].flatMap(([path, group]) => {
-    const source = sources.get(path);
-    if (!source || isUpfront(analysis, source) || isForPeople(source)) return [];
-    return leverOf(clients, source, group) ?? [];
+  return [...sources].flatMap(([path, source]) => {
+    if (isUpfront(analysis, source) || isForPeople(source)) return [];
+    const removable = (pairs: readonly Pair[] = []): Repeat[] => removableIn(analysis, source, pairs);
+    const repeats = removable(proven?.get(path));
+    return provenLever(clients, source, repeats) ?? judgedLever(clients, source, removable(all?.get(path)), repeats);
   });
 });
 
@@ -71,26 +79,54 @@ function endsIn(setup: Setup): Map<string, number> {
   return new Map(sentFiles(setup).map(({ realPath, end }) => [realPath, end]));
 }
 
-/** The step that costs nobody anything if there is one, and otherwise the whole saving for the user to judge. */
-function leverOf(clients: readonly Analysis[], source: Source, pairs: readonly Pair[]): Lever | undefined {
+function removableIn(analysis: Analysis, source: Source, pairs: readonly Pair[]): Repeat[] {
+  const pinned = sectionsOf(source.file).filter((section) => isUpfront(analysis, source, section));
+  return pairs
+    .flatMap(({ repeats }) => repeats)
+    .filter((repeat) => isSeparable(source.file, repeat) && !pinned.some((section) => overlaps(section, repeat)))
+    .sort((a, b) => a.start - b.start);
+}
+
+function leverOf({ file, name }: Source, repeats: readonly Repeat[], edits: Edit[], givesUp: string): Lever {
+  const names = originalsOf(repeats).map(({ realPath, item }) => (realPath === file.path ? 'itself' : item.name));
+  const title = `Remove from ${name} what it repeats of ${listOf(names)}`;
+  return { id: leverId('repeat', name), title, givesUp, edits };
+}
+
+/** All that is repeated, for the user to judge. It says who loses the text, and shows both places of what is not proven. */
+function judgedLever(
+  clients: readonly Analysis[],
+  source: Source,
+  all: readonly Repeat[],
+  proven: readonly Repeat[],
+): Lever[] {
+  if (all.length === 0) return [];
+  const edits = removalsOf(source.file, all);
+  const doubts = all
+    .filter((repeat) => !proven.some((other) => contains(other, repeat)))
+    .map(({ sent, pieces: [piece], originals: [original] }) => {
+      const copy = { sent, piece };
+      return `The same words stand ${contextOf(copy, original)}, and ${contextOf(original, copy)}.`;
+    });
+  const shown = unique(doubts).slice(0, MOST_DOUBTS);
+  const more = doubts.length > shown.length ? [`${plural(doubts.length, 'passage')} may mean something else.`] : [];
+  const losses = unique(all.map(lossesWith(clients, source, edits)).filter(Boolean));
+  return [{ ...leverOf(source, all, edits, [...shown, ...more, ...losses].join(' ')), optional: true }];
+}
+
+/** The step that costs nobody anything, if there is one. */
+function provenLever(clients: readonly Analysis[], source: Source, all: readonly Repeat[]): Lever | undefined {
+  if (all.length === 0) return undefined;
   const [analysis] = clients as [Analysis];
   const { file, name } = source;
-  const pinned = sectionsOf(file).filter((section) => isUpfront(analysis, source, section));
-  const all = pairs
-    .flatMap(({ repeats }) => repeats)
-    .filter((repeat) => isSeparable(file, repeat))
-    .filter((repeat) => !pinned.some((section) => overlaps(section, repeat)))
-    .sort((a, b) => a.start - b.start);
-  if (all.length === 0) return undefined;
-  const lever = (repeats: readonly Repeat[], edits: Edit[], givesUp: string, safe: boolean): Lever => {
-    const names = originalsOf(repeats).map(({ realPath, item }) => (realPath === file.path ? 'itself' : item.name));
-    const title = `Remove from ${name} what it repeats of ${listOf(names)}`;
-    return { id: leverId('repeat', name), title, givesUp, edits, safe, optional: !safe };
-  };
+  const lever = (repeats: readonly Repeat[], edits: Edit[], givesUp: string): Lever => ({
+    ...leverOf(source, repeats, edits, givesUp),
+    safe: true,
+  });
   const nothing = 'Nothing. The text is still sent once, and every line that differs stays.';
   const plain = removalsOf(file, all);
   const lossOf = lossesWith(clients, source, plain);
-  if (!all.some(lossOf)) return lever(all, plain, nothing, true);
+  if (!all.some(lossOf)) return lever(all, plain, nothing);
 
   const [original, ...others] = originalsOf(all).filter(({ realPath }) => realPath !== file.path);
   const path = original && others.length === 0 ? relativeSlashed(dirname(file.path), original.realPath) : '';
@@ -101,11 +137,14 @@ function leverOf(clients: readonly Analysis[], source: Source, pairs: readonly P
     // The import also brings what only the other file says, which must stay small beside the saving.
     const pays = own < 0 && theirs.every((more) => more < -own / 2);
     if (pays && !all.some(lossesWith(clients, source, edits)))
-      return lever(all, edits, `${nothing} ${name} imports ${path} for the agents that do not read that file.`, true);
+      return lever(all, edits, `${nothing} ${name} imports ${path} for the agents that do not read that file.`);
   }
   const harmless = all.filter((repeat) => !lossOf(repeat));
-  if (harmless.length > 0) return lever(harmless, removalsOf(file, harmless), nothing, true);
-  return lever(all, plain, unique(all.map(lossOf)).join(' '), false);
+  // A sentence may govern what stays beside it.
+  const isApart = ({ pieces }: Repeat): boolean => !pieces.some(governs);
+  return harmless.length > 0 && harmless.every(isApart)
+    ? lever(harmless, removalsOf(file, harmless), nothing)
+    : undefined;
 }
 
 function originalsOf(repeats: readonly Repeat[]): Sent[] {

@@ -3,7 +3,7 @@ import type { Session } from '../../analysis/session';
 import type { Lever } from '../../clients/client';
 import { landsInside } from '../../files/confinement';
 import { changesIfPossible } from '../../formats/edits';
-import { warningsOf } from './effects';
+import { hasSideEffects, lostChoices, warningsOf } from './effects';
 import { effectOfStep } from './recount';
 import { tryEdits, type Trial } from '../trial';
 
@@ -26,10 +26,14 @@ export function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], 
     const isInside = lever.edits.every(({ path }) => landsInside(place.tree, place.root, path));
     const changes = isInside ? changesIfPossible(place.tree, lever.edits) : [];
     if (changes.length === 0) return [];
-    const [own, ...others] = clients.map((client) => effectOfStep(client, lever, changes));
+    const effects = clients.map((client) => effectOfStep(client, lever, changes));
+    if (effects.some(hasSideEffects)) return [];
+    const [own, ...others] = effects;
     const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
-    const safe = lever.safe === true && !lever.optional && warnings.length === 0;
-    return { ...lever, saves: own?.tokens ? -own.tokens : 0, warnings, safe };
+    // The copy that stays may not reach the other agent.
+    const optional = lever.optional || others.some((effect) => lostChoices(effect).length > 0) || undefined;
+    const safe = lever.safe === true && !optional && warnings.length === 0;
+    return { ...lever, saves: own?.tokens ? -own.tokens : 0, warnings, safe, optional };
   });
 }
 

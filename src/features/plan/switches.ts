@@ -26,8 +26,15 @@ export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): L
     if (!choice || kept.has(choice.subject) || [id, name, choice.subject, server].some((one) => upfront.has(one)))
       return undefined;
     const keeper = keeperOf.get(choice.subject);
+    const { sharing } = analysis;
+    // A switch in a shared file would name the user's own item to the team, and turn off their items of that name.
+    if (keeper && sharing.of(item) !== 'shared' && item.offSwitch?.some(({ path }) => sharing.isShared(path)))
+      return undefined;
     if (keeper)
-      return { givesUp: `${keeper.subject} has the same definition, and stays.`, safe: !isMissed(analysis, item) };
+      return {
+        givesUp: `${keeper.subject} has the same definition, and stays.`,
+        safe: !isMissed(analysis, item) && !fixesList(item),
+      };
     const { neverUsedIn } = useOf.get(choice.subject) ?? {};
     if (neverUsedIn !== undefined)
       return { givesUp: `It was never used in ${plural(neverUsedIn, 'conversation')}.`, optional: true };
@@ -69,6 +76,11 @@ function isMissed({ items, place }: Analysis, copy: ScannedItem): boolean {
       item.kind !== 'wrapper' &&
       (item.choice?.description ?? item.text ?? item.file?.text)?.includes(name),
   );
+}
+
+/** A switch that spells out a list of allowed tools also hides those that the server gains later. */
+function fixesList({ offSwitch = [] }: ScannedItem): boolean {
+  return offSwitch.some((edit) => edit.type === 'set' && Array.isArray(edit.value));
 }
 
 /** A lever for everything that has a switch, for a user who names one. */

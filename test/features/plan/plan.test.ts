@@ -55,8 +55,8 @@ describe('the slimming plan', () => {
     });
 
   it('turns off a whole server that another repeats, and offers no switch that backfires', async () => {
-    const files = twoServers();
-    const { session, analysis } = await analyse({ ...files, 'second.json': files['first.json'] }, { measure: true });
+    const mcpServers = { first: server('first.json'), second: server('first.json') };
+    const { session, analysis } = await analyse({ ...twoServers(), '.mcp.json': { mcpServers } }, { measure: true });
     assert.deepEqual(
       (await planOf(session, analysis)).steps.map(({ id }) => id),
       ['off:second'],

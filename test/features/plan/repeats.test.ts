@@ -93,7 +93,7 @@ describe('removing repeated text', () => {
     const { levers } = await open({ 'AGENTS.md': CRATES, 'CLAUDE.md': `${OWN}\n${CRATES}` });
     assert.deepEqual(
       levers.map(({ id, safe, optional, givesUp }) => [id, safe, optional, givesUp]),
-      [['repeat:CLAUDE.md', false, true, 'Claude Code would no longer get this text.']],
+      [['repeat:CLAUDE.md', undefined, true, 'Claude Code would no longer get this text.']],
     );
   });
 

@@ -19,7 +19,7 @@ const SETUPS: Record<string, Files> = {
     '.claude/rules/log.md': '---\nglobs: src/**\n---\nLog little.\n',
     '.claude/skills/release-notes/SKILL.md': skill('release-notes', NOTES),
     '.claude/skills/release-notes-copy/SKILL.md': skill('release-notes-copy', NOTES),
-    '.claude/settings.json': '{ "permissions": { "allow": ["Bash(ls)",] } }\n',
+    '.claude/settings.json': '{ "permissions": { "allow": ["Bash(ls)",], "deny": ["Bash(rm)"] } }\n',
     '.mcp.json': { mcpServers: { shop: { ...server('tools.json'), alwaysLoad: true } } },
   },
   copilot: {
@@ -30,7 +30,11 @@ const SETUPS: Record<string, Files> = {
     '.codex/config.toml': '# Shared.\nmodel_verbosity = "low"\n',
     '.agents/skills/pack/SKILL.md': skill('pack', 'Packs.'),
   },
-  opencode: { 'opencode.json': '{\n  // Shared.\n  "instructions": ["docs/**/*.md"]\n}\n' },
+  opencode: {
+    'opencode.json': '{\n  // Shared.\n  "instructions": ["docs/**/*.md"],\n  "permission": "ask"\n}\n',
+    '.opencode/skills/write-notes/SKILL.md': skill('write-notes', NOTES),
+    '.opencode/skills/notes-write/SKILL.md': skill('notes-write', NOTES),
+  },
   gemini: { 'GEMINI.md': `@AGENTS.md\n\n${procedure('Migrating', 60)}` },
   cursor: { '.cursor/rules/db.mdc': `---\nalwaysApply: true\n---\nBe safe.\n\n${procedure('Seeding')}` },
   desk: {
@@ -88,6 +92,17 @@ const linesOf = (files: Record<string, string>) =>
       .filter(Boolean),
   );
 
+/** Every setting of every file as `file keys = value`. OpenCode reads a lone action as one for `*`. */
+function settingsOf(files: Record<string, string>): string[] {
+  const leaves = (at: string, value: any): string[] =>
+    typeof value === 'object' && value !== null
+      ? Object.entries(value).flatMap(([key, inner]) => leaves(Array.isArray(value) ? at : `${at}.${key}`, inner))
+      : [`${at.replace(/\.\*$/, '')} = ${value}`];
+  return Object.entries(files)
+    .filter(([name]) => /\.(json|yaml|toml)$/.test(name) && !name.includes('context-rent.catalogs'))
+    .flatMap(([name, text]) => leaves(name, parseData(fileOfText(name, text)).value));
+}
+
 async function acceptedBy(scratch: Scratch, clients: string[]): Promise<string[]> {
   const reports = await Promise.all(clients.map((client) => analyse(scratch, { client })));
   return reports.flatMap(({ client, items }) =>
@@ -99,7 +114,7 @@ describe('every writer, on generated projects', function () {
   this.timeout(300_000);
 
   it('keeps lines on their side of git, files readable, items accepted and its promise, and ends in one run', async () => {
-    const seen = { moves: 0, fixes: 0 };
+    const seen = { moves: 0, fixes: 0, settings: 0 };
     const property = fc.asyncProperty(projects, async ({ clients, ignored, sections, canRead, lineEnd }) => {
       const body = sections.map(({ wrap, steps }, n) => WRAPS[wrap]!(procedure(`Job ${n}`, steps))).join('');
       const files: Files = Object.assign(
@@ -122,6 +137,7 @@ describe('every writer, on generated projects', function () {
       const writers = [
         ['lint', '--fix'],
         ['snapshot', '--measure'],
+        ['plan', '--apply', 'safe'],
         ['plan', '--apply', 'all'],
         ['ceiling', '--reason', 'Slimmed'],
         ['baseline'],
@@ -148,6 +164,17 @@ describe('every writer, on generated projects', function () {
             assert.equal(parseData(fileOfText(path.join(scratch.dir, name), text)).problem, undefined, name);
 
         const turnedOff = (json?.steps ?? []).flatMap(({ id }: any) => /^(?:off|manual):(.*)/.exec(id)?.[1] ?? []);
+        if (command === 'lint' || flags.includes('safe')) {
+          const [had, has] = [settingsOf(old), settingsOf({ ...after.taken, ...after.ignored })];
+          const isOwn = (setting: string) =>
+            turnedOff.some((name: string) => setting.includes(name.replace(/.*\//, '')));
+          assert.deepEqual(
+            has.filter((setting) => !isOwn(setting)),
+            had.filter((setting) => !isOwn(setting)),
+            command,
+          );
+          seen.settings += Number(has.some((setting) => /^opencode.json.permission.skill/.test(setting)));
+        }
         const still = await acceptedBy(scratch, clients);
         const lost = accepted.filter(
           (id) => !still.includes(id) && !turnedOff.some((name: string) => id.endsWith(name.replace(/.*\//, '/'))),
@@ -163,6 +190,6 @@ describe('every writer, on generated projects', function () {
       fs.rmSync(scratch.base, { recursive: true });
     });
     await fc.assert(property, { seed: 12, numRuns: Number(process.env.RUNS ?? 10), endOnFailure: true });
-    assert.ok(seen.moves > 2 && seen.fixes > 2, JSON.stringify(seen));
+    assert.ok(seen.moves > 2 && seen.fixes > 2 && seen.settings > 0, JSON.stringify(seen));
   });
 });

@@ -1,0 +1,60 @@
+import { basename, dirname } from 'node:path';
+import { memoByObject } from '../../base/memo';
+import { asStrings } from '../../base/values';
+import { shortened } from '../../base/wording';
+import { parseFrontMatter } from '../../formats/frontMatter';
+import { outlineOf, type Piece } from '../../formats/outline';
+import type { Sent } from './sent';
+
+const MAIN_FILE = /^((AGENTS|CLAUDE|GEMINI)\b.*|copilot-instructions\.md|\.\w+rules)$/i;
+const NO_SENTENCE = /^(<!--|\[[^\]]+\]:\s|@\S+$)/;
+const LONGEST_QUOTE = 80;
+
+/** Whether it may say how its neighbours are to be read, as a sentence can, or an earlier step. No wording rules that out. */
+export function governs({ kind, words, children }: Piece): boolean {
+  if (kind === 'directive') return !NO_SENTENCE.test(words);
+  return (
+    kind === 'paragraph' || kind === 'step' || (kind === 'item' && children.length === 0 && /[:：]\W*$/.test(words))
+  );
+}
+
+/** What a file as a whole is about: its folder, its globs, and its name where only that or its import tells. */
+export const scopeOf = memoByObject(({ file, item, realPath }: Sent): string => {
+  const fields = parseFrontMatter(file).repaired ?? {};
+  const globs = asStrings(fields.globs ?? fields.paths ?? fields.applyTo).filter((glob) => /[^*/]/.test(glob));
+  const [top] = outlineOf(file);
+  const isTitled = top?.kind === 'heading' && top.depth === 1 && item.kind !== 'import';
+  const name = isTitled || MAIN_FILE.test(basename(realPath)) ? [] : [basename(realPath)];
+  const folder = dirname(item.name).replace(/(^|\/)\.(?!\.).*/, '');
+  return [folder, ...name, ...globs].filter(Boolean).join(', ');
+});
+
+/** Everything that governs a piece, the nearest sentence first. */
+function sentencesAround(sent: Sent, piece: Piece): string[] {
+  const siblings = piece.parent?.children ?? outlineOf(sent.file).filter(({ parent }) => !parent);
+  const others = siblings.filter((other) => other !== piece && governs(other));
+  const before = others.filter(({ start }) => start < piece.start).toReversed();
+  const lead = piece.parent && piece.parent.kind !== 'heading' ? [piece.parent] : [];
+  return [
+    ...[...lead, ...before, ...others.slice(before.length)].map(({ words }) => words),
+    ...(piece.parent ? sentencesAround(sent, piece.parent) : []),
+  ];
+}
+
+type Site = { readonly sent: Sent; readonly piece: Piece };
+
+/** Where a piece stands, with a sentence that sets it apart from `other`. */
+export function contextOf({ sent, piece }: Site, other: Site): string {
+  const headings: string[] = [];
+  for (let above: Piece | undefined = piece; above; above = above.parent)
+    if (above.kind === 'heading' || above.kind === 'tag') headings.unshift(above.words);
+  const inside = (site: Site): string[] => site.piece.children.filter(governs).map(({ words }) => words);
+  const theirs = new Set([...inside(other), ...sentencesAround(other.sent, other.piece)]);
+  const sentence = [...inside({ sent, piece }), ...sentencesAround(sent, piece)].find((words) => !theirs.has(words));
+  const scope = scopeOf(sent) === basename(sent.realPath) ? '' : scopeOf(sent);
+  return [
+    `in ${sent.item.name}${scope && ` (for ${scope})`}`,
+    ...(headings.length > 0 ? [`under "${shortened(headings.join(' > '), LONGEST_QUOTE)}"`] : []),
+    ...(sentence ? [`with "${shortened(sentence, LONGEST_QUOTE)}"`] : []),
+  ].join(' ');
+}
