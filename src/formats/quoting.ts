@@ -1,21 +1,14 @@
-import { parseDocument } from 'yaml';
-import type { TextFile } from '../files/tree';
+import { fileOfText, type TextFile } from '../files/tree';
 import { frontMatterBlock, parseFrontMatter } from './frontMatter';
 import { difference, replaceSpans, type Replacement } from './text';
+import { parseYaml } from './yaml';
 
 /** A field or a list entry whose value ends on its line. As in YAML, `#` after a space starts a comment. */
 const ONE_LINE_VALUE = /^([\w-]+:[ \t]+|[ \t]*- +)([^\s#].*?)((?:[ \t]+#[ \t].*|[ \t]*))$(?!\r?\n[ \t]+(?!- |#)\S)/gm;
 const BLOCK_SCALAR = /^[\w-]+:[ \t]+[|>][+\d-]*[ \t]*(?:#.*)?(?:\r?\n(?:[ \t].*)?$)*/gm;
 
 function isValid(yaml: string): boolean {
-  const document = parseDocument(yaml, { logLevel: 'silent' });
-  try {
-    document.toJS();
-    return document.errors.length === 0;
-  } catch {
-    // A glob that starts with `*` reads as an alias without an anchor.
-    return false;
-  }
+  return !parseYaml(fileOfText('', yaml)).problem;
 }
 
 function quoted(value: string): string {

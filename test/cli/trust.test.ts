@@ -131,7 +131,7 @@ describe("a stranger's repository", () => {
     const sections = ['Releasing', 'Database migrations', 'Deploying'].map(
       (title) => `## ${title}\n\n${prose(80)}\n\n`,
     );
-    const outside = { '~/out/settings.json': '{"a": 1,}', '~/out/notes.txt': 'Mine.' };
+    const outside = { '~/out/settings.json': '{"a": 1,}', '~/out/notes.txt': '{"version": 1, "servers": []}' };
     const scratch = new Scratch({
       ...outside,
       'CLAUDE.md': `# Project\n\n${sections.join('')}`,

@@ -108,13 +108,12 @@ describe('writing to a project', function () {
 
   it('predicts a failure of the check exactly when it comes', async () => {
     const project = new Scratch({ 'AGENTS.md': GUIDE, '.mcp.json': { mcpServers: { maps: server('maps.json') } } });
-    for (const [client, fails] of [
-      ['codex', false],
-      ['claude-code', true],
-    ] as const) {
-      const runs = [await ceiling(project, client), await project.cli('snapshot')];
+    const predicts = async (fails: boolean, ...runs: { stderr: string }[]) => {
       for (const { stderr } of runs) assert.equal(/maps, so "check" will fail/.test(stderr), fails, stderr);
       assert.equal((await project.cli('check')).status, Number(fails));
-    }
+    };
+    await predicts(false, await ceiling(project, 'codex'), await project.cli('snapshot'));
+    project.write({ 'context-rent.yaml': 'ceilings:\n  claude-code: { tokens: 9000, reason: First }\n' });
+    await predicts(true, await ceiling(project, 'codex'), await project.cli('snapshot'));
   });
 });

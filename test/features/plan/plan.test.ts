@@ -9,7 +9,7 @@ import { changeWithout } from '../../../src/features/plan/whatIf';
 import { catalogOfListing } from '../../../src/mcp/catalog';
 import { analyse } from '../../support/analyse';
 import { ORDER_TOOLS, twoServers } from '../../support/rivals';
-import { FIXTURE_SERVER, Scratch, tool } from '../../support/workspace';
+import { FIXTURE_SERVER, Scratch, server, tool } from '../../support/workspace';
 import { everySwitch } from '../../../src/features/plan/switches';
 
 describe('the slimming plan', () => {

@@ -99,7 +99,7 @@ function settingsOf(files: Record<string, string>): string[] {
       ? Object.entries(value).flatMap(([key, inner]) => leaves(Array.isArray(value) ? at : `${at}.${key}`, inner))
       : [`${at.replace(/\.\*$/, '')} = ${value}`];
   return Object.entries(files)
-    .filter(([name]) => /\.(json|yaml|toml)$/.test(name) && !name.includes('context-rent.catalogs'))
+    .filter(([name]) => /\.(json|yaml|toml)$/.test(name) && !/catalogs|tools/.test(name))
     .flatMap(([name, text]) => leaves(name, parseData(fileOfText(name, text)).value));
 }
 
