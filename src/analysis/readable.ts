@@ -14,13 +14,13 @@ export function requireOwnFiles({ place, project }: Inputs): void {
   if (problem) refuse(path, isNewer ? problem : `${problem}. Mend it, or delete it and measure the servers again`);
 }
 
-/** For a write that also rests on the agent's settings and servers. */
-export function requireWholeSetup(analysis: Analysis): void {
+/** For a write that also rests on the agent's settings and servers: all of the project's, or those that pass the test. */
+export function requireWholeSetup(analysis: Analysis, isNeeded?: (path: string) => boolean): void {
   requireOwnFiles(analysis);
   const { findings, scopeOf } = analysis.setup;
   for (const { rule, severity, source, message } of findings) {
     const isSetting = source && scopeOf(source.path) === 'project' && /\.(jsonc?|toml|ya?ml)$/.test(source.path);
-    if (isSetting && rule === 'broken-file' && severity === 'error')
+    if (isSetting && rule === 'broken-file' && severity === 'error' && (isNeeded?.(source.path) ?? true))
       refuse(`${source.path}:${source.line}`, message.replace(/\.$/, ''));
   }
 }

@@ -131,7 +131,10 @@ describe("a stranger's repository", () => {
     const sections = ['Releasing', 'Database migrations', 'Deploying'].map(
       (title) => `## ${title}\n\n${prose(80)}\n\n`,
     );
-    const outside = { '~/out/settings.json': '{"a": 1,}', '~/out/notes.txt': '{"version": 1, "servers": []}' };
+    const outside = {
+      '~/out/rules/a.md': '---\nglobs: src/**\n---\nMine.\n',
+      '~/out/notes.txt': '{"version": 1, "servers": []}',
+    };
     const scratch = new Scratch({
       ...outside,
       'CLAUDE.md': `# Project\n\n${sections.join('')}`,

@@ -42,7 +42,7 @@ function readBaseline({ place, project }: Analysis): Baseline {
 
 /** Pins this client's weights, and keeps those of the others. The file is committed, so they are those of `shared`. */
 export function baselineChange(analysis: Analysis, shared: Analysis): FileChange {
-  requireWholeSetup(analysis);
+  requireWholeSetup(analysis, (path) => analysis.sharing.isShared(path));
   const { path, clients } = readBaseline(analysis);
   const file = readIfPossible(analysis.place.tree, path);
   requireInside(analysis.place.tree, analysis.place.root, path);
