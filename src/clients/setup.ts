@@ -21,6 +21,8 @@ export interface Setup {
   readonly servers: readonly ActiveServer[];
   readonly levers: readonly Lever[];
   readonly notes: readonly string[];
+  /** The content of each settings file that the client accepts. It may hold secrets. */
+  readonly settings: readonly unknown[];
   /** Environment variables that changed the count. */
   readonly variables: readonly string[];
   /** Whether the model can open a file of the project when it wants to. */
@@ -41,6 +43,7 @@ export function setupOf(client: Pick<Client, 'label' | 'scan'>, context: ScanCon
     servers: scan.servers,
     levers: scan.levers,
     notes: scan.notes,
+    settings: scan.settings,
     variables: [...scan.variables],
     canRead: scan.canRead,
     nameOf: (path) => scan.nameOf(path),

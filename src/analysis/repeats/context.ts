@@ -10,12 +10,13 @@ const MAIN_FILE = /^((AGENTS|CLAUDE|GEMINI)\b.*|copilot-instructions\.md|\.\w+ru
 const NO_SENTENCE = /^(<!--|\[[^\]]+\]:\s|@\S+$)/;
 const LONGEST_QUOTE = 80;
 
-/** Whether it may say how its neighbours are to be read, as a sentence can, or an earlier step. No wording rules that out. */
-export function governs({ kind, words, children }: Piece): boolean {
-  if (kind === 'directive') return !NO_SENTENCE.test(words);
-  return (
-    kind === 'paragraph' || kind === 'step' || (kind === 'item' && children.length === 0 && /[:：]\W*$/.test(words))
-  );
+/** Whether the model reads it as words, unlike a comment, a link's definition or an import. */
+export function isText({ kind, words }: Piece): boolean {
+  return kind !== 'directive' || !NO_SENTENCE.test(words);
+}
+
+function governs(piece: Piece): boolean {
+  return isText(piece) && (piece.kind !== 'heading' || piece.children.length === 0);
 }
 
 /** What a file as a whole is about: its folder, its globs, and its name where only that or its import tells. */

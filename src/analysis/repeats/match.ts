@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { groupBy, sum, unique } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
 import { outlineOf, type Piece } from '../../formats/outline';
 import type { Span } from '../../formats/text';
-import { governs, scopeOf } from './context';
+import { isText, scopeOf } from './context';
 import type { Sent } from './sent';
 
 /** The characters that make a passage, under the same headings and under different ones. */
@@ -43,19 +44,30 @@ export function repeatsIn(files: readonly Sent[]): Repeat[] {
   return [...groupBy(entries, ({ sent }) => sent).values()].flatMap((own) => repeatsOfFile(own, false));
 }
 
-/** The repeats that are the same instruction: their scope, title, headings and the sentences around them are the same too. */
+/**
+ * The repeats that are the same instruction. Any line may qualify its neighbours, so the whole section must be the same,
+ * and so must the file's scope, the headings above it and the text under those.
+ */
 export function provenRepeatsIn(files: readonly Sent[]): Repeat[] {
   const [ids, firsts] = [new Map<string, number>(), new Map<number, Entry>()];
   const idOf = (...parts: (string | number)[]): number => {
-    const key = JSON.stringify(parts);
+    const key = parts.join('\0');
     return ids.get(key) ?? ids.set(key, ids.size).size - 1;
   };
+  const wholeIdOf: (piece: Piece) => number = memoByObject((piece) =>
+    idOf(piece.words, piece.children.filter(isText).map(wholeIdOf).join()),
+  );
   const entriesUnder = (sent: Sent, outer: number, siblings: readonly Piece[], title?: Piece): Entry[] => {
-    const around = idOf(outer, ...siblings.filter(governs).map(({ words }) => words));
+    const isSection = ({ kind, children }: Piece): boolean => kind === 'heading' && children.length > 0;
+    const own = siblings.filter((piece) => isText(piece) && !isSection(piece));
+    const around = idOf(outer, own.map(wholeIdOf).join());
+    // The sections of a file are peers of its opening, while a subsection may comment on the text above it.
+    const isTop = !siblings[0]?.parent || siblings[0].parent === title;
+    const withParts = isTop ? around : idOf(around, siblings.filter(isSection).map(wholeIdOf).join());
     let passed = 0;
     return siblings.flatMap((piece) => {
       if ((piece.children[0]?.previousEnd ?? piece.end) > sent.end) return [];
-      const place = idOf(around, governs(piece) ? ++passed : passed);
+      const place = isSection(piece) ? idOf(around, passed) : idOf(withParts, isText(piece) ? ++passed : passed);
       // A title that is the file's own name says nothing about the text.
       const id = idOf(place, piece === title && piece.words === basename(sent.realPath) ? '' : piece.words);
       const entry: Entry = { sent, piece, place, title, original: firsts.get(id) };
@@ -152,18 +164,14 @@ function repeatsOfFile(entries: [Entry, ...Entry[]], isProof: boolean): Repeat[]
     .flatMap(([, siblings]) => {
       // A procedure with steps missing would mislead.
       const keepsSteps = !isInNearCopy && siblings.some((piece) => piece.kind === 'step' && !whole.has(piece));
-      // What stays must keep the sentences that govern it.
-      const keepsSentences = isProof && siblings.some((piece) => !whole.has(piece) && isText(piece));
+      // What stays must keep the text that governs it.
+      const keepsText = isProof && siblings.some((piece) => !whole.has(piece) && isText(piece));
       const stays = (piece: Piece): boolean =>
-        (keepsSteps && piece.kind === 'step') || (keepsSentences && governs(piece));
+        (keepsSteps && piece.kind === 'step') || (keepsText && (piece.kind !== 'heading' || !piece.children[0]));
       return rowsOf(siblings, (piece) => whole.has(piece) && !stays(piece));
     })
     .flatMap(repeatOf)
     .sort((a, b) => a.start - b.start);
-}
-
-function isText(piece: Piece): boolean {
-  return piece.kind !== 'directive' || governs(piece);
 }
 
 /** The neighbours that pass the test. A section is a row of its own. */

@@ -1,3 +1,4 @@
+import { requireWholeSetup } from '../../analysis/readable';
 import { serversFailingCheck } from '../../features/ceilings/forecast';
 import { planSnapshot } from '../../features/ceilings/snapshot';
 import { plural } from '../../base/wording';
@@ -9,6 +10,7 @@ import { Workspace, type CommonOptions } from '../workspace';
 export async function run(dir: string | undefined, options: CommonOptions): Promise<void> {
   const workspace = new Workspace(dir, options);
   const analysis = await analyseForGate(workspace, options.measure);
+  requireWholeSetup(analysis, (path) => analysis.sharing.isShared(path));
   const plan = await planSnapshot(workspace.session, analysis);
   const { servers, missing, changes } = plan;
   writeChanges(changes);

@@ -25,6 +25,7 @@ export class Scan {
   readonly servers: ActiveServer[] = [];
   readonly levers: Lever[] = [];
   readonly notes: string[] = [];
+  readonly settings: unknown[] = [];
   readonly variables = new Set<string>();
   canRead: (path: string) => boolean = () => true;
   private readonly idCounts = new Map<string, number>();
@@ -137,7 +138,10 @@ export class Scan {
 
   accept(document: DataDocument, consequence: string, fixes?: readonly Fix[]): DataDocument | undefined {
     const { file, problem } = document;
-    if (!problem) return document;
+    if (!problem) {
+      this.settings.push(document.value);
+      return document;
+    }
     this.reportBroken(
       locate(file, restOfLine(file.text, problem.offset)),
       `is rejected by ${this.clientLabel}, ${consequence}: ${problem.message}`,

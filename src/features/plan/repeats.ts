@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { dismissals } from '../../analysis/lintInput';
 import { repeatedPairs, type Pair } from '../../analysis/repeats';
-import { contextOf, governs } from '../../analysis/repeats/context';
+import { contextOf } from '../../analysis/repeats/context';
 import { provenRepeatsIn, repeatsIn, type Repeat } from '../../analysis/repeats/match';
 import { isPersonal, sentFiles, type Sent } from '../../analysis/repeats/sent';
 import { groupBy, unique } from '../../base/collections';
@@ -140,8 +140,8 @@ function provenLever(clients: readonly Analysis[], source: Source, all: readonly
       return lever(all, edits, `${nothing} ${name} imports ${path} for the agents that do not read that file.`);
   }
   const harmless = all.filter((repeat) => !lossOf(repeat));
-  // A sentence may govern what stays beside it.
-  const isApart = ({ pieces }: Repeat): boolean => !pieces.some(governs);
+  // Text above a section that stays may govern it.
+  const isApart = ({ pieces }: Repeat): boolean => pieces[0].kind === 'heading';
   return harmless.length > 0 && harmless.every(isApart)
     ? lever(harmless, removalsOf(file, harmless), nothing)
     : undefined;

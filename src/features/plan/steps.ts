@@ -29,6 +29,8 @@ export function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], 
     const effects = clients.map((client) => effectOfStep(client, lever, changes));
     if (effects.some(hasSideEffects)) return [];
     const [own, ...others] = effects;
+    // Another setting may override the switch.
+    if (lever.id.startsWith('manual:') && own && lostChoices(own).length === 0) return [];
     const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
     // The copy that stays may not reach the other agent.
     const optional = lever.optional || others.some((effect) => lostChoices(effect).length > 0) || undefined;

@@ -1,10 +1,13 @@
 import { dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { groupBy, unique } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
 import { plural } from '../../base/wording';
 import type { Lever } from '../../clients/client';
+import type { Setup } from '../../clients/setup';
+import { matchesWildcard } from '../../clients/shared/servers';
 import { duplicatesBuiltIn } from '../../lint/rules/duplicates-built-in';
-import type { ScannedItem } from '../../report/item';
+import type { Choice, ScannedItem } from '../../report/item';
 import type { ItemUse } from '../usage/usage';
 import { keepersOf } from './duplicates';
 
@@ -30,6 +33,11 @@ export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): L
     // A switch in a shared file would name the user's own item to the team, and turn off their items of that name.
     if (keeper && sharing.of(item) !== 'shared' && item.offSwitch?.some(({ path }) => sharing.isShared(path)))
       return undefined;
+    if (keeper && isSingledOut(analysis, choice, keeper))
+      return {
+        givesUp: `${keeper.subject} has the same definition, but a setting names only one of them.`,
+        optional: true,
+      };
     if (keeper)
       return {
         givesUp: `${keeper.subject} has the same definition, and stays.`,
@@ -64,6 +72,19 @@ export function switchLevers(analysis: Analysis, history: readonly ItemUse[]): L
       return ground && !isCovered(item, ground) ? leverOf(item, ground) : [];
     }),
   ];
+}
+
+const wordsOfSettings = memoByObject(({ settings }: Setup) =>
+  unique(JSON.stringify(settings).match(/[\p{L}\p{N}_*-]+/gu) ?? []),
+);
+
+/** A permission for one of two copies makes them differ in what the agent may do. */
+function isSingledOut({ setup }: Analysis, a: Choice, b: Choice): boolean {
+  const names = (word: string, { name, sentName }: Choice): boolean =>
+    matchesWildcard(word, name) ||
+    matchesWildcard(word, sentName) ||
+    (word.includes('__') && sentName.startsWith(`${word}__`));
+  return wordsOfSettings(setup).some((word) => names(word, a) !== names(word, b));
 }
 
 /** Whether a copy is more than its definition: other text asks for it by name, or it is a skill with files of its own. */

@@ -25,6 +25,10 @@ describe('a repeat is safe only under the same context', () => {
     'lead-in': [`## Jobs\n\nRun these freely.\n\n${LIST}`, `## Jobs\n\nNever run these.\n\n${LIST}`, /Never.*freely/],
     'closing sentence': [`## Jobs\n\n${LIST}`, `## Jobs\n\n${LIST}\nAll of that is banned.\n`, /banned/],
     'list item that leads in': [`## Jobs\n\n${LIST}`, `## Jobs\n\n- Never do these:\n${LIST}`, /Never/],
+    'first item': [`## Jobs\n\n- **Fine**\n${LIST}`, `## Jobs\n\n- **Banned**\n${LIST}`, /Banned/],
+    'code block': [`## Jobs\n\n~~~\nENV=dev\n~~~\n\n${LIST}`, `## Jobs\n\n~~~\nENV=live\n~~~\n\n${LIST}`, /live/],
+    subsection: [`## Jobs\n\n${LIST}`, `## Jobs\n\n${LIST}\n### Note\n\nAll banned.\n`, /Jobs/],
+    'empty heading': [`## Fine\n\n## Jobs\n\n${LIST}`, `## Banned\n\n## Jobs\n\n${LIST}`, /Banned/],
     heading: [`## Allowed\n\n${LIST}`, `## Banned\n\n${LIST}`, /Banned.*Allowed/],
     'outer heading': [`## Dev\n\n### Jobs\n\n${LIST}`, `## Live\n\n### Jobs\n\n${LIST}`, /Live.*Dev/],
     opening: [`## Jobs\n\n${LIST}`, `What follows is for the sandbox.\n\n## Jobs\n\n${LIST}`, /sandbox/],
@@ -47,11 +51,11 @@ describe('a repeat is safe only under the same context', () => {
       assert.match(optional.find(isRepeat)!.givesUp, shown);
     });
 
-  it('keeps the lead-in of a line that stays', async () => {
-    const text = `# Shop\n\nNever run these.\n\n${LIST}`;
-    const scratch = new Scratch({ 'AGENTS.md': text, '.cursor/rules/a.mdc': rule(`${text}- Drop the users.\n`) });
+  it('removes a whole section, and keeps the text above one that stays', async () => {
+    const text = `# Shop\n\nNever run these.\n\n## Tables\n\n${LIST}`;
+    const scratch = new Scratch({ 'AGENTS.md': text, '.cursor/rules/a.mdc': rule(`${text}\n## Users\n\n- Drop.\n`) });
     await scratch.cli('plan', '--client', 'cursor', '--apply', 'safe');
-    assert.match(scratch.read('.cursor/rules/a.mdc'), /Never run these\.\n\n- Drop the users\.\n$/);
+    assert.match(scratch.read('.cursor/rules/a.mdc'), /Never run these\.\n\n## Users\n\n- Drop\.\n$/);
   });
 });
 
@@ -120,6 +124,18 @@ describe('turning off a copy', () => {
       assert.deepEqual((await planFor(servers(other), 'opencode', true)).steps, []);
   });
 
+  it('leaves two copies with different permissions to the user', async () => {
+    const settings = { '.claude/settings.json': { permissions: { deny: ['Skill(code-review)'] } } };
+    const { steps, optional } = await planFor({ ...settings, ...twins('.claude/skills') }, 'claude-code');
+    assert.deepEqual([steps, optional.length], [[], 1]);
+  });
+
+  it('refuses a switch that a later rule overrides', async () => {
+    const permission = { skill: { 'review-code': 'allow', '*': 'ask' } };
+    const scratch = new Scratch({ 'opencode.json': { permission }, ...twins('.opencode/skills') });
+    assert.equal((await scratch.cli('plan', '--apply', 'manual:review-code')).status, 2);
+  });
+
   for (const [where, files] of Object.entries<Files>({
     'the home folder': { '~/.claude/skills/code-review/SKILL.md': skill('code-review', REVIEW) },
     'an ignored folder': {
@@ -186,7 +202,7 @@ describe('a command that writes', () => {
   for (const [name, commands] of [
     ['context-rent.yaml', [...writers, ...others]],
     ['context-rent.catalogs.json', [...writers, ...others]],
-    ['.mcp.json', writers],
+    ['.mcp.json', [...writers, ['snapshot']]],
   ] as const)
     it(`exits 2 and writes nothing while ${name} has a merge conflict`, async () => {
       const scratch = new Scratch({ 'CLAUDE.md': procedure('Releasing', 40), [name]: conflict }).commit();

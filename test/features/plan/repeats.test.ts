@@ -60,13 +60,13 @@ describe('removing repeated text', () => {
       `- Tape\n  - is brown\n  - is ${word}\n- Glue\n\nRun:\n\n\`\`\`sh\nmake\nmake ${word}\n\`\`\`\n\n<notes>\nBe kind.\n</notes>\n`;
     const { levers, applied } = await open({
       'AGENTS.md': version('old'),
-      '.cursor/rules/a.mdc': rule(version('new')),
+      '.cursor/rules/a.mdc': rule(version('new').replace('Shop', 'Store')),
     });
-    assert.equal(levers[0]!.safe, true);
+    assert.equal(levers[0]!.optional, true);
     assert.equal(
       await applied('.cursor/rules/a.mdc'),
       rule(
-        '# Shop\n\nSee also `AGENTS.md`.\n\n## Sizes\n\n| Box | Size |\n|---|---|\n| Large | new |\n\n' +
+        '# Store\n\nSee also `AGENTS.md`.\n\n## Sizes\n\n| Box | Size |\n|---|---|\n| Large | new |\n\n' +
           '- Tape\n  - is new\n\nRun:\n\n```sh\nmake\nmake new\n```\n',
       ),
     );
