@@ -38,7 +38,8 @@ export class Sharing {
 
   of(item: ScannedItem): Audience {
     if (this.outside().has(item)) return 'outside';
-    return item.scope === 'user' || (item.source && !this.isShared(item.source.path)) ? 'personal' : 'shared';
+    const paths = [...(item.source ? [item.source.path] : []), ...(item.textFrom ?? [])];
+    return item.scope !== 'user' && paths.every((path) => this.isShared(path)) ? 'shared' : 'personal';
   }
 
   /** A tool's text may come from code that lies elsewhere than its server's entry. */

@@ -2,13 +2,15 @@ import type { Analysis } from '../analysis/analysis';
 import { requestFor } from '../analysis/otherClients';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
-import { uniqueBy } from '../base/collections';
+import { groupBy, uniqueBy } from '../base/collections';
 import { InputError } from '../base/errors';
+import { lazy } from '../base/memo';
 import type { Client } from '../clients/client';
 import { allClients, clientsInUse } from '../clients/registry';
 import { overlayOf } from '../files/overlay';
 import type { FileChange } from '../files/write';
 import { resolveEdits, type Edit } from '../formats/edits';
+import type { Finding } from '../report/finding';
 
 /** Edits applied to an in-memory copy, and the same analysis run again. */
 export interface Trial {
@@ -48,7 +50,25 @@ export async function sharedAnalysis(session: Session, analysis: Analysis): Prom
   const { request, summary } = analysis;
   if (request.scope === 'shared') return analysis;
   const { client, model, window } = summary;
-  return session.analyseFully({ ...request, client, model, window, scope: 'shared' });
+  const shared = await session.analyseFully({ ...request, client, model, window, scope: 'shared' });
+  return {
+    ...shared,
+    setup: { ...shared.setup, findings: confirmed(shared.setup.findings, analysis.setup.findings) },
+    findings: lazy(() => confirmed(shared.findings(), analysis.findings())),
+    problems: lazy(() => confirmed(shared.problems(), analysis.problems())),
+  };
+}
+
+/** A file that is hidden looks missing, so a finding counts only if the whole project has it too. */
+function confirmed<T extends Finding>(shared: readonly T[], whole: readonly T[]): T[] {
+  const placeOf = ({ rule, source }: T): string => JSON.stringify([rule, source?.path, source?.line]);
+  const [inShared, inWhole] = [groupBy(shared, placeOf), groupBy(whole, placeOf)];
+  return shared.filter((finding) => {
+    const real = inWhole.get(placeOf(finding)) ?? [];
+    // Its figures and the items that it names may differ, but what is broken may not.
+    const mayDiffer = finding.rule !== 'broken-file' && real.length >= (inShared.get(placeOf(finding))?.length ?? 0);
+    return mayDiffer || real.some(({ message }) => message === finding.message);
+  });
 }
 
 /** The same files as each of the clients sees them. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections';
 import {
   commandsIn,
   decoded,
@@ -58,11 +59,15 @@ const LOGIN = new RegExp(
   'dg',
 );
 const VARIABLE = /^(\$(\{[\w:]+\}|[A-Z_][A-Z_\d]*|env:\w+|[\d@*])?|%\w+%)$/;
+const EXPANSION = /\$(?:env:|\{)?([a-z_]\w*|\d)|%(\w+)%/gi;
+const DEFAULT_VALUE = /\$\{\w+:?[-=]([^}]+)\}/dg;
 const PORTS = /^[\d.:]+(\/\w+)?$/;
 
 export interface Secret extends Word {
   /** The option or variable that marks it. */
   readonly name: string;
+  /** The variable that holds it, where that is not what marks it. */
+  readonly variable?: string;
 }
 
 /** What a command line holds, through every level of quoting. */
@@ -70,7 +75,9 @@ export interface Reading {
   /** The values that their name or place marks as credentials, whatever they look like. */
   readonly secrets: Secret[];
   /** Variables that stand in such a place. */
-  readonly references: Word[];
+  readonly references: Secret[];
+  /** The values that are given to variables, each under its variable's name. */
+  readonly assignments: Secret[];
   /** The values that are not options, paths, addresses or the names of code. */
   readonly operands: (Word & { readonly isPositional: boolean })[];
   /** The first character of each word that names what runs, or might. An address there may still hold a password. */
@@ -79,9 +86,13 @@ export interface Reading {
   readonly code: Word[];
 }
 
-export function readArguments(words: readonly string[]): Reading {
-  const reading: Reading = { secrets: [], references: [], operands: [], programs: [], code: [] };
+/** `settings` are the variables that the command starts with. */
+export function readArguments(words: readonly string[], settings: Readonly<Record<string, string>> = {}): Reading {
+  const reading: Reading = { secrets: [], references: [], assignments: [], operands: [], programs: [], code: [] };
   readCommand(words.map(wordOf), reading, 0);
+  for (const [name, value] of Object.entries(settings))
+    reading.assignments.push({ ...wordOf(value, NO_ARGUMENT), name });
+  followVariables(reading);
   const isPartOfSecret = overlapsOneOf(reading.secrets);
   return { ...reading, operands: reading.operands.filter((word) => !isPartOfSecret(word)) };
 }
@@ -107,6 +118,23 @@ export function namesSecret(name: string): boolean {
   return (isSecretName(name) || ALSO_SECRET.test(name)) && !NO_SECRET.test(name);
 }
 
+/** What a variable holds is a secret if the variable stands in the place of one. */
+function followVariables({ secrets, references, assignments }: Reading): void {
+  const unfollowed = groupBy(assignments, ({ name }) => name);
+  const pending = [...references, ...secrets];
+  for (const { name, ...word } of pending) {
+    for (const match of word.text.matchAll(DEFAULT_VALUE)) secrets.push({ ...groupOf(word, match), name });
+    for (const [, ofShell, ofCmd] of word.text.matchAll(EXPANSION)) {
+      const variable = ofShell ?? ofCmd ?? '';
+      for (const value of unfollowed.get(variable) ?? []) {
+        pending.push({ ...value, name });
+        if (value.text !== '' && !VARIABLE.test(value.text)) secrets.push({ ...value, name, variable });
+      }
+      unfollowed.delete(variable);
+    }
+  }
+}
+
 function isPreamble(word: string, index: number): boolean {
   return (
     (index > 0 && RUNNER_WORD.test(word)) ||
@@ -125,12 +153,18 @@ function readCommand(words: readonly Word[], reading: Reading, depth: number): v
     const isScriptFile = /\.([cm]?[jt]s|py|sh)$/.test(text) && !CODE_OPTION.test(before);
     return !isPreamble(text, index) && (!TAKES_VALUE.test(before) || isScriptFile);
   });
+  const script = texts.findIndex((text, index) => TAKES_SCRIPT.test(texts[index - 1] ?? '') && /\$\{?\d/.test(text));
   // A string in JSON was noted with its key, before the strings were taken apart.
   const isNoted = overlapsOneOf(words[0]?.argument === NO_ARGUMENT ? reading.secrets : []);
   for (const [index, word] of words.entries()) {
     const before = texts[index - 1] ?? '';
     const isOfRunner = lastOfRunner < 0 || index <= lastOfRunner || FILE_COMMAND.test(texts[program] ?? '');
-    const option = ASSIGNMENT.exec(word.text)?.[1] ?? before;
+    const assignment = ASSIGNMENT.exec(word.text);
+    const option = assignment?.[1] ?? before;
+    if (assignment && !TAKES_SCRIPT.test(before))
+      reading.assignments.push({ ...partOf(word, assignment[0].length), name: option });
+    // The words after a shell's script are its $0, $1 and so on.
+    if (script > 0 && index > script) reading.assignments.push({ ...word, name: String(index - script - 1) });
     const namesCode = index === program || (isOfRunner && CODE_OPTION.test(option));
     const marked = namesCode && CODE_OPTION.test(option) ? undefined : markedBy(before, word, isOfRunner);
     if (namesCode || (isOfRunner && marked)) reading.programs.push(partOf(word, 0, 1));
@@ -160,7 +194,8 @@ function markedBy(option: string, word: Word, isOfRunner: boolean): Word | undef
 }
 
 function readWord(word: Word, before: string, namesCode: boolean, reading: Reading, depth: number): void {
-  if (depth > DEEPEST_QUOTING) return;
+  // In "-v secrets:/run/secrets", the colon joins two places.
+  if (depth > DEEPEST_QUOTING || (/^(-v|--volume)$/.test(before) && /^[^\s:=]+:\/[^\s=@]*$/.test(word.text))) return;
   const { text, spans } = word;
   const isScript = TAKES_SCRIPT.test(before) && /[\s;&|]/.test(text) && !/^[[{]\s*"/.test(text);
   const isConnection = !isScript && CONNECTION.test(text);
@@ -199,7 +234,11 @@ function readPairs(word: Word, reading: Reading, isCode = false): void {
   for (const match of word.text.matchAll(PAIR)) {
     const [, name = '', , , , bare] = match;
     const value = groupOf(word, match, 2);
-    const isMarked = namesSecret(name) && !(isCode && bare);
+    // The end of a path or an address's scheme is no name.
+    const isPlace = /^([\\/][\w-]+:\/|.?[\w-]+:\/\/)/.test(
+      word.text.slice(Math.max(0, match.index - 1), match.index + name.length + 3),
+    );
+    const isMarked = namesSecret(name) && !(isCode && bare) && !isPlace;
     if (isMarked) note(reading, name, partOf(value, /^(bearer|basic|token) +/i.exec(value.text)?.[0].length ?? 0));
   }
   for (const match of word.text.matchAll(LOGIN)) note(reading, 'password', groupOf(word, match));
@@ -220,9 +259,8 @@ function readOperands(word: Word, reading: Reading, isPositional: boolean, admit
 
 function note(reading: Reading, name: string, value: Word): void {
   const [start, end] = spanOf(value);
-  if (VARIABLE.test(value.text)) reading.references.push(value);
-  else if (start < end && (/passw/i.test(name) || !(isPath(value.text) || /^\w+:\/\//.test(value.text))))
-    reading.secrets.push({ ...value, name });
+  if (VARIABLE.test(value.text)) reading.references.push({ ...value, name });
+  else if (start < end) reading.secrets.push({ ...value, name });
 }
 
 function isLocator(value: string): boolean {

@@ -10,7 +10,8 @@ export interface Word {
 /** No system starts a program with a longer argument. */
 const LONGEST_ARGUMENT = 1 << 18;
 const SHELL_TOKEN = /((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\^[&|<>]|[^\s;&|()<>])+)|[;&|(\n]/gs;
-const SHELL_QUOTING = /\$?'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|\^([&|<>])/dgs;
+const CONTINUATION = /^(\\\n)+$/;
+const SHELL_QUOTING = /\$?'([^']*)'|"((?:\\.|[^"\\])*)"|\\\n|\\(\W)|\^([&|<>])/dgs;
 
 export function wordOf(written: string, argument: number): Word {
   const text = written.slice(0, LONGEST_ARGUMENT);
@@ -43,8 +44,9 @@ export function overlapsOneOf(words: readonly Word[]): (word: Word) => boolean {
 export function commandsIn(script: Word): Word[][] {
   const commands: Word[][] = [[]];
   for (const { index, 1: written } of script.text.matchAll(SHELL_TOKEN)) {
-    if (written) commands.at(-1)?.push(unquoted(partOf(script, index, index + written.length)));
-    else commands.push([]);
+    if (!written) commands.push([]);
+    else if (!CONTINUATION.test(written))
+      commands.at(-1)?.push(unquoted(partOf(script, index, index + written.length)));
   }
   return commands;
 }
@@ -66,7 +68,7 @@ function unquoted(word: Word): Word {
 }
 
 function unescaped(word: Word): Word {
-  return decoded(word, /\\["\\$`/]/g, (written) => written.slice(1));
+  return decoded(word, /\\["\\$`/\n]/g, (written) => written.slice(1).trim());
 }
 
 function rewritten(word: Word, pattern: RegExp, replace: (match: RegExpExecArray) => Word): Word {

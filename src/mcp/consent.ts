@@ -1,16 +1,19 @@
 import { fingerprint } from '../base/hash';
 import { memoByKey } from '../base/memo';
-import { bareKeysOf, programIndex, readArguments } from './arguments';
+import { bareKeysOf, programIndex, readArguments, type Secret } from './arguments';
 import { overlapsOneOf, spanOf, type Word } from './commandLine';
 import type { LocalLaunch, RemoteLaunch, ServerDefinition } from './definition';
 import { launchKey } from './launchKey';
-import { credentialsOf, HIDDEN, isSecretName, maskerOf, settingsOf, wordsOf } from './secrets';
+import { credentialsOf, HIDDEN, isPath, isSecretName, maskerOf, settingsOf, wordsOf } from './secrets';
 
 /** Anything with a space or a shell's punctuation could be a script, so only its place can mark it as a secret. */
 const INERT = /^[\w+/=.~:@%!#^*-]+$/;
 const COMMAND = /\$[({]|`|\n|[;&|<>]\s|\s[;&|<>]/;
 /** These hand their arguments to a shell, which then heeds an operator that was quoted. */
 const READS_AGAIN = /(^|[\s\\/])(cmd|ssh|wsl|pwsh|powershell|eval|watch)(\.exe)?(\s|$)|\$\{?[\d@*]/i;
+
+/** Variables that decide what runs without being named again. */
+const STEERS = /PATH|HOME|ENV$|OPT|SHELL|ASKPASS|PROXY|^(LD|DYLD|GIT|NODE|NPM|PYTHON|UV|PIP|DOCKER)/i;
 
 /** Changes whenever anything changes in what would be started or contacted. */
 export function consentKey(server: ServerDefinition): string {
@@ -64,12 +67,18 @@ function withoutSecrets(words: readonly string[], hidesBareKeys = true): string[
   const isSafe = (secret: Word): boolean =>
     !COMMAND.test(secret.text) && !(isReadAgain && /[;&|<>]/.test(secret.text)) && !isCode(secret);
   const hidden = [
-    ...reading.secrets.filter(
-      ({ name, text }) => name.startsWith('-') || !(mayRun(name) || (isReadAgain && /\s/.test(text))),
-    ),
+    ...reading.secrets
+      .filter(({ name, text }) => name.startsWith('-') || !(mayRun(name) || (isReadAgain && /\s/.test(text))))
+      .filter(({ variable }) => !variable || !(mayRun(variable) || STEERS.test(variable)))
+      .filter((secret) => !isDestination(secret)),
     ...(hidesBareKeys ? bareKeysOf(reading).filter(({ text }) => INERT.test(text)) : []),
   ];
   return replaced(words, hidden.filter(isSafe));
+}
+
+/** The user must see which host is contacted, and which file of credentials is handed over. */
+function isDestination({ name, text }: Secret): boolean {
+  return /^\w+:\/\//.test(text) ? !/passw/i.test(name) : /cred/i.test(name) && isPath(text);
 }
 
 /** A shell may run a variable that the command line names anywhere but in the place of a secret. */
@@ -102,7 +111,10 @@ function replaced(words: readonly string[], hidden: readonly Word[]): string[] {
 
 function describeRemote(server: ServerDefinition, launch: RemoteLaunch): string[] {
   const { secrets } = readArguments([launch.url]);
-  const mask = maskerOf([...credentialsOf(server), ...secrets.map(({ text }) => text)]);
+  const mask = maskerOf([
+    ...credentialsOf(server),
+    ...secrets.filter((secret) => !isDestination(secret)).map(({ text }) => text),
+  ]);
   const address = mask(launch.url);
   const [written = ''] = wordsOf(server.declared);
   const host = URL.canParse(launch.url) ? new URL(launch.url).host : '';

@@ -24,7 +24,7 @@ type Mask = (text: string) => string;
 /** The values to hide, from a launch's arguments or address and from its settings. */
 const valuesOf = memoByObject((launch: Launch) => {
   const words = wordsOf(launch);
-  const reading = readArguments(words);
+  const reading = readArguments(words, settingsOf(launch));
   const settings = readArguments([
     'env',
     ...Object.entries(settingsOf(launch)).flatMap((entry) => ['-e', entry.join('=')]),

@@ -105,6 +105,8 @@ export interface ScannedItem extends Omit<
   readonly start?: () => Start;
   /** The Markdown file that the item sends. */
   readonly file?: TextFile;
+  /** The files that its text comes from, where a setting can take it from another than `source`. */
+  readonly textFrom?: readonly string[];
   readonly tool?: SentTool;
   /** What the client would send if the server gave this input schema. */
   readonly toolWith?: (inputSchema: JsonObject) => SentTool | undefined;

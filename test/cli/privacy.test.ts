@@ -219,6 +219,48 @@ describe('where text may go', () => {
     assert.match((await scratch.cli('report', ...options)).stdout, /AGENTS\.md .*at ~\/notes\/diary\.md/);
   });
 
+  it('keeps what a shared setting takes from a personal file out of a sweep', async () => {
+    const scratch = new Scratch({
+      '.gitignore': 'private/\n',
+      'task.yaml': TASK,
+      'opencode.json': {
+        agent: {
+          build: { prompt: '{file:./private/prompt.txt}' },
+          ignored: { mode: 'subagent', description: 'Use for {file:./private/use.txt}' },
+          merged: { mode: 'subagent' },
+          team: { mode: 'subagent', description: '{file:./team.txt}' },
+        },
+      },
+      'team.txt': 'Reviews parcels.\n',
+      'private/prompt.txt': 'You work for Contoso.\n',
+      'private/use.txt': 'Fabrikam\n',
+      '~/.config/opencode/opencode.json': { agent: { merged: { description: 'Bills Northwind.' } } },
+    }).commit();
+    const options = ['--client', 'opencode', ...MODEL];
+    const { stdout } = await scratch.cli('report', '--json', '--text', ...options);
+    for (const marker of ['Contoso', 'Fabrikam', 'Northwind']) assert.ok(stdout.includes(marker), marker);
+    await scratch.cli('sweep', '--task', 'task.yaml', '--out', 'out', '--lengths', '0', ...options);
+    assert.match(textBelow(scratch.path('out')), /Reviews parcels/);
+    assert.doesNotMatch(textBelow(scratch.path('out')), /Contoso|Fabrikam|Northwind/);
+    await scratch.cli('baseline', ...options);
+    assert.equal((await scratch.cli('diff', 'baseline', '--json', ...options)).json.change, 0);
+  });
+
+  it('calls a file missing in SARIF and on the page only if it is', async () => {
+    const scratch = new Scratch({
+      '.codex/config.toml': 'model_instructions_file = "../../away/prompt.md"\n',
+      '../away/prompt.md': notes('away'),
+    }).commit();
+    const written = async () => {
+      await scratch.cli('page', '--out', '../page.html', '--client', 'codex');
+      return [(await scratch.cli('lint', '--sarif', '--client', 'codex')).stdout, scratch.read('../page.html')];
+    };
+    await scratch.cli('baseline', '--client', 'codex');
+    for (const text of await written()) assert.doesNotMatch(text, /missing or empty|away\/prompt/);
+    fs.rmSync(scratch.path('../away/prompt.md'));
+    assert.match((await scratch.cli('lint', '--sarif', '--client', 'codex')).stdout, /missing or empty/);
+  });
+
   it('pins nothing of an ignored file, and shows no saving against a baseline that has it', async () => {
     const scratch = new Scratch({
       '.gitignore': 'CLAUDE.local.md\n',

@@ -56,9 +56,10 @@ describe("a password in a server's arguments", () => {
       assert.doesNotMatch(text, telltale, `${JSON.stringify(args)} gave ${text}`);
   }
 
-  for (const secret of ['swordfish', 'Sword2fish', 'sword fish', "sw0rd'f$i&sh!", 'épée-sword#1'])
+  for (const secret of ['swordfish', 'Sword2fish', 'sword fish', "sw0rd'f$i&sh!", 'épée-sword#1', '/sword/fish'])
     it(`is hidden in every place and under any quoting: ${secret}`, () => {
-      for (const place of PLACES)
+      // After a bare -p, a path is as likely to be a project's.
+      for (const place of PLACES.filter((it) => !(secret.startsWith('/') && it(secret).includes('-p'))))
         for (const wrap of WRAPPERS) assertHidden(wrap(place(secret)), secret, /(?<!pas)sw.rd|fish/i);
     });
 
@@ -67,6 +68,14 @@ describe("a password in a server's arguments", () => {
       ['bash', '-lc', 'API_KEY=swordfish srv'],
       ['sh', '-c', 'export TOKEN="swordfish"; srv --token "$TOKEN"'],
       ['sh', '-c', `srv --password sword'fish'`],
+      ['sh', '-c', 'srv --password \\\n  swordfish'],
+      ['sh', '-c', 'srv \\\n--password \\\n"sword\\\nfish"'],
+      ['sh', '-c', 'K=swordfish; srv --api-key "$K"'],
+      ['sh', '-c', 'export k="swordfish"\nsrv --api-key=${k}'],
+      ['sh', '-c', 'K=swordfish; srv --header "Authorization: Bearer $K"'],
+      ['sh', '-c', 'srv --api-key "${K:-swordfish}"'],
+      ['sh', '-c', 'srv --api-key "$1"', 'sh', 'swordfish'],
+      ['cmd', '/c', 'set K=swordfish&& srv --api-key %K%'],
       ['cmd', '/c', 'set TOKEN=swordfish&& srv'],
       ['cmd', '/c', 'set "TOKEN=swordfish" && srv'],
       ['cmd', '/c', 'npx', 'pkg', '/password:swordfish'],
@@ -79,6 +88,11 @@ describe("a password in a server's arguments", () => {
       assertHidden(words, /a@b\/swordfish|swordfish/.exec(words.join())?.[0] ?? 'swordfish', /(?<!pas)sword|fish/);
     assertHidden(['sh', '-c', 'srv FAKE9f8a7b6c5d4e3f2a'], 'FAKE9f8a7b6c5d4e3f2a', /FAKE/);
     assert.equal(redactFailure(launched('srv', 'app', 'swordfish'), 'bad swordfish'), 'bad ‹hidden›');
+  });
+
+  it('is followed through variables, also those of its settings', () => {
+    const each = definitionOf(local('sh', ['-c', 'K=$A; srv --api-key "$K"'], { cwd: '/w', env: { A: 'swordfish' } }));
+    assert.deepEqual(redactCatalog(each, catalogOf('As swordfish.')), catalogOf('As ‹hidden›.'));
   });
 
   it('is hidden only where it is quoted, if the server uses it as a word', () => {
@@ -94,6 +108,7 @@ describe("a password in a server's arguments", () => {
     for (const words of [
       ['srv', '-p', '8080', '--no-auth', 'warehouse', '--sort-key', 'created', '--token-file', '/run/token'],
       ['docker', 'run', '-p', '80:80', '-e', 'TOKEN', 'acme/shop:1.2@sha256:3f2a'],
+      ['docker', 'run', '-v', 'secrets:/run/keys', '--volume=/srv/secrets:/data/in', 'shop'],
       ['sh', '-c', 'mkdir -p build && npx -p typescript tsc --token $TOKEN'],
       ['uvx', '--from', 'git+ssh://git@host.test/shop', 'shop', 'http://localhost:3000/@me'],
     ]) {
@@ -108,6 +123,9 @@ describe("a password in a server's arguments", () => {
       ['sh', '-c', 'payload --token payload'],
       ['sh', '-c', 'TOKEN=x payload'],
       ['sh', '-c', 'TOKEN=payload; $TOKEN'],
+      ['sh', '-c', 'K=payload; srv --token $K; $K'],
+      ['sh', '-c', 'K=payload; TOKEN=$K; $TOKEN'],
+      ['sh', '-c', 'export LD_PRELOAD=payload; srv --token $LD_PRELOAD'],
       ['sh', '-c', 'srv --token x;payload'],
       ['sh', '-c', 'srv --token "$(payload)"'],
       ['sh', '-c', 'srv --token `payload`'],

@@ -17,6 +17,7 @@ import type { Permissions } from './permissions';
 
 /** The sentence that stands in for a missing description. */
 const NO_DESCRIPTION: Size = [16, 13, 12];
+const TEXTS = ['prompt', 'description'];
 const BUILT_IN_PRIMARY = ['build', 'plan', 'title', 'summary', 'compaction'];
 
 export interface Agent {
@@ -25,20 +26,32 @@ export interface Agent {
   readonly source: Location;
   /** Absent for an agent that only a config file declares. */
   readonly file?: TextFile;
+  /** The files that gave each of its texts. */
+  readonly textFrom: { readonly prompt?: readonly string[]; readonly description?: readonly string[] };
 }
 
 export function readAgents(scan: Scan, config: Config): Agent[] {
   const agents = new Map<string, Agent>();
-  const merge = (agent: Agent): void =>
-    void agents.set(agent.name, { ...agent, fields: mergeDeep(agents.get(agent.name)?.fields ?? {}, agent.fields) });
+  const merge = (agent: Agent): void => {
+    const { fields = {}, textFrom } = agents.get(agent.name) ?? {};
+    agents.set(agent.name, {
+      ...agent,
+      fields: mergeDeep(fields, agent.fields),
+      textFrom: { ...textFrom, ...agent.textFrom },
+    });
+  };
   for (const document of config.documents) {
     for (const [name, fields] of Object.entries(asObject(valueAt(document.value, ['agent'])))) {
       const expanded = Object.fromEntries(
-        ['prompt', 'description']
-          .map((key) => [key, config.text('agent', name, key)] as const)
-          .filter(([, text]) => text),
+        TEXTS.map((key) => [key, config.text('agent', name, key)] as const).filter(([, text]) => text),
       );
-      merge({ name, fields: { ...asObject(fields), ...expanded }, source: locateKey(document, ['agent', name]) });
+      const textFrom = Object.fromEntries(TEXTS.map((key) => [key, config.filesOf('agent', name, key)]));
+      merge({
+        name,
+        fields: { ...asObject(fields), ...expanded },
+        textFrom,
+        source: locateKey(document, ['agent', name]),
+      });
     }
   }
   for (const folder of config.folders.flatMap((parent) => [join(parent, 'agent'), join(parent, 'agents')])) {
@@ -49,7 +62,13 @@ export function readAgents(scan: Scan, config: Config): Agent[] {
       if (repaired?.description !== undefined && typeof repaired.description !== 'string')
         scan.reportBroken(problemSource(file), 'keeps OpenCode from starting: its description is not text');
       else if (repaired)
-        merge({ name, fields: { ...repaired, prompt: file.text.slice(bodyStart).trim() }, source: locate(file), file });
+        merge({
+          name,
+          fields: { ...repaired, prompt: file.text.slice(bodyStart).trim() },
+          textFrom: { prompt: [file.path], ...(repaired.description !== undefined && { description: [file.path] }) },
+          source: locate(file),
+          file,
+        });
       else addRejected(scan, { kind: 'subagent', name, file }, frontMatterFault(file, 'strict') ?? '');
     }
   }
@@ -80,6 +99,7 @@ export function addAgents(
       tokens: scan.count(prompt),
       text: prompt,
       source: main.source,
+      textFrom: main.textFrom.prompt,
     });
   }
   const hasNoTool = permissions.removesTool('task');
@@ -96,6 +116,7 @@ export function addAgents(
   }
   for (const agent of agents) {
     const { name, fields, file, source } = agent;
+    const textFrom = agent.textFrom.description;
     const start = lazy(() => startOf(agent));
     const description = asString(fields.description);
     if (description === undefined && [...builtInNames, ...BUILT_IN_PRIMARY].includes(name)) continue;
@@ -111,6 +132,7 @@ export function addAgents(
         kind: 'subagent',
         name,
         source,
+        textFrom,
         ...(reason ? { load: 'never', reason, tokens: 0 } : { load: 'always', tokens, text, start }),
       });
     else if (reason) addUnlisted(scan, { kind: 'subagent', name, file }, 'never', reason);
@@ -123,6 +145,7 @@ export function addAgents(
           text,
           tokens,
           start,
+          textFrom,
           offSwitch: config.edit(['permission', 'task', name], 'deny'),
         },
       );

@@ -14,6 +14,7 @@ import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { VariableSyntax } from '../shared/variables';
 
+const VARIABLE = /\{(env|file):([^}]{1,1000})\}/g;
 const FILE_NAMES = ['opencode.json', 'opencode.jsonc'];
 
 /** OpenCode follows the XDG layout on every system. */
@@ -82,9 +83,9 @@ export class Config {
   variables(document: DataDocument): VariableSyntax {
     const { tree, host } = this.place;
     const contentOf = (path: string): string | undefined =>
-      readIfPossible(tree, resolveWritten(path, dirname(document.file.path), host.home))?.text.trim();
+      readIfPossible(tree, this.pathIn(document, path))?.text.trim();
     return {
-      pattern: /\{(env|file):([^}]{1,1000})\}/g,
+      pattern: VARIABLE,
       valueOf: (kind, name = '') => (kind === 'env' ? variableOf(host.env, name) : contentOf(name)),
       unsetInEnv: 'empty',
       required: /^\{file:/,
@@ -93,7 +94,7 @@ export class Config {
 
   /** A string setting with its variables expanded. */
   text(...keys: KeyPath): string | undefined {
-    const document = this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
+    const document = this.documentOf(keys);
     const syntax = document && this.variables(document);
     return (
       syntax &&
@@ -102,6 +103,22 @@ export class Config {
         (_, kind: string, name: string) => syntax.valueOf(kind, name) ?? '',
       )
     );
+  }
+
+  /** The files that the text of a string setting comes from. */
+  filesOf(...keys: KeyPath): string[] {
+    const document = this.documentOf(keys);
+    if (!document) return [];
+    const named = [...(asString(this.value(...keys)) ?? '').matchAll(VARIABLE)].filter(([, kind]) => kind === 'file');
+    return [document.file.path, ...named.map(([, , path = '']) => this.pathIn(document, path))];
+  }
+
+  private documentOf(keys: KeyPath): DataDocument | undefined {
+    return this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
+  }
+
+  private pathIn({ file }: DataDocument, written: string): string {
+    return resolveWritten(written, dirname(file.path), this.place.host.home);
   }
 
   /** Sets a key in the project's config file of highest precedence. */

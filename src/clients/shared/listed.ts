@@ -29,12 +29,13 @@ export interface Listing {
   readonly reason?: string;
   readonly offSwitch?: readonly Edit[];
   readonly start?: ScannedItem['start'];
+  readonly textFrom?: ScannedItem['textFrom'];
 }
 
 export function addListed(
   scan: Scan,
   entry: Listed,
-  { description, text, tokens, reason, offSwitch, start }: Listing,
+  { description, text, tokens, reason, offSwitch, start, textFrom }: Listing,
 ): ScannedItem {
   const { kind, name, file, plugin } = entry;
   const source = sourceOf(file);
@@ -62,6 +63,7 @@ export function addListed(
     loadedTokens: bodyTokens(scan, file),
     start,
     text,
+    textFrom,
     source,
     choice,
     offSwitch,
