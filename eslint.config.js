@@ -15,6 +15,7 @@ const LAYERS = [
   ['features/trial', 'features/models'],
   ['features/opinions'],
   ['features/changes', 'features/servers', 'features/usage', 'features/merges'],
+  ['features/audit'],
   ['features/ceilings', 'features/plan'],
   ['features/evals'],
   ['features/session'],

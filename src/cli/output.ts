@@ -20,7 +20,7 @@ export function printNote(note: string): void {
 /** Paths inside `folder` are written relative to it. */
 export function printJson(document: object, folder?: string): void {
   const relative = (key: string, value: unknown): unknown =>
-    key === 'path' && folder && typeof value === 'string' ? shownPath(value, folder) : value;
+    (key === 'path' || key === 'triggerIn') && folder && typeof value === 'string' ? shownPath(value, folder) : value;
   const json = JSON.stringify(document, folder ? relative : undefined, 2);
   const safe = json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
   process.stdout.write(`${safe}\n`);

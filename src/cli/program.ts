@@ -159,6 +159,15 @@ export function createProgram(): Command {
     .option('--no-logs', "do not read the agent's logs for what is never used");
   withOpinion(plan, "the text of the project's instruction files");
   add(
+    'audit [dir]',
+    'where each passage of the instructions went, and what an edit broke',
+    () => import('./commands/audit'),
+  )
+    .option('--base <rev>', 'the commit to compare the working files with', 'HEAD')
+    .option('--reasons <file>', "a JSON or YAML map from a passage's or section's id to why it may go")
+    .option('--all', 'list every passage, however many')
+    .addOption(new Option('--markdown', 'print a summary for a pull request').conflicts('json'));
+  add(
     'merge [dir] [names...]',
     'preview a family of tools, or the named ones, as one tool with a parameter',
     () => import('./commands/merge'),

@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { hash } from 'node:crypto';
+import { readFileSync, lstatSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { codeOf, InputError } from '../base/errors';
+import { LIMITS } from '../base/limits';
 import type { Host } from './host';
 
 /** Runs git plumbing in one repository. Undefined when the output is larger than `maxBytes`. */
@@ -65,4 +67,22 @@ export function recordsOf(git: Git, args: readonly string[]): string[] {
   const output = git(args);
   if (!output) throw new InputError(`git ${args[0] ?? ''}: the repository lists too many files`);
   return output.toString().split('\0').filter(Boolean);
+}
+
+export function isBlob(data: Buffer, id: string): boolean {
+  return hash(id.length > 40 ? 'sha256' : 'sha1', Buffer.concat([Buffer.from(`blob ${data.length}\0`), data])) === id;
+}
+
+/** The working files that differ from a commit, untracked ones included. `git diff` would run the repository's filters. */
+export function changedSince(git: Git, root: string, commit: string): string[] {
+  const records = recordsOf(git, ['diff-index', '-z', commit, '--']);
+  const tracked = records.flatMap((record, index) => {
+    if (index % 2 === 0) return [];
+    // The plumbing also lists a file whose dates alone have changed.
+    const [path, [, , id = '', , status] = []] = [join(root, record), records[index - 1]?.split(' ')];
+    const stats = status === 'M' ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+    return stats?.isFile() && stats.size <= LIMITS.fileBytes && isBlob(readFileSync(path), id) ? [] : path;
+  });
+  const untracked = recordsOf(git, ['ls-files', '-z', '--others', '--exclude-standard']);
+  return [...tracked, ...untracked.map((name) => resolve(root, name))];
 }

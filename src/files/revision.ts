@@ -4,10 +4,18 @@ import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { memoByKey } from '../base/memo';
-import { commitOf, commitTime, gitIn, recordsOf, type Git } from './git';
+import { commitOf, commitTime, gitIn, isBlob, recordsOf, type Git } from './git';
 import type { Host } from './host';
 import { ancestors, isInside } from './paths';
-import { decodeFile, readIfPossible, type EntryKind, type FileTree, type TextFile, type Unreadable } from './tree';
+import {
+  decodeFile,
+  readIfPossible,
+  withBom,
+  type EntryKind,
+  type FileTree,
+  type TextFile,
+  type Unreadable,
+} from './tree';
 import { findGitRoot } from './walk';
 
 const MODES = { folder: '040000', link: '120000', submodule: '160000' } as const;
@@ -68,7 +76,7 @@ export class Revisions {
     const root = findGitRoot(disk, start);
     if (!root) throw new InputError(`${folder}: is not in a git repository, so it has no revision ${revision}`);
     const git = gitIn(root, this.host);
-    const id = commitOf(git, revision);
+    const id = this.commits.has(`${revision}:${root}`) ? revision : commitOf(git, revision);
     const key = `${id}:${root}`;
     const commit = this.commits.get(key) ?? new Commit(git, root, id);
     this.commits.delete(key);
@@ -118,7 +126,13 @@ function treeOf(commit: Commit, ignored: ReadonlySet<string>, folders: ReadonlyS
     read(path): TextFile | Unreadable | undefined {
       const real = realPath(path);
       const entry = entries.get(real);
-      if (entry) return kind(path) === 'file' ? asCheckedOut(commit.read(path, entry.object), disk) : undefined;
+      if (entry && kind(path) !== 'file') return undefined;
+      if (entry) {
+        // Most files are as they were, and asking git for one takes a process.
+        const today = readIfPossible(disk, path);
+        if (today && isBlob(Buffer.from(withBom(today)), entry.object)) return today;
+        return asCheckedOut(commit.read(path, entry.object), disk);
+      }
       const file = isOnDisk(real) ? disk.read(real) : undefined;
       return file && real !== path ? { ...file, path } : file;
     },

@@ -12,6 +12,8 @@ import { parseToml } from './toml';
 export interface Generator {
   readonly tool: string;
   readonly source: string;
+  /** The folder of all its sources. */
+  readonly inputs: string;
 }
 
 /** What an agent's file is to a generator. `name` is absent for a file that several sources are joined into. */
@@ -141,7 +143,7 @@ const lookups = memoByObject((tree: FileTree) =>
     for (const folder of folders)
       for (const { tool, inputs, sourceOf } of GENERATORS) {
         const source = tree.kind(join(folder, inputs)) === 'folder' && sourceOf(tree, folder, path);
-        if (source) return { tool, source };
+        if (source) return { tool, source, inputs: join(folder, inputs) };
       }
     return undefined;
   }),

@@ -12,7 +12,7 @@ import { overlaps } from '../../formats/text';
 import { didYouMean, nearestName } from '../../project/nearest';
 import { canExtract } from './moves/extract';
 import { leverId } from './moves/names';
-import { isGenerated } from './moves/regions';
+import { isGenerated } from '../../formats/regions';
 import { bodyOf } from './moves/sections';
 import { preloadedSources, sourceAt, subjectOf, type Source } from './moves/sources';
 import type { Wish } from './moves/wish';

@@ -16,7 +16,7 @@ import { changesIfPossible, type Edit } from '../../formats/edits';
 import { sectionsOf } from '../../formats/markdown';
 import { contains, overlaps } from '../../formats/text';
 import { leverId } from './moves/names';
-import { isGenerated, isSeparable } from './moves/regions';
+import { isGenerated, isSeparable } from '../../formats/regions';
 import { scopeLever } from './moves/scope';
 import { isForPeople, isUpfront, preloadedSources, type Source } from './moves/sources';
 import { effectOn } from './recount';

@@ -12,7 +12,7 @@ import { canExtract } from './extract';
 import { indexStartOf } from './indexes';
 import { keptIn } from './kept';
 import { holdsPointer, pointedAt } from './phrases';
-import { isSeparable } from './regions';
+import { isSeparable } from '../../../formats/regions';
 import { isAboutTool, readingOf, sizeOf, type Reading, type Role } from './roles';
 import { blocksIn, bodyOf, childrenOf, isBinding, subsectionsOf, textOf } from './sections';
 import { isMainFile, isUpfront, subjectOf, type Source } from './sources';

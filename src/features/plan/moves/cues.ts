@@ -1,7 +1,4 @@
-/** Word beginnings for scripts that put spaces between words, and plain parts for those that do not. */
-export function cue(spaced: string, unspaced = '(?!)'): RegExp {
-  return new RegExp(`(?<![\\p{L}-])(?:${spaced.replaceAll('$', '(?![\\p{L}-])')})|${unspaced}`, 'iu');
-}
+import { cue } from '../../audit/orders';
 
 /** Headings over text that must be known before anyone would think of looking it up. */
 export const BINDING = cue(

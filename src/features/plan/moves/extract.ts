@@ -3,10 +3,10 @@ import type { TextFile } from '../../../files/tree';
 import { restrictedMode } from '../../../files/visibility';
 import type { Edit } from '../../../formats/edits';
 import { contains, inLineEndsOf, type Span } from '../../../formats/text';
-import { anchorsIn, anchorsOf, type Anchor } from './anchors';
+import { anchorsIn, anchorsOf, type Anchor } from '../../../formats/anchors';
 import { keptText } from './kept';
-import { anchorOf, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from './links';
-import { isSeparable } from './regions';
+import { anchorOf, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from '../../../formats/links';
+import { isSeparable } from '../../../formats/regions';
 import type { Statement } from './statements';
 
 interface Extraction {

@@ -4,7 +4,7 @@ import { isInside } from '../../../files/paths';
 import { readIfPossible } from '../../../files/tree';
 import { plainText } from '../../../formats/markdown';
 import type { Candidate } from './candidates';
-import { isGenerated } from './regions';
+import { isGenerated } from '../../../formats/regions';
 
 /** The files that the text is about: those of the wish, or the folders and kinds of file that each heading names. */
 export function pathsOf({ place }: Analysis, { sections, wish }: Candidate): readonly string[] {

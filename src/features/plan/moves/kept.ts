@@ -1,8 +1,8 @@
 import { groupBy } from '../../../base/collections';
 import type { FileTree, TextFile } from '../../../files/tree';
 import { contains, lineStartsOf, type Span } from '../../../formats/text';
-import { importsOf } from './links';
-import { forceOf, isShouted } from './orders';
+import { importsOf } from '../../../formats/links';
+import { forceOf, isShouted } from '../../audit/orders';
 import { isBinding, occasionOf, sectionsAround, textOf, within } from './sections';
 import { statementsIn, type Statement } from './statements';
 import type { Wish } from './wish';

@@ -8,7 +8,7 @@ import type { Span } from '../../../formats/text';
 import type { Candidate } from './candidates';
 import type { Destination } from './destinations';
 import { extract } from './extract';
-import { rebased, relinked } from './links';
+import { rebased, relinked } from '../../../formats/links';
 import { leverId } from './names';
 import { filled, phrasesFor } from './phrases';
 import { occasionOf, sectionsAround, textOf } from './sections';

@@ -6,7 +6,7 @@ import { parseBlocks } from '../../../formats/markdown';
 import { isSourceFile } from '../../../formats/source/languages';
 import { LINKED_FOLDERS } from './destinations';
 import { cutOff, type Ground } from './ground';
-import { isSeparable } from './regions';
+import { isSeparable } from '../../../formats/regions';
 import type { Source } from './sources';
 
 const LONG_GENERATED_TEXT = 4000;

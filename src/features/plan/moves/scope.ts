@@ -12,7 +12,7 @@ import { parseBlocks, sectionsOf, withoutCode } from '../../../formats/markdown'
 import { BINDING, EVERY_TASK, OCCASION } from './cues';
 import { filesBelow, isMostOfTheCode, patternsOfKind } from './fileKinds';
 import { leverId } from './names';
-import { isGenerated } from './regions';
+import { isGenerated } from '../../../formats/regions';
 import { canExpress, entryEdits, syntaxAt, type RuleScope, type RuleSyntax } from './ruleSyntax';
 import type { Source } from './sources';
 import type { Wish } from './wish';

@@ -3,7 +3,7 @@ import { parseBlocks, sectionsOf, type Block, type Section } from '../../../form
 import type { Span } from '../../../formats/text';
 import { BINDING, EVERY_TASK, OCCASION } from './cues';
 import { quotable } from './names';
-import { forceOf } from './orders';
+import { forceOf } from '../../audit/orders';
 
 /** Those of the spans, which are in order, that start inside `span`. */
 export function within<T extends Span>(spans: readonly T[], span: Span): T[] {

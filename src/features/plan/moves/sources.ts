@@ -5,7 +5,7 @@ import { isInside, relativeSlashed } from '../../../files/paths';
 import { readIfPossible, type TextFile } from '../../../files/tree';
 import { slugOf, type Section } from '../../../formats/markdown';
 import type { ScannedItem } from '../../../report/item';
-import { anchorsByStart } from './anchors';
+import { anchorsByStart } from '../../../formats/anchors';
 
 /** A file that text can be moved out of. */
 export interface Source {

@@ -2,8 +2,8 @@ import { memoByObject } from '../../../base/memo';
 import type { TextFile } from '../../../files/tree';
 import { parseBlocks, type Block } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
-import { proseOf } from './links';
-import { forceOf } from './orders';
+import { proseOf } from '../../../formats/links';
+import { forceOf } from '../../audit/orders';
 import { textOf, within } from './sections';
 
 /** The smallest part of a file that makes sense alone: a paragraph, a list item, a table's row or a code block. */

@@ -1,6 +1,6 @@
 import { locate } from '../../../formats/text';
-import { proseOf } from '../moves/links';
-import { forceOf } from '../moves/orders';
+import { proseOf } from '../../../formats/links';
+import { forceOf } from '../../audit/orders';
 import type { Topic } from './outline';
 
 /** These call for attention, and order nothing by themselves. */

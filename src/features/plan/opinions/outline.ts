@@ -2,7 +2,7 @@ import type { Analysis } from '../../../analysis/analysis';
 import { fingerprint } from '../../../base/hash';
 import { sectionsOf, type Section } from '../../../formats/markdown';
 import { locate, type Span } from '../../../formats/text';
-import { isGenerated } from '../moves/regions';
+import { isGenerated } from '../../../formats/regions';
 import { bodyOf, childrenOf, textOf } from '../moves/sections';
 import { isUpfront, preloadedSources, subjectOf, type Source } from '../moves/sources';
 

@@ -1,4 +1,7 @@
-import { cue } from './cues';
+/** Word beginnings for scripts that put spaces between words, and plain parts for those that do not. */
+export function cue(spaced: string, unspaced = '(?!)'): RegExp {
+  return new RegExp(`(?<![\\p{L}-])(?:${spaced.replaceAll('$', '(?![\\p{L}-])')})|${unspaced}`, 'iu');
+}
 
 /** What follows such a word where it describes: "never logged", "always returns", "never overwriting". */
 const DESCRIBES = '(?! (?:\\p{L}+(?:[^su\\P{L}]s|[^e\\P{L}]ed|(?<!br)ing)|been|sent|built|written|run by)\\b)';

@@ -1,7 +1,7 @@
-import { memoByObject } from '../../../base/memo';
-import type { TextFile } from '../../../files/tree';
-import { sectionsOf, slugOf } from '../../../formats/markdown';
-import type { Span } from '../../../formats/text';
+import { memoByObject } from '../base/memo';
+import type { TextFile } from '../files/tree';
+import { sectionsOf, slugOf } from './markdown';
+import type { Span } from './text';
 
 /** Somewhere that a link can lead to. */
 export interface Anchor extends Span {

@@ -1,8 +1,8 @@
-import { groupBy } from '../../../base/collections';
-import { memoByObject } from '../../../base/memo';
-import type { TextFile } from '../../../files/tree';
-import { parseBlocks } from '../../../formats/markdown';
-import { contains, overlaps, type Span } from '../../../formats/text';
+import { groupBy } from '../base/collections';
+import { memoByObject } from '../base/memo';
+import type { TextFile } from '../files/tree';
+import { parseBlocks } from './markdown';
+import { contains, overlaps, type Span } from './text';
 import { definitionsOf, proseOf } from './links';
 
 const COMMENT = /<!--[^]*?(?:-->|$(?![^]))|\{\/\*[^]*?\*\/\}|^\[(?:\/\/|comment|_)\]: .*/gm;
@@ -11,6 +11,7 @@ const CLOSES = /(?<![a-z])(end|enable)(?![a-z])|stop\W*$|^<!--\s*\/|<<<|#endregi
 const GENERATED =
   /auto-?generated|(?:automatically|auto) (?:generated|updated|managed)|generated (?:by|from|with|file|automatically)|managed by|@generated|do not (?:edit|modify)|don.t edit|will be overwritten/i;
 const ABOUT_THIS_FILE = /\bthis (?:file|document)\b|^\W*(?:auto-?generated|generated (?:by|from)|do not edit\W*$)/im;
+const NOTICE_LENGTH = 400;
 const TAG = /<(\/?)([a-z][\w:.-]*)(?:\s[^<>]*)?(?<!\/)>/gi;
 
 function spanOf({ index, 0: whole }: RegExpExecArray): Span {
@@ -66,6 +67,13 @@ const unitsIn = memoByObject((file: TextFile): readonly (readonly Span[])[] => {
 
 export function isGenerated(file: TextFile, span: Span = { start: 0, end: file.text.length }): boolean {
   return generatedIn(file).some((region) => overlaps(region, span));
+}
+
+/** Whether the region around it says in words that a program writes it. Markers alone may be the author's own. */
+export function isStatedGenerated(file: TextFile, span: Span): boolean {
+  return generatedIn(file).some(
+    (region) => contains(region, span) && GENERATED.test(file.text.slice(region.start, region.start + NOTICE_LENGTH)),
+  );
 }
 
 /** Whether the text can leave its file without tearing anything apart. */

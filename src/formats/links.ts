@@ -1,9 +1,9 @@
 import { dirname, posix, resolve } from 'node:path';
-import { memoByObject } from '../../../base/memo';
-import { relativeSlashed } from '../../../files/paths';
-import type { TextFile } from '../../../files/tree';
-import { parseBlocks, withoutCode } from '../../../formats/markdown';
-import { contains, replaceSpans, type Span } from '../../../formats/text';
+import { memoByObject } from '../base/memo';
+import { relativeSlashed } from '../files/paths';
+import type { TextFile } from '../files/tree';
+import { parseBlocks, withoutCode } from './markdown';
+import { contains, replaceSpans, type Span } from './text';
 
 /** The destination of a link, an image or a definition, where it leads into the project. */
 export interface Link extends Span {
@@ -76,7 +76,7 @@ export function anchorOf(file: TextFile, { path, suffix }: Link): string | undef
   return isOwn && suffix.startsWith('#') ? decoded(suffix.slice(1)).toLowerCase() : undefined;
 }
 
-function decoded(written: string): string {
+export function decoded(written: string): string {
   try {
     return decodeURIComponent(written);
   } catch {

@@ -1,0 +1,170 @@
+import { basename } from 'node:path';
+import { groupBy, unique, uniqueBy } from '../../base/collections';
+import { sha256 } from '../../base/hash';
+import { memoByObject } from '../../base/memo';
+import { relativeSlashed } from '../../files/paths';
+import type { TextFile } from '../../files/tree';
+import { anchorsByStart } from '../../formats/anchors';
+import { slugOf } from '../../formats/markdown';
+import type { Piece } from '../../formats/outline';
+import { locate } from '../../formats/text';
+import { totalOf } from '../../report/totals';
+import { crossings, generatedEdits, newFindings, scopeChanges, unlisted, type Sides } from './checks';
+import { FATES, outcomesOf, type Outcome } from './fates';
+import { above, DOCUMENT, forceOfPassage, isHeading, passagesOf, textOf, type Passage } from './passages';
+import { sentPassages } from './reach';
+import { citedHeadings, deadLinks, writersOf, type Remark } from './references';
+import type { Repository } from './repository';
+
+export type { Remark, Sides };
+
+export interface Place {
+  readonly path: string;
+  readonly line: number;
+}
+
+export interface AuditedPassage {
+  readonly id: string;
+  readonly fate: Outcome['fate'];
+  readonly text: string;
+  readonly isRule: boolean;
+  readonly from: Place;
+  readonly to?: Place;
+  readonly reason?: string;
+  /** The ids of its section, of those around that, and of its file. A reason for any of them covers it. */
+  readonly sections: readonly string[];
+  readonly heading?: string;
+  /** For a rewording: what stands there now, and the negations, obligations, numbers, paths and commands that do not. */
+  readonly newText?: string;
+  readonly dropped?: readonly string[];
+  /** What leads an agent to `to`. Absent where that is sent on every turn. */
+  readonly trigger?: string;
+  readonly triggerIn?: string;
+  /** The agents for which it has this fate, where others fare better. */
+  readonly clients?: readonly string[];
+}
+
+export interface Audit {
+  readonly ok: boolean;
+  /** The project's own tokens on every turn. */
+  readonly clients: readonly {
+    readonly client: string;
+    readonly label: string;
+    readonly before: number;
+    readonly after: number;
+  }[];
+  readonly passages: readonly AuditedPassage[];
+  readonly problems: readonly Remark[];
+  /** Worth knowing, and no reason to fail. */
+  readonly notes: readonly Remark[];
+}
+
+export function isLost({ fate }: Pick<AuditedPassage, 'fate'>): boolean {
+  return fate === 'deleted' || fate === 'unreachable';
+}
+
+/** From the file's name and the old text, so it outlasts every other edit. The letter keeps YAML from reading a number. */
+export function idsIn(file: TextFile, root: string): Map<number, string> {
+  const name = relativeSlashed(root, file.path);
+  const copies = [...groupBy(passagesOf(file), ({ key }) => key).values()];
+  return new Map(
+    copies.flatMap((all) => all.map(({ start, key }, n) => [start, `p${sha256(`${name}\n${n}\n${key}`).slice(0, 7)}`])),
+  );
+}
+
+/** Where each passage went that an agent got on every turn, and what the change broke. `reasons` are by id. */
+export function auditOf(
+  repository: Repository,
+  sides: readonly Sides[],
+  reasons: Readonly<Record<string, string>> = {},
+): Audit {
+  const { root } = repository;
+  const all = sides.flatMap(({ before, after }) =>
+    outcomesOf(before, after, repository).map((outcome) => ({ ...outcome, label: after.client.label })),
+  );
+  const idsOf = memoByObject((file: TextFile) => idsIn(file, root));
+  const placeOf = ({ file, start }: Passage): Place => ({
+    path: file.path,
+    line: locate(file, { start, end: start }).line,
+  });
+  const readers = groupBy(
+    sides.flatMap(({ before }) => unique(sentPassages(before).map(({ file }) => file.path))),
+    String,
+  );
+  const passages = [...groupBy(all, ({ old }) => idsOf(old.file).get(old.start) ?? '')].map(
+    ([id, group]): AuditedPassage => {
+      const [{ old, fate, to, route, dropped } = group[0]] = group.toSorted(
+        (a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate),
+      );
+      const name = relativeSlashed(root, old.file.path);
+      const sectionOf = ({ start, words }: Piece): string =>
+        `${name}#${anchorsByStart(old.file).get(start)?.name ?? slugOf(words)}`;
+      const sections = [...above(old.piece).filter(isHeading).map(sectionOf), name];
+      const clients = group.filter((one) => one.fate === fate).map(({ label }) => label);
+      return {
+        ...{
+          id,
+          fate,
+          text: textOf(old),
+          isRule: forceOfPassage(old) !== undefined,
+          from: placeOf(old),
+          to: to && placeOf(to),
+        },
+        reason: [id, ...sections].map((key) => (Object.hasOwn(reasons, key) ? reasons[key] : undefined)).find(Boolean),
+        ...{ sections, heading: old.heading?.words, newText: dropped && to && textOf(to), dropped },
+        ...{ trigger: route?.trigger, triggerIn: route?.triggerIn },
+        clients: clients.length < (readers.get(old.file.path)?.length ?? 0) ? clients : undefined,
+      };
+    },
+  );
+  passages.sort(
+    (a, b) => Number(a.from.path > b.from.path) - Number(a.from.path < b.from.path) || a.from.line - b.from.line,
+  );
+
+  const inUse = sides
+    .flatMap(({ before, after }) => [before, after])
+    .flatMap(({ items }) => items.flatMap(({ source }) => source?.path ?? []));
+  const edited = unique([
+    ...inUse.map((path) => repository.after.realPath(path)),
+    ...all.flatMap(({ to }) => to?.file.path ?? []),
+    ...repository.removed(),
+  ]).filter((path) => DOCUMENT.test(path) && (repository.changed.has(path) || !repository.before.kind(path)));
+  const older = edited.filter((path) => repository.before.kind(path));
+  const mentioning = repository.mentioning(unique(older.map((path) => basename(path))));
+  const sent = older.filter((path) => readers.has(path));
+  const scopes = scopeChanges(repository);
+  const rejected = sides.flatMap((side) =>
+    newFindings(side, 'rejected', ['rejected', 'broken-file', 'listing-budget', 'cut-off']),
+  );
+  const problems = uniqueBy(
+    [
+      ...deadLinks(repository, edited, mentioning),
+      ...sent.flatMap((path) => citedHeadings(repository, path, mentioning)),
+      ...generatedEdits(repository, (sides[0] as Sides).after, all),
+      ...sides.flatMap((side) => crossings(repository, side, all)),
+      ...rejected,
+      ...unlisted(repository, sides, all).filter(
+        ({ source }) => !rejected.some((one) => one.source?.path === source?.path),
+      ),
+      ...scopes.problems,
+    ],
+    (problem) => JSON.stringify(problem),
+  );
+  const ownTokens = ({ items }: Sides['before']): number => totalOf(items.filter(({ scope }) => scope === 'project'));
+  return {
+    ok: problems.length === 0 && !passages.some((passage) => isLost(passage) && !passage.reason),
+    clients: sides.map(({ before, after }) => ({
+      client: after.client.id,
+      label: after.client.label,
+      before: ownTokens(before),
+      after: ownTokens(after),
+    })),
+    passages,
+    problems,
+    notes: [
+      ...sides.flatMap((side) => newFindings(side, 'always-loaded', ['always-loaded', 'sent-twice'])),
+      ...scopes.notes,
+      ...sent.flatMap((path) => writersOf(repository, path, mentioning)),
+    ],
+  };
+}

@@ -1,0 +1,95 @@
+import { groupBy, sum, unique } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
+import { cue } from './orders';
+import type { Passage } from './passages';
+
+/** Words are compared by their start, which stands in for a stemmer in any language. */
+const STEM = 6;
+/** A word in more passages than this finds none of them, so the search stays linear. */
+const MOST_POSTINGS = 60;
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';
+const WORD = new RegExp(`(?=([${UNSPACED}]{2}))|[^\\P{L}${UNSPACED}]+|\\p{N}+`, 'gu');
+
+const NEGATION = cue(
+  "(?:not|no|never|none|nothing|nor|without|cannot|\\w+n['’]t|avoid|nicht|nie(?:mals)?|kein\\p{L}*|pas|jamais|nunca|não|non|niet|nooit|не|нельзя|никогда)$|forbid|prohibit",
+  '❌|不|禁止|勿|ない|ません|금지|않',
+);
+const OBLIGATION = cue(
+  '(?:must|always|shall|required|mandatory|muss|müssen|immer|doit|toujours|deben?|devem?|siempre|sempre|всегда)$|долж|обязат',
+  '必须|必須|必ず|务必|반드시',
+);
+const FORCES = [NEGATION, OBLIGATION, /\bonly\b/i].map((pattern) => new RegExp(pattern, 'giu'));
+const FACT =
+  /`([^`]+)`|https?:\/\/[^\s)>]*[^\s)>.,]|(?<![\w-])--?[a-z][\w-]*|[\w.~-]*\/[\w./-]*\w\.\w+|[\w.-]+\/(?![\w/])|(?<![\w.])\d+(?:[.,]\d+)*/gi;
+
+const wordsOf = memoByObject(({ piece }: Passage): ReadonlySet<string> => {
+  const words = piece.words.replace(/\]\([^()]*\)/g, ' ').toLowerCase();
+  return new Set(Array.from(words.matchAll(WORD), ([word, pair]) => pair ?? word.slice(0, STEM)));
+});
+
+export interface Likeness {
+  readonly passage: Passage;
+  /** The share of the old passage's words that the other has, with rare words weighing more. */
+  readonly kept: number;
+  /** The share of the other's words that come from the old passage. */
+  readonly taken: number;
+  readonly common: number;
+}
+
+/** Finds the passages of `pool` that have words in common with one of `sought`. */
+export function likenessIn(pool: readonly Passage[], sought: readonly Passage[]): (old: Passage) => Likeness[] {
+  const postings = groupBy(
+    pool.flatMap((passage) => Array.from(wordsOf(passage), (word) => ({ word, passage }))),
+    ({ word }) => word,
+  );
+  const uses = groupBy(
+    sought.flatMap((passage) => [...wordsOf(passage)]),
+    String,
+  );
+  const weightOf = (words: Iterable<string>): number =>
+    sum(Array.from(words, (word) => 1 / Math.log2(2 + (uses.get(word)?.length ?? 1))));
+  const totalOf = memoByObject((passage: Passage) => weightOf(wordsOf(passage)));
+  return (old) => {
+    const words = [...wordsOf(old)];
+    const lists = words.map((word) => postings.get(word) ?? []).sort((a, b) => a.length - b.length);
+    const found = lists.flatMap((list) => (list.length > MOST_POSTINGS ? [] : list.map(({ passage }) => passage)));
+    return unique(found).map((passage) => {
+      const common = words.filter((word) => wordsOf(passage).has(word));
+      const weight = weightOf(common);
+      return { passage, kept: weight / totalOf(old), taken: weight / totalOf(passage), common: common.length };
+    });
+  };
+}
+
+/** Whether `merged` has words of `old` that it cannot have from `owner`. */
+export function addsTo(owner: Passage, old: Passage, merged: Passage): boolean {
+  return [...wordsOf(old)].filter((word) => wordsOf(merged).has(word) && !wordsOf(owner).has(word)).length > 1;
+}
+
+/** The commands of a code block, or the code, addresses, flags, paths and numbers of other text. */
+export function factsOf({ piece: { kind, words } }: Passage): string[] {
+  if (kind !== 'code')
+    return unique(Array.from(words.replace(/\]\((?!http)[^()]*\)/g, ']').matchAll(FACT), ([all, code]) => code ?? all));
+  const lines = words.split('\n').map((line) =>
+    line
+      .replace(/(^|\s)(#|\/\/)\s.*/, '')
+      .replace(/\s+/g, ' ')
+      .trim(),
+  );
+  return unique(lines.filter((line) => /[\p{L}\p{N}]/u.test(line)));
+}
+
+/** What the old passage says that none of its successors does. */
+export function droppedFrom(old: Passage, successors: readonly Passage[]): string[] {
+  const text = successors.map(({ piece }) => piece.words.replace(/\s+/g, ' ')).join('\n');
+  const numbers = new Set(text.match(/\d+(?:[.,]\d+)*/g));
+  const forces = FORCES.flatMap((pattern) => {
+    const [had, has] = [old.piece.words.match(pattern) ?? [], text.match(pattern) ?? []];
+    const gone = had.filter((word) => !has.some((other) => other.toLowerCase() === word.toLowerCase()));
+    return old.piece.kind !== 'code' && had.length > has.length ? (gone[0] ?? had[0] ?? []) : [];
+  });
+  return [
+    ...forces,
+    ...factsOf(old).filter((fact) => !(/^[\d.,]+$/.test(fact) ? numbers.has(fact) : text.includes(fact))),
+  ];
+}

@@ -1,0 +1,58 @@
+import { memoByObject } from '../../base/memo';
+import type { TextFile } from '../../files/tree';
+import { outlineOf, type Piece } from '../../formats/outline';
+import type { Span } from '../../formats/text';
+import { forceOf } from './orders';
+
+export const DOCUMENT = /(\.(md|mdc|mdx|markdown|txt|rst|adoc)|[\\/]\.\w+rules)$/i;
+const NO_TEXT = /^(<!--|\[[^\]^]+\]:\s|@\S+$|<[^<>]*>$)/;
+const LOCAL_LINK = /\]\((?![a-z]+:)[^()]*\)/gi;
+
+/** A paragraph, list item, table row or code block, without what is nested in it. */
+export interface Passage extends Span {
+  readonly file: TextFile;
+  readonly piece: Piece;
+  readonly heading?: Piece;
+  /** The same for texts that differ only in wrapping, markers, numbering or where a local link leads. */
+  readonly key: string;
+}
+
+export const passagesOf = memoByObject((file: TextFile): readonly Passage[] => {
+  // Any other file can only be what a code block became.
+  const pieces = outlineOf(DOCUMENT.test(file.path) ? file : { ...file, text: `~~~~~\n${file.text}\n~~~~~` });
+  return pieces.flatMap((piece): Passage[] => {
+    const { kind, words, start } = piece;
+    if (['heading', 'tag', 'table'].includes(kind) || (kind === 'directive' && NO_TEXT.test(words))) return [];
+    const end = ownEnd(piece);
+    // Some scripts have no spaces, so wrapping adds them.
+    const plain = (): string =>
+      words.replace(/(?<=^|\s)>(?=\s)|^\[[ x]\]|(?<=^> )[-*+] |[\s|]+/gi, '').replace(LOCAL_LINK, ']');
+    const key = kind === 'code' ? words : plain();
+    return /[\p{L}\p{N}]/u.test(key) ? [{ file, piece, start, end, heading: above(piece).find(isHeading), key }] : [];
+  });
+});
+
+export function ownEnd(piece: Piece): number {
+  return piece.children[0]?.previousEnd ?? piece.end;
+}
+
+export function isHeading({ kind }: Piece): boolean {
+  return kind === 'heading';
+}
+
+/** The nearest first. */
+export function above({ parent }: Piece): Piece[] {
+  return parent ? [parent, ...above(parent)] : [];
+}
+
+export function textOf({ file, start, end }: Passage): string {
+  return file.text.slice(start, end).trimEnd();
+}
+
+/** An entry under "Never do this:" is as firm as that line. */
+export function forceOfPassage({ piece }: Passage): ReturnType<typeof forceOf> {
+  const force = ({ kind, words }: Piece): ReturnType<typeof forceOf> =>
+    kind === 'code' ? undefined : forceOf(words.replace(/`[^`]*`/g, 'x'));
+  const isListed = piece.kind === 'item' || piece.kind === 'step';
+  return isListed && piece.parent && force(piece.parent) === 'order' ? 'order' : force(piece);
+}
