@@ -12,7 +12,7 @@ const LAYERS = [
   ['report'],
   ['clients', 'lint'],
   ['analysis'],
-  ['features/trial', 'features/models'],
+  ['features/trial', 'features/models', 'features/handover'],
   ['features/opinions'],
   ['features/changes', 'features/servers', 'features/usage', 'features/merges'],
   ['features/audit'],

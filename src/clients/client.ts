@@ -105,6 +105,8 @@ export interface Client {
   readonly instructionFile?: string;
   /** Where a new skill goes, relative to the project; absent when the client has no skills. */
   readonly skillsFolder?: string;
+  /** Its program, and the flag before the first prompt of an interactive start. Absent when it has no command line. */
+  readonly terminal?: { readonly program: string; readonly promptFlag?: string };
   readonly logs?: LogFormat;
   /** What its built-in tools already do. */
   readonly abilities: readonly Ability[];

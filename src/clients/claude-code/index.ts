@@ -34,6 +34,7 @@ export const claudeCode: Client = {
   serverList: { file: '.mcp.json', key: 'mcpServers' },
   instructionFile: 'CLAUDE.md',
   skillsFolder: '.claude/skills',
+  terminal: { program: 'claude' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [configFolder(host), join(host.home, '.claude.json')],
   model: configuredModel,

@@ -31,6 +31,7 @@ export const codex: Client = {
   serverList: { file: '.codex/config.toml', key: 'mcp_servers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
+  terminal: { program: 'codex' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [codexHome(host)],
   model(place, version) {

@@ -30,6 +30,7 @@ export const copilot: Client = {
   serverList: { file: '.mcp.json', key: 'mcpServers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.github/skills',
+  terminal: { program: 'copilot', promptFlag: '-i' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [copilotHome(host)],
   model(place: Place): Configured<string> {

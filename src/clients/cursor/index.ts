@@ -28,6 +28,8 @@ export const cursor: Client = {
   serverList: { file: '.cursor/mcp.json', key: 'mcpServers' },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
+  // It is also installed as `agent`, a name that other programs use too.
+  terminal: { program: 'cursor-agent' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [join(host.home, '.cursor')],
   model: () => ({ value: ASSUMED_MODEL, assumed: true }),

@@ -56,6 +56,7 @@ export const gemini: Client = {
   serverList: { file: '.gemini/settings.json', key: 'mcpServers' },
   instructionFile: 'GEMINI.md',
   skillsFolder: '.agents/skills',
+  terminal: { program: 'gemini', promptFlag: '-i' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [userFolder(host)],
   model(place: Place): Configured<string> {

@@ -38,6 +38,7 @@ export const openCode: Client = {
   serverList: { file: 'opencode.json', key: 'mcp', entry: { type: 'local', command: ['server'] } },
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
+  terminal: { program: 'opencode', promptFlag: '--prompt' },
   logs: openCodeLogs,
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [globalFolder(host), join(host.home, '.opencode')],
