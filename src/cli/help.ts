@@ -24,6 +24,7 @@ export const HELP = {
   usage: { uses: EVERY, example: '--client claude-code' },
   count: { uses: ['client', 'model', ...COUNTER], example: 'AGENTS.md README.md' },
   plan: { uses: [...COUNTING, 'scope'], example: '--apply all' },
+  slim: { uses: [...AGENT, ...COUNTER], example: '--with claude-code' },
   audit: { uses: [...AGENT, ...COUNTER], example: '--base main --markdown' },
   merge: { uses: [...COUNTING, 'scope'], example: '. find_by_author find_by_title' },
   cases: { uses: ['client', 'scope', ...SERVERS], example: '--check cases.yaml' },

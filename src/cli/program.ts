@@ -25,6 +25,15 @@ function windowSize(written: string): number {
   return tokens;
 }
 
+/** A bare number below 100 is a percentage, as in `review`. */
+function target(written: string): { tokens: number } | { cut: number } {
+  const percent = /^(\d\d?(?:\.\d+)?)%?$/.exec(written)?.[1];
+  if (percent !== undefined) return { cut: positive(percent) / 100 };
+  const tokens = parseWindow(written);
+  if (!tokens) throw new InvalidArgumentError('It must be a share below 100%, or a number of tokens such as 4000.');
+  return { tokens };
+}
+
 function wholes(written: string): number[] {
   return written.split(',').map((part) => whole(part.trim()));
 }
@@ -158,6 +167,9 @@ export function createProgram(): Command {
     .option('--diff', 'print the changes as a unified diff, and write nothing')
     .option('--no-logs', "do not read the agent's logs for what is never used");
   withOpinion(plan, "the text of the project's instruction files");
+  add('slim [dir]', 'a job for your own agent: halve what is sent on every turn', () => import('./commands/slim'))
+    .addOption(new Option('--with <agent>', 'start this installed agent on the job').conflicts('json'))
+    .option('--target <size>', 'the share to cut, such as 60%, or the own tokens to reach, such as 4000 (50%)', target);
   add(
     'audit [dir]',
     'where each passage of the instructions went, and what an edit broke',
