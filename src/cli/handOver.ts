@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { constants } from 'node:os';
+import { sep } from 'node:path';
 import spawn from 'cross-spawn';
 import { InputError, messageOf } from '../base/errors';
+import { shellWord } from '../base/wording';
 import { startOf } from '../features/handover';
 import { currentHost, type Host } from '../files/host';
 import { findProgram } from '../files/programs';
@@ -37,15 +39,8 @@ export function ownCommand(): string {
     return found !== undefined && realpathSync(found) === realpathSync(path);
   };
   if (isOnPath('context-rent', script)) return 'context-rent';
+  // On Windows the agent's shell may be Git Bash, which drops a backslash.
+  const word = (path: string): string => shellWord(path.replaceAll(sep, '/'));
   // PowerShell takes a quoted first word for a string, so the bare name is better.
-  const node = isOnPath('node', process.execPath) ? 'node' : shellWord(process.execPath, host);
-  return `${node} ${shellWord(script, host)}`;
-}
-
-/** On Windows the agent's shell may be cmd, PowerShell or Git Bash, and all three read slashes and double quotes. */
-function shellWord(path: string, host: Host): string {
-  const isWindows = host.platform === 'win32';
-  const word = isWindows ? path.replaceAll('\\', '/') : path;
-  if (/^[\w./:-]+$/.test(word)) return word;
-  return isWindows ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  return `${isOnPath('node', process.execPath) ? 'node' : word(process.execPath)} ${word(script)}`;
 }

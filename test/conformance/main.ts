@@ -5,11 +5,13 @@ import { mapConcurrently } from '../../src/base/collections';
 import { InputError } from '../../src/base/errors';
 import { cacheFolder, currentHost } from '../../src/files/host';
 import { CTOK, vocabularyFolder } from '../../src/tokens/vocabularyFiles';
+import { CLI } from '../support/workspace';
 import { writeBaselines } from './baselines';
 import { checkAll } from './check';
 import { checkConversations } from './conversations';
 import { RANDOM_WORKSPACES, randomWorkspace, type Driver } from './driver';
 import { DRIVERS } from './drivers';
+import { checkHandover } from './handover';
 import { checkHandshake } from './handshake';
 import { install, latestVersion } from './install';
 import { isIsolated, rerunIsolated } from './isolation';
@@ -33,6 +35,7 @@ interface Options {
   readonly baselines?: boolean;
   readonly slimming?: string | true;
   readonly usage?: boolean;
+  readonly handover?: boolean;
   readonly marketplace?: string;
   readonly reuse?: boolean;
 }
@@ -53,6 +56,7 @@ const options = new Command('npm run conformance --')
     'record a folder, or examples/, before and after its slimming plan, and compare with the promised saving',
   )
   .option('--usage', "script conversations, and check each client's log and its handshake with a server")
+  .option('--handover', 'start each client with the built "slim --with", and check that it sends the job')
   .addOption(
     new Option(
       '--marketplace <dir>',
@@ -79,14 +83,15 @@ function workspacesOf(driver: Driver): Workspace[] {
 function installAndRun(driver: Driver): number {
   const { id, npm } = driver;
   const vocabulary = resolve(options.vocabulary);
-  if (!CTOK.files.every(({ name }) => existsSync(join(vocabulary, name))))
+  if (options.handover && !existsSync(CLI)) throw new InputError(`${CLI} is missing; run "npm run build"`);
+  if (!options.handover && !CTOK.files.every(({ name }) => existsSync(join(vocabulary, name))))
     throw new InputError(
       `${vocabulary} has no vocabulary; get it with "context-rent vocabulary", or give --vocabulary`,
     );
   const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
   const workspaces =
-    options.marketplace !== undefined || options.baselines || options.slimming || options.usage
+    options.marketplace !== undefined || options.baselines || options.slimming || options.usage || options.handover
       ? []
       : workspacesOf(driver);
   workspaces.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
@@ -97,6 +102,7 @@ function installAndRun(driver: Driver): number {
 
 async function run(driver: Driver): Promise<number> {
   const npm = { ...driver.npm, version: options.release ?? driver.npm.version };
+  if (options.handover) return (await checkHandover({ ...driver, npm })) ? 0 : 1;
   if (options.usage) {
     const checks = [checkUsage, checkConversations, checkHandshake];
     const results = await mapConcurrently(checks, 1, (check) => check({ ...driver, npm }, options.vocabulary));
