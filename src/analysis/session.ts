@@ -71,6 +71,24 @@ export class Session {
     }
   }
 
+  /** One look at a revision, for the analyses of several agents. They leave out the ceiling. */
+  at(
+    request: AnalysisRequest,
+    revision: string,
+  ): Pick<Analysis, 'place' | 'project'> & { analyse: Session['analyse'] } {
+    const disk = this.disk.view();
+    const files = this.revisions.treeAt(request.folder, revision, disk);
+    const asThen = (own: AnalysisRequest): AnalysisRequest => ({
+      ...own,
+      revision,
+      overlay: undefined,
+      openFiles: undefined,
+    });
+    const place = placeOf(asThen(request), files, this.host);
+    const project = readProjectFile(place.tree, place.cwd, place.root);
+    return { place, project, analyse: (own) => this.analyseFiles(asThen(own), files, disk) };
+  }
+
   /** `files` has the project, and `disk` this machine's caches. */
   private async analyseFiles(request: AnalysisRequest, files: FileTree, disk: FileTree): Promise<Analysis> {
     let place = placeOf(request, files, this.host);

@@ -1,8 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { readFileSync, lstatSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { codeOf, InputError } from '../base/errors';
+import { promisify } from 'node:util';
+import { codeOf, InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import type { Host } from './host';
 
@@ -20,14 +21,32 @@ const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/
 
 const LISTING_BYTES = 256 * 1024 * 1024;
 
-export function gitIn(root: string, host: Host): Git {
+function environmentOf(host: Host): NodeJS.ProcessEnv {
   const inherited = Object.entries(host.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
-  const env = {
-    ...Object.fromEntries(inherited),
-    GIT_NO_LAZY_FETCH: '1',
-    GIT_ALLOW_PROTOCOL: '',
-    GIT_OPTIONAL_LOCKS: '0',
-  };
+  return { ...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', GIT_OPTIONAL_LOCKS: '0' };
+}
+
+/** The tracked text files that hold one of the strings. It reads them all, so other work goes on meanwhile. */
+export async function filesWith(
+  root: string,
+  host: Host,
+  strings: readonly string[],
+  pattern = '*',
+): Promise<string[]> {
+  if (strings.length === 0) return [];
+  const args = ['-C', root, ...INERT, 'grep', '-lzIF', ...strings.flatMap((string) => ['-e', string]), '--', pattern];
+  try {
+    const options = { env: environmentOf(host), maxBuffer: LISTING_BYTES, windowsHide: true };
+    const names = (await promisify(execFile)('git', args, options)).stdout.split('\0');
+    return names.filter(Boolean).map((name) => join(root, name));
+  } catch (error) {
+    if ((error as { code?: unknown }).code === 1) return [];
+    throw new InputError(`${root}: git cannot search: ${messageOf(error)}`);
+  }
+}
+
+export function gitIn(root: string, host: Host): Git {
+  const env = environmentOf(host);
   return (args, maxBuffer = LISTING_BYTES) => {
     // With -C and not `cwd`, since Windows would look for git.exe in the workspace first.
     const run = spawnSync('git', ['-C', root, ...INERT, ...args], { env, maxBuffer, windowsHide: true });
@@ -44,12 +63,13 @@ export function gitIn(root: string, host: Host): Git {
 export function commitOf(git: Git, revision: string): string {
   const unknown = new InputError(`${JSON.stringify(revision)} is not a commit of this repository`);
   if (!/^[^-^\p{Cc}]\P{Cc}*$/u.test(revision)) throw unknown;
-  // Fails with git's own reason when the repository cannot be opened at all.
-  git(['rev-parse', '--git-dir']);
   const verified = (name: string): string => String(git(['rev-parse', '--verify', '--quiet', name])).trim();
   try {
-    return verified(`${verified(revision)}^{commit}`);
+    // After a colon, the suffix would be part of a path or a search.
+    return verified(`${revision.includes(':') ? verified(revision) : revision}^{commit}`);
   } catch {
+    // Fails with git's own reason when the repository cannot be opened at all.
+    git(['rev-parse', '--git-dir']);
     throw unknown;
   }
 }

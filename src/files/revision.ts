@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
-import { memoByKey } from '../base/memo';
+import { lazy, memoByKey } from '../base/memo';
 import { commitOf, commitTime, gitIn, isBlob, recordsOf, type Git } from './git';
 import type { Host } from './host';
 import { ancestors, isInside } from './paths';
@@ -27,7 +27,7 @@ class Commit {
   readonly entries = new Map<string, { readonly mode: string; readonly object: string }>();
   readonly names = new Map<string, string[]>();
   readonly submodules: string[] = [];
-  readonly time: number;
+  readonly time: () => number;
   private readonly files = new Map<string, TextFile | Unreadable>();
 
   constructor(
@@ -35,17 +35,22 @@ class Commit {
     readonly root: string,
     id: string,
   ) {
-    this.time = commitTime(git, root, id);
+    this.time = lazy(() => commitTime(git, root, id));
     this.entries.set(root, { mode: MODES.folder, object: id });
+    const prefix = join(root, sep);
     for (const record of recordsOf(git, ['ls-tree', '-r', '-t', '-z', '--full-tree', id])) {
       const tab = record.indexOf('\t');
       const [mode = '', , object = ''] = record.slice(0, tab).split(' ');
-      const path = join(root, record.slice(tab + 1));
+      const name = record.slice(tab + 1);
+      // Not `join` and `dirname`, which take most of the time in a large repository.
+      const path = prefix + (sep === '/' ? name : name.replaceAll('/', sep));
+      const cut = path.lastIndexOf(sep);
+      const folder = cut < prefix.length ? root : path.slice(0, cut);
       if (mode === MODES.submodule) this.submodules.push(path);
       else this.entries.set(path, { mode, object });
-      const siblings = this.names.get(dirname(path)) ?? [];
-      siblings.push(basename(path));
-      this.names.set(dirname(path), siblings);
+      const siblings = this.names.get(folder) ?? [];
+      siblings.push(path.slice(cut + 1));
+      this.names.set(folder, siblings);
     }
   }
 
@@ -76,7 +81,7 @@ export class Revisions {
     const root = findGitRoot(disk, start);
     if (!root) throw new InputError(`${folder}: is not in a git repository, so it has no revision ${revision}`);
     const git = gitIn(root, this.host);
-    const id = this.commits.has(`${revision}:${root}`) ? revision : commitOf(git, revision);
+    const id = commitOf(git, revision);
     const key = `${id}:${root}`;
     const commit = this.commits.get(key) ?? new Commit(git, root, id);
     this.commits.delete(key);
@@ -96,7 +101,7 @@ function treeOf(commit: Commit, ignored: ReadonlySet<string>, folders: ReadonlyS
     if (entries.has(real)) return false;
     if (!isInside(root, real) || keptParents.has(real)) return true;
     const isBelow = (paths: ReadonlySet<string>): boolean => ancestors(real, root).some((path) => paths.has(path));
-    return isBelow(kept) || (isBelow(ignored) && existedAt(real, commit.time));
+    return isBelow(kept) || (isBelow(ignored) && existedAt(real, commit.time()));
   });
 
   const realPaths = new Map<string, string>();

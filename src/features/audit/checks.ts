@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import picomatch from 'picomatch';
 import type { Analysis } from '../../analysis/analysis';
-import { uniqueBy } from '../../base/collections';
+import { unique, uniqueBy } from '../../base/collections';
 import { asStrings } from '../../base/values';
 import { listOf, plural } from '../../base/wording';
 import { limitedMatcher } from '../../files/matcher';
@@ -60,26 +60,32 @@ function holds(file: TextFile | undefined, key: string): boolean {
 }
 
 /** Text that teammates no longer get, and personal text that they now would. */
-export function crossings(repository: Repository, { before, after }: Sides, outcomes: readonly Outcome[]): Remark[] {
-  const { sharing, setup } = after;
+export function crossings(repository: Repository, sides: readonly Sides[], outcomes: readonly Outcome[]): Remark[] {
+  const { sharing, setup } = (sides[0] as Sides).after;
   const remark = (kind: string, message: string, { file, start }: Passage): Remark => ({
     kind,
     message,
     source: locate(file, { start, end: start }),
   });
-  const wasShared = (path: string): boolean => repository.wasTracked(path) ?? before.sharing.isShared(path);
-  const kept = sentPassages(after).filter(({ file }) => repository.changed.has(file.path));
+  const wasShared = (path: string): boolean => sharing.isShared(path) || repository.wasTracked(path);
+  const kept = sides
+    .flatMap(({ after }) => sentPassages(after))
+    .filter(({ file }) => repository.changed.has(file.path));
   const places = [
     ...outcomes.flatMap(({ old, to }) => (to ? { old, to } : [])),
     ...kept.map((to) => ({ old: to, to })),
   ];
+  sharing.sharedAmong(unique(places.map(({ to }) => to.file.path)));
   const left = uniqueBy(places, ({ old, to }) => `${old.file.path} ${to.file.path}`)
     .filter(({ old, to }) => !sharing.isShared(to.file.path) && wasShared(old.file.path))
     .map(({ old, to }) => {
       const [from, into] = [old, to].map(({ file }) => setup.nameOf(file.path));
       return remark('left-git', `Text of ${from} is now only in ${into}, which git does not share.`, to);
     });
-  const personal = uniqueBy(sentPassages(before), ({ file }) => file).filter(({ file }) => !wasShared(file.path));
+  const personal = uniqueBy(
+    sides.flatMap(({ before }) => sentPassages(before)),
+    ({ file }) => file.path,
+  ).filter(({ file }) => !wasShared(file.path));
   const secrets = new Map(personal.flatMap(({ file }) => passagesOf(file)).map((one) => [one.key, one.file.path]));
   const entered = [...(secrets.size > 0 ? repository.changed : [])].flatMap((path) => {
     const file = repository.now(path);
@@ -138,7 +144,7 @@ function globsOf(file: TextFile | undefined): string[] {
 /** New globs that match nothing, and the files that a changed scope gained and lost. */
 export function scopeChanges(repository: Repository): { problems: Remark[]; notes: Remark[] } {
   const [problems, notes]: [Remark[], Remark[]] = [[], []];
-  for (const path of repository.git ? repository.changed : []) {
+  for (const path of repository.host ? repository.changed : []) {
     const file = SKILL_OR_RULE.test(path) ? repository.now(path) : undefined;
     const [had, has] = [globsOf(file && repository.earlier(path)), globsOf(file)];
     if (!file || had.join() === has.join() || has.length === 0) continue;

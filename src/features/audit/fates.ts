@@ -22,7 +22,7 @@ const DISTINCT_LENGTH = 25;
 const MOST_SEARCHES = 12;
 
 /** What became of each passage that one agent got on every turn, unless it still does. */
-export function outcomesOf(before: Analysis, after: Analysis, repository: Repository): Outcome[] {
+export async function outcomesOf(before: Analysis, after: Analysis, repository: Repository): Promise<Outcome[]> {
   const [olds, sent] = [sentPassages(before), sentPassages(after)];
   const gone = withoutTwins(olds, sent);
   if (gone.length === 0) return [];
@@ -87,7 +87,7 @@ export function outcomesOf(before: Analysis, after: Analysis, repository: Reposi
     astray.filter(isFresh),
   ];
   for (const [tier, pool] of alike.entries()) {
-    const likenessOf = likenessIn(pool, open);
+    const likenessOf = likenessIn(pool, open.some((old) => !outcomes.has(old)) ? open : []);
     const scoreOf = (old: Passage, one: Likeness): number => (tier === 1 ? restates(one) : rewords(old, one));
     const bids = open.flatMap((old) => {
       const all = outcomes.has(old) ? [] : likenessOf(old);
@@ -115,7 +115,7 @@ export function outcomesOf(before: Analysis, after: Analysis, repository: Reposi
     });
   }
   const lost = gone.filter((old) => !outcomes.has(old));
-  const unlinked = repository.mentioning(searchesFor(lost), '*.md').filter(({ path }) => !routes.has(path));
+  const unlinked = (await repository.mentioning(searchesFor(lost), '*.md')).filter(({ path }) => !routes.has(path));
   copiesIn(unlinked.flatMap(passagesOf), () => 'unreachable');
   return gone.map((old) => outcomes.get(old) ?? { old, fate: 'deleted' });
 }

@@ -4,14 +4,12 @@ import { sha256 } from '../../base/hash';
 import { memoByObject } from '../../base/memo';
 import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import { anchorsByStart } from '../../formats/anchors';
-import { slugOf } from '../../formats/markdown';
 import type { Piece } from '../../formats/outline';
 import { locate } from '../../formats/text';
 import { totalOf } from '../../report/totals';
 import { crossings, generatedEdits, newFindings, scopeChanges, unlisted, type Sides } from './checks';
 import { FATES, outcomesOf, type Outcome } from './fates';
-import { above, DOCUMENT, forceOfPassage, isHeading, passagesOf, textOf, type Passage } from './passages';
+import { above, DOCUMENT, forceOfPassage, headingsOf, isHeading, passagesOf, textOf, type Passage } from './passages';
 import { sentPassages } from './reach';
 import { citedHeadings, deadLinks, writersOf, type Remark } from './references';
 import type { Repository } from './repository';
@@ -73,15 +71,26 @@ export function idsIn(file: TextFile, root: string): Map<number, string> {
 }
 
 /** Where each passage went that an agent got on every turn, and what the change broke. `reasons` are by id. */
-export function auditOf(
+export async function auditOf(
   repository: Repository,
   sides: readonly Sides[],
   reasons: Readonly<Record<string, string>> = {},
-): Audit {
+): Promise<Audit> {
   const { root } = repository;
-  const all = sides.flatMap(({ before, after }) =>
-    outcomesOf(before, after, repository).map((outcome) => ({ ...outcome, label: after.client.label })),
+  const inUse = sides
+    .flatMap(({ before, after }) => [...before.items, ...after.items])
+    .flatMap(({ source }) => (source ? repository.after.realPath(source.path) : []));
+  const touched = unique([...inUse, ...repository.removed()]).filter(
+    (path) => DOCUMENT.test(path) && repository.changed.has(path),
   );
+  const older = touched.filter((path) => repository.before.kind(path));
+  const follow = async ({ before, after }: Sides): Promise<(Outcome & { label: string })[]> =>
+    (await outcomesOf(before, after, repository)).map((outcome) => ({ ...outcome, label: after.client.label }));
+  const [mentioning, ...outcomes] = await Promise.all([
+    repository.mentioning(unique(older.map((path) => basename(path)))),
+    ...sides.map(follow),
+  ]);
+  const all = outcomes.flat();
   const idsOf = memoByObject((file: TextFile) => idsIn(file, root));
   const placeOf = ({ file, start }: Passage): Place => ({
     path: file.path,
@@ -97,8 +106,7 @@ export function auditOf(
         (a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate),
       );
       const name = relativeSlashed(root, old.file.path);
-      const sectionOf = ({ start, words }: Piece): string =>
-        `${name}#${anchorsByStart(old.file).get(start)?.name ?? slugOf(words)}`;
+      const sectionOf = (piece: Piece): string => `${name}#${headingsOf(old.file).get(piece)?.anchor ?? ''}`;
       const sections = [...above(old.piece).filter(isHeading).map(sectionOf), name];
       const clients = group.filter((one) => one.fate === fate).map(({ label }) => label);
       return {
@@ -121,16 +129,9 @@ export function auditOf(
     (a, b) => Number(a.from.path > b.from.path) - Number(a.from.path < b.from.path) || a.from.line - b.from.line,
   );
 
-  const inUse = sides
-    .flatMap(({ before, after }) => [before, after])
-    .flatMap(({ items }) => items.flatMap(({ source }) => source?.path ?? []));
-  const edited = unique([
-    ...inUse.map((path) => repository.after.realPath(path)),
-    ...all.flatMap(({ to }) => to?.file.path ?? []),
-    ...repository.removed(),
-  ]).filter((path) => DOCUMENT.test(path) && (repository.changed.has(path) || !repository.before.kind(path)));
-  const older = edited.filter((path) => repository.before.kind(path));
-  const mentioning = repository.mentioning(unique(older.map((path) => basename(path))));
+  const given = unique(all.flatMap(({ to }) => to?.file.path ?? []));
+  const isEdited = (path: string): boolean => repository.changed.has(path) || !repository.before.kind(path);
+  const edited = unique([...touched, ...given.filter((path) => DOCUMENT.test(path) && isEdited(path))]);
   const sent = older.filter((path) => readers.has(path));
   const scopes = scopeChanges(repository);
   const rejected = sides.flatMap((side) =>
@@ -141,7 +142,7 @@ export function auditOf(
       ...deadLinks(repository, edited, mentioning),
       ...sent.flatMap((path) => citedHeadings(repository, path, mentioning)),
       ...generatedEdits(repository, (sides[0] as Sides).after, all),
-      ...sides.flatMap((side) => crossings(repository, side, all)),
+      ...crossings(repository, sides, all),
       ...rejected,
       ...unlisted(repository, sides, all).filter(
         ({ source }) => !rejected.some((one) => one.source?.path === source?.path),

@@ -1,4 +1,4 @@
-import { groupBy, sum, unique } from '../../base/collections';
+import { sum, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import { cue } from './orders';
 import type { Passage } from './passages';
@@ -38,22 +38,27 @@ export interface Likeness {
 
 /** Finds the passages of `pool` that have words in common with one of `sought`. */
 export function likenessIn(pool: readonly Passage[], sought: readonly Passage[]): (old: Passage) => Likeness[] {
-  const postings = groupBy(
-    pool.flatMap((passage) => Array.from(wordsOf(passage), (word) => ({ word, passage }))),
-    ({ word }) => word,
-  );
-  const uses = groupBy(
-    sought.flatMap((passage) => [...wordsOf(passage)]),
-    String,
-  );
-  const weightOf = (words: Iterable<string>): number =>
-    sum(Array.from(words, (word) => 1 / Math.log2(2 + (uses.get(word)?.length ?? 1))));
-  const totalOf = memoByObject((passage: Passage) => weightOf(wordsOf(passage)));
+  const postings = new Map<string, { uses: number; holders: Passage[] }>();
+  for (const word of sought.flatMap((passage) => [...wordsOf(passage)]))
+    postings.set(word, { uses: (postings.get(word)?.uses ?? 0) + 1, holders: [] });
+  for (const passage of sought.length > 0 ? pool : [])
+    for (const word of wordsOf(passage)) postings.get(word)?.holders.push(passage);
+  const weightOf = (words: readonly string[]): number =>
+    sum(words.map((word) => 1 / Math.log2(2 + (postings.get(word)?.uses ?? 1))));
+  const totalOf = memoByObject((passage: Passage) => weightOf([...wordsOf(passage)]));
   return (old) => {
-    const words = [...wordsOf(old)];
-    const lists = words.map((word) => postings.get(word) ?? []).sort((a, b) => a.length - b.length);
-    const found = lists.flatMap((list) => (list.length > MOST_POSTINGS ? [] : list.map(({ passage }) => passage)));
-    return unique(found).map((passage) => {
+    const [words, votes] = [[...wordsOf(old)], new Map<Passage, number>()];
+    const lists = words.map((word) => postings.get(word)?.holders ?? []).filter(({ length }) => length > 0);
+    // Where every word is common, the rarest must do.
+    const most = Math.max(
+      MOST_POSTINGS,
+      Math.min(10 * MOST_POSTINGS, ...lists.slice(0, 100).map(({ length }) => length)),
+    );
+    for (const holders of lists.filter(({ length }) => length <= most))
+      for (const passage of holders) votes.set(passage, (votes.get(passage) ?? 0) + 1);
+    const least = lists.some(({ length }) => length > most) && votes.size < MOST_POSTINGS ? 1 : 2;
+    const found = [...votes].filter(([, count]) => count >= least).sort((a, b) => b[1] - a[1]);
+    return found.slice(0, MOST_POSTINGS).map(([passage]) => {
       const common = words.filter((word) => wordsOf(passage).has(word));
       const weight = weightOf(common);
       return { passage, kept: weight / totalOf(old), taken: weight / totalOf(passage), common: common.length };

@@ -1,7 +1,8 @@
 import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
+import { plainText, slugOf } from '../../formats/markdown';
 import { outlineOf, type Piece } from '../../formats/outline';
-import type { Span } from '../../formats/text';
+import { restOfLine, type Span } from '../../formats/text';
 import { forceOf } from './orders';
 
 export const DOCUMENT = /(\.(md|mdc|mdx|markdown|txt|rst|adoc)|[\\/]\.\w+rules)$/i;
@@ -30,6 +31,22 @@ export const passagesOf = memoByObject((file: TextFile): readonly Passage[] => {
     const key = kind === 'code' ? words : plain();
     return /[\p{L}\p{N}]/u.test(key) ? [{ file, piece, start, end, heading: above(piece).find(isHeading), key }] : [];
   });
+});
+
+/** Each heading as it is written, and the anchor that a link or a reason names it by. */
+export const headingsOf = memoByObject((file: TextFile) => {
+  const seen = new Map<string, number>();
+  const entries = outlineOf(file)
+    .filter(isHeading)
+    .map((piece) => {
+      const title = plainText(
+        file.text.slice(piece.start, restOfLine(file.text, piece.start).end).replace(/^\s*#+/, ''),
+      );
+      const [stem, earlier = 0] = [slugOf(title), seen.get(slugOf(title))];
+      seen.set(stem, earlier + 1);
+      return [piece, { title, anchor: earlier > 0 ? `${stem}-${earlier}` : stem }] as const;
+    });
+  return new Map(entries);
 });
 
 export function ownEnd(piece: Piece): number {

@@ -5,9 +5,9 @@ import { ancestors, isInside, relativeSlashed } from '../../files/paths';
 import type { FileTree, TextFile } from '../../files/tree';
 import { anchorsOf } from '../../formats/anchors';
 import { decoded, importsOf, linksOf } from '../../formats/links';
-import { plainText, sectionsOf, slugOf } from '../../formats/markdown';
+import { slugOf } from '../../formats/markdown';
 import { locate, restOfLine, startOfLine, type Location, type Span } from '../../formats/text';
-import { DOCUMENT } from './passages';
+import { DOCUMENT, headingsOf } from './passages';
 import type { Repository } from './repository';
 
 export interface Remark {
@@ -17,6 +17,8 @@ export interface Remark {
 }
 
 const POINTER = /`([\p{L}\p{N}_.-]+(?:\/[\p{L}\p{N}_.-]+)+\.mdc?)(#[^`\s]+)?`/dgu;
+/** Saves parsing a file that cannot refer to another. */
+const MAY_REFER = /\][(:]|(?:href|src)=|@|\.mdc?[`#]/;
 const WRITES = /(?<![-=<])>>? *["'$\w]|\b(?:sed -i|tee|cp|mv|write_?(?:file|text)\w*|(?:set|add)-content)\b/i;
 const SCRIPT = /(\.(sh|bash|ps1|py|[cm]?[jt]s|rb|ya?ml)|[\\/](Makefile|justfile|package\.json))$/i;
 
@@ -60,7 +62,8 @@ export function deadLinks(
   mentioning: readonly TextFile[],
 ): Remark[] {
   const { root, before, after } = repository;
-  const all = (file?: TextFile): Reference[] => (file && DOCUMENT.test(file.path) ? referencesIn(file, root) : []);
+  const all = (file?: TextFile): Reference[] =>
+    file && DOCUMENT.test(file.path) && MAY_REFER.test(file.text) ? referencesIn(file, root) : [];
   // A link that was dead where it stood is as dead where it was moved to.
   const deadBefore = new Set(
     edited
@@ -68,9 +71,11 @@ export function deadLinks(
       .flatMap((one) => (leadsSomewhere(one, before, root) ? [] : basename(one.written))),
   );
   const isEdited = new Set(edited);
+  // A link to a file that is still there can only have lost its heading.
+  const needles = edited.map((path) => basename(path) + (after.kind(path) ? '#' : ''));
   const files = [
     ...edited.flatMap((path) => repository.now(path) ?? []),
-    ...mentioning.filter(({ path }) => !isEdited.has(path)),
+    ...mentioning.filter(({ path, text }) => !isEdited.has(path) && needles.some((needle) => text.includes(needle))),
   ];
   return files.flatMap((file) =>
     all(file)
@@ -118,7 +123,8 @@ function mentionsOf(
 
 /** Removed headings that another file cites by file and name. Links are left to `deadLinks`. */
 export function citedHeadings(repository: Repository, path: string, mentioning: readonly TextFile[]): Remark[] {
-  const titlesOf = (file?: TextFile): string[] => (file ? sectionsOf(file).map(({ title }) => plainText(title)) : []);
+  const titlesOf = (file?: TextFile): string[] =>
+    file ? [...headingsOf(file).values()].map(({ title }) => title) : [];
   const bare = (title: string): string => title.replace(/^[^\p{L}]+|\s*\(.*\)$|:$/gu, '');
   const left = new Set(titlesOf(repository.now(path)).map((title) => bare(title).toLowerCase()));
   const removed = unique(titlesOf(repository.earlier(path))).filter((title) => !left.has(bare(title).toLowerCase()));

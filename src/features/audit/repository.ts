@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { unique } from '../../base/collections';
 import { lazy, memoByKey } from '../../base/memo';
-import { recordsOf, type Git } from '../../files/git';
+import { filesWith, gitIn, recordsOf } from '../../files/git';
+import type { Host } from '../../files/host';
 import { relativeSlashed } from '../../files/paths';
 import { readIfPossible, type FileTree, type TextFile } from '../../files/tree';
 import { DOCUMENT } from './passages';
@@ -16,13 +17,13 @@ export class Repository {
       this.list('ls-tree', '-z', this.commit ?? '', '--', `:(literal)${relativeSlashed(this.root, path)}`).length > 0,
   );
 
-  /** Only the paths in `touched` differ. Without git, nothing is searched. */
+  /** Only the paths in `touched` differ. Without a host, git is not run and nothing is searched. */
   constructor(
     readonly root: string,
     readonly before: FileTree,
     readonly after: FileTree,
     touched: readonly string[],
-    readonly git?: Git,
+    readonly host?: Host,
     private readonly commit?: string,
   ) {
     this.changed = new Set(touched);
@@ -32,9 +33,9 @@ export class Repository {
     return [...this.changed].filter((path) => !this.after.kind(path));
   }
 
-  /** Whether the commit has the file; `undefined` where the earlier side is no commit. */
-  wasTracked(path: string): boolean | undefined {
-    return this.commit === undefined ? undefined : this.tracked(path);
+  /** False where the earlier side is no commit. */
+  wasTracked(path: string): boolean {
+    return this.commit !== undefined && this.tracked(path);
   }
 
   now(path: string): TextFile | undefined {
@@ -46,15 +47,14 @@ export class Repository {
   }
 
   /** The text files that hold one of the strings. A document's change may not be on disk yet. */
-  mentioning(strings: readonly string[], ...patterns: string[]): TextFile[] {
-    const query = strings.flatMap((string) => ['-e', string]);
-    const found = strings.length > 0 ? this.list('grep', '-lzIF', '--untracked', ...query, '--', ...patterns) : [];
-    return unique([...found, ...[...this.changed].filter((path) => DOCUMENT.test(path))])
+  async mentioning(strings: readonly string[], pattern?: string): Promise<TextFile[]> {
+    const tracked = this.host ? await filesWith(this.root, this.host, strings, pattern) : [];
+    return unique([...tracked, ...[...this.changed].filter((path) => DOCUMENT.test(path))])
       .flatMap((path) => (this.after.realPath(path) === path && this.now(path)) || [])
       .filter(({ text }) => strings.some((string) => text.includes(string)));
   }
 
   private list(...args: string[]): string[] {
-    return this.git ? recordsOf(this.git, args).map((name) => join(this.root, name)) : [];
+    return this.host ? recordsOf(gitIn(this.root, this.host), args).map((name) => join(this.root, name)) : [];
   }
 }

@@ -45,7 +45,8 @@ export function restoration(repository: Repository, { id, from: { path } }: Audi
   const at = previous?.end ?? (parent ? ownEnd(parent) : (pieces[0]?.previousEnd ?? now.text.length));
   const next = pieces.find(({ start }) => start >= at);
   const joins = (other?: Piece): boolean => ['item', 'step', 'row'].includes(top.kind) && other?.kind === top.kind;
-  const isTight = at === 0 || joins(previous) || (!previous && top.start === top.previousEnd);
+  const [first = top] = earlier;
+  const isTight = at === 0 || joins(previous) || (!previous && first.start === first.previousEnd);
   const before = (at > 0 && now.text[at - 1] !== '\n' ? '\n' : '') + (isTight ? '' : '\n');
   // The first entry of a list takes the place of the one that follows it.
   if (!previous && next && joins(next)) return { type: 'replace', path, start: next.start, end: next.start, text };

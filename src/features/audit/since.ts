@@ -15,6 +15,8 @@ import { everyClient, offlineAnalysis } from '../trial';
 import { auditOf, type Audit, type Sides } from '.';
 import { Repository } from './repository';
 
+type Inputs = Pick<Analysis, 'place' | 'project'>;
+
 const reasonsSchema = v.record(v.string(), v.pipe(v.string(), v.trim(), v.nonEmpty('needs a sentence')));
 
 /** A JSON or YAML map from the id of a passage or a section to one sentence. */
@@ -24,11 +26,10 @@ export function readReasons(path: string): Record<string, string> {
 }
 
 /** The agents of the project on either side, and one that reads AGENTS.md if none of them does. */
-export async function agentsOf(session: Session, ...analyses: [Analysis, ...Analysis[]]): Promise<Analysis[]> {
-  const [analysis] = analyses;
-  const ids = analyses
-    .flatMap(({ client, place, project }) => [client, ...clientsInUse(place, project)])
-    .map(({ id }) => id);
+export async function agentsOf(session: Session, analysis: Analysis, earlier: Inputs = analysis): Promise<Analysis[]> {
+  const analyses = [analysis, earlier];
+  const inUse = analyses.flatMap(({ place, project }) => clientsInUse(place, project));
+  const ids = [analysis.client, ...inUse].map(({ id }) => id);
   const known = allClients(analysis.project);
   const agents = await everyClient(
     session,
@@ -57,15 +58,15 @@ export async function changeSince(
     throw new InputError(`${analysis.request.folder}: is not in a git repository, so there is nothing to compare with`);
   const git = gitIn(root, session.host);
   const commit = commitOf(git, revision);
+  const first = session.at(analysis.request, commit);
   const earlier = ({ request, summary: { client, model, window } }: Analysis): Promise<Analysis> =>
-    session.analyse({ ...request, client, model, window, revision: commit, overlay: undefined, openFiles: undefined });
-  const first = await session.analyse({ ...analysis.request, client: undefined, revision: commit, overlay: undefined });
+    first.analyse({ ...request, client, model, window });
   const wasThere = ({ client }: Analysis): boolean => allClients(first.project).some(({ id }) => id === client.id);
   const agents = (await agentsOf(session, analysis, first)).filter(wasThere);
   if (agents.length === 0) throw new InputError(`context-rent.yaml has no agent ${analysis.client.id} at ${revision}`);
   const sides = await Promise.all(agents.map(async (after) => ({ before: await earlier(after), after })));
   const paths = [...changedSince(git, root, commit), ...Object.keys(analysis.request.overlay ?? {})];
-  return { repository: new Repository(root, first.place.tree, tree, paths, git, commit), sides };
+  return { repository: new Repository(root, first.place.tree, tree, paths, session.host, commit), sides };
 }
 
 export async function auditSince(
@@ -91,7 +92,7 @@ export async function auditOfChanges(
     }),
   );
   const [{ place, request }] = agents;
-  const git = place.gitRoot && !request.withoutGit ? gitIn(place.root, session.host) : undefined;
+  const host = place.gitRoot && !request.withoutGit ? session.host : undefined;
   const paths = changes.map(({ path }) => place.tree.realPath(path));
-  return auditOf(new Repository(place.root, place.tree, (sides[0] as Sides).after.place.tree, paths, git), sides);
+  return auditOf(new Repository(place.root, place.tree, (sides[0] as Sides).after.place.tree, paths, host), sides);
 }

@@ -14,7 +14,7 @@ import { parseBlocks } from '../../formats/markdown';
 import { isStatedGenerated } from '../../formats/regions';
 import { locate } from '../../formats/text';
 import { groupOf } from '../../report/item';
-import { flattenParts, OPENING, partsOf } from '../../report/parts';
+import { OPENING, partsOf, type Part } from '../../report/parts';
 import { totalOf } from '../../report/totals';
 import { agentsOf } from '../audit/since';
 import { newScopedRule } from '../plan/moves/ruleSyntax';
@@ -142,24 +142,20 @@ function fileLines(agents: readonly Analysis[]): string[] {
     ),
   ].map(
     ([group, listed]) =>
-      `${group}, ${listed.length} names and descriptions: ${formatCount(totalOf(listed))} tokens, to ${client.label}`,
+      `${group}, by name and description: ${formatCount(totalOf(listed))} tokens, to ${client.label}`,
   );
   const more = files.length > MOST_FILES ? [`${files.length - MOST_FILES} smaller files`] : [];
   return [...files.slice(0, MOST_FILES), ...more, ...listings];
 }
 
 function sectionLines(agents: readonly Analysis[]): string[] {
-  const sections = uniqueBy(filesOf(agents), ({ name }) => name).flatMap(({ item, agent, name }) =>
-    flattenParts(partsOf(item, agent.counter))
-      // A title stands for its whole file.
-      .filter(({ part }) => part.name !== OPENING && part.tokens < 0.8 * (item.tokens ?? 0))
-      .map(({ part, names }) => ({ part, names, name })),
-  );
-  const isOuter = ({ names, name }: (typeof sections)[number]): boolean =>
-    !titles.has(`${name}\n${names.slice(0, -1).join('\n')}`);
-  const titles = new Set(sections.map(({ names, name }) => `${name}\n${names.join('\n')}`));
-  return sections
-    .filter(isOuter)
+  // A lone heading stands for its whole file.
+  const outermost = (all: readonly Part[]): readonly Part[] => {
+    const parts = all.filter(({ name }) => name !== OPENING);
+    return parts.length === 1 && parts[0]?.parts.length ? outermost(parts[0].parts) : parts;
+  };
+  return uniqueBy(filesOf(agents), ({ name }) => name)
+    .flatMap(({ item, agent, name }) => outermost(partsOf(item, agent.counter)).map((part) => ({ part, name })))
     .sort((a, b) => b.part.tokens - a.part.tokens)
     .slice(0, MOST_SECTIONS)
     .map(
