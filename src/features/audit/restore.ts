@@ -30,7 +30,8 @@ export function restoration(repository: Repository, { id, from: { path } }: Audi
     .filter(({ kind }) => kind !== 'tag')
     .map(
       (one, n) =>
-        (n > 0 && one.start > one.previousEnd ? '\n' : '') + `${old.text.slice(one.start, ownEnd(one)).trimEnd()}\n`,
+        (n > 0 && (isHeading(one) || isSetApart(one.parent?.children[0] ?? one)) ? '\n' : '') +
+        `${old.text.slice(one.start, ownEnd(one)).trimEnd()}\n`,
     )
     .join('');
   if (!now) return { type: 'create', path, text: old.text.slice(0, outlineOf(old)[0]?.start) + text };
@@ -45,8 +46,7 @@ export function restoration(repository: Repository, { id, from: { path } }: Audi
   const at = previous?.end ?? (parent ? ownEnd(parent) : (pieces[0]?.previousEnd ?? now.text.length));
   const next = pieces.find(({ start }) => start >= at);
   const joins = (other?: Piece): boolean => ['item', 'step', 'row'].includes(top.kind) && other?.kind === top.kind;
-  const [first = top] = earlier;
-  const isTight = at === 0 || joins(previous) || (!previous && first.start === first.previousEnd);
+  const isTight = at === 0 || joins(previous) || (!previous && !isSetApart(earlier[0] ?? top));
   const before = (at > 0 && now.text[at - 1] !== '\n' ? '\n' : '') + (isTight ? '' : '\n');
   // The first entry of a list takes the place of the one that follows it.
   if (!previous && next && joins(next)) return { type: 'replace', path, start: next.start, end: next.start, text };
@@ -57,4 +57,8 @@ export function restoration(repository: Repository, { id, from: { path } }: Audi
     end: at,
     text: before + text + (next?.start === at && !joins(next) ? '\n' : ''),
   };
+}
+
+function isSetApart({ start, previousEnd }: Piece): boolean {
+  return start > previousEnd;
 }
