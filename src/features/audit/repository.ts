@@ -26,7 +26,8 @@ export class Repository {
     readonly host?: Host,
     private readonly commit?: string,
   ) {
-    this.changed = new Set(touched);
+    // A link's text is its target's, which is listed itself if it changed.
+    this.changed = new Set(touched.filter((path) => after.realPath(path) === path));
   }
 
   removed(): string[] {
@@ -50,7 +51,7 @@ export class Repository {
   async mentioning(strings: readonly string[], pattern?: string): Promise<TextFile[]> {
     const tracked = this.host ? await filesWith(this.root, this.host, strings, pattern) : [];
     return unique([...tracked, ...[...this.changed].filter((path) => DOCUMENT.test(path))])
-      .flatMap((path) => (this.after.realPath(path) === path && this.now(path)) || [])
+      .flatMap((path) => this.now(path) ?? [])
       .filter(({ text }) => strings.some((string) => text.includes(string)));
   }
 

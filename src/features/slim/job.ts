@@ -96,7 +96,7 @@ export async function slimJob(session: Session, given: Analysis, options: SlimOp
     ...part('Where text can go', homeLines(agents)),
     methodOf(terms),
   ];
-  const first = `First see what is heavy, what must stay and where text can go: ${run(`slim --target ${'cut' in wanted ? `${Math.round(wanted.cut * 100)}%` : target}`)}`;
+  const first = `First see what is heavy, what must stay and where text can go: ${run(`slim --target ${target < 100 ? Math.round(100 - (100 * target) / own) : target}`)}`;
   const prompt = [goalOf(terms), first, methodOf(terms)].join('\n\n');
   return { job: `${job.join('\n\n')}\n`, prompt, own, target, base, uncommitted, reasons };
 }

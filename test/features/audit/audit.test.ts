@@ -64,6 +64,11 @@ describe('the fate of a passage', () => {
     assert.deepEqual(fates, ['deleted']);
   });
 
+  it('is not found again through a new link to its own file', async () => {
+    const after = { 'AGENTS.md': TOP + DEPLOY.replace('Watch', 'Now watch'), 'GEMINI.md': { link: 'AGENTS.md' } };
+    assert.deepEqual((await audited({ 'AGENTS.md': TOP + DEPLOY }, after)).fates, ['reworded']);
+  });
+
   it('names what a rewording dropped', async () => {
     const { passages } = await moved({ 'CLAUDE.md': TOP + DEPLOY.replace(RULE, 'Push with a review by people.') });
     assert.deepEqual(
