@@ -4,7 +4,7 @@ import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
 import { unique, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { allClients, CLIENTS, clientsInUse } from '../../clients/registry';
+import { allClients, chooseClient, CLIENTS, clientsInUse } from '../../clients/registry';
 import { readInputFile } from '../../files/disk';
 import { changedSince, commitOf, gitIn } from '../../files/git';
 import { overlayOf } from '../../files/overlay';
@@ -29,7 +29,10 @@ export function readReasons(path: string): Record<string, string> {
 export async function agentsOf(session: Session, analysis: Analysis, earlier: Inputs = analysis): Promise<Analysis[]> {
   const analyses = [analysis, earlier];
   const inUse = analyses.flatMap(({ place, project }) => clientsInUse(place, project));
-  const ids = [analysis.client, ...inUse].map(({ id }) => id);
+  // A change can bring the first sign of an agent, and must not hide the one that was assumed until then.
+  const wasAssumed = inUse.length > 0 && clientsInUse(earlier.place, earlier.project).length === 0;
+  const assumed = wasAssumed ? [chooseClient(earlier.place, earlier.project).client] : [];
+  const ids = [analysis.client, ...inUse, ...assumed].map(({ id }) => id);
   const known = allClients(analysis.project);
   const agents = await everyClient(
     session,
