@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { sha256 } from '../../base/hash';
-import { memoByObject } from '../../base/memo';
+import { lazy, memoByObject } from '../../base/memo';
 import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { Piece } from '../../formats/outline';
@@ -9,7 +9,18 @@ import { locate } from '../../formats/text';
 import { totalOf } from '../../report/totals';
 import { crossings, generatedEdits, newFindings, scopeChanges, unlisted, type Sides } from './checks';
 import { FATES, outcomesOf, type Outcome } from './fates';
-import { above, DOCUMENT, forceOfPassage, headingsOf, isHeading, passagesOf, textOf, type Passage } from './passages';
+import {
+  above,
+  DOCUMENT,
+  forceOfPassage,
+  headingsOf,
+  isHeading,
+  passagesOf,
+  sentencesOf,
+  textOf,
+  type Passage,
+} from './passages';
+import { forceOf } from './orders';
 import { sentPassages } from './reach';
 import { citedHeadings, deadLinks, writersOf, type Remark } from './references';
 import type { Repository } from './repository';
@@ -38,6 +49,8 @@ export interface AuditedPassage {
   /** What leads an agent to `to`. Absent where that is sent on every turn. */
   readonly trigger?: string;
   readonly triggerIn?: string;
+  /** It is a rule that left the prompt, and its orders did not stay behind in other text. */
+  readonly isDeferredRule?: boolean;
   /** The agents for which it has this fate, where others fare better. */
   readonly clients?: readonly string[];
 }
@@ -100,6 +113,12 @@ export async function auditOf(
     sides.flatMap(({ before }) => unique(sentPassages(before).map(({ file }) => file.path))),
     String,
   );
+  const bare = (words: string): string => words.replace(/[^\p{L}\p{N}]/gu, '');
+  const stillSent = sides.map(({ after }) => lazy(() => new Set(sentPassages(after).flatMap(sentencesOf).map(bare))));
+  const ordersStay = (old: Passage): boolean => {
+    const orders = sentencesOf(old).filter(forceOf).map(bare);
+    return orders.length > 0 && stillSent.every((sent) => orders.every((order) => sent().has(order)));
+  };
   const passages = [...groupBy(all, ({ old }) => idsOf(old.file).get(old.start) ?? '')].map(
     ([id, group]): AuditedPassage => {
       const [{ old, fate, to, route, dropped } = group[0]] = group.toSorted(
@@ -108,19 +127,21 @@ export async function auditOf(
       const name = relativeSlashed(root, old.file.path);
       const sectionOf = (piece: Piece): string => `${name}#${headingsOf(old.file).get(piece)?.anchor ?? ''}`;
       const sections = [...above(old.piece).filter(isHeading).map(sectionOf), name];
+      const isRule = forceOfPassage(old) !== undefined;
       const clients = group.filter((one) => one.fate === fate).map(({ label }) => label);
       return {
         ...{
           id,
           fate,
           text: textOf(old),
-          isRule: forceOfPassage(old) !== undefined,
+          isRule,
           from: placeOf(old),
           to: to && placeOf(to),
         },
         reason: [id, ...sections].map((key) => (Object.hasOwn(reasons, key) ? reasons[key] : undefined)).find(Boolean),
         ...{ sections, heading: old.heading?.words, newText: dropped && to && textOf(to), dropped },
         ...{ trigger: route?.trigger, triggerIn: route?.triggerIn },
+        isDeferredRule: (isRule && route?.trigger !== undefined && !ordersStay(old)) || undefined,
         clients: clients.length < (readers.get(old.file.path)?.length ?? 0) ? clients : undefined,
       };
     },

@@ -1,7 +1,7 @@
 import { sum, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import { cue } from './orders';
-import type { Passage } from './passages';
+import { sentencesOf, type Passage } from './passages';
 
 /** Words are compared by their start, which stands in for a stemmer in any language. */
 const STEM = 6;
@@ -22,10 +22,12 @@ const FORCES = [NEGATION, OBLIGATION, /\bonly\b/i].map((pattern) => new RegExp(p
 const FACT =
   /`([^`]+)`|https?:\/\/[^\s)>]*[^\s)>.,]|(?<![\w-])--?[a-z][\w-]*|[\w.~-]*\/[\w./-]*\w\.\w+|[\w.-]+\/(?![\w/])|(?<![\w.])\d+(?:[.,]\d+)*/gi;
 
-const wordsOf = memoByObject(({ piece }: Passage): ReadonlySet<string> => {
-  const words = piece.words.replace(/\]\([^()]*\)/g, ' ').toLowerCase();
-  return new Set(Array.from(words.matchAll(WORD), ([word, pair]) => pair ?? word.slice(0, STEM)));
-});
+function stemsOf(text: string): string[] {
+  const words = text.replace(/\]\([^()]*\)/g, ' ').toLowerCase();
+  return Array.from(words.matchAll(WORD), ([word, pair]) => pair ?? word.slice(0, STEM));
+}
+
+const wordsOf = memoByObject(({ piece }: Passage): ReadonlySet<string> => new Set(stemsOf(piece.words)));
 
 export interface Likeness {
   readonly passage: Passage;
@@ -93,8 +95,13 @@ export function droppedFrom(old: Passage, successors: readonly Passage[]): strin
     const gone = had.filter((word) => !has.some((other) => other.toLowerCase() === word.toLowerCase()));
     return old.piece.kind !== 'code' && had.length > has.length ? (gone[0] ?? had[0] ?? []) : [];
   });
-  return [
-    ...forces,
-    ...factsOf(old).filter((fact) => !(/^[\d.,]+$/.test(fact) ? numbers.has(fact) : text.includes(fact))),
-  ];
+  const facts = factsOf(old).filter((fact) => !(/^[\d.,]+$/.test(fact) ? numbers.has(fact) : text.includes(fact)));
+  const sentences = sentencesOf(old).filter((sentence) => {
+    const stems = stemsOf(sentence);
+    return (
+      stems.length > 3 &&
+      stems.filter((stem) => successors.some((one) => wordsOf(one).has(stem))).length < stems.length / 3
+    );
+  });
+  return [...forces, ...facts, ...sentences];
 }

@@ -66,6 +66,10 @@ export function textOf({ file, start, end }: Passage): string {
   return file.text.slice(start, end).trimEnd();
 }
 
+export function sentencesOf({ piece: { kind, words } }: Passage): string[] {
+  return kind === 'code' ? [] : words.split(/(?<=[.!?]\**)\s+(?=\P{Ll})|(?<=。)/u);
+}
+
 /** An entry under "Never do this:" is as firm as that line. */
 export function forceOfPassage({ piece }: Passage): ReturnType<typeof forceOf> {
   const force = ({ kind, words }: Piece): ReturnType<typeof forceOf> =>

@@ -20,6 +20,8 @@ const POINTER = /`([\p{L}\p{N}_.-]+(?:\/[\p{L}\p{N}_.-]+)+\.mdc?)(#[^`\s]+)?`/dg
 /** Saves parsing a file that cannot refer to another. */
 const MAY_REFER = /\][(:]|(?:href|src)=|@|\.mdc?[`#]/;
 const WRITES = /(?<![-=<])>>? *["'$\w]|\b(?:sed -i|tee|cp|mv|write_?(?:file|text)\w*|(?:set|add)-content)\b/i;
+/** It cites what was there at the time. */
+const HISTORY = /[\\/](change(log|s)|history|release.?notes)(\.\w+)?$/i;
 const SCRIPT = /(\.(sh|bash|ps1|py|[cm]?[jt]s|rb|ya?ml)|[\\/](Makefile|justfile|package\.json))$/i;
 
 interface Reference extends Span {
@@ -128,7 +130,14 @@ export function citedHeadings(repository: Repository, path: string, mentioning: 
   const bare = (title: string): string => title.replace(/^[^\p{L}]+|\s*\(.*\)$|:$/gu, '');
   const left = new Set(titlesOf(repository.now(path)).map((title) => bare(title).toLowerCase()));
   const removed = unique(titlesOf(repository.earlier(path))).filter((title) => !left.has(bare(title).toLowerCase()));
-  const mentions = removed.length > 0 ? mentionsOf(path, repository, mentioning) : [];
+  const mentions =
+    removed.length > 0
+      ? mentionsOf(
+          path,
+          repository,
+          mentioning.filter((file) => !HISTORY.test(file.path)),
+        )
+      : [];
   const nameOf = (file: string): string => relativeSlashed(repository.root, file);
   // Nobody looks for a citation in code, so those come first.
   const isProse = (file: string): number => Number(DOCUMENT.test(file));
@@ -154,7 +163,7 @@ export function citedHeadings(repository: Repository, path: string, mentioning: 
 /** The scripts and agent commands that name the file and write something. They may undo the change, or need its headings. */
 export function writersOf(repository: Repository, path: string, mentioning: readonly TextFile[]): Remark[] {
   const writes = mentionsOf(path, repository, mentioning).filter(({ file, line }) =>
-    /[\\/](commands?|prompts|skills)[\\/].*\.(md|toml)$/.test(file.path)
+    /[\\/](commands?|prompts)[\\/].*\.(md|toml)$|SKILL\.md$/.test(file.path)
       ? /\b(updat|writ|append|regenerat|add)\w* (\S+ ){0,4}\S*\.md/i.test(line)
       : SCRIPT.test(file.path) &&
         !/^\s*(#|\/\/|\*)|[\\/._-]tests?[\\/._-]/.test(line) &&

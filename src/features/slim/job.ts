@@ -86,7 +86,7 @@ export async function slimJob(session: Session, given: Analysis, options: SlimOp
     ...(uncommitted.length > 0
       ? [oneLine(`${uncommittedAdvice(uncommitted)} Ask the user to do so before you edit.`)]
       : []),
-    ...part('What is sent on every turn', fileLines(agents)),
+    ...part('Tokens that are sent on every turn', fileLines(agents)),
     ...part('The heaviest sections', sectionLines(agents)),
     ...part(
       'Findings',
@@ -129,21 +129,15 @@ function filesOf(
 function fileLines(agents: readonly Analysis[]): string[] {
   const [{ items, client }] = agents as [Analysis];
   const files = [...groupBy(filesOf(agents), ({ name }) => name)].map(([name, all]) => {
-    const readers = listOf(
-      all.map(({ agent }) => agent.client.label),
-      Infinity,
-    );
-    return `${name}: ${formatCount(all[0].item.tokens ?? 0)} tokens, to ${readers}`;
+    const costs = all.map(({ agent, item }) => `${formatCount(item.tokens ?? 0)} to ${agent.client.label}`);
+    return `${name}: ${listOf(costs, Infinity)}`;
   });
   const listings = [
     ...groupBy(
       items.filter(({ choice, tokens }) => choice && tokens),
       groupOf,
     ),
-  ].map(
-    ([group, listed]) =>
-      `${group}, by name and description: ${formatCount(totalOf(listed))} tokens, to ${client.label}`,
-  );
+  ].map(([group, listed]) => `${group}, by name and description: ${formatCount(totalOf(listed))} to ${client.label}`);
   const more = files.length > MOST_FILES ? [`${files.length - MOST_FILES} smaller files`] : [];
   return [...files.slice(0, MOST_FILES), ...more, ...listings];
 }

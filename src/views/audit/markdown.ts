@@ -48,14 +48,16 @@ export function auditMarkdown(
       (group[0].to ? `Nothing leads to it in ${placeOf(group[0])}${forWhom(group[0])}. ` : '') +
         (group[0].reason ?? 'No reason is given.'),
     ]);
-  const reworded = changedRules(audit).map((one) => [
-    quote(one.text, 300),
-    isOpen(one) ? quote(one.newText ?? '', 300) : NOT_SHARED,
-    listOf(
-      (one.dropped ?? []).map((fact) => shortened(fact, 40)),
-      5,
-    ),
-  ]);
+  const reworded = unique([...changedRules(audit), ...audit.passages.filter(({ fate }) => fate === 'reworded')]).map(
+    (one) => [
+      quote(one.text, 300),
+      isOpen(one) ? quote(one.newText ?? '', 300) : NOT_SHARED,
+      listOf(
+        (one.dropped ?? []).map((fact) => shortened(fact, 40)),
+        5,
+      ),
+    ],
+  );
   const elsewhere = audit.passages.filter(
     (one) => !isLost(one) && (one.fate !== 'reworded' || one.trigger !== undefined),
   );
@@ -67,7 +69,7 @@ export function auditMarkdown(
       return [sectionOf(group[0]), place + had, isHidden ? NOT_SHARED : quote(trigger ?? 'Every turn', 120)];
     }),
   );
-  const rules = unique(deferredRules(audit)).map((one) => [quote(one.text), placeOf(one)]);
+  const rules = deferredRules(audit).map((one) => [quote(one.text), placeOf(one)]);
   const tokens = audit.clients.map((one) => [
     one.label,
     formatCount(one.before),
@@ -80,7 +82,7 @@ export function auditMarkdown(
     table(['Own tokens on every turn', 'Before', 'After', 'Change'], tokens, '|---|--:|--:|--:|'),
     ...remarks('Problems', audit.problems),
     ...part('Lost', ['Section', 'Text', 'Reason'], lost),
-    ...part('Reworded rules and facts', ['Before', 'After', 'Dropped'], reworded),
+    ...part('Reworded', ['Before', 'After', 'Dropped'], reworded),
     ...part('Moved', ['Section', 'Now in', 'Trigger'], moved),
     ...part('Rules that are no longer sent on every turn', ['Rule', 'Now in'], rules),
     ...remarks('Notes', audit.notes),

@@ -40,7 +40,7 @@ export function changedRules({ passages }: Audit): AuditedPassage[] {
 
 /** Rules that an agent now has to go and fetch. */
 export function deferredRules({ passages }: Audit): AuditedPassage[] {
-  return passages.filter((passage) => passage.isRule && !isLost(passage) && passage.trigger !== undefined);
+  return passages.filter(({ isDeferredRule }) => isDeferredRule);
 }
 
 export function forWhom({ clients }: AuditedPassage): string {

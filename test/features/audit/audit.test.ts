@@ -77,6 +77,23 @@ describe('the fate of a passage', () => {
     );
   });
 
+  it('names a sentence that a rewording left out, and a rule that left the prompt', async () => {
+    const [first, second] = [
+      'Run the linter on all changed files before you commit them.',
+      'Hooks lack a usable environment.',
+    ];
+    const before = { 'CLAUDE.md': `${first} ${second}\n\n${DEPLOY}- Never deploy on Fridays. Support is away.\n` };
+    const { passages } = await audited(before, {
+      'CLAUDE.md': `${first}\n\nNever deploy on Fridays. See docs/a.md.\n`,
+      'docs/a.md': before['CLAUDE.md'].replace(/.*/, ''),
+    });
+    assert.deepEqual(passages[0]!.dropped, [second]);
+    assert.deepEqual(
+      passages.filter((one) => one.isDeferredRule).map(({ text }) => text),
+      [`- ${RULE}`],
+    );
+  });
+
   it('is followed in a script without spaces', async () => {
     const [rule, other] = ['提交代码之前必须运行全部测试并更新文档。', '数据库迁移由平台团队负责审核。'];
     const after = { 'CLAUDE.md': `- ${rule.replace('必须', '')}\n` };
