@@ -19,6 +19,7 @@ export interface Outcome {
 
 /** Text shorter than this turns up anywhere, so only its heading or lead-in shows that it is the same. */
 const DISTINCT_LENGTH = 25;
+const POINTS = /\w\.mdc?\b/;
 const MOST_SEARCHES = 12;
 
 /** What became of each passage that one agent got on every turn, unless it still does. */
@@ -139,6 +140,8 @@ function withoutTwins(olds: readonly Passage[], sent: readonly Passage[]): Passa
 /** Above zero for new text that has most of the old passage's words, or is mostly made of them. Less is asked in the old place. */
 function rewords(old: Passage, { passage, kept, taken, common }: Likeness): number {
   const isInPlace = passage.file.path === old.file.path && passage.heading?.words === old.heading?.words;
+  // A pointer is made of the words of what it replaces.
+  if (kept < 0.75 && POINTS.test(passage.piece.words) && !POINTS.test(old.piece.words)) return 0;
   const least = isInPlace ? 0.4 : 0.55;
   const isShortened = taken >= least + 0.15 && kept >= 0.2 && common >= (isInPlace ? 3 : 5);
   return (kept >= least && common >= (taken >= least ? 2 : 3)) || isShortened

@@ -21,7 +21,7 @@ const POINTER = /`([\p{L}\p{N}_.-]+(?:\/[\p{L}\p{N}_.-]+)+\.mdc?)(#[^`\s]+)?`/dg
 const MAY_REFER = /\][(:]|(?:href|src)=|@|\.mdc?[`#]/;
 const WRITES = /(?<![-=<])>>? *["'$\w]|\b(?:sed -i|tee|cp|mv|write_?(?:file|text)\w*|(?:set|add)-content)\b/i;
 /** It cites what was there at the time. */
-const HISTORY = /[\\/](change(log|s)|history|release.?notes)(\.\w+)?$/i;
+const HISTORY = /[\\/](changelog|changes\.|history\.|release.?notes)[^\\/]*$/i;
 const SCRIPT = /(\.(sh|bash|ps1|py|[cm]?[jt]s|rb|ya?ml)|[\\/](Makefile|justfile|package\.json))$/i;
 
 interface Reference extends Span {
