@@ -165,6 +165,7 @@ export function createProgram(): Command {
     .option('--name <name>', 'the name of the skill or file that the section moves to')
     .option('--when <sentence>', 'when the agent needs the moved section')
     .option('--diff', 'print the changes as a unified diff, and write nothing')
+    .option('--again', 'with --ask or --questions, also ask about the sections that have an answer')
     .option('--no-logs', "do not read the agent's logs for what is never used");
   withOpinion(plan, "the text of the project's instruction files");
   add('slim [dir]', 'a job for your own agent: halve what is sent on every turn', () => import('./commands/slim'))

@@ -55,19 +55,6 @@ export class Visibility {
     return Boolean(this.entryOf(this.tree.realPath(path)));
   }
 
-  /** The tracked text files of the project that hold one of these strings. */
-  filesWith(strings: readonly string[]): string[] {
-    const root = findGitRoot(this.tree, this.project);
-    const names = root && this.git(root, ['grep', '-lzIF', ...strings.flatMap((string) => ['-e', string])]);
-    return names
-      ? names
-          .join('\n')
-          .split('\0')
-          .slice(0, -1)
-          .map((name) => join(root, name))
-      : [];
-  }
-
   /** Git without link support checks a link out as a text file, and would commit an edit as the link's target. */
   isLinkInGit(path: string): boolean {
     return this.entryOf(this.tree.realPath(path))?.startsWith(LINK_MODE) ?? false;

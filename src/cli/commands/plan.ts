@@ -3,10 +3,11 @@ import type { Analysis } from '../../analysis/analysis';
 import { requireWholeSetup } from '../../analysis/readable';
 import type { Session } from '../../analysis/session';
 import { isMoveId, sectionSteps, stepsById } from '../../features/plan/selection';
+import { reviewOf, type Review } from '../../features/plan/review';
 import { trySteps, type Step } from '../../features/plan/steps';
 import { usageOf } from '../../features/usage/index';
 import { InputError } from '../../base/errors';
-import { formatCount, formatShare, listOf, plural, shellWord } from '../../base/wording';
+import { formatCount, formatShare, listOf, oneLine, plural, shellWord, shortened } from '../../base/wording';
 import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
 import { Visibility } from '../../files/visibility';
 import { writeChanges, type FileChange } from '../../files/write';
@@ -23,9 +24,13 @@ interface Options extends OpinionOptions {
   readonly move?: string;
   readonly name?: string;
   readonly when?: string;
+  readonly again?: boolean;
   readonly diff?: boolean;
   readonly logs: boolean;
 }
+
+const MOST_SHOWN = 12;
+const LONGEST_SHOWN = 200;
 
 type Selection = Pick<Plan, 'steps' | 'optional' | 'notes'>;
 
@@ -36,6 +41,8 @@ export async function run(given: string | undefined, options: Options): Promise<
   const { move, name, when } = options;
   if ((name ?? when) !== undefined && move === undefined && ids.filter(isMoveId).length !== 1)
     throw new InputError('--name and --when are for one section: give --move SECTION, or --apply move:FILE#heading');
+  if (options.again && !options.ask && options.questions === undefined)
+    throw new InputError('--again needs --ask or --questions');
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
   let analysis = await offlineAnalysis(session, await workspace.analyse());
@@ -44,7 +51,8 @@ export async function run(given: string | undefined, options: Options): Promise<
   if (wantsOpinion(options)) {
     const { secondOpinion } = await import('../secondOpinion');
     const { sectionInquiry } = await import('../../features/plan/opinions/sectionInquiry');
-    const notes = await secondOpinion(session.host, analysis, sectionInquiry(session, analysis), options);
+    const inquiry = sectionInquiry(session, analysis, undefined, options.again);
+    const notes = await secondOpinion(session.host, analysis, inquiry, options);
     for (const note of notes) printNote(note);
     analysis = await session.analyse(analysis.request);
   }
@@ -53,6 +61,13 @@ export async function run(given: string | undefined, options: Options): Promise<
     : fromSection(session, analysis, move, ids, options));
   const { steps, notes } = selection;
   const { changes, analysis: after } = await trySteps(session, analysis, steps);
+  const isChosen = move !== undefined || options.apply !== undefined;
+  const review = await reviewOf(session, analysis, isChosen || options.diff ? steps : []);
+  if (writes && move === undefined && ids.includes('all') && review.problems.length > 0)
+    throw new InputError(
+      `nothing was written, since the audit of these steps fails. ${review.problems.slice(0, MOST_SHOWN).join(' ')} ` +
+        'To apply steps all the same, name them by their ids',
+    );
   if (writes) writeChanges(changes);
 
   const { summary, place } = analysis;
@@ -72,28 +87,40 @@ export async function run(given: string | undefined, options: Options): Promise<
       steps: listed(steps),
       optional: listed(optional),
       notes,
+      leaving: review.leaving.map(({ text, isRule }) => ({ text, isRule })),
+      problems: review.problems,
       written: writes ? changes.map(({ path }) => shownPath(path, place.cwd)) : undefined,
       diff,
     });
   }
-  if (options.diff) return printText(diff ?? '');
+  if (options.diff) {
+    for (const problem of review.problems) printNote(problem);
+    return printText(diff ?? '');
+  }
   const apart = move === undefined ? 'These are for you to judge, so "all" leaves them out:' : 'Or instead:';
   const closing = [
     ...(optional.length > 0 ? ['', apart, ...optional.flatMap(stepLines)] : []),
+    ...(move === undefined && optional.some(({ id }) => isMoveId(id))
+      ? ['To see what stays and what goes, add --move ID. To have your own agent choose, run "context-rent slim".']
+      : []),
     ...notes,
     ...(summary.complete
       ? []
       : ['Some items are not measured, so they have no steps. --measure starts the MCP servers.']),
   ];
   if (steps.length === 0) {
-    const nothing = ids.includes('all')
-      ? `Nothing to cut was found for ${summary.clientLabel}. To move a section of your choice, add --move HEADING.`
-      : `No safe step was found for ${summary.clientLabel}.`;
+    const hasMore = selection.optional.length + notes.length > 0;
+    const nothing = !ids.includes('all')
+      ? `No safe step was found for ${summary.clientLabel}.`
+      : hasMore
+        ? `No step is certain for ${summary.clientLabel}${writes ? ', so nothing was written. Run "context-rent plan" for those that you can choose' : ''}.`
+        : `Nothing to cut was found for ${summary.clientLabel}. To move a section of your choice, add --move HEADING.`;
     return printLines([nothing, ...closing]);
   }
   if (diff) printText(`${diff}\n`);
   printLines([
     ...steps.flatMap(stepLines),
+    ...reviewLines(review),
     '',
     ...savingLines(analysis, after),
     ...(writes ? appliedLines(session, analysis, after, changes) : [howToApply(steps, options)]),
@@ -123,6 +150,17 @@ async function fromSection(
   if (!chosen)
     throw new InputError(`with --move, --apply takes one of ${listOf(['all', ...ways.map(({ id }) => id)])}`);
   return { steps: [chosen], optional: ways.filter((way) => way !== chosen), notes: [] };
+}
+
+/** Rules come first, since they matter most when they are missed. */
+function reviewLines({ leaving, problems }: Review): string[] {
+  const shown = leaving.toSorted((a, b) => Number(b.isRule) - Number(a.isRule)).slice(0, MOST_SHOWN);
+  return [
+    ...(leaving.length > 0 ? ['', `No longer sent on every turn: ${plural(leaving.length, 'passage')}.`] : []),
+    ...shown.map(({ text, isRule }) => `  ${isRule ? 'Rule: ' : ''}${shortened(oneLine(text).trim(), LONGEST_SHOWN)}`),
+    ...(leaving.length > shown.length ? [`  and ${formatCount(leaving.length - shown.length)} more`] : []),
+    ...problems.map((problem) => `Problem: ${problem}`),
+  ];
 }
 
 function savingLines(before: Analysis, after: Analysis): string[] {

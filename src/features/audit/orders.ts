@@ -57,7 +57,3 @@ export function forceOf(words: string): 'order' | 'advice' | undefined {
   if (sentences.some(isOrder)) return 'order';
   return sentences.slice(0, 2).some((sentence) => ADVISES.test(sentence)) ? 'advice' : undefined;
 }
-
-export function isShouted(words: string): boolean {
-  return /\b(?:NEVER|ALWAYS|MUST|DO NOT|NUNCA|SIEMPRE|SEMPRE|NIEMALS|JAMAIS)\b|НИКОГДА/.test(words);
-}

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections';
 import { formatCount, listOf } from '../../base/wording';
 import type { Setup } from '../../clients/setup';
 import type { FileChange } from '../../files/write';
+import { frontMatterBlock } from '../../formats/frontMatter';
 import type { ScannedItem } from '../../report/item';
 import type { Effect } from './recount';
 
@@ -47,11 +48,15 @@ export function lostChoices({ before, after }: Effect): string[] {
   return before.items.flatMap(({ choice }) => (choice && !chosen.has(choice.subject) ? choice.subject : []));
 }
 
+/** Front matter is no part of the text, and a file may still be sent in another way. */
 function losesLines(effect: Effect): boolean {
-  return pairsOf(effect).some(([{ file, text = '' }, now]) => {
-    if (!file || now?.text === text) return false;
-    const kept = new Set(now?.text?.split('\n').map((line) => line.trim()));
-    return text.split('\n').some((line) => /\p{L}/u.test(line) && !kept.has(line.trim()));
+  const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
+  return pairsOf(effect).some(([{ file, load, text = '' }, now]) => {
+    if (!file || load !== 'always' || now?.text === text) return false;
+    const sent = effect.after.items.filter((item) => item.load === 'always' && item.file?.path === file.path);
+    const kept = new Set(sent.flatMap((item) => linesOf(item.text ?? '')));
+    const body = new Set(linesOf(file.text.slice(frontMatterBlock(file.text)?.bodyStart)));
+    return linesOf(text).some((line) => /\p{L}/u.test(line) && body.has(line) && !kept.has(line));
   });
 }
 

@@ -1,22 +1,23 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
+import { uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { formatCount, listOf, oneLine } from '../../base/wording';
 import type { Client, Lever } from '../../clients/client';
-import { toSlashes } from '../../files/paths';
 import type { Edit } from '../../formats/edits';
 import { generatedNote, generatorOf } from '../../formats/generators';
 import { plainText, sectionsOf, slugOf, type Section } from '../../formats/markdown';
 import { overlaps } from '../../formats/text';
 import { didYouMean, nearestName } from '../../project/nearest';
-import { canExtract } from './moves/extract';
+import { wholeOf } from './moves/candidates';
 import { leverId } from './moves/names';
-import { isGenerated } from '../../formats/regions';
+import { isGenerated, isSeparable } from '../../formats/regions';
 import { bodyOf } from './moves/sections';
 import { preloadedSources, sourceAt, subjectOf, type Source } from './moves/sources';
 import type { Wish } from './moves/wish';
 import { wishLevers } from './moves/wished';
+import { isOnDemand, type Step } from './steps';
 
 /** The user's own words for a move. */
 export type Wording = Pick<Wish, 'name' | 'trigger'>;
@@ -38,22 +39,15 @@ export function namedMoves(session: Session, clients: readonly Analysis[], writt
   const { path } = heading.source.file;
   const generator = generatorOf(analysis.place.tree, path);
   if (generator) throw new InputError(generatedNote(generator, path, analysis.setup.nameOf).slice(0, -1));
-  const levers = wishLevers(session, clients, { subject: heading.subject, ...checked(analysis.client, wording) });
+  const { name, trigger } = checked(analysis.client, wording);
+  const levers = wishLevers(session, clients, heading.source, { subject: heading.subject, name, trigger });
   if (levers.length === 0) throw new InputError(`${heading.subject} cannot be moved: ${obstacleTo(heading)}`);
-  const { name } = wording;
-  const named = levers.filter(({ edits }) => name === undefined || edits.some((edit) => createsNamed(edit, name)));
+  // A name that is in use gets a number.
+  const hasName = ({ edits: [created] }: Lever): boolean =>
+    new RegExp(`[\\\\/]${name ?? '.*'}(\\.|.SKILL\\.)md$`).test(created?.path ?? '');
+  const named = levers.filter(hasName);
   if (named[0] !== levers[0]) throw new InputError(`the name "${name ?? ''}" is taken; choose another`);
   return named;
-}
-
-function createsNamed({ type, path }: Edit, name: string): boolean {
-  return (
-    type === 'create' &&
-    toSlashes(path)
-      .split('/')
-      .slice(-2)
-      .some((part) => part.split('.')[0] === name)
-  );
 }
 
 export function checked({ label, skillsFolder }: Client, { name, trigger }: Wording): Wording {
@@ -77,7 +71,8 @@ function headingsOf(source: Source): Heading[] {
 function headingNamed(analysis: Analysis, written: string): Heading {
   const sources = preloadedSources(analysis);
   const all = sources.flatMap(headingsOf);
-  const exact = all.find(({ subject }) =>
+  const files = sources.map((source) => ({ source, section: wholeOf(source), subject: source.name }));
+  const exact = [...all, ...files].find(({ subject }) =>
     [subject, leverId('move', subject), leverId('link', subject)].includes(written),
   );
   if (exact) return exact;
@@ -113,13 +108,8 @@ function sourceNamed(analysis: Analysis, sources: readonly Source[], file: strin
   const { path } = sourceAt(analysis, resolve(analysis.setup.context.namedFrom, file))?.file ?? {};
   const source = sources.find((one) => one.file.path === path);
   if (source) return source;
-  const nearest =
-    path === undefined
-      ? nearestName(
-          file,
-          sources.map(({ name }) => name),
-        )
-      : undefined;
+  const names = sources.map(({ name }) => name);
+  const nearest = path === undefined ? nearestName(file, names) : undefined;
   throw new InputError(
     `${file} is not one of the project's files that ${analysis.client.label} gets on every turn.${didYouMean(nearest)}`,
   );
@@ -129,18 +119,20 @@ function obstacleTo({ source: { file }, section }: Heading): string {
   const body = bodyOf(file, section);
   if (!body) return 'it is empty';
   if (isGenerated(file, body)) return 'a tool generates it, and would write it back';
-  if (!canExtract(file, body)) return 'that would cut through an HTML element, a comment or a footnote';
-  return 'either it must all stay, or no folder can take it where each agent can read it on demand and git sees it as now';
+  if (!isSeparable(file, body)) return 'that would cut through an HTML element, a comment or a footnote';
+  return 'no folder can take it where each agent can read it on demand and git sees it as now';
 }
 
-/** The plan's own steps compose. One that the user names may want the same text or the same new file as another. */
-export function refuseClashes(named: readonly Lever[], steps: readonly Lever[]): void {
+/** The plan's own steps compose. A move that the user names may want the same text or the same new file as another. */
+export function withoutClashes(steps: readonly Step[]): Step[] {
   const clashes = (a: Edit, b: Edit): boolean =>
     a.path === b.path &&
     JSON.stringify(a) !== JSON.stringify(b) &&
     (a.type === 'replace' && b.type === 'replace' ? overlaps(a, b) : a.type === 'create' && b.type === 'create');
-  for (const one of named) {
-    const other = steps.find((step) => step !== one && step.edits.some((a) => one.edits.some((b) => clashes(a, b))));
+  const distinct = uniqueBy(steps, ({ id }) => id);
+  for (const one of distinct.filter(isOnDemand)) {
+    const other = distinct.find((step) => step !== one && step.edits.some((a) => one.edits.some((b) => clashes(a, b))));
     if (other) throw new InputError(`${one.id} and ${other.id} change the same text or file; apply one of them first`);
   }
+  return distinct;
 }

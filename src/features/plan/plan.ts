@@ -10,7 +10,7 @@ import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
 import { storedOpinion } from './opinions/wishes';
 import { repeatLevers } from './repeats';
-import { stepsOf, trySteps, type Progress, type Step } from './steps';
+import { isOnDemand, stepsOf, trySteps, type Progress, type Step } from './steps';
 import { switchLevers } from './switches';
 import { shortfallOf } from './window';
 import { clientsOfProject, offlineAnalysis } from '../trial';
@@ -24,7 +24,7 @@ export interface Plan {
   readonly ownAfter: number;
   /** Largest saving first. */
   readonly steps: readonly Step[];
-  /** Savings that rest on the user's judgement. `all` leaves them out. */
+  /** Savings that rest on the user's judgement, such as the heaviest sections and rules. `all` leaves them out. */
   readonly optional: readonly Step[];
   /** Why text that could be loaded on demand has no step, and why the plan does not get under the line. */
   readonly notes: readonly string[];
@@ -45,31 +45,22 @@ export async function planOf(
     ({ id }) => id,
   );
   const offered = levers.filter((lever) => base.summary.level !== 'ok' || !isSpareTool(lever));
-  const priced = stepsOf(clients, offered.map(opinion.signed), onProgress);
-  const certain = priced.filter((step) => step.saves > 0 && !step.optional);
+  // In a file that the client cuts off, the hidden end takes the place of what moves out, so a move may save nothing.
+  const isCutOff = base.setup.findings.some(({ rule }) => rule === 'cut-off');
+  const priced = stepsOf(clients, offered.map(opinion.signed), onProgress).flatMap((step) => {
+    if (step.saves > 0) return step;
+    const givesUp = `${step.givesUp} The agent cuts its instructions off, so this first makes room for their end.`;
+    return isCutOff && isOnDemand(step) ? { ...step, saves: 0, givesUp } : [];
+  });
+  const certain = priced.filter(({ optional }) => !optional);
   const steps = certain.filter((step) => !isSpareTool(step));
-  const late: Step[] = [];
-  const withSteps = async (...more: Step[]): Promise<Analysis> =>
-    (await trySteps(session, base, [...steps, ...late, ...more])).analysis;
+  const withSteps = async (): Promise<Analysis> => (await trySteps(session, base, steps)).analysis;
   let after = await withSteps();
-  // In a file that the client cuts off, the hidden end takes the place of what moves out, so the first moves save nothing.
-  const waiting = priced.filter(({ id, saves, optional }) => saves <= 0 && !optional && /^(move|map):/.test(id));
-  let unpaid: Step[] = [];
-  for (const step of waiting) {
-    const next = await withSteps(...unpaid, step);
-    const saves = Math.max(0, after.summary.total - next.summary.total);
-    const note =
-      saves > 0
-        ? 'It saves this much only after the steps above.'
-        : 'The agent cuts this file off, so this step makes room for its end, and lets the steps below save.';
-    unpaid.push({ ...step, saves, givesUp: `${step.givesUp} ${note}` });
-    if (saves === 0) continue;
-    late.push(...unpaid);
-    after = next;
-    unpaid = [];
-  }
+  const hasChoice = priced.some((step) => step.optional && isOnDemand(step));
+  const { total, ownTokens, window, level, levels } = base.summary;
+  const isTextToBlame = hasChoice && level !== 'ok' && total - ownTokens < levels[level] * window;
   // The agent gives up its own tools last, and no more of them than the window needs.
-  for (const step of certain.filter(isSpareTool)) {
+  for (const step of isTextToBlame ? [] : certain.filter(isSpareTool)) {
     if (after.summary.level === 'ok') break;
     if (after.setup.levers.find(({ id }) => id === step.id)?.optional) continue;
     steps.push(step);
@@ -80,11 +71,11 @@ export async function planOf(
     after: after.summary.total,
     ownBefore: projectTokensOf(base),
     ownAfter: projectTokensOf(after),
-    steps: [...steps.toSorted(bySaving), ...late],
+    steps: steps.toSorted(bySaving),
     optional: priced
-      .filter((step) => step.saves > 0 && !steps.includes(step))
+      .filter((step) => !steps.includes(step))
       .map((step) => ({ ...step, optional: true }))
-      .sort(bySaving),
+      .sort((a, b) => Number(isSpareTool(a)) - Number(isSpareTool(b)) || bySaving(a, b)),
     notes: [...opinion.notesOn(moves), ...notes, ...generatedNotes(base, offered), ...shortfallOf(base, after)],
   };
 }

@@ -34,9 +34,10 @@ export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[]
   const { project, setup, items } = analysis;
   if (project.settings.rules?.['repeated-text'] === 'off') return [];
   const sources = new Map(preloadedSources(analysis).map((source) => [source.file.path, source]));
-  const scopeOf = memoByObject(({ realPath }: Sent) => {
+  const willBeScoped = memoByObject(({ realPath }: Sent) => {
     const source = sources.get(realPath);
-    return source && scopeLever(analysis, source);
+    const scope = source && scopeLever(analysis, source);
+    return scope !== undefined && !scope.optional;
   });
   const files = sentFiles(setup, items).filter((sent) => sources.has(sent.realPath));
   if (repeatedPairs(analysis, files).length === 0) return [];
@@ -48,13 +49,13 @@ export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[]
     (a, b) =>
       Number(isAgentsFile(b)) - Number(isAgentsFile(a)) ||
       reachOf(b) - reachOf(a) ||
-      Number(Boolean(scopeOf(a))) - Number(Boolean(scopeOf(b))) ||
+      Number(willBeScoped(a)) - Number(willBeScoped(b)) ||
       Number(isGenerated(b.file)) - Number(isGenerated(a.file)),
   );
   const isDismissed = dismissals(project, []);
   // Rules that are about to apply to different files each need their own copy.
   const staysTogether = ({ original, copy, repeats }: Pair): boolean =>
-    copy === original || !scopeOf(original) || repeats[0].isInNearCopy;
+    copy === original || !willBeScoped(original) || repeats[0].isInNearCopy;
   const [proven, all] = [provenRepeatsIn, repeatsIn].map((find) =>
     groupBy(
       repeatedPairs(analysis, ranked, find).filter(

@@ -1,11 +1,11 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
-import { unique, uniqueBy } from '../../base/collections';
+import { unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { listOf } from '../../base/wording';
 import type { Lever } from '../../clients/client';
 import { textLevers } from './moves';
-import { namedMoves, refuseClashes, type Wording } from './named';
+import { namedMoves, withoutClashes, type Wording } from './named';
 import { storedOpinion } from './opinions/wishes';
 import type { Plan } from './plan';
 import { stepsOf, type Step } from './steps';
@@ -47,17 +47,13 @@ export async function stepsById(
   ].filter(({ id }) => !reworded.includes(id));
   const missing = (): string[] =>
     unique(ids).filter((id) => id !== 'all' && id !== 'safe' && !steps.some((step) => step.id === id));
-  if (missing().length === 0) return steps;
-  const proposed = steps.length;
+  if (missing().length === 0) return withoutClashes(steps);
   const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
   const { levers: moves } = textLevers(session, clients, [], storedOpinion(analysis).wishes);
   const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(
     ({ id }) => missing().includes(id) && !reworded.includes(id),
   );
-  const built = stepsOf(
-    clients,
-    uniqueBy(named, ({ id }) => id),
-  );
+  const built = stepsOf(clients, named);
   const isMove = ({ id }: Lever): boolean => moves.some((move) => move.id === id);
   const reasons = built.some(isMove) ? textLevers(session, clients).notes : [];
   steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...reasons] } : step)));
@@ -69,7 +65,5 @@ export async function stepsById(
     const linked = id.startsWith('link:') ? ways.find((way) => way.id.startsWith('link:')) : undefined;
     steps.push(linked ?? ways[0]);
   }
-  const distinct = uniqueBy(steps, ({ id }) => id);
-  refuseClashes(distinct.slice(proposed), distinct);
-  return distinct;
+  return withoutClashes(steps);
 }

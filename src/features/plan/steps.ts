@@ -46,3 +46,8 @@ export function trySteps(session: Session, analysis: Analysis, steps: readonly S
     steps.flatMap(({ edits }) => edits),
   );
 }
+
+/** Whether it makes the project's own text load only when it is needed. */
+export function isOnDemand({ id }: Lever): boolean {
+  return /^(move|link|map|scope):/.test(id);
+}

@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import fc from 'fast-check';
-import { headingLevers, wishLevers } from '../../../src/features/plan/moves/wished';
+import { headingLevers } from '../../../src/features/plan/moves/wished';
 import { resolveEdits } from '../../../src/formats/edits';
 import { textLevers } from '../../../src/features/plan/moves';
-import { holdsPointer } from '../../../src/features/plan/moves/phrases';
-import { planOf } from '../../../src/features/plan/plan';
 import { analyse } from '../../support/analyse';
-import { procedure, Scratch, skill, type Files } from '../../support/workspace';
+import { Scratch, type Files } from '../../support/workspace';
 
 const lines = (count: number, line: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => line(n + 1)).join('\n') + '\n';
@@ -30,33 +28,40 @@ async function open(files: Files | Scratch, client = 'claude-code') {
 
 describe('loading text on demand', () => {
   for (const client of ['support', 'claude-code', 'opencode']) {
-    it(`takes the index and the five tasks out of the example for ${client}`, async () => {
+    it(`maps the example's index, and offers its tasks, for ${client}`, async () => {
       const before = await open(Scratch.ofExamples(), client);
-      assert.deepEqual(before.ids.filter((id) => !id.startsWith('scope:')).sort(), [
-        'map:docs/index.md',
-        'move:AGENTS.md#answering-a-chargeback',
-        'move:AGENTS.md#handling-a-product-safety-report',
-        'move:AGENTS.md#opening-a-trade-account',
-        'move:AGENTS.md#refunding-an-order',
-        'move:AGENTS.md#tracing-a-late-or-lost-parcel',
-      ]);
+      const certain = before.levers.filter(({ id, optional }) => !optional && !id.startsWith('scope:'));
+      assert.deepEqual(
+        certain.map(({ id }) => id),
+        ['map:docs/index.md'],
+      );
+      assert.ok(before.ids.includes('move:AGENTS.md#refunding-an-order'));
       const after = await before.apply(before.levers.flatMap(({ edits }) => edits));
-      assert.match(after.sent, /Say what was done/);
       assert.doesNotMatch(after.sent, /HC-1000|Stop any refund/);
-      assert.deepEqual(textLevers(after.session, [after.analysis]).levers, []);
     });
   }
 
-  it('leaves general rules, prohibitions and short sections', async () => {
-    const bans = lines(20, (n) => `${n}. Never open crate ${n} without the key that belongs to it.`);
-    const text = ['Security', 'Code style', 'Sicherheit', '禁止事項', 'Releasing'].map((title) => task(title)).join('');
-    const { ids } = await open({ 'CLAUDE.md': `${text}## Crates\n\n${bans}\n## Deploying\n\nRun make.\n` });
-    assert.deepEqual(ids, ['move:CLAUDE.md#releasing']);
+  it('offers the twelve heaviest sections, whatever they are about', async () => {
+    const text = lines(20, (n) => `## Security ${n}\n\n${steps('crate'.repeat(n))}`);
+    const { ids, levers } = await open({ 'CLAUDE.md': text });
+    assert.deepEqual([ids.length, ids[0], ids[11]], [12, 'move:CLAUDE.md#security-20', 'move:CLAUDE.md#security-9']);
+    assert.ok(levers.every(({ optional, givesUp }) => optional && /about [\d,]+ tokens/.test(givesUp)));
+  });
+
+  it('maps only the entries of an index, and no list of rules that cite documents', async () => {
+    const { changed } = await open({ 'CLAUDE.md': `${INDEX}- Force-pushing is banned.\n\nSecrets stay out.\n` });
+    assert.match(changed()['CLAUDE.md'] ?? '', /guides\.md`\n\n- Force-pushing is banned\.\n\nSecrets stay out\.\n$/);
+    const rules = lines(30, (n) => `- Crate ${n} is off limits ([why](why/${n}.md)).`);
+    const { levers } = await open({ 'CLAUDE.md': `## Crates\n\n${rules}` });
+    assert.deepEqual(
+      levers.map(({ optional }) => optional),
+      [true],
+    );
   });
 
   it('names a file in the script of its heading, and a path to each of two equal headings', async () => {
     const { ids, changed } = await open({ 'CLAUDE.md': task('Rückgabe') + task('Rückgabe', '', 'box') + task('返品') });
-    assert.deepEqual(ids, ['move:CLAUDE.md#rückgabe', 'move:CLAUDE.md#rückgabe-1', 'move:CLAUDE.md#返品']);
+    assert.deepEqual(ids.sort(), ['move:CLAUDE.md#rückgabe', 'move:CLAUDE.md#rückgabe-1', 'move:CLAUDE.md#返品']);
     const names = Object.values(changed()).flatMap((text) => /^name: (.*)/m.exec(text)?.[1] ?? []);
     assert.match(names.join(), /^ruckgabe,ruckgabe-2$/);
     assert.ok('docs/agents/返品.md' in changed());
@@ -80,7 +85,7 @@ describe('loading text on demand', () => {
       '.claude/skills/packing/notes.txt': 'Mine.',
     });
     assert.equal(levers.length, 2);
-    assert.deepEqual(Object.keys(changed(levers.slice(1))), ['.claude/skills/packing-2/SKILL.md', 'AGENTS.md']);
+    assert.deepEqual(Object.keys(changed(levers.slice(0, 1))), ['.claude/skills/packing-2/SKILL.md', 'AGENTS.md']);
   });
 
   it('keeps an import in place, and makes none from a heading', async () => {
@@ -94,10 +99,7 @@ describe('loading text on demand', () => {
   it('replaces the only import of an index with a map', async () => {
     const { changed } = await open({ 'CLAUDE.md': 'Hello.\n\n@docs/index.md\n', 'docs/index.md': INDEX });
     assert.deepEqual(Object.keys(changed()), ['CLAUDE.md']);
-    assert.match(
-      changed()['CLAUDE.md'] ?? '',
-      /\[help\]\(docs\/help\.md\)[^@]*`docs\/index\.md` first when a task involves "Guides"/,
-    );
+    assert.match(changed()['CLAUDE.md'] ?? '', /\[help\]\(docs\/help\.md\)[^@]*Guides → `docs\/index\.md`/);
   });
 
   it('keeps new files away from a pattern that loads them', async () => {
@@ -122,7 +124,6 @@ describe('loading text on demand', () => {
     );
     assert.deepEqual(changed(), {
       '.claude/rules/mail.md': '---\npaths:\n  - mail/**\n---\n\nThese apply to `mail/`.\n',
-      '.github/instructions/api.instructions.md': '---\napplyTo: src/api/**\n---\n\nReturn JSON.\n',
     });
   });
 
@@ -136,8 +137,7 @@ describe('loading text on demand', () => {
       ['move:CLAUDE.md#rules', 'link:CLAUDE.md#rules'],
     );
     assert.deepEqual(changed(levers.slice(1)), {
-      'CLAUDE.md':
-        'See [tape](docs/agents/rules.md#tape).\n\n## Rules\n\nRead `docs/agents/rules.md` first when a task involves "Rules" (Tape).\n',
+      'CLAUDE.md': 'See [tape](docs/agents/rules.md#tape).\n\n## Rules\n\nRules: Tape → `docs/agents/rules.md`\n',
       'docs/agents/rules.md': text.slice(text.indexOf('## ')).replace('roll.png', '../../roll.png'),
     });
     assert.deepEqual(await headingLevers(session, analysis, scratch.path('CLAUDE.md'), 1), []);
@@ -199,54 +199,12 @@ const main = async (text: string, more: Files = {}) => {
   return { ...result, files, left: files['CLAUDE.md']?.slice(ABOUT.length) ?? '' };
 };
 
-describe('what moves', () => {
-  it('is reference material, and not what most tasks need', async () => {
-    const commands = `\`\`\`sh\n${lines(40, (n) => `npm run test -- part${n} # checks one part`)}\`\`\`\n\n`;
-    const advice = lines(30, (n) => `- Prefer \`helper${n}\` to a loop of your own in new code.`);
-    const router = lines(30, (n) => `- Part ${n}: \`parts/${n}/AGENTS.md\` says how to work on it.`);
-    const { ids } = await main(
-      `## Scripts\n\n${commands}## Helpers\n\n${advice}\n## Task router\n\n${router}\n## Sensors\n\n${table('sensor')}`,
-    );
-    assert.deepEqual(ids, ['move:CLAUDE.md#sensors']);
-  });
-
-  it('is a run of small sections as one group, which a second plan leaves alone', async () => {
-    const tools = ['oil', 'pump', 'truer'].map((name) => `## ${name} — Workshop tool\n\n${table(name, 8)}`);
-    const { left, files, levers, apply } = await main(`${tools.join('')}Never run the truer twice.\n`);
-    assert.deepEqual(Object.keys(files), ['docs/agents/oil-pump-truer.md', 'CLAUDE.md']);
-    assert.match(
-      left,
-      /^## oil, pump, truer\n\nRead .*"pump — Workshop tool".*\n\n### truer.*\n\nNever run the truer twice\.\n$/,
-    );
-    const after = await apply(levers.flatMap(({ edits }) => edits));
-    assert.deepEqual(textLevers(after.session, [after.analysis]).levers, []);
-  });
-
-  it('is a whole rule, which leaves a stub', async () => {
+describe('a heavy rule', () => {
+  it('is offered whole, and leaves a pointer made of its headings', async () => {
     const { changed } = await open({
       '.claude/rules/sensors.md': `# Sensors\n\n## Speed\n\n${table('speed')}## Tilt\n\n${table('tilt')}`,
     });
-    assert.match(changed()['.claude/rules/sensors.md'] ?? '', /^# Sensors\n\nRead .* "Sensors" \(Speed, Tilt\)\.\n+$/);
-  });
-
-  it('goes beside the skill, or into a rule for the folder, that its heading names', async () => {
-    const { files } = await main(
-      `## The wheels skill\n\n${table('rim', 45)}## Sensors in \`firmware/\`\n\n${table('tilt', 45)}`,
-      {
-        '.claude/skills/wheels/SKILL.md': skill('wheels', 'Builds wheels.'),
-        'firmware/a.c': '',
-      },
-    );
-    assert.match(files['.claude/skills/wheels/SKILL.md'] ?? '', /`\.claude\/skills\/wheels\/the-wheels-skill\.md`/);
-    assert.match(files['.claude/rules/sensors-in-firmware.md'] ?? '', /^---\npaths:\n {2}- firmware\/\*\*\n---/);
-  });
-
-  it('saves in a file that is cut off, where no move does alone', async () => {
-    const jobs = [1, 2, 3, 4, 5, 6].map((n) => procedure(`Releasing part ${n}`, 110)).join('');
-    const { session, analysis } = await analyse({ 'AGENTS.md': ABOUT + jobs }, { client: 'codex' });
-    const { steps, ownBefore, ownAfter } = await planOf(session, analysis);
-    assert.equal(steps.length, 6);
-    assert.ok(ownAfter < ownBefore / 5);
+    assert.match(changed()['.claude/rules/sensors.md'] ?? '', /^# Sensors\n\nSensors: Speed, Tilt → `\S+`\n+$/);
   });
 });
 
@@ -255,55 +213,26 @@ describe('standing orders', () => {
     const orders = '### Calibration\n\nAlways reset with:\n\n```sh\nreset --all\n```\n';
     const rest =
       '\nThe value is never logged.\n\n`never` turns it off.\n\n- Do not round it,\n  even for display.\n- It is in volts.\n';
-    const { left, files, levers } = await main(`## Sensors\n\n${table('sensor')}${orders}${rest}`);
-    assert.ok(left.endsWith(`.\n\n${orders}\n- Do not round it,\n  even for display.\n- It is in volts.\n`), left);
-    assert.ok(files['docs/agents/sensors.md']?.endsWith(orders + rest));
-    assert.ok(!levers[0]?.optional);
+    const { left, files } = await main(`## Sensors\n\n${table('sensor')}${orders}${rest}`);
+    assert.ok(left.endsWith(`\`\n\n${orders}\n- Do not round it,\n  even for display.\n`), left);
+    assert.ok(files['.claude/skills/sensors/SKILL.md']?.endsWith(orders + rest));
   });
 
-  const languages = [
-    [
-      'Sensores',
-      'El valor que devuelve el sensor en la posición',
-      'Nunca borres los datos.',
-      /^Lee primero .*sensores\.md/m,
-    ],
-    [
-      'Messfühler',
-      'Der Wert, den der Fühler für die Stelle liefert',
-      'Lösche niemals die Daten.',
-      /^Lies zuerst .*messfuhler\.md/m,
-    ],
-    ['传感器', '传感器在这个位置返回的数值以及它的单位和范围', '禁止删除数据。', /请先阅读 .*传感器\.md/],
-    ['センサー', 'センサーがこの位置で返す値とその単位', '必ず校正してから測る。', /センサー\.md. を読む。/],
-    [
-      'Датчики',
-      'Значение, которое этот датчик выдаёт для позиции',
-      'Никогда не удаляй данные.',
-      /^Сначала прочитай .*датчики\.md/m,
-    ],
-    [
-      'Αισθητήρες',
-      'Η τιμή που επιστρέφει ο αισθητήρας στη θέση',
-      'Ποτέ μη σβήνεις δεδομένα.',
-      /^"Αισθητήρες".* → .docs/m,
-    ],
-  ] as const;
-  for (const [title, meaning, order, pointer] of languages)
-    it(`stay under "${title}", with a pointer in that language`, async () => {
-      const rows = lines(19, (n) => `| s${n} | ${meaning} ${n}: ${meaning} |`);
-      const { left, levers, apply } = await main(`## 3. 📡 ${title}\n\n| a | b |\n|---|---|\n${rows}\n${order}\n`);
-      assert.match(left, pointer);
-      assert.ok(left.endsWith(`\n\n${order}\n`) && holdsPointer(left), left);
-      const after = await apply(levers.flatMap(({ edits }) => edits));
-      assert.deepEqual(textLevers(after.session, [after.analysis]).levers, []);
+  for (const [title, order, path] of [
+    ['Messfühler', 'Lösche niemals die Daten.', '.claude/skills/messfuhler/SKILL.md'],
+    ['传感器', '禁止删除数据。', 'docs/agents/传感器.md'],
+    ['Датчики', 'Никогда не удаляй данные.', 'docs/agents/датчики.md'],
+  ])
+    it(`stay under "${title}", below a pointer with no words of ours`, async () => {
+      const { left } = await main(`## ${title}\n\n${table('s')}${order}\n`);
+      assert.equal(left, `## ${title}\n\n${title} → \`${path}\`\n\n${order}\n`);
     });
 });
 
 describe('wishes', () => {
   const text = `## Style\n\nTabs.\n\nNever shout.\n\n## Tone\n\nWarm.\n\n## Sensors\n\n${table('sensor')}`;
 
-  it('alone decide what moves in their file', async () => {
+  it('move a group, and leave the rest to the user', async () => {
     const { session, analysis, changed } = await open({ 'CLAUDE.md': text });
     const wish = {
       subject: 'CLAUDE.md#style',
@@ -312,14 +241,10 @@ describe('wishes', () => {
       trigger: 'Use when writing.',
       keep: [3],
     };
-    const files = changed(textLevers(session, [analysis], undefined, [wish]).levers);
+    const files = changed(
+      textLevers(session, [analysis], undefined, [wish]).levers.filter(({ optional }) => !optional),
+    );
     assert.deepEqual(Object.keys(files), ['.claude/skills/voice/SKILL.md', 'CLAUDE.md']);
     assert.match(files['CLAUDE.md'] ?? '', /Use when writing\. → .*\n\n### Style\n\nTabs\.\n\n## Sensors/);
-  });
-
-  it('move a section of any size, as a skill or a linked file', async () => {
-    const { session, analysis } = await open({ 'CLAUDE.md': text });
-    const ids = wishLevers(session, [analysis], { subject: 'CLAUDE.md#tone' }).map(({ id }) => id);
-    assert.deepEqual(ids, ['move:CLAUDE.md#tone', 'link:CLAUDE.md#tone']);
   });
 });

@@ -64,6 +64,17 @@ describe("a model's answers for the plan", () => {
     assert.deepEqual((await plan(scratch)).json.steps, []);
   });
 
+  it('are asked for again on request, and replaced by the new ones', async () => {
+    const scratch = new Scratch({ 'CLAUDE.md': GUIDE });
+    await answer(scratch, [BILLING]);
+    await plan(scratch, '--questions', 'q.md', '--again');
+    assert.equal((await plan(scratch)).json.steps.length, 1);
+    const name = 'end-to-end-tests-of-invoices-and-of-refunds-in-the-shop';
+    scratch.write({ 'a.txt': movesReply(scratch.read('q.md'), [{ ...BILLING, name }]) });
+    const { json } = await plan(scratch, '--answers', 'a.txt', '--apply', 'all');
+    assert.deepEqual(json.written, [`.claude/skills/${name}/SKILL.md`, 'CLAUDE.md']);
+  });
+
   it('keep the opening of a long rule, unless that would end inside bold text', async () => {
     const rule = (lead: string) => `- **${lead}.** Ask first. ${prose(12).replaceAll('\n', ' ')}`;
     const [first, second] = [rule('Never push to main'), rule('Never drop a table')];

@@ -13,10 +13,11 @@ import { FIXTURE_SERVER, Scratch, server, tool } from '../../support/workspace';
 import { everySwitch } from '../../../src/features/plan/switches';
 
 describe('the slimming plan', () => {
-  it('halves the example, and keeps one of each set of duplicates', async () => {
+  it('halves the example with the listed moves, and keeps one of each set of duplicates', async () => {
     const scratch = Scratch.ofExamples();
     const before = await analyse(scratch);
-    const { json } = await scratch.cli('plan', '--apply', 'all', '--json');
+    const chosen = (await scratch.cli('plan', '--json')).json.optional.map(({ id }: any) => id);
+    const { json } = await scratch.cli('plan', '--json', '--apply', 'all', ...chosen);
     const after = await analyse(scratch);
     assert.deepEqual([json.before, json.after], [before.total, after.total]);
     assert.ok(after.total <= before.total / 2, `${before.total} to ${after.total}`);
@@ -28,7 +29,8 @@ describe('the slimming plan', () => {
   for (const client of ['support', 'claude-code', 'opencode']) {
     it(`promises the recount for any set of steps in ${client}`, async () => {
       const { scratch, session, analysis } = await analyse(Scratch.ofExamples(), { client, measure: true });
-      const { steps } = await planOf(session, analysis);
+      const plan = await planOf(session, analysis);
+      const steps = [...plan.steps, ...plan.optional.filter(({ id }) => id.startsWith('move:'))];
       const property = fc.asyncProperty(fc.subarray([...steps], { minLength: 1 }), async (chosen) => {
         const fresh = await analyse(scratch, { client });
         const promised = (await trySteps(fresh.session, fresh.analysis, chosen)).analysis.summary.total;
@@ -48,7 +50,10 @@ describe('the slimming plan', () => {
       const { session, analysis, total } = await analyse(Scratch.ofExamples(), { client, measure: true });
       const plan = await planOf(session, analysis);
       const named = everySwitch(analysis).filter((_, index) => index % 9 === 0);
-      const steps = await stepsById(session, analysis, plan, ['all', ...named.map(({ id }) => id)]);
+      const steps = await stepsById(session, analysis, plan, [
+        'all',
+        ...[...plan.optional, ...named].map(({ id }) => id),
+      ]);
       assert.ok(steps.length > 0);
       for (const step of steps)
         assert.equal(step.saves, total - (await trySteps(session, analysis, [step])).analysis.summary.total, step.id);
@@ -91,7 +96,7 @@ describe('the slimming plan', () => {
 
   it('warns where a step hides text from another client', async () => {
     const { session, analysis } = await analyse(Scratch.ofExamples(), { client: 'claude-code' });
-    const step = (await planOf(session, analysis)).steps.find(({ id }) => id.startsWith('move:'))!;
+    const step = (await planOf(session, analysis)).optional.find(({ id }) => id.startsWith('move:'))!;
     assert.match(step.warnings.join(), /support does not list the new skill/);
   });
 

@@ -16,11 +16,16 @@ function repository(files: Files) {
 async function planFor(source: Files | Scratch, client?: string, measure = false) {
   const { session, analysis } = await analyse(source, { client, measure });
   const plan = await planOf(session, analysis);
-  return { ...plan, ids: plan.steps.map(({ id }) => id) };
+  const moves = plan.optional.filter(({ id }) => id.startsWith('move:'));
+  return { ...plan, ids: [...plan.steps, ...moves].map(({ id }) => id) };
 }
 
-const written = async (scratch: Scratch, ...args: string[]): Promise<string[]> =>
-  (await scratch.cli('plan', '--json', ...args, '--apply', 'all')).json.written;
+/** What the plan's steps write together with the moves that it lists. */
+async function written(scratch: Scratch, ...args: string[]): Promise<string[]> {
+  const { optional } = (await scratch.cli('plan', '--json', ...args)).json;
+  const moves = optional.map(({ id }: any) => id).filter((id: string) => id.startsWith('move:'));
+  return (await scratch.cli('plan', '--json', ...args, '--apply', 'all', ...moves)).json.written;
+}
 
 describe('moved text stays as visible as it was', () => {
   it('passes over a skills folder that git ignores', async () => {
@@ -173,6 +178,19 @@ describe('what other clients lose', () => {
     );
   });
 
+  it('is not said of a rule that another client still sends without its pattern', async () => {
+    const { optional } = await planFor(
+      {
+        '.github/instructions/scale.instructions.md': `---\ndescription: The commands of the scale.\napplyTo: '**'\n---\n${procedure('Weighing')}`,
+        '.github/mcp.json': { mcpServers: {} },
+        '.github/copilot-instructions.md': 'Hi',
+      },
+      'vscode-chat',
+    );
+    const { warnings } = optional.find(({ id }) => id.startsWith('scope:'))!;
+    assert.doesNotMatch(warnings.join(), /getting this text/);
+  });
+
   it("makes no skill that would push another's description out of a listing", async () => {
     const scratch = new Scratch({ 'CLAUDE.md': RELEASING, ...longSkills(18) });
     assert.deepEqual(await written(scratch, '--client', 'copilot'), ['docs/agents/releasing.md', 'CLAUDE.md']);
@@ -220,14 +238,6 @@ describe('no edit on a guess', () => {
     assert.deepEqual(ids, ['manual:release-notes-copy']);
   });
 
-  it('leaves a checklist alone, and a standing order in place', async () => {
-    const checks = Array.from({ length: 30 }, (_, n) => `- [ ] The \`name${n}\` field is there.\n`).join('');
-    const text = `Hi.\n\n## Review\n\n${checks}\n${procedure('Packing')}You must never push to main.\n`;
-    const scratch = new Scratch({ 'CLAUDE.md': text });
-    assert.deepEqual(await written(scratch), ['.claude/skills/packing/SKILL.md', 'CLAUDE.md']);
-    assert.match(scratch.read('CLAUDE.md'), /field is there[^]*You must never push to main/);
-  });
-
   it('writes no sentence unattended', async () => {
     const text = 'Create PDF reports from sales data with charts and tables';
     const scratch = repository({
@@ -272,18 +282,6 @@ describe('no edit on a guess', () => {
     assert.match(scratch.read('context-rent.catalogs.json'), /get_order/);
   });
 
-  it('leaves a move to the user when a test of the project quotes the text', async () => {
-    const scratch = new Scratch({
-      'CLAUDE.md': `Hi.\n\n${procedure('Packing')}### Label sizes\n\nSmall.\n\n${procedure('Posting')}`,
-      'tests/docs.py': 'assert "### Label sizes" in open("CLAUDE.md").read()\n',
-    });
-    scratch.git('init');
-    scratch.git('add', '-A');
-    const { steps, optional } = (await scratch.cli('plan', '--json')).json;
-    assert.deepEqual([steps.length, optional.length], [1, 1]);
-    assert.match(optional[0].givesUp, /tests.docs\.py names this file and quotes "### Label sizes"/);
-  });
-
   it('never cuts an imported README, and offers to link to it', async () => {
     const readme = `# Shop\n\nHi.\n\n${procedure('Packing')}${procedure('Posting')}`;
     const scratch = new Scratch({ 'CLAUDE.md': 'Be brief.\n\n@README.md\n', 'README.md': readme });
@@ -294,10 +292,10 @@ describe('no edit on a guess', () => {
     assert.doesNotMatch(scratch.read('CLAUDE.md'), /@README/);
   });
 
-  it('finishes in one run in a file that the client cuts off', async () => {
-    const filler = `## Style\n\n${'Keep every line short and plain.\n'.repeat(1000)}`;
-    const scratch = new Scratch({ 'AGENTS.md': `Hi.\n\n${procedure('Packing', 90)}${procedure('Posting')}${filler}` });
-    assert.equal((await written(scratch, '--client', 'codex')).length, 3);
+  it('lists the sections of a file that the client cuts off, though no move saves alone', async () => {
+    const jobs = [1, 2, 3, 4, 5, 6].map((n) => procedure(`Releasing part ${n}`, 110)).join('');
+    const scratch = new Scratch({ 'AGENTS.md': `Hi.\n\n${jobs}` });
+    assert.equal((await written(scratch, '--client', 'codex')).length, 7);
     assert.deepEqual(await written(scratch, '--client', 'codex'), []);
   });
 });

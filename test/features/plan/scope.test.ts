@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { newScopedRule } from '../../../src/features/plan/moves/ruleSyntax';
-import { scopeLever, wishedScopeLever } from '../../../src/features/plan/moves/scope';
+import { scopeLever } from '../../../src/features/plan/moves/scope';
 import { preloadedSources } from '../../../src/features/plan/moves/sources';
 import type { Wish } from '../../../src/features/plan/moves/wish';
 import { analyse } from '../../support/analyse';
@@ -15,7 +15,7 @@ const mdc = (description: string, globs: string, always: boolean, body = 'Be exa
 async function scoped(client: string, name: string, text: string, wish?: Omit<Wish, 'subject'>) {
   const { analysis, apply } = await analyse({ ...CODE, [name]: text }, { client });
   const source = preloadedSources(analysis)[0]!;
-  const lever = wish ? wishedScopeLever(analysis, source, { subject: name, ...wish }) : scopeLever(analysis, source);
+  const lever = scopeLever(analysis, source, wish && { subject: name, ...wish });
   if (!lever) return undefined;
   const after = await apply(lever.edits);
   assert.deepEqual(preloadedSources(after.analysis), []);
@@ -28,19 +28,15 @@ describe('scoping a whole rule', () => {
     assert.equal(await scoped('cursor', '.cursor/rules/a.mdc', rule(true)), rule(false));
   });
 
-  it('finds the kind of file that the name or title mentions', async () => {
-    assert.equal(await scoped('cursor', '.cursor/rules/python.mdc', mdc('P', '', true)), mdc('P', '**/*.py', false));
+  it('takes the paths to which a rule says that it applies', async () => {
+    const text = '# Tools\n\nThese rules apply to `tools/` and `Dockerfile`.\n';
     assert.equal(
-      await scoped('claude-code', '.claude/rules/a.md', '# Writing tests\n'),
-      '---\npaths:\n  - "**/*.test.*"\n---\n\n# Writing tests\n',
-    );
-    assert.equal(
-      await scoped('copilot', '.github/instructions/docker.instructions.md', "---\napplyTo: '**'\n---\nPin.\n"),
-      '---\napplyTo: "**/Dockerfile*"\n---\nPin.\n',
+      await scoped('claude-code', '.claude/rules/a.md', text),
+      `---\npaths:\n  - tools/**\n  - Dockerfile\n---\n\n${text}`,
     );
   });
 
-  it('leaves a long reference to its description where the agent can pick by that', async () => {
+  it('offers to load a rule by its description where the agent can pick by that', async () => {
     const about = 'Reference for the commands of the scale.';
     assert.equal(
       await scoped('cursor', '.cursor/rules/a.mdc', mdc(about, '**/*', true, LONG)),
@@ -55,15 +51,21 @@ describe('scoping a whole rule', () => {
   });
 
   for (const [why, name, text] of [
-    ['the main language', 'typescript', mdc('T', '', true)],
-    ['globs for most of the code', 'a', mdc('T', 'src/**', true)],
-    ['a kind of file that is not there', 'rust', mdc('R', '', true)],
-    ['an order for other work', 'testing', mdc('T', '**/*.test.ts', true, 'ALWAYS write tests for new code.\n')],
-    ['how to run the tests', 'testing', mdc('T', '', true, 'Run `npm test`.\n')],
-    ['the workflow of every task', 'dev_workflow', mdc('How to work in the shop', '', true, LONG)],
-  ] as const) {
-    it(`leaves ${why}`, async () => assert.equal(await scoped('cursor', `.cursor/rules/${name}.mdc`, text), undefined));
-  }
+    ['its name', 'python', 'Be exact.\n'],
+    ['its title', 'a', '# Writing tests\n'],
+    ['a folder of its name', 'tools', 'Be exact.\n'],
+    ['a path that it excludes', 'a', 'These apply to all files except `tools/`.\n'],
+    ['a path that it mentions', 'a', 'When you fix a bug, add a note in `tools/`.\n'],
+  ] as const)
+    it(`guesses no scope from ${why}`, async () =>
+      assert.equal(await scoped('claude-code', `.claude/rules/${name}.md`, text), undefined));
+
+  it("takes a model's paths over the rule's own", async () => {
+    assert.equal(
+      await scoped('cursor', '.cursor/rules/a.mdc', mdc('A', '**/*.py', true), { paths: ['src/**'] }),
+      mdc('A', 'src/**', false),
+    );
+  });
 
   it('follows a wish', async () => {
     const wished = (wish: Omit<Wish, 'subject'>) => scoped('cursor', '.cursor/rules/a.mdc', mdc('A', '', true), wish);

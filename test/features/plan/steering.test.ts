@@ -63,8 +63,8 @@ describe('moving a section by name', () => {
     const scratch = project();
     for (const section of ['C# style', 'CLAUDE.md#C# style', './CLAUDE.md#c-style', '## C# style'])
       assert.equal((await plan(scratch, '--move', section, '--json')).json.steps[0].id, 'move:CLAUDE.md#c-style');
-    await plan(scratch, '--apply', 'move:CLAUDE.md#taxes', '--name', 'vat');
-    assert.match(scratch.read('.claude/skills/vat/SKILL.md'), /tax ledger/);
+    await plan(scratch, '--apply', 'move:CLAUDE.md#taxes', '--name', 'end-to-end-vat');
+    assert.match(scratch.read('.claude/skills/end-to-end-vat/SKILL.md'), /tax ledger/);
   });
 
   for (const [args, message] of [
@@ -120,6 +120,13 @@ describe("the agent's own tools", () => {
       assert.equal(applied.total, after);
       assert.deepEqual((await planOf(applied.session, applied.analysis)).steps, []);
     });
+
+  it('never come ahead of the section that fills the window', async () => {
+    const { before } = await planFor('opencode');
+    const { steps, optional } = await planFor('opencode', Math.round((before + 100) / 0.35), { 'AGENTS.md': GUIDE });
+    assert.deepEqual([steps, optional[0]!.id], [[], 'move:AGENTS.md#money']);
+    assert.match(optional.at(-1)!.id, /^built-in:/);
+  });
 
   it('go only as far as the window needs', async () => {
     const { before } = await planFor('opencode');

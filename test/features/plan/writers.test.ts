@@ -134,11 +134,13 @@ describe('every writer, on generated projects', function () {
         if (typeof text === 'string') files[name] = text.replaceAll('\n', lineEnd);
       const scratch = new Scratch(files).commit();
       const client = clients[0]!;
+      const { optional = [] } = (await scratch.cli('plan', '--client', client, '--json')).json ?? {};
+      const moves: string[] = optional.map(({ id }: any) => id).filter((id: string) => id.startsWith('move:'));
       const writers = [
         ['lint', '--fix'],
         ['snapshot', '--measure'],
         ['plan', '--apply', 'safe'],
-        ['plan', '--apply', 'all'],
+        ['plan', '--apply', 'all', ...moves],
         ['ceiling', '--reason', 'Slimmed'],
         ['baseline'],
       ];
@@ -184,7 +186,7 @@ describe('every writer, on generated projects', function () {
         seen.moves += Number(/"move:/.test(JSON.stringify(json?.steps)));
         seen.fixes += Number(stderr.includes('fixed:'));
 
-        await run();
+        await scratch.cli(command!, '--client', client, '--json', ...flags.filter((flag) => !moves.includes(flag)));
         assert.deepEqual(stateOf(scratch), after, `a second ${command} changed something`);
       }
       fs.rmSync(scratch.base, { recursive: true });

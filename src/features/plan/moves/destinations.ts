@@ -6,17 +6,16 @@ import { ancestors } from '../../../files/paths';
 import { crowdedOut } from '../effects';
 import { effectOn } from '../recount';
 import type { Candidate } from './candidates';
-import { pathsOf, skillOf } from './homes';
-import { readsTheSameAsSkill } from './levers';
-import { fileNameOf, isSkillName } from './names';
+import { readsTheSameAsSkill, titleOf } from './levers';
+import { fileNameOf } from './names';
 import { newScopedRule } from './ruleSyntax';
-import { nameOf } from './topics';
 
 /** In order of preference. An ignore rule, or a configured pattern such as `docs/**`, can rule one out. */
 export const LINKED_FOLDERS = ['docs/agents', 'agent-docs', '.agents/docs'];
 
 /** Clients find these names in any folder, and some file systems ignore case. */
 const RESERVED_FILES = ['agents', 'claude', 'gemini', 'context', 'skill'];
+const SKILL_NAME = /^[a-z\d-]+$/;
 
 export interface Destination {
   readonly path: string;
@@ -24,8 +23,6 @@ export interface Destination {
   readonly skill?: string;
   /** The front matter that scopes it, where it is a rule. */
   readonly rule?: string;
-  /** The SKILL.md that it lies beside, and that links to it. */
-  readonly owner?: string;
 }
 
 /** One kind of place for moved text. It gives nothing for text that does not belong there. */
@@ -35,11 +32,10 @@ export type Home = (candidate: Candidate) => Destination | undefined;
 export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Home[] } {
   const [analysis] = clients as [Analysis];
   const { place, client } = analysis;
-  const skills = clients.flatMap(({ setup }) =>
-    setup.items.filter(({ kind }) => kind === 'skill' || kind === 'command'),
-  );
+  const items = clients.flatMap(({ setup }) => setup.items);
+  const skills = items.flatMap(({ kind, name }) => (kind === 'skill' || kind === 'command' ? name : []));
   const given = new Set<string>();
-  const stemOf = (candidate: Candidate): string => fileNameOf(candidate.wish?.name ?? nameOf(candidate));
+  const stemOf = (candidate: Candidate): string => candidate.wish.name ?? fileNameOf(titleOf(candidate));
   const free = (candidate: Candidate, folder: string, extension: string, taken = RESERVED_FILES): string => {
     const stem = stemOf(candidate);
     for (let number = 1; ; number++) {
@@ -50,32 +46,23 @@ export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Ho
       return path;
     }
   };
-  const besideSkill: Home = (candidate) => {
-    const owner = skillOf(analysis, candidate);
-    return owner === undefined ? undefined : { path: free(candidate, dirname(owner), '.md'), owner };
-  };
   const scopedRule: Home = (candidate) => {
-    const rule = newScopedRule(client.id, place.cwd, 'any', { paths: pathsOf(analysis, candidate) });
-    return (
-      rule && {
-        path: free(candidate, dirname(rule.path), basename(rule.path).replace('any', '')),
-        rule: rule.frontMatter,
-      }
-    );
+    const rule = newScopedRule(client.id, place.cwd, 'any', { paths: candidate.wish.paths });
+    if (!rule) return undefined;
+    return {
+      path: free(candidate, dirname(rule.path), basename(rule.path).replace('any', '')),
+      rule: rule.frontMatter,
+    };
   };
   const newSkill: Home = (candidate) => {
-    const isFit = candidate.kind === 'task' && isSkillName(stemOf(candidate)) && readsTheSameAsSkill(candidate);
+    const isLookedUp = candidate.wish.isReference === true || candidate.wish.indexStart !== undefined;
+    const isFit = !isLookedUp && SKILL_NAME.test(stemOf(candidate)) && readsTheSameAsSkill(candidate);
     if (!client.skillsFolder || !isFit) return undefined;
-    const folder = free(
-      candidate,
-      client.skillsFolder,
-      '',
-      skills.map(({ name }) => name),
-    );
+    const folder = free(candidate, client.skillsFolder, '', skills);
     return { path: join(folder, 'SKILL.md'), skill: basename(folder) };
   };
   return {
-    own: [besideSkill, scopedRule, newSkill],
+    own: [scopedRule, newSkill],
     linked: LINKED_FOLDERS.map((folder) => (candidate) => ({ path: free(candidate, folder, '.md') })),
   };
 }

@@ -1,70 +1,56 @@
 import { unique } from '../../../base/collections';
-import type { TextFile } from '../../../files/tree';
 import { restrictedMode } from '../../../files/visibility';
 import type { Edit } from '../../../formats/edits';
 import { contains, inLineEndsOf, type Span } from '../../../formats/text';
 import { anchorsIn, anchorsOf, type Anchor } from '../../../formats/anchors';
+import { copiedBy, type Candidate } from './candidates';
+import type { Incoming } from './incoming';
 import { keptText } from './kept';
 import { anchorOf, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from '../../../formats/links';
-import { isSeparable } from '../../../formats/regions';
-import type { Statement } from './statements';
 
-interface Extraction {
-  readonly file: TextFile;
-  /** What the new file holds. */
-  readonly copied: Span;
-  /** The part of it that leaves the old file. */
-  readonly removed: Span;
-  /** The statements of that part that stay in the old file too. */
-  readonly kept: readonly Statement[];
+/** What is written around the text. */
+interface Frame {
   readonly to: string;
   readonly frontMatter?: string;
   readonly pointer: string;
-  /** What other levers may take out of the same file, and this one must not edit. */
-  readonly reserved: readonly Span[];
 }
 
-export function canExtract(file: TextFile, removed: Span): boolean {
-  return isSeparable(file, removed) && !renumbersLinkedHeading(file, removed);
-}
-
-/** Repeated headings are numbered, so taking one out would send a link to a later one astray. */
-function renumbersLinkedHeading(file: TextFile, removed: Span): boolean {
-  const anchors = anchorsOf(file);
-  const stems = new Set(anchors.filter((anchor) => contains(removed, anchor)).map(({ stem }) => stem));
-  const linked = new Set(linksOf(file).map((link) => anchorOf(file, link)));
-  return anchors.some(({ start, stem, name }) => start >= removed.end && stems.has(stem) && linked.has(name));
-}
-
-/** The edits that move text to a new file and keep every link working. */
-export function extract({ file, copied, removed, kept, to, frontMatter = '', pointer, reserved }: Extraction): Edit[] {
-  const [anchors, newAnchors, definitions] = [anchorsOf(file), anchorsIn(file, copied), definitionsOf(file)];
-  const targetIn = (span: Span, link: Link): Anchor | undefined => {
-    const target = anchors.find(({ name }) => name === anchorOf(file, link));
+/** The edits that move text to a new file and keep every link working. Other levers may take `reserved` out of the file. */
+export function extract(candidate: Candidate, frame: Frame, reserved: readonly Span[], foreign: Incoming[]): Edit[] {
+  const [{ source, removed, kept }, { to, frontMatter = '', pointer }] = [candidate, frame];
+  const [{ file }, copied] = [source, copiedBy(candidate)];
+  const anchors = new Map(anchorsOf(file).map((anchor) => [anchor.name, anchor]));
+  const newNames = new Map(anchorsIn(file, copied).map(({ start, name }) => [start, name]));
+  const definitions = definitionsOf(file);
+  const targetIn = (span: Span, link: Link, name = anchorOf(file, link)): Anchor | undefined => {
+    const target = name === undefined ? undefined : anchors.get(name);
     return target && contains(span, target) ? target : undefined;
   };
   const fragmentOf = (link: Link, target: Anchor): string => {
-    const name = newAnchors.find(({ start }) => start === target.start)?.name ?? target.name;
+    const name = newNames.get(target.start) ?? target.name;
     return name === target.name ? link.suffix : `#${name}`;
   };
   const fromNewFile = (link: Link): string => {
     const target = targetIn(copied, link);
     return target ? fragmentOf(link, target) : rebased(file, link, to);
   };
-  const fromOldFile = (link: Link): string | undefined => {
-    const target = targetIn(removed, link);
-    return target && hrefTo(file.path, to) + fragmentOf(link, target);
+  const fromOldFile = (link: Link, from = file.path, anchor?: string): string | undefined => {
+    const target = targetIn(removed, link, anchor);
+    return target && hrefTo(from, to) + fragmentOf(link, target);
   };
   const lines = (spans: readonly Span[], write: (link: Link) => string | undefined): string =>
     spans.length === 0 ? '' : `\n${spans.map((span) => `${relinked(file, span, write)}\n`).join('')}`;
 
   const borrowed = definitions.filter((one) => !contains(copied, one) && one.uses.some((use) => contains(copied, use)));
-  const stays = (use: Span): boolean => !contains(removed, use) || kept.some((statement) => contains(statement, use));
+  const stays = (use: Span): boolean => !contains(removed, use) || kept.some((one) => contains(one, use));
   const needed = definitions.filter((one) => contains(removed, one) && one.uses.some(stays));
-  const incoming = linksOf(file).filter((link) => !contains(removed, link) && targetIn(removed, link));
-  // Another lever may move or copy these links as they are, so their anchors stay, on the pointer.
-  const fixed = incoming.filter((link) => [...reserved, ...definitions].some((span) => contains(span, link)));
-  const stubs = unique(fixed.map((link) => `<a id="${anchorOf(file, link) ?? ''}"></a>`)).join('');
+  const own = linksOf(file).filter((link) => !contains(removed, link) && targetIn(removed, link));
+  const isFixed = (link: Link): boolean => [...reserved, ...definitions].some((span) => contains(span, link));
+  const incoming = own
+    .map((link) => ({ ...link, from: file.path, anchor: anchorOf(file, link) ?? '', isFixed: isFixed(link) }))
+    .concat(foreign);
+  // Links that cannot be rewritten keep their anchors, on the pointer.
+  const stubs = unique(incoming.map((link) => (link.isFixed ? `<a id="${link.anchor}"></a>` : ''))).join('');
   const moved = relinked(file, copied, fromNewFile);
   const ending = (moved.endsWith('\n') ? '' : '\n') + lines(borrowed, fromNewFile);
   const text = inLineEndsOf(file.text, frontMatter) + moved + inLineEndsOf(file.text, ending);
@@ -74,16 +60,13 @@ export function extract({ file, copied, removed, kept, to, frontMatter = '', poi
   const demoted = (text: string): string => (pointer.startsWith('#') ? text.replace(/^#{1,5} /, '#$&') : text);
   const orders = keptText(kept, (span) => demoted(relinked(file, span, fromOldFile)));
   const left = `${gapBefore}${pointer}${stubs}\n${orders}${lines(needed, fromOldFile)}${gapAfter}`;
-  const replace = ({ start, end }: Span, text: string): Edit => ({
-    type: 'replace',
-    path: file.path,
-    start,
-    end,
-    text,
+  const mended = incoming.flatMap((link): Edit[] => {
+    const { from: path, anchor, start, end } = link;
+    return link.isFixed ? [] : [{ type: 'replace', path, start, end, text: fromOldFile(link, path, anchor) ?? '' }];
   });
   return [
     { type: 'create', path: to, text, mode: restrictedMode(file) },
-    replace(removed, left),
-    ...incoming.filter((link) => !fixed.includes(link)).map((link) => replace(link, fromOldFile(link) ?? '')),
+    { type: 'replace', path: file.path, ...removed, text: left },
+    ...mended,
   ];
 }

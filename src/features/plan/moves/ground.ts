@@ -1,11 +1,14 @@
 import type { Analysis } from '../../../analysis/analysis';
 import type { Session } from '../../../analysis/session';
-import { groupBy } from '../../../base/collections';
 import type { Lever } from '../../../clients/client';
 import { Visibility } from '../../../files/visibility';
+import { importsOf } from '../../../formats/links';
+import { isGenerated } from '../../../formats/regions';
+import { contains, restOfLine, startOfLine } from '../../../formats/text';
 import type { Candidate } from './candidates';
 import { canCreate, landsOnDemand, type Home } from './destinations';
-import { moveLever } from './levers';
+import { moveLever, unimportLever, type ImportSite } from './levers';
+import { textOf } from './sections';
 import type { Source } from './sources';
 
 /** Where moves are made: the project's clients with the chosen one first, and those that must be able to follow. */
@@ -29,7 +32,6 @@ export function movesTo(
 ): Map<Candidate, Lever> {
   const { clients, visibility } = ground;
   const [analysis] = clients as [Analysis];
-  const bySource = groupBy(all, ({ source }) => source);
   const moves = new Map<Candidate, Lever>();
   const places = candidates.flatMap((candidate) => {
     const to = home(candidate);
@@ -41,10 +43,31 @@ export function movesTo(
   for (const { candidate, to } of places) {
     const { source } = candidate;
     if (!visibility.isKept(source.file, to.path)) continue;
-    const setting = { analysis, reserved: bySource.get(source)?.map(({ removed }) => removed) ?? [] };
-    moves.set(candidate, moveLever(setting, candidate, to));
+    const reserved = all.filter((other) => other.source === source).map(({ removed }) => removed);
+    moves.set(candidate, moveLever(analysis, candidate, to, reserved));
   }
   return landsOnDemand(clients, [...moves.values()]) ? moves : new Map<Candidate, Lever>();
+}
+
+/** A pointer in the place of a whole file's only import, if that has a line to itself. */
+export function unimportOf(
+  ground: Ground,
+  candidate: Candidate,
+  [site, ...others]: readonly ImportSite[],
+  all: readonly Candidate[],
+): Lever | undefined {
+  const { source, sections, kept, wish } = candidate;
+  const { file, items } = source;
+  const isWhole = wish.subject === source.name && sections[0].start === 0 && importsOf(file).length === 0;
+  if (!site || others.length > 0 || !isWhole || kept.length > 0) return undefined;
+  const from = site.importer.file;
+  const line = textOf(from, restOfLine(from.text, startOfLine(from.text, site.start)));
+  const mayMove = all.some((other) => other.source === site.importer && contains(other.removed, site));
+  if (mayMove || line.trimEnd() !== textOf(from, site) || items.some(({ kind }) => kind !== 'import')) return undefined;
+  // The pointer quotes the text in the file that imported it.
+  const isKept = ground.visibility.isKept(file, from.path) && file.mode === from.mode;
+  if (!isKept || isGenerated(from, site) || cutOff(ground, site.importer, file.path).length > 0) return undefined;
+  return unimportLever(ground.clients[0] as Analysis, candidate, site);
 }
 
 /** The clients that get the source today and could not open `path`. */

@@ -1,33 +1,26 @@
 import type { TextFile } from '../../../files/tree';
 import type { Section } from '../../../formats/markdown';
-import { sizeOf } from './roles';
-import { childrenOf } from './sections';
-import { statementsIn, type Statement } from './statements';
+import { forceOfPassage, passagesOf, type Passage } from '../../audit/passages';
+import { blocksIn, childrenOf, within } from './sections';
 
 const LEAST_ENTRIES = 20;
 const LEAST_SHARE = 0.75;
-const MOST_DIRECTIVES = 0.25;
-/** An entry starts with what it stands for (a link, a name in code, a path or a number), or links to it. */
-const REFERENCE = /^[\s*|]*(?:`|\[(?![ x]\])|\S*\w[/_.]\w|\S*\d)|\]\(|[\w-]\/[\w./-]+\.[a-z]{1,4}\b|\(`[^`]+`\)/;
+/** After a short label at most: a link, the path of a document, or a number such as `HC-1000` and then a path. */
+const REFERENCE = /^[\s*|`]*(?:[^|:]{1,40}[|:][\s*`]*)?(?:\[[^\]]+\]\(|[\w./-]+\.mdx?\b|\p{Lu}+-\d.*\w\/\w)/u;
 
-function isEntry({ kind }: Statement): boolean {
-  return kind === 'item' || kind === 'row';
+/** A row or list item that leads to another document, and gives no order. */
+export function isEntry(passage: Passage): boolean {
+  const { kind, words } = passage.piece;
+  return (kind === 'item' || kind === 'row') && REFERENCE.test(words) && forceOfPassage(passage) !== 'order';
 }
 
-/** Where the introduction ends and the entries begin, if the section is mostly a long list of things to look up. */
+/** Where the introduction ends and the entries begin, if the section is mostly a long list of documents. */
 export function indexStartOf(file: TextFile, section: Section): number | undefined {
-  const body = { start: section.bodyStart, end: section.end };
-  const statements = statementsIn(file, body).filter(({ kind }) => kind !== 'heading');
-  const entries = statements.filter(isEntry);
-  const [first] = entries;
-  if (!first || entries.length < LEAST_ENTRIES || sizeOf(entries) < LEAST_SHARE * sizeOf(statements)) return undefined;
-  if (entries.filter(({ force }) => force).length > MOST_DIRECTIVES * entries.length) return undefined;
-  // Each part must be an index, or a list of rules beside a long index would go with it.
+  const passages = within(passagesOf(file), section);
+  const entries = passages.filter(isEntry);
+  if (!entries[0] || entries.length < Math.max(LEAST_ENTRIES, LEAST_SHARE * passages.length)) return undefined;
   const groups = childrenOf(file, section);
-  const parts = [{ start: body.start, end: groups[0]?.start ?? body.end }, ...groups];
-  const isReferences = (some: readonly Statement[]): boolean =>
-    some.filter(({ text }) => REFERENCE.test(text.replace(/^\s*[-*+] /, ''))).length >= LEAST_SHARE * some.length;
-  const entriesByPart = parts.map((part) => statementsIn(file, part).filter(isEntry));
-  if (!entriesByPart.every(isReferences) || entriesByPart.slice(1).some(({ length }) => length === 0)) return undefined;
-  return Math.min(first.block.start, groups[0]?.start ?? Infinity);
+  if (!groups.every((group) => within(entries, group).length > 0)) return undefined;
+  const list = blocksIn(file, { start: section.start, end: entries[0].start + 1 }).at(-1);
+  return Math.min(list?.start ?? section.bodyStart, groups[0]?.start ?? Infinity);
 }

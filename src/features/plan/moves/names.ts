@@ -1,4 +1,3 @@
-import { unique } from '../../../base/collections';
 import { sha256 } from '../../../base/hash';
 import { plainText } from '../../../formats/markdown';
 
@@ -19,13 +18,8 @@ export function fileNameOf(title: string): string {
     .replace(/(?<=[a-z])\p{M}+|\ufe0f/gu, '')
     .normalize('NFC')
     .replace(/[ßłøđıæœ]/g, (letter) => LATIN[letter] ?? letter);
-  const name = unique(letters.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join('-');
+  const name = (letters.replace(/^[\d.]+[.)]\s/, '').match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join('-');
   return name.length > LONGEST_NAME ? name.slice(0, LONGEST_NAME + 1).replace(/-[^-]*$/, '') : name || 'notes';
-}
-
-/** Clients take only such names for a skill. */
-export function isSkillName(name: string): boolean {
-  return /^[a-z\d-]+$/.test(name);
 }
 
 /** An id that needs no quotes in a shell. Different subjects keep different ids. */

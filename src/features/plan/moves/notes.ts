@@ -1,46 +1,43 @@
 import { join } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
-import { sum } from '../../../base/collections';
 import { listOf } from '../../../base/wording';
-import { parseBlocks } from '../../../formats/markdown';
+import { isGenerated } from '../../../formats/regions';
 import { isSourceFile } from '../../../formats/source/languages';
+import type { Candidate } from './candidates';
 import { LINKED_FOLDERS } from './destinations';
 import { cutOff, type Ground } from './ground';
-import { isSeparable } from '../../../formats/regions';
-import type { Source } from './sources';
+import { isForPeople, type Source } from './sources';
 
-const LONG_GENERATED_TEXT = 4000;
-const LONG_PROMPT_TOKENS = 500;
+const HEAVY_TOKENS = 500;
 
-/** Why long text has no step. `stuck` are the sources with a candidate that found no home. */
-export function notesOn(ground: Ground, sources: readonly Source[], stuck: readonly Source[]): string[] {
+/** Why long text has no step. `unserved` are the sources without one. */
+export function notesOn(ground: Ground, unserved: readonly Source[], candidates: readonly Candidate[]): string[] {
   const [{ items, place }] = ground.clients as [Analysis];
-  const inCode = items.filter(
-    ({ kind, tokens, source }) =>
-      kind === 'instruction' && (tokens ?? 0) >= LONG_PROMPT_TOKENS && source && isSourceFile(source.path),
-  );
-  return [
-    ...stuck.map((source) => {
+  const noteOn = (source: Source): string[] => {
+    const { name, file } = source;
+    if (!isForPeople(source) && candidates.some((candidate) => candidate.source === source)) {
       const labels = cutOff(ground, source, join(place.cwd, LINKED_FOLDERS[0] ?? '', 'any.md'));
       return labels.length > 0
-        ? `${listOf(labels)} would have no way to read text that is moved out of ${source.name}.`
-        : `No folder can take text from ${source.name}, load it on demand, and leave it as visible to git as it is now.`;
-    }),
-    ...sources
-      .filter(isMostlyGenerated)
-      .map(
-        ({ name }) =>
-          `Most of ${name} is written by a tool or is one HTML element, so the plan leaves it whole. Shorten what it is made from.`,
-      ),
+        ? [`${listOf(labels)} would have no way to read text that is moved out of ${name}.`]
+        : [`No folder can take text from ${name}, load it on demand, and leave it as visible to git as it is now.`];
+    }
+    // The other files wait behind the heaviest.
+    if (candidates.length > 0 || !source.items.some(({ tokens }) => (tokens ?? 0) >= HEAVY_TOKENS)) return [];
+    return isGenerated(file)
+      ? [`${name} has text that is written by a tool, which the plan leaves whole. Shorten what it is made from.`]
+      : [
+          `${name} is heavy, but has no large section that can move by itself. "context-rent slim" hands it to your agent.`,
+        ];
+  };
+  const inCode = items.filter(
+    ({ kind, tokens, source }) =>
+      kind === 'instruction' && (tokens ?? 0) >= HEAVY_TOKENS && source && isSourceFile(source.path),
+  );
+  return [
+    ...unserved.flatMap(noteOn),
     ...inCode.map(
       ({ name }) =>
         `${name} is code, which the plan never edits. Keep that prompt in a Markdown file to have its sections moved or mapped.`,
     ),
   ];
-}
-
-function isMostlyGenerated({ file }: Source): boolean {
-  const blocks = parseBlocks(file) ?? [];
-  const fixed = sum(blocks.map((block) => (isSeparable(file, block) ? 0 : block.end - block.start)));
-  return fixed >= LONG_GENERATED_TEXT && fixed > file.text.length / 2;
 }

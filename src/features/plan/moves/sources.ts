@@ -38,14 +38,6 @@ export function preloadedSources(analysis: Analysis): Source[] {
     .filter(({ name }) => /(\.(md|mdc|markdown|txt)|rules)$/i.test(name) && !name.includes('node_modules/'));
 }
 
-/** Whether it is a client's main file of instructions, which covers many subjects, and not a rule about one. */
-export function isMainFile({ name, items }: Source): boolean {
-  return (
-    items.some(({ kind }) => kind === 'instruction') ||
-    /(^|\/)((agents|claude|gemini|copilot-instructions)[^/]*|\.\w+rules)$/i.test(name)
-  );
-}
-
 /** Such as `AGENTS.md#releases`. */
 export function subjectOf({ file, name }: Source, section: Section): string {
   return `${name}#${anchorsByStart(file).get(section.start)?.name ?? ''}`;

@@ -1,4 +1,4 @@
-/** What the user or their model decided about one section or file. It overrides the offline judgement. */
+/** What the user or their model decided about one section or file. */
 export interface Wish {
   /** Such as `AGENTS.md#releases`, or a file's name for all of it. */
   readonly subject: string;
@@ -8,6 +8,10 @@ export interface Wish {
   readonly with?: readonly string[];
   /** Looked up, and not followed: it goes into a linked file and not a skill. */
   readonly isReference?: boolean;
+  /** Nobody has chosen it yet. The plan lists it for its size, or maps it as an index. */
+  readonly isOffer?: boolean;
+  /** For an index, the offset at which its entries begin. */
+  readonly indexStart?: number;
   readonly name?: string;
   /** One sentence that says when the text is needed. */
   readonly trigger?: string;
@@ -17,9 +21,4 @@ export interface Wish {
   readonly keep?: readonly number[];
   /** Long rules of which only the opening stays: each with its line, and how many characters of that line. */
   readonly openings?: readonly (readonly [line: number, length: number])[];
-}
-
-/** Whether the wish is for this file, or for a section of it. */
-export function isAbout({ subject }: Wish, fileName: string): boolean {
-  return subject === fileName || subject.startsWith(`${fileName}#`);
 }

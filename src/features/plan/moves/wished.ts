@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import type { Session } from '../../../analysis/session';
 import type { Lever } from '../../../clients/client';
@@ -8,15 +7,12 @@ import { clientsOfProject } from '../../trial';
 import { wishedIn } from './candidates';
 import { homesOf, type Home } from './destinations';
 import { groundOf, movesTo } from './ground';
-import { preloadedSources, sourceAt, subjectOf } from './sources';
-import { isAbout, type Wish } from './wish';
+import { sourceAt, subjectOf, type Source } from './sources';
+import type { Wish } from './wish';
 
 /** The ways to move what the wish names, the best first. They are alternatives: apply one. */
-export function wishLevers(session: Session, clients: readonly Analysis[], wish: Wish): Lever[] {
-  const [analysis] = clients as [Analysis];
-  const path = resolve(analysis.setup.context.namedFrom, wish.subject.replace(/#[^#]*$/, ''));
-  const source = preloadedSources(analysis).find(({ name }) => isAbout(wish, name)) ?? sourceAt(analysis, path);
-  const candidate = source && wishedIn(analysis, source, wish);
+export function wishLevers(session: Session, clients: readonly Analysis[], source: Source, wish: Wish): Lever[] {
+  const candidate = wishedIn(clients[0] as Analysis, source, wish);
   if (!candidate) return [];
   const ground = groundOf(session, clients);
   const firstOf = (homes: readonly Home[]): Lever[] => {
@@ -45,8 +41,6 @@ export async function headingLevers(
   const offset = lineStartsOf(source.file.text)[line - 1] ?? -1;
   const section = sectionsOf(source.file).find(({ start, bodyStart }) => start <= offset && offset < bodyStart);
   if (!section) return [];
-  return wishLevers(session, await clientsOfProject(session, analysis), {
-    ...wording,
-    subject: subjectOf(source, section),
-  });
+  const wish = { ...wording, subject: subjectOf(source, section) };
+  return wishLevers(session, await clientsOfProject(session, analysis), source, wish);
 }

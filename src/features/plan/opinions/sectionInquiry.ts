@@ -7,7 +7,7 @@ import { offlineAnalysis, unlessRefused } from '../../trial';
 import { planOf } from '../plan';
 import { trySteps } from '../steps';
 import { answerSchema, verdictsOf, withVerdicts } from './answers';
-import { outlineOf, type Topic } from './outline';
+import { flattened, outlineOf, type Topic } from './outline';
 import { openParts, partsOf, type Part } from './parts';
 import { questionsText } from './questions';
 import { PLAN_OPINIONS } from './store';
@@ -15,11 +15,15 @@ import { verdictsOn } from './wishes';
 
 const MOST_NOTES = 12;
 
-/** Asks which sections every task needs. Files that stay out of commits are neither sent nor named in the store. */
-export function sectionInquiry(session: Session, analysis: Analysis, mostCharacters?: number): Inquiry {
+/**
+ * Asks which sections every task needs. Files that stay out of commits are neither sent nor named in the store.
+ * With `again`, it also asks about those that have a verdict, which holds until a new one replaces it.
+ */
+export function sectionInquiry(session: Session, analysis: Analysis, mostCharacters?: number, again = false): Inquiry {
   const files = outlineOf(analysis).filter(({ source }) => analysis.sharing.isShared(source.file.path));
   const parts = partsOf(files, mostCharacters);
-  const open = (): Part[] => openParts(parts, verdictsOn(files, PLAN_OPINIONS.current(analysis)).open);
+  const doubted = new Set(again ? flattened(files) : []);
+  const open = (): Part[] => openParts(parts, [...doubted, ...verdictsOn(files, PLAN_OPINIONS.current(analysis)).open]);
   return {
     terms: { judged: 'section', found: 'move', file: PLAN_OPINIONS.name },
     open: () => open().flatMap(({ asked }) => [...asked]).length,
@@ -32,6 +36,7 @@ export function sectionInquiry(session: Session, analysis: Analysis, mostCharact
         (part, { moves }, judge) => verdictsOf(analysis, part, moves, judge),
       );
       PLAN_OPINIONS.update(analysis, (store) => usable.reduce(withVerdicts, store));
+      for (const topic of usable.flatMap(({ judged }) => judged)) doubted.delete(topic);
       await unlessRefused(settleRemains(session, analysis, files));
       const notes = unique([...faults, ...usable.flatMap((each) => each.notes)]);
       const more = notes.length > MOST_NOTES ? [`and ${plural(notes.length - MOST_NOTES, 'more note')}`] : [];

@@ -8,7 +8,7 @@ const LONGEST_TRIGGER = 400;
 
 // The file is committed, so what it gives to an edit is checked as a reply is.
 
-export const nameSchema = v.pipe(v.string(), v.maxLength(48), v.regex(/^[a-z\d]+(-[a-z\d]+)*$/));
+export const nameSchema = v.pipe(v.string(), v.maxLength(64), v.regex(/^[a-z\d]+(-[a-z\d]+)*$/));
 
 /** Loses the marks of imports, links, commands and variables. One that names an address or a file to load is refused. */
 export const triggerSchema = v.pipe(

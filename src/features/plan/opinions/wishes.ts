@@ -53,7 +53,7 @@ export interface PlanOpinion {
   readonly signed: (lever: Lever) => Lever;
 }
 
-/** A store that cannot be read gives a note, and leaves the plan to the offline judgement. */
+/** A store that cannot be read gives a note, and leaves the plan as it is offline. */
 export function storedOpinion(analysis: Analysis): PlanOpinion {
   const store = PLAN_OPINIONS.tryRead(analysis.place.tree, analysis.project);
   if (!store || store instanceof InputError) {
@@ -61,8 +61,8 @@ export function storedOpinion(analysis: Analysis): PlanOpinion {
     return { wishes: [], notesOn: () => notes, signed: (lever) => lever };
   }
   const { moves, stays } = verdictsOn(outlineOf(analysis), store);
-  const moveOf = ({ id }: Lever): Verdicts['moves'][number] | undefined =>
-    moves.find(({ run }) => ['move', 'map', 'scope'].some((verb) => leverId(verb, run[0].subject) === id));
+  const moveOf = ({ id, optional }: Lever): Verdicts['moves'][number] | undefined =>
+    moves.find(({ run }) => !optional && ['move', 'scope'].some((verb) => leverId(verb, run[0].subject) === id));
   return {
     wishes: [...moves.map(wishOf), ...stays.map(({ subject }) => ({ subject, stays: true }))],
     notesOn(levers): string[] {
