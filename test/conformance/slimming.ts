@@ -11,9 +11,9 @@ import { isInside, relativeSlashed } from '../../src/files/paths';
 import { fileOfText, readIfPossible } from '../../src/files/tree';
 import type { FileChange } from '../../src/files/write';
 import { walk } from '../../src/files/walk';
-import { resolveEdits } from '../../src/formats/edits';
 import { parseFrontMatter } from '../../src/formats/frontMatter';
 import { planOf, type Plan } from '../../src/features/plan/plan';
+import { trySteps } from '../../src/features/plan/steps';
 import { resolveModel } from '../../src/tokens/models';
 import type { Recorder } from './recorder';
 import { totalOf, type Content } from './request';
@@ -32,7 +32,7 @@ const PROSE = /(\.(md|mdc|markdown|txt)|\.\w+rules)$/i;
 const STARTS_PROGRAMS = /(hooks|mcp[-_]?servers)["']?\s*:/i;
 
 /**
- * Records the client on a folder, or on examples/, before and after the whole plan. Says whether the request shrank as
+ * Records the client on a folder, or on examples/, before and after the plan and its listed moves. Says whether the request shrank as
  * promised, and lists each new skill with its trigger.
  */
 export async function checkSlimming(recorder: Recorder, folder?: string): Promise<boolean> {
@@ -100,18 +100,17 @@ function examples(model: string): Workspace {
 function slim(
   { driver, vocabularyFolder }: Recorder,
   workspace: Workspace,
-): Promise<{ plan: Plan; changes: FileChange[]; slimmed: Workspace }> {
+): Promise<{ plan: Plan; changes: readonly FileChange[]; slimmed: Workspace }> {
   return withSite(workspace, async ({ home, env, project }) => {
     const session = new Session({ home, env, platform: process.platform });
     const request = { folder: project, client: driver.id, model: workspace.model, vocabulary: vocabularyFolder };
     const servers = (await session.analyse(request)).setup.servers.map(({ definition }) => definition);
     await measureServers(session, servers, { timeoutMs: MEASURING_MS });
     const analysis = await session.analyse(request);
-    const plan = await planOf(session, analysis);
-    const changes = resolveEdits(
-      analysis.place.tree,
-      plan.steps.flatMap(({ edits }) => edits),
-    );
+    const proposed = await planOf(session, analysis);
+    const steps = [...proposed.steps, ...proposed.optional.filter(({ id }) => id.startsWith('move:'))];
+    const { changes, analysis: after } = await trySteps(session, analysis, steps);
+    const plan = { ...proposed, steps, after: after.summary.total };
     const changed = Object.fromEntries(
       changes.map(({ path, after }) => [relativeSlashed(project, path), asBytes(after)]),
     );
