@@ -38,4 +38,5 @@ routeRequests(async (address, init) => {
   return (await route)(address, init);
 });
 
-createProgram().parseAsync().catch(fail);
+// Left to itself, Commander takes the script for an argument when the editor's Electron runs it.
+createProgram().parseAsync(process.argv).catch(fail);

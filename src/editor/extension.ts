@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { AuditPanel } from './auditPanel';
 import { Budget } from './budget';
 import { registerCatalogs } from './catalogs';
 import { registerChanges } from './changes';
@@ -61,6 +62,7 @@ export function activate(context: vscode.ExtensionContext): Internals {
   all.own(registerCeilings(parts));
   all.own(registerPickers(parts));
   all.own(new PlanPanel(parts));
+  all.own(new AuditPanel(parts));
   all.own(registerSectionMoves(parts));
   all.own(registerWeighing(parts));
   all.own(registerProjectFileCompletion(parts));

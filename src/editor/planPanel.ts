@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
-import { asObject } from '../base/values';
 import type { Html } from '../views/page/html';
 import type { Action, Outcome, ShownPlan, Status } from '../views/plan/data';
 import { appliedPage, failurePage, renderPlanPage, reviewPage, waitingPage } from '../views/plan/pages';
 import { statusOf } from '../views/plan/wording';
 import { applyChanges } from './applyChanges';
-import { registerCommands, showFailure, type Parts } from './commands';
+import { registerCommands, type Parts } from './commands';
 import { Disposables } from './disposable';
+import { createPanel } from './panels';
 
 /** One drawing of the panel. Messages and results that belong to an earlier one are dropped. */
 interface Shown {
@@ -41,16 +41,7 @@ export class PlanPanel extends Disposables {
   }
 
   private createPanel(): vscode.WebviewPanel {
-    const title = vscode.l10n.t('Slimming Plan');
-    const panel = vscode.window.createWebviewPanel('contextRent.plan', title, vscode.ViewColumn.Active, {
-      enableScripts: true,
-      enableForms: false,
-      enableFindWidget: true,
-      localResourceRoots: [],
-      // The reader's place and the open diffs outlast a look at the diff editor.
-      retainContextWhenHidden: true,
-    });
-    panel.webview.onDidReceiveMessage((message: unknown) => this.receive(asObject(message)).catch(showFailure));
+    const panel = createPanel('plan', vscode.l10n.t('Slimming Plan'), (message) => this.receive(message));
     panel.onDidChangeViewState(() => this.recount());
     panel.onDidDispose(() => {
       this.panel = this.shown = undefined;
@@ -99,10 +90,13 @@ export class PlanPanel extends Disposables {
         return this.compare(shown.plan?.steps[Number(index)]?.id);
       case 'plan':
         return this.plan();
+      case 'slim':
+        // The agent is about to outdate the plan, and the audit takes its place.
+        return void ((await run('slim')) && this.panel?.dispose());
+      case 'audit':
+        return void (await run('audit'));
       case 'ask':
-        await run('planOpinion');
-        // The command plans again by itself once it has stored an answer.
-        return this.shown === shown ? this.plan() : undefined;
+        return void (await run('planOpinion'));
       case 'measure':
         await run('measureServers');
         return this.plan();
@@ -124,8 +118,11 @@ export class PlanPanel extends Disposables {
 
   private async recount(): Promise<void> {
     const { shown, ticked } = this;
-    if (!shown?.plan?.steps.length || !this.panel?.visible || this.isApplying) return;
+    if (!shown?.plan || !this.panel?.visible || this.isApplying) return;
     const recount = ++this.recounts;
+    const hasNewAnswers = await this.parts.core.plan.hasNewAnswers().catch(() => false);
+    if (hasNewAnswers && this.shown === shown) return this.plan();
+    if (shown.plan.steps.length === 0) return;
     const status = await this.parts.core.plan.outcome(ticked).then(
       ({ after }) => statusOf(shown.plan as ShownPlan, ticked.length, after),
       (error: unknown): Status => ({

@@ -35,7 +35,7 @@ export class Previews extends Disposables {
     await vscode.commands.executeCommand('markdown.showPreview', this.uriOf(`${basename(title)}.md`, text));
   }
 
-  private uriOf(path: string, text: string): vscode.Uri {
+  uriOf(path: string, text: string): vscode.Uri {
     const query = String(this.count++);
     this.texts.set(query, text);
     return vscode.Uri.file(path).with({ scheme: SCHEME, query });

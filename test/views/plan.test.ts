@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { diffOf } from '../../src/views/plan/diff';
+import { auditBody } from '../../src/views/plan/audit';
+import { diffOf, lineNow } from '../../src/views/plan/diff';
 import { appliedPage, renderPlanPage, reviewPage } from '../../src/views/plan/pages';
 import { statusOf } from '../../src/views/plan/wording';
 
@@ -53,9 +54,12 @@ describe('the plan as a page', () => {
     );
   });
 
-  it('says why there is nothing to cut', () => {
-    assert.match(review({ before: { total: 9, own: 0 } }), /none of those come from this project/);
-    assert.match(review({ notes: ['No folder can take it.'] }), /notes below[^]*No folder can take it/);
+  it("offers the user's agent wherever the project has text, and says why the plan has no step", () => {
+    assert.match(review({ before: { total: 9, own: 0 } }), /none of those come from this project(?![^]*"slim")/);
+    assert.match(review({ notes: ['No folder can take it.'] }), /4,000 are the[^]*"slim"[^]*No folder can take it/);
+    assert.deepEqual(review({ steps: [step({})] }).match(/primary" data-action="(?!plan)\w+/g), [
+      'primary" data-action="slim',
+    ]);
     assert.match(review({ summary: { ...summary, complete: false } }), /not measured/);
   });
 
@@ -63,5 +67,58 @@ describe('the plan as a page', () => {
     const change = { path: '/a', name: 'a', before: 'one\r\ntwo', after: 'one\r\nthree' };
     assert.deepEqual(diffOf(change).hunks, [{ start: 1, lines: [' one', '-two', '+three'] }]);
     assert.equal(diffOf({ ...change, after: 'line\n'.repeat(3_000) }).hunks, undefined);
+  });
+});
+
+describe('the audit as a page', () => {
+  const place = { path: MARKUP, line: 1 };
+  const passage = (parts: object) => ({
+    id: 'p1',
+    fate: 'deleted',
+    text: MARKUP,
+    from: place,
+    sections: ['a'],
+    ...parts,
+  });
+  const page = (parts: object, context = {}) =>
+    auditBody(
+      { ok: false, clients: [], passages: [], problems: [], notes: [], ...parts },
+      {
+        since: 'HEAD',
+        isHandedOver: false,
+        nameOf: String,
+        linkTo: () => 0,
+        ...context,
+      },
+    ).markup;
+
+  it('shows text from the workspace as text', () => {
+    const all = { heading: MARKUP, sections: [`">${MARKUP}`], to: place, isRule: true, trigger: MARKUP };
+    const passages = [
+      passage({ ...all, fate: 'unreachable', reason: MARKUP, clients: [MARKUP] }),
+      passage({ ...all, fate: 'reworded', newText: MARKUP, dropped: [MARKUP] }),
+      passage({ ...all, fate: 'moved' }),
+    ];
+    const remarks = [{ message: MARKUP, source: place }];
+    const clients = [{ label: MARKUP, before: 2, after: 1 }];
+    const markup = page(
+      { passages, clients, problems: remarks, notes: remarks },
+      { since: MARKUP, reasonsFault: MARKUP },
+    );
+    assert.doesNotMatch(markup, /<img/);
+    assert.match(markup, /&lt;img/);
+  });
+
+  it('folds many losses by section, with rules first, and leaves none out', () => {
+    const passages = Array.from({ length: 40 }, (_, n) => passage({ sections: [`s${n % 4}`], isRule: n === 7 }));
+    const markup = page({ passages });
+    assert.deepEqual(markup.match(/(?<=data-key="lost )\w+"( open)?/g), ['s3"', 's0"', 's1"', 's2"']);
+    assert.equal(markup.match(/>Restore</g)?.length, 40);
+    assert.match(page({ passages: passages.slice(0, 2) }), /"lost s0" open/);
+  });
+
+  it('finds where an old line is now', () => {
+    const lines = [1, 2, 3, 4, 5].map((line) => lineNow('a\nb\nc\nd\ne\n', 'new\r\na\r\nd\r\ne\r\n', line));
+    assert.deepEqual(lines, [2, 3, 3, 3, 4]);
   });
 });

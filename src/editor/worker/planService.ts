@@ -10,6 +10,7 @@ import type { FileChange } from '../../files/write';
 import { changesIfPossible } from '../../formats/edits';
 import { catalogOfFile } from '../../mcp/cache';
 import type { Catalog } from '../../mcp/definition';
+import { PLAN_OPINIONS } from '../../features/plan/opinions/store';
 import { planOf, projectTokensOf, type Plan } from '../../features/plan/plan';
 import { stepsById } from '../../features/plan/selection';
 import { trySteps } from '../../features/plan/steps';
@@ -25,7 +26,12 @@ import type { ServerService } from './serverService';
 
 export class PlanService {
   /** A plan's edits belong to the files as they were when it was made, which `touched` holds. */
-  private latest?: { readonly plan: Plan; readonly analysis: Analysis; readonly touched: readonly FileChange[] };
+  private latest?: {
+    readonly plan: Plan;
+    readonly analysis: Analysis;
+    readonly touched: readonly FileChange[];
+    readonly answers?: string;
+  };
 
   constructor(
     private readonly budget: BudgetService,
@@ -40,13 +46,26 @@ export class PlanService {
       step,
       changes: named(analysis, changesIfPossible(analysis.place.tree, edits)),
     }));
-    this.latest = { plan, analysis, touched: steps.flatMap(({ changes }) => changes) };
+    this.latest = {
+      plan,
+      analysis,
+      answers: answersOf(this.budget.analysis),
+      touched: steps.flatMap(({ changes }) => changes),
+    };
     return {
       summary: analysis.summary,
       before: { total: plan.before, own: plan.ownBefore },
       steps: steps.map(({ step, changes }) => ({ ...step, files: changes.map(diffOf) })),
       notes: plan.notes,
     };
+  }
+
+  /** Whether a model's answers were stored or removed since the plan was made, here or by the command line. */
+  hasNewAnswers(): boolean {
+    const { analysis } = this.budget;
+    return (
+      this.latest?.analysis.request.folder === analysis.request.folder && this.latest.answers !== answersOf(analysis)
+    );
   }
 
   /** Refuses once the plan no longer holds, and says why. */
@@ -91,6 +110,11 @@ export class PlanService {
       ...markdownTable(toolRows(weighing.toolCosts, weighing.counted), '|---|--:|--:|--:|'),
     ].join('\n');
   }
+}
+
+/** Reading the file through the analysis also has it watched. */
+function answersOf({ place, project }: Analysis): string | undefined {
+  return readIfPossible(place.tree, PLAN_OPINIONS.pathIn(project))?.text;
 }
 
 function totalsOf(analysis: Analysis): Totals {

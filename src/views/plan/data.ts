@@ -35,4 +35,17 @@ export interface Status {
 }
 
 export type Action =
-  'recount' | 'apply' | 'discard' | 'compare' | 'plan' | 'ask' | 'move' | 'measure' | 'ceiling' | 'open';
+  | 'recount'
+  | 'apply'
+  | 'discard'
+  | 'compare'
+  | 'plan'
+  | 'ask'
+  | 'move'
+  | 'measure'
+  | 'ceiling'
+  | 'open'
+  | 'slim'
+  | 'audit';
+
+export type AuditAction = 'ready' | 'diff' | 'open' | 'restore' | 'copy' | 'base';

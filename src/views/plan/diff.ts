@@ -24,3 +24,13 @@ export function diffOf({ name, before, after }: FileChange & { readonly name: st
   }));
   return { name, isNew: before === undefined, hunks };
 }
+
+/** Where a line of `before` is in `after`. One that is gone gives the line that took its place. */
+export function lineNow(before: string, after: string, line: number): number {
+  const options = { context: 0, maxEditLength: MOST_CHANGED_LINES, stripTrailingCr: true };
+  const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks;
+  const hunk = hunks?.findLast(({ oldStart }) => oldStart <= line);
+  if (!hunk) return line;
+  const past = line - hunk.oldStart - hunk.oldLines;
+  return past < 0 ? hunk.newStart : hunk.newStart + hunk.newLines + past;
+}

@@ -2,11 +2,12 @@ import { listOf } from '../../base/wording';
 import { clientName, formatTokens } from '../figures';
 import { renderDocument } from '../page/document';
 import { html, type Html } from '../page/html';
-import type { Action, Outcome, ShownPlan, ShownStep } from './data';
+import { button, section } from './controls';
+import type { Outcome, ShownPlan, ShownStep } from './data';
 import type { FileDiff } from './diff';
 import { PLAN_SCRIPT } from './script';
 import { PLAN_STYLE } from './style';
-import { figuresOf, savingOf, whyNothing } from './wording';
+import { figuresOf, savingOf, whyNoSteps } from './wording';
 
 const LINES_IN_VIEW = 8;
 
@@ -33,11 +34,20 @@ export function failurePage(reason: string): Html {
 export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean>): Html {
   const { summary, steps } = plan;
   const more = html`${button('ask', 'Ask a model')}${button('move', 'Move a section…')}`;
+  const offer =
+    plan.before.own > 0 &&
+    html`<div class="row offer">
+      <span class="first"
+        >Your own agent can judge what to move, shorten or delete. <button data-action="audit">The audit</button> then
+        shows where each passage went, and lets you restore what was lost.</span
+      >
+      ${button('slim', 'Slim with My Agent', 'primary')}
+    </div>`;
   if (steps.length === 0)
     return html`<main>
-      <h1>Nothing to cut</h1>
-      <p>${whyNothing(plan)}</p>
-      ${notesSection(plan)}
+      <h1>Slimming plan for ${clientName(summary)}</h1>
+      <p>${whyNoSteps(plan)}</p>
+      ${offer} ${notesSection(plan)}
       <p class="row">${more}${button('plan', 'Plan again')}${button('ceiling', 'Set a ceiling')}</p>
     </main>`;
   const list = (title: string, about: string, isOptional: boolean): Html | false => {
@@ -59,7 +69,7 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
   return html`<header>
       <div class="row">
         <div id="totals" class="first" role="status"><span id="saving">Counting…</span><span id="figures"></span></div>
-        ${button('compare', 'Show diff')}${button('discard', 'Discard')}${button('apply', 'Apply', 'primary')}
+        ${button('compare', 'Show diff')}${button('discard', 'Discard')}${button('apply', 'Apply')}
       </div>
       <div id="stale" class="row" hidden>
         <span id="reason" class="first" role="alert"></span>${button('plan', 'Plan again', 'primary')}
@@ -67,6 +77,7 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
     </header>
     <main>
       <h1>Slimming plan for ${clientName(summary)}</h1>
+      ${offer}
       <div class="row">
         <span class="first"
           >Tick <button data-tick="proposed">the proposed steps</button> · ${safeOnly}
@@ -75,7 +86,7 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
         ${more}
       </div>
       ${list('Proposed steps', 'Steps can share a cost, so the ticked ones are recounted together. Nothing is written until you apply.', false)}
-      ${list('For you to judge', 'These rest on a judgement that only you can make, so they start unticked.', true)}
+      ${list('For you to judge', 'The heaviest come first. Only you can say whether every task needs them, so they start unticked.', true)}
       ${notesSection(plan)}
     </main>`;
 }
@@ -112,17 +123,6 @@ export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html 
   </main>`;
 }
 
-function button(action: Action, label: string, kind = ''): Html {
-  return html`<button class="button ${kind}" data-action="${action}">${label}</button>`;
-}
-
-function section(title: string, body: Html): Html {
-  return html`<section aria-label="${title}">
-    <h2>${title}</h2>
-    ${body}
-  </section>`;
-}
-
 function notesSection({ notes, summary }: ShownPlan): Html | false {
   const unmeasured = html`<p>
     Some items are not measured, so they have no steps. <button data-action="measure">Measure MCP Servers</button>
@@ -138,7 +138,7 @@ function stepItem({ summary }: ShownPlan, step: ShownStep, index: number, isTick
     <label>
       <input type="checkbox" value="${index}" aria-describedby="about-${index}" ${marks} />
       <span class="title">${title}</span>
-      ${safe && html`<span class="safe" title="No agent loses anything.">Safe</span>`}
+      ${safe && html`<span class="mark safe" title="No agent loses anything.">Safe</span>`}
       <span class="saves">saves ${formatTokens(saves, summary)}</span>
     </label>
     <div id="about-${index}">

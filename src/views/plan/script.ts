@@ -32,3 +32,27 @@ addEventListener('message', ({ data }) => {
 });
 if (boxes.length > 0) recount();
 `;
+
+/** Is sent markup that `html` made, and keeps the reader's place, folds and focus as it replaces the old. */
+export const AUDIT_SCRIPT = `
+const editor = acquireVsCodeApi();
+const root = document.getElementById('audit');
+const folds = new Map();
+let drawn;
+addEventListener('click', ({ target }) => {
+  const fold = target.closest('summary')?.parentElement;
+  if (fold) folds.set(fold.dataset.key, !fold.open);
+  const { action, value } = target.closest('button')?.dataset ?? {};
+  if (action) editor.postMessage({ action, value });
+});
+addEventListener('message', ({ data: { markup } }) => {
+  if (markup === drawn) return;
+  const controls = () => [...root.querySelectorAll('button, summary')];
+  const [focused, { scrollTop }] = [controls().indexOf(document.activeElement), root.querySelector('main')];
+  root.innerHTML = drawn = markup;
+  for (const fold of root.querySelectorAll('details')) fold.open = folds.get(fold.dataset.key) ?? fold.open;
+  root.querySelector('main').scrollTop = scrollTop;
+  if (document.hasFocus()) controls()[focused]?.focus({ preventScroll: true });
+});
+editor.postMessage({ action: 'ready' });
+`;

@@ -28,7 +28,18 @@ input { flex: none; align-self: start; width: 16px; height: 16px; margin: 2px 0 
 input:focus-visible { outline: 1px solid var(--vscode-focusBorder); outline-offset: 2px; }
 .title { flex: 1; font-weight: 600; }
 .saves { white-space: nowrap; font-variant-numeric: tabular-nums; }
-.safe { padding: 0 7px; border: 1px solid; border-radius: 9px; color: var(--good); font-size: 0.9em; white-space: nowrap; }
+.mark { padding: 0 7px; border: 1px solid; border-radius: 9px; font-size: 0.9em; white-space: nowrap; }
+.safe { color: var(--good); }
+.offer { padding: 10px 12px; border: 1px solid var(--rule); border-radius: 3px; }
+#audit { display: contents; }
+#audit summary { color: var(--faint); overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+#audit summary b { color: var(--text); font-weight: 600; }
+[open] > summary .excerpt { display: none; }
+.loss { display: flex; align-items: center; gap: 12px; margin-left: 4px; padding: 3px 0 3px 12px; border-left: 2px solid var(--rule); }
+.loss > div { flex: 1; }
+.loss p { margin: 0; }
+.pair { display: grid; grid-template-columns: 1fr 1fr; gap: 4px; margin-bottom: 8px; }
+.pair > * { padding: 3px 8px; text-decoration: none; }
 details { margin: 2px 0 0; }
 summary { color: var(--link); }
 figure { margin: 8px 0; border: 1px solid var(--rule); border-radius: 3px; }
@@ -38,6 +49,6 @@ figcaption { background: var(--vscode-editorWidget-background); font-weight: 600
 .hunk summary { padding: 2px 8px; }
 .hunk { border-top: 1px solid var(--rule); font: 12px/1.5 var(--vscode-editor-font-family, monospace); }
 .line { display: block; padding: 0 8px 0 calc(8px + 2ch); text-indent: -2ch; white-space: pre-wrap; text-decoration: none; }
-ins.line { background: var(--vscode-diffEditor-insertedLineBackground, var(--vscode-diffEditor-insertedTextBackground)); }
-del.line { background: var(--vscode-diffEditor-removedLineBackground, var(--vscode-diffEditor-removedTextBackground)); }
+ins { background: var(--vscode-diffEditor-insertedLineBackground, var(--vscode-diffEditor-insertedTextBackground)); }
+del { background: var(--vscode-diffEditor-removedLineBackground, var(--vscode-diffEditor-removedTextBackground)); }
 `;

@@ -29,12 +29,8 @@ export function statusOf(plan: ShownPlan, ticked: number, after: Totals): Status
   };
 }
 
-export function whyNothing({ summary, before, notes }: ShownPlan): string {
+export function whyNoSteps({ summary, before }: ShownPlan): string {
   const sends = `${summary.clientLabel} sends ${formatTokens(before.total, summary)} tokens on every turn`;
   if (before.own === 0) return `${sends}, and none of those come from this project. The plan edits nothing outside it.`;
-  const why =
-    notes.length > 0
-      ? 'The notes below say what keeps them in place.'
-      : 'The plan leaves what every task seems to need, generated text, and what is listed under "upfront", and it found nothing else. A model may find more, or you can move a section yourself.';
-  return `${sends}, of which ${formatTokens(before.own, summary)} are the project's own. ${why}`;
+  return `${sends}, of which ${formatTokens(before.own, summary)} are the project's own. The plan has no step of its own for them.`;
 }
