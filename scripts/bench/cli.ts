@@ -8,6 +8,7 @@ import { addUnrelatedFiles, benchWorkspace, SIZES } from './workspace';
 export const CTXLINT = { name: '@yawlabs/ctxlint', version: '0.14.1' };
 const ROUNDS = 9;
 const UNRELATED_FILES = 100_000;
+const AUDITED_FILES = 10_000;
 
 /** From start to exit. A run that fails early would look quick, so its output must match. */
 function timeNode(scratch: Scratch, args: readonly string[], expected: RegExp): number {
@@ -54,4 +55,23 @@ export async function benchCli(data: string): Promise<void> {
   });
   console.log('Command line, 100,000 unrelated files');
   printRatio('report with them / without', times.crowded, times.bare);
+  for (const { label, scale } of SIZES) await benchAudit(data, label, scale);
+}
+
+/** Of every three sections, one is moved to a linked file and one is deleted. */
+export async function benchAudit(data: string, label: string, scale: number): Promise<void> {
+  const scratch = await benchWorkspace(data, scale);
+  addUnrelatedFiles(scratch, AUDITED_FILES);
+  const sections = scratch
+    .commit()
+    .read('CLAUDE.md')
+    .split(/^(?=## )/m);
+  const third = (rest: number): string => sections.filter((_, index) => index % 3 === rest).join('');
+  scratch.write({ 'CLAUDE.md': `${third(0)}\nSee docs/moved.md.\n`, 'docs/moved.md': third(1) });
+  const { report, audit } = await interleaved(ROUNDS, {
+    report: () => timeCommand(scratch, 'report'),
+    audit: () => timeNode(scratch, [CLI, 'audit', '--client', 'claude-code'], /passages to docs\/moved\.md/),
+  });
+  console.log(`Command line, ${label}, in a repository of 10,000 files`);
+  printRatio('audit / report', audit, report);
 }

@@ -69,9 +69,11 @@ export function isGenerated(file: TextFile, span: Span = { start: 0, end: file.t
   return generatedIn(file).some((region) => overlaps(region, span));
 }
 
+const mayBeGenerated = memoByObject(({ text }: TextFile) => GENERATED.test(text));
+
 /** Whether the region around it says in words that a program writes it. Markers alone may be the author's own. */
 export function isStatedGenerated(file: TextFile, span: Span): boolean {
-  return generatedIn(file).some(
+  return (mayBeGenerated(file) ? generatedIn(file) : []).some(
     (region) => contains(region, span) && GENERATED.test(file.text.slice(region.start, region.start + NOTICE_LENGTH)),
   );
 }
