@@ -59,7 +59,7 @@ export async function benchCli(data: string): Promise<void> {
 }
 
 /** Of every three sections, one is moved to a linked file and one is deleted. */
-export async function benchAudit(data: string, label: string, scale: number): Promise<void> {
+async function benchAudit(data: string, label: string, scale: number): Promise<void> {
   const scratch = await benchWorkspace(data, scale);
   addUnrelatedFiles(scratch, AUDITED_FILES);
   const sections = scratch
