@@ -29,7 +29,7 @@ function timeCommand(scratch: Scratch, command: 'report' | 'plan'): number {
   return timeNode(
     scratch,
     [CLI, command, '--client', 'claude-code'],
-    command === 'plan' ? /That is .* less/ : /^Claude Code sends/,
+    command === 'plan' ? /That is .* less|for you to judge/ : /^Claude Code sends/,
   );
 }
 

@@ -11,7 +11,7 @@ import type { Sweep, SweepPair } from '../../src/features/evals/sweep/results';
 import { STYLE } from '../../src/views/page/style';
 import { sweepSection } from '../../src/views/page/sweep';
 import { runSweepLikePromptfoo, startForgetfulModel } from '../../test/support/sweepResults';
-import { Scratch } from '../../test/support/workspace';
+import { EXAMPLE_MOVES, Scratch } from '../../test/support/workspace';
 import { isIsolated, rerunIsolated, SYSTEM_PATH } from '../../test/conformance/isolation';
 
 const { values: options } = parseArgs({
@@ -72,7 +72,7 @@ async function drawExamples(): Promise<void> {
   const scratch = Scratch.ofExamples();
   const lengths = ['--lengths', '0,8000,16000,32000,48000'];
   await sweep(scratch, ...lengths);
-  await cli(scratch, 'plan', '--apply', 'all');
+  await cli(scratch, 'plan', '--apply', 'all', ...EXAMPLE_MOVES);
   await sweep(scratch, ...lengths);
   console.log(await cli(scratch, 'sweep', '--compare'));
   const section = sweepSection({ sweeps: JSON.parse(await cli(scratch, 'sweep', '--compare', '--json')) as SweepPair });

@@ -141,7 +141,7 @@ describe("a stranger's repository", () => {
       'tools.json': { tools: [tool('ping')] },
       '.mcp.json': { mcpServers: { a: server('tools.json') } },
     });
-    assert.ok((await scratch.cli('plan', '--json')).json.steps.length > 0);
+    assert.ok((await scratch.cli('plan', '--json')).json.optional.length > 0);
     const out = { link: scratch.path('~/out') };
     scratch.write({
       '.claude': out,
@@ -150,7 +150,7 @@ describe("a stranger's repository", () => {
       '.context-rent': out,
       'context-rent.catalogs.json': { link: scratch.path('~/out/notes.txt') },
     });
-    for (const line of ['plan --apply all', 'lint --fix'])
+    for (const line of ['plan --apply all move:CLAUDE.md#releasing', 'lint --fix'])
       assert.notEqual((await scratch.cli(...words(line))).status, 2);
     for (const line of ['baseline', 'snapshot --measure'])
       assert.match((await scratch.cli(...words(line))).stderr, /a link leads out of the project/);

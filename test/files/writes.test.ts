@@ -10,6 +10,7 @@ import { prose, ROOT, Scratch, server } from '../support/workspace';
 const STEPS = prose(40).replace(/^/gm, '1. ');
 const GUIDE = `# Project\n\nBe brief.\n\n## Releasing\n\nWhen you cut a release, follow these steps.\n\n${STEPS}\n\n## Style\n\nUse tabs.\n`;
 const NODE_OPTIONS = `--require ${JSON.stringify(path.join(ROOT, 'test/support/disturbWrites.cjs'))}`;
+const MOVE = 'move:CLAUDE.md#releasing';
 const YAML = 'context-rent.yaml';
 const ceiling = (project: Scratch, client: string) => project.cli('ceiling', '--client', client, '--reason', 'New');
 const leftovers = (project: Scratch) =>
@@ -23,7 +24,7 @@ describe('writing to a project', function () {
     for (; ; kills++) {
       const project = new Scratch({ 'CLAUDE.md': GUIDE }).commit();
       project.env = { NODE_OPTIONS, KILL_AT: String(kills + 1) };
-      if ((await project.cli('plan', '--apply', 'all')).status === 0) break;
+      if ((await project.cli('plan', '--apply', MOVE)).status === 0) break;
       const visible = project.git('ls-files', '--cached', '--others').trim().split('\n');
       for (const name of visible) assert.match(name, /\.md$/);
       const text = visible.map((name) => project.read(name)).join('\n');
@@ -51,9 +52,9 @@ describe('writing to a project', function () {
 
   it('ends two applies at once as one would', async () => {
     const [alone, raced] = [new Scratch({ 'CLAUDE.md': GUIDE }).commit(), new Scratch({ 'CLAUDE.md': GUIDE }).commit()];
-    await alone.cli('plan', '--apply', 'all');
+    await alone.cli('plan', '--apply', MOVE);
     raced.env = { NODE_OPTIONS, RENAME_MS: '1000' };
-    const runs = await Promise.all([1, 2].map(() => raced.cli('plan', '--apply', 'all', '--json')));
+    const runs = await Promise.all([1, 2].map(() => raced.cli('plan', '--apply', MOVE, '--json')));
     assert.equal(runs.filter(({ json }) => json?.written.length > 0).length, 1);
     assert.equal(raced.commit().git('ls-tree', '-r', 'HEAD'), alone.commit().git('ls-tree', '-r', 'HEAD'));
   });

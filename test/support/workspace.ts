@@ -133,3 +133,12 @@ export function procedure(title: string, steps = 20): string {
   );
   return `## ${title}\n\n${lines.join('')}\n`;
 }
+
+/** The sections of examples/ that each serve one task, as a user would choose them. */
+export const EXAMPLE_MOVES = [
+  'answering-a-chargeback',
+  'handling-a-product-safety-report',
+  'opening-a-trade-account',
+  'refunding-an-order',
+  'tracing-a-late-or-lost-parcel',
+].map((anchor) => `move:AGENTS.md#${anchor}`);

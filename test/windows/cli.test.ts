@@ -68,7 +68,7 @@ describe('the command line on Windows, in a CRLF checkout', () => {
 
   it('applies a plan, loses no line and leaves nothing else behind', async () => {
     const project = windowsProject({ 'CLAUDE.md': GUIDE });
-    const { written, before, after } = await succeeding(project, 'plan', '--apply', 'all');
+    const { written, before, after } = await succeeding(project, 'plan', '--apply', 'move:CLAUDE.md#releasing');
     assert.ok(written.length > 1 && after < before);
     const texts = written.map((name) => project.read(name)).join('');
     for (const line of GUIDE.split('\n')) assert.ok(texts.includes(line), line);

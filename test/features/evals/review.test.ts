@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { startStandInModel } from '../../support/standInModel';
 import { runSweepLikePromptfoo, startForgetfulModel } from '../../support/sweepResults';
-import { Scratch } from '../../support/workspace';
+import { EXAMPLE_MOVES, Scratch } from '../../support/workspace';
 
 describe('the whole loop on the example', () => {
   let model: Awaited<ReturnType<typeof startStandInModel>>;
@@ -46,7 +46,7 @@ describe('the whole loop on the example', () => {
     await run('baseline');
     await run('eval', '--cases', 'cases.yaml');
     await sweep('1');
-    await run('plan', '--apply', 'all');
+    await run('plan', '--apply', 'all', ...EXAMPLE_MOVES);
     const { curation, reduction, passed } = await review();
     assert.match(curation, /^no evidence: No selection eval has been run on the current files/);
     assert.match(reduction, /^pass: .*Instructions: from .*Tools: from/);
