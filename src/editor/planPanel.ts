@@ -124,7 +124,7 @@ export class PlanPanel extends Disposables {
     if (hasNewAnswers && this.shown === shown) return this.plan();
     if (shown.plan.steps.length === 0) return;
     const status = await this.parts.core.plan.outcome(ticked).then(
-      ({ after }) => statusOf(shown.plan as ShownPlan, ticked.length, after),
+      (outcome) => statusOf(shown.plan as ShownPlan, ticked.length, outcome),
       (error: unknown): Status => ({
         saving: vscode.l10n.t('These steps cannot be applied now'),
         figures: '',

@@ -73,16 +73,18 @@ async function writeWithModel(parts: Parts, rule: DraftedRule, subject: string):
   vscode.window.setStatusBarMessage(labelText(t('Changed {0}.', file)), MESSAGE_MS);
 }
 
-function wordingOf(kind: OpinionKind, open: number): { title: string; sent: string; nothing: string } {
+function wordingOf(kind: OpinionKind, open: number, again: boolean): { title: string; sent: string; nothing: string } {
   const { t } = vscode.l10n;
   return kind === 'sections'
     ? {
-        title: t('Ask a model what to move'),
+        title: again
+          ? t('Ask a model again what to move: its answers replace the stored ones')
+          : t('Ask a model what to move'),
         sent: t(
           "The text of the project's instruction files is sent, with the names of its folders and the names and descriptions of its skills, for a second opinion on {0}. Files that git ignores are left out.",
           plural(open, 'section'),
         ),
-        nothing: t('There is nothing to ask: every section has a second opinion.'),
+        nothing: t('There is nothing to ask: the project has no section that could move.'),
       }
     : {
         title: t('Get a second opinion'),
@@ -98,12 +100,13 @@ async function secondOpinion(parts: Parts, kind: OpinionKind): Promise<void> {
   const { t } = vscode.l10n;
   const { core, budget } = parts;
   await budget.current();
-  const open = await core.opinions.open(kind);
-  const { title, sent, nothing } = wordingOf(kind, open);
+  const again = kind === 'sections' && (await core.opinions.open(kind)) === 0;
+  const open = await core.opinions.open(kind, again);
+  const { title, sent, nothing } = wordingOf(kind, open, again);
   if (open === 0) return void vscode.window.showInformationMessage(nothing);
   const way = await chooseWay(parts, title, sent);
   if (!way) return;
-  const texts = await core.opinions.questions(kind, way.isByHand ?? false, way.mostCharacters);
+  const texts = await core.opinions.questions(kind, way.isByHand ?? false, way.mostCharacters, again);
   const stored: StoredOpinion[] = [];
   try {
     await askEach(parts, way, { texts, sent }, async (reply) => {

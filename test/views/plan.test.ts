@@ -49,7 +49,7 @@ describe('the plan as a page', () => {
 
   it("gives the saving against the project's own tokens and the total", () => {
     assert.equal(
-      statusOf(planWith({}), 1, { total: 8_000, own: 2_000 }).figures,
+      statusOf(planWith({}), 1, { after: { total: 8_000, own: 2_000 } }).figures,
       "The project's own: 4,000 → 2,000 (50% less) · Total: 10,000 → 8,000 (20% less)",
     );
   });

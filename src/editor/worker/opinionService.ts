@@ -19,13 +19,13 @@ export class OpinionService {
 
   constructor(private readonly budget: BudgetService) {}
 
-  /** How many descriptions or sections lack a verdict. */
-  open(kind: OpinionKind): number {
-    return this.inquiry(kind).open();
+  /** How many descriptions or sections lack a verdict. With `again`, every section counts. */
+  open(kind: OpinionKind, again = false): number {
+    return this.inquiry(kind, undefined, again).open();
   }
 
-  questions(kind: OpinionKind, asOneText: boolean, mostCharacters?: number): string[] {
-    const inquiry = this.inquiry(kind, mostCharacters);
+  questions(kind: OpinionKind, asOneText: boolean, mostCharacters?: number, again = false): string[] {
+    const inquiry = this.inquiry(kind, mostCharacters, again);
     this.asked.set(kind, inquiry);
     return inquiry.questions(asOneText);
   }
@@ -41,10 +41,10 @@ export class OpinionService {
     return { ...(await inquiry.store(reply, origin)), terms: inquiry.terms };
   }
 
-  private inquiry(kind: OpinionKind, mostCharacters?: number): Inquiry {
+  private inquiry(kind: OpinionKind, mostCharacters?: number, again = false): Inquiry {
     const { session, analysis } = this.budget;
     return kind === 'sections'
-      ? sectionInquiry(session, analysis, mostCharacters)
+      ? sectionInquiry(session, analysis, mostCharacters, again)
       : descriptionInquiry(analysis, analysis.lintInput().choices, mostCharacters);
   }
 

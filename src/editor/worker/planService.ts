@@ -12,6 +12,7 @@ import { catalogOfFile } from '../../mcp/cache';
 import type { Catalog } from '../../mcp/definition';
 import { PLAN_OPINIONS } from '../../features/plan/opinions/store';
 import { planOf, projectTokensOf, type Plan } from '../../features/plan/plan';
+import { reviewOf } from '../../features/plan/review';
 import { stepsById } from '../../features/plan/selection';
 import { trySteps } from '../../features/plan/steps';
 import { offlineAnalysis } from '../../features/trial';
@@ -19,6 +20,7 @@ import { weigh } from '../../features/servers/weigh';
 import { changeWithout } from '../../features/plan/whatIf';
 import type { Outcome, ShownPlan, Totals } from '../../views/plan/data';
 import { diffOf } from '../../views/plan/diff';
+import { reviewWarnings } from '../../views/plan/wording';
 import { toolRows } from '../../views/toolCosts';
 import { toolListNotes, weighingRows } from '../../views/weighing';
 import type { BudgetService } from './budgetService';
@@ -80,8 +82,10 @@ export class PlanService {
     if (names.length > 0) throw new InputError(`${listOf(names)} changed after this plan was made.`);
     if (basisOf(now) !== basisOf(analysis))
       throw new InputError('What the agent sends changed after this plan was made.');
-    const trial = await trySteps(session, now, await stepsById(session, now, plan, ids));
-    return { after: totalsOf(trial.analysis), changes: named(now, trial.changes) };
+    const steps = await stepsById(session, now, plan, ids);
+    const trial = await trySteps(session, now, steps);
+    const warnings = reviewWarnings(await reviewOf(session, now, steps));
+    return { after: totalsOf(trial.analysis), warnings, changes: named(now, trial.changes) };
   }
 
   changeWithout(itemIds: readonly string[]): Promise<number> {

@@ -19,9 +19,16 @@ export interface ShownPlan {
   readonly notes: readonly string[];
 }
 
+/** What the audit says of a set of steps. */
+export interface Warnings {
+  readonly title: string;
+  readonly lines: readonly string[];
+}
+
 /** A set of steps, recounted together. */
 export interface Outcome {
   readonly after: Totals;
+  readonly warnings?: Warnings;
   readonly changes: readonly (FileChange & { readonly name: string })[];
 }
 
@@ -29,6 +36,7 @@ export interface Outcome {
 export interface Status {
   readonly saving: string;
   readonly figures: string;
+  readonly warnings?: Warnings;
   /** Why the plan no longer holds. */
   readonly stale?: string;
   readonly canApply: boolean;

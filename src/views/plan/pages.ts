@@ -71,6 +71,10 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
         <div id="totals" class="first" role="status"><span id="saving">Counting…</span><span id="figures"></span></div>
         ${button('compare', 'Show diff')}${button('discard', 'Discard')}${button('apply', 'Apply')}
       </div>
+      <details id="review">
+        <summary id="caution" class="near"></summary>
+        <ul id="warnings" tabindex="0"></ul>
+      </details>
       <div id="stale" class="row" hidden>
         <span id="reason" class="first" role="alert"></span>${button('plan', 'Plan again', 'primary')}
       </div>

@@ -26,6 +26,9 @@ addEventListener('message', ({ data }) => {
   one('totals').ariaBusy = 'false';
   one('saving').textContent = data.saving;
   one('figures').textContent = data.figures;
+  const { title = '', lines = [] } = data.warnings ?? {};
+  one('caution').textContent = title;
+  one('warnings').replaceChildren(...lines.map((textContent) => Object.assign(document.createElement('li'), { textContent })));
   one('reason').textContent = data.stale ?? '';
   one('stale').hidden = !data.stale;
   for (const button of all('#totals ~ :not([data-action=discard])')) button.disabled = !data.canApply;

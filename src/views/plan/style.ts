@@ -20,6 +20,11 @@ button:disabled { opacity: 0.5; cursor: default; }
 header { padding-top: 4px; border-bottom: 1px solid var(--rule); background: var(--vscode-editorWidget-background); font-variant-numeric: tabular-nums; }
 #saving { display: block; font-size: 1.1em; font-weight: 600; }
 [aria-busy='true'] { opacity: 0.6; }
+#review { margin: -8px 0 6px; }
+/* It keeps its line, so that ticking a step does not move the next one. */
+#review:has(#caution:empty) { visibility: hidden; }
+#warnings:empty { display: none; }
+#warnings { max-height: 12em; margin: 0; padding-left: 18px; overflow-y: auto; }
 #stale { padding: 6px 10px; border: 1px solid var(--vscode-inputValidation-warningBorder); background: var(--vscode-inputValidation-warningBackground); }
 .steps { margin: 8px 0; padding: 0; list-style: none; }
 .steps > li { padding: 8px 0 8px 26px; border-top: 1px solid var(--rule); }

@@ -1,6 +1,8 @@
-import { formatShare, plural } from '../../base/wording';
+import { formatShare, listOf, plural, shortened } from '../../base/wording';
+import type { Review } from '../../features/plan/review';
+import { gist } from '../audit/wording';
 import { formatTokens } from '../figures';
-import type { ShownPlan, Status, Totals } from './data';
+import type { Outcome, ShownPlan, Status, Totals, Warnings } from './data';
 
 /** The project's own tokens and the total, each before and after. */
 export function figuresOf({ summary, before }: ShownPlan, after: Totals): string[] {
@@ -18,8 +20,13 @@ export function savingOf({ summary, before }: ShownPlan, after: Totals, tense: '
   return `${saved < 0 ? adds : saves} ${formatTokens(Math.abs(saved), summary)} tokens on every turn`;
 }
 
-export function statusOf(plan: ShownPlan, ticked: number, after: Totals): Status {
+export function statusOf(
+  plan: ShownPlan,
+  ticked: number,
+  { after, warnings }: Pick<Outcome, 'after' | 'warnings'>,
+): Status {
   return {
+    warnings,
     saving:
       ticked > 0
         ? `${savingOf(plan, after)}, with ${ticked} of ${plural(plan.steps.length, 'step')}`
@@ -27,6 +34,17 @@ export function statusOf(plan: ShownPlan, ticked: number, after: Totals): Status
     figures: figuresOf(plan, after).join(' · '),
     canApply: ticked > 0,
   };
+}
+
+/** What to read before moves are applied: the audit's problems, and the rules that would leave the prompt. */
+export function reviewWarnings({ problems, leaving }: Review): Warnings | undefined {
+  const rules = leaving.filter(({ isDeferredRule }) => isDeferredRule).map(({ text }) => shortened(gist(text), 200));
+  const counts = [
+    ...(problems.length > 0 ? [plural(problems.length, 'problem')] : []),
+    ...(rules.length > 0 ? [`${plural(rules.length, 'rule')} that would no longer be sent on every turn`] : []),
+  ];
+  const lines = [...problems.map((problem) => `Problem: ${problem}`), ...rules];
+  return lines.length > 0 ? { title: `The audit finds ${listOf(counts)}`, lines } : undefined;
 }
 
 export function whyNoSteps({ summary, before }: ShownPlan): string {

@@ -49,11 +49,22 @@ describe("slimming with the user's own agent", () => {
     // The editor must not take the usual PATH of a login shell, which could hold a real agent.
     const env = { PATH: scratch.path('~/bin'), VSCODE_CLI: '1' };
     scratch.write({ '~/.profile': `PATH='${env.PATH}'\n` });
-    editor = await launch({ folder: scratch.dir, home: scratch.home, env });
+    editor = await launch({ folder: scratch.dir, home: scratch.home, restricted: true, env });
     await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await until('the budget', () => editor.statusItem('budget'));
   });
   after(() => editor?.close());
+
+  it('starts neither an agent nor git in Restricted Mode', async () => {
+    await editor.runCommand('Context Rent: Slim with My Agent');
+    await notified(/Nothing is started.*Trust this workspace/);
+    await editor.runCommand('Context Rent: Audit Changed Instructions');
+    await notified(/The audit runs git.*Trust this workspace/);
+    await editor.runCommand('Clear All Notifications');
+    await editor.grantTrust();
+    await until('trust', async () => !(await editor.statusItem('status.workspaceTrust')));
+    await editor.runCommand('View: Close All Editors');
+  });
 
   it('refuses without git, and says what to do about uncommitted changes', async () => {
     await editor.runCommand('Context Rent: Slim with My Agent');
@@ -78,7 +89,7 @@ describe("slimming with the user's own agent", () => {
     await editor.runCommand('Context Rent: Slim with My Agent');
     await editor.pick('Copy the job');
     await notified(/on the clipboard/);
-    assert.match(await clipboard(), /CLAUDE\.md: [\d,]+ tokens[^]*context-rent'? audit/);
+    assert.match(await clipboard(), /CLAUDE\.md:\d+ "Releasing"[^]*context-rent'? audit/);
     await editor.runCommand('Clear All Notifications');
     await editor.runCommand('Context Rent: Slim with My Agent');
     await editor.pick("The editor's chat");

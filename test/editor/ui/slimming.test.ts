@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { launch, until, type Editor } from '../harness/editor';
+import { movesReply } from '../../support/opinions';
 import { prose, Scratch } from '../../support/workspace';
 
 describe('slimming in the editor', () => {
@@ -47,6 +48,7 @@ describe('slimming in the editor', () => {
     for (const { givesUp, warnings } of [...steps, ...optional])
       for (const sentence of [givesUp, ...warnings]) assert.ok(text.includes(sentence), sentence);
     assert.equal(await view().getByRole('checkbox', { checked: true }).count(), steps.length);
+    assert.ok(!(await refunds().getByRole('checkbox').isChecked()));
     assert.match(await totals().innerText(), new RegExp(`own: .*Total: .* → ≈?${after.toLocaleString('en-US')} `));
 
     await button('none').click();
@@ -75,15 +77,40 @@ describe('slimming in the editor', () => {
       .waitFor();
   });
 
-  it('offers to ask a model, and plans again when the user has finished with that', async () => {
-    await refunds().getByText('Changes to').click();
-    await button('Ask a model').click();
-    await editor.page.getByText('Ask a model what to move').waitFor();
-    await editor.page.keyboard.press('Escape');
-    await view().locator('details[open]').waitFor({ state: 'detached' });
-    await totals()
-      .getByText(/with 1 of/)
+  it('asks a model, follows its pasted answers, and asks again', async () => {
+    const parcel = view().getByRole('checkbox', { name: /Tracing a late/ });
+    const clipboard = (call: string) => editor.page.evaluate<string>(`window.focus(), navigator.clipboard.${call}`);
+    const copyQuestions = async (title: string): Promise<string> => {
+      await button('Ask a model').click();
+      await editor.page.getByText(title).waitFor();
+      await editor.pick('Your own agent');
+      await editor.clickDialogButton('Copy');
+      await editor.page.getByText('The questions are on the clipboard').waitFor();
+      return clipboard('readText()');
+    };
+    const answer = (questions: string, moves: object[]) =>
+      clipboard(`writeText(${JSON.stringify(movesReply(questions, moves))})`);
+    await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    assert.ok(!(await parcel.isChecked()));
+    const move = { sections: ['Tracing a late or lost parcel'], trigger: 'Use when a parcel is late.' };
+    await answer(await copyQuestions('Ask a model what to move'), [move]);
+    await editor.runCommand('Context Rent: Paste a Second Opinion');
+    await view()
+      .getByRole('checkbox', { name: /Tracing a late/, checked: true })
       .waitFor();
+    await view()
+      .getByText(/The audit finds \d+ rules? that would no longer/)
+      .click();
+    await view().locator('header').getByText('when a parcel has missed its date').waitFor();
+    await editor.runCommand('Clear All Notifications');
+
+    await answer(await copyQuestions('Ask a model again'), []);
+    await editor.pick('Read the reply');
+    await until('the new answer', () => !scratch.read('.context-rent/plan-opinions.json').includes(move.trigger));
+    await view()
+      .getByRole('checkbox', { name: /Tracing a late/, checked: false })
+      .waitFor();
+    await editor.runCommand('Clear All Notifications');
   });
 
   it('writes nothing on Discard', async () => {
@@ -96,6 +123,11 @@ describe('slimming in the editor', () => {
   it('applies the ticked steps, says what it did, and undoes them without losing text', async () => {
     const [before, text, original] = [await status(), scratch.read('AGENTS.md'), files()];
     await openPlan();
+    const proposed = await view().getByRole('checkbox', { checked: true }).count();
+    await refunds().getByRole('checkbox').check();
+    await totals()
+      .getByText(`with ${proposed + 1} of`)
+      .waitFor();
     const [promised] = /[\d,]+ tokens/.exec(await totals().innerText())!;
     await button('Apply').click();
     await view()
