@@ -73,7 +73,12 @@ export function auditLines(audit: Audit, base: string, nameOf: NameOf, isWhole =
     ...(explained.length > 0 ? [`${plural(explained.length, 'lost passage')} with a reason.`] : []),
   ];
   const room = MOST_LINES - frame([...problems, ...ending]).length - 3;
-  const losses = foldedLosses(lost, room - Math.min(changed.length, Math.floor(room / 4)), fateOf);
+  const losses = foldedLosses(
+    lost,
+    reworded.filter((one) => !changed.includes(one)),
+    room - Math.min(changed.length, Math.floor(room / 4)),
+    fateOf,
+  );
   const rewordings = changed.map(
     (one) => `  ${at(one.from)} "${text(weakenedPart(one), 60)}" → "${text(one.newText ?? '', 45)}"${dropsOf(one)}`,
   );
@@ -83,7 +88,7 @@ export function auditLines(audit: Audit, base: string, nameOf: NameOf, isWhole =
   return frame(
     [
       ...problems,
-      ...part(`Lost, by section and line (! marks a rule):`, losses),
+      ...part(`Lost, by section and line (! marks a rule, and ~ what was reworded there):`, losses),
       ...(reworded.length > 0
         ? [
             `Reworded: ${plural(reworded.length, 'passage')}${shown.length > 0 ? `, of which these ${shown.length} matter most:` : '.'}`,
@@ -146,6 +151,7 @@ function gravityOf({ isRule, text }: AuditedPassage): number {
 /** A line for each section, and the spare lines for those with the gravest passages still unseen. */
 function foldedLosses(
   lost: readonly AuditedPassage[],
+  reworded: readonly AuditedPassage[],
   room: number,
   fateOf: (passage: AuditedPassage) => string,
 ): string[] {
@@ -153,13 +159,15 @@ function foldedLosses(
   // Too many sections fold into those around them, down to the top sections of each file.
   for (let depth = 6; groups.size > room && depth >= 3; depth--)
     groups = groupBy(lost, ({ sections }) => sections.at(-depth) ?? sections[0] ?? '');
-  const excerptOf = ({ from, isRule, text }: AuditedPassage): string =>
-    `${from.line}${isRule ? '!' : ''} ${shortened(gist(text), EXCERPT)}`;
+  const excerptOf = ({ from, isRule, text, fate }: AuditedPassage): string =>
+    `${from.line}${fate === 'reworded' ? '~' : isRule ? '!' : ''} ${shortened(gist(text), EXCERPT)}`;
+  // What is left of a section that lost text may be no more than a mention of it.
+  const remains = groupBy(reworded, ({ sections }) => sections[0]);
   const sections = [...groups].map(([id, passages]) => {
     const fates = [...groupBy(passages, fateOf)].map(([fate, { length }]) => `${length} ${fate}`);
     return {
       lines: [`  ${id}, ${fates.join(', ')}:`],
-      waiting: passages.toSorted((a, b) => gravityOf(b) - gravityOf(a)),
+      waiting: [...passages.toSorted((a, b) => gravityOf(b) - gravityOf(a)), ...(remains.get(id) ?? [])],
     };
   });
   const fill = ({ lines, waiting }: (typeof sections)[number], start: string): void => {
@@ -167,7 +175,7 @@ function foldedLosses(
     lines.push(`${start} ${excerpts.join(' · ')}`);
   };
   const urgencyOf = ({ lines, waiting: [next] }: (typeof sections)[number]): number =>
-    next ? (1 + gravityOf(next)) / Math.sqrt(lines.length) : -1;
+    next ? (isLost(next) ? 1 + gravityOf(next) : 0) / Math.sqrt(lines.length) : -1;
   const shown = new Set(
     sections.toSorted((a, b) => urgencyOf(b) - urgencyOf(a)).slice(0, groups.size > room ? room - 1 : room),
   );
@@ -177,7 +185,7 @@ function foldedLosses(
     if (next.waiting.length > 0) fill(next, '   ');
   }
   const hidden = sections.filter((section) => !shown.has(section));
-  const rest = `  and ${plural(sum(hidden.map(({ waiting }) => waiting.length)), 'passage')} in ${plural(hidden.length, 'more section')}`;
+  const rest = `  and ${plural(sum(hidden.map(({ waiting }) => waiting.filter(isLost).length)), 'passage')} in ${plural(hidden.length, 'more section')}`;
   return [
     ...sections.flatMap((section) => (shown.has(section) ? section.lines : [])),
     ...(hidden.length > 0 ? [rest] : []),
