@@ -24,6 +24,16 @@ export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<
   return groups;
 }
 
+/** The first of those with the highest score, if that is above zero. */
+export function best<T>(candidates: readonly T[], scoreOf: (candidate: T) => number): T | undefined {
+  let [winner, highest]: [T | undefined, number] = [undefined, 0];
+  for (const candidate of candidates) {
+    const score = scoreOf(candidate);
+    if (score > highest) [winner, highest] = [candidate, score];
+  }
+  return winner;
+}
+
 /** Nearest-rank percentile, with `fraction` from 0 to 1. Zero for no values. */
 export function percentile(values: readonly number[], fraction: number): number {
   const sorted = [...values].sort((a, b) => a - b);

@@ -1,5 +1,5 @@
 import { memoByObject } from '../base/memo';
-import { asObject, type JsonObject } from '../base/values';
+import { asObject, asStrings, type JsonObject } from '../base/values';
 import type { TextFile } from '../files/tree';
 import type { DataDocument } from './document';
 import { inLineEndsOf, restOfLine, type Problem, type Span } from './text';
@@ -63,6 +63,13 @@ export const parseFrontMatter = memoByObject((file: TextFile): FrontMatter => {
     },
   };
 });
+
+/** The globs that a rule or skill names, under any agent's key. */
+export function declaredGlobs(file: TextFile): string[] {
+  const { paths, globs, applyTo } = parseFrontMatter(file).repaired ?? {};
+  const lists = [paths, globs, applyTo].flatMap(asStrings);
+  return lists.flatMap((list) => list.split(/,(?![^{]*\})/).map((glob) => glob.trim())).filter(Boolean);
+}
 
 /** As lenient readers do it: they take the rest of an awkward line for its value, a comment too. */
 function quoteAwkwardValues(yaml: string): string {

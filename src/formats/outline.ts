@@ -75,6 +75,20 @@ export const outlineOf = memoByObject(({ text }: TextFile): readonly Piece[] => 
   return pieces;
 });
 
+/** Where its own text ends, and that of its children begins. */
+export function ownEnd(piece: Piece): number {
+  return piece.children[0]?.previousEnd ?? piece.end;
+}
+
+export function isHeading({ kind }: Piece): boolean {
+  return kind === 'heading';
+}
+
+/** The pieces that hold it, the nearest first. */
+export function above({ parent }: Piece): Piece[] {
+  return parent ? [parent, ...above(parent)] : [];
+}
+
 /** Where the content after `offset`, which is the start of a line, begins. */
 export function nextContentAt(text: string, offset: number): number {
   while (offset < text.length) {

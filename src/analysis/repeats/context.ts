@@ -1,9 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { memoByObject } from '../../base/memo';
-import { asStrings } from '../../base/values';
 import { shortened } from '../../base/wording';
-import { parseFrontMatter } from '../../formats/frontMatter';
-import { outlineOf, type Piece } from '../../formats/outline';
+import { declaredGlobs } from '../../formats/frontMatter';
+import { above, outlineOf, type Piece } from '../../formats/outline';
 import type { Sent } from './sent';
 
 const MAIN_FILE = /^((AGENTS|CLAUDE|GEMINI)\b.*|copilot-instructions\.md|\.\w+rules)$/i;
@@ -21,8 +20,7 @@ function governs(piece: Piece): boolean {
 
 /** What a file as a whole is about: its folder, its globs, and its name where only that or its import tells. */
 export const scopeOf = memoByObject(({ file, item, realPath }: Sent): string => {
-  const fields = parseFrontMatter(file).repaired ?? {};
-  const globs = asStrings(fields.globs ?? fields.paths ?? fields.applyTo).filter((glob) => /[^*/]/.test(glob));
+  const globs = declaredGlobs(file).filter((glob) => /[^*/]/.test(glob));
   const [top] = outlineOf(file);
   const isTitled = top?.kind === 'heading' && top.depth === 1 && item.kind !== 'import';
   const name = isTitled || MAIN_FILE.test(basename(realPath)) ? [] : [basename(realPath)];
@@ -46,9 +44,10 @@ type Site = { readonly sent: Sent; readonly piece: Piece };
 
 /** Where a piece stands, with a sentence that sets it apart from `other`. */
 export function contextOf({ sent, piece }: Site, other: Site): string {
-  const headings: string[] = [];
-  for (let above: Piece | undefined = piece; above; above = above.parent)
-    if (above.kind === 'heading' || above.kind === 'tag') headings.unshift(above.words);
+  const headings = [piece, ...above(piece)]
+    .filter(({ kind }) => kind === 'heading' || kind === 'tag')
+    .map(({ words }) => words)
+    .reverse();
   const inside = (site: Site): string[] => site.piece.children.filter(governs).map(({ words }) => words);
   const theirs = new Set([...inside(other), ...sentencesAround(other.sent, other.piece)]);
   const sentence = [...inside({ sent, piece }), ...sentencesAround(sent, piece)].find((words) => !theirs.has(words));

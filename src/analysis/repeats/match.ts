@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { groupBy, sum, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
-import { outlineOf, type Piece } from '../../formats/outline';
+import { outlineOf, ownEnd, type Piece } from '../../formats/outline';
 import type { Span } from '../../formats/text';
 import { isText, scopeOf } from './context';
 import type { Sent } from './sent';
@@ -66,7 +66,7 @@ export function provenRepeatsIn(files: readonly Sent[]): Repeat[] {
     const withParts = isTop ? around : idOf(around, siblings.filter(isSection).map(wholeIdOf).join());
     let passed = 0;
     return siblings.flatMap((piece) => {
-      if ((piece.children[0]?.previousEnd ?? piece.end) > sent.end) return [];
+      if (ownEnd(piece) > sent.end) return [];
       const place = isSection(piece) ? idOf(around, passed) : idOf(withParts, isText(piece) ? ++passed : passed);
       // A title that is the file's own name says nothing about the text.
       const id = idOf(place, piece === title && piece.words === basename(sent.realPath) ? '' : piece.words);
@@ -94,7 +94,7 @@ function entriesOf(files: readonly Sent[]): Entry[] {
     const [pieces, title] = [outlineOf(sent.file), titleOf(sent)];
     const ids = new Map<Piece | undefined, number>();
     return pieces.flatMap((piece) => {
-      if (piece === title || (piece.children[0]?.previousEnd ?? piece.end) > sent.end) return [];
+      if (piece === title || ownEnd(piece) > sent.end) return [];
       const place = ids.get(piece.parent) ?? 0;
       const key = `${place} ${piece.words}`;
       const entry: Entry = { sent, piece, place, title, original: firsts.get(key)?.entry };

@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors';
+import { agentsOf } from '../../features/audit/since';
 import { slimJob, uncommittedAdvice, type SlimOptions } from '../../features/slim/job';
 import { handOver, ownCommand } from '../handOver';
 import { printJson, printNote, printText } from '../output';
@@ -10,7 +11,10 @@ interface Options extends CommonOptions, Pick<SlimOptions, 'target'> {
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const { session, request } = new Workspace(dir, options);
-  const analysis = await session.analyse(request);
+  const found = await session.analyse(request);
+  // The agent that does the job is measured, if the project has instructions for it.
+  const agents = options.with && !request.client ? await agentsOf(session, found) : [];
+  const analysis = agents.find(({ client }) => client.id === options.with) ?? found;
   const { job, prompt, ...terms } = await slimJob(session, analysis, { command: ownCommand(), target: options.target });
   const advice = terms.uncommitted.length > 0 ? uncommittedAdvice(terms.uncommitted) : undefined;
   if (options.with !== undefined) {

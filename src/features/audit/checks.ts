@@ -1,17 +1,16 @@
 import { basename, dirname } from 'node:path';
 import picomatch from 'picomatch';
 import type { Analysis } from '../../analysis/analysis';
-import { unique, uniqueBy } from '../../base/collections';
-import { asStrings } from '../../base/values';
-import { listOf, plural } from '../../base/wording';
+import { groupBy, unique, uniqueBy } from '../../base/collections';
+import { listOf, plural, shortened } from '../../base/wording';
 import { limitedMatcher } from '../../files/matcher';
 import { isInside, relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import { parseFrontMatter } from '../../formats/frontMatter';
+import { declaredGlobs } from '../../formats/frontMatter';
 import { generatedNote, generatorOf } from '../../formats/generators';
 import { isStatedGenerated } from '../../formats/regions';
 import { locate, startOfFile } from '../../formats/text';
-import type { Outcome } from './fates';
+import { twinsOf, type Outcome } from './fates';
 import { DOCUMENT, passagesOf, type Passage } from './passages';
 import { sentPassages } from './reach';
 import type { Remark } from './references';
@@ -80,7 +79,11 @@ export function crossings(repository: Repository, sides: readonly Sides[], outco
     .filter(({ old, to }) => !sharing.isShared(to.file.path) && wasShared(old.file.path))
     .map(({ old, to }) => {
       const [from, into] = [old, to].map(({ file }) => setup.nameOf(file.path));
-      return remark('left-git', `Text of ${from} is now only in ${into}, which git does not share.`, to);
+      return remark(
+        'left-git',
+        `${from === into ? `Git no longer shares ${from}` : `Text of ${from} is now only in a file that git does not share`}.`,
+        to,
+      );
     });
   const personal = uniqueBy(
     sides.flatMap(({ before }) => sentPassages(before)),
@@ -97,6 +100,18 @@ export function crossings(repository: Repository, sides: readonly Sides[], outco
       : [];
   });
   return [...left, ...entered];
+}
+
+/** The same words under another heading, lead-in or table header may be another instruction. */
+export function newContexts({ before, after }: Sides): Remark[] {
+  const contextOf = ({ piece }: Passage): string => `"${shortened(piece.parent?.words ?? 'no heading', 60)}"`;
+  const moved = [...twinsOf(before, after)].filter(([old, now]) => contextOf(old) !== contextOf(now));
+  return [...groupBy(moved, ([old, now]) => `${contextOf(old)} and is now under ${contextOf(now)}`)].map(
+    ([change, all]) => {
+      const message = `Text of ${plural(all.length, 'passage')} stood under ${change}.`;
+      return { kind: 'context', message, source: locate(all[0][1].file, all[0][1]) };
+    },
+  );
 }
 
 /** The findings of these rules that the change brought. */
@@ -133,20 +148,14 @@ export function unlisted(repository: Repository, sides: readonly Sides[], outcom
   });
 }
 
-function globsOf(file: TextFile | undefined): string[] {
-  const { paths, globs, applyTo } = (file && parseFrontMatter(file).repaired) ?? {};
-  const lists = [paths, globs, applyTo].flatMap(asStrings);
-  return lists
-    .flatMap((list) => list.split(/,(?![^{]*\})/).map((glob) => glob.trim()))
-    .filter((glob) => /^[^!]/.test(glob));
-}
-
 /** New globs that match nothing, and the files that a changed scope gained and lost. */
 export function scopeChanges(repository: Repository): { problems: Remark[]; notes: Remark[] } {
   const [problems, notes]: [Remark[], Remark[]] = [[], []];
   for (const path of repository.host ? repository.changed : []) {
     const file = SKILL_OR_RULE.test(path) ? repository.now(path) : undefined;
-    const [had, has] = [globsOf(file && repository.earlier(path)), globsOf(file)];
+    const [had = [], has = []] = [file && repository.earlier(path), file].map((one) =>
+      one ? declaredGlobs(one).filter((glob) => glob[0] !== '!') : [],
+    );
     if (!file || had.join() === has.join() || has.length === 0) continue;
     const base = /^(.*)[\\/]\.\w+[\\/]/.exec(path)?.[1] ?? dirname(path);
     const names = repository.files().flatMap((one) => (isInside(base, one) ? relativeSlashed(base, one) : []));

@@ -1,5 +1,5 @@
 import type { Analysis } from '../../analysis/analysis';
-import { groupBy, unique } from '../../base/collections';
+import { best, groupBy, unique } from '../../base/collections';
 import { memoByKey } from '../../base/memo';
 import { addsTo, droppedFrom, likenessIn, type Likeness } from './likeness';
 import { DOCUMENT, passagesOf, type Passage } from './passages';
@@ -25,7 +25,8 @@ const MOST_SEARCHES = 12;
 /** What became of each passage that one agent got on every turn, unless it still does. */
 export async function outcomesOf(before: Analysis, after: Analysis, repository: Repository): Promise<Outcome[]> {
   const [olds, sent] = [sentPassages(before), sentPassages(after)];
-  const gone = withoutTwins(olds, sent);
+  const twins = twinsOf(before, after);
+  const gone = olds.filter((old) => !twins.has(old));
   if (gone.length === 0) return [];
   const routes = reachOf(after, repository);
   const [wasSent, isSent] = [olds, sent].map((all) => new Set(all.map(({ file }) => file.path))) as [
@@ -122,19 +123,24 @@ export async function outcomesOf(before: Analysis, after: Analysis, repository: 
 }
 
 /** Each passage that is still sent stands for one old one: the one in its own place, if there are several. */
-function withoutTwins(olds: readonly Passage[], sent: readonly Passage[]): Passage[] {
+export function twinsOf(before: Analysis, after: Analysis): Map<Passage, Passage> {
   const identities = [
-    ({ key, file, heading }: Passage): string => `${file.path}\n${heading?.words}\n${key}`,
+    ({ key, file, heading, piece }: Passage): string =>
+      [file.path, heading?.words, piece.parent?.words, key].join('\n'),
     ({ key, heading }: Passage): string => `${heading?.words}\n${key}`,
     ({ key }: Passage): string => key,
   ];
-  let [left, right] = [[...olds], [...sent]];
+  const twins = new Map<Passage, Passage>();
+  let free = sentPassages(after).toReversed();
   for (const identityOf of identities) {
-    const twins = groupBy(right, identityOf);
-    left = left.filter((old) => !twins.get(identityOf(old))?.pop());
-    right = [...twins.values()].flat();
+    const groups = groupBy(free, identityOf);
+    for (const old of sentPassages(before)) {
+      const twin = twins.has(old) ? undefined : groups.get(identityOf(old))?.pop();
+      if (twin) twins.set(old, twin);
+    }
+    free = [...groups.values()].flat();
   }
-  return left;
+  return twins;
 }
 
 /** Above zero for new text that has most of the old passage's words, or is mostly made of them. Less is asked in the old place. */
@@ -152,16 +158,6 @@ function rewords(old: Passage, { passage, kept, taken, common }: Likeness): numb
 /** Text that was there before is no rewording of a passage unless it says nearly all of it, and little else. */
 function restates({ kept, taken, common }: Likeness): number {
   return kept >= 0.85 && taken >= 0.6 && common >= 6 ? kept + taken : 0;
-}
-
-/** The first of those with the highest score, if that is above zero. */
-function best<T>(candidates: readonly T[], scoreOf: (candidate: T) => number): T | undefined {
-  let [winner, highest]: [T | undefined, number] = [undefined, 0];
-  for (const candidate of candidates) {
-    const score = scoreOf(candidate);
-    if (score > highest) [winner, highest] = [candidate, score];
-  }
-  return winner;
 }
 
 /** A long line from each of the first sections, to find a copy by. Each one costs git a pass over the documents. */

@@ -4,22 +4,12 @@ import { sha256 } from '../../base/hash';
 import { lazy, memoByObject } from '../../base/memo';
 import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import type { Piece } from '../../formats/outline';
+import { above, isHeading, type Piece } from '../../formats/outline';
 import { locate } from '../../formats/text';
 import { totalOf } from '../../report/totals';
-import { crossings, generatedEdits, newFindings, scopeChanges, unlisted, type Sides } from './checks';
+import { crossings, generatedEdits, newContexts, newFindings, scopeChanges, unlisted, type Sides } from './checks';
 import { FATES, outcomesOf, type Outcome } from './fates';
-import {
-  above,
-  DOCUMENT,
-  forceOfPassage,
-  headingsOf,
-  isHeading,
-  passagesOf,
-  sentencesOf,
-  textOf,
-  type Passage,
-} from './passages';
+import { DOCUMENT, forceOfPassage, headingsOf, passagesOf, sentencesOf, textOf, type Passage } from './passages';
 import { forceOf } from './orders';
 import { sentPassages } from './reach';
 import { citedHeadings, deadLinks, writersOf, type Remark } from './references';
@@ -184,6 +174,7 @@ export async function auditOf(
     passages,
     problems,
     notes: [
+      ...uniqueBy(sides.flatMap(newContexts), ({ message }) => message),
       ...sides.flatMap((side) => newFindings(side, 'always-loaded', ['always-loaded', 'sent-twice'])),
       ...scopes.notes,
       ...sent.flatMap((path) => writersOf(repository, path, mentioning)),

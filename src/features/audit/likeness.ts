@@ -76,7 +76,15 @@ export function addsTo(owner: Passage, old: Passage, merged: Passage): boolean {
 /** The commands of a code block, or the code, addresses, flags, paths and numbers of other text. */
 export function factsOf({ piece: { kind, words } }: Passage): string[] {
   if (kind !== 'code')
-    return unique(Array.from(words.replace(/\]\((?!http)[^()]*\)/g, ']').matchAll(FACT), ([all, code]) => code ?? all));
+    return unique(
+      Array.from(
+        words
+          .replace(/\]\((?!http)(?:[^()#]*\/)?([^()#/]*)[^()]*\)/g, '] `$1` ')
+          .replaceAll('``', '')
+          .matchAll(FACT),
+        ([all, code]) => code ?? all,
+      ),
+    );
   const lines = words.split('\n').map((line) =>
     line
       .replace(/(^|\s)(#|\/\/)\s.*/, '')

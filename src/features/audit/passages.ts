@@ -1,7 +1,7 @@
 import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
 import { plainText, slugOf } from '../../formats/markdown';
-import { outlineOf, type Piece } from '../../formats/outline';
+import { above, isHeading, outlineOf, ownEnd, type Piece } from '../../formats/outline';
 import { restOfLine, type Span } from '../../formats/text';
 import { forceOf } from './orders';
 
@@ -23,7 +23,10 @@ export const passagesOf = memoByObject((file: TextFile): readonly Passage[] => {
   const pieces = outlineOf(DOCUMENT.test(file.path) ? file : { ...file, text: `~~~~~\n${file.text}\n~~~~~` });
   return pieces.flatMap((piece): Passage[] => {
     const { kind, words, start } = piece;
-    if (['heading', 'tag', 'table'].includes(kind) || (kind === 'directive' && NO_TEXT.test(words))) return [];
+    // A heading with nothing under it may be a rule itself.
+    const isLabel =
+      kind === 'heading' ? piece.children.length > 0 || !forceOf(words) : kind === 'tag' || kind === 'table';
+    if (isLabel || (kind === 'directive' && NO_TEXT.test(words))) return [];
     const end = ownEnd(piece);
     // Some scripts have no spaces, so wrapping adds them.
     const plain = (): string =>
@@ -48,19 +51,6 @@ export const headingsOf = memoByObject((file: TextFile) => {
     });
   return new Map(entries);
 });
-
-export function ownEnd(piece: Piece): number {
-  return piece.children[0]?.previousEnd ?? piece.end;
-}
-
-export function isHeading({ kind }: Piece): boolean {
-  return kind === 'heading';
-}
-
-/** The nearest first. */
-export function above({ parent }: Piece): Piece[] {
-  return parent ? [parent, ...above(parent)] : [];
-}
 
 export function textOf({ file, start, end }: Passage): string {
   return file.text.slice(start, end).trimEnd();

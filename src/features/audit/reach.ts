@@ -33,14 +33,18 @@ export const sentPassages = memoByObject(({ setup, items, place }: Analysis): Pa
     ),
 );
 
+/** Chinese, Japanese and Korean put no space around a path. */
 function pathsIn(text: string): { written: string; index: number }[] {
-  return [...text.matchAll(PATH)]
+  return [...text.matchAll(PATH), ...(/[\u2e80-\ud7ff]/.test(text) ? text.matchAll(/[\w.%+/-]+/g) : [])]
     .filter(([written]) => /\.\w|\w\//.test(written))
     .map(({ 0: written, index }) => ({ written: decoded(written).replace(/\.+$|^\//g, ''), index }));
 }
 
 /** Every document that the agent gets or would be led to, by its real path. */
-export function reachOf({ setup, items, place, client }: Analysis, repository: Repository): Map<string, Route> {
+export function reachOf(
+  { setup, items, place, client, sharing }: Analysis,
+  repository: Repository,
+): Map<string, Route> {
   const { tree, root, cwd } = place;
   const routes = new Map<string, Route>();
   const queue: { route: Route; text: string }[] = [];
@@ -57,7 +61,9 @@ export function reachOf({ setup, items, place, client }: Analysis, repository: R
       hops: repository.changed.has(path) ? Math.min(hops, 1) : hops,
     };
     routes.set(path, route);
-    if (route.hops < MOST_HOPS && DOCUMENT.test(path)) queue.push({ route, text: text ?? file.text });
+    // Teammates do not have a personal file's pointers.
+    if (route.hops < MOST_HOPS && DOCUMENT.test(path) && (hops > 0 || sharing.isShared(path)))
+      queue.push({ route, text: text ?? file.text });
   };
   for (const { realPath, item } of sentFiles(setup, items)) add(realPath, 0, undefined, undefined, item.text);
   for (const { load, tokens, source, choice, reason, text } of items) {

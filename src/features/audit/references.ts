@@ -72,7 +72,7 @@ export function deadLinks(
       .flatMap((path) => all(repository.earlier(path)))
       .flatMap((one) => (leadsSomewhere(one, before, root) ? [] : basename(one.written))),
   );
-  const isEdited = new Set(edited);
+  const [isEdited, names] = [new Set(edited), new Set(Array.from(repository.changed, (path) => basename(path)))];
   // A link to a file that is still there can only have lost its heading.
   const needles = edited.map((path) => basename(path) + (after.kind(path) ? '#' : ''));
   const files = [
@@ -87,6 +87,8 @@ export function deadLinks(
           : one.targets.some((target) => isEdited.has(after.realPath(target))) && leadsSomewhere(one, before, root),
       )
       .filter((one) => !leadsSomewhere(one, after, root))
+      // A path in code may name a file that is yet to be written.
+      .filter((one) => file.text[one.start] !== '`' || names.has(basename(one.targets[0] ?? '')))
       .map((one) => {
         const hasFile = one.targets.some((target) => after.kind(target));
         const message = `${one.written} leads to no ${hasFile ? 'heading' : 'file'}.`;

@@ -1,8 +1,8 @@
 import { InputError } from '../../base/errors';
 import type { Edit } from '../../formats/edits';
-import { outlineOf, type Piece } from '../../formats/outline';
+import { above, isHeading, outlineOf, ownEnd, type Piece } from '../../formats/outline';
 import { idsIn, type AuditedPassage } from '.';
-import { above, isHeading, ownEnd, passagesOf } from './passages';
+import { passagesOf } from './passages';
 import type { Repository } from './repository';
 
 /** Puts one passage back into its file, beside its old neighbours and with the heading or lead-in that it needs. */

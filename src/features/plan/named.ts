@@ -39,6 +39,8 @@ export function namedMoves(session: Session, clients: readonly Analysis[], writt
   const { path } = heading.source.file;
   const generator = generatorOf(analysis.place.tree, path);
   if (generator) throw new InputError(generatedNote(generator, path, analysis.setup.nameOf).slice(0, -1));
+  if (/^\s*.* → `.*`.*\s*$/.test(heading.source.file.text.slice(heading.section.bodyStart, heading.section.end)))
+    throw new InputError(`${heading.subject} has been moved already`);
   const { name, trigger } = checked(analysis.client, wording);
   const levers = wishLevers(session, clients, heading.source, { subject: heading.subject, name, trigger });
   if (levers.length === 0) throw new InputError(`${heading.subject} cannot be moved: ${obstacleTo(heading)}`);

@@ -14,6 +14,7 @@ import { relativeSlashed } from '../../files/paths';
 import { Visibility } from '../../files/visibility';
 import { changesIfPossible, type Edit } from '../../formats/edits';
 import { sectionsOf } from '../../formats/markdown';
+import { ownEnd } from '../../formats/outline';
 import { contains, overlaps } from '../../formats/text';
 import { leverId } from './moves/names';
 import { isGenerated, isSeparable } from '../../formats/regions';
@@ -180,9 +181,7 @@ function lossesWith(
   return ({ originals }) => {
     const elsewhere = originals.filter(({ sent }) => sent.realPath !== file.path);
     const losers = readers.filter(({ ends }) =>
-      elsewhere.some(
-        ({ sent, piece }) => (piece.children[0]?.previousEnd ?? piece.end) > (ends.get(sent.realPath) ?? 0),
-      ),
+      elsewhere.some(({ sent, piece }) => ownEnd(piece) > (ends.get(sent.realPath) ?? 0)),
     );
     if (losers.length > 0) return `${listOf(losers.map(({ label }) => label))} would no longer get this text.`;
     return elsewhere.map(({ sent }) => doubtAbout(sent)).find(Boolean);

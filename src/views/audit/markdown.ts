@@ -25,7 +25,9 @@ export function auditMarkdown(
   const remarks = (title: string, all: readonly Remark[]): string[] => {
     const lines = all.map(({ kind, source, message }) =>
       source && !isShared(source.path)
-        ? `${kind} in ${NOT_SHARED}`
+        ? kind === 'left-git'
+          ? `Shared text is now in ${NOT_SHARED}.`
+          : `There is a remark (${kind}) on ${NOT_SHARED}.`
         : `${source ? `${nameOf(source.path)}:${source.line}: ` : ''}${message}`,
     );
     return lines.length > 0
@@ -78,7 +80,8 @@ export function auditMarkdown(
   ]);
   return [
     `## Audit of the agents' instructions since ${escapeMarkdown(base)}`,
-    verdictOf(whole),
+    verdictOf(whole) +
+      (audit.passages.length < whole.passages.length ? ' Text that git does not share is left out.' : ''),
     table(['Own tokens on every turn', 'Before', 'After', 'Change'], tokens, '|---|--:|--:|--:|'),
     ...remarks('Problems', audit.problems),
     ...part('Lost', ['Section', 'Text', 'Reason'], lost),

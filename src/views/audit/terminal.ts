@@ -1,6 +1,7 @@
 import { groupBy, sum, unique } from '../../base/collections';
 import { listOf, plural, shortened } from '../../base/wording';
 import { isLost, type Audit, type AuditedPassage, type Place, type Remark } from '../../features/audit';
+import { difference } from '../../formats/text';
 import { bySection, changedRules, deferredRules, forWhom, gist, savingOf, unexplained, verdictOf } from './wording';
 
 /** Nobody reads more, and the mistakes drown among the harmless changes. */
@@ -53,8 +54,9 @@ export function auditLines(audit: Audit, base: string, nameOf: NameOf, isWhole =
       'Reworded:',
       unique([...changed, ...reworded]).flatMap((one) => [
         `  ${at(one.from)}${one.to && one.to.path !== one.from.path ? ` → ${at(one.to)}` : ''}${dropsOf(one)}`,
-        `    - ${text(one.text)}`,
-        `    + ${text(one.newText ?? '')}`,
+        ...fromDifference(one).map(
+          (side, index) => `    ${'-+'[index]} ${shortened(side, isWhole ? Infinity : WIDTH - 10)}`,
+        ),
       ]),
     ),
     ...part(
@@ -100,6 +102,15 @@ export function auditLines(audit: Audit, base: string, nameOf: NameOf, isWhole =
     ],
     ' --all lists everything.',
   );
+}
+
+/** Both texts of a rewording, from shortly before they part. */
+function fromDifference({ text, newText = '' }: AuditedPassage): string[] {
+  // In code, the layout may be all that changed.
+  const [old = '', now = ''] =
+    gist(text) === gist(newText) ? [text, newText].map((one) => one.replace(/\r?\n/g, '⏎')) : [text, newText].map(gist);
+  const start = difference(old, now).start - EXCERPT;
+  return [old, now].map((side) => (start > 0 ? `…${side.slice(start)}` : side));
 }
 
 function capped(lines: readonly string[], most: number): string[] {
@@ -160,7 +171,7 @@ function foldedLosses(
   for (let depth = 6; groups.size > room && depth >= 3; depth--)
     groups = groupBy(lost, ({ sections }) => sections.at(-depth) ?? sections[0] ?? '');
   const excerptOf = ({ from, isRule, text, fate }: AuditedPassage): string =>
-    `${from.line}${fate === 'reworded' ? '~' : isRule ? '!' : ''} ${shortened(gist(text), EXCERPT)}`;
+    `L${from.line}${fate === 'reworded' ? '~' : isRule ? '!' : ''} ${shortened(gist(text), EXCERPT)}`;
   // What is left of a section that lost text may be no more than a mention of it.
   const remains = groupBy(reworded, ({ sections }) => sections[0]);
   const sections = [...groups].map(([id, passages]) => {

@@ -44,6 +44,17 @@ describe('the fate of a passage', () => {
       'unreachable',
       { 'CLAUDE.md': `${TOP}<!-- docs/deploy.md -->\n`, 'docs/deploy.md': DEPLOY },
     ],
+    [
+      'a file that Korean text names',
+      'moved',
+      { 'CLAUDE.md': `${TOP}먼저docs/a.md를 읽으세요.\n`, 'docs/a.md': DEPLOY },
+    ],
+    [
+      'a file that only a personal one names',
+      'unreachable',
+      { 'CLAUDE.md': TOP, 'docs/a.md': DEPLOY },
+      { 'CLAUDE.local.md': 'See docs/a.md.\n', '.gitignore': '*.local.md\n' },
+    ],
     ['no file', 'deleted', { 'CLAUDE.md': TOP }],
   ];
   for (const [place, fate, after, before] of places)
@@ -189,6 +200,26 @@ describe('the problems of a change', () => {
       'README.md': '[a](CLAUDE.md#never) is about deployment.\n',
     };
     assert.deepEqual((await audited(before, { ...LINKED, 'docs/deploy.md': `${DEPLOY}\n${dead}` })).problems, []);
+  });
+
+  it('notes text that fell under another heading, and misses a heading that was a rule', async () => {
+    const text = '## Allowed\n\n- Read logs.\n\n## Forbidden\n\n- Drop tables.\n\n## Never push to main\n';
+    const { notes, passages } = await audited({ 'CLAUDE.md': text }, { 'CLAUDE.md': text.replace(/## [FN].*/g, '') });
+    assert.match(notes[0]!.message, /under "Forbidden" and is now under "Allowed"/);
+    assert.deepEqual(
+      passages.map(({ fate, text }) => [fate, text]),
+      [['deleted', '## Never push to main']],
+    );
+  });
+
+  it('takes the path of an output for no pointer, and names a link that was dropped', async () => {
+    const before = {
+      'CLAUDE.md': 'Before a refund, read [the rules](docs/pay.md) twice.\n',
+      'docs/pay.md': 'Rules.\n',
+    };
+    const after = { 'CLAUDE.md': 'Before a refund, read the rules twice.\n\nWrite to `docs/report.md`.\n' };
+    const { problems, passages } = await audited(before, after);
+    assert.deepEqual([problems, passages[0]!.dropped], [[], ['pay.md']]);
   });
 
   it('notes what a glob lost, and a script that writes the file', async () => {

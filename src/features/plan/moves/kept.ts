@@ -1,8 +1,8 @@
 import type { FileTree, TextFile } from '../../../files/tree';
 import { importsOf } from '../../../formats/links';
-import { outlineOf, type Piece } from '../../../formats/outline';
+import { above, ownEnd, outlineOf, type Piece } from '../../../formats/outline';
 import { lineStartsOf, type Span } from '../../../formats/text';
-import { above, forceOfPassage, ownEnd, passagesOf, type Passage } from '../../audit/passages';
+import { forceOfPassage, passagesOf, type Passage } from '../../audit/passages';
 import { isEntry } from './indexes';
 import { textOf, within } from './sections';
 import type { Wish } from './wish';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import { unique } from '../../../base/collections';
-import { asString, asStrings } from '../../../base/values';
+import { asString } from '../../../base/values';
 import { listOf } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
 import type { FileTree } from '../../../files/tree';
 import { glob } from '../../../files/walk';
-import { parseFrontMatter } from '../../../formats/frontMatter';
+import { declaredGlobs, parseFrontMatter } from '../../../formats/frontMatter';
 import { parseBlocks } from '../../../formats/markdown';
 import { isGenerated } from '../../../formats/regions';
 import { leverId } from './names';
@@ -47,10 +47,7 @@ export function scopeLever({ place, client }: Analysis, { file, name, items }: S
   };
   if (wish?.paths) return leverOf({ paths: existing(wish.paths), trigger: wish.trigger });
 
-  const declared = [fields.paths, fields.globs, fields.applyTo]
-    .flatMap(asStrings)
-    .flatMap((list) => list.split(/,(?![^{]*\})/).map((pattern) => pattern.trim()))
-    .filter(Boolean);
+  const declared = declaredGlobs(file);
   if (!declared.some((pattern) => CATCH_ALL.test(pattern)) && existing(declared).length > 0) {
     const paths = declared.map((pattern) => patternOf(place.tree, base, pattern) ?? pattern);
     return leverOf({ paths }, fields.globs ? 'globs' : undefined);
