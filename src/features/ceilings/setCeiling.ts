@@ -53,7 +53,7 @@ export async function planCeiling(session: Session, workspace: Gated, wish: Ceil
   const lacking = servers.find((one) => isNeeded(one) && !analysis.setup.context.measurementOf(one).catalog);
   if (lacking)
     throw new InputError(
-      `the server ${lacking.name} has not been measured; add --measure, ` +
+      `the server ${lacking.name} has not been measured; measure it (--measure, or Measure MCP Servers in the editor), ` +
         (wish.server === undefined ? 'import its catalog, or list it under "unmeasured"' : 'or import its catalog'),
     );
   const used = totalOf(weights.items);

@@ -93,7 +93,7 @@ export function auditLines(audit: Audit, base: string, nameOf: NameOf, isWhole =
       ...part(`Lost, by section and line (! marks a rule, and ~ what was reworded there):`, losses),
       ...(reworded.length > 0
         ? [
-            `Reworded: ${plural(reworded.length, 'passage')}${shown.length > 0 ? `, of which these ${shown.length} matter most:` : '.'}`,
+            `Reworded: ${plural(reworded.length, 'passage')}${shown.length > 0 ? `, of which ${shown.length} may matter:` : '.'}`,
             ...shown,
           ]
         : []),

@@ -8,12 +8,12 @@ describe('what the editor leaves on disk', () => {
   let editor: Editor;
   let scratch: Scratch;
 
-  async function setCeiling(reason: string): Promise<string> {
+  async function setCeiling(reason: string, awaited = /The ceiling is/): Promise<string> {
     await editor.runCommand('Notifications: Clear All Notifications');
     await editor.runCommand('Context Rent: Set Ceiling');
     await editor.page.getByText('Set the ceiling for').waitFor();
     await editor.answer(reason);
-    return until('the message', async () => (await editor.notifications()).find((it) => /The ceiling is/.test(it)));
+    return until('the message', async () => (await editor.notifications()).find((it) => awaited.test(it)));
   }
 
   before(async () => {
@@ -44,10 +44,11 @@ describe('what the editor leaves on disk', () => {
     assert.match(scratch.read(YAML), /^# Ours\n/);
   });
 
-  it('predicts the failure that does come', async () => {
-    scratch.write({ [YAML]: 'version: 1\nclient: claude-code\n' });
+  it('sets no ceiling that it cannot count', async () => {
+    const text = 'version: 1\nclient: claude-code\n';
+    scratch.write({ [YAML]: text });
     await editor.page.locator('.view-line', { hasText: 'claude-code' }).waitFor();
-    assert.match(await setCeiling('Second'), /will fail without a catalog for maps/);
-    assert.equal((await scratch.cli('check')).status, 1);
+    assert.match(await setCeiling('Second', /has not been measured/), /maps/);
+    assert.equal(scratch.read(YAML), text);
   });
 });
