@@ -74,7 +74,9 @@ export function problemsOf(
 ): ReportedFinding[] {
   const isProblem = (severity: string): boolean => severity === 'error' || severity === 'warning';
   const { rules: set } = analysis.project.settings;
-  const rules = RULES.filter(({ id, worst = ruleOf(id).severity }) => isProblem(set?.[id] ?? worst));
+  const rules = RULES.filter(({ id, worst = ruleOf(id).severity }) => isProblem(set?.[id] ?? worst)).map((rule) =>
+    set?.[rule.id] ? rule : (rule.warningsOnly ?? rule),
+  );
   return findingsOf(analysis, ofSources, surroundings, rules).filter(({ severity }) => isProblem(severity));
 }
 

@@ -48,6 +48,12 @@ export function findingLine({ source, severity, message, rule }: Finding, folder
   return `${source ? `${shownPath(source.path, folder)}:${source.line}: ` : ''}${severity}: ${message} [${rule}]`;
 }
 
+/** The other rules name their places in the message. */
+export function placeLines({ rule, related = [] }: Finding, folder: string): string[] {
+  const places = rule === 'schema-waste' ? related : [];
+  return places.map(({ source, message }) => `  ${shownPath(source.path, folder)}:${source.line}: ${message}`);
+}
+
 export function fixedLine({ title, edits }: Fix, folder: string): string {
   return `fixed: ${title} (wrote ${listOf(unique(edits.map(({ path }) => shownPath(path, folder))), Infinity)})`;
 }

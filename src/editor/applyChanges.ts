@@ -67,19 +67,6 @@ export async function applyEdits(
   return Promise.all(changes.map(({ path }) => open(path)));
 }
 
-/** Shows the file and starts a snippet in the range of its one edit. The user saves it once it is filled in. */
-export async function applySnippet(
-  budget: Budget,
-  { path, base, edits: [edit] }: RangeEdits,
-  snippet: string,
-): Promise<vscode.TextDocument> {
-  const editor = await vscode.window.showTextDocument(budget.uriOf(path));
-  const document = await openAsPlanned(budget, path, base);
-  if (!edit || !(await editor.insertSnippet(new vscode.SnippetString(snippet), rangeOf(edit.range))))
-    throw new InputError(vscode.l10n.t('The editor refused the edit, so nothing was changed.'));
-  return document;
-}
-
 async function openAsPlanned(budget: Budget, path: string, base: string | undefined): Promise<vscode.TextDocument> {
   const document = await vscode.workspace.openTextDocument(budget.uriOf(path)).then(undefined, () => undefined);
   if (!document || baseOf(document.getText()) !== base)

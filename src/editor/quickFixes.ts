@@ -3,8 +3,9 @@ import { uniqueBy } from '../base/collections';
 import { listOf } from '../base/wording';
 import type { PricedFix } from '../features/plan/prices';
 import { ruleOf, type RuleId } from '../report/rules';
-import { applyChanges, applyEdits, applySnippet } from './applyChanges';
-import { labelText, notificationText, rangeOf, registerCommands, type Parts } from './commands';
+import { applyChanges, applyEdits } from './applyChanges';
+import { fillBlank } from './blank';
+import { labelText, notificationText, registerCommands, type Parts } from './commands';
 import type { Diagnostics } from './diagnostics';
 import { CATALOG_SCHEME } from './documents';
 import type { SentFinding } from './worker/findingService';
@@ -111,19 +112,9 @@ async function dismiss({ core, budget }: Parts, { id, source }: SentFinding): Pr
   sayWhatChanged(await applyChanges(budget, await core.findings.dismissal(id, source.path, reason.trim())));
 }
 
-async function applyFix({ budget }: Parts, { changes, refine }: Pick<PricedFix, 'changes' | 'refine'>): Promise<void> {
-  const [first] = changes;
-  if (first?.snippet !== undefined) return sayWhatChanged([await applySnippet(budget, first, first.snippet)]);
-  const documents = await applyEdits(budget, changes);
-  sayWhatChanged(documents);
-  const [document] = documents;
-  const added = first?.edits[0];
-  if (refine === undefined || !document || !added) return;
-  const start = document.getText().indexOf(refine, document.offsetAt(rangeOf(added.range).start));
-  if (start < 0) return;
-  await vscode.window.showTextDocument(document, {
-    selection: new vscode.Range(document.positionAt(start), document.positionAt(start + refine.length)),
-  });
+async function applyFix({ budget }: Parts, { changes }: Pick<PricedFix, 'changes'>): Promise<void> {
+  const blank = changes[0]?.blank;
+  sayWhatChanged(await (blank ? fillBlank(budget, blank) : applyEdits(budget, changes)));
 }
 
 /** A change in front of the user needs no pop-up. */

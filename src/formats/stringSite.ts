@@ -20,70 +20,71 @@ const TRAILING_CHARACTERS = 200;
 /** Only inside brackets is a YAML value followed by one of these. */
 const IN_FLOW = /^(?:\s|#.*\n)*[,\]}]/;
 
-/** Adds any text to the end of a string as one line, in the string's own quoting. */
+/** A list item, a table row, a heading, a code fence or a tag, which a sentence on the same line would become part of. */
+const BLOCK_LINE = /^[ \t]*(?:(?:[-*+•]|\d+[.)]|#+) |\||```|~~~|<\/?\w[^>\n]*>$)/m;
+
+/** Adds any text to the end of a string, in the string's own quoting. After a list or code, it is a new paragraph. */
 export function appendSentence(site: StringSite, sentence: string): Replacement {
   const { file, span, syntax, insertAt } = site;
   const written = file.text.slice(span.start, span.end).trimEnd();
   const before = (insertAt === undefined ? site.value : file.text.slice(span.start, insertAt)).trimEnd();
-  const added = separatorAfter(before) + inert(sentence, syntax);
+  const line = oneLine(sentence).trim();
   const end = span.start + written.length;
-  if (syntax === 'verbatim') return { start: insertAt ?? span.start, end: insertAt ?? span.start, text: added };
-  if (syntax === 'yaml' && !/^["']/.test(written)) {
-    const endsFlowValue = /[,[\]{}]/.test(added) && IN_FLOW.test(file.text.slice(end));
-    const fitsAsItIs = /^[|>]/.test(written) || !(endsFlowValue || /:(?: |$)| #/.test(added) || /^[*&!]/.test(written));
-    return fitsAsItIs && before !== ''
-      ? { start: end, end, text: added }
-      : { start: span.start, end, text: JSON.stringify(before + added) };
+  const at = (offset: number, text: string): Replacement => ({ start: offset, end: offset, text });
+  const isApart = endsInBlock(syntax === 'verbatim' ? before.replace(/^[ \t]*(?:\*|\/\/+) ?/gm, '') : before);
+  const inline = separatorAfter(before);
+  if (syntax === 'verbatim') {
+    const margin = /^[ \t]*(?:(?:\*|\/\/+) )?/.exec(before.slice(before.lastIndexOf('\n') + 1))?.[0] ?? '';
+    // A raw string or a doc comment cannot escape what would end it.
+    const inert = unescapable(withoutBraces(line), '"')
+      .replaceAll('`', "'")
+      .replace(/[*<>&]/g, '');
+    return at(insertAt ?? span.start, (isApart ? `\n${margin.trimEnd()}\n${margin}` : inline) + inert);
+  }
+  if (syntax === 'yaml') {
+    const added = (isApart ? '\n\n' : inline) + line;
+    // A folded block needs one more line end to keep an empty line.
+    if (/^[|>]/.test(written) && before !== '')
+      return at(end, isApart ? `${written.startsWith('>') ? '\n' : ''}\n\n${marginOf(written)}${line}` : added);
+    if (!written.startsWith('"') && (isApart || !written.startsWith("'"))) {
+      const endsFlowValue = /[,[\]{}]/.test(added) && IN_FLOW.test(file.text.slice(end));
+      const needsQuotes =
+        isApart || before === '' || endsFlowValue || /:(?: |$)| #/.test(added) || /^[*&!]/.test(written);
+      return needsQuotes ? { start: span.start, end, text: JSON.stringify(before + added) } : at(end, added);
+    }
   }
   const quote = (syntax === 'code' ? /("""|''')$/.exec(written.slice(-3))?.[0] : undefined) ?? written.slice(-1);
+  const mark = quote.charAt(0);
   const isRaw = syntax === 'code' && /^(?:[bf]?r[bf]?["']|String\.raw)/i.test(written);
   const inside = written.slice(0, -quote.length).slice(-TRAILING_CHARACTERS);
   const hasEscapes = !isRaw && !(syntax === 'yaml' && quote === "'");
   const kept = hasEscapes ? inside.replace(TRAILING_SPACE, '') : inside.trimEnd();
   const offset = insertAt ?? end - quote.length - (inside.length - kept.length);
-  return {
-    start: offset,
-    end: offset,
-    text: isRaw ? unescapable(added, quote.charAt(0)) : escaped(added, quote.charAt(0), syntax),
-  };
+  if (syntax === 'yaml' && !hasEscapes) return at(offset, inline + line.replaceAll("'", "''"));
+  const isPlain = syntax === 'yaml' || (mark !== '`' && /\.(?:json[c5]?|[cm]?[jt]sx?)$/i.test(file.path));
+  const text = isPlain ? line : withoutBraces(line);
+  const spansLines = (quote.length > 1 || mark === '`') && written.includes('\n');
+  const gap = spansLines ? `\n\n${marginOf(written)}` : isRaw ? inline : '\\n\\n';
+  const quoted = isRaw ? unescapable(text, mark) : text.replaceAll('\\', '\\\\').replaceAll(mark, `\\${mark}`);
+  return at(offset, (isApart ? gap : inline) + quoted);
 }
 
-/** Without what could start an escape, or an expression in a formatted string. */
-function inert(sentence: string, syntax: StringSite['syntax']): string {
-  const line = oneLine(sentence).trim().replaceAll('\\', '/');
-  if (syntax === 'yaml') return line;
-  const plain = line.replaceAll('{', '(').replaceAll('}', ')');
-  // A raw string or a doc comment cannot escape what would end it.
-  return syntax === 'code' ? plain : plain.replace(/["`]/g, "'").replace(/[*<>&]/g, '');
+function endsInBlock(text: string): boolean {
+  const paragraph = text.split(/\n\s*\n/).at(-1) ?? '';
+  // Indented lines under a label, such as "Args:", are a list too.
+  const isUnderLabel = /^([ \t]*)\S.*:\r?\n\1[ \t]/m.test(paragraph);
+  return text.includes('\n') && (isUnderLabel || BLOCK_LINE.test(paragraph) || paragraph.endsWith('```'));
 }
 
-const [CASES, NAME] = ['\uE000', '\uE001'];
+/** The indentation that the lines after the first share. */
+function marginOf(written: string): string {
+  const margins = written.match(/(?<=\n)[ \t]*(?=\S)/g) ?? [''];
+  return margins.reduce((least, margin) => (margin.length < least.length ? margin : least));
+}
 
-/** What `appendSentence` writes, as an editor snippet with a tab stop for the cases and a choice of the names. */
-export function snippetOf(
-  site: StringSite,
-  sentenceOf: (cases: string, name?: string) => string,
-  blank: string,
-  names: readonly string[],
-): string {
-  const written = (name?: string): string => appendSentence(site, sentenceOf(CASES, name)).text;
-  const frame = written(names.length > 0 ? NAME : undefined);
-  const at = frame.lastIndexOf(NAME);
-  const [head, tail] = [frame.slice(0, at), frame.slice(at + 1)];
-  // A name that changes the string's quoting cannot be swapped in.
-  const options = names
-    .map(written)
-    .filter((text) => text.startsWith(head) && text.endsWith(tail))
-    .map((text) => text.slice(head.length, text.length - tail.length));
-  const literal = (text: string): string => text.replace(/[$}\\]/g, '\\$&');
-  const choice =
-    options.length > 1
-      ? `\${2|${options.map((name) => name.replace(/[,|\\]/g, '\\$&')).join()}|}`
-      : `\${2:${literal(options[0] ?? blank)}}`;
-  const replaceLast = (text: string, mark: string, stop: string): string =>
-    text.replace(new RegExp(`${mark}(?=[^${mark}]*$)`), () => stop);
-  const withCases = replaceLast(literal(frame), CASES, `\${1:${blank}}`);
-  return names.length > 0 ? replaceLast(withCases, NAME, choice) : withCases;
+/** They could start an expression in a formatted string. */
+function withoutBraces(text: string): string {
+  return text.replaceAll('{', '(').replaceAll('}', ')');
 }
 
 function separatorAfter(text: string): string {
@@ -95,10 +96,5 @@ function separatorAfter(text: string): string {
 
 /** A raw literal would keep the backslash of an escape, so its own quote gives way to the other kind. */
 function unescapable(text: string, quote: string): string {
-  return text.replaceAll(quote, quote.startsWith('"') ? "'" : '"');
-}
-
-function escaped(text: string, quote: string, syntax: StringSite['syntax']): string {
-  if (quote === "'" && syntax === 'yaml') return text.replaceAll("'", "''");
-  return text.replaceAll(quote, `\\${quote}`);
+  return text.replaceAll('\\', '/').replaceAll(quote, quote === '"' ? "'" : '"');
 }

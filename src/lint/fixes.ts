@@ -1,85 +1,71 @@
 import { basename } from 'node:path';
 import { unique } from '../base/collections';
-import { lazy } from '../base/memo';
 import { shortened } from '../base/wording';
-import { appendSentence, snippetOf } from '../formats/stringSite';
-import type { Fix } from '../report/finding';
+import { appendSentence } from '../formats/stringSite';
+import { BLANK, type Blank, type Fix } from '../report/finding';
 import type { Choice } from '../report/item';
 import type { LintInput } from './input';
 import { lookupKeyOf } from './language/distinction';
-import { BLANK, hasBlank, lookupSentence, nameIn, routingLine, whenNotSentence } from './language/redirect';
+import { ENGLISH, filled, hasBlank, nameIn, routingLine, wordingOf, type Wording } from './language/redirect';
 
 /** Past this, some clients reject a skill. */
 const LONGEST_SKILL_DESCRIPTION = 1024;
 
-interface Addition {
-  readonly sentence: string;
-  readonly refine?: string;
-  /** The names to choose from, where the sentence has a blank. */
-  readonly names?: () => string[];
-}
+type Siblings = () => readonly Choice[];
 
-function fits({ kind, site }: Choice, sentence: string): boolean {
-  return kind !== 'skill' || `${site?.value}. ${sentence}`.length <= LONGEST_SKILL_DESCRIPTION;
-}
-
-/** Most fixes are never shown, so the sentence is worded only when it is read. */
-function sentenceFix(choice: Choice, title: string, word: () => Addition): Fix[] {
-  const { site } = choice;
-  const addition = lazy(word);
-  if (!site || (choice.kind === 'skill' && !fits(choice, addition().sentence))) return [];
+/** The first of the sentences that fits is written. Where it has a blank, the editor offers them all. */
+function sentenceFix(choice: Choice, title: string, first: readonly string[], more?: () => string[]): Fix[] {
+  const { site, kind } = choice;
+  if (!site) return [];
+  const room = kind === 'skill' ? LONGEST_SKILL_DESCRIPTION - `${site.value}. `.length : Infinity;
+  const fits = ({ length }: string): boolean => length <= room;
+  const sentence = first.find(fits);
+  if (sentence === undefined) return [];
+  const blank = (): Blank => ({ site, room, sentences: unique([...first, ...(more?.() ?? [])].filter(fits)) });
   const fix: Fix = {
     title,
-    get refine() {
-      return addition().refine;
-    },
+    ...(sentence.includes(BLANK) && { refine: BLANK, blank }),
+    // Most fixes are never shown.
     get edits() {
-      return [{ type: 'replace', path: site.file.path, ...appendSentence(site, addition().sentence) } as const];
+      return [{ type: 'replace', path: site.file.path, ...appendSentence(site, sentence) } as const];
     },
   };
-  const get = (): string | undefined => {
-    const names = addition()
-      .names?.()
-      .filter((name) => fits(choice, whenNotSentence(choice, BLANK, name)));
-    return names && snippetOf(site, (cases, name) => whenNotSentence(choice, cases, name), BLANK, names);
-  };
-  return [Object.defineProperty(fix, 'snippet', { get })];
+  return [fix];
 }
 
-function withBlank(choice: Choice, rival: Choice | undefined, others?: () => readonly Choice[]): Addition {
-  const sentence = whenNotSentence(choice, BLANK, rival ? nameIn(choice, rival) : BLANK);
-  return others && fits(choice, sentence)
-    ? { sentence, refine: BLANK, names: () => unique(others().map((other) => nameIn(choice, other))) }
-    : { sentence: whenNotSentence(choice, BLANK), refine: BLANK, names: () => [] };
-}
-
-function shownByDefinitions(choice: Choice, rival: Choice): Addition | undefined {
-  const key = lookupKeyOf(choice, rival);
-  const sentence = key && lookupSentence(choice, key, rival);
-  return sentence ? { sentence, refine: key } : undefined;
+function inOwnLanguage(choice: Choice, siblings: Siblings, fixIn: (wording: Wording) => Fix[]): Fix[] {
+  if (hasBlank(choice.description)) return [];
+  const worded = async (): Promise<Fix[]> => fixIn(await wordingOf(choice, siblings()));
+  return fixIn(ENGLISH).map((fix) => Object.assign(fix, { worded }));
 }
 
 /** Names the rival: for the case that the definitions show, or else for a blank. */
-export function redirectFix(choice: Choice, rival: Choice): Fix[] {
-  if (!choice.site || hasBlank(choice.description)) return [];
+export function redirectFix(choice: Choice, rival: Choice, siblings: Siblings = () => [rival]): Fix[] {
+  if (!choice.site) return [];
   const title = `In ${choice.name}, say when to use ${rival.name === choice.name ? rival.subject : rival.name} instead`;
-  return sentenceFix(choice, title, () => shownByDefinitions(choice, rival) ?? withBlank(choice, rival, () => [rival]));
+  const [key, name] = [lookupKeyOf(choice, rival), nameIn(choice, rival)];
+  return inOwnLanguage(choice, siblings, ([redirect, , lookup]) =>
+    sentenceFix(choice, title, [key && lookup ? filled(lookup, key, name) : filled(redirect, BLANK, name)]),
+  );
 }
 
 /** Only where it needs no blank. */
-export function lookupFix(choice: Choice, rival: Choice): Fix[] {
-  return choice.site && shownByDefinitions(choice, rival) ? redirectFix(choice, rival) : [];
+export function lookupFix(choice: Choice, rival: Choice, siblings: Siblings): Fix[] {
+  return lookupKeyOf(choice, rival) ? redirectFix(choice, rival, siblings) : [];
 }
 
-/** A sentence for the author to finish. `others` are the names to offer, the rival first. */
-export function blankFix(choice: Choice, rival: Choice | undefined, others?: () => readonly Choice[]): Fix[] {
-  if (hasBlank(choice.description)) return [];
-  return sentenceFix(choice, `In ${choice.name}, fill in when not to use it`, () => withBlank(choice, rival, others));
+/** A sentence for the author to finish. Only a rival is named unasked. */
+export function blankFix(choice: Choice, rivals: readonly Choice[], siblings: Siblings): Fix[] {
+  return inOwnLanguage(choice, siblings, ([redirect, exclusion]) => {
+    const to = (other: Choice): string => filled(redirect, BLANK, nameIn(choice, other));
+    const first = [...rivals.map(to), filled(exclusion, BLANK)];
+    return sentenceFix(choice, `In ${choice.name}, fill in when not to use it`, first, () => siblings().map(to));
+  });
 }
 
 export function judgedFix(choice: Choice, judge: string, sentence: string): Fix[] {
   if (choice.description.includes(sentence)) return [];
-  return sentenceFix(choice, `Add what ${judge} wrote: "${shortened(sentence, 300)}"`, () => ({ sentence }));
+  return sentenceFix(choice, `Add what ${judge} wrote: "${shortened(sentence, 300)}"`, [sentence]);
 }
 
 export function turnOffFix({ subject, offSwitch }: Choice): Fix[] {

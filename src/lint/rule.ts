@@ -7,5 +7,7 @@ export interface Rule {
   readonly id: RuleId;
   /** Where a finding can be graver than the rule's usual severity. */
   readonly worst?: Severity;
+  /** A quicker form, for callers that show only warnings and errors. */
+  readonly warningsOnly?: Rule;
   check(input: LintInput): Finding[];
 }

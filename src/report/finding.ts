@@ -1,11 +1,15 @@
 import { unique } from '../base/collections';
 import { listOf } from '../base/wording';
 import type { Edit } from '../formats/edits';
+import type { StringSite } from '../formats/stringSite';
 import type { Location } from '../formats/text';
 import { ruleOf, type RuleId, type Severity } from './rules';
 
 /** With a server's name, stands in for a file path in the locations of that server's catalog document. */
 export const CATALOG_PREFIX = 'catalog:';
+
+/** What the author has yet to fill in. It needs no escape in any syntax. */
+export const BLANK = '____';
 
 export interface Fix {
   readonly title: string;
@@ -14,10 +18,29 @@ export interface Fix {
   readonly safe?: boolean;
   /** Tokens that it takes off the tools' full cost, which a total shows only for tools that are sent up front. */
   readonly saves?: number;
-  /** Text in the result that the user will want to refine; the editor selects it. */
+  /** The blank in the result, for the user to fill in. */
   readonly refine?: string;
-  /** The text of its one edit in the editor's snippet syntax. It is not enumerable, so no report pays for it. */
-  readonly snippet?: string;
+  /** What the editor asks about, in place of writing that blank. */
+  readonly blank?: () => Blank;
+  /** Its edits are in English. This gives it in the language of the text, or nothing if it then does not fit. */
+  readonly worded?: () => Promise<Fix[]>;
+}
+
+export interface Blank {
+  readonly site: StringSite;
+  /** Each has the blank. The likeliest is first. */
+  readonly sentences: readonly string[];
+  /** The most characters that the finished sentence may have. */
+  readonly room: number;
+}
+
+export async function wordedFixes(fixes: readonly Fix[]): Promise<Fix[]> {
+  return (await Promise.all(fixes.map(async (fix) => (await fix.worded?.()) ?? [fix]))).flat();
+}
+
+/** For output that holds the fixes' edits. */
+export function withWordedFixes<T extends Finding>(findings: readonly T[]): Promise<T[]> {
+  return Promise.all(findings.map(async (it) => (it.fixes ? { ...it, fixes: await wordedFixes(it.fixes) } : it)));
 }
 
 export interface Finding {

@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections';
+import { asObject } from '../base/values';
 import { fileOfText, type TextFile } from '../files/tree';
-import { withoutKeywords } from '../formats/jsonSchema';
+import { DEFINITION_TABLES, SCHEMA_VALUES } from '../formats/jsonSchema';
 import { sectionsOf } from '../formats/markdown';
 import { locate, restOfLine, type Location } from '../formats/text';
 import type { ScannedItem } from './item';
@@ -18,7 +19,10 @@ export interface Part {
 /** What a file costs apart from its sections. The label is what the agent writes around it, such as its path. */
 export const OPENING = 'File label and text before the first heading';
 
-/** A tool's prose against its structure, or a file's headings. */
+/** In tokens. From here on, a parameter opens into those inside it. */
+const HEAVY_PARAMETER = 100;
+
+/** A tool's description and parameters, or a file's headings. */
 export function partsOf(item: ScannedItem, counter: Counter): Part[] {
   if (item.tool)
     return toolParts(
@@ -29,19 +33,51 @@ export function partsOf(item: ScannedItem, counter: Counter): Part[] {
   return item.file && item.text ? headingParts(item.file, item.text, item.tokens ?? 0, counter.offline) : [];
 }
 
-function toolParts(tool: SentTool, tokens: number, counter: Counter): Part[] {
-  const undescribed = counter.tool({ ...tool, description: undefined });
-  const description = counter.tool(tool) - undescribed;
-  const parameters =
-    undescribed - counter.tool({ name: tool.name, inputSchema: withoutKeywords(tool.inputSchema, ['description']) });
-  const shares = {
-    Description: description,
-    'Parameter descriptions': parameters,
-    Structure: tokens - description - parameters,
+/** Its description, each parameter, and the rest. They add up to `tokens`. */
+export function toolParts(tool: SentTool, tokens: number, counter: Counter): Part[] {
+  const countWith = (base: object, schema: unknown): number =>
+    counter.tool({ name: tool.name, inputSchema: { type: 'object', ...base, ...asObject(schema) } });
+  const tables = { $defs: tool.inputSchema.$defs, definitions: tool.inputSchema.definitions };
+  // Some APIs write a definition out where it is used, and then it is that parameter's cost.
+  const isInlined = countWith(tables, {}) === countWith({}, {});
+  const count = (schema: unknown): number => countWith(isInlined ? tables : {}, schema);
+  // Each is counted alone in its place, so the work grows with the schema and not with its square.
+  const named = (node: unknown, place: (node: unknown) => unknown): Part[] => {
+    if (Array.isArray(node)) return node.flatMap((branch) => named(branch, (it) => place([it])));
+    return Object.entries(asObject(node)).flatMap(([key, value]) => {
+      const under = (it: unknown): unknown => place({ type: asObject(node).type, [key]: it });
+      if (SCHEMA_VALUES.has(key)) return named(value, under);
+      if (key !== 'properties' && !DEFINITION_TABLES.includes(key)) return [];
+      const empty = count(under({}));
+      return Object.entries(asObject(value)).map(([name, schema]): Part => {
+        const alone = (it: unknown): unknown => under({ [name]: it });
+        const own = count(alone(schema)) - empty;
+        const inner = own >= HEAVY_PARAMETER ? named(schema, alone) : [];
+        const label = key === 'properties' ? name : `${key}/${name}`;
+        return {
+          name: label,
+          tokens: own,
+          parts: inner.length > 0 ? addingUp(inner, own, 'Its own text and structure') : [],
+        };
+      });
+    });
   };
-  return Object.entries(shares)
-    .filter(([, share]) => share > 0)
-    .map(([name, share]) => ({ name, tokens: share, parts: [] }));
+  const description = counter.tool(tool) - counter.tool({ ...tool, description: undefined });
+  const parts = [{ name: 'Description', tokens: description, parts: [] }, ...named(tool.inputSchema, (it) => it)];
+  return addingUp(parts, tokens, 'Name and structure');
+}
+
+/** What the parts leave of the whole is a part too. Where they come to more, all are scaled down. */
+function addingUp(all: readonly Part[], tokens: number, restName: string): Part[] {
+  const parts = all.filter((part) => part.tokens > 0);
+  const total = totalOf(parts);
+  if (total <= tokens)
+    return total < tokens ? [...parts, { name: restName, tokens: tokens - total, parts: [] }] : parts;
+  const scaled = parts.map((part) => {
+    const share = Math.floor((part.tokens * tokens) / total);
+    return { ...part, tokens: share, parts: part.parts.length > 0 ? addingUp(part.parts, share, restName) : [] };
+  });
+  return addingUp(scaled, tokens, restName);
 }
 
 /** Headings come from the text as sent, which may be stripped or cut, and are matched to the file's by title. */

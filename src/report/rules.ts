@@ -14,7 +14,7 @@ const REGISTRY = {
   'schema-mismatch': ['warning', 'A description states a default or a limit that the schema contradicts.'],
   'schema-waste': ['info', "A server's schemas spend tokens on what tells the model little or nothing."],
   'refused-by-api': ['warning', "The model's API refuses a tool's name or schema."],
-  'unbounded-results': ['info', 'A list or search tool has no limit and no paging.'],
+  'unbounded-results': ['hint', 'A tool takes a query or returns a list, and has no limit and no paging.'],
   'undocumented-output': ['hint', 'Fields of an output schema have no explanation.'],
   'duplicates-built-in': ['info', "A tool repeats what the agent's built-in tools do."],
   'tool-family': ['info', 'Near-identical tools could be one tool with a parameter.'],

@@ -35,6 +35,30 @@ describe('context-rent tools', function () {
     assert.deepEqual([weighed.tools, figures(weighed.toolCosts)], [3, figures(shed)]);
   });
 
+  it('shows where a heavy tool spends its tokens, in rows that add up', async () => {
+    const text = (size: number) => ({ type: 'string', description: prose(size) });
+    const soil = { anyOf: [{ type: 'object', properties: { clay: text(30), sand: text(5) } }, { type: 'null' }] };
+    const properties = { depth: text(1), soil, spade: { $ref: '#/$defs/Spade' } };
+    const inputSchema = { type: 'object', properties, $defs: { Spade: text(10) } };
+    const scratch = new Scratch({
+      'shed.json': [{ name: 'dig', description: 'Digs.', inputSchema }],
+      'context-rent.yaml': 'agents: { bot: { tools: [shed.json] } }\n',
+    });
+    const addsUp = ({ tokens, parts }: any): boolean =>
+      parts.length === 0 ||
+      (parts.reduce((all: number, it: any) => all + it.tokens, 0) === tokens && parts.every(addsUp));
+    for (const model of ['claude-opus-4-5', 'gpt-5']) {
+      const [dig] = (await scratch.cli('tools', '--catalog', 'shed.json', '--model', model, '--json')).json.tools;
+      assert.ok(addsUp(dig), JSON.stringify(dig));
+      assert.deepEqual(names(dig.parts).slice(0, 2), ['soil', model === 'gpt-5' ? 'spade' : '$defs/Spade']);
+    }
+    assert.match(
+      (await scratch.cli('tools')).stdout,
+      /Inside dig +[\d,]+\n  soil .*\n    clay .*\n    sand [^]*\n  \$defs\/Spade/,
+    );
+    assert.match((await scratch.cli('report', '--all')).stdout, /dig .*\n +soil .*\n +clay /);
+  });
+
   it('gives deferred tools their full cost, as report does, and lists one that is also in source once', async () => {
     const scratch = measured({ 'src/dig.ts': code('dig') });
     const { json } = await scratch.cli('tools', '--measure', '--json');

@@ -6,8 +6,9 @@ import {
   saysHowToChoose,
   withoutGuidance,
 } from '../../src/lint/language/guidance';
-import { BLANK, nameIn, routingLine, whenNotSentence } from '../../src/lint/language/redirect';
+import { filled, nameIn, routingLine, wordingOf } from '../../src/lint/language/redirect';
 import { sentencesOf } from '../../src/lint/language/sentences';
+import { BLANK } from '../../src/report/finding';
 import type { Choice } from '../../src/report/item';
 
 function tool(name: string, description = '', parameters: string[] = [], group = 'shop'): Choice {
@@ -149,10 +150,11 @@ describe('redirect sentences', () => {
     ['주문을 조회합니다.', /세요/],
     [`${'Gets an order. '.repeat(900)}The end.`, /^For /],
   ] as const) {
-    it(`cures "${description.slice(0, 30)}" in its language and leaves no trace`, () => {
+    it(`cures "${description.slice(0, 30)}" in its language and leaves no trace`, async () => {
       const original = getOrder(description);
+      const [redirect] = await wordingOf(original, []);
       for (const rival of rivals) {
-        const sentence = (cases: string) => whenNotSentence(original, cases, nameIn(original, rival));
+        const sentence = (cases: string) => filled(redirect, cases, nameIn(original, rival));
         const cured = getOrder(`${description} ${sentence('2019')}`);
         assert.match(sentence('2019'), opening);
         assert.ok(hasWhenNot(cured, new Set()) && saysHowToChoose(cured, rival), cured.description.slice(-80));

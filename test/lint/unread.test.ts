@@ -24,7 +24,7 @@ describe('parts that are only known at run time', () => {
 
   it('raises no finding on half a schema', () => {
     const choices = [
-      tool('list_orders', 'Lists the orders of a customer.', { customer: { type: 'string' } }),
+      tool('list_orders', 'Lists the orders of a customer.', { query: { type: 'string' } }),
       tool('wait', 'Waits for the parcel.', { tries: { default: 3, description: 'Defaults to 5.' } }),
       tool('read_file', 'Reads a file from the disk.', { path: { type: 'string' } }),
     ];

@@ -19,6 +19,7 @@ import { curveOf, questionsBySize } from '../../features/evals/selection/sizes';
 import { mergesOf, type Merge } from '../../features/merges';
 import { planOf } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
+import { loadLanguages } from '../../lint/language/language';
 import { printJson, printLines, printNote } from '../output';
 import { endpointOf, untilInterrupted, Workspace, type CommonOptions } from '../workspace';
 
@@ -65,16 +66,16 @@ export async function run(given: string | undefined, options: Options): Promise<
   return byState(
     exam,
     { ...options, plan: options.plan?.filter(isId) },
-    names && mergesIn(analysis, names.filter(isId)),
+    names && (await mergesIn(analysis, names.filter(isId))),
   );
 }
 
 /** Among the tools that the model is offered. */
-function mergesIn(analysis: Analysis, names: readonly string[]): Merge[] {
+async function mergesIn(analysis: Analysis, names: readonly string[]): Promise<Merge[]> {
   const input = analysis.lintInput();
   const offered = new Set(workspaceCatalog(analysis).map(({ subject }) => subject));
   const choices = input.choices.filter(({ subject }) => offered.has(subject));
-  const merges = mergesOf({ ...input, choices }, analysis.counter.offline, names);
+  const merges = mergesOf({ ...input, choices }, analysis.counter.offline, await loadLanguages(), names);
   if (merges.length === 0) throw new InputError('no merge is worth proposing; name two or more tools after --merged');
   return merges;
 }

@@ -10,10 +10,10 @@ import { addedTokens, priceFixes, withPrice } from '../../features/plan/prices';
 import { planProjectFixes, planSafeFixes, type Linted } from '../../features/plan/safeFixes';
 import { sharedAnalysis } from '../../features/trial';
 import { readProjectFile } from '../../project/projectFile';
-import type { Finding, Fix } from '../../report/finding';
+import { withWordedFixes, type Finding, type Fix } from '../../report/finding';
 import { terminalFindings } from '../../views/lookAlikes';
 import { sarifOf } from '../../views/sarif';
-import { findingLine, fixedLine, printJson, printLines, printNote } from '../output';
+import { findingLine, fixedLine, placeLines, printJson, printLines, printNote } from '../output';
 import { wantsOpinion, type OpinionOptions } from '../opinionOptions';
 import { Workspace } from '../workspace';
 
@@ -83,10 +83,16 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     writeAtomically(resolve(options.sarif), `${JSON.stringify(sarif(), null, 2)}\n`);
   if (options.sarif === true) printJson(sarif());
   else if (options.json)
-    printJson({ version: 1, findings: await withPrices(findings, priced, catalogs ? Infinity : MOST_PRICED) }, cwd);
+    printJson(
+      {
+        version: 1,
+        findings: await withPrices(await withWordedFixes(findings), priced, catalogs ? Infinity : MOST_PRICED),
+      },
+      cwd,
+    );
   else
     printLines([
-      ...terminalFindings(shown).map((it) => findingLine(it, cwd)),
+      ...terminalFindings(shown).flatMap((it) => [findingLine(it, cwd), ...placeLines(it, cwd)]),
       ...bugReports(shown),
       tally(terminalFindings(findings)) + (shown.length < findings.length ? ' (--all shows the hints)' : ''),
     ]);

@@ -10,7 +10,7 @@ import { gateTools } from '../../features/servers/toolGate';
 import { catalogToolList, workspaceToolList, type ToolList } from '../../features/servers/toolList';
 import { readInputFile } from '../../files/disk';
 import type { Location } from '../../formats/text';
-import { COST_HEADER, COST_LEGEND, costCells, toolRows, totalSentence } from '../../views/toolCosts';
+import { COST_HEADER, COST_LEGEND, costCells, heavyToolTables, toolRows, totalSentence } from '../../views/toolCosts';
 import { printJson, printLines, printNote, shownPath, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
@@ -114,6 +114,7 @@ function linesOf({ analyses, list, searched }: Listing, { catalog, measure }: Op
       ? [['No tools were found.']]
       : [
           table(rows, servers.length > 1 ? 'lrrrl' : 'lrrr'),
+          ...heavyToolTables(tools).map((parts) => table(parts, 'lr')),
           table([['Server', 'Tools', ...COST_HEADER], ...serverRows], 'lrrrr'),
           [
             totalSentence(tools.length, costCells(total, isPartial, summary)),

@@ -8,6 +8,7 @@ import type { Location } from '../../formats/text';
 import { mergesOf } from '../../features/merges';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { lint, RULES } from '../../lint';
+import { loadLanguages } from '../../lint/language/language';
 import { projectFileEdits } from '../../project/projectFile';
 import { CATALOG_PREFIX } from '../../report/finding';
 import { blameFindings } from '../../views/blame';
@@ -76,10 +77,10 @@ export class FindingService {
     );
   }
 
-  mergePreview(subjects: readonly string[]): string {
+  async mergePreview(subjects: readonly string[]): Promise<string> {
     const { analysis } = this.budget;
     const counter = analysis.counter.offline;
-    return mergeMarkdown(mergesOf(analysis.lintInput(), counter, subjects), counter);
+    return mergeMarkdown(mergesOf(analysis.lintInput(), counter, await loadLanguages(), subjects), counter);
   }
 
   catalogText(server: string): string | undefined {

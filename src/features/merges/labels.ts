@@ -1,5 +1,3 @@
-import { languageOf, type Language } from '../../lint/language/language';
-
 /** The only words of a merged definition that are not the author's: two parameter names and two labels. */
 export interface Labels {
   readonly kind: string;
@@ -10,8 +8,7 @@ export interface Labels {
 
 const ENGLISH: Labels = { kind: 'kind', value: 'value', required: 'Required for', only: 'Only for' };
 
-const LABELS: Readonly<Record<Language, Labels>> = {
-  en: ENGLISH,
+const LABELS: Readonly<Record<string, Labels>> = {
   es: { kind: 'tipo', value: 'valor', required: 'Obligatorio con', only: 'Solo con' },
   pt: { kind: 'tipo', value: 'valor', required: 'Obrigatório com', only: 'Apenas com' },
   fr: { kind: 'type', value: 'valeur', required: 'Obligatoire avec', only: 'Seulement avec' },
@@ -21,6 +18,6 @@ const LABELS: Readonly<Record<Language, Labels>> = {
   ko: { ...ENGLISH, required: '필수:', only: '적용 대상:' },
 };
 
-export function labelsFor(descriptions: readonly string[]): Labels {
-  return LABELS[languageOf(descriptions.join(' ')) ?? 'en'];
+export function labelsFor(language: string): Labels {
+  return LABELS[language] ?? ENGLISH;
 }

@@ -5,6 +5,7 @@ import { listOf } from '../../base/wording';
 import { DEFINITION_TABLES } from '../../formats/jsonSchema';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import { obstacleOf, traitsOf } from '../../lint/families/traits';
+import type { LanguageOf } from '../../lint/language/language';
 import type { Choice } from '../../report/item';
 import type { Counter } from '../../tokens/counter';
 import { withNewCalls, type Call } from './calls';
@@ -30,14 +31,19 @@ export interface Merge {
 type Tools = readonly [Choice, ...Choice[]];
 
 /** `taken` has the names that the merged tool may not have. */
-export function mergeOf(tools: Tools, taken: readonly string[], counter: Counter): Merge | { refusal: string } {
+export function mergeOf(
+  tools: Tools,
+  taken: readonly string[],
+  counter: Counter,
+  languageOf: LanguageOf,
+): Merge | { refusal: string } {
   const refusal = refusalOf(tools);
   if (refusal !== undefined) return { refusal };
   const names = tools.map(({ name }) => name) as [string, ...string[]];
   const base = mergedName(names);
   const name = freeName(base, taken);
   const members = membersOf(tools, base);
-  const labels = labelsFor(tools.map(({ description }) => description));
+  const labels = labelsFor(languageOf(tools.map(({ description }) => description).join(' ')));
   const parameters = mergedParameters(members, labels);
   const selector = freeName(
     linkOf(names, base) ?? labels.kind,

@@ -4,22 +4,21 @@ import { sum } from '../../base/collections';
 import { formatCount, formatSigned, plural } from '../../base/wording';
 import type { Edit } from '../../formats/edits';
 import { rangeEditsOf, type RangeEdits } from '../../formats/rangeEdits';
-import type { Fix } from '../../report/finding';
+import { wordedFixes, type Blank, type Fix } from '../../report/finding';
 import type { Counter } from '../../tokens/counter';
 import { offlineAnalysis, tryEdits, unlessRefused } from '../trial';
 
-export interface PricedFix extends Fix {
+export interface PricedFix extends Omit<Fix, 'blank' | 'worded'> {
   /** The change in the total; negative for a saving. */
   readonly tokens: number;
-  /** With `snippet`, the editor writes that in place of the change's one edit. */
-  readonly changes: readonly (RangeEdits & { readonly snippet?: string })[];
+  readonly changes: readonly (RangeEdits & { readonly blank?: Blank })[];
 }
 
 /** Prices each fix by a fresh analysis. One that cannot be applied is left out. */
 export async function priceFixes(session: Session, analysis: Analysis, fixes: readonly Fix[]): Promise<PricedFix[]> {
   const base = await offlineAnalysis(session, analysis);
   const priced: PricedFix[] = [];
-  for (const fix of fixes) {
+  for (const { blank, ...fix } of await wordedFixes(fixes)) {
     const trial = await unlessRefused(tryEdits(session, base, fix.edits));
     if (!trial) continue;
     const { changes, analysis: after } = trial;
@@ -29,7 +28,7 @@ export async function priceFixes(session: Session, analysis: Analysis, fixes: re
     const tokens = change === 0 && fix.saves ? -fix.saves : change;
     priced.push({
       ...withPrice(fix, tokens, tokens > 0 ? whyItRises(fix, base, after) : undefined),
-      changes: changes.map((change) => ({ ...rangeEditsOf(change), snippet: fix.snippet })),
+      changes: changes.map((change) => ({ ...rangeEditsOf(change), blank: blank?.() })),
     });
   }
   return priced;

@@ -4,7 +4,7 @@ import type { TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
 import { nextContentAt, outlineOf, type Piece } from '../../formats/outline';
 import type { Replacement } from '../../formats/text';
-import { languageOf } from '../../lint/language/language';
+import { isEnglish as readsAsEnglish } from '../../lint/language/cues';
 import { quotable } from './moves/names';
 
 /**
@@ -15,7 +15,7 @@ export function removalsOf(file: TextFile, repeats: readonly Repeat[], opening?:
   const { path, text } = file;
   const pieces = outlineOf(file);
   const prose = pieces.filter(({ kind }) => kind === 'paragraph' || kind === 'item').map(({ words }) => words);
-  const isEnglish = languageOf(prose.join(' ')) === 'en';
+  const isEnglish = readsAsEnglish(prose.join(' '));
   const edits: Replacement[] = [];
   const gone: { previousEnd: number; start: number; end: number }[] = [];
   for (const repeat of repeats) {

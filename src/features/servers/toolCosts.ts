@@ -1,6 +1,7 @@
 import { groupBy, sum } from '../../base/collections';
+import { withoutKeywords } from '../../formats/jsonSchema';
 import type { Location } from '../../formats/text';
-import { partsOf } from '../../report/parts';
+import { toolParts, type Part } from '../../report/parts';
 import { totalOf } from '../../report/totals';
 import type { Counter, SentTool } from '../../tokens/counter';
 
@@ -16,6 +17,8 @@ export interface ToolCost extends Cost {
   readonly name: string;
   readonly server: string;
   readonly source?: Location;
+  /** Its description, its parameters and the rest, heaviest first. They add up to `tokens`. */
+  readonly parts: readonly Part[];
   /** Why the cost is only a lower bound. */
   readonly partial?: string;
   /** Why the agent does not send it at all. */
@@ -32,17 +35,15 @@ export interface ServerCost extends Total {
 }
 
 /** `extraTokens` is the fixed text that a client adds to the definition. */
-export function costOf(tool: SentTool, counter: Counter, extraTokens = 0): Cost {
+export function costOf(tool: SentTool, counter: Counter, extraTokens = 0): Cost & Pick<ToolCost, 'parts'> {
+  const { offline } = counter;
   const tokens = counter.tool(tool) + extraTokens;
-  const parts = partsOf(
-    { id: tool.name, name: tool.name, kind: 'tool', scope: 'project', load: 'always', tokens, tool },
-    counter,
-  );
-  const structure = Math.min(tokens, totalOf(parts.filter(({ name }) => name === 'Structure')));
-  return { tokens, prose: tokens - structure, structure };
+  const bare = { name: tool.name, inputSchema: withoutKeywords(tool.inputSchema, ['description']) };
+  const prose = Math.max(0, Math.min(tokens, offline.tool(tool) - offline.tool(bare)));
+  return { tokens, prose, structure: tokens - prose, parts: heaviestFirst(toolParts(tool, tokens, offline)) };
 }
 
-export function heaviestFirst<T extends Cost>(costs: readonly T[]): T[] {
+export function heaviestFirst<T extends Pick<Cost, 'tokens'>>(costs: readonly T[]): T[] {
   return costs.toSorted((a, b) => b.tokens - a.tokens);
 }
 

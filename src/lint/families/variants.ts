@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../base/collections';
-import { languageOf } from '../language/language';
+import { isEnglish, isSpanish } from '../language/cues';
 import { isAction } from '../rivals/terms';
 import { counterpartOf, isKeyedBy } from './counterpart';
 import { actionOf, haveOneRoot, type Traits } from './traits';
@@ -104,8 +104,8 @@ function takeAlike(anchor: Traits, other: Traits, mayNeedOneMore: boolean): bool
 /** In a language that is not known here the verb may come last, and be the very word that differs. */
 function mayHideVerb({ traits, own }: Framed): boolean {
   const { tool, verbs, opening, required } = traits;
-  if (verbs.some(isAction) || languageOf(tool.description) || required.some((it) => isKeyedBy(traits, it)))
-    return false;
+  const isKnown = isEnglish(tool.description) || isSpanish(tool.description);
+  if (verbs.some(isAction) || isKnown || required.some((it) => isKeyedBy(traits, it))) return false;
   return own.some((word) => haveOneRoot(word, opening.at(-1) ?? ''));
 }
 

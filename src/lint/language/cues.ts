@@ -1,4 +1,6 @@
 // The wording of guidance. Every pattern reads one clause, in lower case and without accents or emphasis.
+import { memoByText } from '../../base/memo';
+import { wordsIn } from './language';
 
 /** Word boundaries apply to the spaced alternatives only: Chinese, Japanese and Korean have none to rely on. */
 function cue(spaced: readonly string[], unspaced?: string): RegExp {
@@ -14,6 +16,19 @@ export function folded(text: string): string {
     .replace(/\s+/g, ' ')
     .toLowerCase();
 }
+
+/** Whether the text is in the language of a set of cues. A stray word says nothing. */
+function isWordedWith(common: RegExp): (text: string) => boolean {
+  return memoByText((text) => {
+    const words = wordsIn(text);
+    return words.filter((word) => common.test(word)).length > words.length / 12;
+  });
+}
+
+export const isEnglish = isWordedWith(
+  /^(?:the|an|and|or|of|to|for|with|from|by|is|are|its?|this|that|when|if|not|before|after|first|(?:get|list|return|create|call)s?|search|us(?:es|ing))$/i,
+);
+export const isSpanish = isWordedWith(/^(?:el|los|las|una?|y|del|al|con|cuando|sus?|sin|devuelve|obtiene|crea)$/i);
 
 const THIS = '(?:it|this|me)(?: (?:tool|skill|agent|subagent|function|command|one))?';
 const START = '(?<=^[^a-z]{0,6}|[,(—–-] ?|\\bbut |\\bpero |\\bmas |\\bmais |\\baber )';

@@ -1,6 +1,6 @@
 import { asObject } from '../../base/values';
 import type { Choice } from '../../report/item';
-import { languageOf } from './language';
+import { isEnglish } from './cues';
 
 const STEM_LENGTH = 5;
 /** "Finds a customer by email or phone", but not "sorted by date". */
@@ -23,7 +23,7 @@ export function lookupKeyOf(choice: Choice, rival: Choice): string | undefined {
   const [opening, keys] = LOOKUP.exec(rival.description.trimStart().toLowerCase()) ?? [];
   // Where a schema could not be read, nothing shows that a parameter is missing from it.
   if (!opening || !keys || NEGATION.test(opening) || !choice.inputSchema?.properties) return undefined;
-  if (languageOf(choice.description) !== languageOf(rival.description)) return undefined;
+  if (isEnglish(choice.description) !== isEnglish(rival.description)) return undefined;
   const own = ` ${spaced([choice.name, choice.description, JSON.stringify(choice.inputSchema)].join(' '))}`;
   const isNew = (word: string): boolean => !FREE_TEXT.test(word) && !own.includes(` ${word.slice(0, STEM_LENGTH)}`);
   return Object.keys(asObject(rival.inputSchema?.properties))

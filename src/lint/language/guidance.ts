@@ -7,6 +7,7 @@ import {
   DEPRECATED,
   EXCLUSION,
   folded,
+  isEnglish,
   LIMIT,
   POINTED_AT,
   POINTER,
@@ -15,7 +16,6 @@ import {
   SEQUENCE,
   WHEN_TO_USE,
 } from './cues';
-import { languageOf } from './language';
 import { indexOfName, isIdentifier, possibleNames, writable } from './names';
 import { hasBlank } from './redirect';
 
@@ -97,12 +97,11 @@ const guidanceOf = memoByText(
       ({ text }, index) =>
         (index === 0 || !description.startsWith(':', (clauses[index - 1]?.end ?? 0) - 1)) && DEPRECATED.test(text),
     );
-    const isEnglish = languageOf(description) === 'en';
     const pointers = clauses.flatMap((clause): Pointer[] => {
       const { text, written } = clause;
       const redirects = REDIRECT.test(text) && !STOCK_ALTERNATIVE.test(text) && !LIMIT.test(text);
       if (
-        isEnglish &&
+        isEnglish(description) &&
         !redirects &&
         !POINTER.test(text) &&
         !CONTRAST.test(text) &&
@@ -137,8 +136,7 @@ function isBoundary(clause: Clause, name: string, description: string): boolean 
   if (POINTER.test(text.slice(0, at)) || POINTED_AT.test(text.slice(at + name.length)))
     return !PREFERENCE.test(text.slice(0, at).replace(/优先|優先|우선/, ''));
   // Where the wording cannot be read, naming a sibling is the evidence.
-  const language = languageOf(description);
-  if (language) return language !== 'en';
+  if (isEnglish(description)) return false;
   return /\P{ASCII}/u.test(text) || text.split(' ').length >= FEWEST_WORDS_IN_UNKNOWN_LANGUAGE;
 }
 
@@ -201,6 +199,6 @@ const routingOf = memoByText((line): { text: string; chooses: boolean; forbids?:
   const text = folded(line.slice(0, LINE_CHARACTERS));
   const forbids = /\b(?:never|do not|don't) (?:use|call) (?:the )?[`"]?([\w-]+)/.exec(text)?.[1];
   const contrasts = /\bprefer/.test(text) || [CONTRAST, PREFERENCE, REDIRECT, EXCLUSION].some((cue) => cue.test(text));
-  const assigns = !SEQUENCE.test(text) && (POINTER.test(text) || (languageOf(line) ?? 'en') !== 'en');
+  const assigns = !SEQUENCE.test(text) && (POINTER.test(text) || !isEnglish(line));
   return { text, forbids, chooses: forbids !== undefined || contrasts || assigns };
 });

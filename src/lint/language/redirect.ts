@@ -1,18 +1,16 @@
 import type { Choice } from '../../report/item';
-import { languageOf } from './language';
+import { isEnglish } from './cues';
+import { loadLanguages, wordsIn } from './language';
 import { referenceTo } from './names';
-
-/** What the author has yet to fill in. It needs no escape in any syntax. */
-export const BLANK = '____';
 
 export function hasBlank(text: string): boolean {
   return /(?<!\w)_{4}(?!\w)/.test(text);
 }
 
 /** `%c` is the case and `%n` the other's name. Each is one clause, so no part of it counts while it has a blank. */
-type Wording = readonly [redirect: string, exclusion: string, lookup?: string];
+export type Wording = readonly [redirect: string, exclusion: string, lookup?: string];
 
-const ENGLISH: Wording = ['For %c, use %n instead.', 'Do not use for %c.', 'To look up by %c, use %n instead.'];
+export const ENGLISH: Wording = ['For %c, use %n instead.', 'Do not use for %c.', 'To look up by %c, use %n instead.'];
 const WORDLESS: Wording = ['%c → %n.', '%c.'];
 const WORDINGS: Readonly<Record<string, Wording>> = {
   en: ENGLISH,
@@ -24,23 +22,18 @@ const WORDINGS: Readonly<Record<string, Wording>> = {
   ja: ['%cには、代わりに %n を使用してください。', '%cには使用しないでください。'],
   ko: ['%c에는 대신 %n을(를) 사용하세요.', '%c에는 사용하지 마세요.'],
 };
+const FEWEST_TELLING_WORDS = 5;
 
-function wordingOf({ description }: Choice): Wording {
-  return WORDINGS[languageOf(description) ?? ''] ?? (/(?!\p{ASCII})\p{L}/u.test(description) ? WORDLESS : ENGLISH);
+/** In the description's language, or in its siblings' where it is too short to tell. */
+export async function wordingOf({ description }: Choice, siblings: readonly Choice[]): Promise<Wording> {
+  const isShort = wordsIn(description).length < FEWEST_TELLING_WORDS;
+  const text = [description, ...(isShort ? siblings : []).map((it) => it.description)].join(' ');
+  if (isEnglish(text)) return ENGLISH;
+  return WORDINGS[(await loadLanguages())(text)] ?? (/(?!\p{ASCII})\p{L}/u.test(description) ? WORDLESS : ENGLISH);
 }
 
-function filled(template: string, cases: string, name = ''): string {
+export function filled(template: string, cases: string, name = ''): string {
   return template.replace(/%[cn]/g, (slot) => (slot === '%c' ? cases : name));
-}
-
-/** Sends the cases to the named one; with no name, only rules them out. */
-export function whenNotSentence(choice: Choice, cases: string, name?: string): string {
-  return filled(wordingOf(choice)[name === undefined ? 1 : 0], cases, name);
-}
-
-export function lookupSentence(choice: Choice, key: string, rival: Choice): string | undefined {
-  const [, , lookup] = wordingOf(choice);
-  return lookup && filled(lookup, key, nameIn(choice, rival));
 }
 
 /** A server's own descriptions go to every client, so they leave out one client's prefix. */

@@ -1,10 +1,11 @@
 import { groupBy } from '../../base/collections';
+import { memoByObject } from '../../base/memo';
 import { listOf } from '../../base/wording';
-import { judgedBy, type Finding } from '../../report/finding';
+import { BLANK, judgedBy, type Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import { blankFix, judgedFix, lookupFix } from '../fixes';
 import { hasWhenNot } from '../language/guidance';
-import { BLANK, hasBlank } from '../language/redirect';
+import { hasBlank } from '../language/redirect';
 import { openRivalries } from '../rivals';
 import type { Rule } from '../rule';
 import { isDescriptionRead, isOwn } from './shared/faults';
@@ -35,8 +36,7 @@ export const missingWhenNot: Rule = {
       const own = sidesOf.get(choice) ?? [];
       const rivals = own.slice(0, MOST_RIVALS).map(({ rival }) => rival);
       const sure = own.filter(({ isSure }) => isSure).map(({ rival }) => rival.subject);
-      const family = families.get(familyOf(choice)) ?? [];
-      const others = (): Choice[] => [...rivals, ...siblingsOf(choice, family)];
+      const siblings = (): Choice[] => siblingsOf(choice, families.get(familyOf(choice)) ?? []);
       // Nine in ten real descriptions lack this guidance, and a rival has its own warning.
       const matters = isOwn(choice)
         ? kind === 'tool' || rivals.length > 0 || isUnfinished
@@ -57,8 +57,8 @@ export const missingWhenNot: Rule = {
         }),
         fixes: site && [
           ...(verdict?.sentence ? judgedFix(choice, verdict.judge, verdict.sentence) : []),
-          ...rivals.flatMap((rival) => lookupFix(choice, rival)),
-          ...blankFix(choice, rivals[0], rivals.length > 0 || family.length > 1 ? others : undefined),
+          ...rivals.flatMap((rival) => lookupFix(choice, rival, siblings)),
+          ...blankFix(choice, rivals, siblings),
         ],
       };
     });
@@ -69,10 +69,12 @@ function familyOf({ kind, group }: Choice): string {
   return kind === 'tool' ? `tool ${group}` : kind;
 }
 
+const nameWordsOf = memoByObject(({ name }: Choice) => wordsOf(name));
+
 /** Those that share most words of its name come first. */
 function siblingsOf(choice: Choice, family: readonly Choice[]): Choice[] {
-  const words = wordsOf(choice.name);
-  const shared = ({ name }: Choice): number => wordsOf(name).filter((word) => words.includes(word)).length;
+  const words = nameWordsOf(choice);
+  const shared = (other: Choice): number => nameWordsOf(other).filter((word) => words.includes(word)).length;
   return family
     .filter((other) => other !== choice)
     .sort((a, b) => shared(b) - shared(a))

@@ -1,8 +1,8 @@
+import { isEnglish, isSpanish } from '../language/cues';
 import { hasWhenToUse } from '../language/guidance';
 import type { Rule } from '../rule';
 import { isEmpty } from './empty-description';
 import { reportFaults } from './shared/faults';
-import { isKnownLanguage } from './shared/words';
 
 export const missingWhenToUse: Rule = {
   id: 'missing-when-to-use',
@@ -10,7 +10,7 @@ export const missingWhenToUse: Rule = {
     reportFaults(choices, {
       rule: missingWhenToUse.id,
       faultOf: ({ description }) =>
-        isKnownLanguage(description) && !isEmpty(description) && !hasWhenToUse(description)
+        (isEnglish(description) || isSpanish(description)) && !isEmpty(description) && !hasWhenToUse(description)
           ? 'does not say when to use it'
           : undefined,
       ofSeveral: 'do not say when to use them',

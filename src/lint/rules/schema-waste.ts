@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../../base/collections';
-import type { JsonObject } from '../../base/values';
+import type { JsonObject, KeyPath } from '../../base/values';
 import { formatCount, listOf, oneLine, plural } from '../../base/wording';
 import { rewriteSchemas } from '../../formats/schemaEdits';
 import { schemaKeySpan } from '../../formats/schemaSite';
@@ -8,11 +8,11 @@ import type { Finding, Fix } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { Severity } from '../../report/rules';
 import { apiOf } from '../../tokens/models';
-import type { Delivery } from '../input';
+import type { Delivery, LintInput } from '../input';
 import type { Rule } from '../rule';
 import { isOwn } from './shared/faults';
 import { sentToolsOf, type Sent } from './shared/sent';
-import { nullUnions, WASTES, type Cut, type Waste } from './shared/waste';
+import { nullUnions, repeatedText, repeatsIn, WASTES, type Cut, type Waste } from './shared/waste';
 
 /** In tokens. Less is not worth reading about, and less still where one click removes it. */
 const LEAST = { own: 50, foreign: 100 };
@@ -38,17 +38,31 @@ interface Found {
 export const schemaWaste: Rule = {
   id: 'schema-waste',
   worst: 'warning',
-  check(input) {
-    const { delivery } = input;
-    if (!delivery) return [];
-    const servers = groupBy(sentToolsOf(input), ({ choice }) => choice.group);
-    return [...servers].flatMap(([server, tools]) => findingsOf(server, tools, delivery));
-  },
+  check: (input) => check(input, false),
+  warningsOnly: { id: 'schema-waste', check: (input) => check(input, true) },
 };
 
-function findingsOf(server: string, tools: readonly Sent[], delivery: Delivery): Finding[] {
+function check(input: LintInput, isForWarnings: boolean): Finding[] {
+  const { delivery } = input;
+  if (!delivery) return [];
+  return [...groupBy(sentToolsOf(input), ({ choice }) => choice.group)].flatMap(([server, tools]) => {
+    const wastes = isForWarnings ? WASTES.filter((waste) => couldWarn(tools, waste)) : WASTES;
+    return findingsOf(server, tools, wastes, delivery);
+  });
+}
+
+/** Counting each tool again is slow, and no token is shorter than a byte. */
+function couldWarn(tools: readonly Sent[], waste: Waste): boolean {
+  const bytes = (schemas: readonly JsonObject[]): number => Buffer.byteLength(JSON.stringify(schemas));
+  const upfront = waste.fix ? tools.filter(({ load }) => load !== 'on-demand').map(({ schema }) => schema) : [];
+  const cuts = waste.cutsOf(upfront);
+  const changed = upfront.filter((_, index) => cuts[index]?.changes.length);
+  return bytes(changed) - bytes(waste.cutsOf(changed).map(({ lean }) => lean)) >= HEAVY;
+}
+
+function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Waste[], delivery: Delivery): Finding[] {
   const { counter } = delivery;
-  const all = WASTES.flatMap((waste) => wasteIn(tools, waste, delivery) ?? []);
+  const all = wastes.flatMap((waste) => wasteIn(tools, waste, delivery) ?? []);
   if (all.length === 0) return [];
   const total = sum(tools.map(({ sent }) => counter.tool(sent)));
   const found = all
@@ -64,7 +78,7 @@ function findingsOf(server: string, tools: readonly Sent[], delivery: Delivery):
   const bugReport = [
     `The tool definitions of ${server} take ${figure(total)} of the model's context, and could be smaller. They spend:`,
     ...found.map(
-      (each) => `- ${cost(each)}. ${each.waste.advice}${each.waste.fix ? ' The same inputs stay valid.' : ''}`,
+      (it) => `- ${cost(it)}.${adviceOf(it)}${it.waste.fix ? ' The same inputs are valid without it.' : ''}`,
     ),
     `Counted by Context Rent on ${plural(tools.length, 'tool')}${sender}, for ${delivery.model.id} (${counter.label}).`,
   ]
@@ -72,13 +86,16 @@ function findingsOf(server: string, tools: readonly Sent[], delivery: Delivery):
     .join('\n');
   return found.map((each) => {
     const { waste, savings, saves } = each;
+    const [first] = savings;
+    const [change] = first.changes;
     const isForeign = !savings.some(({ tool }) => ownsSchema(tool.choice));
     return {
       rule: schemaWaste.id,
       severity: severityOf(each),
-      message: `${server} spends ${cost(each)}.${whenPaid(savings)} ${waste.advice}`,
+      message: `${server} spends ${cost(each)}.${whenPaid(savings)}${adviceOf(each)}`,
       subjects: savings.map(({ tool }) => tool.choice.subject),
-      source: placeOf(savings[0]),
+      source: placeOf(first.tool.choice, change ? [...change.keys, change.key] : []),
+      ...(waste === repeatedText && { related: placesOfRepeats(tools) }),
       saves,
       ...(isForeign && { bugReport }),
       ...fixesOf(each, delivery),
@@ -102,6 +119,13 @@ function wasteIn(tools: readonly Sent[], waste: Waste, { counter }: Delivery): F
   return { waste, savings, saves, what: waste.what(schemas) };
 }
 
+/** "Leave it out" is no help to someone who never wrote it. */
+function adviceOf({ waste, savings }: Found): string {
+  const isWritten = savings.some(({ tool: { choice } }) => choice.schemaSite && !choice.isForeign);
+  const advice = isWritten || !waste.generated ? waste.advice : waste.generated(savings.map(({ schema }) => schema));
+  return advice ? ` ${advice}` : '';
+}
+
 function ownsSchema(choice: Choice): boolean {
   return isOwn(choice) || (choice.schemaSite !== undefined && !choice.isForeign);
 }
@@ -122,10 +146,19 @@ function whenPaid(savings: readonly Saving[]): string {
   return savings.every(({ tool }) => tool.load === 'always') ? ' That is paid on every turn.' : '';
 }
 
-function placeOf({ tool: { choice }, changes: [change] }: Saving): Location | undefined {
-  const { schemaSite: site } = choice;
-  const span = site && change && schemaKeySpan(site, [...change.keys, change.key]);
-  return site && span ? locate(site.file, span) : choice.source;
+function placesOfRepeats(tools: readonly Sent[]): Finding['related'] {
+  const repeats = repeatsIn(tools.map(({ schema }) => schema));
+  return tools.flatMap(({ choice }, index) =>
+    (repeats[index] ?? []).flatMap(({ name, keys }) => {
+      const source = placeOf(choice, keys);
+      return source ? { message: `${name} of ${choice.name}`, source } : [];
+    }),
+  );
+}
+
+function placeOf({ schemaSite: site, source }: Choice, keys: KeyPath): Location | undefined {
+  const span = site && schemaKeySpan(site, keys);
+  return site && span ? locate(site.file, span) : source;
 }
 
 function fixesOf({ waste, savings }: Found, { model }: Delivery): { fixes?: Fix[] } {

@@ -1,15 +1,13 @@
 import type { Choice } from '../../report/item';
 import type { Rule } from '../rule';
 import { isWhollyRead, reportFaults, toolsOf } from './shared/faults';
-import { allFieldsOf } from './shared/schema';
-import { headOf, isKnownLanguage, wordSet, wordsOf } from './shared/words';
+import { allFieldsOf, fieldsOf } from './shared/schema';
+import { headOf } from './shared/words';
 
-const LISTING = wordSet('list search listar buscar');
-const OTHER_ACTION = wordSet('create add update delete remove set stop start cancel clear save rename replace get');
-/** Sets that stay small however much the user has. */
-const FEW = wordSet('allowed supported available types kinds roots tabs sessions languages regions contexts searches');
+/** A parameter that any number of things can match. */
+const SELECTOR = /^(?:q|query|search(?:_?(?:term|query|text))?|keywords?|pattern|glob|regex|consulta)$/i;
 const BOUND =
-  /limit|límite|max|page|pagina|cursor|offset|count|size|^top|^(?:n|k|num\w*|first|last|take|head|tail|after|next\w*)$/i;
+  /limit|límite|max|page|pagina|cursor|offset|count|(?<!batch_?|chunk_?)size|^top|^(?:n|k|num\w*|first|last|take|head|tail|after|next\w*)$/i;
 const STATED_BOUND =
   /\b(?:up to|at most|top|first|last|latest|max(?:imum)?(?: of)?|hasta|máximo(?: de)?) (?:\d|three|five|ten|twenty)|pagina|truncat|capped|limited to/i;
 
@@ -24,11 +22,14 @@ export const unboundedResults: Rule = {
     }),
 };
 
-function isUnbounded({ name, description, inputSchema }: Choice): boolean {
-  const words = wordsOf(name);
-  if (!words.some((word) => LISTING.has(word))) return false;
-  if (words.some((word) => OTHER_ACTION.has(word) || FEW.has(word) || word.startsWith('detail'))) return false;
-  // Without a schema the parameters are unknown, and in another language so is a stated limit.
-  if (!inputSchema?.properties || !isKnownLanguage(description)) return false;
-  return !allFieldsOf(inputSchema).some((field) => BOUND.test(field.name)) && !STATED_BOUND.test(headOf(description));
+function isUnbounded({ description, inputSchema, outputSchema }: Choice): boolean {
+  const results = fieldsOf(outputSchema).map(({ schema }) => schema);
+  const givesMany =
+    (results.length > 0 && results.every(({ type, maxItems }) => type === 'array' && maxItems === undefined)) ||
+    fieldsOf(inputSchema).some(({ name }) => SELECTOR.test(name));
+  return (
+    givesMany &&
+    !allFieldsOf(inputSchema).some(({ name }) => BOUND.test(name)) &&
+    !STATED_BOUND.test(headOf(description))
+  );
 }

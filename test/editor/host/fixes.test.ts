@@ -21,7 +21,14 @@ async function runFix(uri: vscode.Uri, title: RegExp): Promise<void> {
         .then(undefined, (error) => (error.name === 'Canceled' ? undefined : Promise.reject(error))));
     return actions?.find((action) => title.test(action.title));
   });
-  await vscode.commands.executeCommand(command!.command, ...command!.arguments!);
+  // The tests in `ui` type into the real box.
+  const { showInputBox } = vscode.window;
+  Object.assign(vscode.window, { showInputBox: async () => 'returns' });
+  try {
+    await vscode.commands.executeCommand(command!.command, ...command!.arguments!);
+  } finally {
+    Object.assign(vscode.window, { showInputBox });
+  }
 }
 
 describe('quick fixes', () => {
@@ -35,14 +42,12 @@ describe('quick fixes', () => {
     ['server.ts', TYPESCRIPT_SERVER],
     ['server.py', PYTHON_SERVER],
   ] as const) {
-    it(`names the rival in ${name}, and leaves the cursor there`, async () => {
+    it(`names the rival in ${name}`, async () => {
       write(name, text);
       const { document } = await open(name);
       await until('a lens on the string', async () => (await lenses(name)).some((lens) => /tokens/.test(lens)));
       await runFix(document.uri, /In get_order, say.*\(\+\d+ tokens\)/);
-      const { selection } = vscode.window.activeTextEditor!;
-      assert.match(document.lineAt(selection.start.line).text, /order details\. .*find_order/);
-      assert.ok(!selection.isEmpty);
+      assert.match(document.getText(), /order details\. .*find_order/);
       await until('the warnings to go', () => warnings(document.uri).length === 0);
     });
   }
@@ -62,9 +67,7 @@ describe('quick fixes', () => {
     write('.claude/skills/b/SKILL.md', skill('b', 'Review a pull request for bugs and security problems.'));
     const { document } = await open('.claude/skills/a/SKILL.md');
     await runFix(document.uri, /In a, say/);
-    const editor = vscode.window.activeTextEditor!;
-    assert.equal(document.getText(editor.selection), '____');
-    await editor.edit((edit) => edit.replace(editor.selection, 'security'));
+    assert.match(document.getText(), /problems\. For returns, use \W?b\W? instead\./);
     await until('the warnings to go', () => warnings(document.uri).length === 0);
   });
 

@@ -87,7 +87,7 @@ describe('the live budget', () => {
     );
     assert.ok(budget.state.snapshot!.summary.complete);
     const rows = await rowsUnder('Tools', 'notes', 'add_note');
-    assert.deepEqual(rows.map(({ label }) => label).sort(), ['Description', 'Parameter descriptions', 'Structure']);
+    assert.deepEqual(rows.map(({ label }) => label).sort(), ['Description', 'Name and structure', 'text']);
     assert.match((await lenses('opencode.json')).join('\n'), /3: ≈\d+ tokens every turn .* 1 tool/);
     remove('opencode.json', 'catalog.json');
     await vscode.commands.executeCommand('contextRent.switchClient', 'claude-code');

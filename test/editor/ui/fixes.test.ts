@@ -16,7 +16,7 @@ async function capture(editor: Editor, name: string): Promise<void> {
   if (folder) await editor.screenshot(path.join(folder, `${name}.png`));
 }
 
-describe('the snippet fix', () => {
+describe('the fix with a blank', () => {
   let editor: Editor;
   let scratch: Scratch;
 
@@ -49,28 +49,40 @@ describe('the snippet fix', () => {
   });
   after(() => editor?.close());
 
+  const typed = String.raw`Ann's "bug" #12: C:\new`;
   for (const [file, line, name, sibling, result] of [
-    ['post.ts', 2, 'print_label', 'book_courier', "label. For returns, use book_courier instead.' }"],
-    ['post.py', 5, 'ver_pedido', 'pesar_caja', 'pedido. Para returns, usa pesar_caja en su lugar."""'],
-    [SKILL, 3, 'pack-boxes', 'tune-piano', 'move. For returns, use tune-piano instead.\n---'],
-    ['post.json', 4, 'add_note', 'ring_bell', 'note. For returns, use ring_bell instead.",'],
+    ['post.ts', 2, 'print_label', undefined, String.raw`label. Do not use for Ann\'s "bug" #12: C:\\new.' }`],
+    [
+      'post.py',
+      5,
+      'ver_pedido',
+      'pesar_caja',
+      String.raw`Para Ann's \"bug\" #12: C:\\new, usa pesar_caja en su lugar."""`,
+    ],
+    [
+      SKILL,
+      3,
+      'pack-boxes',
+      undefined,
+      `${JSON.stringify(`Packs the boxes for a move. Do not use for ${typed}.`)}\n---`,
+    ],
+    ['post.json', 4, 'add_note', 'ring_bell', JSON.stringify(`Adds a note. For ${typed}, use ring_bell instead.`)],
   ] as const) {
-    it(`takes a case and a sibling in ${path.basename(file)}, and keeps the finding until then`, async () => {
+    it(`quotes what is typed in ${path.basename(file)}, and names a sibling only if it is picked`, async () => {
       if (file === 'post.json')
         scratch.write({ 'context-rent.yaml': scratch.read('context-rent.yaml').replace('claude-code', 'desk') });
       await editor.openFile(file);
       await until('the findings', () => editor.squiggles('info'));
       await editor.goToLine(line, 200);
       await editor.quickFix(new RegExp(`In ${name}, fill in.*\\+\\d+ tokens`));
-      await editor.page.locator('.view-line', { hasText: '____' }).first().waitFor();
-      const problem = (text: string) => editor.page.locator('.markers-panel .monaco-list-row', { hasText: text });
-      await problem(`${name} still has a blank`).waitFor();
-      await editor.type('returns');
-      await editor.page.keyboard.press('Tab');
-      const option = editor.page.locator('.suggest-widget .monaco-list-row', { hasText: sibling });
-      await option.waitFor({ timeout: 10_000 }).finally(() => capture(editor, path.basename(file)));
-      await option.click();
-      await problem(`${name} still has a blank`).waitFor({ state: 'detached' });
+      await editor.page.locator('.quick-input-title', { hasText: '____' }).waitFor();
+      await editor.type(typed);
+      await capture(editor, `${path.basename(file)}-blank`);
+      await editor.page.keyboard.press('Enter');
+      await until('the sentences', async () => (await editor.picks()).length > 1);
+      await capture(editor, path.basename(file));
+      await (sibling ? editor.pick(sibling) : editor.page.keyboard.press('Enter'));
+      await editor.page.locator('.view-line', { hasText: '#12' }).first().waitFor();
       await editor.save();
       assert.ok(scratch.read(file).includes(result), scratch.read(file));
       const { json } = await scratch.cli('lint', '--json');

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { parse } from 'yaml';
 import type { GuidanceVerdict } from '../../../src/lint/opinions';
 import { missingWhenNot } from '../../../src/lint/rules/missing-when-not';
+import { wordedFixes } from '../../../src/report/finding';
 import type { Choice } from '../../../src/report/item';
 import { analyse } from '../../support/analyse';
 import { check, fixed, own, tool } from '../../support/ruleTable';
-import { skill } from '../../support/workspace';
+import { Scratch, skill } from '../../support/workspace';
 
 const judged = (choices: Choice[], verdict?: GuidanceVerdict, areRivals = false) => ({
   choices,
@@ -20,42 +20,57 @@ const judged = (choices: Choice[], verdict?: GuidanceVerdict, areRivals = false)
 const after = (input: ReturnType<typeof judged>): string =>
   JSON.parse(fixed(missingWhenNot, input, input.choices[0]!.site!.file.text)).description;
 
+const worded = async (...choices: Choice[]) =>
+  (await wordedFixes(check(missingWhenNot, judged(choices))[0]!.fixes!))[0]!;
+
 describe('missing-when-not', () => {
-  for (const [description, opening] of [
-    ['Gets an order.', 'For ____, use ____ instead.'],
-    ['Busca un pedido por su número.', 'Para ____, usa'],
-    ['Busca um pedido pelo seu número.', 'Para ____, use'],
-    ['Recherche une commande par son numéro.', 'Pour ____'],
-    ['Sucht eine Bestellung.', 'Für ____'],
-    ['查询订单。', '对于____'],
-    ['注文を検索します。', '____には'],
-    ['주문을 조회합니다.', '____에는'],
-    ['Находит заказ по номеру.', '____ → ____'],
+  for (const [description, sibling, sentence] of [
+    ['Gets an order.', '', 'Do not use for ____.'],
+    ['Query Monday.com boards', '', 'Do not use for ____.'],
+    ['Merge a pull request', '', 'Do not use for ____.'],
+    ['Busca un pedido por su número.', 'Voids a sale at the till.', 'No usar para ____.'],
+    ['Busca um pedido pelo seu número.', '', 'Não use para ____.'],
+    ['Lista pedidos', 'Anula una venta y devuelve el dinero al cliente.', 'No usar para ____.'],
+    ['Lista pedidos', 'Cancela uma venda e devolve o dinheiro ao cliente.', 'Não use para ____.'],
+    ['Recherche une commande par son numéro.', '', 'Ne pas utiliser pour ____.'],
+    ['Sucht eine Bestellung.', '', 'Nicht für ____ verwenden.'],
+    ['查询订单。', '', '不要用于____。'],
+    ['获取 GitHub repository 的 pull request 列表', '', '不要用于____。'],
+    ['注文を検索します。', '', '____には使用しないでください。'],
+    ['주문을 조회합니다.', '', '____에는 사용하지 마세요.'],
+    ['Находит заказ по номеру.', '', '____.'],
   ] as const) {
-    it(`stays on "${description}" until both blanks are filled`, () => {
-      const input = (text: string) => judged([own(tool('get_order', text)), tool('void_sale', 'Voids a sale.')]);
-      const stays = (text: string) => check(missingWhenNot, input(text))[0]?.subjects[0] === 'shop/get_order';
-      const blank = after(input(description));
-      assert.ok(blank.slice(description.length).trim().startsWith(opening), blank);
-      const half = blank.replace('____', 'refunds');
-      assert.deepEqual([blank, half, half.replace('____', 'void_sale')].map(stays), [true, true, false]);
-      assert.deepEqual(check(missingWhenNot, input(blank))[0]!.fixes, []);
+    it(`adds "${sentence}" to "${description}", and stays while it has a blank`, async () => {
+      const choices = (text: string) => [own(tool('get_order', text)), tool('void_sale', sibling)];
+      const { edits, blank } = await worded(...choices(description));
+      assert.equal(blank!().sentences[0], sentence);
+      assert.ok((edits[0] as any).text.endsWith(sentence));
+      const [unfinished] = check(missingWhenNot, judged(choices(`${description} ${sentence}`)));
+      assert.match(unfinished!.message, /still has a blank/);
+      assert.deepEqual(unfinished!.fixes, []);
     });
   }
 
-  it('offers the siblings as a choice, nearest first and in the quoting of the file, but not in JSON', () => {
+  it('offers the siblings after the plain sentence, nearest first, but not in JSON', async () => {
     const choices = [own(tool('get_order', 'Gets an order.')), tool('search', ''), tool('cancel_order', '')];
-    const [fix] = check(missingWhenNot, judged([...choices, tool('far_order', '', {}, { group: 'depot' })]))[0]!.fixes!;
-    assert.equal(
-      fix!.snippet,
-      String.raw` For $\{1:____}, use $\{2|cancel_order,\\"search\\"|} instead.`.replaceAll('$\\', '$'),
-    );
+    const fix = await worded(...choices, tool('far_order', '', {}, { group: 'depot' }));
+    assert.deepEqual(fix.blank!().sentences, [
+      'Do not use for ____.',
+      'For ____, use cancel_order instead.',
+      'For ____, use "search" instead.',
+    ]);
     assert.deepEqual(Object.keys(JSON.parse(JSON.stringify(fix))), ['title', 'refine', 'edits']);
   });
 
-  it('only rules a use out where there is no sibling', () => {
-    const [fix] = check(missingWhenNot, [own(tool('get_order', 'Gets an order'))])[0]!.fixes!;
-    assert.equal(fix!.snippet, '. Do not use for ${1:____}.');
+  it('writes the language of the description in JSON', async () => {
+    const scratch = new Scratch({
+      '.claude/skills/cajas/SKILL.md': skill('cajas', 'Prepara las cajas para una mudanza.'),
+    });
+    for (const command of ['report', 'lint']) {
+      const { findings } = (await scratch.cli(command, '--json')).json;
+      const { fixes } = findings.find(({ rule }: any) => rule === 'missing-when-not');
+      assert.equal(fixes[0].edits[0].text, ' No usar para ____.');
+    }
   });
 
   for (const [description, parameter, sentence] of [
@@ -99,36 +114,24 @@ describe('missing-when-not', () => {
       const { analysis } = await report.apply(check(missingWhenNot, input)[0]!.fixes![0]!.edits);
       assert.match(
         analysis.lintInput().choices[0]!.description,
-        /^Gets an order\. Not for \$\(a\) or \(b\), .c. in C:\/new or .d.$/,
+        /^Gets an order\. Not for \$\(a\) or \(b\), .c. in C:[/\\]new or .d.$/,
       );
     });
   }
 
-  it('quotes a plain YAML value only inside brackets', async () => {
-    let report = await analyse({
-      'context-rent.yaml': 'agents:\n  mine: { tools: tools.yaml }\n',
-      'tools.yaml':
-        '- name: pack\n  description: Packs a box # Kept.\n- { name: weigh, description: Weighs a crate }\n',
-    });
-    for (const title of [/^In pack/, /^In weigh/]) report = await report.fix('missing-when-not', title);
-    const text = report.scratch.read('tools.yaml');
-    assert.match(text, /description: Packs a box\. For ____, use ____ instead\. # Kept/);
-    assert.equal(parse(text)[1].description, 'Weighs a crate. For ____, use ____ instead.');
-  });
-
   it('never takes a skill past 1,024 characters', async () => {
-    const snippets = [];
+    const offers = [];
     for (const length of [900, 1000, 1010, 1100]) {
       const { findings } = await analyse({
         '.claude/skills/a/SKILL.md': skill('a', `${'Packs the parcels'.padEnd(length - 1, ' and boxes')}.`),
         '.claude/skills/sum-up/SKILL.md': skill('sum-up', 'Writes the weekly report.'),
       });
       const finding = findings.find(({ rule, subjects }) => rule === 'missing-when-not' && subjects[0] === 'a');
-      snippets.push(finding!.fixes![0]?.snippet);
+      offers.push(finding!.fixes![0]?.blank!().sentences);
     }
-    assert.deepEqual(snippets, [
-      ' For ${1:____}, use ${2:sum-up} instead.',
-      ' Do not use for ${1:____}.',
+    assert.deepEqual(offers, [
+      ['Do not use for ____.', 'For ____, use sum-up instead.'],
+      ['Do not use for ____.'],
       undefined,
       undefined,
     ]);

@@ -53,10 +53,34 @@ describe('schema-waste', () => {
       ],
       "a little on someone else's server": [
         input(foreign(orNull({ type: 'string' }))),
-        'hint shop/find @ 3:5-3:11: shop spends 190 tokens (29%) on "anyOf" that only adds null to a type, in find. Write a list of types, such as "type": ["string", "null"].',
+        'hint shop/find @ 3:5-3:11: shop spends 190 tokens (29%) on "anyOf" that only adds null to a type, in find.',
       ],
     },
   );
+
+  it('lists each place of a repeated text, the first included', () => {
+    const [{ related }]: any = check(
+      schemaWaste,
+      input(written(shared), foreign(shared, 'cancel'), foreign({}, 'ping')),
+    );
+    assert.deepEqual(
+      related.map(({ message, source }: any) => `${message} ${source.line}:${source.column}`),
+      ['id of find 1:22', 'id of cancel 3:5'],
+    );
+  });
+
+  it('advises on a generated part only where it knows the SDK', () => {
+    const message = (choice: Choice) => check(schemaWaste, input(choice))[0]!.message;
+    assert.match(message(foreign({ title: 'findArguments' })), /override list_tools\(\)/);
+    assert.match(message(foreign({ $schema })), /in find\.$/);
+    assert.match(message(written({ $schema })), /Leave them out\.$/);
+  });
+
+  it('counts no tool for a report, where the waste cannot be a warning', () => {
+    const delivery = { ...input().delivery, counter: { ...counter, tool: () => assert.fail('counted') } };
+    const choices = [foreign({ $schema, ...shared }), foreign(shared, 'cancel')];
+    assert.deepEqual(check(schemaWaste.warningsOnly!, { choices, delivery }), []);
+  });
 
   const typed = { $schema, type: 'object' };
   const list = orNull({ type: 'array', uniqueItems: true });
@@ -115,6 +139,7 @@ describe('schema-waste in a project', () => {
   it('saves what it promises', async () => {
     const report = await analyse({ 'context-rent.yaml': 'agents: { mine: { tools: a.json } }', 'a.json': tools });
     const { saves, severity, bugReport, fixes } = report.finding('schema-waste');
+    assert.equal(waste({ findings: report.analysis.problems() })[0].saves, saves);
     const after = await report.fix('schema-waste');
     assert.deepEqual([severity, bugReport, fixes![0]!.safe], ['warning', undefined, true]);
     assert.deepEqual([report.total - after.total, waste(after)], [saves, []]);
@@ -136,6 +161,15 @@ describe('schema-waste in a project', () => {
     assert.match(upfront.message, /paid on every turn/);
     assert.match(upfront.bugReport, /^The tool definitions of shop take .*\n- .*"\$defs".*\n.*as OpenCode sends them/);
     assert.deepEqual(await found('opencode', 'gpt-5'), []);
+  });
+
+  it('prints the places of a repeated text', async () => {
+    const properties = { id: { description: 'The number of the order, as printed on the receipt. '.repeat(9) } };
+    const scratch = new Scratch({
+      'context-rent.yaml': 'agents: { mine: { tools: a.json } }',
+      'a.json': ['pack', 'ship'].map((name) => ({ name, inputSchema: { type: 'object', properties } })),
+    });
+    assert.match((await scratch.cli('lint')).stdout, /waste\]\n  a.json:\d+: id of pack\n  a.json:\d+: id of ship\n/);
   });
 
   it('prices a catalog, and sums it up once for a bug report', async () => {

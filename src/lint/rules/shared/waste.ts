@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../../base/collections';
 import { memoByObject } from '../../../base/memo';
-import { asArray, asObject, asString, isObject, type JsonObject } from '../../../base/values';
+import { asArray, asObject, asString, isObject, type JsonObject, type KeyPath } from '../../../base/values';
 import { listOf, shortened } from '../../../base/wording';
 import { DEFINITION_TABLES } from '../../../formats/jsonSchema';
 import { changedSchema, typedBranchOf, type SchemaChange } from '../../../formats/schemaChanges';
@@ -18,6 +18,8 @@ export interface Waste {
   /** Words that follow "tokens on". They are given the wasteful schemas. */
   what(schemas: readonly JsonObject[]): string;
   readonly advice: string;
+  /** Present where a schema library writes that part: how to turn it off there, if the schemas show which it is. */
+  generated?(schemas: readonly JsonObject[]): string | undefined;
   /** Present where the cut leaves the accepted inputs exactly as they are. */
   readonly fix?: { readonly title: string; isSafe(schema: JsonObject): boolean };
 }
@@ -36,6 +38,8 @@ const IN_EVERY_DIALECT = new Set([
   ...NOTES, ...CONSTRAINTS, ...DEFINITION_TABLES, 'type', 'enum', 'const', 'anyOf', 'oneOf', 'allOf', 'not', '$ref',
 ]); // prettier-ignore
 const FOLDABLE = new Set([...NOTES, ...CONSTRAINTS, 'type', 'format']);
+/** Python's MCP package names the whole schema after the function. */
+const PYTHON_TITLE = /^[a-z_]\w*Arguments$/;
 const DIALECT = /^https?:\/\/json-schema\.org\/(?:draft-0[67]|draft\/(?:2019-09|2020-12))\/schema#?$/;
 
 function cutOf(schema: JsonObject, changes: readonly SchemaChange[]): Cut {
@@ -78,7 +82,7 @@ const unusedDefinitions: Waste = {
   fix: { title: 'Remove the unused definitions', isSafe: () => true },
 };
 
-const repeatedText: Waste = {
+export const repeatedText: Waste = {
   cutsOf(schemas): Cut[] {
     const seen = new Set<string>();
     return schemas.map((schema) => {
@@ -95,6 +99,16 @@ const repeatedText: Waste = {
   },
   advice: 'Shorten them, or explain a shared parameter once, in the instructions.',
 };
+
+/** Each parameter whose description is in two or more of the schemas, the first use included. */
+export function repeatsIn(schemas: readonly JsonObject[]): { name: string; keys: KeyPath }[][] {
+  const uses = groupBy(schemas.flatMap(longTextsOf), (text) => text);
+  return schemas.map((schema) =>
+    outlineOf(schema)
+      .inUse.filter(({ node }) => (uses.get(asString(node.description) ?? '')?.length ?? 0) > 1)
+      .map((it) => ({ name: nameOf(it), keys: [...it.keys, 'description'] })),
+  );
+}
 
 function longTextsOf(schema: JsonObject): string[] {
   const texts = outlineOf(schema).inUse.map(({ node }) => asString(node.description) ?? '');
@@ -115,6 +129,7 @@ const openObjects: Waste = {
   ),
   what: () => '"additionalProperties" that allows anything, as is the default',
   advice: 'Leave it out unless it restricts something.',
+  generated: () => undefined,
   // Converters to a strict mode take its absence for `false`.
   fix: { title: 'Remove "additionalProperties" where it allows anything', isSafe: () => false },
 };
@@ -136,6 +151,7 @@ const dialect: Waste = {
   }),
   what: () => '"$schema" lines that change nothing',
   advice: 'Leave them out.',
+  generated: () => undefined,
   fix: { title: 'Remove "$schema"', isSafe: meansTheSameInEveryDialect },
 };
 
@@ -170,6 +186,7 @@ export const nullUnions: Waste = {
   cutsOf: each((schema) => changesTo(schema, 'anyOf', isFoldable, 'fold-null')),
   what: () => '"anyOf" that only adds null to a type',
   advice: 'Write a list of types, such as "type": ["string", "null"].',
+  generated: () => undefined,
   // Not every reader of schemas takes a list of types.
   fix: { title: 'Write "anyOf" with null as a list of types', isSafe: () => false },
 };
@@ -192,15 +209,18 @@ function isFoldable({ node }: Subschema): boolean {
 const generatedTitles: Waste = {
   cutsOf: each((schema) => changesTo(schema, 'title', repeatsName)),
   what: () => 'titles that only repeat a name',
-  advice: 'Leave them out, or strip them where the schema is generated.',
+  advice: 'Leave them out.',
+  generated: (schemas) =>
+    schemas.some(({ title }) => PYTHON_TITLE.test(asString(title) ?? ''))
+      ? "Python's mcp package has no setting for this: override list_tools() in a subclass of its server, and remove them from each schema there."
+      : undefined,
   fix: { title: 'Remove the titles that repeat a name', isSafe: () => true },
 };
 
 function repeatsName({ keys, node }: Subschema): boolean {
   const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
   const title = asString(node.title) ?? '';
-  // Python's MCP package names the whole schema after the function.
-  if (keys.length === 0) return /^[a-z_]\w*Arguments$/.test(title);
+  if (keys.length === 0) return PYTHON_TITLE.test(title);
   return keys.at(-2) === 'properties' && letters(title) === letters(String(keys.at(-1)));
 }
 

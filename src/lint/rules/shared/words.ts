@@ -1,5 +1,3 @@
-import { languageOf } from '../../language/language';
-
 const MOST_READ = 6000;
 
 /** The start of a description, which bounds the work on a huge one. */
@@ -15,10 +13,4 @@ export function wordsOf(text: string): string[] {
 
 export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.split(' '));
-}
-
-/** Whether the wording is in a language whose phrases these rules know. */
-export function isKnownLanguage(description: string): boolean {
-  const language = languageOf(description);
-  return language === 'en' || language === 'es';
 }
