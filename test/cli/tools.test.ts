@@ -39,7 +39,11 @@ describe('context-rent tools', function () {
     const text = (size: number) => ({ type: 'string', description: prose(size) });
     const soil = { anyOf: [{ type: 'object', properties: { clay: text(30), sand: text(5) } }, { type: 'null' }] };
     const properties = { depth: text(1), soil, spade: { $ref: '#/$defs/Spade' } };
-    const inputSchema = { type: 'object', properties, $defs: { Spade: text(10) } };
+    const inputSchema = {
+      type: 'object',
+      properties,
+      $defs: { Spade: { type: 'object', properties: { size: text(10) } } },
+    };
     const scratch = new Scratch({
       'shed.json': [{ name: 'dig', description: 'Digs.', inputSchema }],
       'context-rent.yaml': 'agents: { bot: { tools: [shed.json] } }\n',
