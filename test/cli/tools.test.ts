@@ -58,7 +58,7 @@ describe('context-rent tools', function () {
     }
     assert.match(
       (await scratch.cli('tools')).stdout,
-      /Inside dig +[\d,]+\n  soil .*\n    clay .*\n    sand [^]*\n  \$defs\/Spade/,
+      /Inside dig +[\d,]+\n {2}soil .*\n {4}clay .*\n {4}sand [^]*\n {2}\$defs\/Spade/,
     );
     assert.match((await scratch.cli('report', '--all')).stdout, /dig .*\n +soil .*\n +clay /);
   });

@@ -169,7 +169,7 @@ describe('schema-waste in a project', () => {
       'context-rent.yaml': 'agents: { mine: { tools: a.json } }',
       'a.json': ['pack', 'ship'].map((name) => ({ name, inputSchema: { type: 'object', properties } })),
     });
-    assert.match((await scratch.cli('lint')).stdout, /waste\]\n  a.json:\d+: id of pack\n  a.json:\d+: id of ship\n/);
+    assert.match((await scratch.cli('lint')).stdout, /waste\]\n {2}a.json:\d+: id of pack\n {2}a.json:\d+: id of ship\n/);
   });
 
   it('prices a catalog, and sums it up once for a bug report', async () => {
