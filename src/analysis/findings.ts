@@ -74,9 +74,10 @@ export function problemsOf(
 ): ReportedFinding[] {
   const isProblem = (severity: string): boolean => severity === 'error' || severity === 'warning';
   const { rules: set } = analysis.project.settings;
-  const rules = RULES.filter(({ id, worst = ruleOf(id).severity }) => isProblem(set?.[id] ?? worst)).map((rule) =>
-    set?.[rule.id] ? rule : (rule.warningsOnly ?? rule),
-  );
+  const rules = RULES.flatMap((rule) => {
+    if (isProblem(set?.[rule.id] ?? ruleOf(rule.id).severity)) return rule;
+    return set?.[rule.id] ? [] : (rule.warningsOnly ?? []);
+  });
   return findingsOf(analysis, ofSources, surroundings, rules).filter(({ severity }) => isProblem(severity));
 }
 

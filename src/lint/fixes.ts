@@ -76,11 +76,6 @@ export function turnOffFix({ subject, offSwitch }: Choice): Fix[] {
 /** For other people's descriptions: the choice goes into the user's instructions. */
 export function routingFix({ routingPath: path }: LintInput, preferred: Choice, other: Choice): Fix[] {
   if (path === undefined) return [];
-  const fix: Fix = {
-    title: `Prefer ${preferred.subject} to ${other.subject} in ${basename(path)}`,
-    get edits() {
-      return [{ type: 'append-text', path, text: routingLine(preferred, other) } as const];
-    },
-  };
-  return [fix];
+  const title = `Prefer ${preferred.subject} to ${other.subject} in ${basename(path)}`;
+  return [{ title, edits: [{ type: 'append-text', path, text: routingLine(preferred, other) }] }];
 }

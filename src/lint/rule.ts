@@ -1,13 +1,11 @@
 import type { Finding } from '../report/finding';
-import type { RuleId, Severity } from '../report/rules';
+import type { RuleId } from '../report/rules';
 import type { LintInput } from './input';
 
 export interface Rule {
   /** Also the name of its file. */
   readonly id: RuleId;
-  /** Where a finding can be graver than the rule's usual severity. */
-  readonly worst?: Severity;
-  /** A quicker form, for callers that show only warnings and errors. */
+  /** Where a mild rule can also warn: finds at least those findings, for callers that show no others. */
   readonly warningsOnly?: Rule;
   check(input: LintInput): Finding[];
 }

@@ -22,7 +22,7 @@ export function toolRows(tools: readonly ToolCost[], precision: Pick<Summary, 'e
 
 const HEAVY_TOOL = 500;
 const MOST_HEAVY_TOOLS = 5;
-const MOST_PARTS = 6;
+const MOST_PARTS = 10;
 
 /** A table for each of the heaviest tools, which says where its tokens go. */
 export function heavyToolTables(tools: readonly ToolCost[]): string[][][] {

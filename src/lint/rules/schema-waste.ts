@@ -12,7 +12,7 @@ import type { Delivery, LintInput } from '../input';
 import type { Rule } from '../rule';
 import { isOwn } from './shared/faults';
 import { sentToolsOf, type Sent } from './shared/sent';
-import { nullUnions, repeatedText, repeatsIn, WASTES, type Cut, type Waste } from './shared/waste';
+import { adviceOn, nullUnions, repeatedText, repeatsIn, WASTES, type Cut, type Waste } from './shared/waste';
 
 /** In tokens. Less is not worth reading about, and less still where one click removes it. */
 const LEAST = { own: 50, foreign: 100 };
@@ -33,11 +33,11 @@ interface Found {
   readonly savings: readonly [Saving, ...Saving[]];
   readonly saves: number;
   readonly what: string;
+  readonly advice: string;
 }
 
 export const schemaWaste: Rule = {
   id: 'schema-waste',
-  worst: 'warning',
   check: (input) => check(input, false),
   warningsOnly: { id: 'schema-waste', check: (input) => check(input, true) },
 };
@@ -55,9 +55,7 @@ function check(input: LintInput, isForWarnings: boolean): Finding[] {
 function couldWarn(tools: readonly Sent[], waste: Waste): boolean {
   const bytes = (schemas: readonly JsonObject[]): number => Buffer.byteLength(JSON.stringify(schemas));
   const upfront = waste.fix ? tools.filter(({ load }) => load !== 'on-demand').map(({ schema }) => schema) : [];
-  const cuts = waste.cutsOf(upfront);
-  const changed = upfront.filter((_, index) => cuts[index]?.changes.length);
-  return bytes(changed) - bytes(waste.cutsOf(changed).map(({ lean }) => lean)) >= HEAVY;
+  return bytes(upfront) - bytes(waste.cutsOf(upfront).map(({ lean }) => lean)) >= HEAVY;
 }
 
 function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Waste[], delivery: Delivery): Finding[] {
@@ -77,9 +75,7 @@ function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Was
   const sender = tools[0]?.load && delivery.client ? `, as ${delivery.client.label} sends them` : '';
   const bugReport = [
     `The tool definitions of ${server} take ${figure(total)} of the model's context, and could be smaller. They spend:`,
-    ...found.map(
-      (it) => `- ${cost(it)}.${adviceOf(it)}${it.waste.fix ? ' The same inputs are valid without it.' : ''}`,
-    ),
+    ...found.map((it) => `- ${cost(it)}.${it.advice}${it.waste.fix ? ' The same inputs stay valid without it.' : ''}`),
     `Counted by Context Rent on ${plural(tools.length, 'tool')}${sender}, for ${delivery.model.id} (${counter.label}).`,
   ]
     .map(oneLine)
@@ -92,7 +88,7 @@ function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Was
     return {
       rule: schemaWaste.id,
       severity: severityOf(each),
-      message: `${server} spends ${cost(each)}.${whenPaid(savings)}${adviceOf(each)}`,
+      message: `${server} spends ${cost(each)}.${whenPaid(savings)}${each.advice}`,
       subjects: savings.map(({ tool }) => tool.choice.subject),
       source: placeOf(first.tool.choice, change ? [...change.keys, change.key] : []),
       ...(waste === repeatedText && { related: placesOfRepeats(tools) }),
@@ -116,14 +112,8 @@ function wasteIn(tools: readonly Sent[], waste: Waste, { counter }: Delivery): F
   const savings = [first, ...rest] as const;
   const saves = sum(savings.map((saving) => saving.saves));
   if (saves < (ownsSchema(first.tool.choice) ? LEAST.own : LEAST.foreign)) return undefined;
-  return { waste, savings, saves, what: waste.what(schemas) };
-}
-
-/** "Leave it out" is no help to someone who never wrote it. */
-function adviceOf({ waste, savings }: Found): string {
   const isWritten = savings.some(({ tool: { choice } }) => choice.schemaSite && !choice.isForeign);
-  const advice = isWritten || !waste.generated ? waste.advice : waste.generated(savings.map(({ schema }) => schema));
-  return advice ? ` ${advice}` : '';
+  return { waste, savings, saves, what: waste.what(schemas), advice: adviceOn(waste, schemas, isWritten) };
 }
 
 function ownsSchema(choice: Choice): boolean {

@@ -24,12 +24,7 @@ export const unboundedResults: Rule = {
 
 function isUnbounded({ description, inputSchema, outputSchema }: Choice): boolean {
   const results = fieldsOf(outputSchema).map(({ schema }) => schema);
-  const givesMany =
-    (results.length > 0 && results.every(({ type, maxItems }) => type === 'array' && maxItems === undefined)) ||
-    fieldsOf(inputSchema).some(({ name }) => SELECTOR.test(name));
-  return (
-    givesMany &&
-    !allFieldsOf(inputSchema).some(({ name }) => BOUND.test(name)) &&
-    !STATED_BOUND.test(headOf(description))
-  );
+  const isList = results.length > 0 && results.every(({ type, maxItems }) => type === 'array' && !maxItems);
+  if (!isList && !fieldsOf(inputSchema).some(({ name }) => SELECTOR.test(name))) return false;
+  return !allFieldsOf(inputSchema).some(({ name }) => BOUND.test(name)) && !STATED_BOUND.test(headOf(description));
 }

@@ -18,8 +18,6 @@ export interface Waste {
   /** Words that follow "tokens on". They are given the wasteful schemas. */
   what(schemas: readonly JsonObject[]): string;
   readonly advice: string;
-  /** Present where a schema library writes that part: how to turn it off there, if the schemas show which it is. */
-  generated?(schemas: readonly JsonObject[]): string | undefined;
   /** Present where the cut leaves the accepted inputs exactly as they are. */
   readonly fix?: { readonly title: string; isSafe(schema: JsonObject): boolean };
 }
@@ -129,7 +127,6 @@ const openObjects: Waste = {
   ),
   what: () => '"additionalProperties" that allows anything, as is the default',
   advice: 'Leave it out unless it restricts something.',
-  generated: () => undefined,
   // Converters to a strict mode take its absence for `false`.
   fix: { title: 'Remove "additionalProperties" where it allows anything', isSafe: () => false },
 };
@@ -151,7 +148,6 @@ const dialect: Waste = {
   }),
   what: () => '"$schema" lines that change nothing',
   advice: 'Leave them out.',
-  generated: () => undefined,
   fix: { title: 'Remove "$schema"', isSafe: meansTheSameInEveryDialect },
 };
 
@@ -169,6 +165,8 @@ function meansTheSameInEveryDialect(schema: JsonObject): boolean {
   );
 }
 
+const isLongEnum = ({ node }: Subschema): boolean => asArray(node.enum).length > LONGEST_ENUM;
+
 const longEnums: Waste = {
   cutsOf: each((schema) => changesTo(schema, 'enum', isLongEnum)),
   what(schemas): string {
@@ -178,15 +176,10 @@ const longEnums: Waste = {
   advice: 'Where the values follow a standard that models know, name it and check the value in the handler.',
 };
 
-function isLongEnum({ node }: Subschema): boolean {
-  return asArray(node.enum).length > LONGEST_ENUM;
-}
-
 export const nullUnions: Waste = {
   cutsOf: each((schema) => changesTo(schema, 'anyOf', isFoldable, 'fold-null')),
   what: () => '"anyOf" that only adds null to a type',
   advice: 'Write a list of types, such as "type": ["string", "null"].',
-  generated: () => undefined,
   // Not every reader of schemas takes a list of types.
   fix: { title: 'Write "anyOf" with null as a list of types', isSafe: () => false },
 };
@@ -210,10 +203,6 @@ const generatedTitles: Waste = {
   cutsOf: each((schema) => changesTo(schema, 'title', repeatsName)),
   what: () => 'titles that only repeat a name',
   advice: 'Leave them out.',
-  generated: (schemas) =>
-    schemas.some(({ title }) => PYTHON_TITLE.test(asString(title) ?? ''))
-      ? "Python's mcp package has no setting for this: override list_tools() in a subclass of its server, and remove them from each schema there."
-      : undefined,
   fix: { title: 'Remove the titles that repeat a name', isSafe: () => true },
 };
 
@@ -232,6 +221,14 @@ function nameOf({ keys }: Subschema): string {
 
 function examples(names: readonly string[]): string {
   return listOf(unique(names).map((name) => shortened(name, 40)));
+}
+
+/** "Leave it out" is no help where a library wrote that part, unless we know how that library is told. */
+export function adviceOn(waste: Waste, schemas: readonly JsonObject[], isWritten: boolean): string {
+  if (isWritten || !waste.fix || waste === unusedDefinitions) return ` ${waste.advice}`;
+  return waste === generatedTitles && schemas.some(({ title }) => PYTHON_TITLE.test(asString(title) ?? ''))
+    ? " Python's mcp package has no setting for this: override list_tools() in a subclass of its server, and remove them from each schema there."
+    : '';
 }
 
 export const WASTES: readonly Waste[] = [
