@@ -1,8 +1,10 @@
-import { uniqueBy } from '../base/collections';
+import { groupBy, uniqueBy } from '../base/collections';
+import { plural } from '../base/wording';
 import { isInside } from '../files/paths';
 import { generatedNote, generatorOf } from '../formats/generators';
 import { startOfFile } from '../formats/text';
 import { lint, RULES } from '../lint';
+import { tooManyTools } from '../lint/rules/too-many-tools';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, withIds, type Finding, type ReportedFinding } from '../report/finding';
 import { ruleOf, SEVERITIES } from '../report/rules';
@@ -39,6 +41,7 @@ export function findingsOf(
     ...staleCatalogs(analysis),
     ...repeatedText(analysis),
     ...linted,
+    ...crowdedServers(analysis),
     ...surroundings.stored.findings(analysis, linted),
   ];
   const ofProjectFile = [
@@ -79,6 +82,19 @@ export function problemsOf(
     return set?.[rule.id] ? [] : (rule.warningsOnly ?? []);
   });
   return findingsOf(analysis, ofSources, surroundings, rules).filter(({ severity }) => isProblem(severity));
+}
+
+/** No agent here has these tools in context, but the server's users will. */
+function crowdedServers(analysis: Analysis): Finding[] {
+  const input = analysis.lintInput();
+  const unsent = new Set(analysis.definedTools.filter(({ item }) => !item).map(({ source }) => source));
+  const tools = input.choices.filter(({ source }) => source && unsent.has(source));
+  return [...groupBy(tools, ({ group }) => group)].flatMap(([server, own]) =>
+    tooManyTools.check({ ...input, toolsInContext: own }).map((finding) => ({
+      ...finding,
+      message: `${server} has ${plural(own.length, 'tool')}. As a heuristic, models choose worse among so many. Merge some, or let users turn groups of them off.`,
+    })),
+  );
 }
 
 function staleCatalogs({ definedTools, setup }: Analysis): Finding[] {

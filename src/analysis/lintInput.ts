@@ -1,18 +1,19 @@
 import { join } from 'node:path';
+import { groupBy } from '../base/collections';
 import { isRestOfTools } from '../clients/own/code';
 import { readIfPossible } from '../files/tree';
 import { isSourceFile } from '../formats/source/languages';
 import { lineStartsOf } from '../formats/text';
 import type { LintInput, Prose } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';
-import type { ScannedItem } from '../report/item';
+import type { Choice, ScannedItem } from '../report/item';
 import type { Analysis } from './analysis';
 import type { StoredEvidence } from './knownNames';
 import { withDefinedTools } from './sources';
 
 export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInput {
   const { items, client, project, definedTools } = analysis;
-  const choices = withDefinedTools(items, definedTools);
+  const choices = withAgentsCodeAsOne(analysis, withDefinedTools(items, definedTools));
   const inFull = new Set(
     items.filter(({ tool, load }) => tool && load === 'always').map(({ choice }) => choice?.subject),
   );
@@ -37,14 +38,35 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
   };
 }
 
-/** An entry dismisses the findings of its rule that have all of its subjects. */
+/** The tools that an agent has in code are one set, however many files hold them. */
+function withAgentsCodeAsOne({ items, client }: Analysis, choices: Choice[]): Choice[] {
+  const inCode = new Set(items.flatMap(({ tool, choice }) => (tool && choice?.isForeign === false ? choice : [])));
+  if (groupBy(inCode, ({ group }) => group).size < 2) return choices;
+  return choices.map((choice) => (inCode.has(choice) ? { ...choice, group: client.id, formerGroups: [choice.group] } : choice));
+}
+
+/** The names that an entry under `ignore` may have for a choice or its server, each with today's name. */
+export function otherNamesOf({ subject, name, group, formerGroups = [] }: Choice): [string, string][] {
+  return formerGroups.flatMap((former): [string, string][] => [[`${former}/${name}`, subject], [former, group]]);
+}
+
+/** What "when not to use" is told and dismissed for as a whole. */
+export function collectionOf({ kind, group }: Choice): string {
+  return kind === 'tool' ? group : `${kind}s`;
+}
+
+/** An entry dismisses the findings of its rule that have all of its subjects. "When not to use" goes by server too. */
 export function dismissals({ settings }: ProjectFile, choices: LintInput['choices']): LintInput['isDismissed'] {
-  const former = new Map(choices.map(({ subject, formerSubject }) => [subject, formerSubject]));
+  const others = groupBy(choices.flatMap(otherNamesOf), ([other]) => other);
+  const groups = new Map(choices.map((choice) => [choice.subject, collectionOf(choice)]));
+  const isNamed = (rule: string, subject: string, name: string): boolean =>
+    subject === name ||
+    (others.get(name) ?? []).some(([, today]) => today === subject) ||
+    (rule === 'missing-when-not' && groups.get(subject) === name);
   return (rule, subjects) =>
     (settings.ignore ?? []).some(
       (entry) =>
-        entry.rule === rule &&
-        (entry.subjects ?? []).every((name) => subjects.some((it) => it === name || former.get(it) === name)),
+        entry.rule === rule && (entry.subjects ?? []).every((name) => subjects.some((it) => isNamed(rule, it, name))),
     );
 }
 

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import { unique } from '../base/collections';
+import { groupBy, unique } from '../base/collections';
 import { asString, valueAt } from '../base/values';
 import { ancestors, isInside, stemOf } from '../files/paths';
-import { readIfPossible, type FileTree, type TextFile } from '../files/tree';
+import { fileOfText, readIfPossible, type FileTree, type TextFile } from '../files/tree';
 import { parseData } from '../formats/edits';
 
 const DECLARATION =
@@ -13,10 +13,53 @@ const MANIFESTS = [
   ['pyproject.toml', ['project', 'name']],
 ] as const;
 
+/** A file of this name is called after its package. */
+const NAMELESS = 'index';
+
+/** The folder of the nearest manifest, or else the root. */
+export function packageOf(tree: FileTree, root: string, path: string): string {
+  return ancestors(dirname(path), root).find((folder) => MANIFESTS.some(([name]) => tree.kind(join(folder, name)))) ?? root;
+}
+
+export function packageNameOf(tree: FileTree, root: string, folder: string): string | undefined {
+  const name = serverNameOf(tree, root, fileOfText(join(folder, NAMELESS), ''));
+  return name === NAMELESS ? undefined : name;
+}
+
+function declaredIn(files: readonly TextFile[]): string[] {
+  return unique(files.flatMap(({ text }) => Array.from(text.matchAll(DECLARATION), ([, name = '']) => name)));
+}
+
+function theOnly(names: readonly string[]): string | undefined {
+  return names.length === 1 ? names[0] : undefined;
+}
+
+/**
+ * The server of each file with tools, given the configured server of those that have one. Many servers keep a file for
+ * each tool, so a file that names no server joins the only one that its package names, or else takes the package's name.
+ */
+export function serversOfFiles(
+  tree: FileTree,
+  root: string,
+  configured: ReadonlyMap<TextFile, string | undefined>,
+  allFiles: readonly TextFile[],
+): Map<TextFile, string> {
+  const folderOf = ({ path }: TextFile): string => packageOf(tree, root, path);
+  const servers = new Map<TextFile, string>();
+  for (const [folder, files] of groupBy(configured.keys(), folderOf)) {
+    const names = files.map((file) => configured.get(file) ?? theOnly(declaredIn([file])));
+    const shared =
+      theOnly(unique(names.flatMap((name) => name ?? []))) ??
+      packageNameOf(tree, root, folder) ?? theOnly(declaredIn(allFiles.filter((file) => folderOf(file) === folder)));
+    for (const [index, file] of files.entries()) servers.set(file, names[index] ?? shared ?? serverNameOf(tree, root, file));
+  }
+  return servers;
+}
+
 /** What to call the server of a source file that no configuration names. */
 export function serverNameOf(tree: FileTree, root: string, file: TextFile): string {
-  const [declared, ...others] = unique(Array.from(file.text.matchAll(DECLARATION), (match) => match[1]));
-  if (declared !== undefined && others.length === 0) return declared;
+  const declared = theOnly(declaredIn([file]));
+  if (declared !== undefined) return declared;
   const stem = stemOf(file.path);
   if (!SAYS_NOTHING.test(stem)) return stem;
   const nearestFirst = ancestors(dirname(file.path))

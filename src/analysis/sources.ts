@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { groupBy, unique } from '../base/collections';
 import { asStrings } from '../base/values';
 import { distinctTools, locateTool } from '../clients/own/code';
-import { isCode } from '../clients/own/entries';
+import { codeOfAgents, isCode } from '../clients/own/entries';
 import type { Setup } from '../clients/setup';
 import { isInside, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
@@ -13,7 +13,8 @@ import type { ProjectFile } from '../project/projectFile';
 import { findingOf, type Finding } from '../report/finding';
 import type { Choice, ScannedItem } from '../report/item';
 import { findDescriptions, isSearchable, isTestFile } from './descriptionSearch';
-import { serverNameOf } from './serverNames';
+import { serverNameOf, serversOfFiles } from './serverNames';
+import { filesBeside } from './sourceSearch';
 
 /** A tool as the workspace's own code defines it. */
 export interface DefinedTool extends SourceTool {
@@ -21,6 +22,8 @@ export interface DefinedTool extends SourceTool {
   readonly source: Location;
   /** What findings call its server. */
   readonly group: string;
+  /** The names that its file alone would give the server. */
+  readonly formerGroups?: readonly string[];
   /** The same tool in a measured catalog or a tool file. */
   readonly item?: ScannedItem;
   /** The server that was measured before this file was last saved. */
@@ -33,7 +36,10 @@ const TOO_LARGE = 'it is too large or too deeply nested to parse';
 /** A description in one of these is most likely a saved copy. */
 const DATA_FILE = /\.(?:jsonc?|ya?ml|lock|snap|golden)$/i;
 
-/** The tools in the listed sources, the open files, and the scripts that local servers run, but for those that the agent counts from code. */
+/**
+ * The tools in the listed sources, in the open files and the rest of their servers, and in the scripts that local
+ * servers run, but for those that the agent counts from code.
+ */
 export async function definedTools(
   setup: Setup,
   project: ProjectFile,
@@ -72,7 +78,6 @@ export async function definedTools(
     return 'problem' in file ? passOver(path, file.problem) : [file];
   };
   const paths = unique([...listed.filter(isCode), ...unlisted]);
-  const reader = await sourceReaderFor(paths);
   const placeOf = (source?: Location): string =>
     source ? [tree.realPath(source.path), source.line, source.column].join() : '';
   const counted = groupBy(paths.length > 0 ? setup.items : [], ({ source }) => placeOf(source));
@@ -81,11 +86,28 @@ export async function definedTools(
     (counted.get(placeOf(locateTool(tool))) ?? []).some(
       ({ kind, name }) => name === tool.definition.name || (kind === 'tool' && tool.variable !== undefined),
     );
-  const files = paths.flatMap(read);
-  const results = reader.toolsTogether(files, tree);
-  const parsed = files.flatMap((file, index) => {
-    const found = results[index]?.tools.filter((tool) => !isCounted(tool));
-    return found ? matched(setup, file, found, listed.includes(file.path)) : passOver(file.path, TOO_LARGE);
+  const toolsIn = async (wanted: readonly string[]): Promise<Map<TextFile, SourceTool[] | undefined>> => {
+    const files = wanted.flatMap(read);
+    const results = (await sourceReaderFor(wanted)).toolsTogether(files, tree);
+    return new Map(files.map((file, index) => [file, results[index]?.tools.filter((tool) => !isCounted(tool))]));
+  };
+  const named = new Set([...listed, ...codeOfAgents(tree, project)]);
+  const open = new Set(openFiles.map((path) => tree.realPath(path)));
+  const opened = [...(await toolsIn(paths.filter((path) => open.has(path) && !named.has(path))))].flatMap(
+    ([file, tools]) => (tools?.length ? file.path : []),
+  );
+  const beside = filesBeside(setup.context, opened).map((path) => tree.realPath(path)).filter((path) => isInside(root, path));
+  // The order decides where an entry for a whole server stands, so it must not depend on what is open.
+  const found = await toolsIn(unique([...listed.filter(isCode), ...[...unlisted, ...beside].sort()]));
+  const configured = new Map(
+    [...found].flatMap(([file, tools]) => (tools?.length ? [[file, serverOf(setup, file, tools)]] : [])),
+  );
+  const servers = serversOfFiles(tree, root, configured, [...found.keys()]);
+  const parsed = [...found].flatMap(([file, tools]) => {
+    if (!tools) return passOver(file.path, TOO_LARGE);
+    const group = servers.get(file);
+    const isConfigured = [...configured.values()].includes(group);
+    return group === undefined ? [] : matched(setup, file, tools, group, isConfigured, listed.includes(file.path));
   });
   const known = new Set(parsed.map(({ item }) => item));
   const unplaced = setup.items.filter((item) => item.tool && !known.has(item));
@@ -126,17 +148,24 @@ function couldBePath(argument: string): boolean {
   return !/^-|=|:\/\//.test(argument);
 }
 
-function matched(setup: Setup, file: TextFile, tools: readonly SourceTool[], isListed: boolean): DefinedTool[] {
-  if (tools.length === 0) return [];
-  const server = serverOf(setup, file, tools);
+function matched(
+  setup: Setup,
+  file: TextFile,
+  tools: readonly SourceTool[],
+  group: string,
+  isConfigured: boolean,
+  isListed: boolean,
+): DefinedTool[] {
+  const server = isConfigured ? group : undefined;
   const own = new Map(
     setup.items.filter((item) => item.kind === 'tool' && item.server === server).map((item) => [item.name, item]),
   );
   const staleServer = ifStale(setup, server, file);
-  const group = server ?? serverNameOf(setup.context.tree, setup.context.root, file);
+  const formerGroups = [stemOf(file.path), serverNameOf(setup.context.tree, setup.context.root, file)];
   return tools.map((tool) => ({
     ...tool,
     group,
+    formerGroups,
     file,
     source: locateTool(tool),
     item: own.get(tool.definition.name),
@@ -168,10 +197,11 @@ export function withDefinedTools(items: readonly ScannedItem[], defined: readonl
   const measured = items.flatMap((item) => {
     const tool = item.choice?.site ? undefined : byItem.get(item);
     if (!item.choice || !tool) return item.choice ?? [];
-    const { definition, source, site, unread, schemaSpan } = tool;
+    const { definition, source, site, unread, schemaSpan, formerGroups } = tool;
     return {
       ...item.choice,
       source,
+      formerGroups,
       isForeign: false,
       ...(!unread.includes('description') && { description: definition.description ?? '', site }),
       ...(schemaSpan && { inputSchema: definition.inputSchema, schemaSite: schemaSpan }),
@@ -179,11 +209,11 @@ export function withDefinedTools(items: readonly ScannedItem[], defined: readonl
   });
   const unmeasured = defined
     .filter(({ item }) => !item)
-    .map(({ definition, group, file, source, site, unread, schemaSpan }): Choice => {
+    .map(({ definition, group, formerGroups, source, site, unread, schemaSpan }): Choice => {
       const { name, description = '', inputSchema, outputSchema } = definition;
       return {
         subject: `${group}/${name}`,
-        formerSubject: `${stemOf(file.path)}/${name}`,
+        formerGroups,
         kind: 'tool',
         name,
         sentName: name,

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { groupBy } from '../base/collections';
 import { asStrings, type KeyPath } from '../base/values';
 import { serverKey, serverOfKey } from '../project/ceilingKeys';
 import { allClients } from '../clients/registry';
@@ -13,7 +14,8 @@ import { RULE_IDS } from '../report/rules';
 import { MODEL_IDS, normaliseModelId, resolveModel } from '../tokens/models';
 import type { Analysis } from './analysis';
 import { KnownNames, type Surroundings } from './knownNames';
-import { serverNameOf } from './serverNames';
+import { collectionOf, otherNamesOf } from './lintInput';
+import { packageNameOf, packageOf, serverNameOf } from './serverNames';
 
 /** Under `ignore` only: the reason for removing a ceiling, whose subjects are gone by their nature. */
 const REMOVED_CEILING = 'ceiling';
@@ -145,7 +147,7 @@ class Names {
     const linted = choices.map(({ subject }) => subject);
     if (
       linted.includes(name) ||
-      choices.some(({ formerSubject }) => formerSubject === name) ||
+      choices.some((choice) => [choice.group, collectionOf(choice)].includes(name) || otherNamesOf(choice).some(([other]) => other === name)) ||
       RULE_IDS.some((id) => id === name) ||
       this.found.some(({ subjects }) => subjects.includes(name))
     )
@@ -157,7 +159,7 @@ class Names {
     const isRead = (): boolean =>
       linted.some((it) => it.startsWith(`${server}/`)) || known.has('server', (it) => it === server);
     if (server !== name && (known.isUnmeasured(server) || (!isRead() && known.isToolFile(server)))) return undefined;
-    if (server !== name && this.isInSource(server, name.slice(server.length + 1))) return undefined;
+    if (this.isInSource(server, name.slice(server.length + 1))) return undefined;
     const onUnmeasured = known
       .list('server')
       .filter((it) => server !== name && known.isUnmeasured(it))
@@ -191,14 +193,12 @@ class Names {
   private isInSource(server: string, tool: string): boolean {
     const { unwatched } = this.surroundings;
     const { root } = this.analysis.place;
-    return walk(unwatched, root, isSourceFile).files.some((path) => {
-      const file = readIfPossible(unwatched, path);
-      return (
-        file?.text.includes(tool) &&
-        file.text.split(/[^\w-]+/).includes(tool) &&
-        serverNameOf(unwatched, root, file) === server
-      );
-    });
+    const files = walk(unwatched, root, isSourceFile).files.flatMap((path) => readIfPossible(unwatched, path) ?? []);
+    return [...groupBy(files, ({ path }) => packageOf(unwatched, root, path))].some(
+      ([folder, own]) =>
+        own.some(({ text }) => tool === '' || (text.includes(tool) && text.split(/[^\w-]+/).includes(tool))) &&
+        (packageNameOf(unwatched, root, folder) === server || own.some((file) => serverNameOf(unwatched, root, file) === server)),
+    );
   }
 
   private isInUse(model: string): boolean {

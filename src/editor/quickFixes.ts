@@ -1,17 +1,20 @@
 import * as vscode from 'vscode';
 import { uniqueBy } from '../base/collections';
+import { InputError } from '../base/errors';
 import { listOf } from '../base/wording';
+import { rangeEditsOf, type RangeEdits } from '../formats/rangeEdits';
 import type { PricedFix } from '../features/plan/prices';
 import { ruleOf, type RuleId } from '../report/rules';
 import { applyChanges, applyEdits } from './applyChanges';
 import { fillBlank } from './blank';
-import { labelText, notificationText, registerCommands, type Parts } from './commands';
+import type { Budget } from './budget';
+import { labelText, notificationText, registerCommands, showFailure, type Parts } from './commands';
 import type { Diagnostics } from './diagnostics';
 import { CATALOG_SCHEME } from './documents';
 import type { SentFinding } from './worker/findingService';
 
 /** Each fix is priced by a fresh analysis, so a line with many findings offers only the first few. */
-const MOST_FINDINGS = 4;
+const MOST_FINDINGS = 8;
 const STATUS_MS = 8_000;
 
 export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vscode.Disposable {
@@ -38,7 +41,7 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
         actions.push(actionOf(t('Preview them as one tool'), diagnostic, 'previewMerge', subjects));
       if (rule === 'stale-catalog')
         actions.push(actionOf(t('Measure it again'), diagnostic, 'measureServers', { server: subjects[0] }));
-      last.push(actionOf(t('Dismiss "{0}" here, with a reason…', rule), diagnostic, 'dismiss', finding));
+      last.push(actionOf(t('Dismiss "{0}" for {1}…', rule, finding.covered), diagnostic, 'dismiss', finding));
     }
     return uniqueBy([...actions, ...last], ({ title }) => title);
   };
@@ -55,6 +58,16 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
         ({ diagnostic: { range } }) =>
           new vscode.CodeLens(range, { title: t('Fix…'), command: 'contextRent.showFixes', arguments: [uri, range] }),
       ),
+  };
+  const whenNotLenses: vscode.CodeLensProvider = {
+    onDidChangeCodeLenses: lenses.onDidChangeCodeLenses,
+    provideCodeLenses: ({ uri, lineCount }) =>
+      (parts.settings.showsCodeLens ? diagnostics.at(uri, new vscode.Range(0, 0, lineCount, 0)) : [])
+        .filter(({ finding }) => finding.offersWhenNot)
+        .map(
+          ({ diagnostic: { range } }) =>
+            new vscode.CodeLens(range, { title: t('Say when not to use it…'), command: 'contextRent.showFixes', arguments: [uri, range] }),
+        ),
   };
   const showFixes = async (
     uri = vscode.window.activeTextEditor?.document.uri,
@@ -73,6 +86,7 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
     vscode.languages.registerCodeLensProvider({ scheme: CATALOG_SCHEME }, lenses),
+    vscode.languages.registerCodeLensProvider({ scheme: 'file' }, whenNotLenses),
     registerCommands(parts, {
       showFixes,
       applyFix: (fix: PricedFix) => applyFix(parts, fix),
@@ -103,22 +117,47 @@ async function explain({ context }: Parts, id: RuleId): Promise<void> {
   await vscode.commands.executeCommand('markdown.showPreview', uri);
 }
 
-async function dismiss({ core, budget }: Parts, { id, source }: SentFinding): Promise<void> {
+async function dismiss({ core, budget }: Parts, { id, source, rule, covered }: SentFinding): Promise<void> {
   const reason = await vscode.window.showInputBox({
-    title: vscode.l10n.t('Why is this fine?'),
+    title: vscode.l10n.t('Why is "{0}" fine for {1}?', rule, covered),
     prompt: vscode.l10n.t('The reason goes into context-rent.yaml.'),
+    validateInput: (text) => (text.trim() ? undefined : vscode.l10n.t('Give a reason.')),
   });
   if (!reason?.trim()) return;
-  sayWhatChanged(await applyChanges(budget, await core.findings.dismissal(id, source.path, reason.trim())));
+  const changes = await core.findings.dismissal(id, source.path, reason.trim());
+  await applyWithUndo(budget, changes.map(rangeEditsOf));
 }
 
 async function applyFix({ budget }: Parts, { changes }: Pick<PricedFix, 'changes'>): Promise<void> {
   const blank = changes[0]?.blank;
-  sayWhatChanged(await (blank ? fillBlank(budget, blank) : applyEdits(budget, changes)));
+  if (blank) sayWhatChanged(await fillBlank(budget, blank));
+  else await applyWithUndo(budget, changes);
+}
+
+/** The editor's own undo does not reach a file that is out of sight, so the message offers one. */
+async function applyWithUndo(budget: Budget, changes: readonly RangeEdits[]): Promise<void> {
+  const before = await Promise.all(
+    changes.map(async ({ path, base }) =>
+      base === undefined ? undefined : (await vscode.workspace.openTextDocument(budget.uriOf(path))).getText(),
+    ),
+  );
+  const documents = await applyEdits(budget, changes);
+  const files = documents.map((document, index) => ({ uri: document.uri, before: before[index], after: document.getText() }));
+  sayWhatChanged(documents, async () => {
+    for (const { uri, after } of files) {
+      if ((await vscode.workspace.openTextDocument(uri)).getText() !== after)
+        throw new InputError(vscode.l10n.t('{0} has changed since, so nothing was undone.', uri.fsPath));
+    }
+    await applyChanges(
+      budget,
+      files.flatMap(({ uri, before, after }) => (before === undefined ? [] : { path: uri.fsPath, before: after, after: before })),
+    );
+    for (const { uri, before } of files) if (before === undefined) await vscode.workspace.fs.delete(uri);
+  });
 }
 
 /** A change in front of the user needs no pop-up. */
-function sayWhatChanged(documents: readonly vscode.TextDocument[]): void {
+function sayWhatChanged(documents: readonly vscode.TextDocument[], undo?: () => Promise<void>): void {
   const { t } = vscode.l10n;
   const [first] = documents;
   if (!first) return;
@@ -132,6 +171,10 @@ function sayWhatChanged(documents: readonly vscode.TextDocument[]): void {
   if (documents.every((document) => document === vscode.window.activeTextEditor?.document))
     return void vscode.window.setStatusBarMessage(labelText(message), STATUS_MS);
   void vscode.window
-    .showInformationMessage(notificationText(message), t('Open'))
-    .then((open) => (open ? vscode.window.showTextDocument(first.uri) : undefined));
+    .showInformationMessage(notificationText(message), t('Open'), ...(undo ? [t('Undo')] : []))
+    .then(async (chosen) => {
+      if (chosen === t('Undo')) await undo?.();
+      else if (chosen) await vscode.window.showTextDocument(first.uri);
+    })
+    .then(undefined, showFailure);
 }

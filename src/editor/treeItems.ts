@@ -78,7 +78,7 @@ export function rowItem(row: ShownRow, summary: Summary, { isLeftOut, grown }: M
   const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
   const isPath = ['instruction', 'rule', 'import', 'memory', 'broken'].includes(row.kind);
   const [, folder, name = row.label] = (isPath && /^(.*)\/([^/]+)$/.exec(row.label)) || [];
-  const isOpen = row.kind === 'group' || row.id === 'unread' || needsMeasuring(row);
+  const isOpen = row.kind === 'group' || row.id === 'unread' || row.id === 'source' || needsMeasuring(row);
   const item = new vscode.TreeItem(
     labelText([figureOf(row, summary), name].filter(Boolean).join(' · ')),
     isOpen ? Expanded : row.hasChildren ? Collapsed : None,
@@ -90,12 +90,12 @@ export function rowItem(row: ShownRow, summary: Summary, { isLeftOut, grown }: M
     row.use?.uses === 0 && use,
     grown > 0 && t('{0} added since the last commit', formatCount(grown)),
   ].filter(Boolean);
-  const share = row.tokens && !row.idle ? formatShare(row.tokens / summary.window) : undefined;
+  const share = row.tokens && !row.idle && !row.inSource ? formatShare(row.tokens / summary.window) : undefined;
   const cost = share && t('{0} tokens every turn, {1} of the window', figureOf(row, summary), share);
   item.id = row.id;
   item.description = oneLine([row.kind === 'group' && share, ...remarks, folder].filter(Boolean).join(' · '));
   item.iconPath = isLeftOut ? iconOf('eye-closed') : stateIconOf(row);
-  const reason = row.idle || row.tokens === null ? undefined : row.reason;
+  const reason = row.idle || row.inSource || row.tokens === null ? undefined : row.reason;
   item.tooltip = [row.label, cost, ...remarks, reason, row.use?.uses && use].filter(Boolean).join('\n');
   item.accessibilityInformation = { label: oneLine([row.label, cost, ...remarks].filter(Boolean).join(', ')) };
   item.contextValue = [

@@ -62,8 +62,8 @@ export interface Item {
 export interface Choice {
   /** How findings name it. */
   readonly subject: string;
-  /** A tool in source also answers to its file's name, which entries under `ignore` may hold. */
-  readonly formerSubject?: string;
+  /** The server of a tool in source also answers to its file's name, which entries under `ignore` may hold. */
+  readonly formerGroups?: readonly string[];
   readonly kind: 'tool' | 'skill' | 'subagent';
   readonly name: string;
   /** The name that the model sees. */

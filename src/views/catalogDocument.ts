@@ -3,9 +3,9 @@ import { fileOfText } from '../files/tree';
 import { locateKey } from '../formats/document';
 import { parseJson } from '../formats/json';
 import { locate, type Location } from '../formats/text';
-import { CATALOG_PREFIX } from '../report/finding';
-import { lookAlikesIn, membersOf } from './lookAlikes';
-import { foreignTools, onMembers, placesOf, type ShownFinding } from './serverFindings';
+import { CATALOG_PREFIX, type ReportedFinding } from '../report/finding';
+import { isLikely, membersOf, type LookAlikes } from './lookAlikes';
+import { coverOf, foreignTools, isGroup, onMembers, placesOf, shownEntries, type ShownFinding } from './serverFindings';
 
 /** A server's catalog as the JSON of a `tools/list` result. */
 export function catalogText({ setup }: Analysis, server: string): string | undefined {
@@ -24,20 +24,17 @@ export function catalogFindings(analysis: Analysis, server: string): ShownFindin
   };
   const isHere = (subject = ''): boolean => tools.get(subject)?.group === server;
   const elsewhere = placesOf(analysis);
-  return [
-    ...lookAlikesIn(analysis.findings()).flatMap((group) =>
-      onMembers(group, membersOf(group).filter(isHere), (subject) => placeOf(subject) ?? elsewhere.get(subject)),
-    ),
-    ...analysis
-      .findings()
-      .filter(({ rule, subjects }) => rule !== 'overlap' && isHere(subjects[0]))
-      .map((finding) => ({
-        ...finding,
-        source: placeOf(finding.subjects[0] ?? ''),
-        related: [],
-        covers: [finding.subjects],
-      })),
-  ];
+  const onTools = (group: LookAlikes<ReportedFinding>): ShownFinding[] =>
+    onMembers(analysis, group, membersOf(group).filter(isHere), (subject) => placeOf(subject) ?? elsewhere.get(subject));
+  return shownEntries(analysis).flatMap((entry) =>
+    isGroup(entry)
+      ? onTools(entry.parts)
+      : entry.parts.flatMap((part) => {
+          if (isLikely(part)) return onTools([part]);
+          const [subject = ''] = part.subjects;
+          return isHere(subject) ? { ...part, source: placeOf(subject), related: [], ...coverOf([part]) } : [];
+        }),
+  );
 }
 
 function descriptionsIn(analysis: Analysis, server: string): Map<string, Location> {

@@ -1,5 +1,4 @@
 import { groupBy, unique } from '../base/collections';
-import { memoByKey } from '../base/memo';
 import { listOf } from '../base/wording';
 import { judgedBy, type Finding } from '../report/finding';
 
@@ -12,20 +11,12 @@ export function isLikely({ likeness }: Finding): boolean {
   return likeness?.isSure === false;
 }
 
-/** Joins pairs that share a member. A likely pair never widens a sure group, and a measured confusion stands alone. */
-export function lookAlikesIn<T extends Finding>(findings: readonly T[]): LookAlikes<T>[] {
-  const pairs = findings.filter(({ rule }) => rule === 'overlap');
-  const [sure, likely] = [pairs.filter((pair) => !isLikely(pair)), pairs.filter(isLikely)];
-  const sureRootOf = rootsOf(sure.filter(({ likeness }) => likeness));
-  const likelyRoots = memoByKey((severity) => rootsOf(likely.filter((pair) => pair.severity === severity)));
-  const groups = groupBy([...sure, ...likely], (pair) => {
-    const [a = '', b = ''] = pair.subjects;
-    if (!pair.likeness) return pair;
-    return sureRootOf(a) === sureRootOf(b)
-      ? `sure ${sureRootOf(a)}`
-      : `${pair.severity} ${likelyRoots(pair.severity)(a)}`;
-  });
-  return [...groups.values()];
+/** Joins the sure pairs that share a member. A likely pair is in a group only if both its members are, and a measured confusion stands alone. */
+export function lookAlikesIn<T extends Finding>(pairs: readonly T[]): LookAlikes<T>[] {
+  const sure = pairs.filter((pair) => !isLikely(pair));
+  const rootOf = rootsOf(sure.filter(({ likeness }) => likeness));
+  const inside = pairs.filter((pair) => isLikely(pair) && unique(pair.subjects.map(rootOf)).length < unique(pair.subjects).length);
+  return [...groupBy([...sure, ...inside], (pair) => (pair.likeness ? rootOf(pair.subjects[0] ?? '') : pair)).values()];
 }
 
 /** Gives the same subject for all that the pairs connect. */
@@ -53,16 +44,7 @@ export function entryOf<T extends Finding>(group: LookAlikes<T>): T {
   const [first] = group;
   if (group.length === 1) return first;
   const subjects = membersOf(group);
-  const names = listOf(subjects, MOST_NAMED);
-  const claim = isLikely(first)
-    ? `Could a model confuse ${names}? They do not say how to choose.`
-    : `A model could confuse ${names}, which do not say how to choose.`;
+  const claim = `A model could confuse ${listOf(subjects, MOST_NAMED)}, which do not say how to choose.`;
   const judges = judgedBy(group.map(({ judge }) => judge));
   return { ...first, subjects, message: `${claim} For the first two, ${first.likeness?.reason}.${judges}` };
-}
-
-/** The findings in their order, with one entry for each group of look-alikes. */
-export function terminalFindings<T extends Finding>(findings: readonly T[]): T[] {
-  const entries = new Map(lookAlikesIn(findings).map((group) => [group[0], entryOf(group)]));
-  return findings.flatMap((finding) => (finding.rule === 'overlap' ? (entries.get(finding) ?? []) : [finding]));
 }

@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analysis';
 import { projectFileFaults } from '../analysis/projectFaults';
 import { unreadItems, type UnreadItem } from '../analysis/unread';
 import { groupBy, sum } from '../base/collections';
+import { plural } from '../base/wording';
 import { partsOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import type { Location } from '../formats/text';
@@ -20,6 +21,8 @@ export interface Row {
   readonly partial?: boolean;
   /** Set for what costs nothing up front. */
   readonly idle?: boolean;
+  /** Set for code that no agent here sends, whose `tokens` are outside the total. */
+  readonly inSource?: boolean;
   /** What it adds to `tokens` when the agent uses it. */
   readonly loadedTokens?: () => number;
   /** For a subagent: what its own conversation starts with, in words. */
@@ -92,6 +95,35 @@ export function unreadRows(analysis: Analysis): Row[] {
   return rows.length > 0 ? [group] : [];
 }
 
+/** Each server that is only in the project's code, with its tools ranked. */
+export function sourceRows({ definedTools, counter }: Analysis): Row[] {
+  const unsent = definedTools.filter(({ item }) => !item);
+  const servers = [...groupBy(unsent, ({ group }) => group)].map(([server, tools]): Row => {
+    const common = { inSource: true, itemIds: [] };
+    const rows = tools.map(({ definition, source, unread }, index) => ({
+      ...common,
+      id: `source:${server}/${index}`,
+      label: definition.name,
+      kind: 'tool' as const,
+      tokens: counter.offline.tool(definition),
+      partial: unread.length > 0,
+      source,
+    }));
+    return {
+      ...common,
+      id: `source:${server}`,
+      label: server,
+      kind: 'server',
+      tokens: totalOf(rows),
+      partial: rows.some(({ partial }) => partial),
+      reason: `${plural(rows.length, 'tool')} in source, when sent in full`,
+      children: () => heaviestFirst(rows),
+    };
+  });
+  const group = { id: 'source', label: 'In your code, outside the total', kind: 'not-loaded', tokens: 0, idle: true, itemIds: [] } as const;
+  return servers.length > 0 ? [{ ...group, children: () => heaviestFirst(servers) }] : [];
+}
+
 /** The items with the text in their name, out of their groups. */
 export function rowsMatching(from: Analysis, text: string): Row[] {
   const rows = from.items.map((item) => looseRow(item, from));
@@ -121,6 +153,7 @@ export function remarkOf(
   const outside = row.outsideAt && `outside the repository, at ${row.outsideAt}`;
   if (idle)
     return [loaded && `${loaded} when loaded.`, reason, outside && `It lies ${outside}.`].filter(Boolean).join(' ');
+  if (row.inSource) return reason;
   if (tokens === null) return reason.replace(/^Not measured: /, '');
   const age = measuredAt && `measured ${ageOf(measuredAt)}${failure ? ', and the latest attempt failed' : ''}`;
   return [outside, age, start ?? (loaded && `${loaded} more when used`)].filter(Boolean).join(' · ');

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { requireOwnFiles } from '../../analysis/readable';
+import { likelySources } from '../../analysis/sourceSearch';
 import { catalogChoices, lintCatalogs } from '../../features/servers/catalogs';
 import { groupBy, unique } from '../../base/collections';
 import { plural } from '../../base/wording';
@@ -11,7 +12,8 @@ import { planProjectFixes, planSafeFixes, type Linted } from '../../features/pla
 import { sharedAnalysis } from '../../features/trial';
 import { readProjectFile } from '../../project/projectFile';
 import { withWordedFixes, type Finding, type Fix } from '../../report/finding';
-import { terminalFindings } from '../../views/lookAlikes';
+import { entriesOf, subjectsOf, type Entry } from '../../views/entries';
+import { isLikely } from '../../views/lookAlikes';
 import { sarifOf } from '../../views/sarif';
 import { findingLine, fixedLine, placeLines, printJson, printLines, printNote } from '../output';
 import { wantsOpinion, type OpinionOptions } from '../opinionOptions';
@@ -30,9 +32,12 @@ const MOST_PRICED = 60;
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const asks = wantsOpinion(options);
   const workspace = new Workspace(dir, options);
-  const { session, request } = workspace;
+  const { session } = workspace;
   const catalogs = options.catalog?.map((path) => resolve(path));
-  const base = await (catalogs ? session.analyse(request) : workspace.analyse());
+  const configured = await (catalogs ? session.analyse(workspace.request) : workspace.analyse());
+  const openFiles = catalogs ? [] : likelySources(configured.place, configured.project);
+  const request = { ...workspace.request, openFiles };
+  const base = openFiles.length > 0 ? await session.analyseFully(request) : configured;
   const { cwd, root } = base.place;
   const lintWith = async (overlay: Overlay): Promise<Linted> => {
     const tree = withOverlay(session.disk.view(), overlay);
@@ -75,7 +80,6 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
       : (await priceFixes(session, analysis, fixes)).map(({ changes: _, ...fix }) => fix);
 
   const isShown = ({ severity }: Finding): boolean => options.all || severity !== 'hint';
-  const shown = findings.filter(isShown);
   // SARIF is made to be uploaded.
   const uploaded = options.sarif && !catalogs ? (await sharedAnalysis(session, analysis)).findings() : findings;
   const sarif = (): object => sarifOf(uploaded.filter(isShown), root);
@@ -90,12 +94,20 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
       },
       cwd,
     );
-  else
+  else {
+    const subjects = catalogs ? { choices: catalogChoices(session.disk.view(), catalogs) } : subjectsOf(analysis);
+    const entries = entriesOf(findings, subjects);
+    const shown = entries.filter(isShown);
+    const hidden = [
+      ...(shown.length < entries.length ? ['shows the hints'] : []),
+      ...(shown.some((entry) => !opens(entry, options.all) && entry.parts.length > 1) ? ['opens each entry'] : []),
+    ];
     printLines([
-      ...terminalFindings(shown).flatMap((it) => [findingLine(it, cwd), ...placeLines(it, cwd)]),
-      ...bugReports(shown),
-      tally(terminalFindings(findings)) + (shown.length < findings.length ? ' (--all shows the hints)' : ''),
+      ...shown.flatMap((entry) => entryLines(entry, cwd, options.all)),
+      ...bugReports(findings.filter(isShown)),
+      tally(entries) + (hidden.length > 0 ? ` (--all ${hidden.join(' and ')})` : ''),
     ]);
+  }
   for (const note of notes) printNote(note);
   if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;
 }
@@ -112,6 +124,17 @@ async function withPrices(
     left -= finding.fixes?.length ?? 0;
   }
   return result;
+}
+
+/** Each fault behind a warning needs its own edit. A group of rivals names its members already. */
+function opens({ parts, severity, rule }: Entry, all = false): boolean {
+  return parts.length > 1 && (all || (severity !== 'info' && rule !== 'overlap' && rule !== 'missing-when-not'));
+}
+
+function entryLines(entry: Entry, cwd: string, all?: boolean): string[] {
+  const parts = opens(entry, all) ? entry.parts.map((part) => findingLine(part, cwd)) : [];
+  const offer = isLikely(entry) && !entry.judge ? ['To ask a model, run "context-rent lint --with AGENT" or "--ask".'] : [];
+  return [findingLine(entry, cwd), ...placeLines(entry, cwd), ...[...parts, ...offer].map((line) => `    ${line}`)];
 }
 
 function bugReports(findings: readonly Finding[]): string[] {

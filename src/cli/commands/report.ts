@@ -7,6 +7,7 @@ import { allClients } from '../../clients/registry';
 import { withWordedFixes } from '../../report/finding';
 import { GROUPS, plainItem } from '../../report/item';
 import { columnOf } from '../../views/comparison';
+import { entriesOf } from '../../views/entries';
 import {
   clientName,
   conditions,
@@ -16,7 +17,6 @@ import {
   headline,
   verdictOf,
 } from '../../views/figures';
-import { terminalFindings } from '../../views/lookAlikes';
 import { brokenRows, remarkOf, rowsOf, unreadRows, type Row } from '../../views/rows';
 import { findingLine, printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
@@ -79,7 +79,7 @@ function reportLines(analysis: Analysis, options: ReportOptions, hints: readonly
   const cells = [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)].flatMap((row) =>
     rowCells(analysis, row, 0, options.all ?? false),
   );
-  const serious = terminalFindings(analysis.problems());
+  const serious = entriesOf(analysis.problems(), { choices: analysis.lintInput().choices });
   const isUnmeasured = serversOf(analysis, ({ tokens }) => tokens === null).length > 0;
   const paragraphs = [
     [`${clientName(summary)} sends ${headline(summary)}.`, ...verdictOf(summary)],

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { requestFor } from '../../analysis/otherClients';
+import { searchSources } from '../../analysis/sourceSearch';
 import { unique } from '../../base/collections';
 import { plural } from '../../base/wording';
 import { clientsInUse } from '../../clients/registry';
-import { searchSources } from '../../features/servers/sourceSearch';
 import { serverCosts, totalCost } from '../../features/servers/toolCosts';
 import { gateTools } from '../../features/servers/toolGate';
 import { catalogToolList, workspaceToolList, type ToolList } from '../../features/servers/toolList';

@@ -1,6 +1,8 @@
 import { serversOf, type Analysis, type Summary } from '../../analysis/analysis';
+import { isTestFile } from '../../analysis/descriptionSearch';
 import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
+import { unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { hasAgentConfig } from '../../clients/registry';
 import { findCasesFile } from '../../features/evals/casesFile';
@@ -59,7 +61,19 @@ export class BudgetService {
     this.learnt = usage && { folder: request.folder, client: client.id, usage };
   }
 
-  async refresh(request: AnalysisRequest): Promise<Snapshot> {
+  /** A server stays once it has been opened, so that its findings do not come and go with the active tab. */
+  private withOpenedServers(request: AnalysisRequest): AnalysisRequest {
+    const { latest } = this;
+    if (latest?.request.folder !== request.folder) return request;
+    const withTools = new Set(latest.definedTools.map(({ file }) => file.path));
+    const kept = (latest.request.openFiles ?? []).filter(
+      (path) => withTools.has(latest.place.tree.realPath(path)) && !isTestFile(latest.setup.nameOf(path)),
+    );
+    return { ...request, openFiles: unique([...kept, ...(request.openFiles ?? [])]) };
+  }
+
+  async refresh(given: AnalysisRequest): Promise<Snapshot> {
+    const request = this.withOpenedServers(given);
     this.session.disk.sweep();
     const analysis = await this.watcher.track(async () => {
       const { learnt } = this;

@@ -14,7 +14,7 @@ import { CATALOG_PREFIX } from '../../report/finding';
 import { blameFindings } from '../../views/blame';
 import { catalogFindings, catalogText } from '../../views/catalogDocument';
 import { mergeMarkdown } from '../../views/merges';
-import { summarised, type ShownFinding } from '../../views/serverFindings';
+import { coverOf, summarised, type ShownFinding } from '../../views/serverFindings';
 import type { BudgetService } from './budgetService';
 
 export type SentFinding = Omit<ShownFinding, 'fixes' | 'covers'> & { readonly source: Location };
@@ -25,7 +25,7 @@ const MOST_SENT = 1_000;
 const PAUSE_MS = 12;
 
 const summarisedOnce = memoByObject((analysis: Analysis): ShownFinding[] => [
-  ...blameFindings(analysis).map((finding) => ({ ...finding, covers: [finding.subjects] })),
+  ...blameFindings(analysis).map((finding) => ({ ...finding, ...coverOf([finding]) })),
   ...summarised(analysis),
 ]);
 

@@ -7,7 +7,7 @@ import { MODEL_IDS } from '../../tokens/models';
 import { briefOf } from '../../views/brief';
 import { columnOf, type ClientColumn } from '../../views/comparison';
 import { lensesFor, type Lens } from '../../views/lenses';
-import { brokenRows, rowsMatching, rowsOf, unreadRows, type Row } from '../../views/rows';
+import { brokenRows, rowsMatching, rowsOf, sourceRows, unreadRows, type Row } from '../../views/rows';
 import type { BudgetService } from './budgetService';
 
 export type ShownRow = Omit<Row, 'children' | 'loadedTokens' | 'start'> & {
@@ -49,7 +49,7 @@ const rowsBelow = memoByObject((analysis: Analysis) =>
       }
       return filter
         ? rowsMatching(analysis, filter)
-        : [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)];
+        : [...brokenRows(analysis), ...rowsOf(analysis), ...sourceRows(analysis), ...unreadRows(analysis)];
     });
     return below;
   }),

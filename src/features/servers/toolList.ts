@@ -13,7 +13,6 @@ import type { SourceTool } from '../../formats/source';
 import type { ScannedItem } from '../../report/item';
 import type { Counter } from '../../tokens/counter';
 import { coverageOf, fileGap, keyOf, setupGaps, type Gap, type GlobYield } from './coverage';
-import { serversOfSources } from './sourceServers';
 import { costOf, heaviestFirst, type ToolCost } from './toolCosts';
 
 export interface ToolList {
@@ -74,10 +73,9 @@ export async function workspaceToolList(
       .map(keyOf),
   );
   const unsent = uniqueBy(defined, keyOf).filter((tool) => !listed.has(keyOf(tool)));
-  const servers = serversOfSources(first, defined);
   const sourceTools = unsent.map((tool) => ({
     name: tool.definition.name,
-    server: servers.get(tool) ?? tool.group,
+    server: tool.group,
     ...costOf(tool.definition, first.counter),
     source: tool.source,
     partial: whyPartial(tool.unread),
