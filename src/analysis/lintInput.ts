@@ -42,12 +42,17 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
 function withAgentsCodeAsOne({ items, client }: Analysis, choices: Choice[]): Choice[] {
   const inCode = new Set(items.flatMap(({ tool, choice }) => (tool && choice?.isForeign === false ? choice : [])));
   if (groupBy(inCode, ({ group }) => group).size < 2) return choices;
-  return choices.map((choice) => (inCode.has(choice) ? { ...choice, group: client.id, formerGroups: [choice.group] } : choice));
+  return choices.map((choice) =>
+    inCode.has(choice) ? { ...choice, group: client.id, formerGroups: [choice.group] } : choice,
+  );
 }
 
 /** The names that an entry under `ignore` may have for a choice or its server, each with today's name. */
 export function otherNamesOf({ subject, name, group, formerGroups = [] }: Choice): [string, string][] {
-  return formerGroups.flatMap((former): [string, string][] => [[`${former}/${name}`, subject], [former, group]]);
+  return formerGroups.flatMap((former): [string, string][] => [
+    [`${former}/${name}`, subject],
+    [former, group],
+  ]);
 }
 
 /** What "when not to use" is told and dismissed for as a whole. */

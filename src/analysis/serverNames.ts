@@ -18,7 +18,9 @@ const NAMELESS = 'index';
 
 /** The folder of the nearest manifest, or else the root. */
 export function packageOf(tree: FileTree, root: string, path: string): string {
-  return ancestors(dirname(path), root).find((folder) => MANIFESTS.some(([name]) => tree.kind(join(folder, name)))) ?? root;
+  return (
+    ancestors(dirname(path), root).find((folder) => MANIFESTS.some(([name]) => tree.kind(join(folder, name)))) ?? root
+  );
 }
 
 export function packageNameOf(tree: FileTree, root: string, folder: string): string | undefined {
@@ -50,8 +52,10 @@ export function serversOfFiles(
     const names = files.map((file) => configured.get(file) ?? theOnly(declaredIn([file])));
     const shared =
       theOnly(unique(names.flatMap((name) => name ?? []))) ??
-      packageNameOf(tree, root, folder) ?? theOnly(declaredIn(allFiles.filter((file) => folderOf(file) === folder)));
-    for (const [index, file] of files.entries()) servers.set(file, names[index] ?? shared ?? serverNameOf(tree, root, file));
+      packageNameOf(tree, root, folder) ??
+      theOnly(declaredIn(allFiles.filter((file) => folderOf(file) === folder)));
+    for (const [index, file] of files.entries())
+      servers.set(file, names[index] ?? shared ?? serverNameOf(tree, root, file));
   }
   return servers;
 }

@@ -20,11 +20,16 @@ const MOST_PACKAGE_FILES = 1_000;
 /** Where the project names no code, the files from which its servers can be found. */
 export function likelySources({ tree, cwd, root }: Place, { settings }: ProjectFile): string[] {
   if (settings.sources !== undefined || settings.agents !== undefined) return [];
-  return searchSources(tree, cwd, root).files.filter((path) => SPEAKS_OF_TOOLS.test(readIfPossible(tree, path)?.text ?? ''));
+  return searchSources(tree, cwd, root).files.filter((path) =>
+    SPEAKS_OF_TOOLS.test(readIfPossible(tree, path)?.text ?? ''),
+  );
 }
 
 /** The code that is shipped with these files. A test or an ignored file brings nothing with it. */
-export function filesBeside({ tree, cwd, root }: Pick<Place, 'tree' | 'cwd' | 'root'>, paths: readonly string[]): string[] {
+export function filesBeside(
+  { tree, cwd, root }: Pick<Place, 'tree' | 'cwd' | 'root'>,
+  paths: readonly string[],
+): string[] {
   return [...groupBy(paths, (path) => packageOf(tree, root, path))].flatMap(([folder, own]) => {
     const isNarrowed = isInside(folder, cwd) && own.every((path) => isInside(cwd, path));
     const files = searchSources(tree, isNarrowed ? cwd : folder, root).files.filter(

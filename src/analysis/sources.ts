@@ -96,7 +96,9 @@ export async function definedTools(
   const opened = [...(await toolsIn(paths.filter((path) => open.has(path) && !named.has(path))))].flatMap(
     ([file, tools]) => (tools?.length ? file.path : []),
   );
-  const beside = filesBeside(setup.context, opened).map((path) => tree.realPath(path)).filter((path) => isInside(root, path));
+  const beside = filesBeside(setup.context, opened)
+    .map((path) => tree.realPath(path))
+    .filter((path) => isInside(root, path));
   // The order decides where an entry for a whole server stands, so it must not depend on what is open.
   const found = await toolsIn(unique([...listed.filter(isCode), ...[...unlisted, ...beside].sort()]));
   const configured = new Map(

@@ -147,7 +147,10 @@ class Names {
     const linted = choices.map(({ subject }) => subject);
     if (
       linted.includes(name) ||
-      choices.some((choice) => [choice.group, collectionOf(choice)].includes(name) || otherNamesOf(choice).some(([other]) => other === name)) ||
+      choices.some(
+        (choice) =>
+          [choice.group, collectionOf(choice)].includes(name) || otherNamesOf(choice).some(([other]) => other === name),
+      ) ||
       RULE_IDS.some((id) => id === name) ||
       this.found.some(({ subjects }) => subjects.includes(name))
     )
@@ -197,7 +200,8 @@ class Names {
     return [...groupBy(files, ({ path }) => packageOf(unwatched, root, path))].some(
       ([folder, own]) =>
         own.some(({ text }) => tool === '' || (text.includes(tool) && text.split(/[^\w-]+/).includes(tool))) &&
-        (packageNameOf(unwatched, root, folder) === server || own.some((file) => serverNameOf(unwatched, root, file) === server)),
+        (packageNameOf(unwatched, root, folder) === server ||
+          own.some((file) => serverNameOf(unwatched, root, file) === server)),
     );
   }
 

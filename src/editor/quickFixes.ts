@@ -37,6 +37,8 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
         actions.push(actionOf(t('Open the catalog of {0}', catalog), diagnostic, 'openCatalog', { server: catalog }));
       if (rule === 'over-limit' || rule === 'over-ceiling')
         actions.push(actionOf(t('See what to cut'), diagnostic, 'plan', undefined));
+      if (finding.likeness?.isSure === false && vscode.workspace.isTrusted)
+        actions.push(actionOf(t('Ask a model whether they compete…'), diagnostic, 'secondOpinion', undefined));
       if (rule === 'tool-family')
         actions.push(actionOf(t('Preview them as one tool'), diagnostic, 'previewMerge', subjects));
       if (rule === 'stale-catalog')
@@ -66,7 +68,11 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
         .filter(({ finding }) => finding.offersWhenNot)
         .map(
           ({ diagnostic: { range } }) =>
-            new vscode.CodeLens(range, { title: t('Say when not to use it…'), command: 'contextRent.showFixes', arguments: [uri, range] }),
+            new vscode.CodeLens(range, {
+              title: t('Say when not to use it…'),
+              command: 'contextRent.showFixes',
+              arguments: [uri, range],
+            }),
         ),
   };
   const showFixes = async (
@@ -142,7 +148,11 @@ async function applyWithUndo(budget: Budget, changes: readonly RangeEdits[]): Pr
     ),
   );
   const documents = await applyEdits(budget, changes);
-  const files = documents.map((document, index) => ({ uri: document.uri, before: before[index], after: document.getText() }));
+  const files = documents.map((document, index) => ({
+    uri: document.uri,
+    before: before[index],
+    after: document.getText(),
+  }));
   sayWhatChanged(documents, async () => {
     for (const { uri, after } of files) {
       if ((await vscode.workspace.openTextDocument(uri)).getText() !== after)
@@ -150,7 +160,9 @@ async function applyWithUndo(budget: Budget, changes: readonly RangeEdits[]): Pr
     }
     await applyChanges(
       budget,
-      files.flatMap(({ uri, before, after }) => (before === undefined ? [] : { path: uri.fsPath, before: after, after: before })),
+      files.flatMap(({ uri, before, after }) =>
+        before === undefined ? [] : { path: uri.fsPath, before: after, after: before },
+      ),
     );
     for (const { uri, before } of files) if (before === undefined) await vscode.workspace.fs.delete(uri);
   });

@@ -25,7 +25,12 @@ export function catalogFindings(analysis: Analysis, server: string): ShownFindin
   const isHere = (subject = ''): boolean => tools.get(subject)?.group === server;
   const elsewhere = placesOf(analysis);
   const onTools = (group: LookAlikes<ReportedFinding>): ShownFinding[] =>
-    onMembers(analysis, group, membersOf(group).filter(isHere), (subject) => placeOf(subject) ?? elsewhere.get(subject));
+    onMembers(
+      analysis,
+      group,
+      membersOf(group).filter(isHere),
+      (subject) => placeOf(subject) ?? elsewhere.get(subject),
+    );
   return shownEntries(analysis).flatMap((entry) =>
     isGroup(entry)
       ? onTools(entry.parts)

@@ -61,7 +61,7 @@ export function entriesOf<T extends Finding>(findings: readonly T[], { choices, 
   const pairs = findings.filter(({ rule }) => rule === 'overlap');
   const groups = lookAlikesIn(pairs);
   const grouped = new Set(groups.flat());
-  const rivals = new Set(membersOf([...grouped]));
+  const rivals = new Set(membersOf([...grouped].filter(({ severity }) => severity !== 'hint')));
   const lacksWhenNot = (finding: Finding): boolean =>
     finding.rule === 'missing-when-not' && !hasBlank(choiceOf(finding)?.description ?? '');
   const hasRival = (finding: Finding): boolean => lacksWhenNot(finding) && rivals.has(finding.subjects[0] ?? '');
@@ -74,7 +74,8 @@ export function entriesOf<T extends Finding>(findings: readonly T[], { choices, 
     const choice = choiceOf(finding);
     const { rule, severity, saves } = finding;
     // A saving is already one finding for its server, and a blank is the user's unfinished work.
-    const isFolded = rule === 'missing-when-not' ? lacksWhenNot(finding) : choice?.kind === 'tool' && saves === undefined;
+    const isFolded =
+      rule === 'missing-when-not' ? lacksWhenNot(finding) : choice?.kind === 'tool' && saves === undefined;
     return choice && isFolded && severity !== 'hint' ? `${rule} ${severity} ${collectionOf(choice)}` : finding;
   });
   const folded = (parts: [T, ...T[]]): Entry<T>[] => {
@@ -93,11 +94,14 @@ export function entriesOf<T extends Finding>(findings: readonly T[], { choices, 
     );
     const warned = findings.filter((it) => hasRival(it) && peers.some(({ subject }) => subject === it.subjects[0]));
     const counted = `${parts.length + warned.length} of ${plural(peers.length, choice.kind)}`;
-    const names = listOf([
-      ...common.subjects.slice(0, MOST_NAMED).map(nameOf),
-      ...(parts.length > MOST_NAMED ? [`${parts.length - MOST_NAMED} more`] : []),
-      ...(warned.length > 0 ? [`${warned.length} with a rival`] : []),
-    ], Infinity);
+    const names = listOf(
+      [
+        ...common.subjects.slice(0, MOST_NAMED).map(nameOf),
+        ...(parts.length > MOST_NAMED ? [`${parts.length - MOST_NAMED} more`] : []),
+        ...(warned.length > 0 ? [`${warned.length} with a rival`] : []),
+      ],
+      Infinity,
+    );
     const where = choice.kind === 'tool' ? ` of ${collection}` : '';
     const message = `${counted}${where} do not say when not to use them: ${names}.${judgedBy(parts.map(({ judge }) => judge))}`;
     return [{ ...common, collection, message }];
@@ -105,7 +109,10 @@ export function entriesOf<T extends Finding>(findings: readonly T[], { choices, 
   return [
     ...groups.map((group) => ({ ...entryOf(group), parts: group })),
     ...[...alike.values()].flatMap(folded),
-    ...likelyEntry(pairs.filter((pair) => !grouped.has(pair)), nameOf),
+    ...likelyEntry(
+      pairs.filter((pair) => !grouped.has(pair)),
+      nameOf,
+    ),
   ].sort(byHarm);
 }
 
@@ -118,7 +125,10 @@ function likelyEntry<T extends Finding>(pairs: readonly T[], nameOf: (subject: s
     const short = subjects.map(nameOf);
     return (short[0] === short[1] ? subjects : short).join(' or ');
   });
-  const message = `${parts.length} pairs look alike, and a model can judge whether they compete: ${listOf(names)}.`;
+  const examples =
+    names.slice(0, MOST_APART).join('; ') +
+    (names.length > MOST_APART ? `; and ${names.length - MOST_APART} more` : '');
+  const message = `${parts.length} pairs look alike, and a model can judge whether they compete: ${examples}.`;
   return [{ ...first, subjects: membersOf(parts), message, parts }];
 }
 

@@ -15,7 +15,9 @@ export function isLikely({ likeness }: Finding): boolean {
 export function lookAlikesIn<T extends Finding>(pairs: readonly T[]): LookAlikes<T>[] {
   const sure = pairs.filter((pair) => !isLikely(pair));
   const rootOf = rootsOf(sure.filter(({ likeness }) => likeness));
-  const inside = pairs.filter((pair) => isLikely(pair) && unique(pair.subjects.map(rootOf)).length < unique(pair.subjects).length);
+  const inside = pairs.filter(
+    (pair) => isLikely(pair) && unique(pair.subjects.map(rootOf)).length < unique(pair.subjects).length,
+  );
   return [...groupBy([...sure, ...inside], (pair) => (pair.likeness ? rootOf(pair.subjects[0] ?? '') : pair)).values()];
 }
 

@@ -120,7 +120,14 @@ export function sourceRows({ definedTools, counter }: Analysis): Row[] {
       children: () => heaviestFirst(rows),
     };
   });
-  const group = { id: 'source', label: 'In your code, outside the total', kind: 'not-loaded', tokens: 0, idle: true, itemIds: [] } as const;
+  const group = {
+    id: 'source',
+    label: 'In your code, outside the total',
+    kind: 'not-loaded',
+    tokens: 0,
+    idle: true,
+    itemIds: [],
+  } as const;
   return servers.length > 0 ? [{ ...group, children: () => heaviestFirst(servers) }] : [];
 }
 

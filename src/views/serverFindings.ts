@@ -115,7 +115,8 @@ export function summarised(analysis: Analysis): ShownFinding[] {
     const items = parts.flatMap((part) =>
       isLikely(part) ? onMembers(analysis, [part], inFiles([part]), placeOf) : catalogOf(part) ? [] : alone(part),
     );
-    const all = collection === 'skills' || collection === 'subagents' ? `all ${collection}` : `all tools of ${collection}`;
+    const all =
+      collection === 'skills' || collection === 'subagents' ? `all ${collection}` : `all tools of ${collection}`;
     const whole: ShownFinding = {
       ...entry,
       id: `${entry.id}+`,
@@ -168,7 +169,10 @@ function overlapSummary(
     const rivals = membersOf(pairs)
       .flatMap((subject) => tools.get(subject) ?? [])
       .filter((tool) => tool.group === server);
-    const title = `Turn off ${listOf(rivals.map(({ name }) => name), MOST_NAMED)} of ${server}`;
+    const title = `Turn off ${listOf(
+      rivals.map(({ name }) => name),
+      MOST_NAMED,
+    )} of ${server}`;
     return rivals.every(({ offSwitch }) => offSwitch)
       ? [{ title, edits: rivals.flatMap(({ offSwitch }) => offSwitch ?? []) }]
       : [];

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { priceFixes } from '../../../src/features/plan/prices';
 import { overlap } from '../../../src/lint/rules/overlap';
 import type { Choice } from '../../../src/report/item';
-import { terminalFindings } from '../../../src/views/lookAlikes';
+import { entriesOf } from '../../../src/views/entries';
 import { summarised } from '../../../src/views/serverFindings';
 import { analyse } from '../../support/analyse';
 import { ORDER_TOOLS, TYPESCRIPT_SERVER } from '../../support/rivals';
@@ -45,9 +45,9 @@ describe('overlap', () => {
 
   it('is one line for a group, which a likely pair does not widen', () => {
     const findings = found([a, b, true], [b, c, true, 'reader'], [a, c, false], [c, d, false], [d, e, false]);
-    assert.deepEqual(lines(terminalFindings(findings)), [
+    assert.deepEqual(lines(entriesOf(findings, { choices: [a, b, c, d, e] })), [
       'warning: A model could confuse shop/a, shop/b and shop/c, which do not say how to choose. For the first two, their names mean the same. Judged in part by reader.',
-      'hint: Could a model confuse shop/c, shop/d and shop/e? They do not say how to choose. For the first two, their names mean the same.',
+      'hint: 2 pairs look alike, and a model can judge whether they compete: c or d; d or e.',
     ]);
   });
 
@@ -62,15 +62,12 @@ describe('overlap', () => {
     assert.deepEqual(
       shown('overlap').map(({ severity, covers, fixes }) => [severity, covers.length, fixes!.length > 0]),
       [
-        ['warning', 3, true],
-        ['hint', 3, true],
-        ['hint', 3, true],
+        ['warning', 2, true],
+        ['hint', 2, true],
+        ['hint', 2, true],
       ],
     );
-    assert.deepEqual(
-      shown('missing-when-not').map(({ severity }) => severity),
-      ['info', 'info', 'info'],
-    );
+    assert.deepEqual(shown('missing-when-not'), []);
     assert.equal((await report.scratch.cli('report')).stdout.match(/\[overlap\]/g)?.length, 1);
   });
 
