@@ -31,7 +31,7 @@ describe('entries in Problems', () => {
     await editor.openFile('src/sow.ts');
     await problem('garden/water_lawn').first().waitFor();
     await editor.openFile('.claude/skills/tune/SKILL.md');
-    await editor.runCommand('View: Show Context Rent');
+    await editor.openView('Context Rent');
     await editor.page.locator('.monaco-list-row', { hasText: /\d+ · garden/ }).click();
     await editor.page.locator('.monaco-list-row', { hasText: /\d+ · prune_hedge/ }).waitFor();
     await capture('server');
