@@ -8,7 +8,7 @@ import type { Choice } from '../report/item';
 import { SEVERITIES, type RuleId } from '../report/rules';
 import { entryOf, isLikely, lookAlikesIn, membersOf } from './lookAlikes';
 
-/** What a person reads as one finding, in the terminal and in Problems. It stands where its first part does. */
+/** What a person reads as one finding, in the terminal and in Problems. Its other fields are those of its first part. */
 export type Entry<T extends Finding = Finding> = T & {
   readonly parts: readonly [T, ...T[]];
   /** The server, "skills" or "subagents", where it speaks for all that lack "when not to use". */

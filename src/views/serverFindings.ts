@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { groupBy, unique, uniqueBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
-import { listOf } from '../base/wording';
+import { compareNames, listOf } from '../base/wording';
 import type { Location } from '../formats/text';
 import { judgedBy, type Finding, type Fix, type ReportedFinding } from '../report/finding';
 import type { Choice } from '../report/item';
@@ -120,6 +120,7 @@ export function summarised(analysis: Analysis): ShownFinding[] {
     const whole: ShownFinding = {
       ...entry,
       id: `${entry.id}+`,
+      source: placeAfterOthers(parts, entries),
       fixes: [],
       catalog: serverOf(entry.subjects[0]),
       related: parts.slice(0, MOST_ITEMS).flatMap(({ message, source }) => (source ? { message, source } : [])),
@@ -142,6 +143,20 @@ export function summarised(analysis: Analysis): ShownFinding[] {
 
 export function placesOf(analysis: Analysis): Map<string, Location | undefined> {
   return new Map(analysis.lintInput().choices.map(({ subject, source }) => [subject, source]));
+}
+
+/** Problems opens every entry and sorts by a file's gravest one and then by path, so a long entry goes where it buries least. */
+function placeAfterOthers(parts: readonly Finding[], entries: readonly Finding[]): Location | undefined {
+  const grave = new Set(
+    entries.filter(({ severity }) => severity === 'error' || severity === 'warning').map(({ source }) => source?.path),
+  );
+  return parts
+    .flatMap(({ severity, source }) => (source && severity === parts[0]?.severity ? source : []))
+    .sort(
+      (a, b) =>
+        Number(grave.has(b.path)) - Number(grave.has(a.path)) || compareNames(a.path, b.path) || a.line - b.line,
+    )
+    .at(-1);
 }
 
 function fixesOf(findings: readonly Finding[]): Fix[] {

@@ -133,7 +133,8 @@ function opens({ parts, severity, rule }: Entry, all = false): boolean {
 
 function entryLines(entry: Entry, cwd: string, all?: boolean): string[] {
   const parts = opens(entry, all) ? entry.parts.map((part) => findingLine(part, cwd)) : [];
-  const offer = isLikely(entry) && !entry.judge ? ['To ask a model, run "context-rent lint --with AGENT" or "--ask".'] : [];
+  const offer =
+    isLikely(entry) && !entry.judge ? ['To ask a model, run "context-rent lint --with AGENT" or "--ask".'] : [];
   return [findingLine(entry, cwd), ...placeLines(entry, cwd), ...[...parts, ...offer].map((line) => `    ${line}`)];
 }
 

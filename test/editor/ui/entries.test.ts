@@ -21,7 +21,7 @@ describe('entries in Problems', () => {
       '.claude/skills/tune/SKILL.md': skill('tune', 'Tunes an upright piano.'),
     });
     const settings = { 'typescript.validate.enable': false };
-    editor = await launch({ folder: scratch.dir, home: scratch.home, settings });
+    editor = await launch({ folder: scratch.dir, home: scratch.home, settings, theme: 'light' });
     await until('the budget', () => editor.statusItem('budget'));
     await editor.runCommand('View: Focus Problems');
   });
@@ -42,12 +42,12 @@ describe('entries in Problems', () => {
   it("offers the sentence in a skill's lens", async () => {
     await editor.clickCodeLens('Say when not to use it…');
     await editor.pick('In tune, fill in');
-    await editor.page.locator('.view-line', { hasText: '____' }).first().waitFor();
-    await editor.runCommand('File: Revert File');
+    await editor.page.locator('.quick-input-title', { hasText: '____' }).waitFor();
+    await editor.page.keyboard.press('Escape');
   });
 
   it('dismisses a whole server with one entry, and undoes that', async () => {
-    await editor.openFile('src/prune.ts');
+    await editor.openFile('src/sow.ts');
     await until('the entry', () => editor.squiggles('info'));
     await editor.clickCodeLens('Say when not to use it…');
     await until('the fixes', async () => (await editor.picks()).length > 0);

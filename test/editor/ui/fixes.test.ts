@@ -72,7 +72,7 @@ describe('the fix with a blank', () => {
       if (file === 'post.json')
         scratch.write({ 'context-rent.yaml': scratch.read('context-rent.yaml').replace('claude-code', 'desk') });
       await editor.openFile(file);
-      await until('the findings', () => editor.squiggles('info'));
+      await until('the findings', async () => (await editor.codeLenses()).join().includes('Say when not'));
       await editor.goToLine(line, 200);
       await editor.quickFix(new RegExp(`In ${name}, fill in.*\\+\\d+ tokens`));
       await editor.page.locator('.quick-input-title', { hasText: '____' }).waitFor();
