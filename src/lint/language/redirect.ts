@@ -1,5 +1,5 @@
 import type { Choice } from '../../report/item';
-import { isEnglish } from './cues';
+import { isEnglish, isSpanish } from './cues';
 import { loadLanguages, wordsIn } from './language';
 import { referenceTo } from './names';
 
@@ -26,10 +26,12 @@ const FEWEST_TELLING_WORDS = 5;
 
 /** In the description's language, or in its siblings' where it is too short to tell. */
 export async function wordingOf({ description }: Choice, siblings: readonly Choice[]): Promise<Wording> {
-  const isShort = wordsIn(description).length < FEWEST_TELLING_WORDS;
-  const text = [description, ...(isShort ? siblings : []).map((it) => it.description)].join(' ');
-  if (isEnglish(text)) return ENGLISH;
-  return WORDINGS[(await loadLanguages())(text)] ?? (/(?!\p{ASCII})\p{L}/u.test(description) ? WORDLESS : ENGLISH);
+  const all = [description, ...siblings.map((it) => it.description)].join(' ');
+  const text = wordsIn(description).length < FEWEST_TELLING_WORDS ? all : description;
+  const isAscii = !/(?!\p{ASCII})\p{L}/u.test(description);
+  // Plain English is told without loading the library.
+  if (isEnglish(text) || (isAscii && !isSpanish(text) && isEnglish(all))) return ENGLISH;
+  return WORDINGS[(await loadLanguages())(text)] ?? (isAscii ? ENGLISH : WORDLESS);
 }
 
 export function filled(template: string, cases: string, name = ''): string {
