@@ -17,6 +17,14 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
   const inFull = new Set(
     items.filter(({ tool, load }) => tool && load === 'always').map(({ choice }) => choice?.subject),
   );
+  const isDismissed = dismissals(project, choices);
+  // A server that was only found in the code is in no agent's context here, so its tools compete only with each other.
+  const found = new Map(
+    definedTools
+      .filter(({ isClaimed }) => !isClaimed)
+      .map(({ group, definition }) => [`${group}/${definition.name}`, group]),
+  );
+  const neverMeet = (subjects: readonly string[]): boolean => new Set(subjects.map((it) => found.get(it))).size > 1;
   return {
     choices,
     prose: [...items.flatMap((item) => proseOf(analysis, item)), ...promptsOf(analysis)],
@@ -34,7 +42,7 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
       client: { label: client.label, isObserved: client.evidence === 'observed', hasNamespaces: client.id === 'codex' },
       items: new Map(items.flatMap((item) => (item.tool && item.choice ? [[item.choice.subject, item]] : []))),
     },
-    isDismissed: dismissals(project, choices),
+    isDismissed: (rule, subjects) => (rule === 'overlap' && neverMeet(subjects)) || isDismissed(rule, subjects),
   };
 }
 

@@ -3,7 +3,7 @@ import { catalogFindings } from '../../src/views/catalogDocument';
 import { sourceRows } from '../../src/views/rows';
 import { summarised } from '../../src/views/serverFindings';
 import { analyse } from '../support/analyse';
-import { ORDER_TOOLS } from '../support/rivals';
+import { ORDER_TOOLS, TYPESCRIPT_SERVER } from '../support/rivals';
 import { SPLIT_SERVER } from '../support/splitServer';
 import { Scratch, server, skill } from '../support/workspace';
 
@@ -69,6 +69,22 @@ describe('a server in several files', function () {
       assert.deepEqual((await analyse(scratch)).problems, []);
     });
   }
+
+  it('is no rival of another package that was only found, unless both are listed', async () => {
+    const scratch = new Scratch({
+      'a/package.json': { name: 'a' },
+      'a/shop.ts': TYPESCRIPT_SERVER.replace(/name: '\w+'/, "name: 'a'"),
+      'b/package.json': { name: 'b' },
+      'b/shop.ts': TYPESCRIPT_SERVER.replace(/name: '\w+'/, "name: 'b'"),
+    });
+    const across = async () =>
+      (await scratch.cli('lint', '--json')).json.findings
+        .filter(({ rule }: any) => rule === 'overlap')
+        .map(({ subjects: [one, other] }: any) => one[0] !== other[0]);
+    assert.deepEqual(await across(), [false, false]);
+    scratch.write({ 'context-rent.yaml': 'sources: ["*/shop.ts"]\n' });
+    assert.ok((await across()).includes(true));
+  });
 
   it("is one entry as an agent's code too", async () => {
     const scratch = new Scratch({ ...SPLIT_SERVER, 'context-rent.yaml': 'agents: { bot: { tools: src/*.ts } }\n' });
