@@ -45,6 +45,6 @@ describe('a new project in a folder below the git root', () => {
 
   it('is told why two of its tools are rivals', async () => {
     const { stdout } = await project().cli('lint', 'shop');
-    assert.match(stdout, /heir names mean the same,/);
+    assert.match(stdout, /oth say "/);
   });
 });

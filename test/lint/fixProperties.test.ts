@@ -205,10 +205,7 @@ describe('skills that point at each other', () => {
   it('pairs two in Korean, until one names the other as its boundary', async () => {
     const text = '데이터베이스 스키마 변경을 검토하고 마이그레이션 파일을 작성한다.';
     const other = text.replace('작성한다', '생성한다');
-    assert.match(
-      (await skills({ 'db-schema': text, 'db-migrate': other })).finding('overlap').message,
-      /much the same job/,
-    );
+    assert.match((await skills({ 'db-schema': text, 'db-migrate': other })).finding('overlap').message, /both say "/);
     const bounded = await skills({ 'db-schema': `${text} 운영 배포는 db-migrate가 담당한다.`, 'db-migrate': other });
     assert.deepEqual(bounded.problems, []);
   });

@@ -29,7 +29,7 @@ describe('skill rivals', () => {
         'review-pull-request': 'Review a pull request for bugs and security problems.',
       }),
     );
-    assert.equal(rivalry?.reason, 'they describe much the same job');
+    assert.equal(rivalry?.reason, 'both say "review", "pull request" and "bugs"');
   });
 
   it('finds the one pair in the example workspace', () => {
@@ -68,6 +68,10 @@ describe('skill rivals', () => {
       'write-plan': 'Writes a plan for a feature.',
       'execute-plan': 'Executes a plan for a feature.',
     },
+    'a plan and its critique': {
+      plan: 'Plans a feature as a list of steps, with the risks of each.',
+      'plan-critique': 'Critiques the plan of a feature: its steps and their risks.',
+    },
     'siblings from one template': {
       'export-invoices': 'Exports the invoices of one month to the ledger as a table.',
       'export-refunds': 'Exports the refunds of one month to the ledger as a table.',
@@ -82,6 +86,14 @@ describe('skill rivals', () => {
       assert.deepEqual(pairs(skills), []);
     });
   }
+
+  it('is sure of two with the very same name, though they share no other word', () => {
+    const both = [...choices({ ship: 'Tags a version.' }), ...choices({ ship: 'Books a courier.' })];
+    assert.deepEqual(
+      rivalsAmong(both).map(({ isSure, reason }) => [isSure, reason]),
+      [[true, 'both are named "ship"']],
+    );
+  });
 
   it('never warns of one activity on two subjects', () => {
     const skills = {

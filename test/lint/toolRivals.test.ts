@@ -65,10 +65,61 @@ describe('tool rivals', () => {
       'a/create_ticket': 'Create a ticket in Heron.',
       'b/create_ticket': 'Create a ticket in Plover.',
     },
+    'one name on two products that no list knows': {
+      'post/create_label': 'Creates a new label.',
+      'post/send_email': 'Sends an email.',
+      'post/search_emails': 'Searches the emails of an inbox.',
+      'post/delete_label': 'Deletes a label.',
+      'wall/create_label': 'Creates a new label for a board.',
+      'wall/move_card': 'Moves a card to another column of a board.',
+      'wall/archive_card': 'Archives a card.',
+    },
+    'a shared "select"': {
+      'web/select_option': 'Select an option of a dropdown.',
+      'db/select_rows': 'Select rows of a table.',
+    },
+    'a shared "info"': {
+      'disk/get_file_info': 'Gets info about a file: its size and owner.',
+      'vcs/show': 'Shows info about a commit.',
+    },
+    'a shared "logs"': {
+      'web/get_console_logs': 'Gets the console logs of the page.',
+      'ops/get_pod_logs': 'Gets the logs of a pod.',
+    },
+    'drafting and sending': {
+      'post/send_email': 'Send a new email to the given recipients.',
+      'post/draft_email': 'Draft a new email to the given recipients.',
+    },
   };
   for (const [title, tools] of Object.entries(strangers)) {
     it(`leaves ${title} alone`, () => assert.deepEqual(pairs(tools), []));
   }
+
+  const reasons = (...tools: Choice[]) => rivalsAmong(tools).map(({ isSure, reason }) => [isSure, reason]);
+
+  it('is sure of two tools of one server with the very same name, whatever they say', () => {
+    assert.deepEqual(reasons(tool('a/do_it', 'Exports to GitHub.'), tool('a/do_it', 'Deletes from Slack.')), [
+      [true, 'both are named "do_it"'],
+    ]);
+  });
+
+  it('is sure of one name on two servers of one product', () => {
+    const found = reasons(
+      tool('a/list_labels', 'Lists the labels of the mailbox.'),
+      tool('a/send_email', 'Sends an email.'),
+      tool('a/delete_email', 'Deletes an email.'),
+      tool('b/list_labels', 'Returns every label.'),
+      tool('b/archive_email', 'Archives an email.'),
+      tool('b/move_email', 'Moves an email.'),
+    );
+    assert.deepEqual(found, [[true, 'both are named "list_labels"']]);
+  });
+
+  it('quotes both wordings where the two share no word', () => {
+    assert.deepEqual(reasons(tool('a/remove_folder', 'Removes a folder.'), tool('b/erase_dir', 'Erases one dir.')), [
+      [true, 'one says "remove" and "folder" where the other says "erase" and "dir"'],
+    ]);
+  });
 
   it('sees twins through a brand on every name', () => {
     const found = rivalsAmong([
@@ -79,11 +130,11 @@ describe('tool rivals', () => {
     ]);
     assert.deepEqual(
       found.map(({ a, b, isSure, reason }) => [a.name, b.name, isSure, reason]),
-      [['zippy_read_file', 'read_file', true, 'their names mean the same']],
+      [['zippy_read_file', 'read_file', true, 'both say "read" and "file"']],
     );
   });
 
-  it('is sure only of pairs within the jobs of the example, and finds every job', () => {
+  it('is sure only of pairs within the jobs of the example, and finds all but one job', () => {
     const example = JSON.parse(readFileSync('examples/tools.json', 'utf8')) as Choice[];
     const found = rivalsAmong(
       example.map(({ name, description, inputSchema }) => ({ ...tool(`shop/${name}`, description), inputSchema })),
@@ -107,7 +158,10 @@ describe('tool rivals', () => {
     const jobOf = (name: string) => jobs.findIndex((names) => names.includes(name));
     const within = found.filter(({ a, b }) => jobOf(a.name) >= 0 && jobOf(a.name) === jobOf(b.name));
     assert.ok(found.every((pair) => !pair.isSure || within.includes(pair)));
-    assert.equal(new Set(within.map(({ a }) => jobOf(a.name))).size, jobs.length);
+    assert.deepEqual(
+      jobs.filter((names) => !within.some(({ a }) => names.includes(a.name))),
+      [['search_help_articles', 'search_knowledge_base']],
+    );
   });
 
   it('names every one of a thousand copies without listing every pair', () => {

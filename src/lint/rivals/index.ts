@@ -4,7 +4,7 @@ import type { Choice } from '../../report/item';
 import type { LintInput } from '../input';
 import { routesBetween, saysHowToChoose } from '../language/guidance';
 import { isDescriptionRead, isWhollyRead } from '../rules/shared/faults';
-import { indexOf } from './neighbours';
+import { nearestOf } from './neighbours';
 import { profilesOf } from './profile';
 import type { Rivalry } from './rivalry';
 import { rivalsAmong } from './score';
@@ -39,6 +39,6 @@ export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
 
 /** For each choice, the few others that read most like it, nearest first. */
 export function neighboursOf(choices: readonly Choice[]): Map<Choice, Choice[]> {
-  const entries = familiesOf(choices).flatMap((family) => [...indexOf(profilesOf(family)).nearest]);
+  const entries = familiesOf(choices).flatMap((family) => [...nearestOf(profilesOf(family))]);
   return new Map(entries.map(([{ choice }, nearest]) => [choice, nearest.map(({ profile }) => profile.choice)]));
 }

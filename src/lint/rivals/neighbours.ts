@@ -15,24 +15,17 @@ export interface Neighbour {
   readonly cosine: number;
 }
 
-/** TF-IDF over one setup. */
-export interface Index {
-  rarity(term: string): number;
-  /** For each profile, the nearest in its own group and the nearest outside it, nearest first. */
-  readonly nearest: ReadonlyMap<Profile, readonly Neighbour[]>;
-}
-
 interface Posting {
   readonly holders: number[];
   readonly weights: number[];
 }
 
-export function indexOf(profiles: readonly Profile[]): Index {
+/** For each profile, the nearest by TF-IDF in its own group and the nearest outside it, nearest first. */
+export function nearestOf(profiles: readonly Profile[]): Map<Profile, Neighbour[]> {
   const postings = new Map<string, Posting>();
   const entries = profiles.map((profile, holder) => {
     const weights = new Map<string, number>();
-    for (const [term, count] of profile.text)
-      weights.set(term, 1 + Math.log(count) + LEAD_WEIGHT * Number(profile.lead.has(term)));
+    for (const term of profile.text) weights.set(term, 1 + LEAD_WEIGHT * Number(profile.lead.has(term)));
     for (const term of profile.parameters) weights.set(term, (weights.get(term) ?? 0) + PARAMETER_WEIGHT);
     for (const term of profile.name) weights.set(term, (weights.get(term) ?? 0) + NAME_WEIGHT);
     return Array.from(weights, ([term, weight]) => {
@@ -63,14 +56,14 @@ export function indexOf(profiles: readonly Profile[]): Index {
       const cosine = (dots[other] as number) / ((norms[self] as number) * (norms[other] as number));
       const candidate = profiles[other] as Profile;
       dots[other] = 0;
-      const best = candidate.group === profile.group ? inside : outside;
+      const best = candidate.choice.group === profile.choice.group ? inside : outside;
       if (other === self || cosine <= (best[NEAREST - 1]?.cosine ?? 0)) continue;
       best[Math.min(best.length, NEAREST - 1)] = { profile: candidate, cosine };
       best.sort(nearestFirst);
     }
     return [profile, [...inside, ...outside].sort(nearestFirst)];
   });
-  return { rarity: (term) => rarityOf(postings.get(term)?.holders.length ?? 0), nearest: new Map(nearest) };
+  return new Map(nearest);
 }
 
 function nearestFirst(a: Neighbour, b: Neighbour): number {

@@ -7,7 +7,7 @@ export interface Rivalry {
   readonly b: Choice;
   /** Otherwise it is only likely. */
   readonly isSure: boolean;
-  /** A clause that a person understands, such as "their names mean the same". */
+  /** A clause that a person understands, such as `both say "Reads a file"`. */
   readonly reason: string;
   /** They do the same job, so one can be turned off without losing a capability. */
   readonly interchangeable: boolean;

@@ -26,8 +26,12 @@ export function wordsOf(written: string): string[] {
   );
 }
 
+export function spaced(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ');
+}
+
 export function wordsOfName(name: string): string[] {
-  return wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2'));
+  return wordsOf(spaced(name));
 }
 
 function stemOf(word: string): string {

@@ -46,7 +46,7 @@ ${'hover drag press scroll swipe resize wait crawl merge fork push pull clone ap
 /** Actions that can serve one request. */
 export const KIN = `
 get list search check track
-create write send append apply
+create write append apply
 update write append apply
 run search
 open create navigate run

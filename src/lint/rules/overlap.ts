@@ -14,7 +14,8 @@ export const overlap: Rule = {
 function findingOf(input: LintInput, { a, b, isSure, reason, judge }: Rivalry): Finding {
   // The finding sits where the user can act on it.
   const [here, there] = !a.site && b.site ? [b, a] : [a, b];
-  const pair = `either ${here.subject} or ${there.subject}`;
+  const isNamesake = a.subject === b.subject;
+  const pair = isNamesake ? `either ${a.subject}` : `either ${here.subject} or ${there.subject}`;
   const claim = isSure
     ? `A model could pick ${pair}: ${reason}`
     : `Could a model pick ${pair}? ${reason.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase())}`;
@@ -27,12 +28,15 @@ function findingOf(input: LintInput, { a, b, isSure, reason, judge }: Rivalry): 
     related: there.source && [{ message: `Its rival, ${there.subject}`, source: there.source }],
     likeness: { isSure, reason },
     judge,
-    fixes: [
-      ...redirectFix(here, there),
-      ...redirectFix(there, here),
-      ...turnOffFix(there),
-      ...turnOffFix(here),
-      ...(here.site ? [] : [...routingFix(input, here, there), ...routingFix(input, there, here)]),
-    ],
+    // Every fix refers to a rival by its name, so namesakes can only be renamed.
+    fixes: isNamesake
+      ? []
+      : [
+          ...redirectFix(here, there),
+          ...redirectFix(there, here),
+          ...turnOffFix(there),
+          ...turnOffFix(here),
+          ...(here.site ? [] : [...routingFix(input, here, there), ...routingFix(input, there, here)]),
+        ],
   };
 }
