@@ -2,11 +2,13 @@ import type { Profile, Terms } from './profile';
 import { areKin, isAction } from './terms';
 
 // The least TF-IDF likeness at which each kind of evidence counts. One server's tools share its wording, so they need more.
-const INSIDE = { sameJob: 0.6, narrowed: 0.5, kinJob: 0.7, likely: 0.5 };
-const ACROSS = { sameJob: 0.25, commons: 0.15, restated: 0.4, kinJob: 0.6, likely: 0.2 };
+const INSIDE = { sameJob: 0.6, narrowed: 0.5, likely: 0.5 };
+const ACROSS = { sameJob: 0.25, commons: 0.15, restated: 0.4, likely: 0.2 };
 const SKILLS = { sameJob: 0.25, restated: 0.3, wording: 0.55, likely: 0.22 };
 const NEAR = 0.85;
 const TEMPLATE = 0.6;
+/** Related verbs, such as get and find, count as one where the descriptions are this alike. */
+const KIN_WORDING = 0.7;
 /** Below this, two servers know too little of each other's topics to be one product. */
 const KNOWN_TOPICS = 0.15;
 
@@ -30,6 +32,7 @@ export function certaintyOf(pair: Pair): Certainty {
   if (isNamesake || readAlike(a, b)) return 'sure';
   if (!isTool) return amongSkills(pair);
   if (!actAlike(a, b) || areSiblings(a, b) || (a.key && b.key && a.key !== b.key)) return undefined;
+  if (a.action !== b.action && haveSameObjects(a, b) && likeness(a.text, b.text) > KIN_WORDING) return 'sure';
   return isInside ? insideServer(pair) : acrossServers(pair);
 }
 
@@ -43,20 +46,20 @@ function amongSkills({ a, b, cosine, nearness }: Pair): Certainty {
 }
 
 function insideServer({ a, b, cosine }: Pair): Certainty {
-  const least = a.action !== b.action ? INSIDE.kinJob : a.key === b.key ? INSIDE.sameJob : INSIDE.narrowed;
+  const least = a.key === b.key ? INSIDE.sameJob : INSIDE.narrowed;
   if (a.isPlural !== b.isPlural) return undefined;
-  if (areSame(a.objects, b.objects) && cosine > least) return 'sure';
+  if (a.action === b.action && areSame(a.objects, b.objects) && cosine > least) return 'sure';
   return shareObjects(a, b) && cosine > INSIDE.likely ? 'likely' : undefined;
 }
 
 function acrossServers({ a, b, cosine, nearness }: Pair): Certainty {
   const isSameAction = a.action === b.action;
   const inCommons = sharedBy(a.commons, b.commons) > 0;
-  if (a.isPlural === b.isPlural) {
+  if (isSameAction && a.isPlural === b.isPlural) {
     // Two bare verbs say little, so their descriptions must say more.
-    const least = !isSameAction ? ACROSS.kinJob : a.objects.size > 0 ? ACROSS.sameJob : ACROSS.restated;
-    if (areSame(a.objects, b.objects) && a.key === b.key && cosine > least) return 'sure';
-    if (isSameAction && inCommons && nearness === 1 && cosine > ACROSS.commons) return 'sure';
+    const least = a.objects.size > 0 ? ACROSS.sameJob : ACROSS.restated;
+    if (haveSameObjects(a, b) && cosine > least) return 'sure';
+    if (inCommons && nearness === 1 && cosine > ACROSS.commons) return 'sure';
   }
   const isShared = shareObjects(a, b);
   const isPlain = nearness > NEAR && !standsApart(a, b) && !standsApart(b, a);
@@ -102,6 +105,10 @@ function areSiblings(a: Profile, b: Profile): boolean {
 
 function actAlike({ action: ours }: Profile, { action: theirs }: Profile): boolean {
   return !ours || !theirs || ours === theirs || areKin(ours, theirs);
+}
+
+function haveSameObjects(a: Profile, b: Profile): boolean {
+  return a.isPlural === b.isPlural && a.key === b.key && areSame(a.objects, b.objects);
 }
 
 /** Each speaks of all that the other's name acts on. */
