@@ -60,6 +60,7 @@ describe('tool rivals', () => {
       'a/create_note': 'Creates a private note that only staff see.',
     },
     'one and many': { 'a/get_card': 'Get a card of a board.', 'a/get_cards': 'Get the cards of a board.' },
+    'one and a list': { 'a/get_card': 'Get a board card.', 'a/list_cards': 'Get board cards.' },
     'a thing and its part': { 'a/update_card': 'Update a card.', 'a/update_card_note': 'Update a note of a card.' },
     'different products': {
       'a/create_ticket': 'Create a ticket in Heron.',

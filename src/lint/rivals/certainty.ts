@@ -86,7 +86,7 @@ function areOtherProducts(a: Profile, b: Profile): boolean {
 
 /** Differences that the definitions spell out: two stages or opposites, one and many, or one template. */
 function doOtherJobs(a: Profile, b: Profile): boolean {
-  if (a.isPlural !== b.isPlural && a.action === 'get' && areSame(a.name, b.name)) return true;
+  if (a.isPlural !== b.isPlural && (a.isPlural ? b : a).action === 'get' && areSame(a.objects, b.objects)) return true;
   if (likeness(a.lead, b.lead) > TEMPLATE && areSiblings(a, b)) return true;
   const verbsOf = ({ name }: Profile, other: Profile): string[] =>
     [...name].filter((term) => isAction(term) && !other.name.has(term));

@@ -131,7 +131,7 @@ export const FILLERS = `a an the of to in on at by for from with and or as is ar
 using use used via based given specific specified existing current single one tool mcp perform process take handle do when if not only about also
 such than then them which has have provided result available optional optionally more out up whether whenever should must how what e g etc
 ask want need mention say trigger invoke help proactively expert specialist pro agent subagent skill comprehensive including
-engineer developer dev master senior pattern best practice guideline guide workflow strategy advanced modern management manager helper assistant example
+engineer developer dev master senior pattern best practice guideline guide strategy advanced modern management manager helper assistant example
 el la los las un una de del en por para con y o al su sus que se es lo cuando le les des du et pour der die das und fur mit von 的 を の に する`;
 
 /** In a name these give the form of the answer or praise the tool, and leave the job as it is. */
