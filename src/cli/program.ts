@@ -85,10 +85,20 @@ function withOpinion(command: Command, sent: string): void {
     'write the questions of a second opinion, for any agent to answer',
   );
   command
+    .addOption(
+      new Option('--with <agent>', 'start this installed agent on a second opinion').conflicts([
+        'ask',
+        'questions',
+        'answers',
+        'json',
+      ]),
+    )
     .addOption(ask.conflicts(['questions', 'answers']))
+    .option('--judge <model>', 'with --ask, the model that answers')
     .option('--openai-url <url>', 'with --ask, use this OpenAI-compatible endpoint instead of Anthropic')
     .addOption(questions.conflicts('answers'))
-    .option('--answers <file>', "store that agent's reply as the second opinion");
+    .option('--answers <file>', "store that agent's reply as the second opinion")
+    .option('--again', 'also ask about what has an answer already');
 }
 
 export function createProgram(): Command {
@@ -165,7 +175,6 @@ export function createProgram(): Command {
     .option('--name <name>', 'the name of the skill or file that the section moves to')
     .option('--when <sentence>', 'when the agent needs the moved section')
     .option('--diff', 'print the changes as a unified diff, and write nothing')
-    .option('--again', 'with --ask or --questions, also ask about the sections that have an answer')
     .option('--no-logs', "do not read the agent's logs for what is never used");
   withOpinion(plan, "the text of the project's instruction files");
   add('slim [dir]', 'a job for your own agent: halve what is sent on every turn', () => import('./commands/slim'))

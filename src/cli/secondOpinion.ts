@@ -1,24 +1,29 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../analysis/analysis';
-import { plural } from '../base/wording';
-import { isLocal } from '../features/models/endpoint';
-import { endpointReplier } from '../features/models/endpointReplier';
+import { InputError } from '../base/errors';
+import { plural, shellWord } from '../base/wording';
+import { isLocal, type Endpoint } from '../features/models/endpoint';
+import { endpointReplier, offerOf } from '../features/models/endpointReplier';
 import { sizeOf } from '../features/models/replier';
+import { listModels } from '../features/models/send';
 import { askAll, type Inquiry, type Stored } from '../features/opinions/inquiry';
+import { opinionJob } from '../features/opinions/job';
 import { readInputFile } from '../files/disk';
 import type { Host } from '../files/host';
 import { writeAtomically } from '../files/write';
+import { handOver, ownCommand } from './handOver';
 import type { OpinionOptions } from './opinionOptions';
 import { printNote } from './output';
 import { endpointOf, untilInterrupted } from './workspace';
 
-/** Does what `--ask`, `--questions` or `--answers` says, and gives the notes to print after the command's results. */
+/** Does what `--with`, `--ask`, `--questions` or `--answers` says, and gives the notes to print after the command's results. */
 export async function secondOpinion(
   host: Host,
   analysis: Analysis,
   inquiry: Inquiry,
-  { questions, answers, openaiUrl, timeout }: OpinionOptions,
+  options: OpinionOptions,
 ): Promise<string[]> {
+  const { questions, answers, openaiUrl, timeout, home } = options;
   const { terms } = inquiry;
   const open = inquiry.open();
   const allJudged = `every ${terms.judged} has a second opinion`;
@@ -36,7 +41,12 @@ export async function secondOpinion(
   }
   if (open === 0) {
     if (questions !== undefined) writeAtomically(resolve(questions), `There are no questions: ${allJudged}.\n`);
-    return [`there is nothing to ask: ${allJudged}`];
+    return [`there is nothing to ask: ${allJudged}; --again asks anew`];
+  }
+  if (options.with !== undefined) {
+    const flags = home === undefined ? '' : ` --home ${shellWord(resolve(home))}`;
+    await handOver(host, options.with, analysis.place.cwd, opinionJob(analysis, inquiry, ownCommand(), flags));
+    return [];
   }
   const texts = inquiry.questions(questions !== undefined);
   if (questions !== undefined) {
@@ -46,8 +56,18 @@ export async function secondOpinion(
     ];
   }
   const endpoint = { ...endpointOf(host, openaiUrl), timeoutMs: timeout && timeout * 1000 };
-  const replier = endpointReplier(analysis, endpoint);
-  const size = sizeOf(analysis, texts, !isLocal(endpoint));
+  const replier = endpointReplier(endpoint, options.judge ?? options.model ?? (await usualJudge(endpoint)));
+  const size = sizeOf(analysis, texts, isLocal(endpoint) ? undefined : replier.model);
   printNote(`asking ${replier.destination} about ${plural(open, terms.judged)}: ${size}`);
   return notesOf(await untilInterrupted((signal) => askAll(inquiry, texts, replier, signal)));
+}
+
+/** The model that the agent is counted for says nothing about what an endpoint has. */
+async function usualJudge(endpoint: Endpoint): Promise<string> {
+  if (endpoint.kind === 'anthropic') return 'sonnet';
+  const models = await listModels(endpoint);
+  if (models.length === 1 && models[0]) return models[0];
+  throw new InputError(
+    `name the model to ask with --judge${offerOf(models) || '; the endpoint gave no list of models'}`,
+  );
 }

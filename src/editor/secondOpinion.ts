@@ -2,10 +2,12 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { sum, uniqueBy } from '../base/collections';
 import { formatCount, formatSigned, oneLine, plural } from '../base/wording';
+import type { Draft } from '../features/opinions/draft';
 import { DRAFTED_RULES, type DraftedRule } from '../features/opinions/draftedRules';
 import { applyEdits } from './applyChanges';
 import { labelText, notificationText, registerCommands, type Parts } from './commands';
 import type { Diagnostics } from './diagnostics';
+import { handOver } from './handOver';
 import { askEach, chooseWay } from './models';
 import type { OpinionKind, StoredOpinion } from './worker/opinionService';
 
@@ -56,11 +58,15 @@ async function writeWithModel(parts: Parts, rule: DraftedRule, subject: string):
   const texts = [await core.opinions.draftQuestion(rule, subject)];
   const sent = t('The names, descriptions and parameters of {0} and its nearest siblings are sent.', subject);
   const way = await chooseWay(parts, t('Write it with a model'), sent);
-  let reply = '';
-  if (!way || !(await askEach(parts, way, { texts, sent }, (text) => Promise.resolve(void (reply = text))))) return;
+  if (!way) return;
+  let draft: Draft | undefined;
+  await askEach(parts, way, { texts, sent }, async (reply) => {
+    await budget.current();
+    draft = await core.opinions.draft(rule, subject, reply.text);
+  });
+  if (!draft) return;
 
-  await budget.current();
-  const { text, isRewrite, tokens, changes } = await core.opinions.draft(rule, subject, reply);
+  const { text, isRewrite, tokens, changes } = draft;
   const file = basename(changes[0]?.path ?? '');
   const price = tokens < 0 ? t('saves {0} tokens', formatCount(-tokens)) : t('{0} tokens', formatSigned(tokens));
   const question = isRewrite
@@ -87,12 +93,12 @@ function wordingOf(kind: OpinionKind, open: number, again: boolean): { title: st
         nothing: t('There is nothing to ask: the project has no section that could move.'),
       }
     : {
-        title: t('Get a second opinion'),
+        title: again ? t('Get a second opinion again: its answers replace the stored ones') : t('Get a second opinion'),
         sent: t(
           'The names, descriptions and parameters of your tools, skills and subagents are sent, for a second opinion on {0}.',
           plural(open, 'description'),
         ),
-        nothing: t('There is nothing to ask: every description has a second opinion.'),
+        nothing: t('There is nothing to ask: no tool, skill or subagent was found.'),
       };
 }
 
@@ -100,17 +106,22 @@ async function secondOpinion(parts: Parts, kind: OpinionKind): Promise<void> {
   const { t } = vscode.l10n;
   const { core, budget } = parts;
   await budget.current();
-  const again = kind === 'sections' && (await core.opinions.open(kind)) === 0;
+  const again = (await core.opinions.open(kind)) === 0;
   const open = await core.opinions.open(kind, again);
   const { title, sent, nothing } = wordingOf(kind, open, again);
   if (open === 0) return void vscode.window.showInformationMessage(nothing);
-  const way = await chooseWay(parts, title, sent);
+  const way = await chooseWay(parts, title, sent, () =>
+    handOver(parts, title, async (command) => {
+      const prompt = await core.opinions.job(kind, command, again);
+      return { job: prompt, prompt };
+    }),
+  );
   if (!way) return;
   const texts = await core.opinions.questions(kind, way.isByHand ?? false, way.mostCharacters, again);
   const stored: StoredOpinion[] = [];
   try {
-    await askEach(parts, way, { texts, sent }, async (reply) => {
-      stored.push(await core.opinions.storeReply(kind, reply, t('The reply of {0}', way.destination), way.model));
+    await askEach(parts, way, { texts, sent }, async ({ text, model }) => {
+      stored.push(await core.opinions.storeReply(kind, text, t('The reply of {0}', way.destination), model));
     });
   } finally {
     // The parts before a failure are kept, and the user should know.

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { formatCount, formatDollars, formatShare, oneLine } from '../base/wording';
@@ -56,11 +57,25 @@ class SelectionTests extends Disposables {
   }
 
   private async list(): Promise<void> {
-    const { budget, core, log } = this.parts;
-    const cases = budget.state.snapshot?.hasConfig
-      ? await core.evals.cases().catch((error: unknown) => log.warn(messageOf(error)))
+    const items = this.parts.budget.state.snapshot?.hasConfig
+      ? await this.caseItems().catch((error: unknown) => this.faultItems(messageOf(error)))
       : [];
-    const items = (cases ?? []).map(({ query, source, lost }, index) => {
+    this.controller.items.replace(items);
+  }
+
+  private async faultItems(fault: string): Promise<vscode.TestItem[]> {
+    const path = await this.parts.core.evals.path();
+    if (path === undefined) return [];
+    const label = vscode.l10n.t('{0} cannot be read', basename(path));
+    const item = this.controller.createTestItem('fault', label, this.parts.budget.uriOf(path));
+    item.error = labelText(fault.replace(path, basename(path)));
+    item.description = item.error;
+    return [item];
+  }
+
+  private async caseItems(): Promise<vscode.TestItem[]> {
+    const { budget, core } = this.parts;
+    return (await core.evals.cases()).map(({ query, source, lost }, index) => {
       const id = `${index} ${oneLine(query)}`;
       const item =
         this.controller.items.get(id) ??
@@ -70,7 +85,6 @@ class SelectionTests extends Disposables {
       this.queries.set(item, query);
       return item;
     });
-    this.controller.items.replace(items);
   }
 
   private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {

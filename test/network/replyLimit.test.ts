@@ -30,7 +30,7 @@ describe("a model's reply that does not end", () => {
         const { status, stderr } = await scratch.cli(
           'lint',
           '--ask',
-          ...(kind === 'openai' ? ['--openai-url', url] : []),
+          ...(kind === 'openai' ? ['--openai-url', url, '--judge', 'm'] : []),
         );
         assert.match(stderr, /the reply is larger than 8 MiB\n/);
         assert.deepEqual([status, requests], [2, 1]);

@@ -1,4 +1,7 @@
+import fs from 'node:fs';
+import { findProgram } from '../../src/files/programs';
 import type { Reply } from './loopback';
+import type { Scratch } from './workspace';
 
 /** Each part of the questions, as a model reads it. */
 export function partsIn(questions: string) {
@@ -41,4 +44,26 @@ export function movesReply(questions: string, moves: any[]): string {
   return partsIn(questions)
     .map(({ id }) => JSON.stringify({ part: id, model: 'Reader 1', moves: named }))
     .join('\n');
+}
+
+/** Installs a stand-in `claude` that follows its prompt, and finds post and courier rivals. Gives the PATH to use. */
+export function installAnsweringAgent(scratch: Scratch): string {
+  const script = `import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+${partsIn.toString()}
+${repliesTo.toString()}
+const __name = (it) => it;
+const prompt = process.argv[2];
+fs.writeFileSync(${JSON.stringify(scratch.path('~/prompt.txt'))}, prompt);
+const questions = fs.readFileSync(/Read all of (\\S+)/.exec(prompt)[1], 'utf8');
+fs.writeFileSync(/your reply to (\\S+)/.exec(prompt)[1], repliesTo(questions, [['post', 'courier']]).join());
+execSync(/run: (.*)/.exec(prompt)[1]);
+`;
+  scratch.write({
+    '~/agent.mjs': script,
+    '~/bin/claude': `#!/bin/sh\nexec '${process.execPath}' '${scratch.path('~/agent.mjs')}' "$@"\n`,
+  });
+  fs.chmodSync(scratch.path('~/bin/claude'), 0o755);
+  for (const name of ['git', 'sh']) scratch.write({ [`~/bin/${name}`]: { link: findProgram(scratch.host, name) } });
+  return scratch.path('~/bin');
 }

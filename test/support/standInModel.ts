@@ -39,7 +39,7 @@ export function nearestTool<T extends Offered>(query: string, tools: readonly T[
 }
 
 export function queryOf({ body }: Request): string {
-  const { content } = body.messages.findLast(({ role }: any) => role === 'user');
+  const { content } = (body.messages ?? body.input).findLast(({ role }: any) => role === 'user');
   return typeof content === 'string' ? content : content.map(({ text }: any) => text ?? '').join('\n');
 }
 
@@ -48,6 +48,11 @@ function answer(request: Request): object {
   const offered: Offered[] = tools.map((tool: any) => tool.function ?? tool);
   const name = nearestTool(queryOf(request), offered)?.name;
   const text = 'No tool fits.';
+  if (request.url.endsWith('/responses')) {
+    const call = { type: 'function_call', name, arguments: '{}' };
+    const message = { type: 'message', content: [{ type: 'output_text', text }] };
+    return { model, status: 'completed', error: null, output: [{ type: 'reasoning' }, name ? call : message] };
+  }
   if (request.url.includes('/chat/completions')) {
     const call = { id: 'call_1', type: 'function', function: { name, arguments: '{}' } };
     const message = { role: 'assistant', ...(name ? { content: null, tool_calls: [call] } : { content: text }) };
@@ -71,7 +76,7 @@ function answer(request: Request): object {
 }
 
 /**
- * Speaks Anthropic's Messages and OpenAI's chat completions. Its scores say nothing about any model.
+ * Speaks Anthropic's Messages and OpenAI's chat completions and Responses. Its scores say nothing about any model.
  * `fault` sees each request with its number, from 1, and may reply instead. `answered` has the others.
  */
 export async function startStandInModel({

@@ -70,7 +70,14 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     const { secondOpinion } = await import('../secondOpinion');
     const fixed = options.fix ? await session.analyse(request) : base;
     const choices = catalogs ? catalogChoices(session.disk.view(), catalogs) : fixed.lintInput().choices;
-    notes.push(...(await secondOpinion(session.host, fixed, descriptionInquiry(fixed, choices), options)));
+    notes.push(
+      ...(await secondOpinion(
+        session.host,
+        fixed,
+        descriptionInquiry(fixed, choices, undefined, options.again),
+        options,
+      )),
+    );
   }
   const analysis = options.fix || asks ? await session.analyse(request) : base;
   const findings = catalogs ? (await lintWith({})).findings : analysis.findings();

@@ -24,7 +24,6 @@ interface Options extends OpinionOptions {
   readonly move?: string;
   readonly name?: string;
   readonly when?: string;
-  readonly again?: boolean;
   readonly diff?: boolean;
   readonly logs: boolean;
 }
@@ -41,8 +40,6 @@ export async function run(given: string | undefined, options: Options): Promise<
   const { move, name, when } = options;
   if ((name ?? when) !== undefined && move === undefined && ids.filter(isMoveId).length !== 1)
     throw new InputError('--name and --when are for one section: give --move SECTION, or --apply move:FILE#heading');
-  if (options.again && !options.ask && options.questions === undefined)
-    throw new InputError('--again needs --ask or --questions');
   const workspace = new Workspace(given ?? trailing, options);
   const { session } = workspace;
   let analysis = await offlineAnalysis(session, await workspace.analyse());

@@ -32,6 +32,10 @@ export class EvalService {
     return cases.map((each) => ({ query: each.query, source: each.source, lost: lost.has(each) }));
   }
 
+  path(): string | undefined {
+    return findCasesFile(this.budget.analysis);
+  }
+
   scaffold(): FileChange {
     const { analysis } = this.budget;
     const existing = findCasesFile(analysis);
@@ -64,7 +68,7 @@ export class EvalService {
   }
 
   private read(queries?: readonly string[]): ReturnType<typeof readCases> {
-    const path = findCasesFile(this.budget.analysis);
+    const path = this.path();
     return (path === undefined ? [] : readCases(path)).filter(({ query }) => queries?.includes(query) ?? true);
   }
 }

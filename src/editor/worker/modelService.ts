@@ -1,5 +1,5 @@
 import type { Endpoint } from '../../features/models/endpoint';
-import { sizeOf } from '../../features/models/replier';
+import { sizeOf, type Reply } from '../../features/models/replier';
 import type { BudgetService } from './budgetService';
 
 /** Puts any text to the user's endpoint. */
@@ -8,23 +8,27 @@ export class ModelService {
 
   constructor(private readonly budget: BudgetService) {}
 
-  async describe(endpoint: Endpoint): Promise<{ model?: string; destination: string }> {
+  async list(endpoint: Endpoint): Promise<string[]> {
+    return (await import('../../features/models/send')).listModels(endpoint);
+  }
+
+  async describe(endpoint: Endpoint, judge: string): Promise<{ model?: string; destination: string }> {
     const { endpointReplier } = await import('../../features/models/endpointReplier');
-    const { model, destination } = endpointReplier(this.budget.analysis, endpoint);
+    const { model, destination } = endpointReplier(endpoint, judge);
     return { model, destination };
   }
 
-  async size(texts: readonly string[], endpoint?: Endpoint): Promise<string> {
+  async size(texts: readonly string[], endpoint?: Endpoint, model?: string): Promise<string> {
     const isPriced = endpoint && !(await import('../../features/models/endpoint')).isLocal(endpoint);
-    return sizeOf(this.budget.analysis, texts, isPriced);
+    return sizeOf(this.budget.analysis, texts, isPriced ? model : undefined);
   }
 
-  async reply(id: string, endpoint: Endpoint, text: string): Promise<string> {
+  async reply(id: string, endpoint: Endpoint, judge: string, text: string): Promise<Reply> {
     const controller = new AbortController();
     this.running.set(id, controller);
     try {
       const { endpointReplier } = await import('../../features/models/endpointReplier');
-      return await endpointReplier(this.budget.analysis, endpoint).reply(text, controller.signal);
+      return await endpointReplier(endpoint, judge).reply(text, controller.signal);
     } finally {
       this.running.delete(id);
     }

@@ -4,6 +4,7 @@ import { descriptionInquiry } from '../../features/opinions/descriptionInquiry';
 import { draftOf, draftRequest, type Draft, type DraftRequest } from '../../features/opinions/draft';
 import type { DraftedRule } from '../../features/opinions/draftedRules';
 import type { Inquiry, Stored, Terms } from '../../features/opinions/inquiry';
+import { opinionJob } from '../../features/opinions/job';
 import { sectionInquiry } from '../../features/plan/opinions/sectionInquiry';
 import type { Location } from '../../formats/text';
 import type { BudgetService } from './budgetService';
@@ -14,30 +15,42 @@ export type StoredOpinion = Stored & { readonly terms: Terms };
 
 export class OpinionService {
   /** What was asked last. The user may edit, or move to another folder, before the reply comes. */
-  private readonly asked = new Map<OpinionKind, Inquiry>();
+  private readonly asked = new Map<OpinionKind, { inquiry: Inquiry; texts: string[]; folder: string }>();
   private readonly drafts = new Map<string, DraftRequest>();
 
   constructor(private readonly budget: BudgetService) {}
 
-  /** How many descriptions or sections lack a verdict. With `again`, every section counts. */
+  /** How many descriptions or sections lack a verdict. With `again`, every one counts. */
   open(kind: OpinionKind, again = false): number {
     return this.inquiry(kind, undefined, again).open();
   }
 
   questions(kind: OpinionKind, asOneText: boolean, mostCharacters?: number, again = false): string[] {
     const inquiry = this.inquiry(kind, mostCharacters, again);
-    this.asked.set(kind, inquiry);
-    return inquiry.questions(asOneText);
+    const texts = inquiry.questions(asOneText);
+    this.asked.set(kind, { inquiry, texts, folder: this.budget.request().folder });
+    return texts;
+  }
+
+  /** The first prompt for the user's agent. `command` runs our command line. */
+  job(kind: OpinionKind, command: string, again: boolean): string {
+    return opinionJob(this.budget.analysis, this.inquiry(kind, undefined, again), command);
   }
 
   async storeReply(kind: OpinionKind, reply: string, origin: string, model?: string): Promise<StoredOpinion> {
-    const inquiry = this.asked.get(kind) ?? this.inquiry(kind);
+    const inquiry = this.asked.get(kind)?.inquiry ?? this.inquiry(kind);
     return { ...(await inquiry.store(reply, origin, model)), terms: inquiry.terms };
   }
 
   /** For questions of either kind from any earlier time, the command line's included. */
   async storePasted(reply: string, origin: string): Promise<StoredOpinion> {
-    const inquiry = this.inquiry(objectsWith('moves', reply).length > 0 ? 'sections' : 'descriptions');
+    const kind = objectsWith('moves', reply).length > 0 ? 'sections' : 'descriptions';
+    const asked = this.asked.get(kind);
+    const ids = objectsWith('part', reply).flatMap(({ part }) => (part === 'example' ? [] : JSON.stringify(part)));
+    // The active tab may be in another folder than the one that was asked about.
+    const isElsewhere =
+      asked && asked.folder !== this.budget.request().folder && ids.some((id) => asked.texts.join().includes(id));
+    const inquiry = isElsewhere ? asked.inquiry : this.inquiry(kind);
     return { ...(await inquiry.store(reply, origin)), terms: inquiry.terms };
   }
 
@@ -45,7 +58,7 @@ export class OpinionService {
     const { session, analysis } = this.budget;
     return kind === 'sections'
       ? sectionInquiry(session, analysis, mostCharacters, again)
-      : descriptionInquiry(analysis, analysis.lintInput().choices, mostCharacters);
+      : descriptionInquiry(analysis, analysis.lintInput().choices, mostCharacters, again);
   }
 
   /** Of a finding's subjects, the one whose description is the user's and is where the finding is. */

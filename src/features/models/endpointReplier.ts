@@ -1,35 +1,34 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
-import { TIMED_OUT, waitBeforeRetry } from '../../tokens/anthropic';
-import { addressOf, modelIdOf, send, type Endpoint } from './endpoint';
-import type { Replier } from './replier';
+import { TIMED_OUT } from '../../tokens/anthropic';
+import { addressOf, apiSpelling, type Endpoint } from './endpoint';
+import type { Replier, Reply } from './replier';
+import { listModels, send } from './send';
 
-/** Slow models take minutes over a long list. Node's `fetch` waits no longer than this for a response. */
-const LONGEST_WAIT_MS = 300_000;
-const MOST_REPLY_TOKENS = 16_000;
+const MOST_NAMED = 20;
 
-export function endpointReplier(analysis: Analysis, endpoint: Endpoint): Replier {
-  const model = modelIdOf(analysis, endpoint);
+export function endpointReplier(endpoint: Endpoint, judge: string): Replier {
+  const model = apiSpelling(judge, endpoint);
   const destination = `${model} at ${addressOf(endpoint).origin}`;
-  const patient = { ...endpoint, timeoutMs: Math.ceil(Math.min(endpoint.timeoutMs ?? Infinity, LONGEST_WAIT_MS)) };
   return {
     model,
     destination,
-    async reply(query, signal): Promise<string> {
-      for (let attempt = 1; ; attempt++) {
-        const response = await send(patient, { model, system: '', tools: [], query }, signal, MOST_REPLY_TOKENS);
-        signal.throwIfAborted();
-        if (!('failure' in response)) {
-          if (response.isCutShort) throw new InputError(`${destination}: the reply was cut short`);
-          return response.text;
-        }
-        const { failure } = response;
+    async reply(query, stop): Promise<Reply> {
+      const outcome = await send(
+        endpoint,
+        { model, system: '', tools: [], query },
         // A request that timed out may have been paid for, and would take as long again.
-        const wait = failure.message === TIMED_OUT ? undefined : waitBeforeRetry(failure, attempt);
-        if (wait === undefined) throw new InputError(`${destination}: ${failure.message}`);
-        await sleep(wait, undefined, { signal });
-      }
+        { stop, isLong: true, mayRetry: ({ message }) => message !== TIMED_OUT },
+      );
+      if (!('failure' in outcome)) return { text: outcome.text, model: outcome.model ?? model };
+      const { message } = outcome.failure;
+      const offer = message.startsWith('the API answered 404') ? offerOf(await listModels(endpoint)) : '';
+      throw new InputError(`${destination}: ${message}${offer}`);
     },
   };
+}
+
+/** The end of a message that names an endpoint's models, if it lists any. */
+export function offerOf(models: readonly string[]): string {
+  const rest = models.length > MOST_NAMED ? ` and ${models.length - MOST_NAMED} more` : '';
+  return models.length > 0 ? `; the endpoint has ${models.slice(0, MOST_NAMED).join(', ')}${rest}` : '';
 }

@@ -2,11 +2,10 @@ import * as v from 'valibot';
 import type { Analysis } from '../../analysis/analysis';
 import { groupBy, uniqueBy, unique } from '../../base/collections';
 import { listOf, plural, shortened } from '../../base/wording';
-import type { Choice } from '../../report/item';
-import { canBeRivals, keyOf } from './definition';
+import type { AskedPart, Member } from './askedParts';
+import { canBeRivals } from './definition';
 import { readReply, type Stored } from './inquiry';
 import { comparisonsIn, usableSentence } from './opinions';
-import type { Part } from './parts';
 import { judgeSchema, OPINIONS, reasonSchema, type Store } from './store';
 
 const replySchema = v.object({
@@ -20,7 +19,7 @@ type Verdicts = Omit<Store, 'version'> & { readonly unknown: readonly string[] }
 
 export function storeReply(
   analysis: Analysis,
-  parts: readonly Part[],
+  parts: readonly AskedPart[],
   reply: string,
   origin: string,
   model?: string,
@@ -32,7 +31,7 @@ export function storeReply(
   );
   store(analysis, parts, usable);
   const unknown = unique(usable.flatMap((each) => each.unknown)).map((name) => shortened(name, 60));
-  const ignored = `ignored ${plural(unknown.length, 'name')} that the questions do not have: ${listOf(unknown)}`;
+  const ignored = `ignored ${plural(unknown.length, 'name')} that no single item has: ${listOf(unknown)}`;
   return {
     judged: usable.flatMap(({ items }) => items).length,
     found: unique(usable.flatMap(({ rivals }) => rivals.map(({ a, b }) => a + b))).length,
@@ -41,13 +40,13 @@ export function storeReply(
 }
 
 /** The committed file gets what concerns shared items alone, and the user's cache the rest. */
-function store(analysis: Analysis, parts: readonly Part[], verdicts: readonly Verdicts[]): void {
-  const { sharing, place, project } = analysis;
+function store(analysis: Analysis, parts: readonly AskedPart[], verdicts: readonly Verdicts[]): void {
+  const { place, project } = analysis;
   const members = groupBy(
-    unique(parts.flatMap((part) => part.members)),
-    (choice) => sharing.ofChoice(choice) === 'shared',
+    parts.flatMap((part) => part.members),
+    ({ isShared }) => isShared,
   );
-  const sharedKeys = new Set(members.get(true)?.map(keyOf));
+  const sharedKeys = new Set(members.get(true)?.map(({ key }) => key));
   const sharedNames = new Set(members.get(true)?.map(({ name }) => name));
   const personalWords = (members.get(false) ?? [])
     .flatMap(({ name, group }) => [name, group])
@@ -93,41 +92,66 @@ function store(analysis: Analysis, parts: readonly Part[], verdicts: readonly Ve
 
 /** Or why the object is of no use. */
 function verdictsOf(
-  part: Part,
+  { members }: AskedPart,
   { rivals, items }: v.InferOutput<typeof replySchema>,
   judge: string,
 ): Verdicts | string {
-  const bySubject = new Map(part.members.map((choice) => [choice.subject, choice]));
+  const meant = (name: string): Member[] => candidatesFor(name, members);
+  const only = (name: string): Member | undefined => (meant(name).length === 1 ? meant(name)[0] : undefined);
+  const verdicts = new Map(Object.entries(items).map(([name, verdict]) => [only(name), verdict]));
   // An item that the reply passes over stays open, and so do its pairs with others of its like.
-  const answered = [...part.own.keys()].flatMap((choice) => {
-    const verdict = Object.hasOwn(items, choice.subject) ? items[choice.subject] : undefined;
+  const answered = members.flatMap((choice) => {
+    const verdict = choice.isOwn && verdicts.get(choice);
     return verdict ? { choice, ...verdict } : [];
   });
   if (answered.length === 0) return 'judges none of its items';
   const asked = answered.map(({ choice }) => choice);
-  const keys = (choices: readonly Choice[]): string => choices.map(keyOf).sort().join(' ');
+  // A pair that cannot be read may be any pair of the items that it could mean, so those count as not compared.
+  const doubtful = new Set(
+    rivals.flatMap(({ a, b }) => {
+      if (only(a) && only(b) && only(a) !== only(b)) return [];
+      const some = [...meant(a), ...meant(b)];
+      return some.length > 0 ? some : members;
+    }),
+  );
+  const keys = (some: readonly Member[]): string =>
+    some
+      .flatMap((member) => (doubtful.has(member) ? [] : member.key))
+      .sort()
+      .join(' ');
+  const identifiers = members.flatMap((member) => member.identifiers);
   return {
-    readings: [{ asked: keys(asked), context: keys(part.members.filter((choice) => !asked.includes(choice))) }],
+    readings: [{ asked: keys(asked), context: keys(members.filter((choice) => !asked.includes(choice))) }],
     rivals: rivals.flatMap(({ a: first, b: second, same, reason }) => {
-      const [one, other] = [bySubject.get(first), bySubject.get(second)];
+      const [one, other] = [only(first), only(second)];
       if (!one || !other || !canBeRivals(one, other)) return [];
-      const [a = '', b = ''] = [keyOf(one), keyOf(other)].sort();
+      const [a = '', b = ''] = [one.key, other.key].sort();
       return { a, b, same, reason: asClause(reason), judge };
     }),
     items: answered.map(({ choice, saysWhenNot, add }) => {
-      const sentence = saysWhenNot ? undefined : checkedSentence(add, part.members);
-      const names = sentence === undefined ? [] : siblingsIn(sentence, choice, part.members);
+      const sentence = saysWhenNot ? undefined : checkedSentence(add, identifiers);
+      const names = sentence === undefined ? [] : siblingsIn(sentence, choice, members);
       return {
         name: choice.name,
-        key: keyOf(choice),
+        key: choice.key,
         saysWhenNot,
         sentence,
         names: names.length > 0 ? names : undefined,
         judge,
       };
     }),
-    unknown: [...rivals.flatMap(({ a, b }) => [a, b]), ...Object.keys(items)].filter((name) => !bySubject.has(name)),
+    unknown: [...rivals.flatMap(({ a, b }) => [a, b]), ...Object.keys(items)].filter((name) => !only(name)),
   };
+}
+
+/** Models drop the server's name, or write the name as an agent sends it. */
+function candidatesFor(written: string, members: readonly Member[]): Member[] {
+  const exact = members.filter(({ subject }) => subject === written);
+  if (exact.length > 0) return exact;
+  const plain = written.replaceAll('`', '').trim().toLowerCase();
+  return members.filter(({ subject, name, sentName }) =>
+    [subject, name, sentName].some((spelling) => spelling.toLowerCase() === plain),
+  );
 }
 
 /** A new verdict replaces the earlier one on the same item or pair, and leaves the others alone. */
@@ -148,23 +172,18 @@ function asClause(reason: string): string {
   return clause || 'one request fits both';
 }
 
-function checkedSentence(written: string | null | undefined, known: readonly Choice[]): string | undefined {
+function checkedSentence(written: string | null | undefined, known: readonly string[]): string | undefined {
   const sentence = usableSentence(written);
   return sentence === undefined || inventedName(sentence, known) ? undefined : sentence;
 }
 
 /** An identifier in a model's text that none of the definitions has. */
-export function inventedName(text: string, known: readonly Choice[]): string | undefined {
+export function inventedName(text: string, known: readonly string[]): string | undefined {
   const identifiers = text.match(/\b[a-z\d]+(?:_[a-z\d]+)+\b|(?<=`)[\w-]+(?=`)/gi) ?? [];
-  return identifiers.find(
-    (name) =>
-      !known.some(({ subject, description, inputSchema }) =>
-        JSON.stringify([subject, description, inputSchema]).includes(name),
-      ),
-  );
+  return identifiers.find((name) => !known.some((word) => word.includes(name)));
 }
 
-function siblingsIn(sentence: string, choice: Choice, members: readonly Choice[]): string[] {
+function siblingsIn(sentence: string, choice: Member, members: readonly Member[]): string[] {
   const words = new Set(sentence.match(/\w(?:[\w.:-]*\w)?/g));
   const isNamed = (name: string): boolean => (/^[\w.:-]+$/.test(name) ? words.has(name) : sentence.includes(name));
   return unique(members.flatMap(({ name }) => (name !== choice.name && isNamed(name) ? name : []))).sort();

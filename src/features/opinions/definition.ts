@@ -1,3 +1,4 @@
+import { unique } from '../../base/collections';
 import { fingerprint } from '../../base/hash';
 import { memoByObject } from '../../base/memo';
 import { asArray, asObject, asString, asStrings } from '../../base/values';
@@ -39,6 +40,11 @@ export function definitionLine(choice: Choice, longest: number = LONGEST.descrip
   });
 }
 
-export function canBeRivals(a: Choice, b: Choice): boolean {
+/** The words of a definition that a model's text may quote as names. */
+export function identifiersOf({ subject, description, inputSchema }: Choice): string[] {
+  return unique(`${subject} ${description} ${JSON.stringify(inputSchema ?? {})}`.match(/[\w-]+/g) ?? []);
+}
+
+export function canBeRivals(a: { readonly kind: string }, b: { readonly kind: string }): boolean {
   return a !== b && (a.kind === 'tool') === (b.kind === 'tool');
 }

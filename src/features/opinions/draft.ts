@@ -10,7 +10,7 @@ import type { Choice } from '../../report/item';
 import { objectsWith, plainLine } from '../models/replyText';
 import { offlineAnalysis, tryEdits } from '../trial';
 import { inventedName } from './answers';
-import { keyOf } from './definition';
+import { identifiersOf, keyOf } from './definition';
 import type { DraftedRule } from './draftedRules';
 import { DATA_NOTICE, fenced, SENTENCE_RULES } from './questions';
 import { rewriteString, rewrittenPart } from './rewrite';
@@ -97,7 +97,7 @@ export async function draftOf(
     throw refusal(`The reply is not in the format that was asked for ("${shortened(plainLine(reply), 120)}")`);
   if (text.length > LONGEST_DESCRIPTION)
     throw refusal(`The model wrote over ${formatCount(LONGEST_DESCRIPTION)} characters`);
-  const invented = inventedName(text, [request.choice, ...request.siblings]);
+  const invented = inventedName(text, [request.choice, ...request.siblings].flatMap(identifiersOf));
   if (invented) throw refusal(`The model wrote of ${invented}, which no definition has`);
   return placed(session, analysis, request, text);
 }

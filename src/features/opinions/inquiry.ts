@@ -10,6 +10,8 @@ const UNNAMED_JUDGE = 'a model';
 const MOST_FAULTS = 3;
 
 export interface Terms {
+  /** The command that takes the answers. */
+  readonly command: 'lint' | 'plan';
   /** What is asked about, such as `description`. */
   readonly judged: string;
   /** What the answers single out, such as `confusable pair`. */
@@ -46,8 +48,8 @@ export async function askAll(
   const stored: Stored[] = [];
   for (const text of texts) {
     try {
-      const reply = await replier.reply(text, signal);
-      stored.push(await inquiry.store(reply, `the reply of ${replier.destination}`, replier.model));
+      const { text: reply, model } = await replier.reply(text, signal);
+      stored.push(await inquiry.store(reply, `the reply of ${replier.destination}`, model));
     } catch (error) {
       if (!(error instanceof InputError) || stored.length === 0) throw error;
       const kept = plural(totalOf(stored).judged, inquiry.terms.judged);

@@ -45,11 +45,11 @@ export function partsOf(choices: readonly Choice[], mostCharacters = MOST_CHARAC
   });
 }
 
-/** The parts with an item that is new or edited, or that has not been read beside its possible rivals. */
-export function openParts(parts: readonly Part[], store: Store): OpenPart[] {
+/** The parts with an item that is new or edited, or that has not been read beside its possible rivals, or is `doubted`. */
+export function openParts(parts: readonly Part[], store: Store, doubted: ReadonlySet<Choice>): OpenPart[] {
   const opinions = opinionsOf(store, []);
   return parts.flatMap((part) => {
-    const asked = new Set([...part.own.keys()].filter((choice) => !opinions.guidanceOf(choice)));
+    const asked = new Set([...part.own.keys()].filter((choice) => doubted.has(choice) || !opinions.guidanceOf(choice)));
     for (const [choice, others] of part.own) {
       const isUnmet = (other: Choice): boolean =>
         canBeRivals(choice, other) &&

@@ -20,13 +20,14 @@ Two items are rivals when an agent could plausibly pick either of them for one o
 
 These are rivals:
 - Two items that do the same job, even under different names, with a brand in the name, in different languages, or by different means.
-- A general item and a variant of it that is narrower, batched or more detailed, when a plain request fits both.
+- A general item and a variant of it that is narrower or more detailed, when a plain request fits both.
 - Two skills or subagents that would each take on the same task. A skill can be the rival of a subagent.
 
 These are not rivals:
 - The same operation on different products, when the definitions name the product.
 - Different stages of one workflow, such as planning, doing and reviewing, or two skills that would be used together for different jobs.
 - Opposites, and different operations on the same object, such as create and update.
+- An item and its batch or bulk form: the number of objects in the request decides between them.
 - Getting one object, against listing or searching many.
 - Items that only share a topic or some words, and a catch-all against everything that it could also do.
 - A pair in which either description says when to use the other, or that is declared an alias.

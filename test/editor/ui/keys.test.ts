@@ -29,7 +29,11 @@ describe('keys in the editor', () => {
     editor = await launch({
       folder: scratch.path('all.code-workspace'),
       home: scratch.home,
-      settings: { 'contextRent.client': 'vscode-chat', 'contextRent.evalOpenAiUrl': first.url },
+      settings: {
+        'contextRent.client': 'vscode-chat',
+        'contextRent.evalOpenAiUrl': first.url,
+        'contextRent.judgeModel': 'm',
+      },
     });
     await until('the budget', () => editor.statusItem('budget'));
   });

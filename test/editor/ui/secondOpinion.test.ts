@@ -34,7 +34,11 @@ describe("the user's own model in the editor", () => {
       theme: 'light',
       companion: hasProviders ? path.join(ROOT, 'test/support/modelProvider') : undefined,
       env: { MODEL_PROVIDER_URL: model.url },
-      settings: { 'contextRent.evalOpenAiUrl': model.url, 'contextRent.modelTimeout': 4 },
+      settings: {
+        'contextRent.evalOpenAiUrl': model.url,
+        'contextRent.judgeModel': 'm',
+        'contextRent.modelTimeout': 4,
+      },
     });
     await until('the budget', () => editor.statusItem('budget'));
     await editor.openFile(POST);
@@ -121,7 +125,7 @@ describe("the user's own model in the editor", () => {
   it('asks about the edited description through the clipboard', async () => {
     await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await editor.runCommand('Get a Second Opinion');
-    await editor.pick('Your own agent');
+    await editor.pick('The clipboard');
     assert.match(await editor.dialogText(), /second opinion on 1 description\./);
     await editor.clickDialogButton('Copy');
     await editor.page.getByText('The questions are on the clipboard').waitFor();

@@ -83,7 +83,7 @@ describe('slimming in the editor', () => {
     const copyQuestions = async (title: string): Promise<string> => {
       await button('Ask a model').click();
       await editor.page.getByText(title).waitFor();
-      await editor.pick('Your own agent');
+      await editor.pick('The clipboard');
       await editor.clickDialogButton('Copy');
       await editor.page.getByText('The questions are on the clipboard').waitFor();
       return clipboard('readText()');

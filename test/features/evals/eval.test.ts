@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
 import { accuracyOf, chanceOfFall, compareRuns } from '../../../src/features/evals/selection/compare';
 import { interruptedEval } from '../../support/interruptedEval';
 import { queryOf, startStandInModel } from '../../support/standInModel';
@@ -62,25 +63,77 @@ describe('selection eval', function () {
 
   const refusal = (message: string) => ({ status: 400, body: { error: { message } } });
 
-  it('keeps to what OpenAI accepts: 128 tools, arrays with items, and no reasoning beside tools', async () => {
+  it('keeps to what OpenAI accepts: 128 tools, arrays with items, and tools on the Responses API', async () => {
     const others = Array.from({ length: 200 }, (_, index) => tool(`other_${index}`, 'Idles.'));
     const list = {
       name: 'refund',
       description: 'Returns money.',
       inputSchema: { type: 'object', properties: { ids: { type: 'array' } } },
     };
-    const fault = ({ body }: any) => {
+    const fault = ({ url, body }: any) => {
       if (body.tools.length > 128) return refusal('Too many tools.');
       if (JSON.stringify(body).includes('{"type":"array"}')) return refusal('An array has no items.');
-      return body.reasoning_effort === 'none' ? undefined : refusal("Set reasoning_effort to 'none'.");
+      return url.endsWith('/responses') ? undefined : refusal('To use function tools, use /v1/responses.');
     };
     const { scratch, requests, url } = await shop([{ query: 'money', expected: 'refund', tools: [...others, list] }], {
       fault,
     });
     const { json } = await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gpt-5.6-terra');
     assert.deepEqual([json.accuracy, requests.length, requests[0]!.body.tools.length], [1, 1, 128]);
-    assert.match(json.caveats.join(), /at most 128 tools.*Reasoning is off/);
-    assert.equal((await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gpt-7')).json.accuracy, 1);
+    assert.match(json.caveats.join(), /at most 128 tools/);
+    assert.deepEqual([requests[0]!.body.store, requests[0]!.body.tools[0].strict], [false, false]);
+    assert.equal((await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gateway-name')).json.accuracy, 1);
+  });
+
+  it('uses chat completions at a gateway that has no Responses API', async () => {
+    const fault = ({ url }: any) => (url.endsWith('/responses') ? { status: 404, body: {} } : undefined);
+    const { scratch, url } = await shop(CASES, { fault });
+    assert.equal((await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gpt-6-sol')).json.accuracy, 0.75);
+  });
+
+  const chat = (choice: object, usage?: object) => ({ choices: [{ message: { content: '' }, ...choice }], usage });
+  const refusing = [{ type: 'message', content: [{ type: 'refusal', refusal: 'No.' }] }];
+  for (const [cause, id, body] of [
+    [/refused/, undefined, { content: [], stop_reason: 'refusal' }],
+    [/window was exceeded/, undefined, { content: [], stop_reason: 'model_context_window_exceeded' }],
+    [/refused to answer: No/, 'm', chat({ message: { content: null, refusal: 'No.' } })],
+    [/content filter/, 'm', chat({ finish_reason: 'content_filter' })],
+    [/cut the prompt/, 'm', chat({ finish_reason: 'stop' }, { prompt_tokens: 2050 })],
+    [/refused/, 'gpt-6-sol', { status: 'completed', output: refusing }],
+    [
+      /content filter/,
+      'gpt-6-sol',
+      { status: 'incomplete', incomplete_details: { reason: 'content_filter' }, output: [] },
+    ],
+  ] as const)
+    it(`neither scores nor caches ${cause} from ${id ?? 'Anthropic'}`, async () => {
+      const fault = (_: unknown, count: number) => (count === 1 ? { body } : undefined);
+      const { scratch, url } = await shop([CASES[2]], { fault });
+      scratch.write({ 'system.md': 'You serve the customers of a shop.\n'.repeat(520) });
+      const run = async () => (await scratch.cli(...EVAL, ...(id ? ['--openai-url', url, '--model', id] : []))).json;
+      const { accuracy, cases } = await run();
+      assert.equal(accuracy, null);
+      assert.match(cases[0].error, cause);
+      assert.equal((await run()).accuracy, 1);
+    });
+
+  it('gives a sweep the same tools', async () => {
+    const { scratch, requests, url } = await shop([CASES[0]]);
+    const inputSchema = { anyOf: [{ properties: { ids: { type: 'array' } } }] };
+    scratch.write({
+      'tools.json': [{ name: 'parcel.track', inputSchema }],
+      'task.yaml': { version: 1, questions: [{ question: 'Who?', expected: 'me' }] },
+    });
+    for (const id of ['gpt-4o', 'gpt-6-sol']) {
+      const where = ['--openai-url', url, '--model', id];
+      await scratch.cli(...EVAL, ...where);
+      await scratch.cli('sweep', '--task', 'task.yaml', '--out', id, '--lengths', '0', ...where);
+      const prompt = createRequire(scratch.path('any.js'))(`./${id}/prompt.cjs`);
+      const { tools, input, messages } = prompt({ vars: { question: 1, length: 0 } }).config.passthrough;
+      assert.deepEqual(tools, requests.at(-1)!.body.tools);
+      assert.equal((id === 'gpt-4o' ? messages : input).at(-1).content, 'Who?');
+    }
+    assert.match(scratch.read('gpt-6-sol/promptfooconfig.json'), /openai:responses:gpt-6-sol/);
   });
 
   it("sends a union at the top of a schema as one object with every branch's parameters", async () => {

@@ -132,7 +132,12 @@ describe('lint --ask', () => {
       );
       try {
         const scratch = workspace(model.url);
-        const args = ['lint', '--ask', '--json', ...(api === 'messages' ? [] : ['--openai-url', model.url])];
+        const args = [
+          'lint',
+          '--ask',
+          '--json',
+          ...(api === 'messages' ? [] : ['--openai-url', model.url, '--judge', 'm']),
+        ];
         const result = await scratch.cli(...args);
         assert.match(
           result.stderr,
@@ -144,7 +149,7 @@ describe('lint --ask', () => {
           model.requests.map(({ url }) => url.split('/').at(-1)),
           [api],
         );
-        assert.doesNotMatch(JSON.stringify(model.requests[0]!.body), /private|SKILL\.md|"stream"/);
+        assert.doesNotMatch(JSON.stringify(model.requests[0]!.body), /private|SKILL\.md/);
       } finally {
         model.close();
       }

@@ -5,7 +5,7 @@ import type { SentTool } from '../../../tokens/counter';
 import type { Merge } from '../../merges';
 import { withNewCalls, type Selection } from '../../merges/calls';
 import { BLANK } from '../../merges/description';
-import { mostToolsOf, needsReasoningOff, type Endpoint } from '../../models/endpoint';
+import { mostToolsOf, type Endpoint } from '../../models/endpoint';
 import type { EvalCase } from './cases';
 
 /** The shorter of the two APIs' limits. */
@@ -127,6 +127,5 @@ export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[], model:
     usesWorkspace && !summary.complete && 'Items that are not measured are left out, with their tools.',
     cases.some((one) => catalogOf(analysis, one).length > most) &&
       `The API takes at most ${most} tools, so each case is offered the expected ones and only some of the others.`,
-    needsReasoningOff(endpoint, model) && 'Reasoning is off, since this API takes no tools for this model otherwise.',
   ].filter((caveat) => caveat !== false);
 }

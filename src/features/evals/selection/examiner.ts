@@ -1,19 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Analysis } from '../../../analysis/analysis';
 import { mapConcurrently, sum, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { memoByObject } from '../../../base/memo';
 import { asStringMap, valueAt } from '../../../base/values';
 import { rentOf } from '../../../report/totals';
-import { waitBeforeRetry } from '../../../tokens/anthropic';
 import type { SentTool } from '../../../tokens/counter';
 import { AnswerCache } from './answerCache';
-import { isLocal, send, type Endpoint, type Prompt } from '../../models/endpoint';
-import { score, type Answer, type Question } from './questions';
+import { isLocal, type Endpoint, type Prompt } from '../../models/endpoint';
+import type { Completion } from '../../models/reading';
+import { send } from '../../models/send';
+import { score, type Answer, type Picked, type Question } from './questions';
 import type { CaseResult } from './runs';
 
 const DEFAULT_CONCURRENCY = 4;
-const CUT_SHORT: Answer = { failure: { kind: 'request', message: 'the answer was cut short before a choice' } };
 /** After this many requests in a row have used up their retries, the API is taken to be down. */
 const OUTAGE = 8;
 /** Requests in flight are paid for, so a cancelled run waits this long to keep their answers. */
@@ -95,33 +94,23 @@ export class Examiner {
   private async answer({ key, prompt }: Question, stop: AbortSignal, inFlight: AbortSignal): Promise<Answer> {
     const known = this.cache.get(key);
     if (known !== undefined) return known;
-    for (let attempt = 1; ; attempt++) {
-      stop.throwIfAborted();
-      const answer = await ask(this.options.endpoint, prompt, inFlight);
-      if ('tool' in answer) {
-        this.failuresInARow = 0;
-        this.cache.add(key, answer);
-        return answer;
-      }
-      stop.throwIfAborted();
-      const { failure } = answer;
-      if (failure.kind === 'access') throw new InputError(failure.message);
-      const wait = this.failuresInARow < OUTAGE ? waitBeforeRetry(failure, attempt) : undefined;
-      if (wait === undefined) {
-        if (failure.kind === 'passing') this.failuresInARow++;
-        return answer;
-      }
-      await sleep(wait, undefined, { signal: stop });
+    const mayRetry = (): boolean => this.failuresInARow < OUTAGE;
+    const outcome = await send(this.options.endpoint, prompt, { stop, inFlight, mayRetry });
+    if ('failure' in outcome) {
+      if (outcome.failure.kind === 'access') throw new InputError(outcome.failure.message);
+      if (outcome.failure.kind === 'passing') this.failuresInARow++;
+      return outcome;
     }
+    this.failuresInARow = 0;
+    const picked = pickedIn(outcome, prompt);
+    this.cache.add(key, picked);
+    return picked;
   }
 }
 
-async function ask(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<Answer> {
-  const response = await send(endpoint, prompt, signal);
-  if ('failure' in response) return response;
-  const { tool = null, isCutShort } = response;
-  if (tool === null && isCutShort) return CUT_SHORT;
-  const given = Object.entries(asStringMap(response.input));
+function pickedIn(completion: Completion, prompt: Prompt): Picked {
+  const { tool = null } = completion;
+  const given = Object.entries(asStringMap(completion.input));
   const schema = prompt.tools.find(({ name }) => name === tool)?.inputSchema;
   // Free text may quote anything, so it stays out of the cache.
   const values = given.filter(([name]) => valueAt(schema, ['properties', name, 'enum']) !== undefined);

@@ -11,7 +11,7 @@ interface FixedContext {
 }
 
 /** The configuration is a file that may well be committed, so it holds only what git shares. */
-export function contextOf(analysis: Analysis): FixedContext {
+export function contextOf(analysis: Analysis, mostTools: number): FixedContext {
   const { summary, sharing } = analysis;
   const items = analysis.items.filter((item) => sharing.of(item) === 'shared');
   const catalog = workspaceCatalog(analysis).filter(({ item }) => item && sharing.of(item) === 'shared');
@@ -19,8 +19,9 @@ export function contextOf(analysis: Analysis): FixedContext {
   const unmeasured = items.filter(({ tokens }) => tokens === null).map(({ name }) => name);
   return {
     system: systemPrompt({ items, sharing }, catalog),
-    tools,
+    tools: tools.slice(0, mostTools),
     caveats: [
+      ...(tools.length > mostTools ? [`The API takes at most ${mostTools} tools, so the others are left out.`] : []),
       ...(items.some(({ kind }) => kind === 'built-in')
         ? [`${summary.clientLabel}'s own prompt and tools are not reproduced.`]
         : []),

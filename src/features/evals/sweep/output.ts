@@ -39,7 +39,7 @@ export function sweepOfOutput(path: string): Sweep {
   const { questions, ...conditions } = config.metadata.contextRent;
   const { model, lengths } = conditions;
   for (const { provider, vars } of results.results) {
-    if (![providerId('anthropic', model), providerId('openai', model)].includes(provider.id))
+    if (!(['messages', 'chat', 'responses'] as const).some((protocol) => providerId(protocol, model) === provider.id))
       throw new InputError(`${path}: answered by ${provider.id}, but the sweep was written for ${model}`);
     if (!lengths.includes(vars.length) || vars.question < 1 || vars.question > questions)
       throw new InputError(`${path}: question ${vars.question} at length ${vars.length} is not part of the sweep`);

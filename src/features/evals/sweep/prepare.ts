@@ -5,7 +5,7 @@ import { InputError } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
 import { LIMITS } from '../../../base/limits';
 import { formatCount } from '../../../base/wording';
-import { isLocal } from '../../models/endpoint';
+import { isLocal, mostToolsOf } from '../../models/endpoint';
 import { contextOf } from './context';
 import { fillerOf } from './filler';
 import { promptfooFiles, type Provider } from './promptfoo';
@@ -33,7 +33,7 @@ export function prepareSweep(analysis: Analysis, request: SweepRequest): Prepare
   if (sum(lengths) > LIMITS.fillerTokens)
     throw new InputError(`the lengths add up to more than the limit of ${formatCount(LIMITS.fillerTokens)} tokens`);
   const counter = analysis.counter.offline;
-  const { system, tools, caveats } = contextOf(analysis);
+  const { system, tools, caveats } = contextOf(analysis, mostToolsOf({ ...provider, key: '' }, model));
   const fixed =
     counter.text(system) + sum(tools.map((tool) => counter.tool(tool))) + (tools.length && counter.preamble());
   const fillers = new Map(lengths.map((length) => [length, fillerOf(seed, length, counter)]));

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../base/values';
 import type { SentTool } from '../../../tokens/counter';
+import { fixedBody, protocolOf, type Protocol } from '../../models/protocol';
 import type { Question } from './task';
 
 export const CONFIG_FILE = 'promptfooconfig.json';
@@ -28,7 +29,8 @@ const PROMPT_SCRIPT = `const { extraBodyKey, body, questions, fillers } = requir
 
 module.exports = ({ vars: { question, length } }) => {
   const content = [fillers[length], questions[question - 1]].filter(Boolean).join('\\n\\n');
-  const request = { ...body, messages: [...body.messages, { role: 'user', content }] };
+  const turns = body.input ? 'input' : 'messages';
+  const request = { ...body, [turns]: [...body[turns], { role: 'user', content }] };
   // The provider spreads this object. Without toJSON, the results would hold a copy of every request.
   Object.defineProperty(request, 'toJSON', { value: () => ({}) });
   return {
@@ -38,22 +40,26 @@ module.exports = ({ vars: { question, length } }) => {
 };
 `;
 
-export function providerId(kind: Provider['kind'], model: string): string {
-  return `${kind === 'anthropic' ? 'anthropic:messages' : 'openai:chat'}:${model}`;
+export function providerId(protocol: Protocol, model: string): string {
+  return `${protocol === 'messages' ? 'anthropic' : 'openai'}:${protocol}:${model}`;
 }
 
 /** The files by name. */
 export function promptfooFiles(contents: Contents): Record<string, string> {
   const { provider, model, questions, fillers, metadata } = contents;
+  const protocol = protocolOf(provider, contents);
+  // On Responses, the model's reasoning counts towards the limit.
+  const limit =
+    protocol === 'responses' ? { max_output_tokens: 4 * MOST_OUTPUT_TOKENS } : { max_tokens: MOST_OUTPUT_TOKENS };
   const config = {
     description: 'Context Rent sweep',
     metadata: { contextRent: metadata },
     prompts: [{ id: 'file://prompt.cjs', label: 'Fixed context, filler, question' }],
     providers: [
       {
-        id: providerId(provider.kind, model),
+        id: providerId(protocol, model),
         // Always named, so that no variable can send the run elsewhere than the results will say.
-        config: { apiBaseUrl: provider.baseUrl, max_tokens: MOST_OUTPUT_TOKENS },
+        config: { apiBaseUrl: provider.baseUrl, ...limit },
       },
     ],
     tests: [...fillers.keys()].flatMap((length) =>
@@ -65,7 +71,8 @@ export function promptfooFiles(contents: Contents): Record<string, string> {
   };
   const data = {
     version: 1,
-    ...(provider.kind === 'anthropic' ? anthropicRequest(contents) : openAiRequest(contents)),
+    extraBodyKey: protocol === 'messages' ? 'extra_body' : 'passthrough',
+    body: fixedBody(protocol, contents),
     questions: questions.map(({ question }) => question),
     fillers: Object.fromEntries(fillers),
   };
@@ -79,27 +86,4 @@ export function promptfooFiles(contents: Contents): Record<string, string> {
 /** A template that gives exactly this text, and that does not begin like a file or a package to load. */
 function asLiteral(text: string): string {
   return text.replace(/[{}]|^[a-z](?=[a-z]*:)/gi, (character) => `{{ "${character}" }}`);
-}
-
-function anthropicRequest({ system, tools }: Contents): JsonObject {
-  const sent = tools.map(({ name, description, inputSchema }) => ({
-    name,
-    description,
-    input_schema: { ...inputSchema, type: 'object' },
-  }));
-  return {
-    extraBodyKey: 'extra_body',
-    body: { ...(system && { system }), ...(sent.length > 0 && { tools: sent }), messages: [] },
-  };
-}
-
-function openAiRequest({ system, tools }: Contents): JsonObject {
-  const sent = tools.map(({ name, description, inputSchema }) => ({
-    type: 'function',
-    function: { name, description, parameters: { ...inputSchema, type: 'object' } },
-  }));
-  return {
-    extraBodyKey: 'passthrough',
-    body: { ...(sent.length > 0 && { tools: sent }), messages: system ? [{ role: 'system', content: system }] : [] },
-  };
 }

@@ -25,7 +25,7 @@ export function sectionInquiry(session: Session, analysis: Analysis, mostCharact
   const doubted = new Set(again ? flattened(files) : []);
   const open = (): Part[] => openParts(parts, [...doubted, ...verdictsOn(files, PLAN_OPINIONS.current(analysis)).open]);
   return {
-    terms: { judged: 'section', found: 'move', file: PLAN_OPINIONS.name },
+    terms: { command: 'plan', judged: 'section', found: 'move', file: PLAN_OPINIONS.name },
     open: () => open().flatMap(({ asked }) => [...asked]).length,
     questions: (asOneText) =>
       (asOneText ? [open()] : open().map((part) => [part])).map((some) => questionsText(analysis, some)),
