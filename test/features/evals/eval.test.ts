@@ -82,7 +82,7 @@ describe('selection eval', function () {
     assert.deepEqual([json.accuracy, requests.length, requests[0]!.body.tools.length], [1, 1, 128]);
     assert.match(json.caveats.join(), /at most 128 tools/);
     assert.deepEqual([requests[0]!.body.store, requests[0]!.body.tools[0].strict], [false, false]);
-    assert.equal((await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gateway-name')).json.accuracy, 1);
+    assert.equal((await scratch.cli(...EVAL, '--openai-url', url, '--model', 'gpt-5.4')).json.accuracy, 1);
   });
 
   it('uses chat completions at a gateway that has no Responses API', async () => {
