@@ -69,7 +69,6 @@ class SelectionTests extends Disposables {
     const label = vscode.l10n.t('{0} cannot be read', basename(path));
     const item = this.controller.createTestItem('fault', label, this.parts.budget.uriOf(path));
     item.error = labelText(fault.replace(path, basename(path)));
-    item.description = item.error;
     return [item];
   }
 

@@ -109,7 +109,7 @@ function verdictsOf(
   // A pair that cannot be read may be any pair of the items that it could mean, so those count as not compared.
   const doubtful = new Set(
     rivals.flatMap(({ a, b }) => {
-      if (only(a) && only(b) && only(a) !== only(b)) return [];
+      if (only(a) && only(b)) return [];
       const some = [...meant(a), ...meant(b)];
       return some.length > 0 ? some : members;
     }),

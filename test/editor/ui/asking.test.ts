@@ -57,6 +57,8 @@ describe('asking for a second opinion in the editor', () => {
     await editor.page.getByText('starts in a terminal').waitFor();
     await editor.pick('Claude Code');
     await stored('load_lorry');
+    // The terminal moves the focus as it closes.
+    await editor.page.locator('.part.panel').waitFor({ state: 'hidden' });
     await until('a warning', async () => /^0 1\b/.test((await editor.statusItem('status.problems'))?.text ?? ''));
   });
 
