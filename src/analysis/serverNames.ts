@@ -47,13 +47,16 @@ export function serversOfFiles(
   allFiles: readonly TextFile[],
 ): Map<TextFile, string> {
   const folderOf = ({ path }: TextFile): string => packageOf(tree, root, path);
+  // A script is no part of a server in Python.
+  const homeOf = (file: TextFile): string => `${/\.py$/i.test(file.path)} ${folderOf(file)}`;
   const servers = new Map<TextFile, string>();
-  for (const [folder, files] of groupBy(configured.keys(), folderOf)) {
+  for (const files of groupBy(configured.keys(), homeOf).values()) {
+    const folder = folderOf(files[0]);
     const names = files.map((file) => configured.get(file) ?? theOnly(declaredIn([file])));
     const shared =
       theOnly(unique(names.flatMap((name) => name ?? []))) ??
       packageNameOf(tree, root, folder) ??
-      theOnly(declaredIn(allFiles.filter((file) => folderOf(file) === folder)));
+      theOnly(declaredIn(allFiles.filter((file) => homeOf(file) === homeOf(files[0]))));
     for (const [index, file] of files.entries())
       servers.set(file, names[index] ?? shared ?? serverNameOf(tree, root, file));
   }
