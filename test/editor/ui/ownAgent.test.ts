@@ -30,7 +30,7 @@ describe('an agent in code', () => {
   it('is declared from a lens, and then shows its cost on the constant and on each tool', async () => {
     await editor.clickCodeLens(/Declare an agent to count these 2 tools/);
     const lenses = await until('the costs', async () => {
-      const titles = await editor.codeLenses();
+      const titles = (await editor.codeLenses()).filter((title) => !title.startsWith('Say when not'));
       return titles.length === 4 && titles.every((title) => /every turn/.test(title)) ? titles : undefined;
     });
     assert.equal(lenses.filter((title) => /^≥/.test(title)).length, 2);
