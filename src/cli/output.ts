@@ -1,4 +1,4 @@
-import { unique } from '../base/collections';
+import { groupBy, unique } from '../base/collections';
 import { listOf, oneLine } from '../base/wording';
 import { isInside, relativeSlashed } from '../files/paths';
 import type { Finding, Fix } from '../report/finding';
@@ -51,7 +51,13 @@ export function findingLine({ source, severity, message, rule }: Finding, folder
 /** The other rules name their places in the message. */
 export function placeLines({ rule, related = [] }: Finding, folder: string): string[] {
   const places = rule === 'schema-waste' ? related : [];
-  return places.map(({ source, message }) => `  ${shownPath(source.path, folder)}:${source.line}: ${message}`);
+  return [...groupBy(places, ({ source }) => `${shownPath(source.path, folder)}:${source.line}`)].map(
+    ([place, all]) =>
+      `  ${place}: ${listOf(
+        all.map(({ message }) => message),
+        Infinity,
+      )}`,
+  );
 }
 
 export function fixedLine({ title, edits }: Fix, folder: string): string {
