@@ -21,9 +21,9 @@ export async function secondOpinion(
   host: Host,
   analysis: Analysis,
   inquiry: Inquiry,
-  options: OpinionOptions,
+  options: OpinionOptions & { readonly catalog?: readonly string[] },
 ): Promise<string[]> {
-  const { questions, answers, openaiUrl, timeout, home } = options;
+  const { questions, answers, openaiUrl, timeout, home, catalog = [] } = options;
   const { terms } = inquiry;
   const open = inquiry.open();
   const allJudged = `every ${terms.judged} has a second opinion`;
@@ -44,7 +44,11 @@ export async function secondOpinion(
     return [`there is nothing to ask: ${allJudged}; --again asks anew`];
   }
   if (options.with !== undefined) {
-    const flags = home === undefined ? '' : ` --home ${shellWord(resolve(home))}`;
+    const named = (flag: string, path: string): string => ` --${flag} ${shellWord(resolve(path))}`;
+    const flags = [
+      ...(home === undefined ? [] : [named('home', home)]),
+      ...catalog.map((path) => named('catalog', path)),
+    ].join('');
     await handOver(host, options.with, analysis.place.cwd, opinionJob(analysis, inquiry, ownCommand(), flags));
     return [];
   }

@@ -8,11 +8,17 @@ import { readReply, type Stored } from './inquiry';
 import { comparisonsIn, usableSentence } from './opinions';
 import { judgeSchema, OPINIONS, reasonSchema, type Store } from './store';
 
-const replySchema = v.object({
-  model: v.nullish(judgeSchema),
-  rivals: v.array(v.object({ a: v.string(), b: v.string(), same: v.boolean(), reason: reasonSchema })),
-  items: v.record(v.string(), v.object({ saysWhenNot: v.boolean(), add: v.nullish(v.string()) })),
-});
+/** A list under another key may be the pairs, and passing over it would call them distinct. */
+const noList = v.custom((value) => !Array.isArray(value) || value.length === 0, 'is not a key of the reply');
+
+const replySchema = v.objectWithRest(
+  {
+    model: v.nullish(judgeSchema),
+    rivals: v.array(v.object({ a: v.string(), b: v.string(), same: v.boolean(), reason: reasonSchema })),
+    items: v.record(v.string(), v.object({ saysWhenNot: v.boolean(), add: v.nullish(v.string()) })),
+  },
+  noList,
+);
 
 /** What a reply says about one part. */
 type Verdicts = Omit<Store, 'version'> & { readonly unknown: readonly string[] };
@@ -109,7 +115,7 @@ function verdictsOf(
   // A pair that cannot be read may be any pair of the items that it could mean, so those count as not compared.
   const doubtful = new Set(
     rivals.flatMap(({ a, b }) => {
-      if (only(a) && only(b)) return [];
+      if (only(a) && only(b) && only(a) !== only(b)) return [];
       const some = [...meant(a), ...meant(b)];
       return some.length > 0 ? some : members;
     }),

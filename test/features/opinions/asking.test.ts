@@ -46,6 +46,7 @@ describe('the names in a reply', () => {
   for (const [pair, open] of [
     [['ship', 'get_order'], /ship/],
     [['getOrder', 'findOrder'], /_order/],
+    [['get_order', 'get_order'], /get_order/],
   ] as const)
     it(`are not taken for "distinct" when they cannot be read: ${pair.join(' ')}`, async () => {
       const scratch = project();
@@ -53,11 +54,18 @@ describe('the names in a reply', () => {
         json.findings.filter(({ rule, subjects }: any) => rule === 'overlap' && subjects.includes('shop/get_order'));
       const before = overlaps(await lint(scratch));
       const result = await answer(scratch, repliesTo(await ask(scratch), [[...pair]]).join());
-      assert.match(result.stderr, /no single item has[^]*still to judge/);
+      assert.match(result.stderr, pair[0] === pair[1] ? /still to judge/ : /no single item has[^]*still to judge/);
       assert.ok(before.length > 0);
       assert.equal(overlaps(result).length, before.length);
       assert.match(partsIn(await ask(scratch))[0]!.asked.join(), open);
     });
+
+  it('are not passed over under another key', async () => {
+    const scratch = project();
+    const reply = repliesTo(await ask(scratch), [['get_order', 'find_order']]).join();
+    const { status } = await answer(scratch, reply.replace('"rivals":', '"rivals":[],"pairs":'));
+    assert.deepEqual([status, scratch.exists('.context-rent/opinions.json')], [2, false]);
+  });
 
   it('replace the stored verdicts with --again', async () => {
     const scratch = project();
