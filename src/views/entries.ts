@@ -18,7 +18,7 @@ export type Entry<T extends Finding = Finding> = T & {
 /** What the findings are about. */
 export interface Subjects {
   readonly choices: readonly Choice[];
-  /** The subjects whose missing "when not to use" is a note, although each alone is a hint. */
+  /** The subjects whose missing "when not to use" is a note where several lack it, although each alone is a hint. */
   readonly noted?: ReadonlySet<string>;
 }
 
@@ -65,11 +65,11 @@ export function entriesOf<T extends Finding>(findings: readonly T[], { choices, 
   const lacksWhenNot = (finding: Finding): boolean =>
     finding.rule === 'missing-when-not' && !hasBlank(choiceOf(finding)?.description ?? '');
   const hasRival = (finding: Finding): boolean => lacksWhenNot(finding) && rivals.has(finding.subjects[0] ?? '');
-  const rest = findings
-    .filter((finding) => finding.rule !== 'overlap' && !hasRival(finding))
-    .map((finding): T =>
-      lacksWhenNot(finding) && noted?.has(finding.subjects[0] ?? '') ? { ...finding, severity: 'info' } : finding,
-    );
+  const told = findings.filter((finding) => finding.rule !== 'overlap' && !hasRival(finding));
+  const notes = told.filter((finding) => lacksWhenNot(finding) && noted?.has(finding.subjects[0] ?? ''));
+  const several = [...groupBy(notes, (note) => choiceOf(note)?.kind).values()].filter(({ length }) => length > 1);
+  const raised = new Set(several.flat());
+  const rest = told.map((finding): T => (raised.has(finding) ? { ...finding, severity: 'info' } : finding));
   const alike = groupBy(rest, (finding) => {
     const choice = choiceOf(finding);
     const { rule, severity, saves } = finding;

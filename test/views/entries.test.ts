@@ -110,6 +110,17 @@ describe('entries', () => {
     assert.deepEqual(await entries(scratch), []);
   });
 
+  it('has none for one skill or one tool alone', async () => {
+    const scratch = new Scratch({
+      '.claude/skills/pack/SKILL.md': skills['.claude/skills/pack/SKILL.md'],
+      'app.py': `from mcp.server.fastmcp import FastMCP\nmcp = FastMCP("store")\n${pythonTool('expire')}`,
+    });
+    const whenNot = async (...flags: string[]) =>
+      (await entries(scratch, ...flags)).filter((line) => line.endsWith('[missing-when-not]'));
+    assert.deepEqual(await whenNot(), []);
+    assert.equal((await whenNot('--all')).filter((line) => line.includes(' hint: ')).length, 2);
+  });
+
   it('leaves skills as hints where the project asks for that', async () => {
     const scratch = new Scratch({ ...skills, 'context-rent.yaml': 'rules: { missing-when-not: hint }\n' });
     assert.deepEqual(await entries(scratch), []);

@@ -26,12 +26,14 @@ export const missingWhenNot: Rule = {
       ]);
     const sidesOf = groupBy(sides, ({ choice }) => choice);
     const families = groupBy(input.choices, familyOf);
+    const lacks = (it: Choice): boolean => !(input.opinions?.guidanceOf(it)?.saysWhenNot ?? hasWhenNot(it, names));
+    const lacking = groupBy(input.choices.filter(isDescriptionRead).filter(lacks), familyOf);
     return input.choices.flatMap((choice): Finding | [] => {
       const { subject, kind, site, source } = choice;
       const verdict = input.opinions?.guidanceOf(choice);
       const isUnfinished = site !== undefined && hasBlank(choice.description);
-      if (!isUnfinished && !isDescriptionRead(choice)) return [];
-      if (!isUnfinished && (verdict?.saysWhenNot ?? hasWhenNot(choice, names))) return [];
+      const alike: readonly Choice[] = lacking.get(familyOf(choice)) ?? [];
+      if (!isUnfinished && !alike.includes(choice)) return [];
       const judge = isUnfinished ? undefined : verdict?.judge;
       const own = sidesOf.get(choice) ?? [];
       const rivals = own.slice(0, MOST_RIVALS).map(({ rival }) => rival);
@@ -39,7 +41,7 @@ export const missingWhenNot: Rule = {
       const siblings = (): Choice[] => siblingsOf(choice, families.get(familyOf(choice)) ?? []);
       // Nine in ten real descriptions lack this guidance, and a rival has its own warning.
       const matters = isOwn(choice)
-        ? kind === 'tool' || rivals.length > 0 || isUnfinished
+        ? (kind === 'tool' && alike.length > 1) || rivals.length > 0 || isUnfinished
         : kind !== 'tool' && sure.length > 0;
       return {
         rule: missingWhenNot.id,

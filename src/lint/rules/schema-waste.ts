@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../../base/collections';
-import type { JsonObject, KeyPath } from '../../base/values';
+import { asString, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { formatCount, listOf, oneLine, plural } from '../../base/wording';
 import { rewriteSchemas } from '../../formats/schemaEdits';
 import { schemaKeySpan } from '../../formats/schemaSite';
@@ -11,7 +11,8 @@ import { apiOf } from '../../tokens/models';
 import type { Delivery, LintInput } from '../input';
 import type { Rule } from '../rule';
 import { isOwn } from './shared/faults';
-import { sentToolsOf, type Sent } from './shared/sent';
+import { allSentOf, sentToolsOf, type Sent } from './shared/sent';
+import { onlySpanOf } from './shared/spans';
 import { adviceOn, nullUnions, repeatedText, repeatsIn, WASTES, type Cut, type Waste } from './shared/waste';
 
 /** In tokens. Less is not worth reading about, and less still where one click removes it. */
@@ -43,11 +44,9 @@ export const schemaWaste: Rule = {
 };
 
 function check(input: LintInput, isForWarnings: boolean): Finding[] {
-  const { delivery } = input;
-  if (!delivery) return [];
   return [...groupBy(sentToolsOf(input), ({ choice }) => choice.group)].flatMap(([server, tools]) => {
     const wastes = isForWarnings ? WASTES.filter((waste) => couldWarn(tools, waste)) : WASTES;
-    return findingsOf(server, tools, wastes, delivery);
+    return findingsOf(server, tools, wastes, input);
   });
 }
 
@@ -58,11 +57,12 @@ function couldWarn(tools: readonly Sent[], waste: Waste): boolean {
   return bytes(upfront) - bytes(waste.cutsOf(upfront).map(({ lean }) => lean)) >= HEAVY;
 }
 
-function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Waste[], delivery: Delivery): Finding[] {
+function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Waste[], input: LintInput): Finding[] {
+  const { delivery } = input;
+  const all = delivery ? wastes.flatMap((waste) => wasteIn(tools, waste, delivery) ?? []) : [];
+  if (!delivery || all.length === 0) return [];
   const { counter } = delivery;
-  const all = wastes.flatMap((waste) => wasteIn(tools, waste, delivery) ?? []);
-  if (all.length === 0) return [];
-  const total = sum(tools.map(({ sent }) => counter.tool(sent)));
+  const total = sum(allSentOf(input).map(({ choice, sent }) => (choice.group === server ? counter.tool(sent) : 0)));
   const found = all
     .filter(({ saves }) => saves >= HEAVY || saves >= total * LEAST_SHARE)
     .sort((a, b) => b.saves - a.saves);
@@ -105,6 +105,9 @@ function wasteIn(tools: readonly Sent[], waste: Waste, { counter }: Delivery): F
   const [first, ...rest] = waste.cutsOf(schemas).flatMap((cut, index): Saving[] => {
     const tool = tools[index];
     if (!tool || cut.changes.length === 0) return [];
+    // An author can do nothing about what their SDK adds, unless we can say how it is turned off.
+    const { unread, schemaSite } = tool.choice;
+    if ((unread ?? isOwn(tool.choice)) && !schemaSite && !adviceOn(waste, [tool.schema], false)) return [];
     const saves = counter.tool(tool.sent) - counter.tool(tool.sentWith(cut.lean));
     return saves > 0 ? [{ ...cut, tool, schema: tool.schema, saves }] : [];
   });
@@ -146,9 +149,11 @@ function placesOfRepeats(tools: readonly Sent[]): Finding['related'] {
   );
 }
 
-function placeOf({ schemaSite: site, source }: Choice, keys: KeyPath): Location | undefined {
-  const span = site && schemaKeySpan(site, keys);
-  return site && span ? locate(site.file, span) : source;
+function placeOf({ schemaSite, site, inputSchema, source }: Choice, keys: KeyPath): Location | undefined {
+  const file = (schemaSite ?? site)?.file;
+  const text = keys.at(-1) === 'description' ? asString(valueAt(inputSchema, keys)) : undefined;
+  const span = schemaSite ? schemaKeySpan(schemaSite, keys) : file && text && onlySpanOf(text, file);
+  return file && span ? locate(file, span) : source;
 }
 
 function fixesOf({ waste, savings }: Found, { model }: Delivery): { fixes?: Fix[] } {

@@ -32,6 +32,14 @@ describe('schema-waste', () => {
       'an enum or null': input(written(orNull({ type: 'string', enum: ['x'] }))),
       'a parameter that is named title': input(written({ properties: { title: { default: { title: 'Title' } } } })),
       'a small share': input(written({ additionalProperties: true, description: 'x'.repeat(1000) })),
+      'a small share of a server that is read in part': input(written({ $schema }), {
+        ...foreign({ description: 'x'.repeat(3000) }, 'cancel'),
+        unread: ['parameters'],
+      }),
+      "what an SDK adds to the user's code": input({
+        ...foreign({ $schema, additionalProperties: false, ...orNull({ type: 'string' }) }),
+        isForeign: false,
+      }),
       'a half-read schema': input({ ...written({ $schema }), unread: ['parameters'] }),
     },
     {
@@ -72,6 +80,7 @@ describe('schema-waste', () => {
   it('advises on a generated part only where it knows the SDK', () => {
     const message = (choice: Choice) => check(schemaWaste, input(choice))[0]!.message;
     assert.match(message(foreign({ title: 'findArguments' })), /override list_tools\(\)/);
+    assert.match(message({ ...foreign({ title: 'findArguments' }), isForeign: false }), /override list_tools/);
     assert.match(message(foreign({ $schema })), /in find\.$/);
     assert.match(message(written({ $schema })), /Leave them out\.$/);
   });
@@ -169,7 +178,20 @@ describe('schema-waste in a project', () => {
       'context-rent.yaml': 'agents: { mine: { tools: a.json } }',
       'a.json': ['pack', 'ship'].map((name) => ({ name, inputSchema: { type: 'object', properties } })),
     });
-    assert.match((await scratch.cli('lint')).stdout, /waste\]\n {2}a.json:\d+: id of pack\n {2}a.json:\d+: id of ship\n/);
+    assert.match(
+      (await scratch.cli('lint')).stdout,
+      /waste\]\n {2}a.json:\d+: id of pack\n {2}a.json:\d+: id of ship\n/,
+    );
+  });
+
+  it('reports only the text of a server in zod, where it is written', async () => {
+    const id = `const id = z.string().describe('${'The number of the order, as on the receipt. '.repeat(9)}');`;
+    const tool = (name: string) => `server.tool('${name}', 'Does ${name}.', { id }, async () => ({}));`;
+    const head = "import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';\nimport { z } from 'zod';";
+    const code = [head, "const server = new McpServer({ name: 'shop' });", id, ...['pack', 'ship', 'bill'].map(tool)];
+    const { stdout } = await new Scratch({ 'shop.ts': code.join('\n') }).cli('lint', '--all');
+    assert.equal(stdout.match(/\[schema-waste\]/g)?.length, 1);
+    assert.match(stdout, /shop.ts:4: id of pack, id of ship and id of bill\n/);
   });
 
   it('prices a catalog, and sums it up once for a bug report', async () => {

@@ -16,9 +16,12 @@ export interface Sent {
 
 /** The tools whose whole schema is known. */
 export function sentToolsOf(input: LintInput): Sent[] {
-  return toolsOf(input).flatMap((choice) => {
-    const { subject, name, description, inputSchema: schema, unread } = choice;
-    if (!schema || unread?.includes('parameters')) return [];
+  return allSentOf(input).filter(({ choice }) => choice.inputSchema && !choice.unread?.includes('parameters'));
+}
+
+export function allSentOf(input: LintInput): Sent[] {
+  return toolsOf(input).map((choice) => {
+    const { subject, name, description, inputSchema: schema = {} } = choice;
     const item = input.delivery?.items?.get(subject);
     const sent = item?.tool ?? { name, description, inputSchema: schema };
     const sentWith = (inputSchema: JsonObject): SentTool => item?.toolWith?.(inputSchema) ?? { ...sent, inputSchema };

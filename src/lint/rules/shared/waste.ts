@@ -225,7 +225,7 @@ function examples(names: readonly string[]): string {
 
 /** "Leave it out" is no help where a library wrote that part, unless we know how that library is told. */
 export function adviceOn(waste: Waste, schemas: readonly JsonObject[], isWritten: boolean): string {
-  if (isWritten || !waste.fix || waste === unusedDefinitions) return ` ${waste.advice}`;
+  if (isWritten || [repeatedText, longEnums, unusedDefinitions].includes(waste)) return ` ${waste.advice}`;
   return waste === generatedTitles && schemas.some(({ title }) => PYTHON_TITLE.test(asString(title) ?? ''))
     ? " Python's mcp package has no setting for this: override list_tools() in a subclass of its server, and remove them from each schema there."
     : '';
