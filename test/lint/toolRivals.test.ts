@@ -60,6 +60,18 @@ describe('tool rivals', () => {
       'a/create_note': 'Creates a private note that only staff see.',
     },
     'one and many': { 'a/get_card': 'Get a card of a board.', 'a/get_cards': 'Get the cards of a board.' },
+    'one and many in a section with a plural name': {
+      'a/boards_get_cards': 'Get the cards of a board.',
+      'a/boards_get_card': 'Get a card of a board.',
+    },
+    'a search and a get in one section': {
+      'a/memos_search_memos': 'Search memos and give each id (needs the memos scope).',
+      'a/memos_get_memo': 'Get a memo by id (needs the memos scope).',
+    },
+    'a thing and its options': {
+      'a/create_poll': 'Create a poll on the board.',
+      'a/create_poll_options': 'Create options for a poll on the board.',
+    },
     'one and a list': { 'a/get_card': 'Get a board card.', 'a/list_cards': 'Get board cards.' },
     'a thing and its part': { 'a/update_card': 'Update a card.', 'a/update_card_note': 'Update a note of a card.' },
     'different products': {
@@ -102,6 +114,19 @@ describe('tool rivals', () => {
     assert.deepEqual(reasons(tool('a/do_it', 'Exports to GitHub.'), tool('a/do_it', 'Deletes from Slack.')), [
       [true, 'both are named "do_it"'],
     ]);
+  });
+
+  it('leaves a child alone that takes one more key than its parent', () => {
+    const parent = {
+      ...tool('a/get_price_rule', 'Gets a price rule with each tier.'),
+      inputSchema: { required: ['rule'] },
+    };
+    const child = (...required: string[]) => ({
+      ...tool('a/get_price_rule_tier', 'Gets a price rule tier.'),
+      inputSchema: { required },
+    });
+    assert.deepEqual(reasons(parent, child('rule', 'tier')), []);
+    assert.equal(reasons(parent, child('rule')).length, 1);
   });
 
   it('is sure of one name on two servers of one product', () => {

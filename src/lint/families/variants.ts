@@ -80,7 +80,7 @@ function belongs(anchor: Framed, member: Framed, namespace: readonly string[]): 
   // A verb alone says little: listing branches and listing labels are two jobs.
   if (isLookup && isGeneral) return topic > 0;
   if (a.verbs.includes('search') && a.required.length > 0 && a.required.join() === b.required.join())
-    return topic >= NEAR_TOPIC;
+    return topic >= NEAR_TOPIC && member.own[0] !== b.words[0]; // A word before the verb names a product.
   const isKeyed = b.required.some((name) => isKeyedBy(b, name));
   const [ours, theirs] = [a, b].map(({ parameters }) => Object.keys(parameters).sort().join());
   return topic >= SAME_TOPIC && (isGeneral || isKeyed || ours === theirs);

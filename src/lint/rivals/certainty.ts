@@ -1,3 +1,4 @@
+import { asStrings } from '../../base/values';
 import type { Profile, Terms } from './profile';
 import { areKin, isAction } from './terms';
 
@@ -29,6 +30,9 @@ export function certaintyOf(pair: Pair): Certainty {
   const isNamesake = a.choice.name === b.choice.name;
   if (isNamesake && (isInside || !isTool)) return 'sure';
   if (areOtherProducts(a, b) || doOtherJobs(a, b)) return undefined;
+  // One author named these two apart on purpose, so a word that the terms leave out may be the difference.
+  const mayDiffer = isTool && isInside && a.read !== b.read;
+  if (mayDiffer && (a.isPlural !== b.isPlural || isPartOf(a, b) || isPartOf(b, a))) return undefined;
   if (isNamesake || readAlike(a, b)) return 'sure';
   if (!isTool) return amongSkills(pair);
   if (!actAlike(a, b) || areSiblings(a, b) || (a.key && b.key && a.key !== b.key)) return undefined;
@@ -47,7 +51,6 @@ function amongSkills({ a, b, cosine, nearness }: Pair): Certainty {
 
 function insideServer({ a, b, cosine }: Pair): Certainty {
   const least = a.key === b.key ? INSIDE.sameJob : INSIDE.narrowed;
-  if (a.isPlural !== b.isPlural) return undefined;
   if (a.action === b.action && areSame(a.objects, b.objects) && cosine > least) return 'sure';
   return shareObjects(a, b) && cosine > INSIDE.likely ? 'likely' : undefined;
 }
@@ -92,6 +95,12 @@ function doOtherJobs(a: Profile, b: Profile): boolean {
     [...name].filter((term) => isAction(term) && !other.name.has(term));
   const [ours, theirs] = [verbsOf(a, b), verbsOf(b, a)];
   return ours.length > 0 && theirs.length > 0 && !ours.some((one) => theirs.some((other) => areKin(one, other)));
+}
+
+/** Its name adds a thing to the other's, and it takes more to say which one is meant. */
+function isPartOf(part: Profile, whole: Profile): boolean {
+  const [more = 0, fewer = 0] = [part, whole].map(({ choice }) => asStrings(choice.inputSchema?.required).length);
+  return more > fewer && sharedBy(part.objects, whole.name) < part.objects.size;
 }
 
 /** Its name and its description have a word that the other lacks. */

@@ -3,6 +3,8 @@ import { memoByObject } from '../../base/memo';
 import type { Choice } from '../../report/item';
 import type { LintInput } from '../input';
 import { routesBetween, saysHowToChoose } from '../language/guidance';
+import { indexOfName } from '../language/names';
+import { hasBlank } from '../language/redirect';
 import { isDescriptionRead, isWhollyRead } from '../rules/shared/faults';
 import { nearestOf } from './neighbours';
 import { profilesOf } from './profile';
@@ -24,11 +26,13 @@ export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
       .flatMap((text) => text.split('\n').filter((line) => line.includes(name))),
   );
   const isRouted = ({ a, b }: Rivalry): boolean => linesNaming(a).some((line) => routesBetween(line, a, b));
+  const names = ({ name: own, description }: Choice, { name }: Choice): boolean =>
+    name !== own && indexOfName(description, name) >= 0 && !hasBlank(description);
   const unjudged = familiesOf(choices.filter(isDescriptionRead))
     .flatMap(rivalsAmong)
     // The parameters that were not read may be what tells two tools apart.
     .map((pair) => ([pair.a, pair.b].every(isWhollyRead) ? pair : { ...pair, interchangeable: false }))
-    .filter(({ a, b }) => !opinions?.hasCompared(a, b) && !saysHowToChoose(a, b));
+    .filter(({ a, b }) => !opinions?.hasCompared(a, b) && !saysHowToChoose(a, b) && !(names(a, b) && names(b, a)));
   return [...(opinions?.rivalries ?? []), ...unjudged].filter(
     (pair) =>
       [pair.a, pair.b].every(isDescriptionRead) &&

@@ -100,6 +100,7 @@ function profilesIn(group: string, members: readonly Choice[]): Profile[] {
     const known = [...ownProducts, ...[...claims].filter((term) => products().has(term))];
     const by = words.findIndex((word) => BY.has(word));
     const core = (by < 0 ? words : words.slice(0, by)).filter((word) => !isServer || !products().has(termOf(word)));
+    const verb = core.slice(0, -1).findIndex((word) => isServer && termOf(word) === action);
     return {
       choice,
       topics,
@@ -108,7 +109,7 @@ function profilesIn(group: string, members: readonly Choice[]): Profile[] {
       name,
       objects: new Set([...termsOf(core)].filter((term) => term !== action && !forms().has(term))),
       key: by < 0 ? '' : words.slice(by).join(' '),
-      isPlural: core.some((word) => /[^siu]s$/.test(word)),
+      isPlural: core.slice(verb + 1).some((word) => /[^siu]s$/.test(word)), // "notes_get_note" gets one.
       commons: new Set(common),
       read,
       lead,

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { judgedBy, type Finding } from '../../report/finding';
 import { redirectFix, routingFix, turnOffFix } from '../fixes';
 import type { LintInput } from '../input';
@@ -15,10 +16,10 @@ function findingOf(input: LintInput, { a, b, isSure, reason, judge }: Rivalry): 
   // The finding sits where the user can act on it.
   const [here, there] = !a.site && b.site ? [b, a] : [a, b];
   const isNamesake = a.subject === b.subject;
-  const pair = isNamesake ? `either ${a.subject}` : `either ${here.subject} or ${there.subject}`;
-  const claim = isSure
-    ? `A model could pick ${pair}: ${reason}`
-    : `Could a model pick ${pair}? ${reason.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase())}`;
+  const twin = there.source ? `a second one at ${basename(there.source.path)}:${there.source.line}` : 'a second one';
+  const pair = `either ${here.subject} or ${isNamesake ? twin : there.subject}`;
+  const sentence = reason.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase());
+  const claim = isSure ? `A model could pick ${pair}: ${reason}` : `Could a model pick ${pair}? ${sentence}`;
   return {
     rule: overlap.id,
     severity: isSure ? 'warning' : isOwn(a) || isOwn(b) ? 'info' : 'hint',

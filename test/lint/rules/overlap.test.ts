@@ -43,6 +43,22 @@ describe('overlap', () => {
     ]);
   });
 
+  it('gives the second place of two tools with one name', () => {
+    const [finding] = found([own(a), own({ ...a }), true]);
+    assert.match(finding!.message, /^A model could pick either shop\/a or a second one at [\w.]+:\d+: their/);
+  });
+
+  it('leaves two tools alone that each name the other', () => {
+    const count = (after: string) =>
+      check(overlap, {
+        choices: [
+          tool('get_crate', 'Gets a crate from the depot. Call it before fetch_crate.'),
+          tool('fetch_crate', `Gets a crate from the depot. Call it after ${after}.`),
+        ],
+      }).length;
+    assert.deepEqual([count('get_crate'), count('packing')], [0, 1]);
+  });
+
   it('is one line for a group, which a likely pair does not widen', () => {
     const findings = found([a, b, true], [b, c, true, 'reader'], [a, c, false], [c, d, false], [d, e, false]);
     assert.deepEqual(lines(entriesOf(findings, { choices: [a, b, c, d, e] })), [

@@ -11,6 +11,20 @@ describe('tool-family', () => {
       'a pair': [sales('north'), sales('south')],
       'other servers': [sales('north'), sales('south'), sales('east', { group: 'other' })],
       'other parameters': [sales('north'), sales('south'), sales('east', { inputSchema: {} })],
+      'the queries of three products': [
+        ['heron', 'Runs a Heron query against the depot, giving rows of crates, pallets and shelves.'],
+        ['plover', 'Runs a Plover query against the depot, giving rows of triples, graphs and labels.'],
+        ['wren', 'Runs a Wren query against the depot, giving rows of metrics, spans and alerts.'],
+      ].map(([name, text]) =>
+        own(
+          tool(
+            `${name}-query`,
+            text!,
+            {},
+            { inputSchema: { properties: { query: {}, [name!]: {} }, required: ['query'] } },
+          ),
+        ),
+      ),
       'different actions': ['get', 'update', 'delete'].map((verb) =>
         tool(`${verb}_order`, `${verb} one order by its id`, { id: {} }),
       ),
