@@ -223,12 +223,14 @@ export class Editor {
       await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
       if (!(await appears(this.quickInput()))) return false;
-      await this.quickInput().fill(query);
       // A notification or a view that takes the focus closes the list.
-      return row.click({ timeout: RETRY_MS }).then(
-        () => true,
-        () => false,
-      );
+      return this.quickInput()
+        .fill(query, { timeout: RETRY_MS })
+        .then(() => row.click({ timeout: RETRY_MS }))
+        .then(
+          () => true,
+          () => false,
+        );
     });
   }
 }

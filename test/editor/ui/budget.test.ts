@@ -65,8 +65,9 @@ describe('the installed extension', () => {
     await until('the diagnostic', () => editor.squiggles('warning'));
     await editor.goToLine(3, 20);
     await editor.quickFix(/use review-pull-request instead.*\+\d+ tokens/);
-    await editor.page.locator('.view-line', { hasText: '____' }).waitFor();
+    await editor.page.locator('.quick-input-title', { hasText: '____' }).waitFor();
     await editor.type('security');
+    await editor.page.keyboard.press('Enter');
     await until('the diagnostic to go', async () => (await editor.squiggles('warning')) === 0);
     await editor.save();
     assert.match(scratch.read('.claude/skills/review-changes/SKILL.md'), /style problems\. .*review-pull-request/);
