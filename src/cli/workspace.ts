@@ -4,6 +4,7 @@ import { requireOwnFiles } from '../analysis/readable';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
+import { plural } from '../base/wording';
 import { DEFAULT_LEVELS } from '../report/totals';
 import type { Endpoint } from '../features/models/endpoint';
 import { openSession } from '../features/session';
@@ -88,7 +89,9 @@ export class Workspace {
     const { measureServers } = await import('../features/servers/measure');
     const onMeasured = ({ name }: ServerDefinition, { catalog, failure }: Measurement): void =>
       printNote(
-        catalog ? `measured ${name}: ${catalog.tools.length} tools` : `could not measure ${name}: ${failure ?? ''}`,
+        catalog
+          ? `measured ${name}: ${plural(catalog.tools.length, 'tool')}`
+          : `could not measure ${name}: ${failure ?? ''}`,
       );
     await untilInterrupted((signal) =>
       measureServers(this.session, servers, { timeoutMs: this.timeoutMs, signal, onMeasured }),

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { InputError } from '../base/errors';
+import { listOf } from '../base/wording';
 import { ancestors } from '../files/paths';
 import type { ProjectFile } from '../project/projectFile';
 import { claudeCode } from './claude-code';
@@ -54,6 +55,8 @@ interface ClientChoice {
   readonly assumed: boolean;
   /** All that fit as well as the chosen one, which is the first. Absent when it is alone. */
   readonly candidates?: readonly Client[];
+  /** What in the project points to it, as a clause. Absent when the user or the project file chose it. */
+  readonly because?: string;
 }
 
 /** The user's choice, then `context-rent.yaml`, and then the evidence. No client is scanned for this. */
@@ -79,15 +82,22 @@ export function chooseClient(place: Place, project: ProjectFile, chosen?: string
         alsoReads.filter((path) => !SHARED_MARKERS.includes(path)),
       );
     const installed = inEditor.filter((client) => inUse.includes(client) || readsOthersFiles(client));
-    return firstOf(installed.length > 0 ? installed : inUse, false);
+    const choice = firstOf(installed.length > 0 ? installed : inUse, false);
+    const { projectMarkers, alsoReads = [] } = choice.client;
+    const marker = [...projectMarkers, ...alsoReads].find((path) => hasMarker(place, [path]));
+    const where = installed.length > 0 ? ', and it is in this editor' : '';
+    return { ...choice, because: `it reads this project's ${marker ?? 'files'}${where}` };
   }
 
   const shared = SHARED_MARKERS.filter((path) => hasMarker(place, [path]));
   const readers = CLIENTS.filter(({ alsoReads }) => shared.every((path) => alsoReads?.includes(path)));
   const installed = readers.filter((client) => inEditor.includes(client));
-  if (installed.length > 0) return firstOf(installed, false);
+  const reads = shared.length > 0 ? `it reads this project's ${listOf(shared)}` : "this project has no agent's files";
+  if (installed.length > 0) return { ...firstOf(installed, false), because: `${reads}, and it is in this editor` };
   const atHome = readers.filter((client) => client.homeMarkers(place.host).some((path) => place.tree.kind(path)));
-  return atHome.length > 0 ? firstOf(atHome, false) : firstOf(readers, true);
+  return atHome.length > 0
+    ? { ...firstOf(atHome, false), because: `${reads}, and it has files in your home folder` }
+    : { ...firstOf(readers, true), because: `${reads}, and no file names an agent` };
 }
 
 function isInEditor({ editorMarkers = {} }: Client, editor: EditorFacts | undefined): boolean {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { escapeMarkdown, formatCompact, formatCount, formatShare } from '../base/wording';
 import type { Gauge } from './worker/usageService';
-import { firstTurnLine } from '../views/usage';
+import { conversationSize, firstTurnLine } from '../views/usage';
 import type { Parts } from './commands';
 import { Disposables } from './disposable';
 import { LEVEL_STYLES } from './statusBar';
@@ -46,16 +46,12 @@ export class ConversationGauge extends Disposables {
     const summary = this.parts.budget.state.snapshot?.summary;
     if (!conversation || !summary) return this.item.hide();
     const { t } = vscode.l10n;
-    const { tokens, share, window, level, idleAt } = conversation;
+    const { tokens, share, level, idleAt } = conversation;
     const fixed = Math.min(tokens, summary.total);
     const { icon, background } = LEVEL_STYLES[level];
-    const headline = t(
-      'This conversation holds {0} tokens: {1} of {2}',
-      formatCount(tokens),
-      formatShare(share),
-      formatCount(window),
-    );
-    this.item.text = `$(${level === 'ok' ? 'comment-discussion' : icon}) ${t('{0} · {1} in conversation', formatShare(share), formatCompact(tokens))}`;
+    const headline = t('This conversation holds {0}', conversationSize(conversation));
+    const size = [...(share > 1 ? [] : [formatShare(share)]), formatCompact(tokens)].join(' · ');
+    this.item.text = `$(${level === 'ok' ? 'comment-discussion' : icon}) ${t('{0} in conversation', size)}`;
     this.item.backgroundColor = background === undefined ? undefined : new vscode.ThemeColor(background);
     this.item.accessibilityInformation = { label: `Context Rent: ${headline}` };
     const paragraphs = [

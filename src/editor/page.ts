@@ -26,17 +26,14 @@ export class Page extends Disposables {
   }
 
   /** `base` is a revision or `baseline`, and holds until the page is closed. */
-  async open(base = this.chosenBase): Promise<void> {
+  async open(base?: string): Promise<void> {
     await this.parts.budget.current();
-    this.chosenBase = base;
+    this.chosenBase = base ?? this.chosenBase;
     this.panel ??= this.createPanel();
     this.panel.reveal();
     await this.draw();
-  }
-
-  /** Git runs only in a trusted workspace. */
-  private get base(): string | undefined {
-    return this.chosenBase ?? (vscode.workspace.isTrusted ? 'HEAD' : undefined);
+    // The comparison comes first, and a page that was open keeps its scroll position.
+    if (base !== undefined) void this.panel?.webview.postMessage('top');
   }
 
   private createPanel(): vscode.WebviewPanel {
@@ -58,7 +55,7 @@ export class Page extends Disposables {
 
   private async draw(): Promise<void> {
     const draw = ++this.draws;
-    const page = await this.parts.core.changes.page(this.base, this.nonce);
+    const page = await this.parts.core.changes.page(this.chosenBase, this.nonce);
     if (!this.panel || draw !== this.draws) return;
     // Loading the same page again would lose the keyboard's place.
     if (page.html !== this.shown?.html) this.panel.webview.html = page.html;
@@ -82,7 +79,7 @@ export class Page extends Disposables {
       filters: { HTML: ['html'] },
     });
     if (!target) return;
-    const { html } = await this.parts.core.changes.page(this.base);
+    const { html } = await this.parts.core.changes.page(this.chosenBase);
     await vscode.workspace.fs.writeFile(target, Buffer.from(html));
   }
 }

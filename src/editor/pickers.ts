@@ -17,6 +17,7 @@ interface Option {
 
 const AUTOMATIC: Picks = { client: undefined, clientVersion: undefined, model: undefined, window: undefined };
 const MESSAGE_MS = 15_000;
+const LAST_AGENT = 'automaticAgent.v1';
 
 /** The commands that choose what the figure holds for. */
 export function registerPickers(parts: Parts): vscode.Disposable {
@@ -33,7 +34,7 @@ export function registerPickers(parts: Parts): vscode.Disposable {
   });
   return vscode.Disposable.from(
     commands,
-    parts.budget.onDidChange(() => void askForAgent(parts).catch(showFailure)),
+    parts.budget.onDidChange(() => void (tellOfSwitch(parts) ?? askForAgent(parts)).catch(showFailure)),
   );
 }
 
@@ -57,6 +58,42 @@ async function switchTo(parts: Parts, picks: Picks | undefined, folder = parts.b
   vscode.window.setStatusBarMessage(message, MESSAGE_MS);
 }
 
+/** Another agent has another figure, so a switch that nobody asked for is explained. Nothing, if there was none. */
+function tellOfSwitch(parts: Parts): Promise<void> | undefined {
+  const { t } = vscode.l10n;
+  const { folder, snapshot } = parts.budget.state;
+  if (!folder || !snapshot) return undefined;
+  const { summary, hasConfig, clientBecause = '' } = snapshot;
+  const key = `${LAST_AGENT}:${folder.uri.toString()}`;
+  const now = hasConfig && clientBecause ? { client: summary.client, label: summary.clientLabel } : undefined;
+  const last = parts.context.workspaceState.get<typeof now>(key);
+  if (last?.client === now?.client) return undefined;
+  void parts.context.workspaceState.update(key, now);
+  if (!last || !now) return undefined;
+  const name = notificationText(folder.name);
+  const message = t(
+    '{0} is now counted for {1} in place of {2}, because {3}.',
+    name,
+    now.label,
+    last.label,
+    clientBecause,
+  );
+  void parts.settings.noteAskedForAgent(folder.uri);
+  return offerToKeep(parts, folder, message, last);
+}
+
+async function offerToKeep(
+  parts: Parts,
+  folder: vscode.WorkspaceFolder,
+  message: string,
+  { client, label }: { readonly client: string; readonly label: string },
+): Promise<void> {
+  const keep = vscode.l10n.t('Keep {0}', label);
+  const answer = await vscode.window.showInformationMessage(message, keep, vscode.l10n.t('Choose Another…'));
+  if (answer === keep) await apply(parts, { client }, folder);
+  else if (answer) await switchClient(parts, folder);
+}
+
 /** Asks once for each folder, whether or not an answer comes. */
 async function askForAgent(parts: Parts): Promise<void> {
   const { t } = vscode.l10n;
@@ -66,16 +103,10 @@ async function askForAgent(parts: Parts): Promise<void> {
   if (snapshot.summary.clientAssumed && snapshot.summary.ownTokens === 0) return;
   if (parts.settings.wasAskedForAgent(folder.uri)) return;
   await parts.settings.noteAskedForAgent(folder.uri);
-  const { client, clientLabel } = snapshot.summary;
-  const keep = t('Keep {0}', clientLabel);
+  const { client, clientLabel: label } = snapshot.summary;
   const name = notificationText(folder.name);
-  const answer = await vscode.window.showInformationMessage(
-    t('Several agents fit {0}, and Context Rent is counting for {1}. Which do you use?', name, clientLabel),
-    keep,
-    t('Choose Another…'),
-  );
-  if (answer === keep) await apply(parts, { client }, folder);
-  else if (answer) await switchClient(parts, folder);
+  const question = t('Several agents fit {0}, and Context Rent is counting for {1}. Which do you use?', name, label);
+  await offerToKeep(parts, folder, question, { client, label });
 }
 
 /** The current option is marked, and comes first. */

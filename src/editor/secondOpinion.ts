@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { sum, uniqueBy } from '../base/collections';
-import { formatCount, formatSigned, oneLine, plural } from '../base/wording';
+import { formatSigned, oneLine, plural } from '../base/wording';
 import type { Draft } from '../features/opinions/draft';
 import { DRAFTED_RULES, type DraftedRule } from '../features/opinions/draftedRules';
 import { applyEdits } from './applyChanges';
@@ -68,7 +68,7 @@ async function writeWithModel(parts: Parts, rule: DraftedRule, subject: string):
 
   const { text, isRewrite, tokens, changes } = draft;
   const file = basename(changes[0]?.path ?? '');
-  const price = tokens < 0 ? t('saves {0} tokens', formatCount(-tokens)) : t('{0} tokens', formatSigned(tokens));
+  const price = tokens < 0 ? t('saves {0}', plural(-tokens, 'token')) : t('{0} tokens', formatSigned(tokens));
   const question = isRewrite
     ? t('Replace the description of {0} with this ({1})?', subject, price)
     : t('Add this to the description of {0} ({1})?', subject, price);

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { escapeMarkdown, formatCompact, formatCount, formatShare, listOf } from '../base/wording';
+import { escapeMarkdown, formatCompact, formatShare, listOf, plural } from '../base/wording';
 import type { Level } from '../report/report';
 import type { Snapshot } from './worker/budgetService';
 import { conditions, formatBound, formatTokens, headline, isOverCeiling, notesOf, verdictOf } from '../views/figures';
@@ -101,11 +101,11 @@ function tooltipOf(snapshot: Snapshot): vscode.MarkdownString {
 function lastEditLine({ lastEdit }: Snapshot): string[] {
   if (!lastEdit?.tokens) return [];
   const { t } = vscode.l10n;
-  const [names, tokens] = [listOf(lastEdit.names, 2), formatCount(Math.abs(lastEdit.tokens))];
+  const [names, tokens] = [listOf(lastEdit.names, 2), plural(Math.abs(lastEdit.tokens), 'token')];
   return [
     lastEdit.tokens > 0
-      ? t('The last change, to {0}, added {1} tokens.', names, tokens)
-      : t('The last change, to {0}, saved {1} tokens.', names, tokens),
+      ? t('The last change, to {0}, added {1}.', names, tokens)
+      : t('The last change, to {0}, saved {1}.', names, tokens),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
-import { formatCount, formatDollars, formatShare, oneLine } from '../base/wording';
+import { formatCount, formatDollars, formatShare, oneLine, plural } from '../base/wording';
 import type { Endpoint } from '../features/models/endpoint';
 import type { EvalRun } from '../features/evals/selection/runs';
 import { applyChanges } from './applyChanges';
@@ -141,7 +141,7 @@ class SelectionTests extends Disposables {
     const send = t('Send');
     return (
       (await vscode.window.showWarningMessage(
-        t('Send {0} requests to the model?', requests),
+        t('Send {0} to the model?', plural(requests, 'request')),
         { modal: true, detail },
         send,
       )) === send

@@ -49,6 +49,8 @@ export interface ServerDefinition {
   readonly inheritedEnv: Environment;
   /** What the client announces to the server. */
   readonly capabilities?: JsonObject;
+  /** The client takes `"instructions": null` for none. The others refuse to connect. */
+  readonly allowsNullInstructions?: boolean;
   readonly oauth?: OAuthClient;
 }
 

@@ -1,16 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
-import { SdkHttpError } from '@modelcontextprotocol/client';
-import { messageOf } from '../base/errors';
 import { listOf, oneLine, shortened } from '../base/wording';
 import { Deadline } from './deadline';
 import type { Measurement, ServerDefinition, SignIn } from './definition';
+import { explain, withOutput } from './failure';
 import { ProcessTransport } from './processTransport';
 import { redactCatalog, redactFailure } from './redaction';
 import { readRemoteCatalog } from './remote';
 import { readCatalog } from './session';
 
 const REASON_LENGTH = 4000;
-const STDERR_LENGTH = 800;
 
 export interface MeasureOptions {
   readonly timeoutMs: number;
@@ -46,25 +44,10 @@ async function measureWithin(server: ServerDefinition, deadline: Deadline, signI
     return { catalog: redactCatalog(server, catalog, tokens), date: new Date().toISOString(), origin: 'server' };
   } catch (error) {
     // Redacted before it is cut, so that no half of a secret is left.
-    const clean = (text: string): string =>
-      oneLine(redactFailure(server, stripVTControlCharacters(text), tokens)).trim();
+    const clean = (text: string): string => redactFailure(server, stripVTControlCharacters(text), tokens).trim();
     const cause = local?.fault ?? explain(deadline.signal.aborted ? deadline.signal.reason : error);
     const reason = shortened(clean(cause), REASON_LENGTH);
-    const lastWords = clean(withoutStackFrames(local?.errorOutput ?? '')).slice(-STDERR_LENGTH);
-    return { failure: [...lacks, lastWords ? `${reason}. It wrote: ${lastWords}` : reason].join(' ') };
+    const failure = withOutput(reason, clean(local?.errorOutput ?? ''), local?.fault !== undefined);
+    return { failure: oneLine([failure, ...lacks].join(failure.endsWith('.') ? ' ' : '. ')) };
   }
-}
-
-function withoutStackFrames(text: string): string {
-  return text.replace(/^ {2,8}at .*$/gm, '');
-}
-
-/** `fetch` keeps the useful part, such as a refused connection, in the cause. */
-function explain(error: unknown): string {
-  if (error instanceof SdkHttpError) return `HTTP ${error.status}: ${error.message}`;
-  const message = messageOf(error);
-  const causes: unknown[] =
-    error instanceof AggregateError ? error.errors : error instanceof Error && error.cause ? [error.cause] : [];
-  const details = causes.map(explain).filter((detail) => !message.includes(detail));
-  return [message, details.join('; ')].filter(Boolean).join(': ');
 }

@@ -41,6 +41,11 @@ async function readInEra(
 ): Promise<Catalog> {
   deadline.signal.throwIfAborted();
   const client = clientFor(server, mode);
+  // The SDK calls this before it validates the message.
+  if (server.allowsNullInstructions)
+    transport.onmessage = (message): void => {
+      if ('result' in message && message.result.instructions === null) delete message.result.instructions;
+    };
   try {
     await deadline.race(client.connect(transport, { timeout: LONGEST_TIMER_MS })).catch((error: unknown) => {
       throw isRefusal(error) ? new HandshakeRefused('The server refused the handshake', { cause: error }) : error;

@@ -1,6 +1,9 @@
+import type { Analysis } from '../analysis/analysis';
 import type { Changes } from '../features/changes/changes';
 import { sum } from '../base/collections';
 import { escapeMarkdown, formatCount, formatSigned, plural } from '../base/wording';
+import type { Location } from '../formats/text';
+import { flattenParts, partsOf } from '../report/parts';
 import { groupLabel, hasChanged, type Change } from '../report/difference';
 import { formatTokens } from './figures';
 
@@ -9,6 +12,8 @@ interface ChangeRow {
   readonly depth: 0 | 1 | 2;
   readonly label: string;
   readonly change: number | null;
+  /** The item's id, and the heading within it. */
+  readonly of?: { readonly id: string; readonly heading?: string };
   /** Under the last four of `CHANGE_COLUMNS`. */
   readonly cells: readonly string[];
 }
@@ -35,7 +40,8 @@ export function changesNote({ summary, scope, difference }: Changes): string {
 
 /** The total and every group, and under each group what changed. */
 export function changeRows({ difference, summary }: Changes): ChangeRow[] {
-  const row = (depth: ChangeRow['depth'], label: string, figures: Change): ChangeRow => ({
+  const row = (depth: ChangeRow['depth'], label: string, figures: Change, of?: ChangeRow['of']): ChangeRow => ({
+    of,
     depth,
     label,
     change: figures.change,
@@ -56,8 +62,10 @@ export function changeRows({ difference, summary }: Changes): ChangeRow[] {
     const shown = items.slice(0, MOST_ITEMS).flatMap((item) => {
       const headings = item.headings.filter(hasChanged);
       return [
-        row(1, item.name, item),
-        ...headings.slice(0, MOST_HEADINGS).map((heading) => row(2, heading.name, heading)),
+        row(1, item.name, item, { id: item.id }),
+        ...headings
+          .slice(0, MOST_HEADINGS)
+          .map((heading) => row(2, heading.name, heading, { id: item.id, heading: heading.name })),
         ...rest(2, 'heading', headings.slice(MOST_HEADINGS)),
       ];
     });
@@ -67,6 +75,15 @@ export function changeRows({ difference, summary }: Changes): ChangeRow[] {
   const complete = [difference.complete.before, difference.complete.after];
   const cells = total.cells.map((cell, index) => (complete[index] === false ? `≥ ${cell}` : cell));
   return [{ ...total, cells }, ...groups];
+}
+
+/** Where each of `changeRows` is written now. A heading that is gone leads to its file. */
+export function changeSources(changes: Changes, { items, counter }: Analysis): (Location | undefined)[] {
+  return changeRows(changes).map(({ of }) => {
+    const item = of && items.find(({ id }) => id === of.id);
+    const parts = item && of.heading !== undefined ? flattenParts(partsOf(item, counter.offline)) : [];
+    return parts.find(({ names }) => names.join(' > ') === of?.heading)?.part.source ?? item?.source;
+  });
 }
 
 function formatPercent({ change, percent }: Change): string {

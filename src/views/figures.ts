@@ -55,7 +55,7 @@ export function isOverCeiling({ ceiling }: Summary): boolean {
 }
 
 export function overCeiling({ tokens, used }: NonNullable<Summary['ceiling']>): string {
-  return `The project is ${formatCount(used - tokens)} tokens over its ceiling, so "context-rent check" fails: its committed files cost ${formatCount(used)}, and context-rent.yaml allows ${formatCount(tokens)}.`;
+  return `The project is ${plural(used - tokens, 'token')} over its ceiling, so "context-rent check" fails: its committed files cost ${formatCount(used)}, and context-rent.yaml allows ${formatCount(tokens)}.`;
 }
 
 /** `today`, or `25 days ago`. */

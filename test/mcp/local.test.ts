@@ -100,6 +100,22 @@ describe('measuring a local MCP server', () => {
     assert.deepEqual(survivors(), []);
   });
 
+  it('leads with the error that ended the server', async () => {
+    assert.match((await measure(node('absent.mjs', []))).failure, /^Error: Cannot find module .*\. The server exited/);
+    const script = 'console.error("Starting\\nTEAM is required\\nBye"); process.exit(2)';
+    const { failure } = await measure(definitionOf(local(process.execPath, ['-e', script])));
+    assert.equal(failure, 'TEAM is required. The server exited with code 2. It wrote: Starting Bye');
+  });
+
+  it('takes null instructions only where the client does', async () => {
+    const server = awkward('null-instructions');
+    assert.deepEqual(names(await measure({ ...server, allowsNullInstructions: true })), ['echo']);
+    assert.match(
+      (await measure(server)).failure,
+      /^The server's answer is not valid MCP, because "instructions" is null/,
+    );
+  });
+
   it('ends the tree on finishing', async () => {
     assert.deepEqual(names(await measure(awkward('children'))), ['echo']);
     assert.deepEqual(survivors(), []);

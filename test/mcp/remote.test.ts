@@ -38,7 +38,7 @@ describe('measuring a remote MCP server', () => {
   it('explains failures without secrets', async () => {
     remote = await startRemoteServer();
     const failure = await outcome('/absent?token=swordfish', { headers: { 'X-Team': 'marlin' } });
-    assert.match(failure, /HTTP 404.*token=‹hidden› for ‹hidden›/);
+    assert.match(failure, /^No MCP server answers at this address \(HTTP 404.*token=‹hidden› for ‹hidden›/);
     assert.match(await outcome('/flood'), /more than 32 MiB/);
     assert.equal(await outcome('/hang', { timeoutMs: 200 }), 'No answer within 0.2 s');
   });

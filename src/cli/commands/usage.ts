@@ -1,9 +1,9 @@
 import type { Analysis } from '../../analysis/analysis';
 import { usageOf } from '../../features/usage/index';
-import { formatCompact, formatCount, formatShare, plural, shortened } from '../../base/wording';
+import { formatCount, plural, shortened } from '../../base/wording';
 import type { Usage } from '../../features/usage/usage';
 import type { Item } from '../../report/item';
-import { firstTurnLine, useLine } from '../../views/usage';
+import { conversationSize, firstTurnLine, useLine } from '../../views/usage';
 import { printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
@@ -37,7 +37,7 @@ export async function run(dir: string | undefined, options: CommonOptions): Prom
 function overview({ conversation, conversations, firstTurn }: Usage, { summary }: Analysis): string[] {
   return [
     conversation
-      ? `The conversation holds ${formatCount(conversation.tokens)} tokens, ${formatShare(conversation.share)} of ${formatCompact(conversation.window)}${LEVEL_WORDS[conversation.level]}.`
+      ? `The conversation holds ${conversationSize(conversation)}${conversation.share > 1 ? '' : LEVEL_WORDS[conversation.level]}.`
       : 'No conversation is active.',
     `${summary.clientLabel} logged ${plural(conversations, 'conversation')} here in the last 30 days.`,
     ...(firstTurn ? [firstTurnLine(firstTurn)] : []),

@@ -7,6 +7,8 @@ interface Connection {
   readonly capabilities: JsonObject;
   /** Where sign-in returns to, which a configured OAuth client is registered with. Without a port, any will do. */
   readonly redirectUrl?: string;
+  /** Clients on the TypeScript SDK do not, and refuse such a server. */
+  readonly allowsNullInstructions?: boolean;
 }
 
 const roots = { listChanged: true };
@@ -17,6 +19,7 @@ export const CONNECTIONS: Readonly<Partial<Record<string, Connection>>> = {
   'claude-code': { capabilities: { roots, elicitation }, redirectUrl: 'http://localhost/callback' },
   opencode: { capabilities: { roots: {} }, redirectUrl: 'http://127.0.0.1:19876/mcp/oauth/callback' },
   codex: {
+    allowsNullInstructions: true,
     capabilities: {
       elicitation,
       experimental: { 'codex/auth-change': {} },
@@ -24,8 +27,13 @@ export const CONNECTIONS: Readonly<Partial<Record<string, Connection>>> = {
     },
   },
   gemini: { capabilities: { roots }, redirectUrl: 'http://localhost/oauth/callback' },
-  copilot: { capabilities: { sampling: {}, elicitation }, redirectUrl: 'http://127.0.0.1/' },
+  copilot: {
+    allowsNullInstructions: true,
+    capabilities: { sampling: {}, elicitation },
+    redirectUrl: 'http://127.0.0.1/',
+  },
   'vscode-chat': {
+    allowsNullInstructions: true,
     capabilities: {
       roots,
       sampling: {},

@@ -144,9 +144,11 @@ function statusOf({ unresolved }: ServerDefinition, { catalog, failure, origin }
       : origin === 'import'
         ? 'From an imported catalog.'
         : undefined;
+  // The editor forgets a key that was refused, so the failure says more than the missing value does.
+  if (failure) return `Not measured: ${failure}`;
   if (unresolved.length > 0)
     return `Not measured: ${listOf(unresolved)} ${unresolved.length === 1 ? 'has' : 'have'} no value.`;
-  return failure ? `Not measured: ${failure}` : 'Not measured: it has not been started.';
+  return 'Not measured: it has not been started.';
 }
 
 export interface ToolOrigin extends Pick<

@@ -81,6 +81,7 @@ export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: Va
     unset: [...unset],
     expandedValues: [...expandedValues],
     capabilities: CONNECTIONS[client]?.capabilities,
+    allowsNullInstructions: CONNECTIONS[client]?.allowsNullInstructions,
     oauth: written && expandedClient(written, syntax),
   };
 }

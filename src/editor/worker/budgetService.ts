@@ -4,7 +4,7 @@ import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
 import { unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { hasAgentConfig } from '../../clients/registry';
+import { chooseClient, hasAgentConfig } from '../../clients/registry';
 import { findCasesFile } from '../../features/evals/casesFile';
 import type { Usage } from '../../features/usage/usage';
 import { brokenRows, heaviestOwn, rowsOf, type Row } from '../../views/rows';
@@ -26,6 +26,8 @@ export interface Snapshot {
   readonly unmeasured: readonly string[];
   readonly lastEdit?: LastEdit;
   readonly isInGit: boolean;
+  /** Why this agent is counted, where nobody chose it. */
+  readonly clientBecause?: string;
   readonly servers: number;
   readonly unmeasuredServers: number;
   readonly awaitsApi: boolean;
@@ -96,6 +98,7 @@ export class BudgetService {
       broken: brokenRows(analysis),
       unmeasured: analysis.items.filter(({ tokens }) => tokens === null).map(({ name }) => name),
       lastEdit: this.lastEdit,
+      clientBecause: chooseClient(place, project, request.client, request.editor).because,
       isInGit: place.gitRoot !== undefined,
       servers: setup.servers.length,
       unmeasuredServers: serversOf(analysis, ({ tokens }) => tokens === null).length,

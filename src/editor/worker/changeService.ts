@@ -6,7 +6,7 @@ import { InputError } from '../../base/errors';
 import type { FileChange } from '../../files/write';
 import type { Location } from '../../formats/text';
 import { everyClient, offlineAnalysis, sharedAnalysis } from '../../features/trial';
-import { changesMarkdown } from '../../views/changes';
+import { changeSources, changesMarkdown } from '../../views/changes';
 import { exported, pageDataOf } from '../../views/page/data';
 import type { BudgetService } from './budgetService';
 
@@ -38,13 +38,15 @@ export class ChangeService {
   }
 
   /** A comparison that fails says so in its section, and the rest of the page stands. Without a nonce it is an export. */
-  async page(base: string | undefined, nonce?: string): Promise<RenderedPage> {
+  async page(chosenBase: string | undefined, nonce?: string): Promise<RenderedPage> {
     const { session, analysis } = this.budget;
     const { renderPage } = await import('../../views/page/page');
-    const isComparable = base !== undefined && (base !== 'HEAD' || analysis.place.gitRoot !== undefined);
-    const changes = isComparable
-      ? await this.changes(analysis, base, nonce ? undefined : SHARED_ROWS).catch(asFailure)
-      : undefined;
+    const base =
+      chosenBase ?? (analysis.place.gitRoot !== undefined && !analysis.request.withoutGit ? 'HEAD' : undefined);
+    const changes =
+      base === undefined
+        ? undefined
+        : await this.changes(analysis, base, nonce ? undefined : SHARED_ROWS).catch(asFailure);
     const { reviewIfBegun } = await import('../../features/evals/review');
     const review = await reviewIfBegun(
       session,
@@ -55,9 +57,14 @@ export class ChangeService {
       ...pageDataOf(analysis, await everyClient(session, analysis), changes),
       usage: this.budget.usage,
       review,
+      changeSources: changes && 'difference' in changes ? changeSources(changes, analysis) : [],
+      leadsWithChanges: chosenBase !== undefined,
     };
     const shown = nonce ? data : exported(data, analysis, await this.shared(analysis));
-    return { html: renderPage(shown, { nonce }), sources: shown.items.map(({ source }) => source) };
+    return {
+      html: renderPage(shown, { nonce }),
+      sources: [...shown.items.map(({ source }) => source), ...data.changeSources],
+    };
   }
 
   private async shared(analysis: Analysis): Promise<Analysis> {

@@ -5,6 +5,7 @@ import { memoByObject } from '../../base/memo';
 import type { FileChange } from '../../files/write';
 import { resolveEdits } from '../../formats/edits';
 import type { Location } from '../../formats/text';
+import { grownUnder } from '../../features/ceilings/check';
 import { mergesOf } from '../../features/merges';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { lint, RULES } from '../../lint';
@@ -13,6 +14,7 @@ import { projectFileEdits } from '../../project/projectFile';
 import { CATALOG_PREFIX } from '../../report/finding';
 import { blameFindings } from '../../views/blame';
 import { catalogFindings, catalogText } from '../../views/catalogDocument';
+import { isOverCeiling } from '../../views/figures';
 import { mergeMarkdown } from '../../views/merges';
 import { coverOf, summarised, type ShownFinding } from '../../views/serverFindings';
 import type { BudgetService } from './budgetService';
@@ -24,12 +26,11 @@ const MOST_SENT = 1_000;
 /** Long enough for the editor to ask whether an edit matters, and then for the new figure. */
 const PAUSE_MS = 12;
 
-const summarisedOnce = memoByObject((analysis: Analysis): ShownFinding[] => [
-  ...blameFindings(analysis).map((finding) => ({ ...finding, ...coverOf([finding]) })),
-  ...summarised(analysis),
-]);
+const summarisedOnce = memoByObject((analysis: Analysis): ShownFinding[] => summarised(analysis));
 
 export class FindingService {
+  private readonly blamed = new WeakMap<Analysis, ShownFinding[]>();
+
   constructor(private readonly budget: BudgetService) {}
 
   /**
@@ -43,10 +44,11 @@ export class FindingService {
       ...RULES.map((rule) => (): unknown => lint(analysis.lintInput(), [rule])),
       (): unknown => analysis.findings(),
       (): unknown => summarisedOnce(analysis),
+      (): unknown => this.blame(analysis),
     ];
     for (const step of steps) {
       const started = performance.now();
-      step();
+      await step();
       if (performance.now() - started > PAUSE_MS) await sleep(PAUSE_MS);
       if (analysis !== this.budget.analysis) return undefined;
     }
@@ -87,12 +89,25 @@ export class FindingService {
     return catalogText(this.budget.analysis, server);
   }
 
+  private async blame(analysis: Analysis): Promise<void> {
+    if (this.blamed.has(analysis)) return;
+    const { summary, request } = analysis;
+    const runsGit = isOverCeiling(summary) && !request.withoutGit;
+    const grew = runsGit ? await grownUnder(this.budget.session, analysis, summary.client) : [];
+    const findings = blameFindings(analysis, grew).map((finding) => ({ ...finding, ...coverOf([finding]) }));
+    this.blamed.set(analysis, findings);
+  }
+
   private shown(openPaths: readonly string[]): ShownFinding[] {
     const { analysis } = this.budget;
     const catalogs = openPaths
       .filter((path) => path.startsWith(CATALOG_PREFIX))
       .map((path) => path.slice(CATALOG_PREFIX.length));
-    return [...summarisedOnce(analysis), ...catalogs.flatMap((server) => catalogFindings(analysis, server))];
+    return [
+      ...(this.blamed.get(analysis) ?? []),
+      ...summarisedOnce(analysis),
+      ...catalogs.flatMap((server) => catalogFindings(analysis, server)),
+    ];
   }
 
   /** A server's entry and its catalog show the same finding in different ways. */

@@ -11,6 +11,8 @@ export interface LastEdit {
 /** Changes to the same items add up, so that a typed paragraph is one edit and not its last keystroke. */
 export function lastEditOf(before: Analysis | undefined, after: Analysis, last?: LastEdit): LastEdit | undefined {
   if (!before || conditionsOf(before) !== conditionsOf(after)) return undefined;
+  // What breaks or waits to be measured is no saving, and what is mended or measured is no addition.
+  if (gapsOf(before) !== gapsOf(after)) return undefined;
   const changedIn = (one: Analysis, other: Analysis): string[] => {
     const costs = new Map(other.items.map(({ id, tokens }) => [id, tokens]));
     return one.items
@@ -22,6 +24,15 @@ export function lastEditOf(before: Analysis | undefined, after: Analysis, last?:
   const tokens = totalOf(after.items) - totalOf(before.items);
   const goesOn = last?.names.join() === names.join() && Math.sign(last.tokens) === Math.sign(tokens);
   return { names, tokens: tokens + (goesOn ? last.tokens : 0) };
+}
+
+function gapsOf({ items, setup, project }: Analysis): string {
+  const faults = setup.findings.filter(({ rule }) => rule === 'broken-file' || rule === 'rejected');
+  return JSON.stringify([
+    items.filter(({ tokens }) => tokens === null).map(({ id }) => id),
+    faults.map(({ subjects }) => subjects),
+    project.problem !== undefined,
+  ]);
 }
 
 function conditionsOf({ request, summary: { client, clientVersion, model, counter, start } }: Analysis): string {

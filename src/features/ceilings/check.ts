@@ -113,6 +113,15 @@ export async function check(session: Session, analysis: Analysis, { base, measur
   return { version: 1, ok: distinct.length === 0, since, ceilings, totals, failures: distinct, notes };
 }
 
+/** What `check` lists as grown since HEAD under one ceiling. Nothing without a commit. Runs git. */
+export async function grownUnder(session: Session, analysis: Analysis, key: string): Promise<readonly ItemChange[]> {
+  const ceiling = ceilingOf(analysis.project, key);
+  const result = await ifPossible(
+    () => ceiling && projectAt(session, analysis, 'HEAD') && checkCeiling(session, analysis, key, ceiling, 'HEAD'),
+  );
+  return result?.checked.grew ?? [];
+}
+
 async function checkCeiling(
   session: Session,
   workspace: Gated,

@@ -6,7 +6,7 @@ import type { Session } from '../../analysis/session';
 import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { sha256 } from '../../base/hash';
-import { formatCount, listOf, oneLine, shellWord, shortened } from '../../base/wording';
+import { formatCount, listOf, oneLine, plural, shellWord, shortened } from '../../base/wording';
 import { changedSince, commitOf, gitIn } from '../../files/git';
 import { relativeSlashed } from '../../files/paths';
 import { generatedNote, generatorOf } from '../../formats/generators';
@@ -138,7 +138,7 @@ function fileLines(agents: readonly Analysis[]): string[] {
       groupOf,
     ),
   ].map(([group, listed]) => `${group}, by name and description: ${formatCount(totalOf(listed))} to ${client.label}`);
-  const more = files.length > MOST_FILES ? [`${files.length - MOST_FILES} smaller files`] : [];
+  const more = files.length > MOST_FILES ? [plural(files.length - MOST_FILES, 'smaller file')] : [];
   return [...files.slice(0, MOST_FILES), ...more, ...listings];
 }
 

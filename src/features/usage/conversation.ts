@@ -1,5 +1,5 @@
 import { levelOf, type Levels } from '../../report/totals';
-import type { Tally, Turn } from './tally';
+import type { Tally } from './tally';
 import type { Conversation } from './usage';
 
 const IDLE_MS = 30 * 60_000;
@@ -12,7 +12,7 @@ export function mainConversations(tallies: readonly Tally[]): Tally[] {
 /** Null when its size is not known, after a reset or before the first turn, and when it is idle. */
 export function activeConversation(
   tally: Tally | undefined,
-  windowOf: (turn: Turn) => number,
+  windowOf: (tally: Tally) => number,
   levels: Levels,
   now: number,
 ): Conversation | null {
@@ -20,7 +20,7 @@ export function activeConversation(
   const { tokens, time } = tally.lastTurn;
   const idleAt = time + IDLE_MS;
   if (now >= idleAt) return null;
-  const window = windowOf(tally.lastTurn);
+  const window = windowOf(tally);
   const turns = Array.from(tally.turns.values(), (turn) => turn.tokens);
   return { tokens, window, share: tokens / window, level: levelOf(tokens / window, levels), turns, idleAt };
 }

@@ -9,10 +9,9 @@ import { clearingAt, heavyResults } from './heavyResults';
 import { DAY_MS, itemUses } from './itemUses';
 import { LogReader, type History } from './reader';
 import { resultCounter } from './resultSize';
-import type { Turn } from './tally';
 import type { Usage } from './usage';
+import { loggedModel } from './window';
 import type { Analysis } from '../../analysis/analysis';
-import { chooseModel } from '../../analysis/model';
 import type { Session } from '../../analysis/session';
 
 const HISTORY_MS = 30 * DAY_MS;
@@ -76,7 +75,7 @@ function summarise({ tallies, notes }: History, analysis: Analysis, format: LogF
     version: 1,
     conversation: activeConversation(
       main[0],
-      (turn) => windowOf(turn, analysis),
+      (tally) => loggedModel(tally, analysis).window,
       request.levels ?? DEFAULT_LEVELS,
       now,
     ),
@@ -84,15 +83,7 @@ function summarise({ tallies, notes }: History, analysis: Analysis, format: LogF
     items: itemUses(items, activity, format, place.tree),
     results: heavyResults(activity.calls, items, format),
     firstTurn: real === undefined ? undefined : { real, predicted: summary.total, unexplained: real - summary.total },
-    seen: newest && { model: newest.lastTurn?.model, version: newest.version, ...(hooks && { hooks }) },
+    seen: newest && { model: loggedModel(newest, analysis).model, version: newest.version, ...(hooks && { hooks }) },
     notes,
   };
-}
-
-function windowOf(turn: Turn, { client, place, project, request, summary }: Analysis): number {
-  const logged = chooseModel(client, place, project, { ...request, model: turn.model ?? request.model });
-  if (logged.windowChosen) return logged.window;
-  if (turn.window) return turn.window;
-  // Logs leave out a suffix such as [1m], which the configuration has.
-  return logged.model.id === summary.model ? summary.window : logged.window;
 }

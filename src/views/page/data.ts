@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Analysis, Summary } from '../../analysis/analysis';
 import type { Changes, Shown } from '../../features/changes/changes';
 import type { Review } from '../../features/evals/review';
+import type { Location } from '../../formats/text';
 import { plainItem, type Item } from '../../report/item';
 import type { Usage } from '../../features/usage/usage';
 import { columnOf, type ClientColumn } from '../comparison';
@@ -15,10 +16,14 @@ export interface PageData {
   readonly items: readonly Item[];
   readonly clients: readonly ClientColumn[];
   readonly usage?: Usage;
-  /** Present once there is a baseline. */
+  /** Present once an eval run or a sweep is stored. */
   readonly review?: Review;
   /** The comparison, or why it could not be made. */
   readonly changes?: Changes | { readonly failure: string };
+  /** For each row of the comparison. The page names these by the indexes after those of `items`. */
+  readonly changeSources?: readonly (Location | undefined)[];
+  /** The user asked for the comparison. */
+  readonly leadsWithChanges?: boolean;
 }
 
 export interface Section {

@@ -1,3 +1,4 @@
+import { unique } from '../../base/collections';
 import { clientName, conditions, headline, isOverCeiling, notesOf, verdictOf } from '../figures';
 import { conversationSection, resultsSection } from './conversation';
 import type { PageData, Section } from './data';
@@ -26,10 +27,11 @@ const SECTIONS: readonly ((data: PageData, opensSources: boolean) => Section | u
 const SCRIPT = `
 const editor = acquireVsCodeApi();
 const send = ({ target }) => {
-  const item = target.closest('[data-item]');
+  const item = target.closest('[data-item]') ?? target.closest('tr')?.querySelector('[data-item]');
   if (item) editor.postMessage({ open: Number(item.dataset.item) });
 };
 addEventListener('click', send);
+addEventListener('message', ({ data }) => data === 'top' && scrollTo(0, 0));
 addEventListener('keydown', (event) => {
   if (!event.target.matches('.tile') || !['Enter', ' '].includes(event.key)) return;
   event.preventDefault();
@@ -39,13 +41,16 @@ addEventListener('keydown', (event) => {
 
 /** One self-contained document. With a nonce it is for the editor, and items open their source; without, it has no script. */
 export function renderPage(data: PageData, { nonce }: { readonly nonce?: string } = {}): string {
-  const sections = SECTIONS.flatMap((section) => section(data, Boolean(nonce)) ?? []).map(
-    ({ title, body }) =>
-      html`<section aria-label="${title}">
-        <h2>${title}</h2>
-        ${body}
-      </section>`,
-  );
+  const ordered = data.leadsWithChanges ? unique([changesSection, ...SECTIONS]) : SECTIONS;
+  const sections = ordered
+    .flatMap((section) => section(data, Boolean(nonce)) ?? [])
+    .map(
+      ({ title, body }) =>
+        html`<section aria-label="${title}">
+          <h2>${title}</h2>
+          ${body}
+        </section>`,
+    );
   const body = html`<main>${header(data)}${sections}</main>`;
   return renderDocument({ title: `Context Rent: ${data.name}`, style: STYLE, script: SCRIPT, body, nonce });
 }

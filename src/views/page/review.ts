@@ -10,8 +10,9 @@ export function reviewSection({ review }: PageData): Section | undefined {
         <strong>${verdictLabel(verdict)}</strong>${verdict.figures.map((figure) => html`<p class="note">${figure}</p>`)}
       </li>`,
   );
+  const passes = review.verdicts.filter(({ verdict }) => verdict === 'pass').length;
   return {
-    title: `Review: ${review.passed ? 'passed' : 'not passed'}`,
+    title: `Review: ${review.passed ? 'passed' : `${passes} of ${entries.length} checks passed so far`}`,
     body: html`<ol>
       ${entries}
     </ol>`,

@@ -44,7 +44,7 @@ text { fill: var(--text); font-size: 12px; }
 .tile p { margin: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 .tile .tall { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; white-space: normal; overflow-wrap: anywhere; }
 @container (width < 40px) { .tile div p { display: none; } }
-[data-item], summary { cursor: pointer; }
+[data-item], tr:has([data-item]), summary { cursor: pointer; }
 .tile[data-item]:hover rect { fill-opacity: 0.5; }
 .tile:focus { outline: none; }
 .tile:focus-visible rect { stroke: var(--text); stroke-width: 5; }

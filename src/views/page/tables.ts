@@ -5,11 +5,17 @@ import { clientName, formatTokens, formatTotal } from '../figures';
 import type { PageData, Section } from './data';
 import { html, table } from './html';
 
-export function changesSection({ changes }: PageData): Section | undefined {
+export function changesSection(
+  { changes, changeSources, items }: PageData,
+  opensSources: boolean,
+): Section | undefined {
   if (!changes) return undefined;
   if ('failure' in changes) return { title: 'Before and after', body: html`<p>Not compared: ${changes.failure}</p>` };
-  const rows = changeRows(changes).map(({ depth, label, change, cells }) => ({
-    label,
+  const rows = changeRows(changes).map(({ depth, label, change, cells }, index) => ({
+    label:
+      opensSources && changeSources?.[index]
+        ? html`<button data-item="${items.length + index}">${label}</button>`
+        : label,
     cells,
     classes: `depth-${depth} ${change ? (change > 0 ? 'grew' : 'shrank') : ''}`,
   }));

@@ -28,7 +28,12 @@ while (has('flood')) await new Promise((done) => process.stdout.write(process.ar
 const capabilities = { tools: {}, ...(has('broken-prompts') && { prompts: {} }) };
 const serverInfo = { name: 'awkward', version: '1' };
 const oldEra = {
-  initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities, serverInfo }),
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities,
+    serverInfo,
+    ...(has('null-instructions') && { instructions: null }),
+  }),
   'server/discover': () => (has('exit-at-discover') ? process.exit(1) : never()),
 };
 const modern = { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };

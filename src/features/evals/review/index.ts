@@ -1,4 +1,3 @@
-import { dirname, join } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import { changesSince, earlierState } from '../../changes/changes';
 import type { Session } from '../../../analysis/session';
@@ -9,8 +8,8 @@ import { findCasesFile } from '../casesFile';
 import { readCases } from '../selection/cases';
 import { coverageOf } from '../selection/coverage';
 import { readRuns } from '../selection/runs';
-import { arePersonalCases, personalRuns } from '../storedRuns';
-import { pairOfSweeps, readSweeps, type Sweep } from '../sweep/results';
+import { arePersonalCases, personalRuns, runsPath } from '../storedRuns';
+import { pairOfSweeps, readSweeps, sweepsFolder, type Sweep } from '../sweep/results';
 import { curation, reliability } from './evidence';
 import { definitionQuality, onDemandLoading, reduction } from './files';
 import { noEvidence, type Outcome, type Verdict } from './verdict';
@@ -69,10 +68,9 @@ export async function reviewOf(session: Session, analysis: Analysis, options: Re
   };
 }
 
-/** For the page, which should not show five empty verdicts to someone who has not begun. A named revision is a beginning. */
+/** For the page, where a comparison asks for no verdict. Only a stored eval run or sweep begins a review. */
 export async function reviewIfBegun(session: Session, analysis: Analysis, base?: string): Promise<Review | undefined> {
-  const isBegun =
-    base !== undefined || analysis.place.tree.kind(join(dirname(analysis.project.path), '.context-rent')) === 'folder';
+  const isBegun = [runsPath(analysis), sweepsFolder(analysis)].some((path) => analysis.place.tree.kind(path));
   return isBegun ? unlessRefused(reviewOf(session, analysis, { base })) : undefined;
 }
 

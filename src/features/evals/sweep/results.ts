@@ -59,13 +59,13 @@ const sweepSchema = v.object({
   points: v.array(v.object({ length: countSchema, passed: countSchema, total: countSchema, errors: countSchema })),
 });
 
-function folderOf({ project }: Analysis): string {
+export function sweepsFolder({ project }: Analysis): string {
   return join(dirname(project.path), '.context-rent', 'sweeps');
 }
 
 /** The name follows from the content, so reading the same results twice stores them once. */
 export function storeSweep(analysis: Analysis, sweep: Sweep): string {
-  const path = join(folderOf(analysis), `${fingerprint(sweep).slice(0, 16)}.json`);
+  const path = join(sweepsFolder(analysis), `${fingerprint(sweep).slice(0, 16)}.json`);
   requireInside(analysis.place.tree, analysis.place.root, path);
   writeAtomically(path, `${JSON.stringify(sweep, null, 2)}\n`);
   return path;
@@ -73,7 +73,7 @@ export function storeSweep(analysis: Analysis, sweep: Sweep): string {
 
 /** This client's sweeps, newest first. */
 export function readSweeps(analysis: Analysis): Sweep[] {
-  const folder = folderOf(analysis);
+  const folder = sweepsFolder(analysis);
   const tree = new Disk().view();
   // Looking through the analysis as well lets the editor's watcher see a new sweep.
   analysis.place.tree.list(folder);
