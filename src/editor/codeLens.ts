@@ -9,8 +9,11 @@ export function registerCodeLenses({ core, budget, settings }: Parts): vscode.Di
   const provider: vscode.CodeLensProvider = {
     onDidChangeCodeLenses: changes.event,
     async provideCodeLenses({ uri }) {
-      if (!settings.showsCodeLens || !budget.state.snapshot?.hasConfig) return [];
-      const lenses = await core.views.lenses(uri.fsPath);
+      if (!settings.showsCodeLens) return [];
+      const lenses = await budget.within(
+        () => (budget.state.snapshot?.hasConfig ? core.views.lenses(uri.fsPath) : []),
+        vscode.workspace.getWorkspaceFolder(uri),
+      );
       return lenses.map(
         (lens) =>
           new vscode.CodeLens(new vscode.Range(lens.line - 1, 0, lens.line - 1, 0), {

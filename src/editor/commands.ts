@@ -17,15 +17,18 @@ export interface Parts {
   readonly log: vscode.LogOutputChannel;
 }
 
-/** Registers `contextRent.<name>` for each entry. A failure becomes one message, and a cancellation none. */
+/**
+ * Registers `contextRent.<name>` for each entry. A command stays with the folder that it started in.
+ * A failure becomes one message, and a cancellation none.
+ */
 export function registerCommands(
-  { log }: Parts,
+  { budget, log }: Parts,
   commands: Record<string, (...args: never[]) => unknown>,
 ): vscode.Disposable {
   const register = ([name, run]: [string, (...args: never[]) => unknown]): vscode.Disposable =>
     vscode.commands.registerCommand(`contextRent.${name}`, async (...args: never[]) => {
       try {
-        return await run(...args);
+        return await budget.within(() => run(...args));
       } catch (error) {
         if (error instanceof Error && error.name === 'AbortError') return undefined;
         if (!(error instanceof InputError)) log.error(error instanceof Error ? error : messageOf(error));

@@ -20,6 +20,7 @@ import type { UsageService } from './worker/usageService';
 import type { ViewService } from './worker/viewService';
 import type { VocabularyService } from './worker/vocabularyService';
 import { Disposables } from './disposable';
+import { HeldFolder } from './heldFolder';
 import { signInOf } from './signIn';
 
 /** A small young generation keeps an idle window light; the cap turns a runaway into a restart. */
@@ -50,6 +51,8 @@ export class Core extends Disposables {
   private readonly answers = this.own(new vscode.EventEmitter<Parameters<EditorCallbacks['answered']>[0]>());
   readonly onDidAnswer = this.answers.event;
   readonly onDidProgress = this.progress.event;
+  /** A call that is made while a folder is held is answered for that folder. */
+  readonly held = new HeldFolder();
   private running?: { readonly worker: Worker; readonly channel: Channel };
 
   constructor(private readonly context: vscode.ExtensionContext) {
@@ -65,7 +68,7 @@ export class Core extends Disposables {
       resourceLimits: MEMORY,
       execArgv: [],
     });
-    const channel = new Channel(worker);
+    const channel = new Channel(worker, { folderOfCall: () => this.held.folder?.uri.fsPath });
     channel.serve('editor', this.callbacks());
     const relay = new Relay(() => ({
       isStrict: vscode.workspace.getConfiguration('http').get('proxyStrictSSL') !== false,

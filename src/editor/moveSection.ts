@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
 import { labelText, registerCommands, type Parts } from './commands';
@@ -31,19 +32,20 @@ async function moveSection(parts: Parts, given?: Way): Promise<boolean> {
   await budget.current();
   const way = given ?? (await pickWay(parts));
   if (!way) return false;
+  // The editor calls a box's check from outside the command, so each is bound to the command's folder.
   const box = { title: labelText(way.title), ignoreFocusOut: true };
   const name = await vscode.window.showInputBox({
     ...box,
     prompt: way.isSkill ? t('Name the skill.') : t('Name the new file, without its extension.'),
     value: way.name,
-    validateInput: (text) => core.moves.problem(way, { name: text.trim() }),
+    validateInput: AsyncLocalStorage.bind((text: string) => core.moves.problem(way, { name: text.trim() })),
   });
   if (name === undefined) return false;
   const trigger = await vscode.window.showInputBox({
     ...box,
     prompt: t('Say in one sentence when this text is needed. The agent decides by it whether to load the text.'),
     value: way.trigger,
-    validateInput: (text) => core.moves.problem(way, { trigger: text }),
+    validateInput: AsyncLocalStorage.bind((text: string) => core.moves.problem(way, { trigger: text })),
   });
   if (trigger === undefined) return false;
   await budget.current();

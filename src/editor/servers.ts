@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { AnalysisRequest } from '../analysis/request';
 import { InputError } from '../base/errors';
 import { oneLine } from '../base/wording';
+import type { InputQuestion } from '../mcp/definition';
 import type { MeasuringResult, ServerOffer } from './worker/serverService';
 import { labelText, notificationText, registerCommands, requireTrust, type Parts } from './commands';
 
@@ -24,7 +25,6 @@ export function registerServerCommands(parts: Parts): vscode.Disposable {
   });
 }
 
-/** The folder and agent that are shown now. A command keeps to them, whichever editor becomes active meanwhile. */
 async function currentRequest({ core, budget }: Parts): Promise<AnalysisRequest> {
   await budget.current();
   // No figure is needed, and the API counter must keep what it is waiting to send.
@@ -43,6 +43,12 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
   requireTrust(t("Measuring is off in Restricted Mode, because it starts or contacts this folder's MCP servers."));
   const { core, budget, settings } = parts;
   const started = await currentRequest(parts);
+  if (only === undefined && (await core.servers.offers(started)).length === 0) {
+    const agent = notificationText(budget.state.snapshot?.summary.clientLabel ?? '');
+    return void vscode.window.showInformationMessage(
+      t('{0} starts no MCP server here, so there is nothing to measure.', agent),
+    );
+  }
   const request = await withInputs(parts, started, await offersOf(parts, started, only));
   const offers = await offersOf(parts, request, only);
   const keys: string[] = [];
@@ -90,22 +96,34 @@ async function withInputs(
   offers: readonly ServerOffer[],
 ): Promise<AnalysisRequest> {
   const { folder, editor } = request;
-  for (const { name, unresolved } of offers) {
-    for (const id of unresolved.flatMap((written) => /^\$\{input:(.*)\}$/.exec(written)?.[1] ?? [])) {
-      const prompt = notificationText(
-        vscode.l10n.t(
-          'The server {0} in {1} needs a value for "{2}". It is kept in memory only.',
-          name,
-          basename(folder),
-          id,
-        ),
-      );
-      const value = await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true });
+  for (const { name, questions } of offers) {
+    for (const question of questions) {
+      const { id } = question;
+      const title = vscode.l10n.t('The server {0} in {1} needs a value for "{2}"', name, basename(folder), id);
+      const value = await ask(oneLine(title), question);
       const known = inputs.get(folder);
       if (value !== undefined) inputs.set(folder, { ...known, [name]: { ...known?.[name], [id]: value } });
     }
   }
   return { ...request, editor: editor && { ...editor, inputs: inputs.get(folder) ?? {} } };
+}
+
+async function ask(title: string, question: InputQuestion): Promise<string | undefined> {
+  const { t } = vscode.l10n;
+  const { description = '', default: usual, isPassword, options } = question;
+  const box = { title, ignoreFocusOut: true };
+  if (options.length === 0) {
+    const prompt = [notificationText(description), t('It is kept in memory only.')].filter(Boolean).join(' · ');
+    return vscode.window.showInputBox({ ...box, prompt, value: usual, password: isPassword });
+  }
+  const items = options
+    .toSorted((a, b) => Number(b.value === usual) - Number(a.value === usual))
+    .map(({ label, value }) => ({
+      value,
+      label: labelText(label ? `${label}: ${value}` : value),
+      description: value === usual ? t('default') : undefined,
+    }));
+  return (await vscode.window.showQuickPick(items, { ...box, placeHolder: oneLine(description) }))?.value;
 }
 
 export async function hasConsent({ context }: Parts, { name, key, launch }: ServerOffer): Promise<boolean> {

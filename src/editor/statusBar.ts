@@ -16,7 +16,7 @@ export function createStatusBar(parts: Parts): { item: vscode.StatusBarItem } & 
   const { budget } = parts;
   const item = vscode.window.createStatusBarItem('budget', vscode.StatusBarAlignment.Left);
   item.name = 'Context Rent';
-  item.command = 'contextRent.items.focus';
+  item.command = 'contextRent.showTree';
   const listener = budget.onDidChange((state) => show(item, state));
   const commands = registerCommands(parts, {
     // A link holds a place in a list and never a path, so no name in the workspace can steer it.
@@ -28,7 +28,7 @@ export function createStatusBar(parts: Parts): { item: vscode.StatusBarItem } & 
   return { item, dispose: () => void vscode.Disposable.from(listener, commands, item).dispose() };
 }
 
-function show(item: vscode.StatusBarItem, { snapshot, failure }: BudgetState): void {
+function show(item: vscode.StatusBarItem, { folderName, snapshot, failure }: BudgetState): void {
   if (!snapshot?.hasConfig && failure === undefined) return item.hide();
   const { icon, background } = LEVEL_STYLES[snapshot ? shownLevel(snapshot) : 'ok'];
   item.backgroundColor = background === undefined ? undefined : new vscode.ThemeColor(background);
@@ -36,6 +36,8 @@ function show(item: vscode.StatusBarItem, { snapshot, failure }: BudgetState): v
   item.tooltip = snapshot
     ? tooltipOf(snapshot)
     : withLinks([escapeMarkdown(failure ?? '')], { switchClient: vscode.l10n.t('Switch agent') });
+  if (folderName)
+    item.tooltip.value = `${vscode.l10n.t('Folder: {0}', escapeMarkdown(folderName))}\n\n${item.tooltip.value}`;
   const spoken = snapshot && [`${snapshot.summary.clientLabel} sends ${headline(snapshot.summary)}`, faultOf(snapshot)];
   item.accessibilityInformation = { label: `Context Rent: ${spoken?.filter(Boolean).join(', ') ?? failure ?? ''}` };
   item.show();

@@ -26,6 +26,8 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
   private rows = new Map<string, Promise<ShownRow[]>>();
   /** Settles when the window has taken in its first rows. */
   private firstLoad?: Promise<unknown>;
+  private readonly loads = this.own(new vscode.EventEmitter<void>());
+  private readonly loaded = new Promise<void>((resolve) => this.loads.event(resolve));
   private filter = '';
   private shownFor = '';
 
@@ -42,6 +44,7 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     const toggle = (row: ShownRow): void => this.preview(() => this.whatIf.toggle(row));
     this.own(
       registerCommands(parts, {
+        showTree: () => this.focus(),
         leaveOut: toggle,
         putBack: toggle,
         endPreview: () => this.preview(() => this.whatIf.clear()),
@@ -59,7 +62,9 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
 
   getChildren(parent?: Node): Promise<Node[]> {
     const children = this.childrenOf(parent);
-    this.firstLoad ??= Promise.allSettled([children]).then(roundTrip);
+    this.firstLoad ??= Promise.allSettled([children])
+      .then(roundTrip)
+      .then(() => this.loads.fire());
     return children;
   }
 
@@ -77,6 +82,13 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
       arguments: [budget.uriOf(node.source.path), { selection: rangeOf(node.source) }],
     };
     return item;
+  }
+
+  /** Until its first rows come, the view shows a placeholder, which takes the keyboard's focus away with it. */
+  private async focus(): Promise<void> {
+    await vscode.commands.executeCommand('contextRent.items.focus');
+    await this.loaded;
+    if (this.view.visible) await vscode.commands.executeCommand('contextRent.items.focus');
   }
 
   private async childrenOf(parent?: Node): Promise<Node[]> {
@@ -134,12 +146,14 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
   }
 
   private showHeading(): void {
-    const { snapshot, failure } = this.parts.budget.state;
+    const { folderName, snapshot, failure } = this.parts.budget.state;
     const set = (name: string, value: boolean): void =>
       void vscode.commands.executeCommand('setContext', `contextRent.${name}`, value);
     set('isEmpty', snapshot?.hasConfig === false);
     set('isFiltered', this.filter !== '');
-    this.view.description = snapshot?.hasConfig ? snapshot.summary.clientLabel : undefined;
+    this.view.description = [folderName, snapshot?.hasConfig && snapshot.summary.clientLabel]
+      .filter(Boolean)
+      .join(' · ');
     const filtered = this.filter && vscode.l10n.t('Only items with "{0}" in their name are shown.', this.filter);
     this.whatIf.message().then(
       (preview) => {

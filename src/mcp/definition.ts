@@ -31,6 +31,16 @@ export interface OAuthClient {
   readonly variables: readonly string[];
 }
 
+/** How an editor's `mcp.json` says to ask for an `${input:…}`. */
+export interface InputQuestion {
+  readonly id: string;
+  readonly description?: string;
+  readonly default?: string;
+  readonly isPassword: boolean;
+  /** Empty where the value is typed. */
+  readonly options: readonly { readonly label?: string; readonly value: string }[];
+}
+
 /** One server as a client would start it. It holds secrets, so it never goes into a report, a cache or a log. */
 export interface ServerDefinition {
   readonly name: string;
@@ -41,6 +51,8 @@ export interface ServerDefinition {
   readonly launch: Launch;
   /** Variables that have no value, as written. While there are any, the server cannot be started. */
   readonly unresolved: readonly string[];
+  /** The unresolved variables that the user can be asked for. */
+  readonly questions?: readonly InputQuestion[];
   /** Variables without a value that do not keep the client from starting the server. */
   readonly unset?: readonly string[];
   /** The values that expansion put in. */

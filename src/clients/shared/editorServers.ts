@@ -1,9 +1,9 @@
 import { basename, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
-import { asString, asStringMap, valueAt } from '../../base/values';
+import { asArray, asObject, asString, asStringMap, valueAt } from '../../base/values';
 import { variableOf } from '../../files/environment';
 import { readIfPossible } from '../../files/tree';
-import type { ServerDefinition } from '../../mcp/definition';
+import type { InputQuestion, ServerDefinition } from '../../mcp/definition';
 import type { Scan } from './scan';
 import { addInactiveServer, addInvalidServer, launchOf, reportIgnoredSwitch, type ServerEntry } from './servers';
 import { defineServer, type VariableSyntax } from './variables';
@@ -33,6 +33,23 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, client: strin
   };
 }
 
+function questionOf({ document }: ServerEntry, id: string): InputQuestion {
+  const declarations = asArray(valueAt(document.value, ['inputs'])).map(asObject);
+  const declared = declarations.find((input) => input.id === id) ?? {};
+  const options = asArray(declared.type === 'pickString' ? declared.options : []).flatMap((option) => {
+    const value = asString(option) ?? asString(asObject(option).value);
+    return value === undefined ? [] : { label: asString(asObject(option).label), value };
+  });
+  return {
+    id,
+    description: asString(declared.description),
+    default: asString(declared.default),
+    // A value that is not declared, or that a command would supply, may be a secret.
+    isPassword: declared.type !== 'promptString' || Boolean(declared.password),
+    options,
+  };
+}
+
 /** Defines the servers of an editor's `mcp.json` files, given in order of precedence. */
 export function defineEditorServers(
   scan: Scan,
@@ -52,7 +69,9 @@ export function defineEditorServers(
     // Cursor's handling of such a key is not documented either way.
     if (entry.keys[0] === 'servers') reportIgnoredSwitch(scan, entry, ['disabled', 'enabled']);
     const syntax = editorVariables(scan, client, name);
-    const server = defineServer({ name, source, client, config, inheritedEnv: host.env }, written, syntax);
+    const defined = defineServer({ name, source, client, config, inheritedEnv: host.env }, written, syntax);
+    const ids = defined.unresolved.flatMap((variable) => /^\$\{input:(.*)\}$/.exec(variable)?.[1] ?? []);
+    const server = { ...defined, questions: ids.map((id) => questionOf(entry, id)) };
     const envFile = asString(config.envFile)?.replace(
       syntax.pattern,
       (all, ...groups: string[]) => syntax.valueOf(...groups.slice(0, 3)) ?? all,

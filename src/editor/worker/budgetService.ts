@@ -1,5 +1,7 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { serversOf, type Analysis, type Summary } from '../../analysis/analysis';
 import { isTestFile } from '../../analysis/descriptionSearch';
+import { placeOf } from '../../analysis/place';
 import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
 import { unique } from '../../base/collections';
@@ -7,6 +9,7 @@ import { InputError } from '../../base/errors';
 import { chooseClient, hasAgentConfig } from '../../clients/registry';
 import { findCasesFile } from '../../features/evals/casesFile';
 import type { Usage } from '../../features/usage/usage';
+import { readProjectFile } from '../../project/projectFile';
 import { brokenRows, heaviestOwn, rowsOf, type Row } from '../../views/rows';
 import { lastEditOf, type LastEdit } from './lastEdit';
 import type { Watcher } from './watcher';
@@ -35,9 +38,11 @@ export interface Snapshot {
   readonly hasCases: boolean;
 }
 
-/** Holds the analysis of the active folder, and keeps it watched. */
+/** Holds the last analysis of each folder, and keeps that of the active one watched. */
 export class BudgetService {
   private latest?: Analysis;
+  private readonly byFolder = new Map<string, Analysis>();
+  private readonly folderOfCall = new AsyncLocalStorage<string>();
   private lastEdit?: LastEdit;
   private learnt?: { readonly folder: string; readonly client: string; readonly usage: Usage };
 
@@ -46,17 +51,39 @@ export class BudgetService {
     private readonly watcher: Watcher,
   ) {}
 
+  /** Of the folder that the running call names, or else of the active one. */
   get analysis(): Analysis {
-    if (!this.latest) throw new InputError('no folder has been analysed yet');
-    return this.latest;
+    if (!this.asked) throw new InputError('no folder has been analysed yet');
+    return this.asked;
+  }
+
+  private get asked(): Analysis | undefined {
+    const folder = this.folderOfCall.getStore();
+    return folder === undefined ? this.latest : this.byFolder.get(folder);
+  }
+
+  inFolder<T>(folder: string, task: () => T): T {
+    return this.folderOfCall.run(folder, task);
+  }
+
+  /** Its place in the list, or -1. */
+  firstWithConfig(folders: readonly string[]): number {
+    return folders.findIndex((folder) => {
+      try {
+        const place = placeOf({ folder }, this.session.disk.view(), this.session.host);
+        return hasAgentConfig(place, readProjectFile(place.tree, place.cwd, place.root));
+      } catch (error) {
+        // A workspace may list a folder that is gone.
+        if (error instanceof InputError) return false;
+        throw error;
+      }
+    });
   }
 
   /** What the logs say, if they were read for this folder and client. */
   get usage(): Usage | undefined {
-    const { learnt, latest } = this;
-    return learnt?.folder === latest?.request.folder && learnt?.client === latest?.client.id
-      ? learnt?.usage
-      : undefined;
+    const { learnt, asked } = this;
+    return learnt?.folder === asked?.request.folder && learnt?.client === asked?.client.id ? learnt?.usage : undefined;
   }
 
   learn({ request, client }: Analysis, usage: Usage | undefined): void {
@@ -65,8 +92,8 @@ export class BudgetService {
 
   /** A server stays once it has been opened, so that its findings do not come and go with the active tab. */
   private withOpenedServers(request: AnalysisRequest): AnalysisRequest {
-    const { latest } = this;
-    if (latest?.request.folder !== request.folder) return request;
+    const latest = this.byFolder.get(request.folder);
+    if (!latest) return request;
     const withTools = new Set(latest.definedTools.map(({ file }) => file.path));
     const kept = (latest.request.openFiles ?? []).filter(
       (path) => withTools.has(latest.place.tree.realPath(path)) && !isTestFile(latest.setup.nameOf(path)),
@@ -84,11 +111,24 @@ export class BudgetService {
       // What one client's log said does not hold for another.
       return seen && first.client.id !== learnt?.client ? this.session.analyse(request, this.watcher.observe) : first;
     });
-    const { summary, place, project, setup, api } = analysis;
-    const groups = rowsOf(analysis);
     this.lastEdit = lastEditOf(this.latest, analysis, this.lastEdit);
     this.latest = analysis;
-    this.watcher.waitFor(place.gitRoot);
+    this.byFolder.set(request.folder, analysis);
+    this.watcher.waitFor(analysis.place.gitRoot);
+    return this.snapshotOf(analysis, this.lastEdit);
+  }
+
+  /** For a folder that is not the active one. It is counted offline, as the API counter waits on the active one's text. */
+  async refreshAside(given: AnalysisRequest): Promise<Snapshot> {
+    const counter = given.counter === 'api' ? undefined : given.counter;
+    const analysis = await this.session.analyse({ ...this.withOpenedServers(given), counter });
+    this.byFolder.set(given.folder, analysis);
+    return this.snapshotOf(analysis);
+  }
+
+  private snapshotOf(analysis: Analysis, lastEdit?: LastEdit): Snapshot {
+    const { request, summary, place, project, setup, api } = analysis;
+    const groups = rowsOf(analysis);
     return {
       summary,
       hasConfig: hasAgentConfig(place, project) || analysis.definedTools.length > 0,
@@ -97,8 +137,8 @@ export class BudgetService {
       heaviest: heaviestOwn(analysis, MOST_HEAVIEST),
       broken: brokenRows(analysis),
       unmeasured: analysis.items.filter(({ tokens }) => tokens === null).map(({ name }) => name),
-      lastEdit: this.lastEdit,
       clientBecause: chooseClient(place, project, request.client, request.editor).because,
+      lastEdit,
       isInGit: place.gitRoot !== undefined,
       servers: setup.servers.length,
       unmeasuredServers: serversOf(analysis, ({ tokens }) => tokens === null).length,

@@ -7,7 +7,12 @@ export type Remote<T> = {
 };
 
 type Message =
-  | { readonly id: number; readonly method: readonly string[]; readonly args: readonly unknown[] }
+  | {
+      readonly id: number;
+      readonly method: readonly string[];
+      readonly args: readonly unknown[];
+      readonly folder?: string;
+    }
   | {
       readonly id: number;
       readonly value?: unknown;
@@ -16,13 +21,22 @@ type Message =
 
 type Method = (...args: unknown[]) => unknown;
 
+/** How the folder that a call is about travels with it. */
+interface FolderCarrier {
+  readonly folderOfCall?: () => string | undefined;
+  readonly inFolder?: (folder: string, task: () => unknown) => unknown;
+}
+
 /** Calls in both directions between the editor and its worker. Arguments and results are plain data. */
 export class Channel {
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private readonly served = new Map<string, object>();
   private nextId = 0;
 
-  constructor(private readonly port: Worker | MessagePort) {
+  constructor(
+    private readonly port: Worker | MessagePort,
+    private readonly carrier: FolderCarrier = {},
+  ) {
     port.on('message', (message: Message) => void this.receive(message));
   }
 
@@ -33,7 +47,7 @@ export class Channel {
   call(method: readonly string[], args: readonly unknown[]): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.waiting.set(this.nextId, { resolve, reject });
-      this.port.postMessage({ id: this.nextId++, method, args });
+      this.port.postMessage({ id: this.nextId++, method, args, folder: this.carrier.folderOfCall?.() });
     });
   }
 
@@ -56,7 +70,9 @@ export class Channel {
     try {
       const [name = '', method = ''] = message.method;
       const target = this.served.get(name) as Record<string, Method>;
-      this.port.postMessage({ id, value: await (target[method] as Method)(...message.args) });
+      const run = (): unknown => (target[method] as Method)(...message.args);
+      const { inFolder } = this.carrier;
+      this.port.postMessage({ id, value: await (message.folder && inFolder ? inFolder(message.folder, run) : run()) });
     } catch (error) {
       const { name = 'Error', stack } = error instanceof Error ? error : {};
       this.port.postMessage({ id, error: { message: messageOf(error), name, stack } });

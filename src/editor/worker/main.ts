@@ -25,7 +25,9 @@ import { Watcher } from './watcher';
 
 if (!parentPort) throw new Error('This module runs as a worker of the extension.');
 
-const channel = new Channel(parentPort);
+const channel: Channel = new Channel(parentPort, {
+  inFolder: (folder, task): unknown => budget.inFolder(folder, task),
+});
 routeRequests(relayedRoute(remote<Relay>(() => channel, 'relay')));
 const editor = remote<EditorCallbacks>(() => channel, 'editor');
 const budget = new BudgetService(openSession(workerData as Host), new Watcher(() => void editor.changed()));

@@ -2,7 +2,7 @@ import { serversOf } from '../../analysis/analysis';
 import type { AnalysisRequest } from '../../analysis/request';
 import { importCatalog, measurementKey, measureServers } from '../../features/servers/measure';
 import { consentKey, describeLaunch } from '../../mcp/consent';
-import type { Catalog, Measurement, ServerDefinition } from '../../mcp/definition';
+import type { Catalog, InputQuestion, Measurement, ServerDefinition } from '../../mcp/definition';
 import { candidateServer, catalogOfCandidate } from '../../features/servers/weigh';
 import type { BudgetService } from './budgetService';
 import type { Remote } from './channel';
@@ -15,6 +15,7 @@ export interface ServerOffer {
   /** For the consent dialog only: it may show a secret. */
   readonly launch: string;
   readonly unresolved: readonly string[];
+  readonly questions: readonly InputQuestion[];
 }
 
 export interface MeasuringResult {
@@ -31,7 +32,8 @@ function namesOf(servers: Iterable<ServerDefinition>): string[] {
 }
 
 function offerOf(server: ServerDefinition): ServerOffer {
-  return { name: server.name, key: consentKey(server), launch: describeLaunch(server), unresolved: server.unresolved };
+  const { name, unresolved, questions = [] } = server;
+  return { name, key: consentKey(server), launch: describeLaunch(server), unresolved, questions };
 }
 
 export class ServerService {
@@ -44,7 +46,7 @@ export class ServerService {
     private readonly editor: Remote<EditorCallbacks>,
   ) {}
 
-  /** Takes a request, since the active folder may change while a command waits for the user. */
+  /** Takes a request, since the agent may change while a command waits for the user. */
   async offers(request: AnalysisRequest): Promise<ServerOffer[]> {
     return serversOf(await this.budget.session.analyse(request)).map(offerOf);
   }

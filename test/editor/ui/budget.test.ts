@@ -126,7 +126,7 @@ describe('an untrusted window with several folders', () => {
 
   it('counts files, and says why it starts nothing', async () => {
     await status(editor, 'the first folder', ({ text }) => /Claude Code/.test(text));
-    assert.match(await editor.tooltip('budget'), /Restricted Mode starts no server/);
+    await until('the reason', async () => /Restricted Mode starts no server/.test(await editor.tooltip('budget')));
     assert.ok(!scratch.exists('one/started'));
   });
 
