@@ -47,7 +47,6 @@ describe('a window with several folders', () => {
   it('starts with a folder that has agent files, and names it in the tooltip', async () => {
     await shows(/Claude Code/);
     assert.match(await editor.tooltip('budget'), /Folder: shop/);
-    await editor.screenshot('/tmp/folders-1.png'); // SHOT
   });
 
   it('moves the focus into the tree at the first Enter on the status item, and names the folder there', async () => {
@@ -82,23 +81,24 @@ describe('a window with several folders', () => {
     scratch.write({ 'shop/CLAUDE.md': 'Be brief, and name the till that you mean.\n'.repeat(9) });
     await until('the new cost', async () => (await lensIn(0)) !== before && (await hasCost(0)));
     await shows(/VS Code/);
-    await editor.screenshot('/tmp/folders-2.png'); // SHOT
   });
 
   it('asks for inputs as they are declared, and stays with its folder meanwhile', async () => {
     const input = box().locator('.quick-input-box input');
-    await editor.runCommand('Preferences: Toggle between Light/Dark Themes'); // SHOT
-    await editor.runCommand('Context Rent: Measure MCP Servers');
-    await box().getByText('Name of the [site]').waitFor();
-    assert.deepEqual([await input.inputValue(), await input.getAttribute('type')], ['north', 'text']);
+    await editor.openFile('mcp.json');
     await activate(0);
     await shows(/Claude Code/);
-    await editor.screenshot('/tmp/folders-3.png'); // SHOT
+    // A lens acts in its file's folder, which is not the active one.
+    await group(1).locator('.codelens-decoration a', { hasText: 'Measure it' }).click();
+    await box().getByText('Name of the [site]').waitFor();
+    assert.deepEqual([await input.inputValue(), await input.getAttribute('type')], ['north', 'text']);
+    await shows(/VS Code/);
+    await activate(0);
+    await shows(/Claude Code/);
     await input.press('Enter');
     await box().getByPlaceholder('Where?').waitFor();
     await until('the options', async () => (await editor.picks()).length > 0);
     assert.match((await editor.picks()).join('\n'), /^Europe: eu default.*\nus\b.*$/);
-    await editor.screenshot('/tmp/folders-4.png'); // SHOT
     await editor.pick('Europe');
     for (const [text, value] of [
       ['Depot key', 'k'],
