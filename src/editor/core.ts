@@ -68,7 +68,7 @@ export class Core extends Disposables {
       resourceLimits: MEMORY,
       execArgv: [],
     });
-    const channel = new Channel(worker, { folderOfCall: () => this.held.folder?.uri.fsPath });
+    const channel = new Channel(worker, { folderOfCall: (): string | undefined => this.held.folder?.uri.fsPath });
     channel.serve('editor', this.callbacks());
     const relay = new Relay(() => ({
       isStrict: vscode.workspace.getConfiguration('http').get('proxyStrictSSL') !== false,
