@@ -70,7 +70,7 @@ describe('a window with several folders', () => {
 
   it("keeps both files' lenses in a split editor", async () => {
     await editor.openFile('CLAUDE.md');
-    await editor.runCommand('View: New Editor Group to the Right');
+    await editor.runCommand('View: Focus Second Editor Group');
     await editor.openFile('copilot-instructions.md');
     await shows(/VS Code/);
     const lensIn = async (index: number) => (await group(index).locator('.codelens-decoration').allInnerTexts()).join();
