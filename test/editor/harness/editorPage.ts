@@ -47,15 +47,15 @@ export class Editor {
   /** Hovers over a status item or any element, and gives the tooltip's text. The tooltip stays open. */
   async tooltip(target: string | Locator): Promise<string> {
     const hover = this.page.locator('.monaco-hover:visible').last();
-    await until('a tooltip', async () => {
+    return until('a tooltip', async () => {
       await this.page.mouse.move(0, 0);
       // An earlier tooltip may still be open, with its old text.
       await this.page.keyboard.press('Escape');
-      if (await hover.isVisible()) return false;
+      if (await hover.isVisible()) return undefined;
       await (typeof target === 'string' ? this.statusLocator(target) : target).hover();
-      return appears(hover);
+      // It is read in the step that finds it, since a refresh may close it at any time.
+      return hover.innerText({ timeout: RETRY_MS }).then(tidy, () => undefined);
     });
-    return tidy(await hover.innerText());
   }
 
   async clickTooltipLink(text: Text): Promise<void> {

@@ -70,7 +70,8 @@ describe('a window with several folders', () => {
 
   it("keeps both files' lenses in a split editor", async () => {
     await editor.openFile('CLAUDE.md');
-    await editor.runCommand('View: Focus Second Editor Group');
+    await editor.page.keyboard.press('ControlOrMeta+2');
+    await group(1).waitFor();
     await editor.openFile('copilot-instructions.md');
     await shows(/VS Code/);
     const lensIn = async (index: number) => (await group(index).locator('.codelens-decoration').allInnerTexts()).join();
