@@ -1,14 +1,13 @@
-import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
-import { retrying } from '../files/retry';
 import { inSafeOrder } from '../files/transfers';
 import { writeChanges, type FileChange } from '../files/write';
 import { baseOf, rangeEditsOf, type RangeEdits } from '../formats/rangeEdits';
 import { replaceSpans } from '../formats/text';
 import type { Budget } from './budget';
 import { rangeOf } from './commands';
-import { replaceTexts, save } from './documentEdits';
+import { isSaved, replaceTexts, save } from './documentEdits';
+import { restore } from './restore';
 import { watchUndo } from './undo';
 
 export function applyChanges(
@@ -20,7 +19,7 @@ export function applyChanges(
 }
 
 /**
- * Applies edits, or none of them if a file is no longer as it was when they were planned.
+ * Applies edits, or none of them if a file is no longer as it was when they were planned, or cannot be written.
  * Existing files change in one undoable edit. New files are written outside it, since undo would delete them
  * while the text that it restores is still unsaved.
  */
@@ -47,21 +46,27 @@ export async function applyEdits(
     });
     changes.push({ path, before, after: replaceSpans(before, replacements), document });
   }
-  const edited = inSafeOrder(changes).flatMap(({ document, before = '' }) => (document ? { document, before } : []));
+  const edited = inSafeOrder(changes).flatMap(({ document, before = '', ...change }) =>
+    document ? { ...change, document, before } : [],
+  );
   // An edit out of sight would otherwise stay unsaved, and the agent would never see it.
   const toSave = edited.filter(({ document }) => alwaysSave || !(document.isDirty || isVisible(document)));
   const created = changes.filter(({ before }) => before === undefined);
   writeChanges(created);
-  if (edited.length > 0 && !(await vscode.workspace.applyEdit(edit))) {
-    for (const { path } of created) retrying(() => fs.rmSync(path));
-    throw new InputError(t('The editor refused the edit, so nothing was changed.'));
-  }
-  for (const [index, { document }] of toSave.entries()) {
-    await save(document).catch(async (error: unknown) => {
-      // Auto-save would take moved text out of a source whose destination is not on disk.
-      await replaceTexts(toSave.slice(index).map((rest) => [rest.document, rest.before]));
-      throw error;
-    });
+  try {
+    if (edited.length > 0 && !(await vscode.workspace.applyEdit(edit)))
+      throw new InputError(t('The editor refused the edit, so nothing was changed.'));
+    const locked = edited.find(({ document }) => !document.isDirty && !isSaved(document));
+    if (locked) throw new InputError(t('{0} is read-only, so nothing was changed.', locked.document.uri.fsPath));
+    for (const { document } of toSave) await save(document);
+  } catch (error) {
+    const saved = edited.filter(({ document }) => isSaved(document));
+    const unsaved = edited.filter((one) => !saved.includes(one) && one.document.getText() !== one.before);
+    // Auto-save would take moved text out of a source whose destination is not on disk.
+    await replaceTexts(unsaved.map(({ document, before }) => [document, before]));
+    const written = saved.filter(({ document, before }) => document.getText() !== before);
+    await restore([...written, ...created]);
+    throw error;
   }
   if (changes.length > 1 && edited.length > 0) watchUndo(budget, changes);
   return Promise.all(changes.map(({ path }) => open(path)));

@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 import { InputError } from '../base/errors';
+import { Disk } from '../files/disk';
+import { readIfPossible } from '../files/tree';
+import { baseOf } from '../formats/rangeEdits';
 import { difference, inLineEndsOf } from '../formats/text';
 
 /** Gives each document its text in one undoable edit. False if the editor refuses. */
@@ -17,6 +20,15 @@ export function replaceTexts(texts: readonly (readonly [vscode.TextDocument, str
 export function hasText(document: vscode.TextDocument, text: string): boolean {
   const current = document.getText();
   return current === inLineEndsOf(current, text);
+}
+
+export function textOnDisk(path: string): string | undefined {
+  return readIfPossible(new Disk().view(), path)?.text;
+}
+
+/** The editor lets a read-only document be edited, and then never counts it as unsaved. */
+export function isSaved(document: vscode.TextDocument): boolean {
+  return !document.isDirty && baseOf(textOnDisk(document.uri.fsPath) ?? '') === baseOf(document.getText());
 }
 
 export async function save(document: vscode.TextDocument): Promise<void> {

@@ -11,6 +11,7 @@ import type { Budget } from './budget';
 import { labelText, notificationText, registerCommands, showFailure, type Parts } from './commands';
 import type { Diagnostics } from './diagnostics';
 import { CATALOG_SCHEME } from './documents';
+import { deleteNewFile } from './restore';
 import type { SentFinding } from './worker/findingService';
 
 /** Each fix is priced by a fresh analysis, so a line with many findings offers only the first few. */
@@ -163,8 +164,10 @@ async function applyWithUndo(budget: Budget, changes: readonly RangeEdits[]): Pr
       files.flatMap(({ uri, before, after }) =>
         before === undefined ? [] : { path: uri.fsPath, before: after, after: before },
       ),
+      // Moved text must be back on disk before its new file goes.
+      { alwaysSave: files.length > 1 },
     );
-    for (const { uri, before } of files) if (before === undefined) await vscode.workspace.fs.delete(uri);
+    for (const { uri, before } of files) if (before === undefined) await deleteNewFile(uri.fsPath);
   });
 }
 

@@ -20,8 +20,11 @@ describe('the plan as a page', () => {
   it('shows text from the workspace as text', () => {
     const change = { path: '/a', name: MARKUP, after: `${MARKUP}\n` };
     const steps = [step({ title: MARKUP, givesUp: MARKUP, warnings: [MARKUP], files: [diffOf(change)] })];
-    const plan = planWith({ steps, notes: [MARKUP] });
-    for (const body of [reviewPage(plan, new Map()), appliedPage(plan, { after: plan.before, changes: [change] })]) {
+    const plan = planWith({ steps, notes: [MARKUP], folder: MARKUP });
+    for (const body of [
+      reviewPage(plan, new Map()),
+      appliedPage({ ...plan, after: plan.before, changes: [change] }, 'none'),
+    ]) {
       const page = renderPlanPage(body, 'n');
       assert.doesNotMatch(page, /<img/);
       assert.match(page, /default-src 'none'[^]*&lt;img/);

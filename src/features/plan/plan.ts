@@ -76,8 +76,23 @@ export async function planOf(
       .filter((step) => !steps.includes(step))
       .map((step) => ({ ...step, optional: true }))
       .sort((a, b) => Number(isSpareTool(a)) - Number(isSpareTool(b)) || bySaving(a, b)),
-    notes: [...opinion.notesOn(moves), ...notes, ...generatedNotes(base, offered), ...shortfallOf(base, after)],
+    notes: [
+      ...opinion.notesOn(moves),
+      ...notes,
+      ...encodingNotes(base),
+      ...generatedNotes(base, offered),
+      ...shortfallOf(base, after),
+    ],
   };
+}
+
+function encodingNotes({ setup, items }: Analysis): string[] {
+  const foreign = items.flatMap(({ scope, file }) =>
+    scope === 'project' && file && (!file.validUtf8 || file.utf16Text !== undefined) ? setup.nameOf(file.path) : [],
+  );
+  return unique(foreign).map(
+    (name) => `${name} is not saved as UTF-8, so the plan cannot edit it. Save it as UTF-8, and plan again.`,
+  );
 }
 
 /** Names the source of each generated file that is sent on every turn, or that a step would have edited. */

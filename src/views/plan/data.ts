@@ -17,6 +17,8 @@ export interface ShownPlan {
   /** They include the optional ones, since the user ticks each. */
   readonly steps: readonly ShownStep[];
   readonly notes: readonly string[];
+  /** The folder's name, where the workspace has several. */
+  readonly folder?: string;
 }
 
 /** What the audit says of a set of steps. */
@@ -32,6 +34,12 @@ export interface Outcome {
   readonly changes: readonly (FileChange & { readonly name: string })[];
 }
 
+/** A plan that was applied. It is stored, so that it can be undone after a reload. */
+export interface AppliedPlan extends Omit<ShownPlan, 'steps' | 'notes'>, Omit<Outcome, 'warnings'> {}
+
+/** How much of an applied plan has been taken back, by whatever means. */
+export type Undone = 'none' | 'some' | 'all';
+
 /** What changes in the open page. Every text is shown as text. */
 export interface Status {
   readonly saving: string;
@@ -45,6 +53,8 @@ export interface Status {
 export type Action =
   | 'recount'
   | 'apply'
+  | 'undo'
+  | 'applied'
   | 'discard'
   | 'compare'
   | 'plan'

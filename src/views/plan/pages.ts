@@ -3,7 +3,7 @@ import { clientName, formatTokens } from '../figures';
 import { renderDocument } from '../page/document';
 import { html, type Html } from '../page/html';
 import { button, section } from './controls';
-import type { Outcome, ShownPlan, ShownStep } from './data';
+import type { AppliedPlan, ShownPlan, ShownStep, Undone } from './data';
 import type { FileDiff } from './diff';
 import { PLAN_SCRIPT } from './script';
 import { PLAN_STYLE } from './style';
@@ -31,8 +31,10 @@ export function failurePage(reason: string): Html {
 }
 
 /** `choices` are the ticks that the user has changed, by the step's id. */
-export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean>): Html {
-  const { summary, steps } = plan;
+export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean>, canUndo = false): Html {
+  const { steps } = plan;
+  const heading = html`<h1>Slimming plan for ${subjectOf(plan)}</h1>
+    ${canUndo && html`<p class="note">You can still undo <button data-action="applied">the last plan that you applied</button>.</p>`}`;
   const more = html`${button('ask', 'Ask a model')}${button('move', 'Move a section…')}`;
   const offer =
     plan.before.own > 0 &&
@@ -45,7 +47,7 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
     </div>`;
   if (steps.length === 0)
     return html`<main>
-      <h1>Slimming plan for ${clientName(summary)}</h1>
+      ${heading}
       <p>${whyNoSteps(plan)}</p>
       ${offer} ${notesSection(plan)}
       <p class="row">${more}${button('plan', 'Plan again')}${button('ceiling', 'Set a ceiling')}</p>
@@ -80,8 +82,7 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
       </div>
     </header>
     <main>
-      <h1>Slimming plan for ${clientName(summary)}</h1>
-      ${offer}
+      ${heading} ${offer}
       <div class="row">
         <span class="first"
           >Tick <button data-tick="proposed">the proposed steps</button> · ${safeOnly}
@@ -95,7 +96,16 @@ export function reviewPage(plan: ShownPlan, choices: ReadonlyMap<string, boolean
     </main>`;
 }
 
-export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html {
+export function appliedPage(plan: AppliedPlan, undone: Undone): Html {
+  const { after, changes } = plan;
+  const subject = html`<p class="note">Slimming plan for ${subjectOf(plan)}</p>`;
+  if (undone === 'all')
+    return html`<main>
+      <h1 tabindex="-1" autofocus>The plan is undone</h1>
+      ${subject}
+      <p>The files are as they were before it was applied.</p>
+      <p class="row">${button('plan', 'Plan again', 'primary')}${button('discard', 'Close')}</p>
+    </main>`;
   const files = changes.map(
     ({ name, before }, index) =>
       html`<li>
@@ -103,28 +113,31 @@ export function appliedPage(plan: ShownPlan, { after, changes }: Outcome): Html 
         ${before === undefined && html`<span class="note">(new)</span>`}
       </li>`,
   );
-  const edited = changes.filter(({ before }) => before !== undefined).map(({ name }) => name);
-  const undo =
-    edited.length === 0
-      ? 'No existing file was changed, so delete what was written.'
-      : `Open ${edited[0]}, run Undo there, and then ${edited.length > 1 ? `Save All. One Undo restores all ${edited.length} changed files` : 'save it'}.`;
-  const leftOver =
-    edited.length > 0 &&
-    edited.length < changes.length &&
-    'Undo keeps the new files, so that no text is lost, and then offers to delete them.';
+  const hasNew = changes.some(({ before }) => before === undefined);
+  const written = section(
+    'Files written',
+    html`<ul>
+        ${files}
+      </ul>
+      <p>Undo puts every file back as it was${hasNew && ', and deletes the new ones'}.</p>
+      <p class="row">${button('undo', 'Undo', undone === 'some' ? 'primary' : '')}</p>`,
+  );
+  if (undone === 'some')
+    return html`<main>
+      <h1 tabindex="-1" autofocus>The plan is partly undone</h1>
+      ${subject} ${written}
+    </main>`;
   const ceiling = html`<p>A ceiling makes the check fail when the project's own tokens grow back.</p>
     <p class="row">${button('ceiling', 'Set a ceiling', 'primary')}${button('discard', 'Close')}</p>`;
   return html`<main>
     <h1 tabindex="-1" autofocus>${savingOf(plan, after, 'past')}</h1>
-    ${figuresOf(plan, after).map((line) => html`<p class="headline">${line}</p>`)}
-    ${section('Keep it that way', ceiling)} ${section('How to undo', html`<p>${undo} ${leftOver}</p>`)}
-    ${section(
-      'Files written',
-      html`<ul>
-        ${files}
-      </ul>`,
-    )}
+    ${subject} ${figuresOf(plan, after).map((line) => html`<p class="headline">${line}</p>`)}
+    ${section('Keep it that way', ceiling)} ${written}
   </main>`;
+}
+
+function subjectOf({ summary, folder }: Pick<ShownPlan, 'summary' | 'folder'>): string {
+  return folder === undefined ? clientName(summary) : `${clientName(summary)} in ${folder}`;
 }
 
 function notesSection({ notes, summary }: ShownPlan): Html | false {

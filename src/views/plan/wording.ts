@@ -4,8 +4,10 @@ import { gist } from '../audit/wording';
 import { formatTokens } from '../figures';
 import type { Outcome, ShownPlan, Status, Totals, Warnings } from './data';
 
+type Start = Pick<ShownPlan, 'summary' | 'before'>;
+
 /** The project's own tokens and the total, each before and after. */
-export function figuresOf({ summary, before }: ShownPlan, after: Totals): string[] {
+export function figuresOf({ summary, before }: Start, after: Totals): string[] {
   const line = (label: string, from: number, to: number): string => {
     const share =
       from > 0 && from !== to ? ` (${formatShare(Math.abs(1 - to / from))} ${to < from ? 'less' : 'more'})` : '';
@@ -14,7 +16,7 @@ export function figuresOf({ summary, before }: ShownPlan, after: Totals): string
   return [line("The project's own", before.own, after.own), line('Total', before.total, after.total)];
 }
 
-export function savingOf({ summary, before }: ShownPlan, after: Totals, tense: 'now' | 'past' = 'now'): string {
+export function savingOf({ summary, before }: Start, after: Totals, tense: 'now' | 'past' = 'now'): string {
   const saved = before.total - after.total;
   const [saves, adds] = tense === 'now' ? ['Saves', 'Adds'] : ['Saved', 'Added'];
   return `${saved < 0 ? adds : saves} ${formatTokens(Math.abs(saved), summary)} tokens on every turn`;

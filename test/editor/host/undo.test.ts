@@ -23,9 +23,11 @@ async function move({ existing = false, typed = '', mode = undefined as number |
     { path: pathOf(target), before: existing ? '# Target\n' : undefined, after: `# Target\n${MOVED}`, mode },
   ];
   const apply = () => run('contextRent.applyFix', { changes: changes.map(rangeEditsOf) });
-  const assertKept = () => {
-    for (const text of [typed, '# Source', MOVED]) assert.ok((read(source) + read(target)).includes(text), text);
-  };
+  // A save empties its file before it writes, so a read in between finds nothing. Text that is lost stays lost.
+  const assertKept = () =>
+    until('every line on disk', () =>
+      [typed, '# Source', MOVED].every((text) => (read(source) + read(target)).includes(text)),
+    );
   return { source, target, document: editor.document, apply, assertKept };
 }
 
@@ -51,17 +53,17 @@ describe('undoing a move', () => {
         await autoSave(saving);
         const { source, document, apply, assertKept } = await move({ typed });
         await apply();
-        assert.equal(read(source), `${typed}# Source\n`);
-        assertKept();
+        await until('the saved source', () => read(source) === `${typed}# Source\n`);
+        await assertKept();
         for (const command of ['undo', 'redo', 'undo'] as const) {
           await step(command, source);
-          assert.equal(document.getText().includes(MOVED), command === 'undo');
-          assertKept();
+          await until(`the text after ${command}`, () => document.getText().includes(MOVED) === (command === 'undo'));
+          await assertKept();
           if (saving !== 'off') await until('auto-save', () => read(source) === document.getText());
-          assertKept();
+          await assertKept();
         }
         await run('workbench.action.revertAndCloseActiveEditor');
-        assertKept();
+        await assertKept();
       });
     }
   }
@@ -72,7 +74,7 @@ describe('undoing a move', () => {
       const { source, target, document, apply, assertKept } = await move({ existing: true });
       const { document: destination } = await open(target);
       await apply();
-      assertKept();
+      await assertKept();
       await step('undo', target);
       await until('the text back in its source', () => read(source) === `# Source\n${MOVED}`);
       await destination.save();
@@ -113,6 +115,25 @@ describe('undoing a move', () => {
     assert.deepEqual([document.getText(), read(source)], [`# Source\n${MOVED}`, `# Source\n${MOVED}`]);
     assert.equal(read(target), 'Written by another program.\n');
     await open(target);
+    await run('workbench.action.revertAndCloseActiveEditor');
+  });
+
+  it('takes back saved and new files when a later one cannot be saved', async () => {
+    const [first, second, created] = ['moves/first.md', 'moves/second.md', 'moves/new/created.md'];
+    write(first, MOVED);
+    write(second, 'Old.\n');
+    const blocked = await open(second);
+    await blocked.edit((edit) => edit.insert(new vscode.Position(0, 0), 'x'));
+    write(second, 'Written by another program.\n');
+    const changes = [
+      { path: pathOf(first), before: MOVED, after: 'See the new file.\n' },
+      { path: pathOf(second), before: 'xOld.\n', after: 'New.\n' },
+      { path: pathOf(created), after: MOVED },
+    ];
+    await run('contextRent.applyFix', { changes: changes.map(rangeEditsOf) });
+    assert.deepEqual([read(first), blocked.document.getText()], [MOVED, 'xOld.\n']);
+    assert.ok(!fs.existsSync(pathOf('moves/new')));
+    await open(second);
     await run('workbench.action.revertAndCloseActiveEditor');
   });
 

@@ -134,7 +134,6 @@ describe('slimming in the editor', () => {
       .getByRole('heading', { name: new RegExp(`^Saved ≈?${promised}`) })
       .waitFor();
     assert.notEqual(scratch.read('AGENTS.md'), text);
-    assert.match(await view().getByRole('region', { name: 'How to undo' }).innerText(), /Open .*, run Undo/);
     await until('a smaller total', async () => (await status()) !== before);
     await button('Set a ceiling').click();
     await editor.page.getByText('Set the ceiling for').waitFor();
@@ -143,9 +142,10 @@ describe('slimming in the editor', () => {
     await button('AGENTS.md').click();
     await editor.page.locator('.editor-instance .monaco-editor.focused').waitFor();
     await editor.page.keyboard.press('ControlOrMeta+z');
-    await until('the notice', async () => (await editor.notifications()).some((it) => /Undo keeps new files/.test(it)));
+    await editor.page.locator('.tab', { hasText: 'Slimming Plan' }).click();
+    await view().getByRole('heading', { name: 'The plan is partly undone' }).waitFor();
     assert.notDeepEqual(files(), original);
-    await editor.page.getByRole('button', { name: 'Save and Delete New Files' }).click();
+    await button('Undo').click();
     await until('the old total', async () => (await status()) === before);
     await until('the old files', () => String(files()) === String(original));
     assert.equal(scratch.read('AGENTS.md'), text);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { procedure, Scratch, type Files } from '../../support/workspace';
 
 const GUIDE = `# Shop
@@ -35,6 +36,16 @@ describe('sections are for the user to choose', () => {
     assert.match(stdout, /CLAUDE\.md is heavy/);
     assert.doesNotMatch(stdout, /Nothing to cut/);
   });
+
+  for (const encoding of ['latin1', 'utf16le'] as const) {
+    it(`and a file in ${encoding} is named as the reason for having none`, async () => {
+      const scratch = project();
+      fs.writeFileSync(scratch.path('CLAUDE.md'), `${encoding === 'latin1' ? '' : '\ufeff'}${GUIDE}Café.\n`, encoding);
+      const { stdout } = await plan(scratch);
+      assert.match(stdout, /CLAUDE\.md is not saved as UTF-8/);
+      assert.doesNotMatch(stdout, /Nothing to cut/);
+    });
+  }
 
   it('with a preview of what stays and what goes', async () => {
     const scratch = project({ 'CLAUDE.md': GUIDE.replace('### Rollback', 'Never deploy on Friday.\n\n### Rollback') });
