@@ -5,6 +5,8 @@ import { readIfPossible } from '../files/tree';
 import { baseOf } from '../formats/rangeEdits';
 import { difference, inLineEndsOf } from '../formats/text';
 
+const SAVE_TRIES = 3;
+
 /** Gives each document its text in one undoable edit. False if the editor refuses. */
 export function replaceTexts(texts: readonly (readonly [vscode.TextDocument, string])[]): Thenable<boolean> {
   const edit = new vscode.WorkspaceEdit();
@@ -31,7 +33,8 @@ export function isSaved(document: vscode.TextDocument): boolean {
   return !document.isDirty && baseOf(textOnDisk(document.uri.fsPath) ?? '') === baseOf(document.getText());
 }
 
+/** A save also reports failure when auto-save cuts in on it, so one failure says little. */
 export async function save(document: vscode.TextDocument): Promise<void> {
-  if (document.isDirty && !(await document.save()))
-    throw new InputError(vscode.l10n.t('{0} could not be saved.', document.uri.fsPath));
+  for (let tries = 0; tries < SAVE_TRIES; tries++) if (!document.isDirty || (await document.save())) return;
+  throw new InputError(vscode.l10n.t('{0} could not be saved.', document.uri.fsPath));
 }

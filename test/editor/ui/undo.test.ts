@@ -24,10 +24,6 @@ describe("the plan's panel, with save actions, auto-save and several folders", (
       }),
     );
 
-  async function capture(name: string): Promise<void> {
-    if (process.env.SHOTS) await editor.screenshot(`${process.env.SHOTS}/${name}.png`);
-  }
-
   async function openPlan(folder: string): Promise<void> {
     await editor.openFile(`${folder}.txt`);
     await editor.runCommand('Context Rent: Slimming Plan');
@@ -63,6 +59,7 @@ describe("the plan's panel, with save actions, auto-save and several folders", (
           [`${name}/CLAUDE.md`, guide(name)],
         ]),
       ),
+      'locked/.vscode/settings.json': { 'files.readonlyInclude': { 'CLAUDE.md': true } },
       'shop/.claude/rules/stock.md': `\ufeff# Stock\n\n${procedure('Counting the shelves', 20)}## Units\n\nCount in crates.`,
     });
     fs.writeFileSync(scratch.path('latin/CLAUDE.md'), guide('Café'), 'latin1');
@@ -71,13 +68,13 @@ describe("the plan's panel, with save actions, auto-save and several folders", (
       'files.autoSave': 'afterDelay',
       'files.insertFinalNewline': true,
       'files.trimTrailingWhitespace': true,
-      'files.readonlyInclude': { '**/locked/CLAUDE.md': true },
+      // So short that auto-save cuts in on Apply's own saving.
+      'files.autoSaveDelay': 10,
     };
     editor = await launch({
       folder: scratch.path('all.code-workspace'),
       home: scratch.home,
       settings,
-      theme: process.env.THEME as any,
     });
     await until('the budget', () => editor.statusItem('budget'));
   });
@@ -87,9 +84,7 @@ describe("the plan's panel, with save actions, auto-save and several folders", (
     await openPlan('shop');
     await editor.openFile('latin.txt');
     await showPanel();
-    await capture('review');
     await apply();
-    await capture('applied');
     assert.match(scratch.read('shop/CLAUDE.md'), /^# shop\r\n[^]*tabs\.\r\n$/);
     assert.notEqual(
       disk()[path.normalize('shop/.claude/rules/stock.md')],
@@ -97,7 +92,6 @@ describe("the plan's panel, with save actions, auto-save and several folders", (
     );
     await button('Undo').click();
     await assertUndone();
-    await capture('undone');
   });
 
   it('undoes after a reload, and asks before it discards a later edit', async () => {
@@ -112,7 +106,6 @@ describe("the plan's panel, with save actions, auto-save and several folders", (
     const edited = disk();
     await button('Undo').click();
     assert.match(await editor.dialogText(), /discard the later edits to shop.CLAUDE\.md/);
-    await capture('asking');
     await editor.clickDialogButton('Cancel');
     await button('Close').click();
     await openPlan('shop');
@@ -137,6 +130,5 @@ describe("the plan's panel, with save actions, auto-save and several folders", (
   it('names a file in another encoding as the cause of having no steps', async () => {
     await openPlan('latin');
     await view().getByText('CLAUDE.md is not saved as UTF-8').waitFor();
-    await capture('encoding');
   });
 });
