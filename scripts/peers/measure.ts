@@ -1,0 +1,88 @@
+// Measures the repositories in repositories.json, and writes their percentiles to src/report/peers.json.
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs, promisify } from 'node:util';
+import { mapConcurrently, percentile } from '../../src/base/collections';
+import { InputError, messageOf } from '../../src/base/errors';
+import type { Report } from '../../src/report/report';
+import type { Tokenizer } from '../../src/tokens/counter';
+import { DEV_CACHE } from '../../test/conformance/install';
+import commits from './repositories.json';
+
+const ROOT = join(import.meta.dirname, '..', '..');
+const AT_ONCE = 6;
+const AGENT_FILES = ['*.md', '*.mdc', '/.*', '/*.json', '/*.jsonc', '/*.toml'];
+const MODELS: Readonly<Record<Tokenizer, string>> = {
+  'claude-new': 'claude-opus-5-5',
+  'claude-old': 'claude-sonnet-4-6',
+  o200k: 'gpt-5.5',
+  gemini: 'gemini-3.1-pro',
+};
+
+const run = promisify(execFile);
+
+async function objectsOf(repo: string, clones: string): Promise<string> {
+  const clone = resolve(clones, repo.replace('/', '+'));
+  if (!existsSync(clone)) await run('git', ['clone', '--bare', `https://github.com/${repo}.git`, clone]);
+  const folders = [clone, ...readdirSync(clone).map((child) => join(clone, child))];
+  const objects = folders.map((folder) => join(folder, 'objects')).find(existsSync);
+  if (!objects) throw new InputError(`${clone} holds no git directory`);
+  return objects;
+}
+
+/** Borrows the clone's objects, so that the clone itself is only read. */
+async function checkOut(objects: string, commit: string, project: string): Promise<void> {
+  await run('git', ['init', project]);
+  writeFileSync(join(project, '.git', 'objects', 'info', 'alternates'), objects);
+  writeFileSync(join(project, '.git', 'info', 'sparse-checkout'), AGENT_FILES.join('\n'));
+  await run('git', ['-c', 'core.sparseCheckout=true', 'read-tree', '-mu', commit], { cwd: project });
+}
+
+async function reportOn(project: string, home: string, model: string): Promise<Report> {
+  const options = ['--scope', 'project', '--counter', 'estimate', '--json', '--home', home, '--model', model];
+  const command = [join(ROOT, 'dist', 'cli.js'), 'report', ...options, project];
+  const { stdout } = await run(process.execPath, command, { env: {}, maxBuffer: Infinity });
+  return JSON.parse(stdout) as Report;
+}
+
+/** The repository's total with each of the models, in their order. */
+async function measure(repo: string, commit: string, clones: string): Promise<number[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'peer-'));
+  const [project, home] = [join(scratch, 'project'), join(scratch, 'home')];
+  try {
+    mkdirSync(home);
+    await checkOut(await objectsOf(repo, clones), commit, project);
+    const reports = await mapConcurrently(Object.values(MODELS), 1, (model) => reportOn(project, home, model));
+    const totals = reports.map(({ total }) => total);
+    console.log([repo, reports[0]?.client, ...totals].join('\t'));
+    return totals;
+  } catch (error) {
+    console.error(`${repo}: ${messageOf(error).trim()}`);
+    process.exitCode = 1;
+    return [];
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function main(): Promise<void> {
+  const { values } = parseArgs({ options: { clones: { type: 'string', default: join(DEV_CACHE, 'clones') } } });
+  const rows = await mapConcurrently(Object.entries(commits), AT_ONCE, ([repo, commit]) =>
+    measure(repo, commit, values.clones),
+  );
+  if (process.exitCode) throw new InputError('Nothing was written. Mend or remove the repositories that failed.');
+  const quantiles = Object.fromEntries(
+    Object.keys(MODELS).map((tokenizer, column) => {
+      const totals = rows.flatMap((row) => row[column] ?? []);
+      return [tokenizer, Array.from({ length: 101 }, (_, percent) => percentile(totals, percent / 100))];
+    }),
+  );
+  writeFileSync(join(ROOT, 'src', 'report', 'peers.json'), `${JSON.stringify({ count: rows.length, quantiles })}\n`);
+}
+
+main().catch((error: unknown) => {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+});
