@@ -12,8 +12,8 @@ import type { AnalysisRequest } from './request';
 import type { Sharing } from './sharing';
 import type { DefinedTool } from './sources';
 
-/** A report without its lists. */
-export type Summary = Omit<Report, 'items' | 'findings'>;
+/** A report without what takes longer than the total. */
+export type Summary = Omit<Report, 'items' | 'findings' | 'ownTokens'>;
 
 /** One client's setup, counted. It is finished: nothing in it changes, so its parts always agree. */
 export interface Analysis {
@@ -31,6 +31,8 @@ export interface Analysis {
   readonly sharing: Sharing;
   /** Present when the API counts, to fetch what it does not know yet. */
   readonly api?: ApiCounter;
+  /** The one figure for the project's own tokens. Computed on first use, so that the total never waits for it. */
+  readonly ownTokens: () => number;
   lintInput(): LintInput;
   /** Computed on first use, so that the figure never waits for the linter. */
   findings(): readonly ReportedFinding[];
@@ -41,6 +43,7 @@ export interface Analysis {
 export function reportOf(analysis: Analysis, withText = false): Report {
   return {
     ...analysis.summary,
+    ownTokens: analysis.ownTokens(),
     items: analysis.items.map((item) => {
       const outsideAt = analysis.sharing.outsideAt(item);
       return { ...plainItem(item, withText), ...(outsideAt && { outsideAt }) };

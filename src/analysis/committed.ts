@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Place } from '../clients/client';
+import { setupOf } from '../clients/setup';
 import type { Host } from '../files/host';
 import { withLfLineEnds } from '../files/lineEnds';
 import { restricted } from '../files/overlay';
@@ -7,6 +8,8 @@ import { isInside, relativeSlashed } from '../files/paths';
 import type { FileTree } from '../files/tree';
 import type { ProjectFile } from '../project/projectFile';
 import type { Ceiling } from '../project/schema';
+import { totalOf } from '../report/totals';
+import type { Analysis } from './analysis';
 import type { AnalysisRequest } from './request';
 
 /** What stands for this machine's folders in a gated figure and in the snapshot. */
@@ -30,6 +33,21 @@ export function committedPlace(files: FileTree, root: string, { platform }: Host
 export function fixedPath(root: string, path: string): string {
   if (!isInside(root, path)) return STAND_INS.other;
   return path === root ? STAND_INS.root : `${STAND_INS.root}/${relativeSlashed(root, path)}`;
+}
+
+/**
+ * The project's items, counted as a ceiling counts them, so that the two figures agree.
+ * It takes another scan, since agents send the paths of files, and those differ from one clone to the next.
+ */
+export function ownTokensOf({ client, setup: { context }, items }: Analysis): number {
+  const sentPath = (path: string): string => fixedPath(context.root, path);
+  const fixed = setupOf(client, { ...context, counter: context.counter.offline, loggedHooks: undefined, sentPath });
+  const inScope = new Set(items.map(({ id }) => id));
+  return totalOf(
+    fixed.items.filter(
+      ({ id, scope, source }) => scope === 'project' && inScope.has(id) && !isPersonal(source?.path ?? ''),
+    ),
+  );
 }
 
 /** The request for a gated figure, which keeps none of the user's own choices. */

@@ -2,7 +2,6 @@ import { dirname } from 'node:path';
 import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { lazy } from '../base/memo';
-import { groupOf, GROUPS } from '../report/item';
 import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../report/totals';
 import { codeOfAgents } from '../clients/own/entries';
 import { chooseClient, CLIENTS } from '../clients/registry';
@@ -23,7 +22,7 @@ import { readProjectFile } from '../project/projectFile';
 import type { Counter } from '../tokens/counter';
 import { Counters } from '../tokens/counters';
 import type { Analysis, Summary } from './analysis';
-import { ceilingOf, committedRequest, fixedPath } from './committed';
+import { ceilingOf, committedRequest, fixedPath, ownTokensOf } from './committed';
 import { findingsOf, problemsOf } from './findings';
 import type { StoredEvidence, Surroundings } from './knownNames';
 import { lintInputOf } from './lintInput';
@@ -63,7 +62,7 @@ export class Session {
     if (!ceiling) return analysis;
     try {
       const gated = await this.analyseFiles(committedRequest(analysis, client.id, ceiling), files, disk);
-      return { ...analysis, summary: { ...summary, ceiling: { tokens: ceiling.tokens, used: gated.summary.total } } };
+      return { ...analysis, summary: { ...summary, ceiling: { tokens: ceiling.tokens, used: gated.ownTokens() } } };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const notes = [...summary.notes, `The ceiling cannot be checked: ${error.message}.`];
@@ -162,7 +161,6 @@ export class Session {
       counterNote: api?.failureNote ?? note,
       exact: used.exact,
       total,
-      ownTokens: totalOf(items.filter((item) => item.scope !== 'built-in' && groupOf(item) !== GROUPS[0])),
       share: total / window,
       level: levelOf(total / window, levels),
       levels,
@@ -194,6 +192,7 @@ export class Session {
       sharing,
       api,
       definedTools: sources.tools,
+      ownTokens: lazy(() => (isCommitted ? total : ownTokensOf(analysis))),
       lintInput: lazy(() => lintInputOf(analysis, this.stored)),
       findings: lazy(() => findingsOf(analysis, sources.findings, surroundings)),
       problems: lazy(() => problemsOf(analysis, sources.findings, surroundings)),

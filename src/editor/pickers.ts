@@ -100,7 +100,7 @@ async function askForAgent(parts: Parts): Promise<void> {
   const { folder, snapshot } = parts.budget.state;
   if (!folder || !snapshot?.hasConfig || !snapshot.summary.clientCandidates) return;
   // An open file of tools alone gives no reason to ask.
-  if (snapshot.summary.clientAssumed && snapshot.summary.ownTokens === 0) return;
+  if (snapshot.summary.clientAssumed && !snapshot.sendsYours) return;
   if (parts.settings.wasAskedForAgent(folder.uri)) return;
   await parts.settings.noteAskedForAgent(folder.uri);
   const { client, clientLabel: label } = snapshot.summary;

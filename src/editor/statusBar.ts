@@ -1,10 +1,30 @@
 import * as vscode from 'vscode';
+import { messageOf } from '../base/errors';
 import { escapeMarkdown, formatCompact, formatShare, listOf, plural } from '../base/wording';
+import type { Excess } from '../features/ceilings/exceeded';
 import type { Level } from '../report/report';
 import type { Snapshot } from './worker/budgetService';
-import { conditions, formatBound, formatTokens, headline, isOverCeiling, notesOf, verdictOf } from '../views/figures';
+import {
+  conditions,
+  formatBound,
+  formatLeastShare,
+  headline,
+  isOverCeiling,
+  notesOf,
+  overCeiling,
+  verdictOf,
+} from '../views/figures';
+import { nextStepLine, type Readout } from '../views/readout';
 import type { BudgetState } from './budget';
 import { labelText, rangeOf, registerCommands, type Parts } from './commands';
+import { STEP_COMMANDS } from './treeItems';
+
+/** What is asked for once the figure is shown. */
+interface Details {
+  readonly shownFor: string;
+  readonly readout: Readout;
+  readonly excesses: readonly Excess[];
+}
 
 export const LEVEL_STYLES: Readonly<Record<Level, { icon: string; background?: string }>> = {
   ok: { icon: 'pie-chart' },
@@ -13,73 +33,102 @@ export const LEVEL_STYLES: Readonly<Record<Level, { icon: string; background?: s
 };
 
 export function createStatusBar(parts: Parts): { item: vscode.StatusBarItem } & vscode.Disposable {
-  const { budget } = parts;
+  const { budget, core, log } = parts;
   const item = vscode.window.createStatusBarItem('budget', vscode.StatusBarAlignment.Left);
   item.name = 'Context Rent';
   item.command = 'contextRent.showTree';
-  const listener = budget.onDidChange((state) => show(item, state));
+  let details: Details | undefined;
+  const listener = budget.onDidChange(async (state) => {
+    const { folder, snapshot } = state;
+    const shownFor = `${folder?.uri.toString()} ${snapshot?.summary.client}`;
+    // The figure never waits for the details. The last ones stay meanwhile, so that the colour does not flicker.
+    if (details?.shownFor !== shownFor) details = undefined;
+    show(item, state, details);
+    if (!snapshot?.hasConfig) return;
+    try {
+      const [readout, excesses] = await Promise.all([core.views.readout(), core.budget.otherExcesses()]);
+      if (budget.state === state) show(item, state, (details = { shownFor, readout, excesses }));
+    } catch (error) {
+      log.error(error instanceof Error ? error : messageOf(error));
+    }
+  });
   const commands = registerCommands(parts, {
     // A link holds a place in a list and never a path, so no name in the workspace can steer it.
     openListed(list: 'heaviest' | 'broken', index: number) {
-      const source = budget.state.snapshot?.[list][index]?.source;
+      const { source } = (list === 'heaviest' ? details?.readout.heaviest : budget.state.snapshot?.broken[index]) ?? {};
       return source && vscode.window.showTextDocument(budget.uriOf(source.path), { selection: rangeOf(source) });
     },
   });
   return { item, dispose: () => void vscode.Disposable.from(listener, commands, item).dispose() };
 }
 
-function show(item: vscode.StatusBarItem, { folderName, snapshot, failure }: BudgetState): void {
+function show(item: vscode.StatusBarItem, { folderName, snapshot, failure }: BudgetState, details?: Details): void {
   if (!snapshot?.hasConfig && failure === undefined) return item.hide();
-  const { icon, background } = LEVEL_STYLES[snapshot ? shownLevel(snapshot) : 'ok'];
+  const fault = snapshot && faultOf(snapshot, details);
+  const { icon, background } = LEVEL_STYLES[snapshot ? shownLevel(snapshot, fault) : 'ok'];
   item.backgroundColor = background === undefined ? undefined : new vscode.ThemeColor(background);
-  item.text = snapshot ? `$(${icon}) ${labelText(textOf(snapshot))}` : '$(circle-slash) Context Rent';
+  item.text = snapshot ? `$(${icon}) ${labelText(textOf(snapshot, fault))}` : '$(circle-slash) Context Rent';
   item.tooltip = snapshot
-    ? tooltipOf(snapshot)
+    ? tooltipOf(snapshot, details)
     : withLinks([escapeMarkdown(failure ?? '')], { switchClient: vscode.l10n.t('Switch agent') });
   if (folderName)
     item.tooltip.value = `${vscode.l10n.t('Folder: {0}', escapeMarkdown(folderName))}\n\n${item.tooltip.value}`;
-  const spoken = snapshot && [`${snapshot.summary.clientLabel} sends ${headline(snapshot.summary)}`, faultOf(snapshot)];
+  const spoken = snapshot && [`${snapshot.summary.clientLabel} sends ${headline(snapshot.summary)}`, fault];
   item.accessibilityInformation = { label: `Context Rent: ${spoken?.filter(Boolean).join(', ') ?? failure ?? ''}` };
   item.show();
 }
 
-function faultOf({ summary, broken }: Snapshot): string | undefined {
+function faultOf({ summary, broken }: Snapshot, details?: Details): string | undefined {
   if (broken.length > 0) return vscode.l10n.t('broken file');
-  return isOverCeiling(summary) ? vscode.l10n.t('over the ceiling') : undefined;
+  if (isOverCeiling(summary)) return vscode.l10n.t('over the ceiling');
+  const [excess] = details?.excesses ?? [];
+  return excess && vscode.l10n.t('over the ceiling for {0}', excess.owner);
 }
 
-function shownLevel(snapshot: Snapshot): Level {
-  return snapshot.summary.level === 'ok' && faultOf(snapshot) ? 'near' : snapshot.summary.level;
+function shownLevel({ summary: { level } }: Snapshot, fault?: string): Level {
+  return level === 'ok' && fault ? 'near' : level;
 }
 
 /** A share, a count and a name, with the one mark that matters most. The tooltip says the rest. */
-function textOf(snapshot: Snapshot): string {
+function textOf(snapshot: Snapshot, fault?: string): string {
   const { complete, exact, share, total, clientLabel } = snapshot.summary;
-  const fault = faultOf(snapshot);
-  const [atLeast, about] = fault ? ['', ''] : !complete ? ['≥', ''] : ['', exact ? '' : '≈'];
-  return [`${atLeast}${formatShare(share)}`, `${about}${formatCompact(total)}`, clientLabel, fault]
-    .filter(Boolean)
-    .join(' · ');
+  const shownShare = complete || fault ? formatShare(share) : formatLeastShare(share);
+  const about = complete && !exact && !fault ? '≈' : '';
+  return [shownShare, `${about}${formatCompact(total)}`, clientLabel, fault].filter(Boolean).join(' · ');
 }
 
-function tooltipOf(snapshot: Snapshot): vscode.MarkdownString {
+function link(list: string, index: number, label: string): string {
+  return `[${escapeMarkdown(label)}](command:contextRent.openListed?${encodeURIComponent(JSON.stringify([list, index]))})`;
+}
+
+function readoutParagraph(readout: Readout): string {
+  const { verdict, own, heaviest } = readout;
+  const action = (step: keyof typeof STEP_COMMANDS): string =>
+    `[${STEP_COMMANDS[step].title}](command:${STEP_COMMANDS[step].command})`;
+  return [
+    verdict && `**${verdict.word}:** ${verdict.rank}.`,
+    escapeMarkdown(own.join(' ')),
+    heaviest && vscode.l10n.t('Heaviest: {0}, at {1} tokens.', link('heaviest', 0, heaviest.label), heaviest.figure),
+    `**${nextStepLine(readout, action)}**`,
+  ]
+    .filter(Boolean)
+    .join('  \n');
+}
+
+function tooltipOf(snapshot: Snapshot, details?: Details): vscode.MarkdownString {
   const { t } = vscode.l10n;
-  const { summary, groups, heaviest, broken, servers, unmeasuredServers } = snapshot;
-  const link = (list: string, index: number, label: string): string =>
-    `[${escapeMarkdown(label)}](command:contextRent.openListed?${encodeURIComponent(JSON.stringify([list, index]))})`;
+  const { summary, groups, broken, servers, unmeasuredServers } = snapshot;
   const rows = groups.map(
     ({ label, tokens, partial }) =>
       `| ${label}&emsp; | ${formatBound(tokens, partial, summary)} | &emsp;${tokens ? formatShare(tokens / summary.window) : ''} |`,
-  );
-  const heavy = heaviest.map(
-    ({ label, tokens }, index) => `${link('heaviest', index, label)} ${formatTokens(tokens, summary)}`,
   );
   const brokenFiles = listOf(broken.map(({ label }, index) => link('broken', index, label)));
   const paragraphs = [
     `**${escapeMarkdown(`${summary.clientLabel} sends ${headline(summary)}.`)}**`,
     brokenFiles && t('**{0} cannot be read**, so what is in it is missing from the total.', brokenFiles),
+    details?.excesses.map((excess) => escapeMarkdown(overCeiling(excess))).join('  \n') ?? '',
     [...verdictOf(summary), ...lastEditLine(snapshot)].map(escapeMarkdown).join('  \n'),
-    heavy.length > 0 ? t('Heaviest of yours: {0}. [See what to cut](command:contextRent.plan)', heavy.join(', ')) : '',
+    details ? readoutParagraph(details.readout) : '',
     [`| | ${t('Tokens')} | &emsp;${t('Of the window')} |`, '|:--|--:|--:|', ...rows].join('\n'),
     [...marksInWords(snapshot), ...notesOf(summary)].map(escapeMarkdown).join(' '),
     conditions(summary)
@@ -129,7 +178,7 @@ function withLinks(paragraphs: readonly string[], links: Readonly<Record<string,
     .map(([name, title]) => `[${title}](command:contextRent.${name})`)
     .join(' · ');
   const markdown = new vscode.MarkdownString([...paragraphs, line].filter(Boolean).join('\n\n'));
-  const enabled = [...Object.keys(links), 'openListed', 'plan'];
+  const enabled = [...Object.keys(links), 'openListed', 'plan', 'slim', 'measureServers'];
   markdown.isTrusted = { enabledCommands: enabled.map((name) => `contextRent.${name}`) };
   return markdown;
 }

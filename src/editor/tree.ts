@@ -5,7 +5,7 @@ import type { ShownRow } from './worker/viewService';
 import { rangeOf, registerCommands, type Parts } from './commands';
 import { Disposables } from './disposable';
 import { Growth } from './growth';
-import { measureItem, needsMeasuring, rowItem, totalItem } from './treeItems';
+import { measureItem, needsMeasuring, readoutItems, rowItem, totalItem } from './treeItems';
 import { WhatIf } from './whatIf';
 
 type Node = ShownRow | vscode.TreeItem;
@@ -93,7 +93,10 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
 
   private async childrenOf(parent?: Node): Promise<Node[]> {
     const { snapshot } = this.parts.budget.state;
-    if (!snapshot?.hasConfig || parent instanceof vscode.TreeItem) return [];
+    if (!snapshot?.hasConfig) return [];
+    // Of the rows that are plain items, only the total opens.
+    if (parent instanceof vscode.TreeItem)
+      return parent.collapsibleState ? readoutItems(await this.parts.core.views.readout()) : [];
     const rows = await this.rowsUnder(parent?.path ?? '');
     if (!parent) return [totalItem(snapshot.summary), ...rows];
     return needsMeasuring(parent) ? [measureItem(parent), ...rows] : rows;

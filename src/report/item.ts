@@ -173,3 +173,8 @@ const GROUP_OF_KIND: Readonly<Record<ItemKind, Group>> = {
 export function groupOf(item: Pick<Item, 'kind' | 'plugin'>): Group {
   return GROUP_OF_KIND[item.plugin === undefined ? item.kind : 'plugin'];
 }
+
+/** The agent's built-in prompt and tools, and what it writes around the user's items. */
+export function isTheAgents(item: Pick<Item, 'kind' | 'plugin' | 'scope'>): boolean {
+  return item.scope === 'built-in' || groupOf(item) === GROUPS[0];
+}

@@ -105,6 +105,12 @@ function headingParts(file: TextFile, text: string, tokens: number, counter: Cou
   return parts.map((part) => (part === heaviest ? { ...part, tokens: part.tokens + rest } : part));
 }
 
+/** The outermost sections. A lone heading stands for its whole file, so those below it are taken. */
+export function mainSections(all: readonly Part[]): readonly Part[] {
+  const parts = all.filter(({ name }) => name !== OPENING);
+  return parts.length === 1 && parts[0]?.parts.length ? mainSections(parts[0].parts) : parts;
+}
+
 /** Every part with the names that lead to it. */
 export function flattenParts(
   parts: readonly Part[],

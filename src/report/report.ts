@@ -34,7 +34,7 @@ export interface Report {
   readonly counterNote?: string;
   readonly exact: boolean;
   readonly total: number;
-  /** The part of the total that is not the client's own prompt and tools. */
+  /** What the project's own items cost, as a ceiling counts them: without personal files, and at a fixed path. */
   readonly ownTokens: number;
   readonly share: number;
   readonly level: Level;

@@ -1,5 +1,5 @@
 import { sum } from '../base/collections';
-import type { Item } from './item';
+import { isTheAgents, type Item } from './item';
 import type { Level, Rent } from './report';
 import type { Model } from '../tokens/models';
 
@@ -13,6 +13,11 @@ export const DEFAULT_LEVELS: Levels = { near: 0.35, over: 0.4 };
 
 export function totalOf(items: readonly Pick<Item, 'tokens'>[]): number {
   return sum(items.map(({ tokens }) => tokens ?? 0));
+}
+
+/** What no edit of the user's own files and servers can remove. */
+export function agentTokensOf(items: readonly Pick<Item, 'kind' | 'plugin' | 'scope' | 'tokens'>[]): number {
+  return totalOf(items.filter(isTheAgents));
 }
 
 export function levelOf(share: number, { near, over }: Levels): Level {

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { oneLine } from '../base/wording';
 import { clientName, conditions, formatTokens, headline } from './figures';
+import { readoutLines, readoutOf } from './readout';
 import { rowsOf } from './rows';
 
 const MOST_ROWS = 5;
@@ -19,6 +20,7 @@ export function briefOf(analysis: Analysis): string {
   const warnings = analysis.findings().filter(({ severity }) => severity === 'error' || severity === 'warning');
   return [
     `${clientName(summary)} sends ${headline(summary)}`,
+    readoutLines(readoutOf(analysis)).join(' '),
     conditions(summary)
       .map(([label, value]) => `${label}: ${value}`)
       .join('; '),

@@ -25,37 +25,37 @@ export function formatTotal(summary: Summary): string {
   return formatBound(summary.total, !summary.complete, summary);
 }
 
+/** "At least" and "less than" cannot both mark one share. */
+export function formatLeastShare(share: number): string {
+  return `≥${share < 0.001 ? `${Math.floor(share * 10_000) / 100}%` : formatShare(share)}`;
+}
+
 export function headline(summary: Summary): string {
   const { complete, total, share, window } = summary;
   const tokens = complete ? formatTokens(total, summary) : `at least ${formatCount(total)}`;
   return `${tokens} tokens on every turn: ${formatShare(share)} of its ${formatCount(window)}-token context window`;
 }
 
-/** Whether that is bad, how much room is left, and how much of it the user can change. */
+/** How much room is left in the window. It does not say whether the setup is heavy: the readout does. */
 export function verdictOf(summary: Summary): string[] {
-  const { total, ownTokens, window, level, levels, ceiling, clientLabel } = summary;
+  const { total, window, level, levels, ceiling } = summary;
   const room = formatCount(Math.abs(window * levels.over - total));
   const line = `the ${formatShare(levels.over)} line, past which models tend to get worse`;
-  const subject = isOverCeiling(summary) ? 'The window' : summary.complete ? 'That' : 'What is measured';
   const verdicts = {
-    ok: `${subject} is fine: ${summary.complete ? '' : 'at most '}${room} tokens are left before ${line}.`,
+    ok: `${summary.complete ? '' : 'At most '}${room} tokens are left before ${line}.`,
     near: `That is near ${line}. Only ${room} tokens are left before it, and the conversation needs room too.`,
     over: `That is ${room} tokens over ${line}, before the conversation has begun.`,
   };
-  const rest = total > ownTokens ? ` The rest is added by ${clientLabel} and the model's API.` : '';
-  return [
-    ...(ceiling && isOverCeiling(summary) ? [overCeiling(ceiling)] : []),
-    verdicts[level],
-    `Your own files and servers make up ${formatTokens(ownTokens, summary)} of the total.${rest}`,
-  ];
+  return [...(ceiling && isOverCeiling(summary) ? [overCeiling(ceiling)] : []), verdicts[level]];
 }
 
 export function isOverCeiling({ ceiling }: Summary): boolean {
   return ceiling !== undefined && ceiling.used > ceiling.tokens;
 }
 
-export function overCeiling({ tokens, used }: NonNullable<Summary['ceiling']>): string {
-  return `The project is ${plural(used - tokens, 'token')} over its ceiling, so "context-rent check" fails: its committed files cost ${formatCount(used)}, and context-rent.yaml allows ${formatCount(tokens)}.`;
+/** `owner` names the agent or server, where the ceiling is not the chosen agent's. */
+export function overCeiling({ tokens, used, owner }: NonNullable<Summary['ceiling']> & { owner?: string }): string {
+  return `The project is ${plural(used - tokens, 'token')} over its ceiling${owner ? ` for ${owner}` : ''}, so "context-rent check" fails: its committed files cost ${formatCount(used)}, and context-rent.yaml allows ${formatCount(tokens)}.`;
 }
 
 /** `today`, or `25 days ago`. */

@@ -23,6 +23,8 @@ export interface Row {
   readonly idle?: boolean;
   /** Set for code that no agent here sends, whose `tokens` are outside the total. */
   readonly inSource?: boolean;
+  /** Set for the parts of a deferred tool, whose `tokens` apply only once it is used. */
+  readonly whenUsed?: boolean;
   /** What it adds to `tokens` when the agent uses it. */
   readonly loadedTokens?: () => number;
   /** For a subagent: what its own conversation starts with, in words. */
@@ -135,19 +137,6 @@ export function sourceRows({ definedTools, counter }: Analysis): Row[] {
 export function rowsMatching(from: Analysis, text: string): Row[] {
   const rows = from.items.map((item) => looseRow(item, from));
   return heaviestFirst(rows.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase())));
-}
-
-/** The user's own files and servers, heaviest first. */
-export function heaviestOwn({ items }: Analysis, most: number): Pick<Row, 'label' | 'source' | 'tokens'>[] {
-  const own = items.filter(({ scope, source, tokens }) => scope !== 'built-in' && source && tokens);
-  return [...groupBy(own, ({ plugin, server, id }) => plugin ?? server ?? id).values()]
-    .map((members) => ({
-      label: members[0].plugin ?? members[0].server ?? members[0].name,
-      source: members[0].source,
-      tokens: totalOf(members),
-    }))
-    .sort((a, b) => b.tokens - a.tokens)
-    .slice(0, most);
 }
 
 /** What a row says beside its figure, the same in the tree and in the terminal. */
@@ -263,7 +252,7 @@ function serverRows(members: readonly ScannedItem[], from: Origin): Row[] {
 function itemRow(item: ScannedItem, from: Origin): Row {
   const { id, name, kind, tokens, loadedTokens, start, reason, source } = item;
   const opens = item.tool !== undefined || (item.file !== undefined && /^(#|===|---)/m.test(item.text ?? ''));
-  const children = (): Row[] => partRows(partsOf(item, from.counter), id, source);
+  const children = (): Row[] => partRows(partsOf(item, from.counter), id, source, item.tool && item.load !== 'always');
   return {
     id,
     label: name,
@@ -279,7 +268,7 @@ function itemRow(item: ScannedItem, from: Origin): Row {
   };
 }
 
-function partRows(parts: readonly Part[], parentId: string, fallback: Location | undefined): Row[] {
+function partRows(parts: readonly Part[], parentId: string, fallback: Location | undefined, whenUsed?: boolean): Row[] {
   const rows = parts.map(({ name, tokens, source = fallback, parts: inner }, index): Row => {
     const id = `${parentId}/${index}`;
     return {
@@ -287,9 +276,10 @@ function partRows(parts: readonly Part[], parentId: string, fallback: Location |
       label: name,
       kind: 'part',
       tokens,
+      whenUsed,
       source,
       itemIds: [],
-      children: inner.length > 0 ? (): Row[] => partRows(inner, id, source) : undefined,
+      children: inner.length > 0 ? (): Row[] => partRows(inner, id, source, whenUsed) : undefined,
     };
   });
   return heaviestFirst(rows);

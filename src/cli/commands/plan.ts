@@ -11,7 +11,7 @@ import { formatCount, formatShare, listOf, oneLine, plural, shellWord, shortened
 import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
 import { Visibility } from '../../files/visibility';
 import { writeChanges, type FileChange } from '../../files/write';
-import { planOf, projectTokensOf, type Plan } from '../../features/plan/plan';
+import { planOf, type Plan } from '../../features/plan/plan';
 import { offlineAnalysis } from '../../features/trial';
 import { formatTokens } from '../../views/figures';
 import { patchOf } from '../../views/patch';
@@ -79,8 +79,8 @@ export async function run(given: string | undefined, options: Options): Promise<
       counter: summary.counter,
       before: summary.total,
       after: after.summary.total,
-      ownBefore: projectTokensOf(analysis),
-      ownAfter: projectTokensOf(after),
+      ownBefore: analysis.ownTokens(),
+      ownAfter: after.ownTokens(),
       steps: listed(steps),
       optional: listed(optional),
       notes,
@@ -166,7 +166,7 @@ function savingLines(before: Analysis, after: Analysis): string[] {
     weightsOf(before.items, setup.context.counter),
     weightsOf(after.items, setup.context.counter),
   );
-  const own = { group: "The project's own", before: projectTokensOf(before), after: projectTokensOf(after) };
+  const own = { group: "The project's own", before: before.ownTokens(), after: after.ownTokens() };
   const totals = [
     ...groups.map((row) => ({ ...row, group: groupLabel(row.group) })),
     { group: 'Total', before: summary.total, after: after.summary.total },

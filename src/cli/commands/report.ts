@@ -2,7 +2,7 @@ import { reportOf, serversOf, type Analysis } from '../../analysis/analysis';
 import { declarationHint } from '../../analysis/undeclared';
 import { unreadItems } from '../../analysis/unread';
 import { unique } from '../../base/collections';
-import { formatCompact, formatShare, plural, shortened } from '../../base/wording';
+import { formatCompact, formatShare, oneLine, plural, shellWord, shortened } from '../../base/wording';
 import { allClients } from '../../clients/registry';
 import { withWordedFixes } from '../../report/finding';
 import { GROUPS, plainItem } from '../../report/item';
@@ -17,6 +17,7 @@ import {
   headline,
   verdictOf,
 } from '../../views/figures';
+import { nextStepLine, readoutLines, readoutOf } from '../../views/readout';
 import { brokenRows, remarkOf, rowsOf, unreadRows, type Row } from '../../views/rows';
 import { findingLine, printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
@@ -81,8 +82,12 @@ function reportLines(analysis: Analysis, options: ReportOptions, hints: readonly
   );
   const serious = entriesOf(analysis.problems(), { choices: analysis.lintInput().choices });
   const isUnmeasured = serversOf(analysis, ({ tokens }) => tokens === null).length > 0;
+  const readout = readoutOf(analysis);
+  const command = (step: string): string =>
+    `"context-rent ${step === 'measure' ? 'report --measure' : step}${options.client ? ` --client ${shellWord(options.client)}` : ''}"`;
   const paragraphs = [
     [`${clientName(summary)} sends ${headline(summary)}.`, ...verdictOf(summary)],
+    [...readoutLines(readout), nextStepLine(readout, command)].map(oneLine),
     table([['Item', 'Tokens', 'Share', ''], ...cells], 'lrr'),
     table(conditions(summary), 'l'),
     [
@@ -104,14 +109,17 @@ function reportLines(analysis: Analysis, options: ReportOptions, hints: readonly
 function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): string[][] {
   const { summary } = analysis;
   const indent = '  '.repeat(depth);
-  const figures = row.idle
-    ? ['', '']
-    : [formatBound(row.tokens, row.partial, summary), row.tokens ? formatShare(row.tokens / summary.window) : ''];
+  const figures =
+    row.idle || row.whenUsed
+      ? ['', '']
+      : [formatBound(row.tokens, row.partial, summary), row.tokens ? formatShare(row.tokens / summary.window) : ''];
   const loadedTokens = row.loadedTokens?.();
   const remark =
     row.kind === 'broken'
       ? 'cannot be read; see below'
-      : remarkOf(row, loadedTokens ? formatTokens(loadedTokens, summary) : undefined, row.start?.());
+      : row.whenUsed
+        ? `${formatTokens(row.tokens, summary)} when used`
+        : remarkOf(row, loadedTokens ? formatTokens(loadedTokens, summary) : undefined, row.start?.());
   const opens = all || depth === 0 || row.kind === 'server' || row.kind === 'plugin';
   const most = all ? Infinity : depth === 0 ? MOST_ROWS : MOST_ROWS / 2;
   const children = opens ? (row.children?.(most) ?? []) : [];

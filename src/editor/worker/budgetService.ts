@@ -7,14 +7,14 @@ import type { Session } from '../../analysis/session';
 import { unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { chooseClient, hasAgentConfig } from '../../clients/registry';
+import { otherExcesses, type Excess } from '../../features/ceilings/exceeded';
 import { findCasesFile } from '../../features/evals/casesFile';
 import type { Usage } from '../../features/usage/usage';
 import { readProjectFile } from '../../project/projectFile';
-import { brokenRows, heaviestOwn, rowsOf, type Row } from '../../views/rows';
+import { agentTokensOf } from '../../report/totals';
+import { brokenRows, rowsOf, type Row } from '../../views/rows';
 import { lastEditOf, type LastEdit } from './lastEdit';
 import type { Watcher } from './watcher';
-
-const MOST_HEAVIEST = 3;
 
 /** What the status bar needs. Lists stay in the worker until a view asks for them. */
 export interface Snapshot {
@@ -23,7 +23,8 @@ export interface Snapshot {
   /** The opened folder with links resolved, as paths in the analysis have it. */
   readonly realFolder: string;
   readonly groups: readonly Pick<Row, 'label' | 'tokens' | 'partial'>[];
-  readonly heaviest: readonly Pick<Row, 'label' | 'tokens' | 'source'>[];
+  /** Some of the total comes from the user's files or servers. */
+  readonly sendsYours: boolean;
   readonly broken: readonly Pick<Row, 'label' | 'source'>[];
   /** The names of what the total leaves out. */
   readonly unmeasured: readonly string[];
@@ -134,7 +135,7 @@ export class BudgetService {
       hasConfig: hasAgentConfig(place, project) || analysis.definedTools.length > 0,
       realFolder: place.tree.realPath(request.folder),
       groups: groups.filter(({ idle }) => !idle).map(({ label, tokens, partial }) => ({ label, tokens, partial })),
-      heaviest: heaviestOwn(analysis, MOST_HEAVIEST),
+      sendsYours: summary.total > agentTokensOf(analysis.items),
       broken: brokenRows(analysis),
       unmeasured: analysis.items.filter(({ tokens }) => tokens === null).map(({ name }) => name),
       clientBecause: chooseClient(place, project, request.client, request.editor).because,
@@ -146,6 +147,11 @@ export class BudgetService {
       usesEditorModels: analysis.client.usesEditorModels === true,
       hasCases: findCasesFile(analysis) !== undefined,
     };
+  }
+
+  /** Asked for once the figure is shown. What the other agents read is then watched too. */
+  otherExcesses(): Promise<Excess[]> {
+    return otherExcesses({ analyse: (request) => this.session.analyse(request, this.watcher.observe) }, this.analysis);
   }
 
   /** The request behind the latest figures, with what the logs added. */

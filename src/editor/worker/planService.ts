@@ -11,7 +11,7 @@ import { changesIfPossible } from '../../formats/edits';
 import { catalogOfFile } from '../../mcp/cache';
 import type { Catalog } from '../../mcp/definition';
 import { PLAN_OPINIONS } from '../../features/plan/opinions/store';
-import { planOf, projectTokensOf, type Plan } from '../../features/plan/plan';
+import { planOf, type Plan } from '../../features/plan/plan';
 import { reviewOf } from '../../features/plan/review';
 import { stepsById } from '../../features/plan/selection';
 import { trySteps } from '../../features/plan/steps';
@@ -122,7 +122,7 @@ function answersOf({ place, project }: Analysis): string | undefined {
 }
 
 function totalsOf(analysis: Analysis): Totals {
-  return { total: analysis.summary.total, own: projectTokensOf(analysis) };
+  return { total: analysis.summary.total, own: analysis.ownTokens() };
 }
 
 function basisOf({ request, summary: { client, model, counter, total } }: Analysis): string {

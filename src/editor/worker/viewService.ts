@@ -7,6 +7,7 @@ import { MODEL_IDS } from '../../tokens/models';
 import { briefOf } from '../../views/brief';
 import { columnOf, type ClientColumn } from '../../views/comparison';
 import { lensesFor, type Lens } from '../../views/lenses';
+import { readoutOf, type Readout } from '../../views/readout';
 import { brokenRows, rowsMatching, rowsOf, sourceRows, unreadRows, type Row } from '../../views/rows';
 import type { BudgetService } from './budgetService';
 
@@ -55,6 +56,8 @@ const rowsBelow = memoByObject((analysis: Analysis) =>
   }),
 );
 
+const readoutFor = memoByObject(readoutOf);
+
 /** What the tree, the lenses and the pickers show of the latest analysis. */
 export class ViewService {
   constructor(private readonly budget: BudgetService) {}
@@ -89,6 +92,10 @@ export class ViewService {
 
   async compare(): Promise<ClientColumn[]> {
     return (await everyClient(this.budget.session, this.budget.analysis)).map(columnOf);
+  }
+
+  readout(): Readout {
+    return readoutFor(this.budget.analysis);
   }
 
   brief(): string {

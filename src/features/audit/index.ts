@@ -6,7 +6,6 @@ import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { above, isHeading, type Piece } from '../../formats/outline';
 import { locate } from '../../formats/text';
-import { totalOf } from '../../report/totals';
 import { crossings, generatedEdits, newContexts, newFindings, scopeChanges, unlisted, type Sides } from './checks';
 import { FATES, outcomesOf, type Outcome } from './fates';
 import { DOCUMENT, forceOfPassage, headingsOf, passagesOf, sentencesOf, textOf, type Passage } from './passages';
@@ -162,14 +161,13 @@ export async function auditOf(
     ],
     (problem) => JSON.stringify(problem),
   );
-  const ownTokens = ({ items }: Sides['before']): number => totalOf(items.filter(({ scope }) => scope === 'project'));
   return {
     ok: problems.length === 0 && !passages.some((passage) => isLost(passage) && !passage.reason),
     clients: sides.map(({ before, after }) => ({
       client: after.client.id,
       label: after.client.label,
-      before: ownTokens(before),
-      after: ownTokens(after),
+      before: before.ownTokens(),
+      after: after.ownTokens(),
     })),
     passages,
     problems,

@@ -24,7 +24,7 @@ interface GatedFigure {
 
 /** What the ceiling with this key limits. */
 export async function gatedFigure(
-  session: Session,
+  session: Pick<Session, 'analyse'>,
   workspace: Gated,
   key: string,
   counting: Pick<Ceiling, 'model' | 'counter'>,

@@ -5,7 +5,7 @@ import { unique, uniqueBy } from '../../base/collections';
 import type { Lever } from '../../clients/client';
 import { SPARE_TOOLS } from '../../clients/shared/spareTools';
 import { generatedNote, generatorOf } from '../../formats/generators';
-import { totalOf } from '../../report/totals';
+import { agentTokensOf } from '../../report/totals';
 import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
 import { storedOpinion } from './opinions/wishes';
@@ -57,8 +57,8 @@ export async function planOf(
   const withSteps = async (): Promise<Analysis> => (await trySteps(session, base, steps)).analysis;
   let after = await withSteps();
   const hasChoice = priced.some((step) => step.optional && isOnDemand(step));
-  const { total, ownTokens, window, level, levels } = base.summary;
-  const isTextToBlame = hasChoice && level !== 'ok' && total - ownTokens < levels[level] * window;
+  const { window, level, levels } = base.summary;
+  const isTextToBlame = hasChoice && level !== 'ok' && agentTokensOf(base.items) < levels[level] * window;
   // The agent gives up its own tools last, and no more of them than the window needs.
   for (const step of isTextToBlame ? [] : certain.filter(isSpareTool)) {
     if (after.summary.level === 'ok') break;
@@ -69,8 +69,8 @@ export async function planOf(
   return {
     before: base.summary.total,
     after: after.summary.total,
-    ownBefore: projectTokensOf(base),
-    ownAfter: projectTokensOf(after),
+    ownBefore: base.ownTokens(),
+    ownAfter: after.ownTokens(),
     steps: steps.toSorted(bySaving),
     optional: priced
       .filter((step) => !steps.includes(step))
@@ -105,11 +105,6 @@ function generatedNotes({ place, setup, items }: Analysis, levers: readonly Leve
     const generator = generatorOf(place.tree, path);
     return generator ? generatedNote(generator, path, setup.nameOf) : [];
   });
-}
-
-/** What the project's own items cost, which is the total of a report with the scope `project`. */
-export function projectTokensOf({ items }: Analysis): number {
-  return totalOf(items.filter(({ scope }) => scope === 'project'));
 }
 
 function isSpareTool({ id }: Lever): boolean {

@@ -14,7 +14,7 @@ import { parseBlocks } from '../../formats/markdown';
 import { isStatedGenerated } from '../../formats/regions';
 import { locate } from '../../formats/text';
 import { groupOf } from '../../report/item';
-import { OPENING, partsOf, type Part } from '../../report/parts';
+import { mainSections, partsOf } from '../../report/parts';
 import { totalOf } from '../../report/totals';
 import { agentsOf } from '../audit/since';
 import { newScopedRule } from '../plan/moves/ruleSyntax';
@@ -57,11 +57,11 @@ export interface SlimJob {
 
 export async function slimJob(session: Session, given: Analysis, options: SlimOptions): Promise<SlimJob> {
   const analysis = await sharedAnalysis(session, await offlineAnalysis(session, given));
-  const { place, client, summary } = analysis;
+  const { place, client } = analysis;
   const base = headOf(session, analysis);
   const agents = await agentsOf(session, analysis);
   const { target: wanted = { cut: 0.5 }, command } = options;
-  const own = summary.total;
+  const own = analysis.ownTokens();
   const target = 'tokens' in wanted ? wanted.tokens : Math.floor(own * (1 - wanted.cut));
   if (target >= own)
     throw new InputError(
@@ -143,13 +143,8 @@ function fileLines(agents: readonly Analysis[]): string[] {
 }
 
 function sectionLines(agents: readonly Analysis[]): string[] {
-  // A lone heading stands for its whole file.
-  const outermost = (all: readonly Part[]): readonly Part[] => {
-    const parts = all.filter(({ name }) => name !== OPENING);
-    return parts.length === 1 && parts[0]?.parts.length ? outermost(parts[0].parts) : parts;
-  };
   return uniqueBy(filesOf(agents), ({ name }) => name)
-    .flatMap(({ item, agent, name }) => outermost(partsOf(item, agent.counter)).map((part) => ({ part, name })))
+    .flatMap(({ item, agent, name }) => mainSections(partsOf(item, agent.counter)).map((part) => ({ part, name })))
     .sort((a, b) => b.part.tokens - a.part.tokens)
     .slice(0, MOST_SECTIONS)
     .map(

@@ -6,12 +6,15 @@ import type { Location } from '../../formats/text';
 import { plainItem, type Item } from '../../report/item';
 import type { Usage } from '../../features/usage/usage';
 import { columnOf, type ClientColumn } from '../comparison';
+import { ownLine } from '../readout';
 import type { Html } from './html';
 
 export interface PageData {
   /** The folder's name. */
   readonly name: string;
   readonly summary: Summary;
+  /** The project's own tokens, in a sentence. */
+  readonly own: string;
   /** The page names an item by its index here. */
   readonly items: readonly Item[];
   readonly clients: readonly ClientColumn[];
@@ -53,6 +56,7 @@ export function pageDataOf(analysis: Analysis, clients: readonly Analysis[], cha
   return {
     name: basename(analysis.request.folder),
     summary: analysis.summary,
+    own: ownLine(analysis),
     items: analysis.items.map((item) => plainItem(item, false)),
     clients: clients.map(columnOf),
     changes,

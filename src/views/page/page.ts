@@ -55,12 +55,12 @@ export function renderPage(data: PageData, { nonce }: { readonly nonce?: string 
   return renderDocument({ title: `Context Rent: ${data.name}`, style: STYLE, script: SCRIPT, body, nonce });
 }
 
-function header({ name, summary }: PageData): Html {
+function header({ name, summary, own }: PageData): Html {
   const facts = conditions(summary).map(([label, value]) => `${label}: ${value}`);
   return html`<h1>Context Rent: ${name}</h1>
     <p class="headline">${clientName(summary)} sends ${headline(summary)}</p>
     <p class="${summary.level === 'ok' && isOverCeiling(summary) ? 'near' : summary.level}">
-      ${verdictOf(summary).join(' ')}
+      ${[...verdictOf(summary), own].join(' ')}
     </p>
     ${[facts.join(' · '), ...notesOf(summary)].map((note) => html`<p class="note">${note}</p>`)}`;
 }

@@ -65,7 +65,8 @@ describe('one figure everywhere', () => {
         assert.ok(text.includes(total) && text.includes(share), `${view} lacks ${total} or ${share}: ${text}`);
       const [, shown, thousands] = /· ≈?([\d.]+)(k?) ·/.exec(statusBar.text)!;
       assert.ok(
-        statusBar.text.includes(share) && Math.abs(Number(shown) * (thousands ? 1000 : 1) - report.total) <= 50,
+        statusBar.text.includes(report.complete ? share : `≥${share.replace('<0.1%', '0')}`) &&
+          Math.abs(Number(shown) * (thousands ? 1000 : 1) - report.total) <= 50,
       );
 
       const ofServer = report.items.filter(({ server, load }: any) => server === 'notes' && load !== 'never');

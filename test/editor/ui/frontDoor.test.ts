@@ -62,11 +62,11 @@ describe('the status bar and the tree, to a newcomer', () => {
   });
 
   it('keeps the cost of a long path in view, and the bar to one mark', async () => {
-    assert.match(await row(/error-handling/), /^≈\d+ · a-very-long/);
+    assert.match(await row(/· a-very-long/), /^≈\d+ · a-very-long/);
     assert.match((await bar()).text, /^≥[\d.]+% · [\d.]+k · Claude Code$/);
     assert.match(
       await editor.tooltip('budget'),
-      /fine: at most [\d,]+ tokens are left.*Your own files and servers make up ≈\d+.*last change, to CLAUDE\.md, added \d+.*not measured: "notes"/,
+      /At most [\d,]+ tokens are left.*last change, to CLAUDE\.md, added \d+.*own files and servers take ≥\d+.*not measured: "notes"/,
     );
   });
 
@@ -79,10 +79,10 @@ describe('the status bar and the tree, to a newcomer', () => {
   it('filters the rows', async () => {
     await editor.runCommand('Context Rent: Filter Items');
     await editor.answer('error');
-    await noRow(/CLAUDE\.md/);
-    await row(/error-handling/);
+    await noRow(/· CLAUDE\.md/);
+    await row(/· a-very-long/);
     await editor.runCommand('Context Rent: Clear the Filter');
-    await row(/CLAUDE\.md/);
+    await row(/· CLAUDE\.md/);
   });
 
   it('tells a server that was never tried from one that failed, and marks an old figure', async () => {
@@ -113,7 +113,7 @@ describe('the status bar and the tree, to a newcomer', () => {
     await until('the entry', async () => /^0 1\b/.test(await problems()));
     assert.match(
       await editor.tooltip('budget'),
-      /tokens over the 40% line.*Heaviest of yours: .*error-handling.*See what to cut/,
+      /tokens over the 40% line.*Heaviest: .*error-handling.*Slim with My Agent/,
     );
     await editor.clickTooltipLink('error-handling');
     await editor.page.locator('.tab.active', { hasText: 'error-handling' }).waitFor();
@@ -137,12 +137,12 @@ describe('the status bar and the tree, to a newcomer', () => {
 
   it('previews without an item, and ends the preview on request or with a change of agent', async () => {
     const [banner, before] = [editor.page.getByText(/Preview without.*≈[\d,]+ tokens \(-[\d,]+\)/), (await bar()).text];
-    await act('CLAUDE.md', 'Preview Without This');
+    await act('· CLAUDE.md', 'Preview Without This');
     await banner.waitFor();
     assert.equal((await bar()).text, before);
     await editor.runCommand('Context Rent: End the Preview');
     await banner.waitFor({ state: 'hidden' });
-    await act('CLAUDE.md', 'Preview Without This');
+    await act('· CLAUDE.md', 'Preview Without This');
     await banner.waitFor();
 
     await row(/^pack Claude Code does not read this/);
