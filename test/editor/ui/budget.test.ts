@@ -55,8 +55,8 @@ describe('the installed extension', () => {
     );
 
     await editor.openView('Context Rent');
-    await editor.expand('AGENTS.md');
-    await editor.expand('Shop');
+    await editor.expand('· AGENTS.md');
+    await editor.expand('· Shop');
     await until('the heading', async () => (await editor.treeRows()).some((row) => /^≈2,\d{3} · Parcels/.test(row)));
   });
 

@@ -38,7 +38,7 @@ describe('the readout, in the editor', () => {
     assert.equal((await editor.statusItem('budget'))?.kind, undefined);
     await editor.clickTooltipLink('Releases');
     await until('the section', async () =>
-      /^Ln 7,/.test((await editor.statusItem('status.editor.selection'))?.text ?? ''),
+      /^Ln 26,/.test((await editor.statusItem('status.editor.selection'))?.text ?? ''),
     );
   });
 
@@ -90,7 +90,7 @@ describe('the readout, in the editor', () => {
   });
 
   it('gives a tiny lower bound one mark', async () => {
-    scratch.write({ '.cursor/mcp.json': { mcpServers: { shop: { command: 'shop' } } } });
+    scratch.write({ 'CLAUDE.md': 'Be brief.', '.cursor/mcp.json': { mcpServers: { shop: { command: 'shop' } } } });
     await editor.configure({ 'contextRent.client': 'cursor' });
     await bar(/^≥0(\.0\d)?% · \d+ · Cursor$/);
   });
