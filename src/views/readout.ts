@@ -16,6 +16,8 @@ export type NextStep = 'slim' | 'plan' | 'measure' | 'mend' | 'personal' | 'none
 interface Heaviest {
   readonly label: string;
   readonly tokens: number;
+  /** For a section: what its whole file costs. */
+  readonly fileTokens?: number;
   readonly source?: Location;
 }
 
@@ -57,7 +59,7 @@ export function readoutOf(analysis: Analysis): Readout {
     standing,
     own: ownLines(analysis, totalOf(yours) - totalOf(ofProject)),
     verdict: standing && verdictOn(standing, ofProject),
-    heaviest: heaviest && { ...heaviest, figure: formatTokens(heaviest.tokens, analysis.counter.offline) },
+    heaviest: heaviest && { ...heaviest, figure: figureOf(heaviest, analysis) },
     next: nextStep(),
   };
 }
@@ -128,12 +130,12 @@ function heaviestOf<T extends readonly ScannedItem[]>(lists: readonly T[]): T | 
   return lists.filter((list) => totalOf(list) > 0).sort((a, b) => totalOf(b) - totalOf(a))[0];
 }
 
-/** Of one group: its heaviest section, server or plugin, or its whole list of descriptions. */
+/** Of one group: the heaviest section of its heaviest file, its heaviest server or plugin, or its whole list of descriptions. */
 function heaviestIn(members: readonly ScannedItem[], analysis: Analysis): Heaviest | undefined {
   const sent = members.filter(({ tokens }) => tokens).sort((a, b) => totalOf([b]) - totalOf([a]));
   const [first] = sent;
   if (!first) return undefined;
-  if (groupOf(first) === 'Instructions') return heaviestSection(sent, analysis);
+  if (groupOf(first) === 'Instructions') return heaviestSection(first, analysis);
   const noun = LISTED[groupOf(first)];
   if (noun) return { label: `the list of ${plural(sent.length, noun)}`, tokens: totalOf(sent), source: first.source };
   const parts = heaviestOf([...groupBy(sent, ({ plugin, server, id }) => plugin ?? server ?? id).values()]) ?? [first];
@@ -142,20 +144,17 @@ function heaviestIn(members: readonly ScannedItem[], analysis: Analysis): Heavie
   return { label, tokens: totalOf(parts), source };
 }
 
-/** `files` has the heaviest first, so most are never split into sections. */
-function heaviestSection(files: readonly ScannedItem[], { counter }: Analysis): Heaviest | undefined {
-  let heaviest: Heaviest | undefined;
-  for (const file of files) {
-    const whole = { label: file.name, tokens: totalOf([file]), source: file.source };
-    if (heaviest && whole.tokens <= heaviest.tokens) break;
-    const sections = mainSections(partsOf(file, counter)).map(({ name, tokens, source = file.source }) => ({
-      label: `"${shortened(name, LONGEST_TITLE)}" in ${file.name}`,
-      tokens,
-      source,
-    }));
-    // Where most of the text is under none of those headings, only the file can be named.
-    for (const part of totalOf(sections) * 2 < whole.tokens ? [whole] : sections)
-      if (!heaviest || part.tokens > heaviest.tokens) heaviest = part;
-  }
-  return heaviest;
+function heaviestSection(file: ScannedItem, { counter }: Analysis): Heaviest {
+  const whole = { label: file.name, tokens: totalOf([file]), source: file.source };
+  const sections = mainSections(partsOf(file, counter));
+  const [section] = sections.toSorted((a, b) => b.tokens - a.tokens);
+  // Where most of the text is under none of those headings, only the file can be named.
+  if (!section || totalOf(sections) * 2 < whole.tokens) return whole;
+  const { name, tokens, source = file.source } = section;
+  return { label: `"${shortened(name, LONGEST_TITLE)}" in ${file.name}`, tokens, source, fileTokens: whole.tokens };
+}
+
+function figureOf({ tokens, fileTokens }: Heaviest, { counter }: Analysis): string {
+  const ofFile = fileTokens === undefined ? '' : ` of that file's ${formatTokens(fileTokens, counter)}`;
+  return formatTokens(tokens, counter.offline) + ofFile;
 }

@@ -21,6 +21,12 @@ describe('the readout', () => {
     assert.doesNotMatch(text, /\bfine\b/);
   });
 
+  it('names a section of the heaviest file, though a lighter file has a longer one', async () => {
+    const index = Array.from({ length: 30 }, (_, at) => `## Page ${at}\n\n${prose(at + 1)}\n`).join('\n');
+    const text = await report({ 'CLAUDE.md': `@index.md\n\n## Style\n\n${prose(50)}\n`, 'index.md': index });
+    assert.match(text, /^Heaviest: "Page 29" in index\.md, at ≈\d+ of that file's ≈[\d,]+ tokens\.$/m);
+  });
+
   it('says that nothing needs doing only when nothing does', async () => {
     const light = { 'CLAUDE.md': 'Be brief.' };
     assert.match(await report(light), /^Light: lighter than[^]*^Nothing needs doing/m);
