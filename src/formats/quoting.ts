@@ -3,8 +3,8 @@ import { frontMatterBlock, parseFrontMatter } from './frontMatter';
 import { difference, replaceSpans, type Replacement } from './text';
 import { parseYaml } from './yaml';
 
-/** A field or a list entry whose value ends on its line. As in YAML, `#` after a space starts a comment. */
-const ONE_LINE_VALUE = /^([\w-]+:[ \t]+|[ \t]*- +)([^\s#].*?)((?:[ \t]+#[ \t].*|[ \t]*))$(?!\r?\n[ \t]+(?!- |#)\S)/gm;
+/** A field or a list entry whose value ends on its line. */
+const ONE_LINE_VALUE = /^([\w-]+:[ \t]+|[ \t]*- +)([^\s#].*)$(?!\r?\n[ \t]+(?!- |#)\S)/gm;
 const BLOCK_SCALAR = /^[\w-]+:[ \t]+[|>][+\d-]*[ \t]*(?:#.*)?(?:\r?\n(?:[ \t].*)?$)*/gm;
 
 function isValid(yaml: string): boolean {
@@ -20,10 +20,11 @@ function quoted(value: string): string {
 export function withQuotes(yaml: string): string {
   const blocks = [...yaml.matchAll(BLOCK_SCALAR)];
   const anchors = new Set(yaml.match(/(?<=\s&)[\w-]+/g));
-  return yaml.replace(ONE_LINE_VALUE, (line: string, key: string, value: string, comment: string, offset: number) => {
+  return yaml.replace(ONE_LINE_VALUE, (line: string, key: string, rest: string, offset: number) => {
+    const value = (rest.split(/[ \t]#[ \t]/, 1)[0] ?? '').trimEnd();
     const isText = blocks.some(({ index, 0: block }) => index <= offset && offset < index + block.length);
     const isAlias = value.startsWith('*') && anchors.has(value.slice(1));
-    return isText || isAlias || isValid(line.trimStart()) ? line : key + quoted(value) + comment;
+    return isText || isAlias || isValid(line.trimStart()) ? line : key + quoted(value) + rest.slice(value.length);
   });
 }
 

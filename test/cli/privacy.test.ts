@@ -25,7 +25,7 @@ function startModel() {
       if (questions.includes('every task need')) return textReply(movesReply(questions, []));
       if (!questions.includes('## Part')) return undefined;
       const items = [...questions.matchAll(/^\{"item":"([^"]+)"/gm)].map(([, item]) => item!);
-      const pairs = items.flatMap((a) => items.map((b) => [a, b]));
+      const pairs = items.flatMap((a) => items.filter((b) => b !== a).map((b) => [a, b]));
       const sentences = Object.fromEntries(items.map((item) => [item, `Otherwise use ${items.join(' or ')}.`]));
       return textReply(repliesTo(questions, pairs, sentences).join('\n'));
     },
