@@ -105,7 +105,8 @@ describe('descriptions in other languages', () => {
       [2, 3],
     );
     assert.equal(report.finding('overlap').source?.path, path);
-    const fixed = await report.fix('overlap');
+    const { scratch } = await report.fix('overlap');
+    const fixed = await analyse(scratch.write({ 'main.go': scratch.read('main.go').replace('____', 'old orders') }));
     assert.ok(!fixed.problems.includes('overlap'));
     assert.deepEqual(fixed.finding('stale-catalog').subjects, ['shop']);
   });

@@ -16,7 +16,7 @@ describe('parts that are only known at run time', () => {
       tool('weigh', 'Helper.'),
       tool('pack', 'Warning: slow. '.repeat(200)),
       tool('get_order', 'Get an order by its id.'),
-      tool('fetch_order', 'Fetch an order by its id.'),
+      tool('find_order', 'Find an order by its id.'),
     ];
     assert.ok(rulesOn(choices, []).length >= 7);
     assert.deepEqual(rulesOn(choices, ['description']), []);

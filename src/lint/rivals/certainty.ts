@@ -36,7 +36,11 @@ export function certaintyOf(pair: Pair): Certainty {
   if (isNamesake || readAlike(a, b)) return 'sure';
   if (!isTool) return amongSkills(pair);
   if (!actAlike(a, b) || areSiblings(a, b) || (a.key && b.key && a.key !== b.key)) return undefined;
-  if (a.action !== b.action && haveSameObjects(a, b) && likeness(a.text, b.text) > KIN_WORDING) return 'sure';
+  // In a short description the verb weighs too much for that share.
+  const differInVerb =
+    areSame(a.parameters, b.parameters) && a.text.size + b.text.size - 2 * sharedBy(a.text, b.text) <= 2;
+  const areAlike = differInVerb || likeness(a.text, b.text) > KIN_WORDING;
+  if (a.action !== b.action && haveSameObjects(a, b) && areAlike) return 'sure';
   return isInside ? insideServer(pair) : acrossServers(pair);
 }
 

@@ -72,7 +72,7 @@ export function moveLever(analysis: Analysis, candidate: Candidate, to: Destinat
   const { sections } = candidate;
   const { path, skill, rule } = to;
   const way = skill
-    ? `loads the skill ${skill}`
+    ? `loads the skill ${skill}${candidate.wish.trigger ? '' : ', whose description is only headings until you say when to use it'}`
     : `reads ${analysis.setup.nameOf(path)}${rule ? ', or works on a file that it is about' : ''}`;
   const header = stringify({ name: skill, description: triggerOf(candidate) }, { lineWidth: 0 });
   // A group's pointer needs a heading, or it would read as the end of the section before it.
