@@ -11,7 +11,7 @@ import { totalOf } from '../report/totals';
 import { formatBound, formatTokens, isOverCeiling } from './figures';
 import { brokenRows } from './rows';
 
-export type NextStep = 'slim' | 'plan' | 'measure' | 'mend' | 'personal' | 'none';
+export type NextStep = 'slim' | 'plan' | 'measure' | 'mend' | 'mendServer' | 'personal' | 'none';
 
 interface Heaviest {
   readonly label: string;
@@ -46,8 +46,15 @@ export function readoutOf(analysis: Analysis): Readout {
   const isLightInAll = isLight && standingOf(totalOf(yours), tokenizer).weight === 'light';
   const members = heaviestOf([...groupBy(isLight ? yours : ofProject, groupOf).values()]) ?? [];
   const heaviest = heaviestIn(members, analysis);
+  const broken = brokenRows(analysis);
+  const rejected = setup.findings.filter(
+    ({ rule, subjects }) =>
+      rule === 'rejected' && items.some(({ kind, name }) => kind === 'server' && name === subjects[0]),
+  );
+  const isBroken = [...broken, ...rejected].some(({ source }) => !source || setup.scopeOf(source.path) !== 'user');
   const nextStep = (): NextStep => {
-    if (brokenRows(analysis).length > 0) return 'mend';
+    if (broken.length > 0) return 'mend';
+    if (isBroken) return 'mendServer';
     if (standing?.weight !== 'heavy' && serversOf(analysis, ({ tokens }) => tokens === null).length > 0)
       return 'measure';
     if (!isLight && members[0] && standing && groupOf(members[0]) === 'Instructions') return 'slim';
@@ -58,7 +65,7 @@ export function readoutOf(analysis: Analysis): Readout {
   return {
     standing,
     own: ownLines(analysis, totalOf(yours) - totalOf(ofProject)),
-    verdict: standing && verdictOn(standing, ofProject),
+    verdict: standing && verdictOn(standing, ofProject, isBroken),
     heaviest: heaviest && { ...heaviest, figure: figureOf(heaviest, analysis) },
     next: nextStep(),
   };
@@ -84,14 +91,18 @@ export function nextStepLine(
     plan: `Next: ${action('plan')} shows what to cut.`,
     measure: `Next: ${action('measure')} counts the MCP servers, which may weigh more than the rest.`,
     mend: 'Next: mend the file that cannot be read.',
+    mendServer: 'Next: mend the MCP server entry that the agent rejects.',
     personal: 'Next: trim your personal files and servers. The project needs nothing.',
     none: 'Nothing needs doing.',
   }[next];
 }
 
+export function isOwnPartial(items: readonly ScannedItem[]): boolean {
+  return items.some((item) => item.tokens === null && item.scope === 'project' && !isOwnedByUser(item));
+}
+
 export function ownLine({ ownTokens, items, counter }: Analysis): string {
-  const isPartial = items.some((item) => item.tokens === null && item.scope === 'project' && !isOwnedByUser(item));
-  return `The project's own files and servers take ${formatBound(ownTokens(), isPartial, counter.offline)} tokens.`;
+  return `The project's own files and servers take ${formatBound(ownTokens(), isOwnPartial(items), counter.offline)} tokens.`;
 }
 
 function ownLines(analysis: Analysis, personal: number): string[] {
@@ -111,14 +122,16 @@ function ownLines(analysis: Analysis, personal: number): string[] {
 function verdictOn(
   { weight, heavierThan, lighterThan, repositories }: Standing,
   own: readonly ScannedItem[],
+  isBroken: boolean,
 ): Readout['verdict'] {
   const [than, percent] = lighterThan > heavierThan ? ['lighter', lighterThan] : ['heavier', heavierThan];
   const share = percent === 100 ? 'all' : `${Math.floor(percent / 10)} in 10`;
   const served = own.filter((item) => groupOf(item) === 'Tools');
   const word = { light: 'Light', middling: 'Middling', heavy: 'Heavy' }[weight];
+  const isPartial = isBroken || served.some(({ tokens }) => tokens === null);
   return {
-    word: weight !== 'heavy' && served.some(({ tokens }) => tokens === null) ? `${word} so far` : word,
-    rank: `${than} than ${share} of ${repositories} public repositories${totalOf(served) > 0 ? ', whose servers were not measured' : ''}`,
+    word: weight !== 'heavy' && isPartial ? `${word} so far` : word,
+    rank: `${than} than ${share} of ${repositories} public repositories${totalOf(served) > 0 ? ', whose servers were not measured' : ''}${isBroken ? ', but what is broken is not counted' : ''}`,
   };
 }
 

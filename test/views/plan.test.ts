@@ -57,6 +57,17 @@ describe('the plan as a page', () => {
     );
   });
 
+  it('marks as a lower bound each figure that leaves out something unmeasured', () => {
+    const partial = { ...summary, exact: false, complete: false };
+    const figures = (isOwnPartial: boolean) =>
+      statusOf(planWith({ summary: partial, before: { total: 90, own: 40, isOwnPartial } }), 1, {
+        after: { total: 70, own: 20 },
+      }).figures;
+    assert.match(figures(true), /own: ≥40 → ≥20 .*Total: ≥90 → ≥70 /);
+    assert.match(figures(false), /own: ≈40 → ≈20 .*Total: ≥90 → ≥70 /);
+    assert.match(review({ summary: partial }), /sends ≥10,000 tokens/);
+  });
+
   it("offers the user's agent wherever the project has text, and says why the plan has no step", () => {
     assert.match(review({ before: { total: 9, own: 0 } }), /none of those come from this project(?![^]*"slim")/);
     assert.match(review({ notes: ['No folder can take it.'] }), /4,000 are the[^]*"slim"[^]*No folder can take it/);

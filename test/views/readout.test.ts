@@ -32,7 +32,11 @@ describe('the readout', () => {
     assert.match(await report(light), /^Light: lighter than[^]*^Nothing needs doing/m);
     for (const [files, step] of [
       [{ '.mcp.json': { mcpServers: { shop: { command: 'shop' } } } }, /Light so far[^]*Next: .*--measure/],
-      [{ '.mcp.json': '{ "a": {} "b": {} }' }, /Next: mend the file/],
+      [{ '.mcp.json': '{ "a": {} "b": {} }' }, /Light so far: .*broken is not counted[^]*Next: mend the file/],
+      [
+        { '.mcp.json': { mcpServers: { shop: { comand: 'shop' } } } },
+        /Light so far: .*broken[^]*Next: mend the MCP server/,
+      ],
       [{ '~/.claude/CLAUDE.md': HEAVY }, /Your personal ones take[^]*Next: trim your personal/],
       [{ 'context-rent.yaml': 'ceilings: { claude-code: { tokens: 1, reason: Tight } }' }, /Next: .*plan/],
     ] as const)

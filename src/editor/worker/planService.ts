@@ -21,6 +21,7 @@ import { changeWithout } from '../../features/plan/whatIf';
 import type { Outcome, ShownPlan, Totals } from '../../views/plan/data';
 import { diffOf } from '../../views/plan/diff';
 import { reviewWarnings } from '../../views/plan/wording';
+import { isOwnPartial } from '../../views/readout';
 import { toolRows } from '../../views/toolCosts';
 import { toolListNotes, weighingRows } from '../../views/weighing';
 import type { BudgetService } from './budgetService';
@@ -56,7 +57,7 @@ export class PlanService {
     };
     return {
       summary: analysis.summary,
-      before: { total: plan.before, own: plan.ownBefore },
+      before: { total: plan.before, own: plan.ownBefore, isOwnPartial: isOwnPartial(analysis.items) },
       steps: steps.map(({ step, changes }) => ({ ...step, files: changes.map(diffOf) })),
       notes: plan.notes,
     };

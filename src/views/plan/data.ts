@@ -7,6 +7,8 @@ import type { FileDiff } from './diff';
 export interface Totals {
   readonly total: number;
   readonly own: number;
+  /** Something of the project's own is not measured. */
+  readonly isOwnPartial?: boolean;
 }
 
 export type ShownStep = Omit<Step, 'edits'> & { readonly files: readonly FileDiff[] };

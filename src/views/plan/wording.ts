@@ -1,19 +1,22 @@
 import { formatShare, listOf, plural, shortened } from '../../base/wording';
 import type { Review } from '../../features/plan/review';
 import { gist } from '../audit/wording';
-import { formatTokens } from '../figures';
+import { formatBound, formatTokens } from '../figures';
 import type { Outcome, ShownPlan, Status, Totals, Warnings } from './data';
 
 type Start = Pick<ShownPlan, 'summary' | 'before'>;
 
 /** The project's own tokens and the total, each before and after. */
 export function figuresOf({ summary, before }: Start, after: Totals): string[] {
-  const line = (label: string, from: number, to: number): string => {
+  const line = (label: string, from: number, to: number, isPartial?: boolean): string => {
     const share =
       from > 0 && from !== to ? ` (${formatShare(Math.abs(1 - to / from))} ${to < from ? 'less' : 'more'})` : '';
-    return `${label}: ${formatTokens(from, summary)} → ${formatTokens(to, summary)}${share}`;
+    return `${label}: ${formatBound(from, isPartial, summary)} → ${formatBound(to, isPartial, summary)}${share}`;
   };
-  return [line("The project's own", before.own, after.own), line('Total', before.total, after.total)];
+  return [
+    line("The project's own", before.own, after.own, before.isOwnPartial),
+    line('Total', before.total, after.total, !summary.complete),
+  ];
 }
 
 export function savingOf({ summary, before }: Start, after: Totals, tense: 'now' | 'past' = 'now'): string {
@@ -50,7 +53,7 @@ export function reviewWarnings({ problems, leaving }: Review): Warnings | undefi
 }
 
 export function whyNoSteps({ summary, before }: ShownPlan): string {
-  const sends = `${summary.clientLabel} sends ${formatTokens(before.total, summary)} tokens on every turn`;
+  const sends = `${summary.clientLabel} sends ${formatBound(before.total, !summary.complete, summary)} tokens on every turn`;
   if (before.own === 0) return `${sends}, and none of those come from this project. The plan edits nothing outside it.`;
-  return `${sends}, of which ${formatTokens(before.own, summary)} are the project's own. The plan has no step of its own for them.`;
+  return `${sends}, of which ${formatBound(before.own, before.isOwnPartial, summary)} are the project's own. The plan has no step of its own for them.`;
 }
