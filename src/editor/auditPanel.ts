@@ -8,6 +8,7 @@ import type { Place } from '../features/audit';
 import { auditFailure, renderAuditPage } from '../views/plan/audit';
 import type { AuditAction } from '../views/plan/data';
 import { applyChanges } from './applyChanges';
+import { folderNameOf } from './budget';
 import { labelText, registerCommands, requireTrust, type Parts } from './commands';
 import { Disposables } from './disposable';
 import { handOver } from './handOver';
@@ -96,10 +97,12 @@ export class AuditPanel extends Disposables {
       // The budget sees unsaved typing, and files that git ignores.
       const stamp = JSON.stringify([files, basis, budget.refreshes]);
       if (stamp === open.stamp) return;
-      const { body, links } = await core.audit.show(request, basis).catch((error: unknown) => {
-        log.error(error instanceof Error ? error : messageOf(error));
-        return { body: auditFailure(messageOf(error)), links: [] };
-      });
+      const { body, links } = await core.audit
+        .show(request, basis, folderNameOf(open.folder))
+        .catch((error: unknown) => {
+          log.error(error instanceof Error ? error : messageOf(error));
+          return { body: auditFailure(messageOf(error)), links: [] };
+        });
       if (this.open !== open) return;
       Object.assign(open, { stamp, links });
       await open.panel.webview.postMessage(body);

@@ -28,6 +28,11 @@ function localFolders(): vscode.WorkspaceFolder[] {
   return (vscode.workspace.workspaceFolders ?? []).filter(isLocalFile);
 }
 
+/** Only where the window has several folders to tell apart. */
+export function folderNameOf(uri: vscode.Uri): string | undefined {
+  return localFolders().length > 1 ? vscode.workspace.getWorkspaceFolder(uri)?.name : undefined;
+}
+
 function isSame(a: vscode.WorkspaceFolder | undefined, b: vscode.WorkspaceFolder | undefined): boolean {
   return a?.uri.toString() === b?.uri.toString();
 }
@@ -177,7 +182,7 @@ export class Budget extends Disposables {
         return { failure: messageOf(error) };
       },
     );
-    const state = { folder, folderName: localFolders().length > 1 ? folder.name : undefined, ...result };
+    const state = { folder, folderName: folderNameOf(folder.uri), ...result };
     this.byFolder.set(folder.uri.fsPath, state);
     return state;
   }

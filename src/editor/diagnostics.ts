@@ -37,6 +37,9 @@ export class Diagnostics extends Disposables {
   private readonly collection = this.own(vscode.languages.createDiagnosticCollection('contextRent'));
   private readonly dimmed = this.own(vscode.window.createTextEditorDecorationType({ opacity: '0.45' }));
   private readonly shown = new Map<string, ShownFile>();
+  private readonly changes = this.own(new vscode.EventEmitter<void>());
+  /** The editor's event also tells of other extensions' diagnostics, at times so often that no lens is ever drawn. */
+  readonly onDidChange = this.changes.event;
   private updates = 0;
   private timer?: NodeJS.Timeout;
 
@@ -76,6 +79,7 @@ export class Diagnostics extends Disposables {
       if (index % FILES_AT_A_TIME === 0) await nextTurn();
       if (update !== this.updates) return;
       this.show(path, files.get(path), uriOf);
+      this.changes.fire();
     }
     for (const editor of vscode.window.visibleTextEditors) {
       const unread = this.entriesIn(editor.document.uri).flatMap(({ finding }) => finding.unread ?? []);

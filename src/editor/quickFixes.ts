@@ -50,7 +50,7 @@ export function registerQuickFixes(parts: Parts, diagnostics: Diagnostics): vsco
   };
   // The editor has no Quick Fix menu in a read-only document, so a catalog gets a lens and a list of its own.
   const lenses: vscode.CodeLensProvider = {
-    onDidChangeCodeLenses: (listener) => vscode.languages.onDidChangeDiagnostics(() => void listener()),
+    onDidChangeCodeLenses: diagnostics.onDidChange,
     provideCodeLenses: ({ uri, lineCount }) =>
       uniqueBy(
         diagnostics

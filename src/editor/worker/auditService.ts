@@ -67,11 +67,12 @@ export class AuditService {
     ]);
   }
 
-  async show(request: AnalysisRequest, basis: Basis): Promise<ShownAudit> {
+  async show(request: AnalysisRequest, basis: Basis, folderName?: string): Promise<ShownAudit> {
     const { audit, repository, reasonsFault } = await this.audited(request, basis);
     const links: Place[] = [];
     const body = auditBody(audit, {
       since: nameOf(basis),
+      folder: folderName,
       isHandedOver: basis.reasons !== undefined,
       reasonsFault,
       nameOf: (path) => relativeSlashed(repository.root, path),

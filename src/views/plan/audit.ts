@@ -25,6 +25,8 @@ const LONGEST_QUOTE = 400;
 
 export interface AuditContext {
   readonly since: string;
+  /** The folder's name, where the workspace has several. */
+  readonly folder?: string;
   readonly isHandedOver: boolean;
   /** Why the agent's reasons could not be read. */
   readonly reasonsFault?: string;
@@ -80,7 +82,7 @@ export function auditBody(audit: Audit, context: AuditContext): Html {
       </div>
     </header>
     <main>
-      <h1>Audit since ${context.since}</h1>
+      <h1>Audit since ${context.since}${context.folder && ` in ${context.folder}`}</h1>
       <p class="note">It follows each passage that an agent got on every turn, and updates as files change.</p>
       ${context.reasonsFault && html`<p class="near">The agent's reasons cannot be read: ${context.reasonsFault}</p>`}
       ${part('Problems', remarks(problems), OPEN_LOSSES)}

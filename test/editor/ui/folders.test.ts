@@ -132,3 +132,55 @@ describe('a window with several folders', () => {
     await shows(/VS Code/);
   });
 });
+
+describe('folders with long Markdown files', () => {
+  let editor: Editor;
+
+  before(async () => {
+    const steps = Array.from(
+      { length: 300 },
+      (_, at) => `${at + 1}. Check crate ${at} and write the result in the log.`,
+    );
+    const long = `# Big\n\nNever push.\n\n## Style\n\nUse tabs.\n\n## Releasing\n\n${steps.join('\n')}\n`;
+    const scratch = new Scratch({
+      'all.code-workspace': { folders: ['docs', 'light', 'big', 'third'].map((path) => ({ path })) },
+      'docs/readme.md': 'Nothing for agents.\n',
+      'light/AGENTS.md': '# Light\n\nUse tabs.\n',
+      'big/CLAUDE.md': long,
+      'third/GEMINI.md': long,
+    }).commit();
+    editor = await launch({ folder: scratch.path('all.code-workspace'), home: scratch.home });
+    await until('the bar', async () => /%/.test((await editor.statusItem('budget'))?.text ?? ''));
+  });
+  after(() => editor?.close());
+
+  const lensIn = (index: number, hasText: RegExp) =>
+    editor.page
+      .locator('.editor-group-container')
+      .nth(index)
+      .locator('.codelens-decoration', { hasText })
+      .first()
+      .waitFor();
+
+  it('has lenses on both sides of a split that is made at once', async () => {
+    await editor.openFile('AGENTS.md');
+    await editor.runCommand('View: Split Editor Right');
+    await editor.openFile('CLAUDE.md');
+    await lensIn(1, /in\sthis\ssection/);
+    await lensIn(0, /every\sturn/);
+  });
+
+  it('has lenses on a file that is opened after one of another folder', async () => {
+    await editor.runCommand('View: Close All Editors');
+    await editor.openFile('AGENTS.md');
+    await editor.runCommand('View: Keep Editor');
+    await lensIn(0, /every\sturn/);
+    await editor.openFile('GEMINI.md');
+    await lensIn(0, /in\sthis\ssection/);
+  });
+
+  it('names the folder in the audit', async () => {
+    await editor.runCommand('Context Rent: Audit');
+    await editor.webview().getByRole('heading', { name: 'Audit since HEAD in third' }).waitFor();
+  });
+});
