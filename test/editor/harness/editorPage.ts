@@ -107,6 +107,10 @@ export class Editor {
     const tab = this.page
       .locator('.activitybar .action-item', { has: this.page.locator(`[aria-label^="${title}"]`) })
       .first();
+    // A tall tooltip that an earlier step left open covers the tabs.
+    await this.page.mouse.move(0, 0);
+    if (await this.page.locator('.context-view .monaco-hover:visible').count())
+      await this.page.keyboard.press('Escape');
     if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
   }
 
