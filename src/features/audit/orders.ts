@@ -34,7 +34,7 @@ const OBLIGES = cue(
 
 /** Advice and conventions, which are weaker than orders. */
 const ADVISES =
-  /^[^\p{L}]*(?:use|prefer|avoid|keep|follow|write|ensure|make sure|put|place|name|only|no|do|treat|ask|stick|favou?r|be|include|add|run|check|read|update|usa|usar|utiliza|utilizar|evita|evitar|preferir|manter|mantener|verwende|nutze|vermeide|utilise[rz]|évite[rz]|используй(?:те)?|использовать|избегай(?:те)?)\s|\bshould\b|\bsoll(?:te|ten|en)?\b|[✅❌] *\p{Lu}{2}|^[^\p{L}]*(?:使用|避免|优先|保持)|ください|하세요/iu;
+  /^[^\p{L}]*(?:use|prefer|avoid|keep|follow|write|ensure|make sure|put|place|name|only|no|do|treat|ask|stick|favou?r|be|include|add|run|check|read|update|usa|usar|utiliza|utilizar|evita|evitar|preferir|manter|mantener|verwende|nutze|vermeide|utilise[rz]|évite[rz]|используй(?:те)?|использовать|избегай(?:те)?)\s|^(?:\S+ ){0,6}should\b|\bsoll(?:te|ten|en)?\b|[✅❌] *\p{Lu}{2}|^[^\p{L}]*(?:使用|避免|优先|保持)|ください|하세요/iu;
 
 const SHORT_STATEMENT = 400;
 
