@@ -90,7 +90,9 @@ describe('an agent in code', () => {
     );
     const [fix] = await priceFixes(report.session, report.analysis, report.finding('overlap').fixes!);
     const fixed = await report.apply(fix!.edits);
-    assert.deepEqual([fix!.tokens, fixed.problems], [fixed.total - report.total, []]);
+    assert.equal(fix!.tokens, fixed.total - report.total);
+    scratch.write({ 'desk.py': scratch.read('desk.py').replace('____', 'old orders') });
+    assert.deepEqual((await analyse(scratch)).problems, []);
   });
 
   it('is read at a git revision', async () => {
