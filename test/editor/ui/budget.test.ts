@@ -49,10 +49,9 @@ describe('the installed extension', () => {
       await editor.tooltip('budget'),
       /Instructions.*Model: claude-opus-5-6.*Window: 62,000.*Counter: estimate.*Switch agent/,
     );
-    await until(
-      'a lens',
-      async () => (await editor.codeLenses()).some((lens) => /tokens in this section/.test(lens)) || editor.goToLine(1),
-    );
+    // Only once, since a list that keeps taking the focus leaves the editor no pause to ask for lenses.
+    await editor.goToLine(1);
+    await until('a lens', async () => (await editor.codeLenses()).some((lens) => /tokens in this section/.test(lens)));
 
     await editor.openView('Context Rent');
     await editor.expand('· AGENTS.md');

@@ -28,8 +28,12 @@ describe('measuring servers', () => {
         return false;
       }
     });
-  const notice = (text: RegExp) =>
-    until(`the notification ${text}`, async () => (await editor.notifications()).find((each) => text.test(each)));
+  const notice = (text: RegExp, patience?: number) =>
+    until(
+      `the notification ${text}`,
+      async () => (await editor.notifications()).find((each) => text.test(each)),
+      patience,
+    );
   const press = (text: RegExp, name: string) =>
     editor.page
       .locator('.notifications-toasts .notification-list-item', { hasText: text })
@@ -98,8 +102,11 @@ describe('measuring servers', () => {
 
     it('lets the first server finish when a second is started, and starts neither twice', async () => {
       await startApart('alder', 'birch');
-      await measure();
-      await notice(/^Already being measured: alder, birch\.$/);
+      // The editor shows no toast for a message that closely follows three others.
+      await until('the answer to another run', async () => {
+        await measure();
+        return notice(/^Already being measured: alder, birch\.$/, 5_000).catch(() => undefined);
+      });
       for (const name of ['alder', 'birch']) {
         release(name);
         await until(`${name} to be measured`, () => isMeasured(name));
