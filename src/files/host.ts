@@ -53,3 +53,10 @@ export function cacheFolder(host: Host): string {
       : homeFolder(host, 'XDG_CACHE_HOME', ...(host.platform === 'darwin' ? ['Library', 'Caches'] : ['.cache']));
   return pathsOf(host).join(parent, 'context-rent');
 }
+
+/** The folder in which an administrator puts an agent's managed files. A variable moves all such folders below another. */
+export function systemFolder(host: Host, folders: Readonly<Record<'linux' | 'darwin' | 'win32', string>>): string {
+  const folder = host.platform === 'win32' || host.platform === 'darwin' ? folders[host.platform] : folders.linux;
+  const root = host.env.CONTEXT_RENT_SYSTEM_ROOT;
+  return root ? pathsOf(host).join(root, folder.replace(/^\w:/, '')) : folder;
+}
