@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors';
+import { compareVersions } from '../base/versions';
 import { formatCount } from '../base/wording';
 import type { Client, Configured, ModelMaker, Place } from '../clients/client';
 import type { ProjectFile } from '../project/projectFile';
@@ -28,13 +29,7 @@ const MODEL_NAMES: Readonly<Record<ModelMaker, RegExp>> = {
 /** The user's choice comes first, then their settings and overrides, the client's own configuration, its log and the model table. */
 export function chooseModel(client: Client, place: Place, project: ProjectFile, request: AnalysisRequest): ModelInUse {
   const seen = request.scope === 'committed' ? undefined : request.seen;
-  const logged = request.clientVersion === undefined ? knownVersion(client, seen?.version) : undefined;
-  const version = request.clientVersion ?? logged?.version ?? client.versions[0];
-  if (version !== undefined && !client.versions.includes(version)) {
-    throw new InputError(
-      `no figures for ${client.label} ${version}; choose from ${client.versions.join(', ') || 'no versions'}`,
-    );
-  }
+  const { version, note } = chooseVersion(client, place, request);
   const { model: preferred, window: preferredWindow } = request.preferred ?? {};
   const chosen = request.model || (preferred && canRun(client, preferred) ? preferred : undefined);
   const own: Configured<string> = chosen ? { value: chosen } : client.model(place, version);
@@ -47,7 +42,7 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
     override?.cacheRead ?? (typeof override?.input === 'number' ? override.input / 10 : listed.price?.cacheRead);
   const model = { ...listed, price: input === undefined || cacheRead === undefined ? undefined : { input, cacheRead } };
   const chosenWindow = request.window ?? preferredWindow ?? override?.window ?? undefined;
-  const ownWindow = chosenWindow === undefined ? client.window?.(model, place, request.editor) : undefined;
+  const ownWindow = chosenWindow === undefined ? client.window?.(model, place, request.editor, version) : undefined;
   return {
     model,
     version,
@@ -56,7 +51,7 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
       chosenWindow === undefined &&
       (ownWindow?.assumed ?? ((!ownWindow && model.windowAssumed) || configured.assumed === true)),
     windowChosen: chosenWindow !== undefined,
-    notes: [...(logged?.notes ?? []), ...unfollowedSettings(client, model, request)],
+    notes: [...(note ? [note] : []), ...unfollowedSettings(client, model, request)],
     prices: typeof (override?.input ?? override?.cacheRead) === 'number' ? 'override' : MODEL_DATA_DATE,
     variables: [configured.variable, ownWindow?.variable].filter((name) => name !== undefined),
   };
@@ -85,19 +80,22 @@ function unfollowedSettings(client: Client, { id }: Model, { model, window, pref
   return notes;
 }
 
-/** The nearest known release that is not above the logged one, else the oldest. */
-function knownVersion({ label, versions }: Client, logged = ''): { version: string; notes: string[] } | undefined {
-  const release = /\d+(\.\d+)+/.exec(logged)?.[0];
-  if (release === undefined) return undefined;
+/** A measured release stands for those after it, and the oldest also for those before. A ceiling ignores what is installed. */
+function chooseVersion(client: Client, place: Place, request: AnalysisRequest): { version?: string; note?: string } {
+  const { label, versions } = client;
+  const given =
+    request.clientVersion ??
+    (request.scope === 'committed' ? undefined : client.installedVersion?.(place, !request.withoutLogs));
+  const release = /\d+(\.\d+)*/.exec(given ?? '')?.[0];
+  if (release === undefined) {
+    if (request.clientVersion === undefined) return { version: versions[0] };
+    throw new InputError(`"${given}" is not a version number, such as ${versions[0] ?? '1.2.3'}`);
+  }
   const version = versions.find((known) => compareVersions(known, release) <= 0) ?? versions.at(-1);
-  if (version === undefined) return undefined;
-  const isNewer = version === versions[0] && compareVersions(release, version) > 0;
-  const note = `${label} ${release} is newer than ${version}, whose figures are used.`;
-  return { version, notes: isNewer ? [note] : [] };
-}
-
-function compareVersions(a: string, b: string): number {
-  const others = b.split('.').map(Number);
-  const differences = a.split('.').map((part, index) => Number(part) - (others[index] ?? Number(part)));
-  return differences.find((difference) => difference !== 0) ?? 0;
+  if (version === undefined) return { note: `No release of ${label} was measured, so ${release} is counted like any.` };
+  if (compareVersions(version, release) === 0) return { version };
+  return {
+    version,
+    note: `${label} ${release} is counted with the figures of ${version}, the nearest measured release.`,
+  };
 }

@@ -20,7 +20,9 @@ export interface AnalysisRequest extends CounterChoice {
   /** The editor's settings, which hold for every client that can follow them. `model` and `window` come first. */
   readonly preferred?: { readonly model?: string; readonly window?: number };
   /** What the client's log says that it ran on. Stands in for a default, never for a choice. */
-  readonly seen?: { readonly model?: string; readonly version?: string; readonly hooks?: LoggedHooks };
+  readonly seen?: { readonly model?: string; readonly hooks?: LoggedHooks };
+  /** Set where the user does not want the client's logs read. */
+  readonly withoutLogs?: boolean;
   /**
    * `project` leaves out the client's own cost and the user's home files.
    * `shared` also leaves out what git does not share; `sharedAnalysis` makes such an analysis.

@@ -28,6 +28,7 @@ export interface CommonOptions {
   readonly warnAt?: number;
   readonly errorAt?: number;
   readonly json?: boolean;
+  readonly logs?: boolean;
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -46,6 +47,7 @@ export class Workspace {
     this.session = openSession(host);
     this.request = {
       ...{ client, clientVersion, model, window, scope, counter },
+      withoutLogs: options.logs === false,
       alone: client !== undefined,
       folder: resolve(dir ?? '.'),
       vocabulary: vocabulary === undefined ? undefined : resolve(vocabulary),

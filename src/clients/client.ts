@@ -87,7 +87,7 @@ export interface Client {
   readonly id: string;
   readonly label: string;
   readonly evidence: 'observed' | 'documentation';
-  /** Releases whose behaviour is known, newest first. */
+  /** Measured releases, newest first. Each stands for those after it, up to the next. */
   readonly versions: readonly string[];
   /** Paths, relative to a project folder, that show that the project uses this client. */
   readonly projectMarkers: readonly string[];
@@ -112,9 +112,11 @@ export interface Client {
   readonly abilities: readonly Ability[];
   /** Absolute paths that show that this user runs it. */
   homeMarkers(host: Host): readonly string[];
+  /** The release that this user has, from what is on disk. `versionOnDisk` finds it. */
+  installedVersion?(place: Place, mayReadLogs: boolean): string | undefined;
   model(place: Place, version?: string): Configured<string>;
   /** The window that the client divides by, where that is not simply the model's. */
-  window?(model: Model, place: Place, editor?: EditorFacts): Configured<number> | undefined;
+  window?(model: Model, place: Place, editor?: EditorFacts, version?: string): Configured<number> | undefined;
   scan(scan: Scan): void;
 }
 

@@ -66,6 +66,7 @@ export class Settings {
         inputs: this.inputs.get(folder.fsPath) ?? {},
       },
       withoutGit: !vscode.workspace.isTrusted,
+      withoutLogs: this.personal('readLogs') === false,
       counter,
       vocabulary: asString(this.personal('vocabularyFolder')) || undefined,
       api: counter === 'api' ? await this.apiAccess() : undefined,

@@ -88,7 +88,7 @@ export function readInputFile(path: string, tree: FileTree = new Disk().view()):
 }
 
 /** Link loops, over-long names and denied folders all mean "not there" to an agent. */
-function attempt<V>(action: () => V): V | undefined {
+export function attempt<V>(action: () => V): V | undefined {
   try {
     return action();
   } catch {

@@ -1,6 +1,5 @@
 import { measureServers } from '../../src/features/servers/measure';
 import { Session } from '../../src/analysis/session';
-import { CLIENTS } from '../../src/clients/registry';
 import type { BuiltInTable } from '../../src/clients/shared/builtIn';
 import type { ServerDefinition } from '../../src/mcp/definition';
 import type { Counter } from '../../src/tokens/counter';
@@ -68,9 +67,7 @@ export async function compare(recorder: Recorder, workspace: Workspace): Promise
   };
   const ours = await ourAccount(recorder.driver.id, workspace, {
     vocabulary: recorder.vocabularyFolder,
-    clientVersion: CLIENTS.find(({ id }) => id === recorder.driver.id)?.versions.find(
-      (known) => known === recorder.driver.npm.version,
-    ),
+    clientVersion: recorder.driver.npm.version,
     measure: (session, servers) => measureServers(session, servers, { timeoutMs: MEASURING_MS }),
   });
   const disagreements = [...itemDisagreements(real, ours), ...figureDisagreements(real, ours)];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { asString } from '../../base/values';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
+import { versionOnDisk } from '../shared/installed';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { speakAs } from './agentPrompt';
@@ -11,7 +12,7 @@ import { mainAgentModel, scanMainAgent, subagentStarts } from './customAgents';
 import { scanMemory, scanOutputStyle } from './extras';
 import { scanHooks } from './hooks';
 import { scanInstructions } from './instructions';
-import { logs } from './logs';
+import { latestLogs, logs } from './logs';
 import { foreignDensity, hasLongPrompt, usedWindow } from './models';
 import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
@@ -37,6 +38,13 @@ export const claudeCode: Client = {
   terminal: { program: 'claude' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [configFolder(host), join(host.home, '.claude.json')],
+  installedVersion: (place, mayReadLogs) =>
+    versionOnDisk(place, {
+      program: 'claude',
+      npm: '@anthropic-ai/claude-code',
+      extension: 'anthropic.claude-code',
+      logs: mayReadLogs ? { format: logs, paths: latestLogs(place) } : undefined,
+    }),
   model: configuredModel,
   window: (model, place) => usedWindow(model, new Settings(place)),
   logs,

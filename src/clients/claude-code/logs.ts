@@ -1,10 +1,12 @@
 import { basename, join } from 'node:path';
 import { unique } from '../../base/collections';
 import { asArray, asObject, asString, type JsonObject } from '../../base/values';
+import { Disk } from '../../files/disk';
 import { caseless } from '../../files/host';
 import type { FileTree } from '../../files/tree';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
+import { newestFirst } from '../shared/installed';
 import { logsIn, resultOf, textOf, timeOf, turnOf, useOf } from '../shared/logRecords';
 import { hookEvents } from './hookLog';
 import { configFolder, projectSlug } from './settings';
@@ -17,6 +19,14 @@ export const logs: LogFormat = {
   files,
   eventsOf,
 };
+
+/** The logs of this folder, and of the one where a conversation started last. */
+export function latestLogs({ host, cwd }: Place): string[] {
+  const tree = new Disk().view();
+  const projects = join(configFolder(host), 'projects');
+  const folders = newestFirst(tree.list(projects).map((name) => join(projects, name))).slice(0, 2);
+  return unique([join(projects, projectSlug(cwd)), ...folders]).flatMap((folder) => logsIn(tree, folder));
+}
 
 /** `a/b` and `a-b` share a folder, so only the records tell whose a log is. */
 function files({ tree, host, cwd }: Place): LineLog[] {

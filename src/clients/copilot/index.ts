@@ -2,6 +2,7 @@ import { asString } from '../../base/values';
 import type { Model } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
+import { versionOnDisk } from '../shared/installed';
 import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
 import { scanExtras } from './extras';
@@ -23,6 +24,7 @@ export const copilot: Client = {
   label: 'Copilot CLI',
   evidence: 'observed',
   versions: Object.keys(table),
+  installedVersion: (place) => versionOnDisk(place, { program: 'copilot', npm: '@github/copilot' }),
   projectMarkers: ['copilot-instructions.md', 'instructions', 'skills', 'agents', 'copilot', 'mcp.json'].map(
     (name) => `.github/${name}`,
   ),

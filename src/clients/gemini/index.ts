@@ -2,6 +2,7 @@ import { resolveWritten } from '../../files/paths';
 import { GEMINI_WINDOW } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
+import { versionOnDisk } from '../shared/installed';
 import { addSentFile } from '../shared/instructions';
 import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
@@ -44,6 +45,7 @@ export const gemini: Client = {
   label: 'Gemini CLI',
   evidence: 'observed',
   versions: Object.keys(table),
+  installedVersion: (place) => versionOnDisk(place, { program: 'gemini', npm: '@google/gemini-cli' }),
   // The folder `.gemini` alone may belong to Gemini Code Assist.
   projectMarkers: [
     'GEMINI.md',

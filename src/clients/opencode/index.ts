@@ -4,6 +4,7 @@ import { relativeSlashed } from '../../files/paths';
 import type { Start } from '../../report/item';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
+import { versionOnDisk } from '../shared/installed';
 import type { Scan } from '../shared/scan';
 import { addSpareToolLevers } from '../shared/spareTools';
 import { itemsApart, startOf, subagentContext } from '../shared/start';
@@ -32,6 +33,7 @@ export const openCode: Client = {
   label: 'OpenCode',
   evidence: 'observed',
   versions: Object.keys(table),
+  installedVersion: (place) => versionOnDisk(place, { program: 'opencode', npm: 'opencode' }),
   projectMarkers: ['opencode.json', 'opencode.jsonc', '.opencode'],
   alsoReads: ['AGENTS.md', '.agents/skills'],
   editorMarkers: { extensions: ['sst-dev.opencode'] },

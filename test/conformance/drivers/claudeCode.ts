@@ -111,7 +111,7 @@ export const claudeCode: Driver = {
 function launch(run: Run): Launch {
   answerFirstRun(run);
   const { installed, workspace, scratch, url } = run;
-  const command = [join(installed, 'claude'), '--model', workspace.model];
+  const command = [join(installed, 'claude'), ...(workspace.model === 'default' ? [] : ['--model', workspace.model])];
   const env = {
     DISABLE_AUTOUPDATER: '1',
     CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',

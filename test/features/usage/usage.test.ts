@@ -138,11 +138,10 @@ describe('usage', () => {
     assert.match((await read()).notes.join(), /Usage is off for Claude Code/);
   });
 
-  it('learns the model and version from the log only in place of defaults', async () => {
-    const request = { client: 'claude-code', seen: { model: 'claude-haiku-4-5', version: '99.0.1' } };
+  it('learns the model from the log only in place of defaults', async () => {
+    const request = { client: 'claude-code', seen: { model: 'claude-haiku-4-5' } };
     const learnt = await analyse({}, request);
     assert.equal(learnt.model, 'claude-haiku-4-5');
-    assert.match(learnt.notes.join(), /99\.0\.1 is newer/);
     assert.equal(
       (await analyse({ '.claude/settings.json': { model: 'claude-opus-4-5' } }, request)).model,
       'claude-opus-4-5',
