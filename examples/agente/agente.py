@@ -8,7 +8,7 @@ from gestion import documento
 from herramientas import HERRAMIENTAS
 
 respuesta = Anthropic().beta.messages.tool_runner(
-    model="claude-sonnet-4-5",
+    model="claude-opus-4-5",
     max_tokens=1024,
     system=documento("sistema.md") + "\n" + documento("indice.md"),
     tools=HERRAMIENTAS,

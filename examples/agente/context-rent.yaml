@@ -2,6 +2,6 @@ version: 1
 client: bodega
 agents:
   bodega:
-    model: claude-sonnet-4-5
+    model: claude-opus-4-5
     system: [sistema.md, indice.md]
     tools: [herramientas.py]

@@ -1,8 +1,9 @@
 import type { Tokenizer } from './counter';
+import published from './published.json';
 import type { ToolFormat } from './toolFormats';
 
-/** When the windows and prices below were last checked. */
-export const MODEL_DATA_DATE = '2026-12-25';
+/** The date of the published windows and prices, which `npm run models` fetches. */
+export const MODEL_DATA_DATE: string = published.date;
 const ASSUMED_WINDOW = 200_000;
 const MILLION = 1_000_000;
 export const GEMINI_WINDOW = 1_048_576;
@@ -37,91 +38,52 @@ export interface Model {
   readonly surcharge?: { readonly above: number; readonly factor: number };
 }
 
-type Row = Partial<Pick<Model, 'window' | 'frame' | 'preamble' | 'price' | 'surcharge'>>;
+/** The window, the prices of input and of cached input, and the size above which these are multiplied by a factor. */
+type Row = readonly number[];
 
-function claude(window: number, frame: number, preamble: Row['preamble'], input?: number, cacheRead?: number): Row {
-  return {
-    window,
-    frame,
-    preamble,
-    price: input === undefined ? undefined : { input, cacheRead: cacheRead ?? input / 10 },
-  };
-}
+/** OpenAI's long models are published with the size at which their price doubles as their window. */
+const [GPT_SURCHARGE_ABOVE, LONG_GPT_WINDOW] = [272_000, 1_050_000];
 
-function priced(window: number, input: number, cacheRead: number, doublesAbove?: number): Row {
-  return {
-    window,
-    price: { input, cacheRead },
-    surcharge: doublesAbove ? { above: doublesAbove, factor: 2 } : undefined,
-  };
-}
-
-function longGpt(input: number, cacheRead: number): Row {
-  return priced(1_050_000, input, cacheRead, 272_000);
-}
-
-const MODELS: Readonly<Record<string, Row>> = {
-  'claude-opus-5-6': { frame: 8 },
-  'claude-sonnet-5-6': { frame: 8 },
-  'claude-fable-5-2': claude(MILLION, 8, undefined, 8, 0.2),
-  'claude-fable-5-1': claude(MILLION, 8, undefined, 10, 0.25),
-  'claude-fable-5': claude(MILLION, 6, undefined, 10),
-  'claude-opus-5-5': claude(MILLION, 8, [286, 286], 4, 0.2),
-  'claude-sonnet-5-5': claude(MILLION, 8, [286, 286], 2, 0.1),
-  'claude-haiku-5-5': { ...claude(MILLION, 8, [286, 406], 0.1, 0.01), surcharge: { above: 100_000, factor: 5 } },
-  'claude-opus-5': claude(MILLION, 6, [286, 406], 5),
-  'claude-sonnet-5': claude(MILLION, 6, [354, 474], 2),
-  'claude-opus-4-8': claude(MILLION, 6, [290, 410], 5),
-  'claude-opus-4-7': claude(MILLION, 11, [675, 804], 5),
-  'claude-opus-4-6': claude(MILLION, 7, [497, 589], 5),
-  'claude-sonnet-4-6': claude(MILLION, 7, [497, 589], 3),
-  'claude-opus-4-5': claude(200_000, 7, [496, 588], 5),
-  'claude-sonnet-4-5': claude(200_000, 7, [496, 588], 3),
-  'claude-haiku-4-5': claude(200_000, 7, [496, 588], 1),
-  'claude-opus-4-1': claude(200_000, 7, [313, 315], 15),
-  'claude-opus-4': claude(200_000, 7, [313, 315], 15),
-  'claude-sonnet-4': claude(200_000, 7, [313, 315], 3),
-  'claude-3-7-sonnet': claude(200_000, 7, [313, 315], 3),
-  'claude-3-5-sonnet': claude(200_000, 7, [294, 261]),
-  'claude-3-5-haiku': claude(200_000, 7, [264, 340], 0.8),
-  'claude-3-opus': claude(200_000, 7, [530, 281]),
-  'claude-3-haiku': claude(200_000, 7, [264, 340], 0.25, 0.03),
-  'gpt-6.3-astra': {},
-  'gpt-6.2-astra': longGpt(8, 0.4),
-  'gpt-6.2-sol': longGpt(2, 0.1),
-  'gpt-6.1-sol': longGpt(2, 0.1),
-  'gpt-6.1-terra': longGpt(1, 0.05),
-  'gpt-6-astra': longGpt(10, 1),
-  'gpt-6-sol': longGpt(2, 0.2),
-  'gpt-6-luna': longGpt(0.1, 0.01),
-  'gpt-5.6': longGpt(4, 0.4),
-  'gpt-5.6-sol': longGpt(4, 0.4),
-  'gpt-5.6-terra': longGpt(2, 0.2),
-  'gpt-5.6-luna': longGpt(0.2, 0.02),
-  'gpt-5.5': longGpt(5, 0.5),
-  'gpt-5.4': longGpt(2.5, 0.25),
-  'gpt-5.4-mini': priced(400_000, 0.75, 0.075),
-  'gpt-5.4-nano': priced(400_000, 0.2, 0.02),
-  'gpt-5.3-codex': priced(400_000, 1.75, 0.175),
-  'gpt-5.2': priced(400_000, 1.75, 0.175),
-  'gpt-5.1': priced(400_000, 1.25, 0.125),
-  'gpt-5': priced(400_000, 1.25, 0.125),
-  'gpt-5-mini': priced(400_000, 0.25, 0.025),
-  'gpt-5-nano': priced(400_000, 0.05, 0.005),
-  'gpt-4.1': priced(1_047_576, 2, 0.5),
-  'gpt-4.1-mini': priced(1_047_576, 0.4, 0.1),
-  'gpt-4o': priced(128_000, 2.5, 1.25),
-  'gpt-4o-mini': priced(128_000, 0.15, 0.075),
-  'gemini-4-argon': priced(GEMINI_WINDOW, 2, 0.1),
-  'gemini-3.1-pro': priced(GEMINI_WINDOW, 2, 0.2, 200_000),
-  'gemini-3.8-flash': priced(GEMINI_WINDOW, 0.75, 0.075),
-  'gemini-3.5-flash': priced(GEMINI_WINDOW, 1.5, 0.15),
-  'gemini-3.5-flash-lite': priced(GEMINI_WINDOW, 0.3, 0.03),
-  'gemini-3-pro': priced(GEMINI_WINDOW, 2, 0.2, 200_000),
-  'gemini-3-flash': priced(GEMINI_WINDOW, 0.5, 0.05),
-  'gemini-2.5-pro': priced(GEMINI_WINDOW, 1.25, 0.125, 200_000),
-  'gemini-2.5-flash': priced(GEMINI_WINDOW, 0.3, 0.03),
+/** Where the published table is wrong, and the retired models that it has dropped, which settings still name. */
+const CORRECTIONS: Readonly<Record<string, Row>> = {
+  'claude-sonnet-4-5': [200_000, 3, 0.3],
+  'claude-opus-4-1': [200_000, 15, 1.5],
+  'claude-opus-4': [200_000, 15, 1.5],
+  'claude-sonnet-4': [200_000, 3, 0.3],
+  'claude-3-7-sonnet': [200_000, 3, 0.3],
+  'claude-3-5-sonnet': [200_000],
+  'claude-3-5-haiku': [200_000, 0.8, 0.08],
+  'claude-3-opus': [200_000],
+  'claude-3-haiku': [200_000, 0.25, 0.03],
+  'gpt-5.6': published.models['gpt-5.6-sol'],
+  'gpt-5': [400_000, 1.25, 0.125],
+  'gpt-5-mini': [400_000, 0.25, 0.025],
+  'gpt-5-nano': [400_000, 0.05, 0.005],
+  'gemini-3-pro': [GEMINI_WINDOW, 2, 0.2, 200_000, 2],
+  'gemini-2.5-pro': [GEMINI_WINDOW, 1.25, 0.125, 200_000, 2],
 };
+
+const MODELS: ReadonlyMap<string, Row> = new Map(Object.entries({ ...published.models, ...CORRECTIONS }));
+
+/** No published table has these: the frame of a Claude model's request, and its preambles. */
+const OVERHEADS: readonly (readonly [models: RegExp, frame: number, preamble?: Model['preamble']])[] = [
+  [/^claude-fable-5$/, 6],
+  [/^claude-(opus|sonnet)-5-5$/, 8, [286, 286]],
+  [/^claude-haiku-5-5$/, 8, [286, 406]],
+  [/^claude-opus-5$/, 6, [286, 406]],
+  [/^claude-sonnet-5$/, 6, [354, 474]],
+  [/^claude-opus-4-8$/, 6, [290, 410]],
+  [/^claude-opus-4-7$/, 11, [675, 804]],
+  [/^claude-(opus|sonnet)-4-6$/, 7, [497, 589]],
+  [/^claude-\w+-4-5$/, 7, [496, 588]],
+  [/^claude-(opus-4-1|opus-4|sonnet-4|3-7-sonnet)$/, 7, [313, 315]],
+  [/^claude-3-5-sonnet$/, 7, [294, 261]],
+  [/^claude-3-(5-)?haiku$/, 7, [264, 340]],
+  [/^claude-3-opus$/, 7, [530, 281]],
+];
+
+/** Its name hides the model behind it, which for the agents that run on Bedrock is nearly always Claude. */
+const BEDROCK_PROFILE = /^arn:aws[\w-]*:bedrock:.*:(application-inference-profile|provisioned-model)\//;
 
 const ALIASES: ReadonlyMap<string, string> = new Map([
   ['opus', 'claude-opus-5-6'],
@@ -130,7 +92,7 @@ const ALIASES: ReadonlyMap<string, string> = new Map([
   ['fable', 'claude-fable-5-2'],
 ]);
 
-export const MODEL_IDS: readonly string[] = Object.keys(MODELS);
+export const MODEL_IDS: readonly string[] = [...MODELS.keys()];
 
 /** One spelling for the dated, dotted, suffixed and provider-prefixed ids that clients and APIs use. */
 export function normaliseModelId(written: string): string {
@@ -152,23 +114,25 @@ export function normaliseModelId(written: string): string {
 
 export function resolveModel(written: string): Model {
   const id = normaliseModelId(written);
-  const row = Object.hasOwn(MODELS, id) ? MODELS[id] : undefined;
+  const [listed, input, cacheRead, above, factor] = MODELS.get(id) ?? [];
+  const [, frame, preamble] = OVERHEADS.find(([models]) => models.test(id)) ?? [];
   const longContext = /\[1m\]\s*$/i.test(written);
-  const window = longContext ? MILLION : row?.window;
-  const defaults = familyDefaults(id);
+  const window = longContext ? MILLION : above === GPT_SURCHARGE_ABOVE ? LONG_GPT_WINDOW : listed;
+  const family = listed === undefined && BEDROCK_PROFILE.test(written) ? 'claude' : id;
+  const defaults = familyDefaults(family);
   return {
     id,
     written,
     ...defaults,
-    known: row !== undefined,
+    known: listed !== undefined,
     longContext,
     window: window ?? ASSUMED_WINDOW,
     windowAssumed: window === undefined,
-    frame: row?.frame ?? defaults.frame,
-    preamble: row?.preamble ?? defaults.preamble,
-    preambleAssumed: id.startsWith('claude') && !row?.preamble,
-    price: row?.price,
-    surcharge: row?.surcharge,
+    frame: frame ?? defaults.frame,
+    preamble: preamble ?? defaults.preamble,
+    preambleAssumed: family.startsWith('claude') && !preamble,
+    price: input && cacheRead ? { input, cacheRead } : undefined,
+    surcharge: above && factor ? { above, factor } : undefined,
   };
 }
 

@@ -28,6 +28,27 @@ describe('the model table', () => {
     assert.ok(ids.every((id) => !resolveModel(id).windowAssumed));
   });
 
+  it('has a window and a price for every model that an alias names', () => {
+    for (const alias of ['opus', 'sonnet', 'haiku', 'fable']) {
+      const { window, windowAssumed, price } = resolveModel(alias);
+      assert.deepEqual([window, windowAssumed], [1_000_000, false], alias);
+      assert.ok(price && price.cacheRead < price.input, alias);
+    }
+  });
+
+  it("does not take the size at which a price doubles for the model's window", () => {
+    const { window, surcharge } = resolveModel('gpt-6.2-sol');
+    assert.deepEqual([window, surcharge], [1_050_000, { above: 272_000, factor: 2 }]);
+  });
+
+  it('counts a Bedrock profile as the model that it names, or else as an unknown Claude', () => {
+    const account = 'arn:aws:bedrock:eu-west-1:123456789012';
+    const named = resolveModel(`${account}:inference-profile/eu.anthropic.claude-sonnet-4-6`);
+    assert.deepEqual([named.id, named.tokenizer, named.known], ['claude-sonnet-4-6', 'claude-old', true]);
+    const hidden = resolveModel(`${account}:application-inference-profile/a1b2c3d4e5f6`);
+    assert.deepEqual([hidden.tokenizer, hidden.known, hidden.preambleAssumed], ['claude-new', false, true]);
+  });
+
   it('says what it assumes of an unknown model, and gives it no price', () => {
     const { window, windowAssumed, known, price, tokenizer } = resolveModel('claude-opus-9');
     assert.deepEqual([window, windowAssumed, known, price, tokenizer], [200_000, true, false, undefined, 'claude-new']);
