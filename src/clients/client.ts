@@ -91,6 +91,8 @@ export interface Client {
   readonly versions: readonly string[];
   /** Paths, relative to a project folder, that show that the project uses this client. */
   readonly projectMarkers: readonly string[];
+  /** The files in a folder of `projectMarkers` that it writes itself, and that hold no text for it. */
+  readonly leavesBehind?: RegExp;
   /** Paths that it reads, but that do not show that the project uses it. */
   readonly alsoReads?: readonly string[];
   /** The editor that it is part of, and the ids, in lower case, of the extensions that bring it to one. */

@@ -27,9 +27,20 @@ export function allClients(project: ProjectFile): Client[] {
   return [...ownAgents(project), ...CLIENTS];
 }
 
+function markersFound({ cwd, root, host, tree }: Place, markers: readonly string[]): string[] {
+  const folders = ancestors(cwd, root).filter((folder) => folder !== host.home);
+  return folders.flatMap((folder) => markers.map((marker) => join(folder, marker))).filter((path) => tree.kind(path));
+}
+
 function hasMarker(place: Place, markers: readonly string[]): boolean {
-  const folders = ancestors(place.cwd, place.root).filter((folder) => folder !== place.host.home);
-  return folders.some((folder) => markers.some((marker) => place.tree.kind(join(folder, marker))));
+  return markersFound(place, markers).length > 0;
+}
+
+/** Someone wrote something for it, beyond what running it once leaves in a project. */
+function isWrittenFor(place: Place, { projectMarkers, leavesBehind }: Client): boolean {
+  return markersFound(place, projectMarkers).some(
+    (path) => place.tree.kind(path) === 'file' || place.tree.list(path).some((name) => !leavesBehind?.test(name)),
+  );
 }
 
 /** The clients that the project shows signs of. */
@@ -74,7 +85,7 @@ export function chooseClient(place: Place, project: ProjectFile, chosen?: string
   if (settled) return { client: settled, assumed: false };
 
   const inEditor = CLIENTS.filter((client) => isInEditor(client, editor));
-  const inUse = clientsInUse(place, project);
+  const inUse = clientsInUse(place, project).sort((a, b) => +isWrittenFor(place, b) - +isWrittenFor(place, a));
   if (inUse.length > 0) {
     const readsOthersFiles = ({ alsoReads = [] }: Client): boolean =>
       hasMarker(

@@ -26,6 +26,15 @@ describe('choosing the agent', () => {
     ['an extension that misses files', SHARED, editor('Code', 'anthropic.claude-code'), 'opencode', true, 5],
     ['two extensions', SHARED, editor('Code', 'openai.chatgpt', 'github.copilot-chat'), 'codex', false, 2],
     ['the files of two agents', TWO, undefined, 'claude-code', false, 2],
+    [
+      'settings beside rules',
+      { '.claude/settings.local.json': {}, '.cursorrules': 'Hi.' },
+      undefined,
+      'cursor',
+      false,
+      2,
+    ],
+    ['settings alone', { '.claude/settings.local.json': {} }, undefined, 'claude-code', false],
     ['the files of two agents in Cursor', TWO, editor('Cursor'), 'cursor', false],
     ["another agent's files in Cursor", { 'CLAUDE.md': 'Hi.' }, editor('Cursor'), 'claude-code', false],
     [

@@ -29,6 +29,7 @@ export const claudeCode: Client = {
   evidence: 'observed',
   versions: Object.keys(table),
   projectMarkers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude', '.mcp.json'],
+  leavesBehind: /^(settings(\.local)?\.json|launch\.json|.*\.lock|worktrees|\.DS_Store)$/,
   alsoReads: ['AGENTS.md'],
   editorMarkers: { extensions: ['anthropic.claude-code'] },
   modelMaker: 'anthropic',
