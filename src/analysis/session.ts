@@ -116,6 +116,7 @@ export class Session {
       editor: request.editor,
       measurementOf,
       sourceReader: await sourceReaderFor(codeOfAgents(place.tree, project)),
+      mayReadLogs: !isCommitted && !request.withoutLogs,
       loggedHooks: isCommitted ? undefined : request.seen?.hooks,
       namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
       sentPath: (path: string): string => (isCommitted ? fixedPath(place.root, path) : path),

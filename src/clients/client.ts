@@ -51,6 +51,7 @@ export interface ScanContext extends Place {
   readonly measurementOf: MeasurementLookup;
   /** It has the parsers for the code of the project's own agents, and no others. */
   readonly sourceReader: SourceReader;
+  readonly mayReadLogs?: boolean;
   readonly loggedHooks?: LoggedHooks;
   /** Files are named from here: the folder of `context-rent.yaml`, or else the one that was opened. */
   readonly namedFrom: string;

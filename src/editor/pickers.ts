@@ -129,32 +129,42 @@ async function switchClient(parts: Parts, folder = parts.budget.state.folder): P
   const picked = currentPicks(parts, folder);
   // A pick that no longer exists leaves no analysis to list clients from; taking it back must still work.
   const { clients } = await parts.core.views.choices().catch(() => ({ clients: [] }));
-  const counted = parts.budget.state.snapshot?.summary.client;
+  const counted = parts.budget.state.snapshot?.summary;
   const options = clients
     .toSorted((a, b) => Number(b.inUse) - Number(a.inUse))
-    .flatMap(({ id, label, versions, inUse, documented }) =>
-      (versions.length > 0 ? versions : [undefined]).map((version, index): Option => {
-        const clientVersion = index === 0 ? undefined : version;
-        return {
-          label,
-          remarks: [
-            version,
-            !picked.client && id === counted && index === 0 && t('chosen automatically'),
-            inUse && t('used here'),
-            documented && t('from documentation'),
-          ],
-          isCurrent: id === picked.client && clientVersion === picked.clientVersion,
-          picks: { ...AUTOMATIC, client: id, clientVersion },
-        };
-      }),
-    );
+    .map(({ id, label, inUse, documented }): Option => ({
+      label,
+      remarks: [
+        !picked.client && id === counted?.client && t('chosen automatically'),
+        inUse && t('used here'),
+        documented && t('from documentation'),
+      ],
+      isCurrent: id === picked.client && !picked.clientVersion,
+      picks: { ...AUTOMATIC, client: id },
+    }));
+  const releases = (clients.find(({ id }) => id === counted?.client)?.versions ?? []).map((clientVersion): Option => ({
+    label: `${counted?.clientLabel} ${clientVersion}`,
+    isCurrent: clientVersion === picked.clientVersion,
+    picks: { ...AUTOMATIC, client: counted?.client, clientVersion },
+  }));
+  const another: Option = {
+    label: t('Another Release…'),
+    remarks: [t('in place of the installed one'), picked.clientVersion],
+    isCurrent: picked.clientVersion !== undefined,
+  };
   const automatic: Option = {
     label: t('Automatic'),
     remarks: [t('from your settings, this folder and this editor')],
     isCurrent: !picked.client,
     picks: { ...AUTOMATIC, start: undefined },
   };
-  await switchTo(parts, (await choose(t('Count for which agent?'), [...options, automatic]))?.picks, folder);
+  const first = await choose(t('Count for which agent?'), [
+    ...options,
+    ...(releases.length > 1 ? [another] : []),
+    automatic,
+  ]);
+  const chosen = first === another ? await choose(t('Count for which release?'), releases) : first;
+  await switchTo(parts, chosen?.picks, folder);
 }
 
 async function switchModel(parts: Parts): Promise<void> {

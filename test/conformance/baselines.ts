@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { mapConcurrently, unique } from '../../src/base/collections';
 import type { Baseline, BuiltInTable, Cost } from '../../src/clients/shared/builtIn';
+import type { Counter } from '../../src/tokens/counter';
 import { normaliseModelId } from '../../src/tokens/models';
 import type { Variant } from './driver';
 import type { Recorder } from './recorder';
@@ -30,23 +31,36 @@ function emptyOn(model: string): Workspace {
   return { name: 'empty', model };
 }
 
-async function baselineOf(recorder: Recorder, model: string, head: string, jobs: number): Promise<Baseline> {
+/** `countedAs` is the model that an alias stands for. */
+export async function baselineOf(
+  recorder: Recorder,
+  model: string,
+  head: string,
+  jobs: number,
+  variantNames = Object.keys(recorder.driver.variants),
+  countedAs = model,
+): Promise<Baseline> {
   const { driver } = recorder;
-  const [content, counter] = await Promise.all([recorder.record(emptyOn(model)), recorder.counterFor(model)]);
+  const [content, counter] = await Promise.all([recorder.record(emptyOn(model)), recorder.counterFor(countedAs)]);
   const lines = Object.entries(driver.lines(content)).map(
     ([key, line]) => [key, [counter.text(line), line.trimEnd().length]] as const,
   );
   const variants = await mapConcurrently(
-    Object.entries(driver.variants),
+    Object.entries(driver.variants).filter(([name]) => variantNames.includes(name)),
     jobs,
     async ([name, variant]) =>
-      [name, await differenceOf(recorder, variant.perModel ? model : head, name, variant)] as const,
+      [name, await differenceOf(recorder, variant.perModel ? model : head, name, variant, counter)] as const,
   );
   return { ...costOf(content, counter), lines: Object.fromEntries(lines), variants: Object.fromEntries(variants) };
 }
 
-async function differenceOf(recorder: Recorder, model: string, name: string, variant: Variant): Promise<Cost> {
-  const counter = await recorder.counterFor(model);
+async function differenceOf(
+  recorder: Recorder,
+  model: string,
+  name: string,
+  variant: Variant,
+  counter: Counter,
+): Promise<Cost> {
   const content = await recorder.record({ name, model, ...variant.workspace });
   const [before, after] = [costOf(await recorder.record(emptyOn(model)), counter), costOf(content, counter)];
   const own = variant.ownText?.exec(content.texts.join('\n'))?.[0] ?? '';

@@ -1,5 +1,6 @@
 import { measureServers } from '../../src/features/servers/measure';
 import { Session } from '../../src/analysis/session';
+import { tableOf, VERSIONS } from '../../src/clients/claude-code/releases';
 import type { BuiltInTable } from '../../src/clients/shared/builtIn';
 import type { ServerDefinition } from '../../src/mcp/definition';
 import type { Counter } from '../../src/tokens/counter';
@@ -56,7 +57,11 @@ export async function compare(recorder: Recorder, workspace: Workspace): Promise
     const total = totalOf(withoutPrinted(content), model, counter);
     return { total, added: workspace.subagent ? total : total - totalOf(empty, model, counter) };
   };
-  const builtIn = builtInTools(readTable(recorder.driver.id));
+  const builtIn = builtInTools(
+    recorder.driver.id === 'claude-code'
+      ? Object.fromEntries(VERSIONS.flatMap((version) => Object.entries(tableOf(version))))
+      : readTable(recorder.driver.id),
+  );
   const real = {
     markers: without(markersIn(content), markersIn(empty)),
     tools: content.tools

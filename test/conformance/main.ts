@@ -3,17 +3,20 @@ import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { mapConcurrently } from '../../src/base/collections';
 import { InputError } from '../../src/base/errors';
+import { compareVersions } from '../../src/base/versions';
 import { cacheFolder, currentHost } from '../../src/files/host';
 import { CTOK, vocabularyFolder } from '../../src/tokens/vocabularyFiles';
 import { CLI } from '../support/workspace';
 import { writeBaselines } from './baselines';
 import { checkAll } from './check';
+import { writeClaudeRelease } from './claudeReleases';
 import { checkConversations } from './conversations';
 import { RANDOM_WORKSPACES, randomWorkspace, type Driver } from './driver';
 import { DRIVERS } from './drivers';
 import { checkHandover } from './handover';
 import { checkHandshake } from './handshake';
 import { install, latestVersion } from './install';
+import { checkInstalled } from './installed';
 import { isIsolated, rerunIsolated } from './isolation';
 import { checkMarketplace } from './marketplace';
 import { Recorder } from './recorder';
@@ -37,6 +40,7 @@ interface Options {
   readonly usage?: boolean;
   readonly handover?: boolean;
   readonly marketplace?: string;
+  readonly installed?: boolean;
   readonly reuse?: boolean;
 }
 
@@ -62,6 +66,11 @@ const options = new Command('npm run conformance --')
       '--marketplace <dir>',
       'install the plugins of this Claude Code marketplace, and compare the items',
     ).implies({ client: 'claude-code' }),
+  )
+  .addOption(
+    new Option('--installed', "let Claude Code's --release write a log, and compare the default report").implies({
+      client: 'claude-code',
+    }),
   )
   .option('--reuse', 'use the requests that earlier runs recorded')
   .addOption(new Option('--jobs <n>', 'clients to run at once').choices(['1', '2', '3', '4', '6', '8']).default('3'))
@@ -91,7 +100,12 @@ function installAndRun(driver: Driver): number {
   const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
   const workspaces =
-    options.marketplace !== undefined || options.baselines || options.slimming || options.usage || options.handover
+    options.marketplace !== undefined ||
+    options.baselines ||
+    options.slimming ||
+    options.usage ||
+    options.handover ||
+    options.installed
       ? []
       : workspacesOf(driver);
   workspaces.flatMap(({ packages = {} }) => Object.values(packages)).forEach(install);
@@ -109,12 +123,14 @@ async function run(driver: Driver): Promise<number> {
     return results.every(Boolean) ? 0 : 1;
   }
   const recorder = new Recorder({ ...driver, npm }, options.vocabulary, options.reuse === true);
+  if (options.installed) return (await checkInstalled(recorder)) ? 0 : 1;
   if (options.marketplace) return (await checkMarketplace(recorder, options.marketplace)) ? 0 : 1;
   const { slimming } = options;
   if (slimming) return (await checkSlimming(recorder, slimming === true ? undefined : slimming)) ? 0 : 1;
   const jobs = Number(options.jobs);
   if (options.baselines) {
-    await writeBaselines(recorder, jobs);
+    const isOlderClaude = driver.id === 'claude-code' && compareVersions(npm.version, driver.npm.version) < 0;
+    await (isOlderClaude ? writeClaudeRelease : writeBaselines)(recorder, jobs);
     return 0;
   }
   const workspaces = workspacesOf(driver);

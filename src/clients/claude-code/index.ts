@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { asString } from '../../base/values';
+import { resolveModel } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { speakAs } from './agentPrompt';
-import table from './builtIn.json';
 import { scanConnectors } from './connectors';
 import { mainAgentModel, scanMainAgent, subagentStarts } from './customAgents';
 import { scanMemory, scanOutputStyle } from './extras';
@@ -16,6 +16,7 @@ import { latestLogs, logs } from './logs';
 import { foreignDensity, hasLongPrompt, usedWindow } from './models';
 import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
+import { modelOf, tableOf, VERSIONS } from './releases';
 import { scanServers } from './servers';
 import { configFolder, Settings } from './settings';
 import { scanSkills } from './skills';
@@ -27,7 +28,7 @@ export const claudeCode: Client = {
   id: 'claude-code',
   label: 'Claude Code',
   evidence: 'observed',
-  versions: Object.keys(table),
+  versions: VERSIONS,
   projectMarkers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude', '.mcp.json'],
   leavesBehind: /^(settings(\.local)?\.json|launch\.json|.*\.lock|worktrees|\.DS_Store)$/,
   alsoReads: ['AGENTS.md'],
@@ -47,12 +48,12 @@ export const claudeCode: Client = {
       logs: mayReadLogs ? { format: logs, paths: latestLogs(place) } : undefined,
     }),
   model: configuredModel,
-  window: (model, place) => usedWindow(model, new Settings(place)),
+  window: (model, place, _editor, version) => usedWindow(model, new Settings(place), version),
   logs,
   scan: read,
 };
 
-function configuredModel(place: Place): Configured<string> {
+function configuredModel(place: Place, version?: string): Configured<string> {
   const settings = new Settings(place);
   const variable = settings.env.ANTHROPIC_MODEL ? 'ANTHROPIC_MODEL' : undefined;
   const written =
@@ -62,19 +63,19 @@ function configuredModel(place: Place): Configured<string> {
   const pinned = `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
   return settings.env[pinned]
     ? { value: settings.env[pinned], variable: pinned }
-    : { value: alias, variable, isDefault: written === 'default' };
+    : { value: modelOf(alias, version), variable, isDefault: written === 'default' };
 }
 
 /** What the main conversation is sent, or else this subagent's. */
 function read(scan: Scan, subagent?: Speaker): void {
-  const { model, gitRoot } = scan.context;
+  const { model, gitRoot, version } = scan.context;
   const settings = new Settings(scan.context, scan);
   const similar = !hasLongPrompt(model)
-    ? 'claude-opus-5-6'
+    ? resolveModel(modelOf('opus', version)).id
     : model.tokenizer === 'claude-new'
-      ? 'claude-opus-4-7'
+      ? 'claude-sonnet-5'
       : 'claude-sonnet-4-5';
-  const builtIn = new BuiltIn(scan, table, similar, foreignDensity(model));
+  const builtIn = new BuiltIn(scan, tableOf(version), similar, foreignDensity(model));
   const plugins = enabledPlugins(scan, settings);
   scan.variable('CLAUDE_CONFIG_DIR');
 

@@ -15,6 +15,7 @@ import { isMarkdown } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { isImportable } from './importable';
 import { instructionText } from './markdown';
+import { has } from './releases';
 import { reportUnscopedRule, rulePaths } from './rules';
 import type { Settings } from './settings';
 import { isAroundWorktree } from './worktree';
@@ -68,7 +69,9 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
   const hider = mode === 'claude-md-and-agents-md' ? undefined : mains.at(-1);
   const candidates = committed.flatMap((folder) => [join(folder, 'AGENTS.md'), join(folder, '.claude', 'AGENTS.md')]);
   for (const path of candidates.filter((candidate) => dirname(candidate) !== settings.folder)) {
-    if (mode === 'claude-md') loader.skip(path, 'Your settings turn AGENTS.md off.');
+    if (!has('agentsMd', scan.context.version))
+      hide(scan, loader.skip(path, 'This release of Claude Code does not read AGENTS.md.'), mains, loader);
+    else if (mode === 'claude-md') loader.skip(path, 'Your settings turn AGENTS.md off.');
     else if (hider)
       hide(scan, loader.skip(path, `Hidden by ${scan.nameOf(hider.path)}, which does not import it.`), mains, loader);
     else loader.load(path, top('instruction', false));

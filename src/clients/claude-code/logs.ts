@@ -6,7 +6,7 @@ import { caseless } from '../../files/host';
 import type { FileTree } from '../../files/tree';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
-import { newestFirst } from '../shared/installed';
+import { newestFirst, partOfLog } from '../shared/installed';
 import { logsIn, resultOf, textOf, timeOf, turnOf, useOf } from '../shared/logRecords';
 import { hookEvents } from './hookLog';
 import { configFolder, projectSlug } from './settings';
@@ -26,6 +26,17 @@ export function latestLogs({ host, cwd }: Place): string[] {
   const projects = join(configFolder(host), 'projects');
   const folders = newestFirst(tree.list(projects).map((name) => join(projects, name))).slice(0, 2);
   return unique([join(projects, projectSlug(cwd)), ...folders]).flatMap((folder) => logsIn(tree, folder));
+}
+
+/** With tool search, the list of deferred tools is logged before the first reply. */
+export function ranWithoutToolSearch({ host, cwd }: Place): boolean {
+  const paths = logsIn(new Disk().view(), join(configFolder(host), 'projects', projectSlug(cwd)));
+  const start = partOfLog(newestFirst(paths)[0] ?? '', 'start');
+  return (
+    start.includes('"skill_listing"') &&
+    start.includes('"type":"assistant"') &&
+    !start.includes('"deferred_tools_delta"')
+  );
 }
 
 /** `a/b` and `a-b` share a folder, so only the records tell whose a log is. */

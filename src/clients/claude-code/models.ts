@@ -3,6 +3,7 @@ import type { Environment } from '../../files/environment';
 import type { Model } from '../../tokens/models';
 import type { Configured } from '../client';
 import { isYes } from '../shared/listed';
+import { has } from './releases';
 import type { Settings } from './settings';
 
 /**
@@ -13,13 +14,13 @@ const AUTO_COMPACT_WINDOW = 400_000;
 const NO_MILLION = 'CLAUDE_CODE_DISABLE_1M_CONTEXT';
 
 /** The window that Claude Code divides by. */
-export function usedWindow(model: Model, settings: Settings): Configured<number> {
+export function usedWindow(model: Model, settings: Settings, version?: string): Configured<number> {
   const variable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW';
   const chosen = Number(settings.env[variable]) || undefined;
   const full = fullWindow(model, settings.env);
   const isStated = statedWindow(model, settings.env) !== undefined;
   const isCurrent = isRecognised(model) && model.tokenizer === 'claude-new';
-  const byDefault = isCurrent && !isStated ? AUTO_COMPACT_WINDOW : full.value;
+  const byDefault = isCurrent && !isStated && has('compactsEarly', version) ? AUTO_COMPACT_WINDOW : full.value;
   const limit = chosen ?? asNumber(settings.value('autoCompactWindow')) ?? byDefault;
   return {
     value: Math.min(full.value, Math.max(100_000, limit)),

@@ -11,20 +11,23 @@ import type { Scan } from '../shared/scan';
 import { addServer, type ToolFate } from '../shared/servers';
 import { fullWindow } from './models';
 import { scanOtherParts } from './pluginParts';
+import { ranWithoutToolSearch } from './logs';
 import type { Plugin } from './plugins';
+import { has } from './releases';
 import { enabledServers, type EnabledServer } from './serverConfig';
 import type { Settings } from './settings';
 
 const INSTRUCTIONS_HEADER: Size = [36, 24, 21];
 /** The sentence that stands in for a top-level `anyOf`. */
 const UNION_NOTE: Size = [28, 21, 19];
-const MOST_DESCRIPTION = 4096;
 const MOST_NAME = 128;
 const UNION_KEYS = ['anyOf', 'oneOf', 'allOf'];
 
 export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
   const enabled = enabledServers(scan, settings, plugins);
-  const limit = Number(settings.variable('CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH')) || MOST_DESCRIPTION;
+  const limit =
+    Number(settings.variable('CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH')) ||
+    (has('longToolDescriptions', scan.context.version) ? 4096 : 2048);
   const cut = (text: string): string => (text.length > limit ? `${text.slice(0, limit)}… [truncated]` : text);
   const fateOf = (server: EnabledServer, tool: ToolDefinition, defers: boolean): ToolFate =>
     toolFate(scan, settings, server, { ...tool, description: cut(tool.description ?? '') }, defers);
@@ -92,6 +95,14 @@ function whyToolSearchIsOff(scan: Scan, settings: Settings, deferrableTokens: ()
   if (model.id.startsWith('claude-3')) return 'this model does not support it';
   const mode = settings.variable('ENABLE_TOOL_SEARCH')?.trim().toLowerCase() ?? '';
   if (/^(false|0|no|off|auto:100)$/.test(mode)) return 'ENABLE_TOOL_SEARCH';
+  if (!mode && !has('toolSearchOnGateways', scan.context.version)) {
+    const url = settings.variable('ANTHROPIC_BASE_URL');
+    if (url && !/^https:\/\/api\.anthropic\.com(\/|$)/.test(url))
+      return 'ENABLE_TOOL_SEARCH is not set, which this release needs with ANTHROPIC_BASE_URL';
+    // The agent may be started with variables that we do not see.
+    if (scan.context.mayReadLogs && ranWithoutToolSearch(scan.context))
+      return 'ENABLE_TOOL_SEARCH is not set, and the last conversation here ran without it';
+  }
   const automatic = /^auto(?::(\d+))?$/.exec(mode);
   if (!automatic) return undefined;
   const threshold = (fullWindow(model, settings.env).value * Number(automatic[1] ?? 10)) / 100;

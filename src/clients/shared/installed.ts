@@ -61,7 +61,7 @@ export function versionOnDisk({ host }: Place, { program, npm, extension, logs }
   });
   const logged = newestFirst(logs?.paths ?? [])
     .slice(0, 3)
-    .map((path) => ({ path, version: logs && attempt(() => loggedVersion(path, logs.format)) }));
+    .map((path) => ({ path, version: logs && loggedVersion(path, logs.format) }));
   const traces = [...logged, ...(link ? ofProgram(link) : []), ...extensions].filter(({ version }) => version);
   const [newest] = newestFirst(traces.map(({ path }) => path));
   return traces.find(({ path }) => path === newest)?.version;
@@ -74,22 +74,25 @@ export function newestFirst(paths: readonly string[]): string[] {
     .map(({ path }) => path);
 }
 
+/** The start of a log, or its end. A line at the cut is broken. */
+export function partOfLog(path: string, part: 'start' | 'end'): string {
+  const stats = attempt(() => fs.statSync(path));
+  const file = stats?.isFile() ? attempt(() => fs.openSync(path, 'r')) : undefined;
+  if (!stats || file === undefined) return '';
+  const data = Buffer.alloc(LOG_BYTES);
+  const start = part === 'end' ? Math.max(0, stats.size - LOG_BYTES) : 0;
+  const length = attempt(() => fs.readSync(file, data, 0, LOG_BYTES, start)) ?? 0;
+  fs.closeSync(file);
+  return data.toString('utf8', 0, length);
+}
+
 /** The end comes first, since a newer release may have resumed the conversation. */
 function loggedVersion(path: string, format: LogFormat): string | undefined {
-  const stats = fs.statSync(path);
-  if (!stats.isFile() || !('eventsOf' in format)) return undefined;
-  const file = fs.openSync(path, 'r');
-  try {
-    for (const start of new Set([Math.max(0, stats.size - LOG_BYTES), 0])) {
-      const data = Buffer.alloc(LOG_BYTES);
-      const text = data.toString('utf8', 0, fs.readSync(file, data, 0, LOG_BYTES, start));
-      for (const line of text.split('\n').reverse()) {
-        const events = /version"/i.test(line) ? format.eventsOf(attempt((): unknown => JSON.parse(line))) : [];
-        for (const event of events ?? []) if (event.type === 'about' && event.version) return event.version;
-      }
+  if (!('eventsOf' in format)) return undefined;
+  for (const part of ['end', 'start'] as const)
+    for (const line of partOfLog(path, part).split('\n').reverse()) {
+      const events = /version"/i.test(line) ? format.eventsOf(attempt((): unknown => JSON.parse(line))) : [];
+      for (const event of events ?? []) if (event.type === 'about' && event.version) return event.version;
     }
-    return undefined;
-  } finally {
-    fs.closeSync(file);
-  }
+  return undefined;
 }

@@ -11,7 +11,7 @@ export function subagentContext({ context }: Scan, client: Pick<Client, 'window'
   const { offline } = context.counter;
   const model = modelId ? resolveModel(modelId) : context.model;
   if (model.id === context.model.id && !(model.longContext && modelId)) return { ...context, counter: offline };
-  const window = client.window?.(model, context)?.value ?? model.window;
+  const window = client.window?.(model, context, context.editor, context.version)?.value ?? model.window;
   return { ...context, model, window, counter: scaled(offline, context.model, model) };
 }
 

@@ -118,6 +118,10 @@ function launch(run: Run): Launch {
     ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    // Older releases take the mock for a gateway, and turn off the tool search that most users have.
+    ...(!installed.includes(`@${claudeCode.npm.version}`) && {
+      ENABLE_TOOL_SEARCH: run.env.ENABLE_TOOL_SEARCH ?? 'true',
+    }),
   };
   const passSettingsError: Launch['converse'] = async (terminal, until) => {
     if (!hasInvalidSettings(run)) return;

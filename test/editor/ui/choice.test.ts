@@ -36,6 +36,11 @@ describe('choosing the agent, model and window on screen', () => {
     await counts('Codex');
     await runCommand('switchClient');
     await current(/^Codex/);
+    await editor.pick('Another Release');
+    await editor.pick('Codex 0.172.0');
+    await until('the release', async () => /0\.172\.0/.test(await editor.tooltip('budget')));
+    await runCommand('switchClient');
+    await current(/^Another Release/);
     await editor.pick('from your settings');
     await counts('OpenCode');
     assert.deepEqual(await questions(), []);
