@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../src/base/values';
 import type { Driver } from './driver';
@@ -31,7 +33,7 @@ export async function capture(
   let terminal: Terminal | undefined;
   try {
     const launch = driver.launch({ ...site, workspace, installed: folderOf(driver.npm), url: mock.url });
-    const started = (terminal = new Terminal(launch.command, site.cwd, { ...site.env, ...launch.env }));
+    const started = (terminal = new Terminal(withEtc(site, launch.command), site.cwd, { ...site.env, ...launch.env }));
     const until = waiter(started, `${driver.id} in ${workspace.name}`);
     await launch.converse?.(started, until);
     await until(() => mock.requests.length > calls.length && wanted() !== undefined && isFinished(started));
@@ -40,6 +42,15 @@ export async function capture(
     await terminal?.close();
     mock.close();
   }
+}
+
+/** Lays the workspace's own `/etc` over the real one, in a mount namespace that only the client sees. */
+function withEtc({ scratch }: Site, command: readonly string[]): readonly string[] {
+  const etc = join(scratch, 'system', 'etc');
+  const script = 'mount -t overlay overlay -o "lowerdir=$0:/etc" /etc && exec "$@"';
+  return existsSync(etc)
+    ? ['unshare', '--mount', '--propagation', 'private', 'sh', '-c', script, etc, ...command]
+    : command;
 }
 
 function waiter(terminal: Terminal, subject: string): (isDone: () => boolean | Promise<boolean>) => Promise<void> {

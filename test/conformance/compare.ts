@@ -94,8 +94,14 @@ function figureDisagreements(real: Figures, ours: Figures): string[] {
 }
 
 /** Random workspaces share their empty ones, wherever they start, since every recording takes seconds. */
-function emptied({ model, git, start, seed }: Workspace): Workspace {
-  return { name: 'empty', model, ...(git && { git }), ...(seed === undefined && { start }) };
+function emptied({ model, git, underHome, start, seed }: Workspace): Workspace {
+  return {
+    name: 'empty',
+    model,
+    ...(git && { git }),
+    ...(underHome && { underHome }),
+    ...(seed === undefined && { start }),
+  };
 }
 
 /** Starts no client. */

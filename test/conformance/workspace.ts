@@ -10,7 +10,7 @@ import { SYSTEM_PATH } from './isolation';
 
 /**
  * A project and a home folder, as plain data. Each piece of user content carries a marker word, `MARK_name`.
- * Paths are relative to the project, or start with `~/`. Texts and variables may hold `%PROJECT%`, `%HOME%`,
+ * Paths are relative to the project, or start with `~/` or `/etc/`. Texts and variables may hold `%PROJECT%`, `%HOME%`,
  * `%FIXTURE_SERVER%`, and `%NAME%` for each of `packages`. A path may hold `%PROJECT_SLUG%`, the project's path with dashes.
  */
 export interface Workspace {
@@ -21,6 +21,8 @@ export interface Workspace {
   readonly files?: Readonly<Record<string, string | { readonly base64: string }>>;
   /** Symbolic links, each with its target as it is stored. */
   readonly links?: Readonly<Record<string, string>>;
+  /** The project lies below the home folder, not beside it. */
+  readonly underHome?: boolean;
   /** A clean repository with five commits. */
   readonly git?: boolean;
   /**
@@ -91,7 +93,8 @@ function claimFolder(): string {
 }
 
 function write(workspace: Workspace, scratch: string, history: boolean): Site {
-  const [home, project, temporary] = [join(scratch, 'home'), join(scratch, 'project'), join(scratch, 'tmp')];
+  const [home, system, temporary] = [join(scratch, 'home'), join(scratch, 'system'), join(scratch, 'tmp')];
+  const project = join(workspace.underHome ? join(home, 'work') : scratch, 'project');
   const checkout = join(project, workspace.worktree ?? '');
   const cwd = join(checkout, workspace.start ?? '');
   const commands = Object.entries(workspace.packages ?? {}).map(([name, npm]) => [name, commandOf(npm)] as const);
@@ -99,7 +102,9 @@ function write(workspace: Workspace, scratch: string, history: boolean): Site {
   const expand = (text: string): string => text.replace(/%(\w+)%/g, (all, name: string) => values.get(name) ?? all);
   const prepare = (written: string): string => {
     const named = written.replace('%PROJECT_SLUG%', project.replace(/[^a-z0-9]/gi, '-'));
-    const path = named.startsWith('~/') ? join(home, named.slice(2)) : join(project, named);
+    const path = named.startsWith('~/')
+      ? join(home, named.slice(2))
+      : join(named.startsWith('/') ? system : project, named);
     mkdirSync(dirname(path), { recursive: true });
     return path;
   };
@@ -120,7 +125,14 @@ function write(workspace: Workspace, scratch: string, history: boolean): Site {
   if (workspace.git || workspace.worktree) makeRepository(project, env, history, workspace.worktree);
   writeFiles(isInWorktree);
   mkdirSync(cwd, { recursive: true });
-  return { scratch, home, project, checkout, cwd, env: { ...env, ...Object.fromEntries(own) } };
+  return {
+    scratch,
+    home,
+    project,
+    checkout,
+    cwd,
+    env: { ...env, CONTEXT_RENT_SYSTEM_ROOT: system, ...Object.fromEntries(own) },
+  };
 }
 
 function makeRepository(cwd: string, env: Site['env'], history: boolean, worktree?: string): void {

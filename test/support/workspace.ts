@@ -60,7 +60,7 @@ export class Scratch {
   get host() {
     return {
       home: this.home,
-      env: { PATH: process.env.PATH, HOME: this.home, ...this.env },
+      env: { PATH: process.env.PATH, HOME: this.home, CONTEXT_RENT_SYSTEM_ROOT: this.base, ...this.env },
       platform: process.platform,
     };
   }

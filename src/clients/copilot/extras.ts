@@ -1,11 +1,13 @@
 import { dirname, join } from 'node:path';
 import { asArray, asObject, valueAt } from '../../base/values';
-import { locateKey } from '../../formats/document';
+import { locateKey, type DataDocument } from '../../formats/document';
 import { startOfFile } from '../../formats/text';
 import { addUnseen, asPartOf, unwrapped } from '../shared/bundles';
 import { readConfigs } from '../shared/config';
+import { addUncounted, hasManagedPreferences } from '../shared/documented';
 import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
 import type { Scan } from '../shared/scan';
+import { managedHooksFolder } from './managed';
 import type { Plugin } from './pluginParts';
 import type { Settings } from './settings';
 
@@ -21,11 +23,20 @@ const HOOK_EVENTS: HookEvents = {
 
 /** Names what may be sent and cannot be counted. */
 export function scanExtras(scan: Scan, settings: Settings, plugins: readonly Plugin[]): void {
-  const { cwd, gitRoot = cwd } = scan.context;
+  const { cwd, gitRoot = cwd, host } = scan.context;
   const inBoth = (name: string): string[] => [join(gitRoot, '.github', name), join(settings.home, name)];
+  const hooksIn = (folder: string): DataDocument[] =>
+    readConfigs(
+      scan.context,
+      scan.files(folder, (name) => name.endsWith('.json'), 1),
+      'jsonc',
+      undefined,
+      '',
+    );
+  addHookEvents(scan, HOOK_EVENTS, hooksIn(managedHooksFolder(host)).map(hooksKeyOf));
   if (valueAt(settings.sharedDocumentOf('disableAllHooks')?.value, ['disableAllHooks']) !== true) {
-    const paths = inBoth('hooks').flatMap((folder) => scan.files(folder, (name) => name.endsWith('.json'), 1));
-    const documents = [...readConfigs(scan.context, paths, 'jsonc', undefined, ''), ...settings.shared];
+    const isLocked = settings.locks('hooks') || settings.managed.allowManagedHooksOnly === true;
+    const documents = isLocked ? [] : [...inBoth('hooks').flatMap(hooksIn), ...settings.shared];
     addHookEvents(scan, HOOK_EVENTS, documents.map(hooksKeyOf));
     for (const { id, hooks } of plugins) asPartOf(scan, id, () => addHookEvents(scan, HOOK_EVENTS, hooks));
   }
@@ -33,6 +44,15 @@ export function scanExtras(scan: Scan, settings: Settings, plugins: readonly Plu
   for (const { id, extensions } of plugins) asPartOf(scan, id, () => addExtensions(scan, extensions));
   addLanguageTool(scan, [join(gitRoot, '.github', 'lsp.json'), join(settings.home, 'lsp-config.json')], plugins);
   addAccount(scan, settings);
+  addUncounted(scan, {
+    defaultMode: (settings.userValue('defaultMode') ?? 'interactive') !== 'interactive',
+    experimental: settings.userValue('experimental'),
+    sandbox: valueAt(settings.managed, ['sandbox', 'enabled']) ?? settings.userValue('sandbox', 'enabled'),
+    policyHelper: settings.managed.policyHelper,
+    'Managed preferences': hasManagedPreferences(scan, 'com.github.copilot'),
+    COPILOT_CLI_ENABLED_FEATURE_FLAGS: scan.variable('COPILOT_CLI_ENABLED_FEATURE_FLAGS'),
+    COPILOT_GITHUB_TOKEN: scan.variable('COPILOT_GITHUB_TOKEN'),
+  });
 }
 
 function addExtensions(scan: Scan, folders: readonly string[]): void {

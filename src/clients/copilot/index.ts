@@ -36,9 +36,11 @@ export const copilot: Client = {
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [copilotHome(host)],
   model(place: Place): Configured<string> {
-    const named = place.host.env.COPILOT_MODEL;
-    if (named && named !== 'auto') return { value: named, variable: 'COPILOT_MODEL' };
-    const value = named ? undefined : asString(new Settings(place).value('model'));
+    const variable = place.host.env.COPILOT_PROVIDER_MODEL_ID ? 'COPILOT_PROVIDER_MODEL_ID' : 'COPILOT_MODEL';
+    const named = place.host.env[variable];
+    if (named && named !== 'auto') return { value: named, variable };
+    const settings = new Settings(place);
+    const value = named ? undefined : asString(settings.value('model') ?? settings.managed.model);
     return value && value !== 'auto' ? { value } : { value: ASSUMED_MODEL, assumed: true, isDefault: true };
   },
   window: promptLimit,

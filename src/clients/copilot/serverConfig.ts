@@ -14,8 +14,9 @@ import {
   type ServerEntry,
 } from '../shared/servers';
 import { defineServer, shellVariables } from '../shared/variables';
+import { blocksServer } from './managed';
 import type { Plugin } from './pluginParts';
-import { readProjectJson, type Settings } from './settings';
+import { LOCKED, readProjectJson, type Settings } from './settings';
 
 const CONSEQUENCE = 'so none of its servers load';
 const PLUGIN_ROOT = /^\$\{(COPILOT_|CLAUDE_)?PLUGIN_ROOT\}/;
@@ -65,6 +66,7 @@ function activated(scan: Scan, settings: Settings, entry: Entry): Server | undef
   if (config.disabled === true) return void addInactiveServer(scan, entry, 'Turned off with "disabled": true.');
   if (settings.disables('disabledMcpServers', name))
     return void addInactiveServer(scan, entry, 'Turned off in "disabledMcpServers".');
+  if (!plugin && settings.locks('mcp')) return void addInactiveServer(scan, entry, LOCKED);
   reportIgnoredSwitch(scan, entry, ['enabled'], settings.disable('disabledMcpServers', name));
   const roots = plugin && {
     PLUGIN_ROOT: plugin.folder,
@@ -73,5 +75,8 @@ function activated(scan: Scan, settings: Settings, entry: Entry): Server | undef
   };
   const env = { ...host.env, ...roots };
   const syntax = shellVariables(env, 'literal', true);
-  return { ...entry, definition: defineServer({ name, source, client: 'copilot', config, inheritedEnv: env }, launch, syntax) };
+  const definition = defineServer({ name, source, client: 'copilot', config, inheritedEnv: env }, launch, syntax);
+  if (blocksServer(settings.managed, name, definition.launch))
+    return void addInactiveServer(scan, entry, "Blocked in your administrator's managed settings.");
+  return { ...entry, definition };
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { asStrings, valueAt, type KeyPath } from '../../base/values';
+import { asObject, asStrings, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { homeFolder, type Host } from '../../files/host';
 import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
@@ -7,7 +7,9 @@ import { locate } from '../../formats/text';
 import type { Place } from '../client';
 import { readConfigs } from '../shared/config';
 import type { Scan } from '../shared/scan';
+import { managedSettingsPath } from './managed';
 
+export const LOCKED = 'Your administrator allows only those that come with a plugin.';
 const CONSEQUENCE = 'so its settings are lost';
 
 /** A project's files must be strict JSON without a byte order mark. The user's own need not be. */
@@ -34,10 +36,12 @@ export class Settings {
   readonly userPath: string;
   /** The most specific first. */
   readonly documents: readonly DataDocument[];
-  /** With the project's settings for Claude Code, from which Copilot takes hooks and plugins. */
+  /** With an administrator's settings and the project's for Claude Code, from which Copilot takes hooks and plugins. */
   readonly shared: readonly DataDocument[];
   /** What Copilot keeps for itself, such as the list of installed plugins. */
   readonly state?: DataDocument;
+  /** An administrator's settings. */
+  readonly managed: JsonObject;
   private readonly projectPath: string;
 
   /** Without a scan, broken files are passed over in silence. */
@@ -57,7 +61,11 @@ export class Settings {
       .map((name) => join(place.gitRoot ?? place.cwd, '.claude', name))
       .flatMap((path) => readProjectJson(place, path, undefined, '') ?? []);
     const isUsers = ({ file }: DataDocument): boolean => file.path === this.userPath;
+    const managedPath = managedSettingsPath(place.host);
+    const managed = readConfigs(place, [scan?.managed(managedPath) ?? managedPath], 'json', scan, CONSEQUENCE);
+    this.managed = asObject(managed[0]?.value);
     this.shared = [
+      ...managed,
       ...this.documents.filter((document) => !isUsers(document)),
       ...ofClaude,
       ...this.documents.filter(isUsers),
@@ -74,6 +82,12 @@ export class Settings {
   /** The one of `shared` whose value wins. */
   sharedDocumentOf(...keys: KeyPath): DataDocument | undefined {
     return this.shared.find(({ value }) => valueAt(value, keys) !== undefined);
+  }
+
+  /** Whether only plugins may bring these. */
+  locks(kind: 'skills' | 'agents' | 'hooks' | 'mcp'): boolean {
+    const { strictPluginOnlyCustomization: locked } = this.managed;
+    return locked === true || asStrings(locked).includes(kind);
   }
 
   disablePlugin(id: string): Edit[] {

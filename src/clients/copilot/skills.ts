@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { groupBy, uniqueBy } from '../../base/collections';
+import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { asString, asStrings } from '../../base/values';
 import { formatCount } from '../../base/wording';
 import { ancestors, isInside, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
@@ -17,7 +17,7 @@ import {
 import type { Scan } from '../shared/scan';
 import { typeFault, type FieldTypes } from './fields';
 import { filesAt, type Plugin } from './pluginParts';
-import type { Settings } from './settings';
+import { LOCKED, type Settings } from './settings';
 import { addListing, type Skill } from './skillListing';
 
 const LONGEST_DESCRIPTION = 1024;
@@ -38,7 +38,7 @@ export function scanSkills(scan: Scan, settings: Settings, plugins: readonly Plu
     scan,
     [...findSkills(scan, settings, plugins), ...findCommands(scan, plugins)].flatMap((inFolder) =>
       qualified(
-        inFolder.flatMap((found) => described(scan, found) ?? []),
+        withoutLocked(scan, settings.locks('skills'), inFolder).flatMap((found) => described(scan, found) ?? []),
         plugins,
       ).sort(byName),
     ),
@@ -60,9 +60,20 @@ export function scanSkills(scan: Scan, settings: Settings, plugins: readonly Plu
   skills.addShadowed();
 }
 
-/** The working folder and its parents, up to the git root, without the home folder. */
-export function projectFolders({ context: { cwd, gitRoot, host } }: Scan): string[] {
-  return ancestors(cwd, gitRoot).filter((folder) => folder !== host.home);
+/** Folders of this name in the working folder and its parents, up to the git root or else the home folder, without `~/.claude`. */
+export function projectFolders({ context: { cwd, gitRoot, host } }: Scan, owner: string, name: string): string[] {
+  return ancestors(cwd, gitRoot ?? host.home)
+    .filter((folder) => folder !== host.home || owner !== '.claude')
+    .map((folder) => join(folder, owner, name));
+}
+
+/** Gives a row to each that an administrator's setting keeps out, and returns the others. */
+export function withoutLocked<T extends Listed>(scan: Scan, isLocked: boolean, found: readonly T[]): T[] {
+  return found.filter((entry) => {
+    if (!isLocked || entry.plugin) return true;
+    addUnlisted(scan, entry, 'never', LOCKED);
+    return false;
+  });
 }
 
 /** Skills of one name in several plugins are all listed, each after the name of its plugin. Commands are not. */
@@ -92,10 +103,23 @@ function byName(a: Skill, b: Skill): number {
 /** One list for each folder, the highest precedence first. */
 function findSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Found[][] {
   const { cwd, host } = scan.context;
+  const user = [
+    join(settings.home, 'skills'),
+    ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')]),
+  ];
+  const named =
+    scan
+      .variable('COPILOT_SKILLS_DIRS')
+      ?.split(',')
+      .flatMap((path) => path.trim() || []) ?? [];
   const folders = {
-    project: PROJECT_OWNERS.flatMap((name) => projectFolders(scan).map((folder) => join(folder, name, 'skills'))),
-    user: [join(settings.home, 'skills'), ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')])],
-    custom: asStrings(settings.userValue('skillDirectories')).map((path) => resolveWritten(path, cwd, host.home)),
+    project: PROJECT_OWNERS.flatMap((owner) => projectFolders(scan, owner, 'skills')).filter(
+      (path) => !user.includes(path),
+    ),
+    user,
+    custom: unique([...asStrings(settings.userValue('skillDirectories')), ...named]).map((path) =>
+      resolveWritten(path, cwd, host.home),
+    ),
   };
   const found = (file: TextFile, location: string, plugin?: string): Found => ({
     kind: 'skill',
@@ -138,7 +162,7 @@ function findCommands(scan: Scan, plugins: readonly Plugin[]): Found[][] {
       .flatMap((path) => scan.read(path) ?? [])
       .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location, plugin }));
   return [
-    ...projectFolders(scan).map((folder) => commandsAt([join(folder, '.claude', 'commands')], 'project')),
+    ...projectFolders(scan, '.claude', 'commands').map((folder) => commandsAt([folder], 'project')),
     plugins.flatMap(({ id, commands }) => commandsAt(commands, 'plugin', id)),
   ];
 }

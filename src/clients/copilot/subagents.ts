@@ -18,7 +18,7 @@ import type { Scan } from '../shared/scan';
 import { typeFault, type FieldTypes } from './fields';
 import { filesAt, type Plugin } from './pluginParts';
 import type { Settings } from './settings';
-import { projectFolders } from './skills';
+import { projectFolders, withoutLocked } from './skills';
 
 const HEADER: Size = [12, 8, 6];
 const ENDING = /(\.agent)?\.md$/;
@@ -34,7 +34,7 @@ const FIELDS: FieldTypes = {
 export function scanSubagents(scan: Scan, settings: Settings, plugins: readonly Plugin[]): void {
   const folders = [
     join(settings.home, 'agents'),
-    ...['.github', '.claude'].flatMap((name) => projectFolders(scan).map((folder) => join(folder, name, 'agents'))),
+    ...['.github', '.claude'].flatMap((owner) => projectFolders(scan, owner, 'agents')),
   ];
   // One file hides another by its path, `team/a.md` being `team--a`, whatever its front matter says.
   const found = folders.flatMap((folder) =>
@@ -58,7 +58,7 @@ export function scanSubagents(scan: Scan, settings: Settings, plugins: readonly 
   );
   const agents = withoutShadowed(
     scan,
-    [...found, ...ofPlugins].filter((agent) => isAccepted(scan, agent)),
+    [...withoutLocked(scan, settings.locks('agents'), found), ...ofPlugins].filter((agent) => isAccepted(scan, agent)),
   );
   const listed = agents.kept.flatMap((agent) => addSubagent(scan, settings, agent) ?? []);
   agents.addShadowed();

@@ -1,11 +1,17 @@
 import { join } from 'node:path';
 import { unique, uniqueBy } from '../../base/collections';
+import { systemFolder } from '../../files/host';
 import { startOfFile } from '../../formats/text';
 import { addUnseen } from '../shared/bundles';
 import { readConfigs } from '../shared/config';
 import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
 import type { Scan } from '../shared/scan';
 
+const MANAGED = {
+  linux: '/etc/cursor',
+  darwin: '/Library/Application Support/Cursor',
+  win32: 'C:\\ProgramData\\Cursor',
+};
 const OWN_EVENTS: HookEvents = {
   always: ['sessionStart', 'beforeSubmitPrompt'],
   conditional: ['postToolUse', 'postToolUseFailure'],
@@ -16,7 +22,8 @@ const CLAUDE_EVENTS: HookEvents = { always: ['SessionStart', 'UserPromptSubmit']
 export function addHooks(scan: Scan): void {
   const { cwd, host } = scan.context;
   const inBoth = (...names: string[]): string[] => unique([cwd, host.home]).map((parent) => join(parent, ...names));
-  const own = readConfigs(scan.context, inBoth('.cursor', 'hooks.json'), 'jsonc', scan, 'so its hooks do not run');
+  const paths = [...inBoth('.cursor', 'hooks.json'), scan.managed(join(systemFolder(host, MANAGED), 'hooks.json'))];
+  const own = readConfigs(scan.context, paths, 'jsonc', scan, 'so its hooks do not run');
   const ofClaude = [join(cwd, '.claude', 'settings.local.json'), ...inBoth('.claude', 'settings.json')];
   addHookEvents(scan, OWN_EVENTS, own.map(hooksKeyOf));
   addHookEvents(scan, CLAUDE_EVENTS, readConfigs(scan.context, ofClaude, 'jsonc', undefined, '').map(hooksKeyOf));

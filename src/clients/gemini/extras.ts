@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { asArray, asObject, asString } from '../../base/values';
 import { locateKey } from '../../formats/document';
 import { addUnseen, asPartOf } from '../shared/bundles';
+import { addUncounted } from '../shared/documented';
 import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
 import type { Scan } from '../shared/scan';
 import type { Extension } from './extensions';
@@ -9,8 +10,21 @@ import type { Settings } from './settings';
 
 const DISCOVERY = ['tools', 'discoveryCommand'];
 
-/** Names what only running a command would show: the output of hooks, and discovered tools. */
+/** Names what no file shows, such as the output of hooks and discovered tools. */
 export function addUnmeasured(scan: Scan, settings: Settings, extensions: readonly Extension[]): void {
+  const isOn = (...keys: string[]): boolean => Boolean(settings.value(...keys));
+  addUncounted(scan, {
+    'agents.overrides.browser_agent': isOn('agents', 'overrides', 'browser_agent', 'enabled'),
+    'ide.enabled': isOn('ide', 'enabled'),
+    'mcp.serverCommand': isOn('mcp', 'serverCommand'),
+    'security.toolSandboxing': isOn('security', 'toolSandboxing'),
+    'tools.sandbox': isOn('tools', 'sandbox') && settings.value('tools', 'sandbox', 'enabled') !== false,
+    GEMINI_SANDBOX: !/^(0|false|)$/i.test(settings.variable('GEMINI_SANDBOX') ?? ''),
+    // Only a Code Assist licence, which needs a Cloud project, comes with an administrator's required servers.
+    'Remote settings of your organisation':
+      settings.value('security', 'auth', 'selectedType') === 'oauth-personal' &&
+      settings.variable('GOOGLE_CLOUD_PROJECT'),
+  });
   const discovering = settings.documentOf(...DISCOVERY);
   if (discovering && settings.value(...DISCOVERY))
     addUnseen(scan, 'Discovered tools', locateKey(discovering, DISCOVERY), 'only running the command shows its tools');

@@ -1,9 +1,7 @@
-import { resolveWritten } from '../../files/paths';
 import { GEMINI_WINDOW } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
-import { addSentFile } from '../shared/instructions';
 import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import { addSpareToolLevers } from '../shared/spareTools';
@@ -14,12 +12,13 @@ import { addFolderTree } from './folderTree';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
 import { readPolicies } from './policies';
+import { scanPrompt } from './prompt';
 import { scanServers } from './servers';
 import { Settings, userFolder } from './settings';
 import { scanSkills } from './skills';
 import { scanSubagents } from './subagents';
 import { ToolFilter } from './toolFilter';
-import { hasOlderPrompt, inSystemPrompt } from './wrappers';
+import { hasOlderPrompt } from './wrappers';
 
 const DEFAULT_MODEL = 'gemini-3.1-pro';
 const OLDER_MODEL = 'gemini-2.5-pro';
@@ -82,18 +81,13 @@ export const gemini: Client = {
     const settings = new Settings(scan.context, scan);
     const builtIn = new BuiltIn(scan, table, hasOlderPrompt(model) ? OLDER_MODEL : DEFAULT_MODEL);
     const extensions = readExtensions(scan);
-    const filter = new ToolFilter(settings, extensions, readPolicies(scan, extensions));
-    // The tree is an item of its own. The variant for git is measured without it.
-    if (gitRoot) builtIn.apply('git');
-    else builtIn.removeLine('tree');
+    const filter = new ToolFilter(settings, extensions, readPolicies(scan, settings, extensions));
+    const prompt = scanPrompt(scan, settings, filter, builtIn);
     addFolderTree(scan, settings);
     scanInstructions(scan, settings, extensions, scanServers(scan, settings, extensions, filter, builtIn));
-    scanSkills(scan, settings, extensions, filter, builtIn);
-    scanSubagents(scan, settings, extensions, filter, builtIn);
-    addOwnPrompt(scan, settings);
+    scanSkills(scan, settings, extensions, filter, builtIn, prompt.listsSkills);
+    scanSubagents(scan, settings, extensions, builtIn, prompt.listsSubagents);
     addUnmeasured(scan, settings, extensions);
-    if (filter.removes('enter_plan_mode') || settings.value('general', 'plan', 'enabled') === false)
-      builtIn.apply('noPlanMode');
     builtIn.removeTools((name) => filter.removes(name));
     addSpareToolLevers(scan, builtIn, SPARE, (tool) => settings.edit('add-to-list', ['tools', 'exclude'], tool));
     builtIn.addItem();
@@ -101,20 +95,3 @@ export const gemini: Client = {
     scan.canRead = (path): boolean => !filter.removes('read_file') && !isInIgnoreFiles(tree, cwd, ignoreFiles, path);
   },
 };
-
-/** The file replaces the built-in prompt and may pull parts of it back in, which is not modelled. */
-function addOwnPrompt(scan: Scan, settings: Settings): void {
-  const { cwd, host } = scan.context;
-  const written = settings.variable('GEMINI_SYSTEM_MD')?.trim();
-  if (!written || /^(0|false)$/i.test(written)) return;
-  const file = scan.read(resolveWritten(/^(1|true)$/i.test(written) ? '.gemini/system.md' : written, cwd, host.home));
-  if (!file) return;
-  addSentFile(scan, file, {
-    text: inSystemPrompt(file.text.trim()),
-    wrapperTokens: 0,
-    reason: 'Named by GEMINI_SYSTEM_MD.',
-  });
-  scan.notes.push(
-    "GEMINI_SYSTEM_MD replaces Gemini CLI's own prompt, which is still counted, so the total is too high.",
-  );
-}

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { asArray, asNumber, asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
+import { systemFolder } from '../../files/host';
+import { resolveWritten } from '../../files/paths';
 import { parseToml } from '../../formats/toml';
 import type { Scan } from '../shared/scan';
 import type { Extension } from './extensions';
-import { userFolder } from './settings';
+import { SYSTEM_FOLDERS, userFolder, type Settings } from './settings';
 
 export interface PolicyRule {
   /** As the model sees them, or with a wildcard. */
@@ -13,9 +15,17 @@ export interface PolicyRule {
 }
 
 /** The rules that hold in the terminal's default mode, the strongest first. An extension cannot allow anything. */
-export function readPolicies(scan: Scan, extensions: readonly Extension[]): PolicyRule[] {
-  const ofExtensions = extensions.flatMap(({ folder }) => rulesIn(scan, folder));
-  return [rulesIn(scan, userFolder(scan.context.host)), ofExtensions.filter(({ decision }) => decision !== 'allow')]
+export function readPolicies(scan: Scan, settings: Settings, extensions: readonly Extension[]): PolicyRule[] {
+  const { cwd, host } = scan.context;
+  const named = (key: string): string[] => settings.union(key).map((path) => resolveWritten(path, cwd, host.home));
+  const system = rulesIn(scan, [join(systemFolder(host, SYSTEM_FOLDERS), 'policies')]);
+  const own = named('policyPaths');
+  const ofExtensions = extensions.flatMap(({ folder }) => rulesIn(scan, [join(folder, 'policies')]));
+  return [
+    system.length > 0 ? system : rulesIn(scan, named('adminPolicyPaths')),
+    rulesIn(scan, own.length > 0 ? own : [join(userFolder(host), 'policies')]),
+    ofExtensions.filter(({ decision }) => decision !== 'allow'),
+  ]
     .flatMap((tier) => tier.toSorted((a, b) => (asNumber(b.priority) ?? 0) - (asNumber(a.priority) ?? 0)))
     .filter((rule) => rule.interactive !== false && asStrings(rule.modes ?? 'default').includes('default'))
     .flatMap((rule) => {
@@ -25,9 +35,9 @@ export function readPolicies(scan: Scan, extensions: readonly Extension[]): Poli
     });
 }
 
-function rulesIn(scan: Scan, parent: string): JsonObject[] {
-  return scan
-    .files(join(parent, 'policies'), (name) => name.endsWith('.toml'), 1)
+function rulesIn(scan: Scan, paths: readonly string[]): JsonObject[] {
+  return paths
+    .flatMap((path) => (path.endsWith('.toml') ? path : scan.files(path, (name) => name.endsWith('.toml'), 1)))
     .flatMap((path) => scan.read(path) ?? [])
     .flatMap((file) => asArray(valueAt(scan.accept(parseToml(file), 'which skips its rules')?.value, ['rule'])))
     .map(asObject);

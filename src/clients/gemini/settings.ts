@@ -3,7 +3,7 @@ import { parse as parseDotEnv } from 'dotenv';
 import { unique } from '../../base/collections';
 import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { variableOf, type Environment } from '../../files/environment';
-import { homeFolder, pathsOf, type Host } from '../../files/host';
+import { homeFolder, pathsOf, systemFolder, type Host } from '../../files/host';
 import { ancestors, resolveWritten } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
@@ -16,7 +16,8 @@ import type { Scan } from '../shared/scan';
 import type { VariableSyntax } from '../shared/variables';
 
 const WILL_NOT_START = 'which will not start until it is mended';
-const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+export const SYSTEM_FOLDERS = {
+  linux: '/etc/gemini-cli',
   darwin: '/Library/Application Support/GeminiCli',
   win32: 'C:\\ProgramData\\gemini-cli',
 };
@@ -34,8 +35,7 @@ export function userFolder(host: Host): string {
 export function settingsPaths(host: Host, cwd: string): string[] {
   const paths = pathsOf(host);
   const system =
-    host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ||
-    paths.join(SYSTEM_FOLDERS[host.platform] ?? '/etc/gemini-cli', 'settings.json');
+    host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || paths.join(systemFolder(host, SYSTEM_FOLDERS), 'settings.json');
   return [
     host.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || paths.join(paths.dirname(system), 'system-defaults.json'),
     paths.join(userFolder(host), 'settings.json'),
@@ -61,6 +61,7 @@ export class Settings {
     private readonly scan?: Scan,
   ) {
     const paths = settingsPaths(place.host, place.cwd);
+    for (const path of [...paths.slice(0, 1), ...paths.slice(-1)]) scan?.managed(path);
     const documents = readConfigs(place, paths, 'json-with-comments', scan, WILL_NOT_START);
     for (const { file } of documents.filter((document) => document.file.bom))
       scan?.reportBroken(

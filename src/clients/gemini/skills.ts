@@ -17,6 +17,7 @@ export function scanSkills(
   extensions: readonly Extension[],
   filter: ToolFilter,
   builtIn: BuiltIn,
+  isListed: boolean,
 ): void {
   const { cwd, host, sentPath } = scan.context;
   const folders = [cwd, geminiHome(host)].flatMap((parent) => [join(parent, '.agents'), join(parent, '.gemini')]);
@@ -35,6 +36,7 @@ export function scanSkills(
   const builtInNames = builtIn.lines('skill:').map(({ name }) => name);
   const ownNames = skills.kept.map(({ name }) => name);
   if (![...builtInNames, ...ownNames].some(isOn)) builtIn.apply('noSkills');
+  else if (!isListed) builtIn.apply({ ...builtIn.variant('noSkills'), tools: {} });
   else
     for (const name of builtInNames.filter((candidate) => !isOn(candidate) || ownNames.includes(candidate))) {
       builtIn.removeLine(`skill:${name}`);
@@ -47,7 +49,10 @@ export function scanSkills(
     );
     const offSwitch = settings.edit('add-to-list', ['skills', 'disabled'], name);
     if (!isOn(name)) addUnlisted(scan, skill, 'never', 'Turned off under "skills" in the settings.');
-    else addListed(scan, skill, { description, text, tokens: scan.count(text) + tokensInTool(name), offSwitch });
+    else if (!isListed) {
+      const reason = 'Only its name is sent: your own prompt has no ${AgentSkills}.';
+      addListed(scan, skill, { description, text: name, tokens: tokensInTool(name), reason, offSwitch });
+    } else addListed(scan, skill, { description, text, tokens: scan.count(text) + tokensInTool(name), offSwitch });
   }
   skills.addShadowed();
 }

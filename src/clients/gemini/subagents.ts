@@ -16,7 +16,6 @@ import {
 import type { Scan } from '../shared/scan';
 import type { Extension } from './extensions';
 import { userFolder, type Settings } from './settings';
-import type { ToolFilter } from './toolFilter';
 import { hasOlderPrompt, inSystemPrompt } from './wrappers';
 
 type Subagent = Listed & { readonly description: string };
@@ -41,8 +40,8 @@ export function scanSubagents(
   scan: Scan,
   settings: Settings,
   extensions: readonly Extension[],
-  filter: ToolFilter,
   builtIn: BuiltIn,
+  isListed: boolean,
 ): void {
   const { cwd, host, model } = scan.context;
   const found = [
@@ -50,7 +49,7 @@ export function scanSubagents(
     ...extensions.flatMap(({ folder, name }) => subagentsIn(scan, builtIn, folder, name)),
   ];
   const subagents = withoutShadowed(scan, found);
-  const hasAgents = settings.value('experimental', 'enableAgents') !== false && !filter.removes('invoke_agent');
+  const hasAgents = settings.value('experimental', 'enableAgents') !== false && isListed;
   const switchOf = (name: string): string[] => ['agents', 'overrides', name, 'enabled'];
   const isOn = (name: string): boolean => hasAgents && settings.value(...switchOf(name)) !== false;
 
@@ -67,7 +66,8 @@ export function scanSubagents(
     const isProjects = scan.scopeOf(subagent.file.path) === 'project';
     const reason = isProjects ? 'Sent once you accept it in Gemini CLI.' : undefined;
     const offSwitch = settings.edit('set', switchOf(name), false);
-    if (!isOn(name)) addUnlisted(scan, subagent, 'never', 'Turned off in the settings.');
+    if (!isOn(name))
+      addUnlisted(scan, subagent, 'never', isListed ? 'Turned off in the settings.' : 'The prompt lists no subagents.');
     else if (builtInNames.includes(name))
       addUnlisted(scan, subagent, 'never', 'A built-in subagent has the same name.');
     else addListed(scan, subagent, { description, text, tokens: scan.count(text), reason, offSwitch });

@@ -28,6 +28,7 @@ export class ToolFilter {
   ) {
     this.excluded = [
       ...settings.union('tools', 'exclude'),
+      ...(settings.value('useWriteTodos') === false ? ['write_todos'] : []),
       ...extensions.flatMap(({ manifest }) => asStrings(valueAt(manifest.value, ['excludeTools']))),
     ];
     // An entry such as `run_shell_command(git)` keeps the tool.

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { unique } from '../../base/collections';
 import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { variableOf } from '../../files/environment';
-import { homeFolder, pathsOf, type Host } from '../../files/host';
+import { homeFolder, pathsOf, systemFolder, type Host } from '../../files/host';
 import { ancestors, isInside, resolveWritten } from '../../files/paths';
 import { fileOfText, readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
@@ -16,10 +16,19 @@ import type { VariableSyntax } from '../shared/variables';
 
 const VARIABLE = /\{(env|file):([^}]{1,1000})\}/g;
 const FILE_NAMES = ['opencode.json', 'opencode.jsonc'];
+const MANAGED = {
+  linux: '/etc/opencode',
+  darwin: '/Library/Application Support/opencode',
+  win32: 'C:\\ProgramData\\opencode',
+};
 
 /** OpenCode follows the XDG layout on every system. */
 export function globalFolder(host: Host): string {
   return pathsOf(host).join(homeFolder(host, 'XDG_CONFIG_HOME', '.config'), 'opencode');
+}
+
+export function dataFolder(host: Host): string {
+  return pathsOf(host).join(homeFolder(host, 'XDG_DATA_HOME', '.local', 'share'), 'opencode');
 }
 
 /** A lone action stands for every tool, and is read so before the files are merged. */
@@ -57,12 +66,17 @@ export class Config {
       ...named('OPENCODE_CONFIG'),
       ...filesIn([...this.projectFolders.toReversed(), ...dotFolders]),
     ];
-    const inline = asStrings(this.variable('OPENCODE_CONFIG_CONTENT')).map((text) =>
-      parseJson(fileOfText(join(host.home, 'OPENCODE_CONFIG_CONTENT'), text), 'jsonc'),
-    );
+    const read = (files: string[]): DataDocument[] =>
+      readConfigs(place, files, 'jsonc', scan, 'which will not start until it is mended');
+    const inline = (name: string, before = '', after = ''): DataDocument[] =>
+      asStrings(this.variable(name)).map((text) =>
+        parseJson(fileOfText(join(host.home, name), before + text + after), 'jsonc'),
+      );
     this.documents = [
-      ...readConfigs(place, unique(paths), 'jsonc', scan, 'which will not start until it is mended'),
-      ...inline,
+      ...read(unique(paths)),
+      ...inline('OPENCODE_CONFIG_CONTENT'),
+      ...read(filesIn([systemFolder(host, MANAGED)]).map((path) => scan?.managed(path) ?? path)),
+      ...inline('OPENCODE_PERMISSION', '{"permission":', '}'),
     ];
     this.merged = this.documents.map(({ value }) => spelledOut(asObject(value))).reduce(mergeDeep, {});
   }
@@ -113,7 +127,7 @@ export class Config {
     return [document.file.path, ...named.map(([, , path = '']) => this.pathIn(document, path))];
   }
 
-  private documentOf(keys: KeyPath): DataDocument | undefined {
+  documentOf(keys: KeyPath): DataDocument | undefined {
     return this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
   }
 

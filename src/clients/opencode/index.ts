@@ -11,6 +11,7 @@ import { itemsApart, startOf, subagentContext } from '../shared/start';
 import { addAgents, readAgents, type Agent } from './agents';
 import table from './builtIn.json';
 import { Config, globalFolder } from './config';
+import { addUnread } from './extras';
 import { scanInstructions } from './instructions';
 import { openCodeLogs } from './logs';
 import { permissionsOf } from './permissions';
@@ -20,6 +21,10 @@ import { scanSkills } from './skills';
 import { contextLimit } from './window';
 
 const DEFAULT_MODEL = 'claude-sonnet-4-6';
+/** Each of these adds a tool for searching the web, as OpenCode's own providers do. */
+const WEB_SEARCH = ['EXPERIMENTAL', 'ENABLE_EXA', 'EXPERIMENTAL_EXA', 'ENABLE_PARALLEL', 'EXPERIMENTAL_PARALLEL'].map(
+  (name) => `OPENCODE_${name}`,
+);
 const SPARE = {
   questions: ['question'],
   todos: ['todowrite'],
@@ -66,6 +71,9 @@ function read(scan: Scan, subagent?: Agent): void {
   addAgents(scan, config, permissions, builtIn, { agents, main, startOf: (agent) => subagentStart(scan, agent) });
   scanServers(scan, config, permissions, builtIn);
   addCode(scan, config);
+  addUnread(scan, config);
+  if (config.isSet(...WEB_SEARCH) || /^opencode(-go)?\//.test(openCode.model(scan.context).value))
+    builtIn.apply('webSearch');
   builtIn.removeTools((tool) => permissions.removesTool(tool));
   // A plain denial would overwrite the user's own rules for that tool.
   addSpareToolLevers(scan, builtIn, SPARE, (tool) =>

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { asNumber, asObject, asString, valueAt, type JsonObject } from '../../base/values';
-import { homeFolder, pathsOf } from '../../files/host';
+import { pathsOf } from '../../files/host';
 import { isInside } from '../../files/paths';
 import { readDatabase, type Database, type Row } from './sqlite/database';
+import { dataFolder } from './config';
 import type { Place } from '../client';
 import type { LogEvent, LogFormat, StoredConversation } from '../logs';
 
@@ -44,7 +45,7 @@ export const openCodeLogs: LogFormat = {
 /** A build of another release channel, such as Nix's, has a database of its own, and any of them may be in use. */
 function databases({ host, tree }: Place): string[] {
   const paths = pathsOf(host);
-  const folder = paths.join(homeFolder(host, 'XDG_DATA_HOME', '.local', 'share'), 'opencode');
+  const folder = dataFolder(host);
   const names = host.env.OPENCODE_DB
     ? [host.env.OPENCODE_DB]
     : tree.list(folder).filter((name) => /^opencode(-[\w.-]+)?\.db$/.test(name));

@@ -30,6 +30,7 @@ export class Scan {
   canRead: (path: string) => boolean = () => true;
   private readonly idCounts = new Map<string, number>();
   private readonly brokenPaths = new Set<string>();
+  private readonly managedPaths = new Set<string>();
 
   constructor(
     readonly context: ScanContext,
@@ -81,7 +82,14 @@ export class Scan {
   }
 
   report(finding: NewFinding): void {
-    this.findings.push(findingOf(finding));
+    const fixes = finding.fixes?.filter(({ edits }) => !edits.some(({ path }) => this.managedPaths.has(path)));
+    this.findings.push(findingOf({ ...finding, fixes }));
+  }
+
+  /** Marks a file as an administrator's, so that no fix edits it. */
+  managed(path: string): string {
+    this.managedPaths.add(path);
+    return path;
   }
 
   count(text: string): number {

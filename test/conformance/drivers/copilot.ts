@@ -5,6 +5,8 @@ import { COPILOT_FIXTURES } from '../fixtures/copilot';
 import { COPILOT_PLUGIN_FIXTURES } from '../fixtures/copilot/plugins';
 import { manyTools, server } from '../fixtures/copilot/parts';
 import { json, withFrontMatter } from '../fixtures/parts';
+import { COPILOT_MANAGED } from '../fixtures/managed';
+import { COPILOT_RELOCATED } from '../fixtures/relocated';
 import { generateCopilot } from '../generators/copilot';
 import type { Content } from '../request';
 
@@ -38,7 +40,13 @@ export const copilot: Driver = {
     },
   },
   lines,
-  fixtures: [...COPILOT_FIXTURES, ...COPILOT_PLUGIN_FIXTURES, COPILOT_WORKTREE],
+  fixtures: [
+    ...COPILOT_FIXTURES,
+    ...COPILOT_PLUGIN_FIXTURES,
+    COPILOT_WORKTREE,
+    ...COPILOT_MANAGED,
+    ...COPILOT_RELOCATED,
+  ],
   generate: generateCopilot,
 };
 

@@ -8,6 +8,8 @@ import { GEMINI_WORKTREE } from '../fixtures/checkouts';
 import { GEMINI_FIXTURES } from '../fixtures/gemini';
 import { GEMINI_EXTENSION_FIXTURES } from '../fixtures/geminiExtensions';
 import { json, ONLY_RESOURCES, serving } from '../fixtures/parts';
+import { GEMINI_MANAGED } from '../fixtures/managed';
+import { GEMINI_RELOCATED } from '../fixtures/relocated';
 import { generateGemini } from '../generators/gemini';
 import { DEV_CACHE } from '../install';
 import type { Content } from '../request';
@@ -35,13 +37,20 @@ export const gemini: Driver = {
     noSkills: withSettings({ skills: { enabled: false } }),
     noPlanMode: withSettings({ tools: { exclude: ['enter_plan_mode'] } }),
     noAgents: withSettings({ experimental: { enableAgents: false } }),
+    planMode: withSettings({ general: { defaultApprovalMode: 'plan' } }),
+    noNarration: withSettings({ general: { topicUpdateNarration: false } }),
+    tracker: withSettings({ experimental: { taskTracker: true } }),
+    ownPrompt: {
+      workspace: { files: { '~/prompt.md': 'Be brief.' }, env: { GEMINI_SYSTEM_MD: '~/prompt.md' } },
+      ownText: /^Be brief\./m,
+    },
     resources: withSettings(
       { mcpServers: { notes: { command: 'node', args: serving('../home/notes.json') } } },
       { '~/notes.json': json(ONLY_RESOURCES) },
     ),
   },
   lines,
-  fixtures: [...GEMINI_FIXTURES, ...GEMINI_EXTENSION_FIXTURES, GEMINI_WORKTREE],
+  fixtures: [...GEMINI_FIXTURES, ...GEMINI_EXTENSION_FIXTURES, GEMINI_WORKTREE, ...GEMINI_MANAGED, ...GEMINI_RELOCATED],
   generate: generateGemini,
 };
 

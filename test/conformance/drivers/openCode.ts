@@ -4,6 +4,8 @@ import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } f
 import { OPENCODE_FIXTURES } from '../fixtures/openCode';
 import { OPENCODE_AGENT_FIXTURES } from '../fixtures/openCodeAgents';
 import { json, ONLY_RESOURCES, serving } from '../fixtures/parts';
+import { OPENCODE_MANAGED } from '../fixtures/managed';
+import { OPENCODE_RELOCATED } from '../fixtures/relocated';
 import { generateOpenCode } from '../generators/openCode';
 import { withOpenCodeSpeakers } from '../generators/speakers';
 import type { Content } from '../request';
@@ -25,13 +27,14 @@ export const openCode: Driver = {
   ],
   variants: {
     denySkill: withConfig({ permission: { skill: 'deny' } }),
+    webSearch: { workspace: { env: { OPENCODE_ENABLE_EXA: '1' } } },
     resources: withConfig(
       { mcp: { notes: { type: 'local', command: ['node', ...serving('notes.json')] } } },
       { 'notes.json': json(ONLY_RESOURCES) },
     ),
   },
   lines,
-  fixtures: [...OPENCODE_FIXTURES, ...OPENCODE_AGENT_FIXTURES],
+  fixtures: [...OPENCODE_FIXTURES, ...OPENCODE_AGENT_FIXTURES, ...OPENCODE_MANAGED, ...OPENCODE_RELOCATED],
   generate: (random, seed) => withOpenCodeSpeakers(generateOpenCode(random, seed), random, seed),
 };
 
