@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { asObject } from '../../src/base/values';
 import { Disk } from '../../src/files/disk';
 import { readIfPossible } from '../../src/files/tree';
 import { sourceReaderFor } from '../../src/formats/source';
@@ -49,9 +50,9 @@ describe('finding tools in Python', () => {
     'class Handler:\n    def __init__(self, tool_name):\n        self.name = tool_name\nclass Find(Handler):\n    def __init__(self):\n        super().__init__("find")\n    def describe(self):\n        return Tool(name=self.name, description="Finds notes.", inputSchema={})\n',
   ]) {
     it(`reads and extends ${JSON.stringify(text)}`, async () => {
-      const { tools, unnamed } = await read(text);
+      const { tools, gaps } = await read(text);
       assert.deepEqual(
-        [tools.map(({ definition }) => [definition.name, definition.description]), unnamed],
+        [tools.map(({ definition }) => [definition.name, definition.description]), gaps],
         [[['find', 'Finds notes.']], []],
       );
       const edit = appendSentence(tools[0]!.site!, "Don't use `grep`.");
@@ -77,7 +78,7 @@ Step(name="build", description="Builds.", input_schema={"type": "object"})
 STEPS = [{"name": "test", "description": "Tests.", "input_schema": {"type": "object"}}]
 cli = {"name": "cli", "description": "Runs.", "parameters": ["file"]}
 `;
-    assert.deepEqual(await read(text), { tools: [], unnamed: [] });
+    assert.deepEqual(await read(text), { tools: [], gaps: [] });
   });
 
   it('makes one tool for each turn of a loop', async () => {
@@ -86,8 +87,8 @@ cli = {"name": "cli", "description": "Runs.", "parameters": ["file"]}
   });
 
   it('reports a tool that is named at run time', async () => {
-    const { tools, unnamed } = await read(`${OFFICIAL}${FIND}for row in load():\n    mcp.tool(name=row.name)(find)\n`);
-    assert.deepEqual([tools, unnamed.length], [[], 1]);
+    const { tools, gaps } = await read(`${OFFICIAL}${FIND}for row in load():\n    mcp.tool(name=row.name)(find)\n`);
+    assert.deepEqual([tools, gaps.length], [[], 1]);
   });
 
   it('names an imported function by its definition', async () => {
@@ -177,6 +178,34 @@ describe('what each Python SDK sends', () => {
       'Finds notes.',
       { ...object, properties: { q } },
     ],
+    [
+      'the Claude Agent SDK, which knows no model',
+      'from claude_agent_sdk import tool\nclass A(BaseModel):\n    q: str\n@tool("find", "Finds notes.", A)\ndef f(args): pass\n',
+      'Finds notes.',
+      { type: 'object', properties: {} },
+    ],
+    [
+      'the Claude Agent SDK, which drops Literal and Field',
+      `from claude_agent_sdk import tool
+class A(TypedDict):
+    q: Annotated[Literal["a", "b"], Field(description="Lost.")]
+    rows: NotRequired[Annotated[list[int] | None, "Kept."]]
+@tool("find", "Finds notes.", A)
+def f(args): pass
+`,
+      'Finds notes.',
+      { ...object, properties: { q, rows: { type: 'array', items: { type: 'integer' }, description: 'Kept.' } } },
+    ],
+    [
+      "Google's ADK",
+      `from google.adk import Agent\n${find()}\nAgent(tools=[find])\n`,
+      DOCSTRING,
+      {
+        ...object,
+        title: 'findParams',
+        properties: { q: { ...q, title: 'Q' }, max_rows: { ...rows, title: 'Max Rows' } },
+      },
+    ],
   ] as const) {
     it(`follows ${sdk}`, async () => {
       const { definition, unread } = await first(text);
@@ -193,6 +222,18 @@ describe('what each Python SDK sends', () => {
     const tool = await first(`${FASTMCP}@mcp.tool\n${find()}`, { 'requirements.txt': 'fastmcp==3.1.0\n' });
     assert.equal(tool.definition.description, DOCSTRING);
   });
+
+  for (const [pin, title] of [
+    ['==1.20.0', undefined],
+    ['>=1.5,<2.0.0', undefined],
+    ['==2.0.0', 'findParams'],
+  ]) {
+    it(`follows google-adk${pin}`, async () => {
+      const text = `from google.adk import Agent\n${find()}\nAgent(tools=[find])\n`;
+      const { definition } = await first(text, { 'requirements.txt': `google-adk${pin}\n` });
+      assert.equal(asObject(definition.inputSchema).title, title);
+    });
+  }
 
   it('adds to a docstring before its arguments', async () => {
     const text = `@tool\n${find()}`;

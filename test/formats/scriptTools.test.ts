@@ -35,8 +35,8 @@ const PARTS = `description: 'Digs a bed.', inputSchema: z.object(${SHAPE})`;
 
 describe('tools in TypeScript', () => {
   it('reads a string that a backslash continues past a CRLF', async () => {
-    const { tools, unnamed } = await one(`// C:\\\r\ns.tool('dig', 'Digs \\\r\na bed.', ${SHAPE}, f);\r\n`);
-    assert.deepEqual([tools[0]!.definition.description, tools[0]!.unread, unnamed], ['Digs a bed.', [], []]);
+    const { tools, gaps } = await one(`// C:\\\r\ns.tool('dig', 'Digs \\\r\na bed.', ${SHAPE}, f);\r\n`);
+    assert.deepEqual([tools[0]!.definition.description, tools[0]!.unread, gaps], ['Digs a bed.', [], []]);
   });
 
   for (const [style, text] of Object.entries({
@@ -55,12 +55,12 @@ describe('tools in TypeScript', () => {
     'a nested definition': `const c = defineTool({ schema: { name: 'dig', ${PARTS} }, handle() {} });`,
   })) {
     it(`reads ${style}`, async () => {
-      const { tools, unnamed } = await one(text);
+      const { tools, gaps } = await one(text);
       assert.deepEqual(
         tools.map(({ definition: d, unread }) => [d.name, d.description, d.inputSchema.properties, unread]),
         [['dig', 'Digs a bed.', { bed: { type: 'string' } }, []]],
       );
-      assert.deepEqual(unnamed, []);
+      assert.deepEqual(gaps, []);
     });
   }
 
@@ -72,7 +72,7 @@ describe('tools in TypeScript', () => {
       s.prompt('plan', 'Plans a bed.', ${SHAPE}, () => 1);
       track_tool('dug', { ...details }); bridgeCallTool('dig', { ...args }, options);
       client.callTool({ name: 'dig', arguments: {} }); vscode.lm.registerTool('dig', { invoke() {} });`);
-    assert.deepEqual(found, { tools: [], unnamed: [] });
+    assert.deepEqual(found, { tools: [], gaps: [] });
   });
 
   it('follows imports, and reports a tool once, where it is described', async () => {
@@ -146,14 +146,14 @@ describe('tools in TypeScript', () => {
   });
 
   it('marks what is half read, and tools without a known name', async () => {
-    const { tools, unnamed } = await one(`let text = 'Digs.'; if (deep) text += ' Deeply.';
+    const { tools, gaps } = await one(`let text = 'Digs.'; if (deep) text += ' Deeply.';
       s.tool('dig', text, { ...more, bed: z.string() }, f);
       for (const t of await client.listTools()) s.registerTool(t.name, { description: t.description }, f);`);
     assert.deepEqual(
       tools.map(({ definition: d, unread }) => [d.description, d.inputSchema.required, unread]),
       [['Digs.', ['bed'], ['description', 'parameters']]],
     );
-    assert.equal(unnamed.length, 1);
+    assert.equal(gaps.length, 1);
   });
 
   it('points at a schema only where it is plain data', async () => {

@@ -93,10 +93,12 @@ export function addToolsInCode(
     for (const tool of own) addToolInCode(scan, tool);
     addUnreadParts(scan, scan.nameOf(path), own);
   }
-  const unnamed = files.flatMap(({ found }) => found?.unnamed ?? []).map((place) => locate(place.file, place));
-  for (const source of uniqueBy(unnamed, ({ path, line }) => `${path}:${line}`)) {
+  const gaps = files
+    .flatMap(({ found }) => found?.gaps ?? [])
+    .map((gap) => ({ ...gap, source: locate(gap.file, gap) }));
+  for (const { source, why } of uniqueBy(gaps, ({ source: { path, line } }) => `${path}:${line}`)) {
     const name = `More tools in ${scan.nameOf(source.path)}`;
-    addUnknown(scan, 'tools', name, source, `line ${source.line} makes tools whose names are only known at run time`);
+    addUnknown(scan, 'tools', name, source, `line ${source.line} ${why}`);
   }
 }
 

@@ -72,10 +72,10 @@ export async function coverageOf(
     if (file && !found)
       gaps.push(fileGap(path, 'problem' in file ? file.problem : 'it is too large or too deeply nested to parse'));
     keys.set(path, found?.tools.map(keyOf) ?? []);
-    for (const place of found?.unnamed ?? [])
+    for (const place of found?.gaps ?? [])
       gaps.push({
         kind: 'unnamed',
-        message: 'The names of the tools made here are only known at run time.',
+        message: `This line ${place.why}.`,
         source: locate(place.file, place),
       });
   }

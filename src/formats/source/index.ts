@@ -1,5 +1,6 @@
-import { couldExhaustStack, withinTime } from '../../base/timeLimit';
+import { withinSteps } from '../../base/timeLimit';
 import type { FileTree, TextFile } from '../../files/tree';
+import { doubtsIn } from './doubts';
 import { isManifest, isSourceFile } from './languages';
 import { manifestTools } from './manifest';
 import { Modules, type Language } from './modules';
@@ -10,7 +11,7 @@ import type { Text } from './values';
 export type { SourceTool, SourceTools };
 
 const TOOL_WORDS = /tool|input_?schema|parameters|description|_function|ai_callable/i;
-const NO_TOOLS: SourceTools = { tools: [], unnamed: [] };
+const NO_TOOLS: SourceTools = { tools: [], gaps: [] };
 const results = new WeakMap<TextFile, { readonly modules: Modules; readonly found?: SourceTools }>();
 
 /** Reads code without running it. Imports are followed through `tree`. */
@@ -21,11 +22,6 @@ export interface SourceReader {
   toolsTogether(files: readonly TextFile[], tree: FileTree): (SourceTools | undefined)[];
   /** The text that a top-level name stands for. */
   constant(file: TextFile, name: string, tree: FileTree): Text | undefined;
-}
-
-/** A short file can import a long one, or call itself without end, so every file is timed. */
-function withinLimits<T>(text: string, task: () => T): T | undefined {
-  return couldExhaustStack(text) ? undefined : withinTime(task);
 }
 
 /** The parsers are large, so only those for these files are loaded. */
@@ -43,10 +39,12 @@ export async function sourceReaderFor(paths: readonly string[]): Promise<SourceR
     if (!language || !(TOOL_WORDS.test(file.text) || /tool/i.test(file.path))) return NO_TOOLS;
     const earlier = results.get(file);
     if (earlier?.modules.holdIn(tree)) return earlier.found;
-    const modules = new Modules(tree, language);
-    const found = withinLimits(file.text, () => {
+    let modules = new Modules(tree, language);
+    const found = withinSteps(file.text, () => {
+      modules = new Modules(tree, language);
       const reader = modules.open(file);
-      return sourceTools(language.findTools(reader), language.findKeys?.(reader));
+      const tools = language.findTools(reader);
+      return sourceTools(tools, language.findKeys?.(reader), doubtsIn(reader, tools));
     });
     results.set(file, { modules, found });
     return found;
@@ -57,7 +55,7 @@ export async function sourceReaderFor(paths: readonly string[]): Promise<SourceR
     constant(file, name, tree): Text | undefined {
       const language = languageOf(file);
       const value =
-        language && withinLimits(file.text, () => language.topLevel(name, new Modules(tree, language).open(file)));
+        language && withinSteps(file.text, () => language.topLevel(name, new Modules(tree, language).open(file)));
       return value?.kind === 'text' ? value : undefined;
     },
   };

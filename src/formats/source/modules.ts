@@ -1,15 +1,20 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
+import { spend } from '../../base/timeLimit';
 import type { FileTree, TextFile } from '../../files/tree';
 import { Reader } from './reader';
 import type { ToolKey } from './toolKeys';
 import type { Found } from './tools';
 import type { Value } from './values';
 
+const STEPS_PER_CHARACTER = 3;
+
 export interface Language {
   parse(file: TextFile): Tree;
   /** What a name means outside all functions and classes. */
   topLevel(name: string, reader: Reader): Value | undefined;
   evaluate(node: SyntaxNode, reader: Reader): Value;
+  /** The expressions, functions or parameters that a variable may have its value from. */
+  originsOf(use: SyntaxNode, reader: Reader): SyntaxNode[];
   findTools(reader: Reader): Found[];
   findKeys?(reader: Reader): ToolKey[];
 }
@@ -41,6 +46,7 @@ export class Modules {
   open(file: TextFile): Reader {
     const known = this.readers.get(file.path);
     if (known) return known;
+    spend(file.text.length * STEPS_PER_CHARACTER);
     const reader = new Reader(file, this.language.parse(file), this);
     this.readers.set(file.path, reader);
     return reader;

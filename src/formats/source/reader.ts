@@ -1,13 +1,30 @@
 import type { SyntaxNode, SyntaxNodeRef, Tree } from '@lezer/common';
+import { spend } from '../../base/timeLimit';
 import type { TextFile } from '../../files/tree';
 import type { Modules } from './modules';
 import { UNKNOWN, joined, literal, type Dictionary, type Value, type Written } from './values';
+
+/** Working out a value takes about as long as passing this many nodes. */
+export const STEPS_PER_VALUE = 10;
+
+export function idOf({ name, from, to }: SyntaxNode): string {
+  return `${name}:${from}:${to}`;
+}
+
+export function contains(outer: SyntaxNode, inner: SyntaxNode): boolean {
+  return outer.from <= inner.from && inner.to <= outer.to;
+}
+
+export function enclosing(node: SyntaxNode | null, names: RegExp): SyntaxNode | null {
+  return !node || names.test(node.name) ? node : enclosing(node.parent, names);
+}
 
 export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
   const children: SyntaxNode[] = [];
   for (let child = node?.firstChild; child; child = child.nextSibling) {
     if (!child.name.endsWith('Comment')) children.push(child);
   }
+  spend(children.length + 1);
   return children;
 }
 
@@ -21,10 +38,12 @@ export function entriesOf(node: SyntaxNode | null | undefined): SyntaxNode[][] {
   return entries.filter((entry) => entry.length > 0);
 }
 
-export function nodesOf(tree: Tree, names: RegExp): SyntaxNode[] {
+export function nodesOf(root: Tree | SyntaxNode, names: RegExp): SyntaxNode[] {
   const nodes: SyntaxNode[] = [];
-  const cursor = tree.cursor();
-  while (cursor.next()) if (names.test(cursor.name)) nodes.push(cursor.node);
+  root.cursor().iterate((part) => {
+    spend(1);
+    if (names.test(part.name)) nodes.push(part.node);
+  });
   return nodes;
 }
 
@@ -69,9 +88,10 @@ export class Reader {
 
   valueOf(node: SyntaxNode | null | undefined): Value {
     if (!node) return UNKNOWN;
-    const key = [node.name, node.from, node.to].join();
+    const key = idOf(node);
     const known = this.values.get(key);
     if (known) return known;
+    spend(STEPS_PER_VALUE);
     // A definition that refers to itself meets this and stops.
     this.values.set(key, UNKNOWN);
     const value = this.modules.language.evaluate(node, this);

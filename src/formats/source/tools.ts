@@ -18,10 +18,15 @@ export interface SourceTool {
   readonly variable?: string;
 }
 
+/** A place where the code may have more than was read. */
+export interface Gap extends Written {
+  /** What the line does, as in "line 4 cannot be parsed". */
+  readonly why: string;
+}
+
 export interface SourceTools {
   readonly tools: readonly SourceTool[];
-  /** Places that make tools whose names are only known at run time. */
-  readonly unnamed: readonly Written[];
+  readonly gaps: readonly Gap[];
   readonly keys?: readonly ToolKey[];
 }
 
@@ -38,7 +43,13 @@ export interface Found {
   readonly at?: Written;
 }
 
-export function sourceTools(found: readonly Found[], keys: readonly ToolKey[] = []): SourceTools {
+const UNNAMED = 'makes tools whose names are only known at run time';
+
+export function sourceTools(
+  found: readonly Found[],
+  keys: readonly ToolKey[] = [],
+  doubts: readonly Gap[] = [],
+): SourceTools {
   const distinct = uniqueBy(found, ({ name }) => (name.kind === 'text' ? `${endOf(name.span)}:${name.value}` : name));
   const texts = distinct.flatMap(({ name, description }) => [name, description]);
   const uses = groupBy(
@@ -69,7 +80,7 @@ export function sourceTools(found: readonly Found[], keys: readonly ToolKey[] = 
   });
   return {
     tools,
-    unnamed: distinct.flatMap((tool) => (isNamed(tool.name) ? [] : (tool.at ?? []))),
+    gaps: [...found.flatMap(({ name, at }) => (at && !isNamed(name) ? { ...at, why: UNNAMED } : [])), ...doubts],
     ...(keys.length > 0 && { keys }),
   };
 }

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import { memoByObject } from '../../../base/memo';
+import { spend } from '../../../base/timeLimit';
 import type { Modules } from '../modules';
 import { Reader, entriesOf } from '../reader';
 import { UNKNOWN, type Fields, type Value } from '../values';
@@ -16,6 +17,7 @@ const runOf = memoByObject((_: Modules) => ({ frames: 0, active: new Set<string>
 /** A reader of the same file, for one call of a function or one turn of a loop. */
 function frameOf(outer: Reader, scope: SyntaxNode, given: Fields): Reader {
   if (++runOf(outer.modules).frames > MOST_FRAMES) throw new RangeError('The code makes too many calls to follow.');
+  spend(scope.to - scope.from);
   const frame = new Reader(outer.file, outer.syntax, outer.modules);
   frames.set(frame, new Map(frames.get(outer)).set(scope.from, given));
   return frame;

@@ -7,7 +7,7 @@ import { decoratorsOf, docstringOf, nameOf, parametersOf, type Parameter } from 
 import { parseDocstring, type Docstring } from './docstring';
 import { SchemaWriter } from './schema';
 import { bindingsIn } from './scopes';
-import { SDKS, flat, hasOldFastMcp, hasOldPython, type Sdk, type SdkName } from './sdks';
+import { SDKS, flat, hasOldPython, isOlder, nullable, type Sdk, type SdkName } from './sdks';
 import { isClass, isFunction, isNone, thingOf, uncertain, type Defined } from './things';
 
 export const SCHEMA_KEYS = [
@@ -52,6 +52,12 @@ function isJsonSchema({ fields }: Dictionary): boolean {
 export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, { modules }: Reader): Schemas {
   const writer = new SchemaWriter(modules, true);
   const read = (): JsonObject => {
+    if (
+      sdk === 'claude' &&
+      (isClass(value) || (value?.kind === 'dictionary' && !(isJsonSchema(value) && value.fields.has('properties'))))
+    ) {
+      return writer.plainObject(value);
+    }
     if (isClass(value)) {
       const schema = writer.finished(writer.model(value));
       if (sdk === 'agents') return SDKS.agents.input(schema, value.name);
@@ -62,8 +68,6 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     if (fields.size === 1 && fields.has('json')) return asObject(writer.json(fields.get('json')));
     if (isJsonSchema(value) || fields.size === 0) return asObject(writer.json(value));
     writer.isPartial ||= value.partial === true;
-    if (sdk === 'claude')
-      return flat(writer.finished(writer.object([...fields].map(([name, type]) => ({ name, type })))));
     // Only smolagents is known to wrap such a dictionary as it is.
     writer.isPartial ||= sdk !== 'smolagents';
     const properties = asObject(writer.json(value));
@@ -71,7 +75,11 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     return { type: 'object', properties, required };
   };
   const schema = read();
-  const isSent = value?.kind === 'dictionary' && isJsonSchema(value) && (!sdk || SENDS_AS_GIVEN.test(sdk));
+  const isSent =
+    value?.kind === 'dictionary' &&
+    isJsonSchema(value) &&
+    (sdk !== 'claude' || value.fields.has('properties')) &&
+    (!sdk || SENDS_AS_GIVEN.test(sdk));
   return {
     inputSchema: Object.keys(schema).length > 0 ? schema : { type: 'object' },
     isSchemaPartial: writer.isPartial,
@@ -98,10 +106,15 @@ export function signatureSchema(target: Defined, name: SdkName, options: Fields,
   const schema = writer.finished({ ...object, properties: Object.fromEntries(properties) });
   const override = options.get('name_override');
   const called = override?.kind === 'text' ? override.value : target.name;
+  const isOldAdk = name === 'adk' && isOlder('google-adk', '2', target.reader);
   return {
     inputSchema: isSet(options.get('strict_mode'), false)
       ? { ...schema, title: `${called}_args` }
-      : sdk.input(schema, called),
+      : isOldAdk
+        ? nullable(schema)
+        : name === 'adk' && parameters.length === 0
+          ? { type: 'object' }
+          : sdk.input(schema, called),
     isSchemaPartial: writer.isPartial || sdk.isGuess === true || isAltered(target, '__signature__'),
   };
 }
@@ -163,7 +176,9 @@ export function toolOfFunction(target: Defined, name: SdkName, options: Fields, 
   const isOff = isSet(options.get('use_docstring_info'), false);
   const parser = isSet(options.get('parse_docstring'), true) ? 'headings' : sdk.parser;
   const read = parser && !isOff ? parseDocstring(whole, parser) : undefined;
-  const parsed = name === 'fastmcp' && (read?.parameters.size === 0 || hasOldFastMcp(home)) ? undefined : read;
+  // FastMCP sent the whole docstring before this version.
+  const parsed =
+    name === 'fastmcp' && (read?.parameters.size === 0 || isOlder('fastmcp', '3.2.4', home)) ? undefined : read;
   let text = parsed?.summary ?? (sdk.keepsMargin && hasOldPython(home) ? (written?.value.trimEnd() ?? '') : whole);
   if (name === 'pydantic' && parsed?.returns) {
     const type = home.written(target.node.getChild('TypeDef')?.lastChild);

@@ -5,23 +5,30 @@ import type { TextFile } from '../../../files/tree';
 import type { Language } from '../modules';
 import { entriesOf, nodesOf, type Reader } from '../reader';
 import type { Found } from '../tools';
-import { endOf, firstOf, type Value, type Written } from '../values';
+import { UNKNOWN, endOf, firstOf, type Value, type Written } from '../values';
 import { callOf, resultOf, writtenCall } from './calls';
 import { instanceOf, lineageOf } from './classes';
 import { decoratorsOf, nameOf } from './definitions';
 import { evaluate } from './evaluate';
 import { entered, once, turnsOf } from './frames';
 import { SCHEMA_KEYS, toolOfFunction } from './functions';
-import { globalOf } from './names';
+import { globalOf, originsOf } from './names';
 import { REGISTERS, functionOf, toolOfRegistration, withNames } from './registrations';
+import { loopOf } from './scopes';
 import { importedSdk, sdkOf, type SdkName } from './sdks';
 import { isNamed, toolOfDictionary, toolOfDictionaryAt, toolOfModel, toolOfObject, type Tool } from './shapes';
 import { isClass, isFunction, itemsOf, thingOf, type Defined, type Thing } from './things';
 
+/** The grammar knows neither `with f() as (a, b)` nor `with (f() as a, …)`. The length stays, so offsets still hold. */
+const WITH_TARGET = /(?<=\)) as (?:\([\w\s,]{0,200}\)|\w+(?=[,)\r\n]))/g;
+
 export const python: Language = {
-  parse: memoByObject(({ text }: TextFile) => parser.parse(text)),
+  parse: memoByObject(({ text }: TextFile) =>
+    parser.parse(text.replace(WITH_TARGET, (target) => ' '.repeat(target.length))),
+  ),
   topLevel: globalOf,
   evaluate,
+  originsOf,
   findTools,
 };
 const MAKES_TOOLS =
@@ -52,8 +59,12 @@ function toolsIn(root: SyntaxNode, reader: Reader): Tool[] {
   const found: Tool[] = [];
   root.cursor().iterate(({ name, node }) => {
     if (node.from === root.from && name === root.name) return true;
-    if (/^ForStatement|Comprehension/.test(name) && MAKES_TOOLS.test(reader.written(node))) {
-      found.push(...turnsOf(node, reader).flatMap((turn) => toolsIn(node, turn)));
+    if (/^ForStatement|Comprehension/.test(name) && makesTools(reader.written(node), reader)) {
+      const over = reader.valueOf(loopOf(node).over);
+      const isFollowed = isOpen(over) || itemsOf(over)?.includes(UNKNOWN) === false;
+      const made = turnsOf(node, reader).flatMap((turn) => toolsIn(node, turn));
+      const at = reader.spanOf(node);
+      found.push(...made.map((tool) => (isFollowed || isNamed(tool) ? tool : { name: UNKNOWN, at })));
       return false;
     }
     if (name === 'CallExpression') found.push(...toolsOfCallAt(node, reader));
@@ -65,7 +76,7 @@ function toolsIn(root: SyntaxNode, reader: Reader): Tool[] {
     } else if (name === 'AssignStatement' && /tools$/i.test(reader.written(node.firstChild))) {
       const sdk = importedSdk(reader.file);
       if (sdk && node.getChild('ArrayExpression'))
-        found.push(...toolsOfList(reader.valueOf(node.lastChild), sdk, reader));
+        found.push(...toolsOfList(reader.valueOf(node.lastChild), sdk, reader, reader.spanOf(node)));
     }
     return true;
   });
@@ -91,7 +102,13 @@ function toolsOfCallAt(node: SyntaxNode, reader: Reader): Tool[] {
     : [];
   return [
     ...toolsOfCall(call, reader, reader.spanOf(node)),
-    ...(sdk ? lists.flatMap((items) => (items?.kind === 'list' ? toolsOfList(items, sdk, reader) : [])) : []),
+    ...(sdk
+      ? lists.flatMap((items) =>
+          items?.kind === 'list'
+            ? toolsOfList(items, sdk, reader, items === lists[0] ? reader.spanOf(node) : undefined)
+            : [],
+        )
+      : []),
     ...(isAdded
       ? toolsOfList({ kind: 'list', items: call.args.flatMap((arg) => itemsOf(arg) ?? arg) }, isAdded, reader)
       : []),
@@ -105,8 +122,14 @@ const makersIn = memoByObject((reader: Reader): ReadonlySet<string> => {
   return new Set(makers.map((node) => reader.written(node.getChild('VariableName'))));
 });
 
-function toolsOfList(list: Value, sdk: SdkName, reader: Reader): Tool[] {
+function makesTools(code: string, reader: Reader): boolean {
+  const makers = makersIn(reader.modules.open(reader.file));
+  return MAKES_TOOLS.test(code) || (code.match(/\b\w+(?=\()/g) ?? []).some((name) => makers.has(name));
+}
+
+function toolsOfList(list: Value, sdk: SdkName, reader: Reader, at?: Written): Tool[] {
   return (itemsOf(list) ?? []).flatMap((item): Tool[] => {
+    if (item === UNKNOWN) return [{ name: item, at }];
     if (item.kind === 'dictionary') return toolOfDictionary(item, reader);
     if (sdk === 'langchain' && isClass(item) && lineageOf(item)[1]?.name === 'BaseModel') {
       const asClass = toolsOfCall(instanceOf(item), reader);
@@ -146,14 +169,20 @@ export function toolsOfCall(call: Thing, reader: Reader, at?: Written): Tool[] {
     return registered.length > 0 ? registered : toolOfObject(call, reader, at);
   }
   const given = [...call.args, ...call.fields.values()];
-  const isWorthFollowing = given.some((value) => /text|list|dictionary/.test(value.kind) || functionOf(value));
+  const isWorthFollowing =
+    (callee.reader.file === reader.file && given.some((value) => !isOpen(value))) ||
+    given.some((value) => /text|list|dictionary|unknown/.test(value.kind) || functionOf(value));
   const body = callee.node.getChild('Body');
   const follow = (): Tool[] =>
     body && isWorthFollowing && /tool|register|description/i.test(callee.reader.written(callee.node))
       ? toolsIn(body, entered(callee, call))
       : [];
-  const made = (once(`tools:${callee.node.from}`, callee.reader, follow) ?? []).filter(isNamed);
-  if (made.length > 0) return made;
+  const inside = once(`tools:${callee.node.from}`, callee.reader, follow) ?? [];
+  const made = inside.filter(isNamed);
+  const isPassedOn = given.some((value) => value.kind === 'call' && isOpen(value));
+  const lost = !isPassedOn && inside.some((tool) => !isNamed(tool) && tool.at) ? [{ name: UNKNOWN, at }] : [];
+  if (made.length > 0) return [...made, ...lost];
   const registered = REGISTERS.test(call.name) ? toolOfRegistration(withNames(call), reader, at) : [];
-  return (registered.length > 0 ? registered : toolOfObject(withNames(call), reader)).filter(isNamed);
+  const read = (registered.length > 0 ? registered : toolOfObject(withNames(call), reader)).filter(isNamed);
+  return read.length > 0 ? read : lost;
 }

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
-import { Reader, entriesOf } from '../reader';
+import { memoByObject } from '../../../base/memo';
+import { Reader, contains, enclosing, entriesOf } from '../reader';
 import { UNKNOWN, named, type Value } from '../values';
 import { attributeOf, instanceOf } from './classes';
 import { frames, once } from './frames';
@@ -55,6 +56,33 @@ export function globalOf(name: string, reader: Reader): Value | undefined {
   });
 }
 
+const globalsIn = memoByObject(
+  ({ text }: Reader['file']) =>
+    new Set(
+      text
+        .match(/(?<=^[ \t]{1,80}(?:global|nonlocal) )[\w, ]+/gm)
+        ?.join()
+        .split(/\W+/),
+    ),
+);
+
+export function originsOf(use: SyntaxNode, reader: Reader): SyntaxNode[] {
+  const name = reader.written(use);
+  const isIt = (node: SyntaxNode): boolean => reader.written(node) === name;
+  for (let scope = use.parent; scope; scope = scope.parent) {
+    const loop = /^ForStatement|Comprehension/.test(scope.name) ? loopOf(scope) : undefined;
+    if (loop?.over && loop.targets.some(isIt)) return [loop.over];
+    if (scope.parent && (scope.name !== 'Body' || !scope.parent.name.endsWith('Definition'))) continue;
+    const bindings =
+      bindingsIn(scope, reader)
+        .get(name)
+        ?.filter(({ isChange }) => !isChange) ?? [];
+    if (bindings.length > 0)
+      return bindings.flatMap(({ by, value }) => value ?? by.getChildren('VariableName').filter(isIt));
+  }
+  return [];
+}
+
 export function lookUp(use: SyntaxNode, reader: Reader): Value {
   const name = reader.written(use);
   let isDeferred = false;
@@ -72,7 +100,14 @@ export function lookUp(use: SyntaxNode, reader: Reader): Value {
     // An annotation may name a class before it is defined.
     const bindings = earlier.length > 0 ? earlier : all.filter(({ by }) => by.name === 'ClassDefinition');
     const home = scope.parent ? reader : reader.modules.open(reader.file);
-    if (bindings.some(({ isChange }) => !isChange)) return outcomeOf(bindings, scope, home, use);
+    if (bindings.some(({ isChange }) => !isChange)) {
+      // What a loop does after this use, it does before the next. Any function may set a global.
+      const loop = enclosing(use, /^(?:While|For)Statement$/);
+      const isInLoop = ({ by }: Binding): boolean => !!loop && contains(loop, by);
+      const varies = (all.some(isInLoop) && !bindings.some(isInLoop)) || globalsIn(reader.file).has(name);
+      const value = outcomeOf(bindings, scope, home, use);
+      return varies ? uncertain(value) : value;
+    }
     isDeferred ||= owner === 'FunctionDefinition';
   }
   const module = reader.modules.open(reader.file);

@@ -78,7 +78,7 @@ export function toolOfRegistration(call: Thing, reader: Reader, at?: Written): T
   if (target) return [{ ...toolOfFunction(target, isAction ? 'other' : sdk, options, settings.partial), target, at }];
   const name = options.get('name');
   const isMade = (): boolean => subject?.kind === 'call' && toolsOfCall(subject, reader).length > 0;
-  const isLookedUp = thingOf(subject)?.name === 'getattr' && !!sdkOf(call);
+  const isLookedUp = (subject === UNKNOWN || thingOf(subject)?.name === 'getattr') && !!sdkOf(call);
   const isCertain = isCurried || isLookedUp || (maker === 'add_tool' && !!sdkOf(call) && !isMade());
   if (!isCertain || !subject || (!name && thingOf(subject)?.isParameter)) return [];
   const description = options.get('description') ?? UNKNOWN;

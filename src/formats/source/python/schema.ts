@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, isObject, withoutKeys, type JsonObject } from '../../../base/values';
 import type { Modules } from '../modules';
-import { dedented, named, type Value } from '../values';
+import { dedented, named, type Dictionary, type Value } from '../values';
 import { lineageOf } from './classes';
 import { decoratorsOf, docstringOf, parametersOf, type Parameter } from './definitions';
 import { globalOf } from './names';
@@ -30,6 +30,8 @@ const MODEL_BASE = /^(?:BaseModel|TypedDict|Generic|ABC|object)$/;
 
 const isField = (value: Value | undefined): value is Thing => /^(?:[Ff]ield|Doc)$/.test(thingOf(value)?.name ?? '');
 
+const isTypedDict = (type: Defined): boolean => lineageOf(type).some(({ name }) => name === 'TypedDict');
+
 function defined(object: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 }
@@ -45,6 +47,18 @@ function titleOf(name: string): string {
 function enumOf(values: readonly unknown[]): JsonObject {
   const types = new Set(values.map((value) => (Number.isInteger(value) ? 'integer' : typeof value)));
   return { enum: values, ...(types.size === 1 && values[0] !== null && { type: [...types][0] }) };
+}
+
+function declaredIn(type: Defined): Map<string, Parameter> {
+  const declared = new Map<string, Parameter>();
+  for (const base of lineageOf(type).filter(isClass).reverse()) {
+    const isTotal = !/\btotal\s*=\s*False/.test(base.reader.written(base.node.getChild('ArgList')));
+    for (const field of parametersOf(base)) {
+      const isLeft = !isTotal && field.type && thingOf(field.type)?.name !== 'Required';
+      declared.set(field.name, isLeft ? { ...field, type: named('NotRequired', undefined, [field.type]) } : field);
+    }
+  }
+  return declared;
 }
 
 /** Writes one JSON Schema as Pydantic would, and notes whether anything in it could not be read. */
@@ -111,14 +125,7 @@ export class SchemaWriter {
     const bases = lineage.filter((base) => !isClass(base));
     const isModel = bases.length > 0 || decoratorsOf(type).some(({ name }) => name === 'dataclass');
     if (!isModel || bases.some(({ name }) => !MODEL_BASE.test(name))) this.unread();
-    const declared = new Map<string, Parameter>();
-    for (const base of lineage.filter(isClass).reverse()) {
-      const isTotal = !/\btotal\s*=\s*False/.test(base.reader.written(base.node.getChild('ArgList')));
-      for (const field of parametersOf(base)) {
-        const isLeft = !isTotal && field.type && thingOf(field.type)?.name !== 'Required';
-        declared.set(field.name, isLeft ? { ...field, type: named('NotRequired', undefined, [field.type]) } : field);
-      }
-    }
+    const declared = declaredIn(type);
     const fields = [...declared.values()].filter(
       ({ name, type }) => type && !/^(?:_|model_config$)/.test(name) && thingOf(type)?.name !== 'ClassVar',
     );
@@ -138,6 +145,49 @@ export class SchemaWriter {
     const required = fields.filter(({ isRequired }) => isRequired).map(({ key }) => key);
     const properties = Object.fromEntries(fields.map(({ key, schema }) => [key, schema]));
     return { properties, ...(required.length > 0 && { required }), type: 'object' };
+  }
+
+  /** As the Claude Agent SDK writes it, without Pydantic. Of a class, it only knows a typed dictionary. */
+  plainObject(value: Dictionary | Defined, depth = 0): JsonObject {
+    const isListed = value.kind === 'dictionary';
+    if (isListed ? value.partial : lineageOf(value).some((base) => !isClass(base) && !MODEL_BASE.test(base.name)))
+      this.unread();
+    if (!isListed && !isTypedDict(value)) return { type: 'object', properties: {} };
+    const fields = isListed
+      ? [...value.fields]
+      : [...declaredIn(value)].map(([name, { type }]) => [name, type] as const);
+    const properties = Object.fromEntries(fields.map(([name, type]) => [name, this.plainType(type, depth + 1)]));
+    const required = fields
+      .filter(([, type]) => isListed || thingOf(type)?.name !== 'NotRequired')
+      .map(([name]) => name);
+    return {
+      type: 'object',
+      properties,
+      ...(isListed ? { required } : required.length > 0 && { required: required.sort() }),
+    };
+  }
+
+  /** Whatever that SDK does not know is a string. */
+  private plainType(value: Value | undefined, depth: number): JsonObject {
+    if (this.isSpent(depth) || value?.kind === 'unknown' || value?.kind === 'text') this.unread();
+    if (value?.kind !== 'call' || depth > DEEPEST || this.steps > MOST_STEPS) return { type: 'string' };
+    if (isClass(value)) return isTypedDict(value) ? this.plainObject(value, depth) : { type: 'string' };
+    const { name, args } = value as Thing;
+    const inner = (type: Value | undefined): JsonObject => this.plainType(type, depth + 1);
+    if (/^(?:Annotated|(?:Not)?Required|ReadOnly)$/.test(name)) {
+      const note = args.slice(1).find(({ kind }) => kind === 'text');
+      return { ...inner(args[0]), ...(note && { description: this.json(note) }) };
+    }
+    if (name === 'Union' || name === 'Optional') {
+      const options = args.filter((arg) => !isNone(arg)).map(inner);
+      const anyOf = options.flatMap((one) => (Object.keys(one).join() === 'anyOf' ? asArray(one.anyOf) : one));
+      return anyOf.length === 1 ? asObject(anyOf[0]) : { anyOf };
+    }
+    if (/^list$/i.test(name)) return { type: 'array', ...(args[0] && { items: inner(args[0]) }) };
+    if (/^dict$/i.test(name)) return { type: 'object' };
+    // A type of another package may be a typed dictionary.
+    if (!SIMPLE_TYPES.has(name) && !/^(?:literal|tuple|sequence|mapping|set)$/i.test(name)) this.unread();
+    return (/^(?:int|float|bool)$/.test(name) ? SIMPLE_TYPES.get(name) : undefined) ?? { type: 'string' };
   }
 
   private field(

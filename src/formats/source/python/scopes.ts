@@ -21,7 +21,7 @@ export interface Binding {
 const BLOCK = /^(?:(?:If|While|For|Try|With|Match)Statement|Body|MatchBody|MatchClause|StatementGroup)$/;
 const CHANGE = /^([\w.]+?)(?:\[.*\])?\.(?:append|extend|insert|update|setdefault|pop|remove)\(/;
 const NEVER_LOCAL = /^(?:typing|typing_extensions|pydantic|enum|dataclasses|functools|textwrap|os|abc)(?:\.|$)/;
-/** Past this, imports are left unread, so that the file itself still fits in the time limit. */
+/** Past this, imports are left unread, so that the file itself still fits in the limit on steps. */
 const MOST_IMPORTED_CHARACTERS = 600_000;
 const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'context-rent.yaml'];
 

@@ -40,7 +40,7 @@ function strict(schema: JsonObject): JsonObject {
 }
 
 /** Says `nullable` in place of a union with null. */
-function nullable(schema: JsonObject): JsonObject {
+export function nullable(schema: JsonObject): JsonObject {
   return mapSchemas(flat(schema), (one) => {
     const options = asArray(one.anyOf).filter((option) => asObject(option).type !== 'null');
     const plain = options.length === 1 ? { ...asObject(options[0]), ...withoutKeys(one, ['anyOf']) } : one;
@@ -60,14 +60,14 @@ export const SDKS = {
     keepsMargin: true,
     input: (schema, name): JsonObject => ({ ...schema, title: `${name}Arguments` }),
   },
-  claude: { positional: ['name', 'description', 'input_schema'], readsNotes: true, input: flat },
+  claude: { positional: ['name', 'description', 'input_schema'], input: flat },
   pydantic: {
     positional: [],
     parser: 'griffe',
     input: ({ $defs, ...schema }): JsonObject => closed({ ...($defs !== undefined && { $defs }), ...untitled(schema) }),
   },
   smolagents: { positional: [], parser: 'headings', input: nullable },
-  adk: { positional: [], input: nullable },
+  adk: { positional: [], input: (schema, name): JsonObject => ({ ...schema, title: `${name}Params` }) },
   crewai: { positional: ['name'], keepsMargin: true, isGuess: true, input: flat },
   langchain: { positional: ['name'], keepsMargin: true, readsNotes: true, input: flat },
   agents: {
@@ -119,13 +119,14 @@ export function serverSdk(reader: Reader): SdkName {
   return /(?:^|["'])fastmcp\s*(?:[<>=~[]|["']?$)/m.test(requirementsOf(reader)) ? 'fastmcp' : 'mcp';
 }
 
-/** FastMCP sent the whole docstring before version 3.2.4. */
-export const hasOldFastMcp = memoByObject((reader: Reader): boolean => {
-  const locked = /^name = "fastmcp"\s+version = "([\d.]+)/m.exec(projectFile('uv.lock', reader))?.[1];
-  const [, sign, limit] = /\bfastmcp\b[^\n"']*?(==|~=|<)=?\s*([\d.]+)/.exec(requirementsOf(reader)) ?? [];
-  const order = (locked ?? limit)?.localeCompare('3.2.4', 'en', { numeric: true }) ?? 1;
+/** Whether the project holds a package below a version, which is written without trailing zeros. */
+export function isOlder(name: string, version: string, reader: Reader): boolean {
+  const locked = new RegExp(`^name = "${name}"\\s+version = "([\\d.]+)`, 'm').exec(projectFile('uv.lock', reader))?.[1];
+  const pin = new RegExp(`\\b${name}\\b[^\\n"']*?(==|~=|<)=?\\s*([\\d.]+)`);
+  const [, sign, limit] = pin.exec(requirementsOf(reader)) ?? [];
+  const order = (locked ?? limit)?.replace(/(?:\.0)+$/, '').localeCompare(version, 'en', { numeric: true }) ?? 1;
   return order < 0 || (order === 0 && !locked && sign === '<');
-});
+}
 
 export const hasOldPython = memoByObject((reader: Reader): boolean =>
   /^3\.(?:\d|1[0-2])\b/.test(projectFile('.python-version', reader)),

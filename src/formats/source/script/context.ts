@@ -1,10 +1,10 @@
 import type { SyntaxNode } from '@lezer/common';
 import { stemOf } from '../../../files/paths';
-import { childrenOf, type Reader } from '../reader';
+import { childrenOf, enclosing, type Reader } from '../reader';
 import { literal, type Text } from '../values';
 import type { Frame } from './frame';
 import { keyNodeOf } from './members';
-import { CLASS, FUNCTION, enclosing, variableOf } from './scopes';
+import { CLASS, FUNCTION, variableOf } from './scopes';
 
 export const TOOL = /tool(?!bar|tip|box|chain)/i;
 export const OTHER_KIND = /(?:prompt|resource|template|step|flow|command|form|route|job|agent|procedure)$/i;

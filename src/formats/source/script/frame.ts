@@ -1,12 +1,13 @@
 import type { SyntaxNode } from '@lezer/common';
 import { memoByObject } from '../../../base/memo';
+import { spend } from '../../../base/timeLimit';
 import type { Modules } from '../modules';
-import { childrenOf, entriesOf, type Reader } from '../reader';
+import { STEPS_PER_VALUE, childrenOf, contains, enclosing, entriesOf, idOf, type Reader } from '../reader';
 import { UNKNOWN, literal, named, unescaped, type Value } from '../values';
 import { asText, libraryCall, operated, regExpCall } from './builtins';
 import { imported } from './exports';
 import { keyFrom, keyNodeOf, loopedOver, memberOf } from './members';
-import { CLASS, FUNCTION, contains, declarationOf, enclosing, idOf, initialOf, isChanged, positionOf } from './scopes';
+import { CLASS, FUNCTION, declarationOf, initialOf, isChanged, positionOf } from './scopes';
 import {
   GIVEN,
   LazyFields,
@@ -27,17 +28,13 @@ import {
   type Thunk,
 } from './values';
 
-const MOST_STEPS = 1_000_000;
 const DEEPEST_CALLS = 12;
 
-export const effortOf = memoByObject<Modules, { steps: number; calls: number; imported: number; opened: Set<string> }>(
-  () => ({
-    steps: 0,
-    calls: 0,
-    imported: 0,
-    opened: new Set(),
-  }),
-);
+export const effortOf = memoByObject<Modules, { calls: number; imported: number; opened: Set<string> }>(() => ({
+  calls: 0,
+  imported: 0,
+  opened: new Set(),
+}));
 
 export const topFrame = memoByObject((reader: Reader): Frame => new Frame(reader, reader.syntax.topNode));
 
@@ -63,7 +60,7 @@ export class Frame {
     const id = idOf(node);
     const known = this.values.get(id);
     if (known) return known;
-    if (++effortOf(this.reader.modules).steps > MOST_STEPS) throw new RangeError('The code takes too many steps.');
+    spend(STEPS_PER_VALUE);
     // A definition that refers to itself meets this and stops.
     this.values.set(id, UNKNOWN);
     const value = this.evaluate(node);
@@ -333,7 +330,10 @@ export class Frame {
       case 'ParamList': {
         if (args && isRest) return listOf(args.slice(positionOf(node)).map((arg) => arg()));
         if (args) return args[positionOf(node)]?.() ?? UNDEFINED;
-        const list = loopedOver(parent.parent?.parent?.parent, reader);
+        // A method gives its callback something of its receiver's.
+        const list =
+          parent.parent?.parent?.name === 'ArgList' &&
+          parent.parent.parent.parent?.getChild('MemberExpression')?.firstChild;
         return list && !isGiven(this.valueOf(list)) ? UNKNOWN : named(reader.written(node), GIVEN);
       }
       case 'ForOfSpec':

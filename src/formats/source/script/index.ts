@@ -4,7 +4,7 @@ import { groupBy, unique } from '../../../base/collections';
 import { memoByObject } from '../../../base/memo';
 import type { TextFile } from '../../../files/tree';
 import type { Language } from '../modules';
-import { childrenOf, nodesOf, type Reader } from '../reader';
+import { childrenOf, idOf, nodesOf, type Reader } from '../reader';
 import type { Found } from '../tools';
 import { endOf, isNamed, type Value, type Written } from '../values';
 import { TOOL, calleeOf, labelOf } from './context';
@@ -13,13 +13,12 @@ import { dependencyOf } from './imports';
 import { toolKeysIn } from './keys';
 import { loopedOver } from './members';
 import { literalSpanOf, schemaOf } from './schema';
-import { CLASS, contains, declarationOf, idOf } from './scopes';
+import { CLASS, declarationOf, originsOf } from './scopes';
 import { mayBeTool, shapeOfCall, shapeOfObject, type Shape } from './shapes';
 import { isClosure, isGiven, isOpaque, itemsOf, scalar, type Thunk } from './values';
 
 const DEEPEST_HELPERS = 4;
 const SHORT_HELPER = 300;
-const LOADS = /\bawait [\w.]{0,60}(?:tools|fetch)\(|JSON\.parse\(|readFile|openapi/i;
 const HELPER_NAME = /tool|regist|defin|^(?:add|make|create|build|wrap)/i;
 
 export const script: Language = {
@@ -28,6 +27,7 @@ export const script: Language = {
   ),
   topLevel: (name, reader) => topFrame(reader).lookUp(reader.syntax.topNode, name),
   evaluate: (node, reader) => topFrame(reader).valueOf(node),
+  originsOf,
   findTools,
   findKeys: toolKeysIn,
 };
@@ -45,9 +45,7 @@ interface Sighting extends Shape {
   readonly reader: Reader;
 }
 
-const placesIn = memoByObject((reader: Reader) =>
-  nodesOf(reader.syntax, /^(?:(?:Call|New|Object)Expression|ClassBody|ForStatement)$/),
-);
+const PLACE = /^(?:(?:Call|New|Object)Expression|ClassBody|ForStatement)$/;
 
 function findTools(reader: Reader): Found[] {
   const own = sightingsIn(reader).filter((tool) => !isReportedElsewhere(tool, reader));
@@ -95,6 +93,7 @@ function foundOf({ name, description, schema, output, by, at, label, variable }:
     description.parts.some((part) => part.startsWith(`${reader.file.path}:`));
   return {
     name,
+    at,
     variable: label?.variable ?? variable,
     description: isShared ? { ...description, extensible: false } : description,
     inputSchema: input?.json ?? { type: 'object', properties: {} },
@@ -136,20 +135,17 @@ const sightingsIn = memoByObject((reader: Reader): Sighting[] => {
     all.flatMap((tool) => tool.trail.slice(1).map((_, index) => ({ tool, tail: tool.trail.slice(index + 1).join() }))),
     ({ tail }) => tail,
   );
-  return all.filter(({ name, description, label, trail, by }) => {
+  return all.filter(({ name, description, label, trail }) => {
     if (isGiven(name) || (label?.isFactory && isGiven(description))) return false;
-    // A loop that only passes tools on mostly registers those that other files define.
-    const isPassedOn = name.kind !== 'text' && description?.kind !== 'text' && !LOADS.test(reader.file.text);
-    if (!isNamed(name) && (by === 'literal' || isPassedOn)) return false;
     return !refined.get(trail.join())?.some(({ tool }) => isNamed(tool.name) || !isNamed(name));
   });
 });
 
 function sightingsOf(frame: Frame, trail: readonly string[]): Sighting[] {
   const { reader } = frame;
-  return placesIn(reader).flatMap((node) => {
-    const step = `${reader.file.path}:${contains(frame.node, node) ? idOf(node) : ''}`;
-    if (step.endsWith(':') || trail.includes(step)) return [];
+  return nodesOf(frame.node, PLACE).flatMap((node) => {
+    const step = `${reader.file.path}:${idOf(node)}`;
+    if (trail.includes(step)) return [];
     const at = reader.spanOf(node);
     const runs = trail.length < DEEPEST_HELPERS ? runsOf(node, frame) : [];
     const inside = runs.flatMap((run) =>

@@ -1,13 +1,13 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { TextFile } from '../../../files/tree';
-import { childrenOf, entriesOf, nodesOf, type Reader } from '../reader';
+import { childrenOf, enclosing, entriesOf, nodesOf, type Reader } from '../reader';
 import type { ToolKey } from '../toolKeys';
 import { literal } from '../values';
 import { calleeOf } from './context';
 import { topFrame } from './frame';
 import { importedFile } from './imports';
 import { keyNodeOf } from './members';
-import { FUNCTION, declarationOf, enclosing, initialOf, variableOf } from './scopes';
+import { FUNCTION, declarationOf, initialOf, variableOf } from './scopes';
 
 const TOOL_SET = /tools|tool_?(?:set|map|registry|factories|loaders)/i;
 const AROUND_SET =

@@ -1,7 +1,7 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { groupBy } from '../../../base/collections';
 import { memoByObject } from '../../../base/memo';
-import { childrenOf, nodesOf, type Reader } from '../reader';
+import { childrenOf, enclosing, idOf, nodesOf, type Reader } from '../reader';
 
 export const FUNCTION = /^(?:ArrowFunction|Function(?:Declaration|Expression)|MethodDeclaration)$/;
 export const CLASS = /^Class(?:Declaration|Expression)$/;
@@ -11,18 +11,6 @@ const HOLDS_NAMES =
 
 const scopesIn = memoByObject<Tree, Map<string, Map<string, SyntaxNode>>>(() => new Map());
 const changesIn = new WeakMap<Tree, Map<string, SyntaxNode[]>>();
-
-export function idOf({ name, from, to }: SyntaxNode): string {
-  return `${name}:${from}:${to}`;
-}
-
-export function contains(outer: SyntaxNode, inner: SyntaxNode): boolean {
-  return outer.from <= inner.from && inner.to <= outer.to;
-}
-
-export function enclosing(node: SyntaxNode | null, names: RegExp): SyntaxNode | null {
-  return !node || names.test(node.name) ? node : enclosing(node.parent, names);
-}
 
 /** The names that a scope declares itself, each with the node that gives its value. */
 export function namesIn(scope: SyntaxNode, reader: Reader): Map<string, SyntaxNode> {
@@ -54,6 +42,14 @@ export function declarationOf(
   return undefined;
 }
 
+export function originsOf(use: SyntaxNode, reader: Reader): SyntaxNode[] {
+  let node = declarationOf(reader.written(use), use, reader)?.node;
+  while (node?.parent?.name.includes('Pattern')) node = node.parent;
+  if (node?.parent?.name === 'ForOfSpec') return childrenOf(node.parent).slice(-2, -1);
+  const origin = node?.parent?.name === 'VariableDeclaration' ? initialOf(node) : node;
+  return origin ? [origin] : [];
+}
+
 /** Tells a variable from all others in a project. One at the top of a file is known by its name alone. */
 export function variableOf(definition: SyntaxNode, reader: Reader): string {
   const place = enclosing(definition, /^Block$/) ? `:${definition.from}` : '';
@@ -69,7 +65,9 @@ export function isChanged(definition: SyntaxNode, reader: Reader): boolean {
 }
 
 function changedNames(reader: Reader): SyntaxNode[] {
-  return nodesOf(reader.syntax, /^(?:AssignmentExpression|PropertyName|delete)$/).flatMap((node) => {
+  return nodesOf(reader.syntax, /^(?:AssignmentExpression|PropertyName|delete|ArithOp)$/).flatMap((node) => {
+    if (node.name === 'ArithOp')
+      return /\+\+|--/.test(reader.written(node)) ? (node.parent?.getChild('VariableName') ?? []) : [];
     const word = node.name === 'PropertyName' ? reader.written(node) : undefined;
     if (word !== undefined && !/^(?:push|unshift|splice|assign)$/.test(word)) return [];
     let target = word ? node.parent : (node.firstChild ?? node.nextSibling);

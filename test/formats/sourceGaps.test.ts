@@ -1,0 +1,129 @@
+import assert from 'node:assert/strict';
+import { Disk } from '../../src/files/disk';
+import { readIfPossible } from '../../src/files/tree';
+import { sourceReaderFor } from '../../src/formats/source';
+import { Scratch } from '../support/workspace';
+
+const row = (name: string) => `{ name: '${name}', description: 'Works a bed.', inputSchema: { type: 'object' } }`;
+const LIST = `const beds = [${row('dig')}, ${row('sow')}];\n`;
+const SERVE = '\nfor (const t of beds) s.registerTool(t.name, t, f);\n';
+const add = (name: string) => `s.registerTool(${name}, { description: 'Digs.', inputSchema: { id: z.string() } }, f);`;
+const DIG = `${add("'dig'")}\n`;
+
+const entry = (name: string) => `{"name": ${name}, "description": "Works a bed.", "input_schema": {"type": "object"}}`;
+const TABLE = `BEDS = [${entry('"dig"')}, ${entry('"sow"')}]\n`;
+const decorated = (name: string) => `@mcp.tool()\ndef ${name}(bed: str):\n    """Works a bed."""\n`;
+const SERVER = `from fastmcp import FastMCP\nmcp = FastMCP("shed")\n${decorated('dig')}`;
+const MAKE = 'def make(name):\n    return Tool(name=name, description="Digs.", inputSchema={})\n';
+
+async function isComplete(name: string, text: string): Promise<boolean> {
+  const scratch = new Scratch({
+    'package.json': '{}',
+    'pyproject.toml': '',
+    'shared.ts': `export const TOOLS = [${row('rake')}];`,
+    [name]: text,
+  });
+  const tree = new Disk().view();
+  const file = readIfPossible(tree, scratch.path(name))!;
+  const { tools, gaps } = (await sourceReaderFor([file.path])).tools(file, tree)!;
+  assert.ok(tools.length + gaps.length > 0);
+  return gaps.length === 0 && tools.every(({ unread }) => unread.length === 0);
+}
+
+const PARTIAL = {
+  'a.ts': [
+    `${DIG}let i = 0; while (i < 3) { ${add('`t${i}`')} ++i; }`,
+    `${DIG}for (const key in table) ${add('key')}`,
+    `${DIG}for (const t of plugins) s.registerTool(t.name, t.config, t.run);`,
+    `${DIG}['a', 'b'].reduce((_, n) => { ${add('n')} }, 0);`,
+    `function reg(n) { ${add('n')} }\nreg('dig'); names.forEach(reg);`,
+    `function reg(n) { ${add('n')} }\nreg('dig'); reg(pick());`,
+    `${LIST}const more = rows.map((r) => ({ name: r.id, description: r.text, inputSchema: { type: 'object' } }));`,
+    `${LIST}beds[0].description = long;`,
+    `${LIST}beds[1]['inputSchema'].properties = more;`,
+    `${LIST}for (const bed of beds) bed.description += note;`,
+    `${LIST}beds.forEach((bed) => { bed.description = long; });`,
+    `${LIST}function main() { const one = beds.find(isDig); one.description = long; }`,
+    `${LIST}function grow(list) { list.push(extra); }\ngrow(beds);`,
+    `${LIST}beds.push(...load());`,
+    `${LIST}delete beds[0].inputSchema;`,
+    `${LIST}Object.assign(beds[0], overrides);`,
+    `${LIST}decorate(beds);`,
+    `${LIST}export const all = [...beds, ...load()];`,
+    `${LIST}export const all = beds.concat(extra);`,
+    `const dig = ${DIG}dig.update({ description: long });`,
+    `const texts = { dig: 'Digs.' }; texts.dig = long; s.tool('dig', texts.dig, {}, f);`,
+    `const shapes = { dig: { a: z.string() } }; shapes.dig.b = z.string(); s.tool('dig', 'Digs.', shapes.dig, f);`,
+    `const request = { tools: [${row('dig')}] }; request.tools.push(extra);`,
+    `import { TOOLS } from './shared'; TOOLS[0].description = long;`,
+    `${DIG}/* half typed\n${add("'sow'")}`,
+    `${DIG}const x = \`half\n${add("'sow'")}\nconst y = \`whole\`;\n${add("'rake'")}\n`,
+    `${DIG}const x = 'half ${add('"sow"').replaceAll("'", '"')}\n${add("'rake'")}\n`,
+  ],
+  'a.py': [
+    `${MAKE}i = 0\nwhile i < 3:\n    make(f"t{i}")\n    i += 1\n`,
+    `${MAKE}make("dig")\nfor name in load():\n    make(name)\n`,
+    `${MAKE}make("dig")\nmake(pick())\n`,
+    `${MAKE}make("dig")\nmore = list(map(make, names))\n`,
+    `${MAKE}more = [make(b) for a in [["x", "y"]] for b in a]\n`,
+    `${TABLE}more = [${entry('r.name')} for r in rows]\n`,
+    `${SERVER}for n in ["a", *more]:\n    mcp.tool(name=f"get_{n}")(dig)\n`,
+    `${SERVER}for fn in plugins():\n    mcp.tool(fn)\n`,
+    `${SERVER}dig.description = LONG\n`,
+    `${SERVER}mcp.remove_tool("dig")\n`,
+    `${TABLE}BEDS[0]["description"] = LONG\n`,
+    `${TABLE}for bed in BEDS:\n    bed.update(extra)\n`,
+    `${TABLE}def setup():\n    BEDS.extend(load())\n`,
+    `${TABLE}BEDS += load()\n`,
+    `${TABLE}ALL = BEDS + load()\n`,
+    `${TABLE}del BEDS[0]\n`,
+    `${TABLE}decorate(BEDS)\n`,
+    `TEXT = "Digs."\ndef setup():\n    global TEXT\n    TEXT = load()\nTool(name="dig", description=TEXT, inputSchema={})\n`,
+    `def dig():\n    "Digs."\nagent = Agent(tools=[dig, *more])\n`,
+    `${SERVER}x = """half\n${decorated('sow')}`,
+    `${SERVER}x = f(\n${decorated('sow')}`,
+  ],
+};
+
+const COMPLETE = {
+  'a.ts': [
+    `${LIST}${SERVE}console.log(beds); say(beds.length, beds[0].name);`,
+    `${LIST}beds.push(${row('rake')});`,
+    `${LIST}s.setRequestHandler(List, () => ({ tools: beds }));`,
+    `${LIST}const request = { tools: beds, messages: [] }; while (on) { request.messages.push(await send(request)); }`,
+    `export function start(s) { if (on) ${DIG} try { go(); } catch (error: any) { stop(); } }\n`,
+    `const shape = { a: z.string() }; const whole = z.object(shape);
+     s.tool('dig', 'Digs.', shape, (args) => { const body = {}; body.description = args.a; out.push(body); });`,
+  ],
+  'a.py': [
+    `${SERVER}async def main():\n    async with stdio() as (read, write):\n        await run(read, write)\n`,
+    `${TABLE}BEDS.append(${entry('"rake"')})\nprint(len(BEDS))\n`,
+    `${TABLE}while True:\n    reply = client.messages.create(tools=BEDS, messages=log)\n    log.append(reply)\n`,
+    `${MAKE}beds = [make(name) for name in ["dig", "sow"]]\n`,
+  ],
+};
+
+describe('code that is not followed', () => {
+  for (const [verdict, cases] of Object.entries({ partial: PARTIAL, complete: COMPLETE })) {
+    for (const [name, texts] of Object.entries(cases)) {
+      for (const text of texts) {
+        it(`is ${verdict}: ${JSON.stringify(text.slice(-110))}`, async () => {
+          assert.equal(await isComplete(name, text), verdict === 'complete');
+        });
+      }
+    }
+  }
+
+  for (const [text, why] of [
+    [`${LIST}for (let i = 0; i < beds.length; i++) { ${add('beds[i].name')} }`, /a\.ts:2: .*only known at run time/],
+    [`${DIG}const x = \`half typed\n${add("'sow'")}\n${add("'rake'")}\n`, /a\.ts:2: .*cannot be parsed/],
+  ] as const) {
+    it(`fails a gate, and says ${why.source}`, async () => {
+      const scratch = new Scratch({ 'context-rent.yaml': 'version: 1\nsources: [a.ts]\n', 'a.ts': text });
+      const { status, stdout } = await scratch.cli('tools', '--max', '9000');
+      assert.equal(status, 1);
+      assert.match(stdout, why);
+      assert.match(stdout, /at least/);
+    });
+  }
+});
