@@ -9,6 +9,7 @@ export const LIMITS = {
   walkedEntries: 20_000,
   imports: 1_000,
   parseMilliseconds: 2_000,
+  matchMilliseconds: 250,
   sourceSteps: 10_000_000,
   sourceMilliseconds: 10_000,
   tools: 10_000,

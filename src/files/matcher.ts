@@ -1,3 +1,4 @@
+import { LIMITS } from '../base/limits';
 import { withinTime } from '../base/timeLimit';
 
 type Matcher = (path: string) => boolean;
@@ -16,7 +17,7 @@ export function limitedMatcher(patterns: readonly string[], compile: () => Match
   const isTooLong = patterns.some(({ length }) => length > LONGEST_PATTERN);
   return (path) => {
     if (isRefused) return false;
-    const result = isTooLong ? undefined : withinTime(() => (matches ??= compile())(path));
+    const result = isTooLong ? undefined : withinTime(() => (matches ??= compile())(path), LIMITS.matchMilliseconds);
     isRefused = result === undefined;
     if (isRefused) onRefusal();
     return result ?? false;

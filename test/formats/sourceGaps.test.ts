@@ -115,7 +115,10 @@ describe('code that is not followed', () => {
   }
 
   for (const [text, why] of [
-    [`${LIST}for (let i = 0; i < beds.length; i++) { ${add('beds[i].name')} }`, /a\.ts:2: .*only known at run time/],
+    [
+      `const beds = [{ name: 'dig' }, { name: 'sow' }];\nfor (let i = 0; i < beds.length; i++) { ${add('beds[i].name')} }`,
+      /a\.ts:2: .*only known at run time/,
+    ],
     [`${DIG}const x = \`half typed\n${add("'sow'")}\n${add("'rake'")}\n`, /a\.ts:2: .*cannot be parsed/],
   ] as const) {
     it(`fails a gate, and says ${why.source}`, async () => {
@@ -123,7 +126,7 @@ describe('code that is not followed', () => {
       const { status, stdout } = await scratch.cli('tools', '--max', '9000');
       assert.equal(status, 1);
       assert.match(stdout, why);
-      assert.match(stdout, /at least/);
+      assert.match(stdout, /Failed: the tools cost at least/);
     });
   }
 });

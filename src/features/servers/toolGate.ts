@@ -19,7 +19,8 @@ export function gateTools({ tools, gaps }: ToolList, max: number): ToolGate {
     missing > 0 && `${plural(missing, 'place')} could not be counted`,
   ].filter(Boolean);
   const cost = `the tools cost ${unknown.length > 0 ? 'at least ' : ''}${formatCount(total)} tokens`;
-  if (tools.length === 0) return failed(`no tool was found to hold against ${limit}`);
+  if (tools.length === 0 && !gaps.some(({ kind }) => kind === 'unnamed'))
+    return failed(`no tool was found to hold against ${limit}`);
   if (total > max) return failed(`${cost}, ${formatCount(total - max)} over ${limit}`);
   if (unknown.length > 0) return failed(`${cost} and may be over ${limit}, since ${unknown.join(' and ')}`);
   return { max, ok: true, message: `Passed: ${cost}, within ${limit}.` };
