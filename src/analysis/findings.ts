@@ -12,13 +12,13 @@ import type { Choice } from '../report/item';
 import type { Analysis } from './analysis';
 import type { Surroundings } from './knownNames';
 import { dismissals } from './lintInput';
-import { otherClientsFindings } from './otherClients';
+import { misplacedFor, otherClientsFindings } from './otherClients';
 import { projectFileFaults, shadowedProjectFile } from './projectFaults';
 import { repeatedText } from './repeats';
 import { unknownNames } from './unknownNames';
 
 /** These are faults of the file, whichever client meets them. */
-const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'wrong-encoding'];
+const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'misplaced-server', 'wrong-encoding'];
 
 export function findingsOf(
   analysis: Analysis,
@@ -28,7 +28,11 @@ export function findingsOf(
 ): ReportedFinding[] {
   const { setup, project, request } = analysis;
   const ofClients = uniqueBy(
-    [...setup.findings, ...(request.alone ? [] : otherClientsFindings(analysis))],
+    [
+      ...setup.findings,
+      ...misplacedFor(analysis, analysis.client, setup),
+      ...(request.alone ? [] : otherClientsFindings(analysis)),
+    ],
     (finding) =>
       ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
         ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
@@ -49,8 +53,15 @@ export function findingsOf(
     ...shadowedProjectFile(analysis),
     ...unknownNames(analysis, found, surroundings),
   ];
-  const all = [...ofProjectFile, ...found].map((finding) => pointedToSource(analysis, finding));
+  const all = [...ofProjectFile, ...found].map((finding) =>
+    pointedToSource(analysis, withoutManagedEdits(analysis, finding)),
+  );
   return asConfigured(all, project, analysis.lintInput().choices);
+}
+
+function withoutManagedEdits({ setup }: Analysis, finding: Finding): Finding {
+  const fixes = finding.fixes?.filter(({ edits }) => !edits.some(({ path }) => setup.isManaged(path)));
+  return fixes?.length === finding.fixes?.length ? finding : { ...finding, fixes };
 }
 
 /** A finding in a generated file names what it is made from. */

@@ -2,6 +2,7 @@ import { memoByObject } from '../base/memo';
 import type { Client, Place } from '../clients/client';
 import { clientsInUse } from '../clients/registry';
 import { setupOf, type Setup } from '../clients/setup';
+import { misplacedServers } from '../clients/shared/misplacedServers';
 import { isInside } from '../files/paths';
 import type { Finding } from '../report/finding';
 import type { Analysis } from './analysis';
@@ -32,9 +33,18 @@ export const otherSetups = memoByObject((analysis: Analysis) =>
 
 /** What the workspace's other clients lose or pay in silence. */
 export function otherClientsFindings(analysis: Analysis): Finding[] {
-  const { place, project } = analysis;
-  return clientsInUse(place, project)
-    .filter(({ id }) => id !== analysis.client.id)
-    .flatMap((client) => otherSetups(analysis)(client).findings)
-    .filter(({ source }) => source && isInside(place.root, source.path));
+  return othersInUse(analysis)
+    .flatMap((client) => {
+      const setup = otherSetups(analysis)(client);
+      return [...setup.findings, ...misplacedFor(analysis, client, setup)];
+    })
+    .filter(({ source }) => source && isInside(analysis.place.root, source.path));
+}
+
+export function misplacedFor(analysis: Analysis, client: Client, setup: Setup): Finding[] {
+  return misplacedServers(client, setup, () => [analysis.setup, ...othersInUse(analysis).map(otherSetups(analysis))]);
+}
+
+function othersInUse({ place, project, client }: Analysis): Client[] {
+  return clientsInUse(place, project).filter(({ id }) => id !== client.id);
 }

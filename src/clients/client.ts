@@ -84,6 +84,16 @@ export interface Lever {
   readonly trigger?: string;
 }
 
+/** Paths are absolute, or relative to a project folder. */
+export interface ServerFiles {
+  /** Where a user declares servers for every project, under the key of `serverList`. */
+  readonly user: string;
+  /** Other files in which it reads that key. */
+  readonly alsoRead?: readonly string[];
+  /** Files that people mistake for those. None of them is another agent's. */
+  readonly unread: readonly string[];
+}
+
 export interface Client {
   readonly id: string;
   readonly label: string;
@@ -104,6 +114,8 @@ export interface Client {
   readonly modelMaker?: ModelMaker;
   /** Where a project declares a server, for weighing one. `entry` is a valid one, if `{command}` is not. */
   readonly serverList?: { readonly file: string; readonly key: string; readonly entry?: object };
+  /** Where else people write servers for it, so that those that it never reads can be named. */
+  serverFiles?(host: Host): ServerFiles;
   /** The instruction file to create in a project that has none. */
   readonly instructionFile?: string;
   /** Where a new skill goes, relative to the project; absent when the client has no skills. */

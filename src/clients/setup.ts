@@ -30,6 +30,8 @@ export interface Setup {
   /** Relative to the project, or starting with `~`. */
   readonly nameOf: (path: string) => string;
   readonly scopeOf: (path: string) => Scope;
+  /** Whether a file is an administrator's, which no fix may edit. */
+  readonly isManaged: (path: string) => boolean;
 }
 
 export function setupOf(client: Pick<Client, 'label' | 'scan'>, context: ScanContext): Setup {
@@ -48,5 +50,6 @@ export function setupOf(client: Pick<Client, 'label' | 'scan'>, context: ScanCon
     canRead: scan.canRead,
     nameOf: (path) => scan.nameOf(path),
     scopeOf: (path) => scan.scopeOf(path),
+    isManaged: (path) => scan.isManaged(path),
   };
 }

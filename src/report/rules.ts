@@ -29,6 +29,7 @@ const REGISTRY = {
   'repeated-text': ['info', 'A passage of the instructions is sent twice on every turn.'],
   'always-loaded': ['warning', 'A rule that looks scoped is sent on every turn.'],
   'ignored-switch': ['warning', 'A setting that should turn something off means nothing to this agent.'],
+  'misplaced-server': ['warning', 'A server is written where the agent never looks for one.'],
   rejected: ['warning', 'The agent leaves out an entry that it finds invalid.'],
   'broken-file': ['error', 'A file cannot be read or parsed.'],
   'not-checked': ['warning', 'A check stopped early.'],

@@ -33,7 +33,6 @@ export function speakAs(scan: Scan, settings: Settings, builtIn: BuiltIn, speake
   const isLong = hasLongPrompt(scan.context.model);
   const hasShell = !settings.deniesTool('Bash');
   const autoNote = isLong || (hasShell && !speaker.lacks('Edit')) ? sizeOf('noAutoMode') : LEAST_AUTO_NOTE;
-  const isAuto = (settings.value('permissions', 'defaultMode') ?? 'auto') === 'auto';
   const keepsCommitNote = hasShell || !settings.isOn('includeGitInstructions', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS');
   const advice = isLong && !settings.deniesTool('Agent') ? scan.size(DELEGATION_ADVICE) : 0;
   builtIn.replaceText(
@@ -42,7 +41,7 @@ export function speakAs(scan: Scan, settings: Settings, builtIn: BuiltIn, speake
       sizeOf('denySkill'),
       sizeOf('noToolSearch'),
       keepsCommitNote ? sizeOf('noGitInstructions') : 0,
-      speaker.isSubagent ? 0 : sizeOf('denyAgent') - advice + (isAuto ? autoNote : 0),
+      speaker.isSubagent ? 0 : sizeOf('denyAgent') - advice + (settings.isInAutoMode ? autoNote : 0),
     ]),
   );
 }

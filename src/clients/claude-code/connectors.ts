@@ -3,6 +3,7 @@ import { locateKey } from '../../formats/document';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { addInactiveServer } from '../shared/servers';
+import { hasManagedServers, ONLY_MANAGED } from './serverConfig';
 import type { Settings } from './settings';
 
 const KNOWN = 'claudeAiMcpEverConnected';
@@ -15,7 +16,7 @@ export function scanConnectors(scan: Scan, settings: Settings): void {
   const known = asStrings(valueAt(state?.value, [KNOWN]));
   if (!state || (known.length === 0 && !isObject(valueAt(state.value, [ACCOUNT])))) return;
   const source = locateKey(state, [known.length > 0 ? KNOWN : ACCOUNT]);
-  const allOff = whyOff(settings);
+  const allOff = whyOff(scan, settings);
   const disabled = asStrings(settings.projectState('disabledMcpServers'));
   const reason = 'Not measured: the connectors of your claude.ai account are not in any file.';
   for (const name of known.length > 0 ? known : ['claude.ai connectors']) {
@@ -26,7 +27,8 @@ export function scanConnectors(scan: Scan, settings: Settings): void {
 }
 
 /** An API key in the environment does not settle it, since the user may have declined that key. */
-function whyOff(settings: Settings): string | undefined {
+function whyOff(scan: Scan, settings: Settings): string | undefined {
+  if (hasManagedServers(scan, settings) && settings.policy.allowAllClaudeAiMcps !== true) return ONLY_MANAGED;
   if (settings.documents.some(({ value }) => valueAt(value, ['disableClaudeAiConnectors']) === true))
     return 'Turned off with disableClaudeAiConnectors.';
   if (/^(false|0|no|off)$/i.test(settings.variable('ENABLE_CLAUDEAI_MCP_SERVERS') ?? ''))

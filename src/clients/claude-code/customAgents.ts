@@ -34,7 +34,8 @@ export function scanMainAgent(scan: Scan, settings: Settings, builtIn: BuiltIn, 
 export function mainAgentModel(place: Place, settings: Settings): string | undefined {
   const chosen = asString(settings.value('agent'));
   if (!chosen) return undefined;
-  const fields = [...projectFolders({ context: place }, 'agents'), join(settings.folder, 'agents')]
+  const own = [...projectFolders({ context: place }, 'agents'), join(settings.folder, 'agents')];
+  const fields = [settings.managedPath('agents'), ...(settings.locks('agents') ? [] : own)]
     .flatMap((folder) => walk(place.tree, folder, isMarkdown).files.toReversed())
     .flatMap((path) => readIfPossible(place.tree, path) ?? [])
     .map((file) => claudeFrontMatter(file).fields)

@@ -57,7 +57,11 @@ export function scanOutputStyle(scan: Scan, settings: Settings, builtIn: BuiltIn
   const forced = forcedStyle(scan, plugins);
   const chosen = forced ?? asString(settings.value('outputStyle')) ?? 'default';
   const folders = [
-    ...[...projectFolders(scan, 'output-styles'), join(settings.folder, 'output-styles')].map((path) => ({
+    ...[
+      settings.managedPath('output-styles'),
+      ...projectFolders(scan, 'output-styles'),
+      join(settings.folder, 'output-styles'),
+    ].map((path) => ({
       path,
       prefix: '',
     })),

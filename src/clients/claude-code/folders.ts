@@ -1,10 +1,13 @@
 import { join } from 'node:path';
-import { ancestors } from '../../files/paths';
+import { ancestors, isInside } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { Place } from '../client';
-import { isMarkdown, isMarkdownInAnyCase } from '../shared/listed';
+import { addUnlisted, isMarkdown, isMarkdownInAnyCase, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { mainCheckout } from '../shared/worktree';
+import type { Settings } from './settings';
+
+export const LOCKED = 'Managed settings allow only those of the organisation and of plugins.';
 
 /**
  * `.claude/<name>` of the working folder and its parents, nearest first, up to the git root or the home folder.
@@ -18,6 +21,17 @@ export function projectFolders({ context }: { readonly context: Place }, name: s
   return [...(home < 0 ? folders : folders.slice(0, home)), ...(main ? [main] : [])].map((folder) =>
     join(folder, '.claude', name),
   );
+}
+
+/** The entries that managed settings allow. The others are added to the scan, with the reason. */
+export function unlocked<T extends Listed>(scan: Scan, settings: Settings, kind: 'skills' | 'agents', found: T[]): T[] {
+  if (!settings.locks(kind)) return found;
+  return found.filter((entry) => {
+    // Commands are locked even in the managed folder.
+    const isAllowed = entry.plugin ?? (entry.kind !== 'command' && isInside(settings.managedFolder, entry.file.path));
+    if (!isAllowed) addUnlisted(scan, entry, 'never', LOCKED);
+    return isAllowed;
+  });
 }
 
 /** The Markdown files below a folder, or the file itself. */

@@ -44,11 +44,17 @@ const OCCASIONS: Readonly<Record<string, string | undefined>> = {
 
 /** Only running a hook tells what it adds, so it has a figure only where the client's log shows a run. */
 export function scanHooks(scan: Scan, settings: Settings, plugins: readonly Plugin[]): void {
-  if (settings.value('disableAllHooks') === true) return;
+  const { policy } = settings;
+  if (policy.disableAllHooks === true) return;
+  // Nobody else can turn off the administrator's hooks, or those of the plugins that the administrator enables.
+  const isManagedOnly = policy.allowManagedHooksOnly === true || settings.value('disableAllHooks') === true;
+  const documents = isManagedOnly || settings.locks('hooks') ? settings.managed : settings.documents;
   const all = [
-    ...settings.documents.flatMap((document) => hooksAt({ document, keys: ['hooks'] })),
-    ...plugins.flatMap((plugin) => pluginHooks(scan, plugin)),
-    ...frontMatterHooks(scan, settings),
+    ...documents.flatMap((document) => hooksAt({ document, keys: ['hooks'] })),
+    ...plugins
+      .filter(({ id }) => !isManagedOnly || valueAt(policy, ['enabledPlugins', id]) === true)
+      .flatMap((plugin) => pluginHooks(scan, plugin)),
+    ...(isManagedOnly ? [] : frontMatterHooks(scan, settings)),
   ];
   const hooks = [...groupBy(all, ({ event, source, plugin }) => JSON.stringify([event, source.path, plugin])).values()]
     .map((same) => ({ ...same[0], groups: same.flatMap(({ groups }) => groups) }))

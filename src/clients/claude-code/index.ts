@@ -5,6 +5,7 @@ import { CODING_ABILITIES, type Client, type Configured, type Place } from '../c
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
 import { isYes } from '../shared/listed';
+import { inFolders } from '../shared/misplacedServers';
 import type { Scan } from '../shared/scan';
 import { speakAs } from './agentPrompt';
 import { scanConnectors } from './connectors';
@@ -13,15 +14,17 @@ import { scanMemory, scanOutputStyle } from './extras';
 import { scanHooks } from './hooks';
 import { scanInstructions } from './instructions';
 import { latestLogs, logs } from './logs';
+import { allowedModel } from './managed';
 import { foreignDensity, hasLongPrompt, usedWindow } from './models';
 import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
 import { modelOf, tableOf, VERSIONS } from './releases';
 import { scanServers } from './servers';
-import { configFolder, Settings } from './settings';
+import { configFolder, Settings, statePath } from './settings';
 import { scanSkills } from './skills';
 import type { Speaker } from './speaker';
 import { scanSubagents } from './subagents';
+import { scanSwitches } from './switches';
 import { worktreeTokens } from './worktree';
 
 export const claudeCode: Client = {
@@ -35,6 +38,16 @@ export const claudeCode: Client = {
   editorMarkers: { extensions: ['anthropic.claude-code'] },
   modelMaker: 'anthropic',
   serverList: { file: '.mcp.json', key: 'mcpServers' },
+  serverFiles: (host) => ({
+    user: statePath(host),
+    unread: [
+      '.claude.json',
+      ...inFolders(
+        ['.claude', configFolder(host)],
+        ['settings.json', 'settings.local.json', 'mcp.json', '.mcp.json', 'mcp_servers.json', 'mcp-servers.json'],
+      ),
+    ],
+  }),
   instructionFile: 'CLAUDE.md',
   skillsFolder: '.claude/skills',
   terminal: { program: 'claude' },
@@ -56,9 +69,11 @@ export const claudeCode: Client = {
 function configuredModel(place: Place, version?: string): Configured<string> {
   const settings = new Settings(place);
   const variable = settings.env.ANTHROPIC_MODEL ? 'ANTHROPIC_MODEL' : undefined;
-  const written =
+  const written = allowedModel(
+    settings,
     (variable ? settings.env[variable] : (mainAgentModel(place, settings) ?? asString(settings.value('model')))) ||
-    'default';
+      'default',
+  );
   const alias = written.replace(/^(default|best)\b/, 'opus').replace(/^opusplan/, 'sonnet');
   const pinned = `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
   return settings.env[pinned]
@@ -95,6 +110,7 @@ function read(scan: Scan, subagent?: Speaker): void {
   scanServers(scan, settings, builtIn, plugins);
   scanConnectors(scan, settings);
   if (!subagent) scanHooks(scan, settings, plugins);
+  scanSwitches(scan, settings, builtIn);
   scanPermissions(scan, settings, builtIn);
   builtIn.addItem();
 }

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { LIMITS } from '../../base/limits';
 import { HOSTILE_PATTERN, limitedMatcher } from '../../files/matcher';
-import { valueAt } from '../../base/values';
+import { asString, valueAt } from '../../base/values';
 import { formatCount } from '../../base/wording';
 import { ancestors, isInside, relativeSlashed, resolveWritten, toSlashes } from '../../files/paths';
 import { readIfPossible, type TextFile } from '../../files/tree';
@@ -23,6 +23,7 @@ import { isAroundWorktree } from './worktree';
 const HEADER: Size = [82, 52, 45];
 /** The label around each file's path, and the gap before the next file. */
 const FILE_LABEL: Size = [20, 15, 13];
+const INLINE_NAME = '<managed-settings>';
 const MOST_HOPS = 4;
 const MOST_BYTES = 4 * 1024 * 1024;
 
@@ -50,13 +51,20 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
     if (file) mains.push(file);
   };
 
+  loader.load(join(settings.managedFolder, 'CLAUDE.md'), top('instruction', false));
+  loader.sendManagedText();
+  loadRules(join(settings.managedFolder, '.claude'), false);
   loader.load(join(settings.folder, 'CLAUDE.md'), top('instruction', true));
   loadRules(settings.folder, true);
   // A worktree has its own copy of what is committed in the checkout around it.
   const committed = folders.filter((folder) => !isAroundWorktree(scan.context, folder));
+  // Once CLAUDE_CONFIG_DIR replaces `~/.claude`, that folder is read only if the project includes the home folder.
+  const { host, cwd, gitRoot = cwd } = scan.context;
+  const isReplaced = (folder: string): boolean =>
+    folder === host.home && join(folder, '.claude') !== settings.folder && !isInside(gitRoot, folder);
   for (const folder of folders) {
-    if (committed.includes(folder)) {
-      loadMain(join(folder, 'CLAUDE.md'));
+    if (committed.includes(folder)) loadMain(join(folder, 'CLAUDE.md'));
+    if (committed.includes(folder) && !isReplaced(folder)) {
       loadMain(join(folder, '.claude', 'CLAUDE.md'));
       loadRules(join(folder, '.claude'), false);
     }
@@ -67,7 +75,10 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
     .map((id) => valueAt(settings.user, ['pluginConfigs', id, 'options', 'instructionFiles']))
     .find(Boolean);
   const hider = mode === 'claude-md-and-agents-md' ? undefined : mains.at(-1);
-  const candidates = committed.flatMap((folder) => [join(folder, 'AGENTS.md'), join(folder, '.claude', 'AGENTS.md')]);
+  const candidates = committed.flatMap((folder) => [
+    join(folder, 'AGENTS.md'),
+    ...(isReplaced(folder) ? [] : [join(folder, '.claude', 'AGENTS.md')]),
+  ]);
   for (const path of candidates.filter((candidate) => dirname(candidate) !== settings.folder)) {
     if (!has('agentsMd', scan.context.version))
       hide(scan, loader.skip(path, 'This release of Claude Code does not read AGENTS.md.'), mains, loader);
@@ -161,6 +172,18 @@ class Loader {
     return isSent || this.isExcluded(toSlashes(path)) ? undefined : file;
   }
 
+  /** The `claudeMd` setting is sent as it is written. */
+  sendManagedText(): void {
+    const { scan, settings } = this;
+    const text = asString(settings.policy.claudeMd)?.trim();
+    if (!text) return;
+    const tokens = scan.size(FILE_LABEL) + scan.count(INLINE_NAME) + scan.count(text);
+    const source = settings.sourceOf('claudeMd');
+    this.sent.push(
+      scan.add({ kind: 'instruction', name: 'claudeMd in managed settings', load: 'always', tokens, text, source }),
+    );
+  }
+
   finish(): void {
     for (const { file, reason, kind } of this.skipped.values()) addUnsentFile(this.scan, file, 'never', reason, kind);
     this.scan.addWrapper(
@@ -173,7 +196,8 @@ class Loader {
 
   private refusal(file: TextFile, real: string, { personal, hops, kind }: Reach): string | undefined {
     const { cwd, tree } = this.scan.context;
-    if (this.isExcluded(toSlashes(file.path))) return 'Excluded by claudeMdExcludes.';
+    if (!isInside(this.settings.managedFolder, file.path) && this.isExcluded(toSlashes(file.path)))
+      return 'Excluded by claudeMdExcludes.';
     if (hops > MOST_HOPS) return `It is more than ${MOST_HOPS} imports deep.`;
     if (!isImportable(file.path)) return 'Claude Code does not import this kind of file.';
     if (file.bytes > MOST_BYTES) return 'Claude Code skips files larger than 4 MiB.';

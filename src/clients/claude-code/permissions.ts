@@ -26,14 +26,17 @@ export function scanPermissions(scan: Scan, settings: Settings, builtIn: BuiltIn
   const { speaker } = settings;
   // A custom agent's text is already without the notes that these variants take away.
   const apply = (name: string): void => builtIn.apply(speaker ? { ...builtIn.variant(name), text: 0 } : name);
-  if ((settings.value('permissions', 'defaultMode') ?? 'auto') !== 'auto') apply('noAutoMode');
+  if (!settings.isInAutoMode) apply('noAutoMode');
   else if (!speaker?.isSubagent) addDenyRules(scan, settings, builtIn);
   // Without a shell, the client adds its own search tools. An agent that gives up the shell gets only those it names.
   if (settings.forbidsTool('Bash') || (speaker?.lacks('Bash') && SEARCH_TOOLS.some((name) => speaker.names(name))))
     apply('denyBash');
   builtIn.removeTools((name) => settings.deniesTool(name));
-  addSpareToolLevers(scan, builtIn, SPARE, (tool) =>
-    settings.edit('project', 'add-to-list', ['permissions', 'deny'], tool),
+  addSpareToolLevers(
+    scan,
+    builtIn,
+    SPARE,
+    (tool) => settings.edit('project', 'add-to-list', ['permissions', 'deny'], tool) ?? [],
   );
   scan.canRead = (path): boolean => !settings.deniesTool('Read') && !deniesReading(scan, settings, path);
 }

@@ -59,6 +59,7 @@ function manifestAt(scan: Scan, path: string): Declaration | undefined {
 
 /** A folder with a manifest in a skills folder is a plugin, which needs no installing. */
 function pluginsAmongSkills(scan: Scan, settings: Settings): Plugin[] {
+  if (settings.locks('skills')) return [];
   const { tree } = scan.context;
   const plugins = [join(settings.folder, 'skills'), ...projectFolders(scan, 'skills')]
     .flatMap((parent) => tree.list(parent).map((name) => join(parent, name)))
@@ -83,12 +84,14 @@ function dependenciesOf({ manifest, entry }: Plugin): string[] {
 function addOffSwitch(scan: Scan, settings: Settings, { id, name, folder }: Plugin): void {
   const keys = ['enabledPlugins', id];
   const path = settings.sourceOf(...keys)?.path ?? folder;
+  const edits = settings.edit(path.endsWith('.local.json') ? 'user' : scan.scopeOf(path), 'set', keys, false);
+  if (!edits) return;
   scan.levers.push({
     id: `plugin:${name}`,
     title: `Turn off the plugin ${name}`,
     givesUp: 'All of its skills, commands, subagents, servers and hooks, in this project.',
     optional: true,
-    edits: settings.edit(path.endsWith('.local.json') ? 'user' : scan.scopeOf(path), 'set', keys, false),
+    edits,
   });
 }
 

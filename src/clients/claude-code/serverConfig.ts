@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asArray, asObject, asStrings, isObject, valueAt } from '../../base/values';
+import { asString, asStrings, isObject, valueAt } from '../../base/values';
 import { ancestors } from '../../files/paths';
 import type { Edit } from '../../formats/edits';
 import { locate } from '../../formats/text';
@@ -14,13 +14,15 @@ import {
   type ServerEntry,
 } from '../shared/servers';
 import { defineServer, shellVariables } from '../shared/variables';
+import { LOCKED } from './folders';
+import { whyUnlisted } from './managed';
 import { declared } from './manifest';
 import { BUNDLE } from './pluginParts';
 import type { Plugin } from './plugins';
 import type { Settings } from './settings';
 
 interface Declared extends ServerEntry {
-  readonly origin: 'state' | 'project' | 'plugin';
+  readonly origin: 'managed' | 'state' | 'project' | 'plugin';
   readonly plugin?: Plugin;
 }
 
@@ -29,7 +31,15 @@ export interface EnabledServer {
   readonly definition: ServerDefinition;
   readonly plugin?: string;
   readonly note?: string;
-  readonly offSwitch: readonly Edit[];
+  readonly offSwitch?: readonly Edit[];
+}
+
+const MANAGED_FILE = 'managed-mcp.json';
+export const ONLY_MANAGED = `With a ${MANAGED_FILE}, only the organisation's servers load.`;
+
+/** The file shuts out all other servers, even if it is empty or broken. */
+export function hasManagedServers(scan: Scan, settings: Settings): boolean {
+  return scan.context.tree.kind(join(settings.managedFolder, MANAGED_FILE)) === 'file';
 }
 
 /** The servers that the client starts. The others are added to the scan, with the reason. */
@@ -44,7 +54,7 @@ export function enabledServers(
     const winner = servers.find((server) => server.entry.name === entry.name);
     const off = winner
       ? `Shadowed by the server of the same name in ${scan.nameOf(winner.entry.source.path)}.`
-      : offReason(settings, entry);
+      : offReason(scan, settings, entry);
     const server = off === undefined ? enable(scan, settings, entry) : undefined;
     if (server) servers.push(server);
     else if (off) later.push(() => addInactiveServer(scan, entry, off));
@@ -58,10 +68,10 @@ export function enabledServers(
 function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Declared[] {
   const from = (origin: Declared['origin'], entries: ServerEntry[]): Declared[] =>
     entries.map((entry) => ({ ...entry, origin }));
-  const ofFolder = (folder: string): ServerEntry[] => {
-    const document = scan.readJson(join(folder, '.mcp.json'), 'json', 'which loses every server in it');
-    const hasContent = Object.keys(asObject(document?.value)).length > 0;
-    if (document && hasContent && !isObject(valueAt(document.value, ['mcpServers'])))
+  const ofFile = (path: string): ServerEntry[] => {
+    const document = scan.readJson(path, 'json', 'which loses every server in it');
+    // The client passes over a blank file, but shows an error for `{}` and `[]`.
+    if (document?.value !== undefined && !isObject(valueAt(document.value, ['mcpServers'])))
       scan.reportBroken(locate(document.file), 'gives Claude Code no servers: it has no "mcpServers" object');
     return serverEntries(document, ['mcpServers']);
   };
@@ -83,9 +93,18 @@ function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugi
       plugin,
     }));
   };
+  const provided = settings.managed.toReversed().flatMap((document) => serverEntries(document, ['managedMcpServers']));
   return [
+    ...from('managed', ofFile(join(settings.managedFolder, MANAGED_FILE))),
+    ...from(
+      'managed',
+      provided.filter(({ config }) => asString(config.url)?.startsWith('https:') && !config.command),
+    ),
     ...from('state', serverEntries(settings.state, [...settings.projectKeys, 'mcpServers'])),
-    ...from('project', ancestors(scan.context.cwd).flatMap(ofFolder)),
+    ...from(
+      'project',
+      ancestors(scan.context.cwd).flatMap((folder) => ofFile(join(folder, '.mcp.json'))),
+    ),
     ...from('state', serverEntries(settings.state, ['mcpServers'])),
     ...plugins.flatMap(ofPlugin),
   ];
@@ -95,13 +114,15 @@ function listsServer(settings: Settings, key: string, name: string): boolean {
   return [...settings.list(key), ...asStrings(settings.projectState(key))].includes(name);
 }
 
-function offReason(settings: Settings, { name, origin }: Declared): string | undefined {
+function offReason(scan: Scan, settings: Settings, entry: Declared): string | undefined {
+  const { name, origin } = entry;
+  if (origin !== 'managed' && hasManagedServers(scan, settings)) return ONLY_MANAGED;
+  if ((origin === 'state' || origin === 'project') && settings.locks('mcp')) return LOCKED;
   if (origin === 'project' && listsServer(settings, 'disabledMcpjsonServers', name))
     return 'Turned off in disabledMcpjsonServers.';
   if (asStrings(settings.projectState('disabledMcpServers')).includes(name))
     return 'Turned off for this project with /mcp.';
-  const denied = settings.documents.flatMap(({ value }) => asArray(valueAt(value, ['deniedMcpServers'])));
-  return denied.some((rule) => asObject(rule).serverName === name) ? 'Turned off in deniedMcpServers.' : undefined;
+  return whyUnlisted(settings, entry, origin === 'managed');
 }
 
 function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer | undefined {
@@ -123,7 +144,9 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
   const offSwitch =
     origin === 'project'
       ? settings.edit(scope, 'add-to-list', ['disabledMcpjsonServers'], name)
-      : settings.edit(scope, 'add-to-list', ['deniedMcpServers'], { serverName: name });
+      : origin === 'managed'
+        ? undefined
+        : settings.edit(scope, 'add-to-list', ['deniedMcpServers'], { serverName: name });
   reportIgnoredSwitch(scan, entry, ['disabled', 'enabled'], offSwitch);
   const isApproved =
     origin !== 'project' ||

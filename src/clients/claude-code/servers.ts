@@ -161,12 +161,8 @@ function addDeferralLevers(
   if (whyOff?.startsWith('ENABLE_TOOL_SEARCH')) {
     const keys = ['env', 'ENABLE_TOOL_SEARCH'];
     const scope = settings.sourceOf(...keys)?.path.endsWith('.local.json') ? 'user' : 'project';
-    scan.levers.push({
-      id: 'defer:tools',
-      title: 'Turn tool search on',
-      givesUp,
-      edits: settings.edit(scope, 'set', keys, 'true'),
-    });
+    const edits = settings.edit(scope, 'set', keys, 'true');
+    if (edits) scan.levers.push({ id: 'defer:tools', title: 'Turn tool search on', givesUp, edits });
   }
   for (const { entry } of servers.filter(
     (server) => server.entry.config.alwaysLoad === true && scan.scopeOf(server.entry.source.path) === 'project',

@@ -14,6 +14,7 @@ import { readConfigs } from '../shared/config';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { matchesWildcard } from '../shared/servers';
+import { managedFolder, managedSettingsPaths } from './managed';
 import type { Speaker } from './speaker';
 import { repositoryOf } from './worktree';
 
@@ -25,6 +26,15 @@ const CHOICES = [
   'disabledMcpjsonServers',
   'hasClaudeMdExternalIncludesApproved',
 ];
+
+/** What each variable takes out of the client's own tools and listings. */
+const REMOVED_BY: Readonly<Record<string, readonly string[]>> = {
+  CLAUDE_CODE_DISABLE_WORKFLOWS: ['Workflow', 'skill:workflow-authoring'],
+  CLAUDE_CODE_DISABLE_CRON: ['CronCreate', 'CronDelete', 'CronList', 'skill:loop'],
+  CLAUDE_CODE_DISABLE_WEB_FETCH: ['WebFetch'],
+  CLAUDE_CODE_DISABLE_CLAUDE_API_SKILL: ['skill:claude-api'],
+  CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS: ['agent:Explore', 'agent:Plan'],
+};
 
 export function configFolder(host: Host): string {
   return homeFolder(host, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -39,11 +49,26 @@ export function projectSlug(path: string): string {
   return path.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200);
 }
 
-/** The user's, the project's and the local settings, merged, and the state in `.claude.json`. */
+function merged(documents: readonly DataDocument[]): JsonObject {
+  return documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
+}
+
+function listIn(documents: readonly DataDocument[], keys: KeyPath): string[] {
+  return unique(documents.flatMap(({ value }) => asStrings(valueAt(value, keys))));
+}
+
+/** The user's, the project's, the local and the managed settings, merged, and the state in `.claude.json`. */
 export class Settings {
   readonly folder: string;
   readonly documents: readonly DataDocument[];
+  /** The administrator's files, which come last among the documents. */
+  readonly managed: readonly DataDocument[];
+  readonly policy: JsonObject;
+  readonly managedFolder: string;
+  readonly ofUser: readonly DataDocument[];
   readonly user: JsonObject;
+  /** The client's own tools and listing entries that are switched off. */
+  readonly removed: readonly string[];
   /** What the settings add to the environment. */
   readonly configuredEnv: Readonly<Record<string, string>>;
   readonly env: Environment;
@@ -66,14 +91,37 @@ export class Settings {
     const repository = repositoryOf(place);
     const ofRepository = join(repository, '.claude', 'settings.local.json');
     const paths = unique([userPath, this.pathFor('project'), this.pathFor('user'), ofRepository]);
-    this.documents = paths.flatMap((path) => this.read(path));
-    this.user = asObject(this.documents.find(({ file }) => file.path === userPath)?.value);
-    this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
+    this.managedFolder = managedFolder(place.host);
+    scan?.managed(this.managedFolder);
+    this.managed = managedSettingsPaths(place).flatMap((path) =>
+      this.read(path, 'which will not start until it is mended'),
+    );
+    this.documents = [
+      ...paths.flatMap((path) => this.read(path, 'which then uses none of its settings')),
+      ...this.managed,
+    ];
+    this.ofUser = this.documents.filter(({ file }) => file.path === userPath);
+    this.user = merged(this.ofUser);
+    this.policy = merged(this.managed);
+    this.merged = merged(this.documents);
     this.configuredEnv = asStringMap(this.merged.env);
     this.env = { ...place.host.env, ...this.configuredEnv };
-    this.denied = this.list('permissions', 'deny');
+    const rulers = this.policy.allowManagedPermissionRulesOnly === true ? this.managed : this.documents;
+    this.denied = listIn(rulers, ['permissions', 'deny']);
+    const hasWorkflows = this.value('disableWorkflows') !== true && this.value('enableWorkflows') !== false;
+    this.removed = Object.entries(REMOVED_BY).flatMap(([variable, names]) =>
+      isYes(this.variable(variable)) || (!hasWorkflows && names.includes('Workflow')) ? names : [],
+    );
+    // The state file of early releases still wins where it is left.
+    const early = join(this.folder, '.config.json');
     [this.state] = scan
-      ? readConfigs(place, [statePath(place.host)], 'json', scan, 'which then loses the servers in it')
+      ? readConfigs(
+          place,
+          [place.tree.kind(early) ? early : statePath(place.host)],
+          'json',
+          scan,
+          'which then loses the servers in it',
+        )
       : [];
     this.projectKeys = ['projects', this.projectKey(toSlashes(repository))];
   }
@@ -84,7 +132,23 @@ export class Settings {
 
   /** Lists add up across the files. */
   list(...keys: KeyPath): string[] {
-    return unique(this.documents.flatMap(({ value }) => asStrings(valueAt(value, keys))));
+    return listIn(this.documents, keys);
+  }
+
+  /** Whether the administrator lets only managed files and plugins give this kind of thing. */
+  locks(kind: 'skills' | 'agents' | 'hooks' | 'mcp'): boolean {
+    const locked = this.policy.strictPluginOnlyCustomization;
+    return locked === true || asStrings(locked).includes(kind);
+  }
+
+  /** The administrator's folder of skills, commands, subagents or styles. It wins over all others. */
+  managedPath(name: string): string {
+    return join(this.managedFolder, '.claude', name);
+  }
+
+  get isInAutoMode(): boolean {
+    const isOff = [this.value('disableAutoMode'), this.value('permissions', 'disableAutoMode')].includes('disable');
+    return !isOff && (this.value('permissions', 'defaultMode') ?? 'auto') === 'auto';
   }
 
   projectState(key: string): unknown {
@@ -109,7 +173,7 @@ export class Settings {
   }
 
   deniesTool(name: string): boolean {
-    return this.speaker?.lacks(name) === true || this.forbidsTool(name);
+    return this.speaker?.lacks(name) === true || this.removed.includes(name) || this.forbidsTool(name);
   }
 
   /** What takes a denied tool away, as it is named in a reason. */
@@ -124,9 +188,13 @@ export class Settings {
     );
   }
 
-  /** A project's item is switched in the shared settings, a personal one in the local settings. */
-  edit(scope: string, type: 'set' | 'add-to-list', keys: KeyPath, value: unknown): Edit[] {
-    return [{ type, path: this.pathFor(scope), keys, value }];
+  /** A project's item is switched in the shared settings, a personal one in the local settings. Absent if a managed setting overrules it. */
+  edit(scope: string, type: 'set' | 'add-to-list', keys: KeyPath, value: unknown): Edit[] | undefined {
+    const isOverruled =
+      type === 'set'
+        ? valueAt(this.policy, keys) !== undefined
+        : keys[0] === 'permissions' && this.policy.allowManagedPermissionRulesOnly === true;
+    return isOverruled ? undefined : [{ type, path: this.pathFor(scope), keys, value }];
   }
 
   /** A conversation reads only the entry that is spelled as its own folder. One in which the user chose something wins. */
@@ -151,8 +219,7 @@ export class Settings {
   }
 
   /** Claude Code understands settings in UTF-16 too. */
-  private read(path: string): DataDocument[] {
-    const consequence = 'which then uses none of its settings';
+  private read(path: string, consequence: string): DataDocument[] {
     const file = readIfPossible(this.place.tree, path);
     if (file?.utf16Text === undefined) return readConfigs(this.place, [path], 'json', this.scan, consequence);
     const document = parseJson(asMeant(file), 'json');

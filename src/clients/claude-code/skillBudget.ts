@@ -59,19 +59,16 @@ export function overBudget(
   if (first) {
     const needed = budget - left + sum([...dropped].map((entry) => width(entry.line) - width(entry.nameLine))) + 200;
     const raised = Math.ceil((1000 * fraction * needed) / budget) / 1000;
+    const edits = settings.edit('project', 'set', ['skillListingBudgetFraction'], raised);
     scan.report({
       rule: 'listing-budget',
       message: `The skill listing is over Claude Code's budget of ${formatCount(budget)} characters, so ${plural(dropped.size, 'skill')} of ${entries.length} will be sent without a description. Which ones depends on how often each is used.`,
       subjects: [...dropped].map(({ skill }) => skill.name),
       source: problemSource(first.skill.file),
-      fixes: settings.env.SLASH_COMMAND_TOOL_CHAR_BUDGET
-        ? undefined
-        : [
-            {
-              title: 'Raise the budget to fit every description',
-              edits: settings.edit('project', 'set', ['skillListingBudgetFraction'], raised),
-            },
-          ],
+      fixes:
+        settings.env.SLASH_COMMAND_TOOL_CHAR_BUDGET || !edits
+          ? undefined
+          : [{ title: 'Raise the budget to fit every description', edits }],
     });
   }
   return { dropped, droppedBundled };

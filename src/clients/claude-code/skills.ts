@@ -17,7 +17,7 @@ import {
   type Listed,
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { markdownAt, projectFolders } from './folders';
+import { markdownAt, projectFolders, unlocked } from './folders';
 import { claudeFault, claudeFrontMatter } from './frontMatter';
 import type { Plugin } from './plugins';
 import { rulePaths } from './rules';
@@ -81,15 +81,20 @@ export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plu
 }
 
 function discover(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Skill[] {
-  const folders = (name: string): string[] => [join(settings.folder, name), ...projectFolders(scan, name)];
-  return [
-    ...findSkills(scan, folders('skills'), 1),
+  const folders = (name: string): string[] => [
+    settings.managedPath(name),
+    join(settings.folder, name),
+    ...projectFolders(scan, name),
+  ];
+  const skipped = isYes(settings.variable('CLAUDE_CODE_DISABLE_POLICY_SKILLS')) ? 1 : 0;
+  return unlocked(scan, settings, 'skills', [
+    ...findSkills(scan, folders('skills').slice(skipped), 1),
     ...folders('commands')
       .flatMap((folder) => findCommands(markdownAt(scan, folder), folder))
       .sort((a, b) => compareNames(a.name, b.name)),
     ...findWorkflows(scan, settings, plugins),
     ...pluginSkills(scan, plugins),
-  ];
+  ]);
 }
 
 /** Its listing entry; a skill that is not listed is added to the scan here. */
@@ -194,13 +199,16 @@ function manualSwitch(scan: Scan, settings: Settings, { name, file, plugin, fiel
 
 /** Removes the bundled skills that are off or replaced, and gives the lengths of the others' lines. */
 function bundledSkills(settings: Settings, builtIn: BuiltIn, replaced: ReadonlySet<string>): Bundled[] {
-  if (settings.value('disableBundledSkills') === true) {
+  if (
+    settings.value('disableBundledSkills') === true ||
+    isYes(settings.variable('CLAUDE_CODE_DISABLE_BUNDLED_SKILLS'))
+  ) {
     builtIn.apply('noBundledSkills');
     return [];
   }
   return builtIn.lines('skill:').filter(({ name }) => {
     const override = settings.value('skillOverrides', name) ?? 'on';
-    if (override === 'on' && !replaced.has(name)) return true;
+    if (override === 'on' && !replaced.has(name) && !settings.removed.includes(`skill:${name}`)) return true;
     builtIn.removeLine(`skill:${name}`);
     if (name === WORKFLOW_SKILL && override !== 'name-only')
       builtIn.apply({ text: 0, tools: builtIn.variant('noBundledSkills').tools });

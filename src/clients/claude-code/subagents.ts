@@ -6,7 +6,7 @@ import type { Start } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
 import { addListed, addRejected, addUnlisted, withoutShadowed, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { markdownAt, pluginMarkdownAt, projectFolders } from './folders';
+import { markdownAt, pluginMarkdownAt, projectFolders, unlocked } from './folders';
 import { claudeFault, claudeFrontMatter } from './frontMatter';
 import { pluginPaths, type Plugin } from './plugins';
 import type { Settings } from './settings';
@@ -22,6 +22,7 @@ export function findSubagents(scan: Scan, settings: Settings, plugins: readonly 
   const folders = projectFolders(scan, 'agents');
   const isAboveHome = (folder: string): boolean => isInside(join(folder, '..', '..'), scan.context.host.home);
   const ranked = [
+    settings.managedPath('agents'),
     ...folders.filter((folder) => !isAboveHome(folder)),
     join(settings.folder, 'agents'),
     ...folders.filter(isAboveHome),
@@ -35,7 +36,7 @@ export function findSubagents(scan: Scan, settings: Settings, plugins: readonly 
       pluginMarkdownAt(scan, path).map((file) => pluginSubagent(file, plugin, path)),
     ),
   );
-  return [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed];
+  return unlocked(scan, settings, 'agents', [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed]);
 }
 
 export function scanSubagents(
@@ -54,7 +55,12 @@ export function scanSubagents(
 
   if (hasNoTool) builtIn.apply('denyAgent');
   for (const { name } of hasNoTool ? [] : builtIn.lines('agent:')) {
-    if (isDenied(name) || agents.kept.some((agent) => agent.name === name)) builtIn.removeLine(`agent:${name}`);
+    if (
+      isDenied(name) ||
+      settings.removed.includes(`agent:${name}`) ||
+      agents.kept.some((agent) => agent.name === name)
+    )
+      builtIn.removeLine(`agent:${name}`);
   }
   for (const agent of agents.kept) {
     const { name, description, fields, file } = agent;

@@ -13,8 +13,7 @@ const MOST_META = 20_000;
 
 /** A workflow is a script, which is listed among the skills by the literal that it exports as `meta`. */
 export function findWorkflows(scan: Scan, settings: Settings, plugins: readonly Plugin[]): Skill[] {
-  if (settings.value('disableWorkflows') === true || !settings.isOn('enableWorkflows', 'CLAUDE_CODE_DISABLE_WORKFLOWS'))
-    return [];
+  if (settings.removed.includes('Workflow')) return [];
   const at = (path: string, plugin?: string): Skill[] =>
     markdownAt(scan, path, (name) => name.endsWith('.js')).flatMap((script) => {
       const start = script.text.search(/^export\s+const\s+meta\b/m);

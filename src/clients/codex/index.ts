@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { asString } from '../../base/values';
 import { isInside } from '../../files/paths';
 import { CODING_ABILITIES, type Client } from '../client';
 import { BuiltIn, type BuiltInTable } from '../shared/builtIn';
+import { inFolders } from '../shared/misplacedServers';
 import type { Scan } from '../shared/scan';
 import { addSpareToolLevers } from '../shared/spareTools';
 import table from './builtIn.json';
@@ -29,6 +31,10 @@ export const codex: Client = {
   editorMarkers: { extensions: ['openai.chatgpt'] },
   modelMaker: 'openai',
   serverList: { file: '.codex/config.toml', key: 'mcp_servers' },
+  serverFiles: (host) => ({
+    user: join(codexHome(host), 'config.toml'),
+    unread: inFolders(['.codex', codexHome(host)], ['mcp.json', '.mcp.json', 'mcp.toml', 'config.json']),
+  }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   terminal: { program: 'codex' },

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import { asString } from '../../base/values';
 import type { Model } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
+import { inFolders } from '../shared/misplacedServers';
 import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
 import { scanExtras } from './extras';
@@ -30,6 +32,14 @@ export const copilot: Client = {
   ),
   alsoReads: ['AGENTS.md', '.agents/skills'],
   serverList: { file: '.mcp.json', key: 'mcpServers' },
+  serverFiles: (host) => ({
+    user: join(copilotHome(host), 'mcp-config.json'),
+    unread: [
+      '.copilot/mcp-config.json',
+      '.github/mcp-config.json',
+      ...inFolders([copilotHome(host)], ['mcp.json', 'settings.json', 'config.json']),
+    ],
+  }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.github/skills',
   terminal: { program: 'copilot', promptFlag: '-i' },

@@ -6,6 +6,7 @@ import { addPreamble } from '../shared/builtIn';
 import { addDescribed, addUnknowable, fieldOf } from '../shared/documented';
 import { defineEditorServers } from '../shared/editorServers';
 import { findSkills, isMarkdown, type Listed } from '../shared/listed';
+import { inFolders } from '../shared/misplacedServers';
 import type { Scan } from '../shared/scan';
 import { addServer, serverEntries } from '../shared/servers';
 import { addHooks, addPlugins } from './extras';
@@ -23,6 +24,10 @@ export const cursor: Client = {
   alsoReads: ['AGENTS.md', '.agents/skills'],
   editorMarkers: { appName: 'Cursor' },
   serverList: { file: '.cursor/mcp.json', key: 'mcpServers' },
+  serverFiles: (host) => ({
+    user: join(host.home, '.cursor', 'mcp.json'),
+    unread: inFolders(['.cursor', join(host.home, '.cursor')], ['.mcp.json', 'settings.json']),
+  }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   // It is also installed as `agent`, a name that other programs use too.

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { GEMINI_WINDOW } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
+import { inFolders } from '../shared/misplacedServers';
 import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import { addSpareToolLevers } from '../shared/spareTools';
@@ -55,6 +57,10 @@ export const gemini: Client = {
   editorMarkers: { extensions: ['google.gemini-cli-vscode-ide-companion'] },
   modelMaker: 'google',
   serverList: { file: '.gemini/settings.json', key: 'mcpServers' },
+  serverFiles: (host) => ({
+    user: join(userFolder(host), 'settings.json'),
+    unread: inFolders(['.gemini', userFolder(host)], ['mcp.json', '.mcp.json', 'config.json']),
+  }),
   instructionFile: 'GEMINI.md',
   skillsFolder: '.agents/skills',
   terminal: { program: 'gemini', promptFlag: '-i' },

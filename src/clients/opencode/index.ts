@@ -5,6 +5,7 @@ import type { Start } from '../../report/item';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
+import { inFolders } from '../shared/misplacedServers';
 import type { Scan } from '../shared/scan';
 import { addSpareToolLevers } from '../shared/spareTools';
 import { itemsApart, startOf, subagentContext } from '../shared/start';
@@ -43,6 +44,11 @@ export const openCode: Client = {
   alsoReads: ['AGENTS.md', '.agents/skills'],
   editorMarkers: { extensions: ['sst-dev.opencode'] },
   serverList: { file: 'opencode.json', key: 'mcp', entry: { type: 'local', command: ['server'] } },
+  serverFiles: (host) => ({
+    user: join(globalFolder(host), 'opencode.json'),
+    alsoRead: inFolders(['.', '.opencode', globalFolder(host)], ['opencode.json', 'opencode.jsonc']),
+    unread: ['.opencode.json', ...inFolders(['.opencode', globalFolder(host)], ['mcp.json', '.mcp.json'])],
+  }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   terminal: { program: 'opencode', promptFlag: '--prompt' },

@@ -82,11 +82,10 @@ export class Scan {
   }
 
   report(finding: NewFinding): void {
-    const fixes = finding.fixes?.filter(({ edits }) => !edits.some(({ path }) => this.managedPaths.has(path)));
-    this.findings.push(findingOf({ ...finding, fixes }));
+    this.findings.push(findingOf(finding));
   }
 
-  /** Marks a file as an administrator's, so that no fix edits it. */
+  /** Marks a file or folder as an administrator's, so that no fix edits it. */
   managed(path: string): string {
     this.managedPaths.add(path);
     return path;
@@ -110,6 +109,10 @@ export class Scan {
     return isInside(root, path) && !(isInside(root, host.home) && /^\.[^/]/.test(relativeSlashed(host.home, path)))
       ? 'project'
       : 'user';
+  }
+
+  isManaged(path: string): boolean {
+    return [...this.managedPaths].some((managed) => isInside(managed, path));
   }
 
   nameOf(path: string): string {

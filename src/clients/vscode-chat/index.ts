@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { plural } from '../../base/wording';
 import { normaliseModelId } from '../../tokens/models';
 import { CODING_ABILITIES, type Client } from '../client';
@@ -9,6 +9,7 @@ import { findSkills, isMarkdown, problemSource } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { scanHooks, scanPlugins } from './extras';
 import { scanInstructions } from './instructions';
+import { defaultProfileFolder } from './profile';
 import { Settings } from './settings';
 import { scanTools } from './tools';
 
@@ -45,6 +46,10 @@ export const vscodeChat: Client = {
   ],
   editorMarkers: { extensions: ['github.copilot-chat'] },
   serverList: { file: '.vscode/mcp.json', key: 'servers' },
+  serverFiles: (host) => ({
+    user: join(defaultProfileFolder(host), 'mcp.json'),
+    unread: ['.vscode/.mcp.json', join(host.home, '.vscode', 'mcp.json')],
+  }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
   abilities: CODING_ABILITIES,

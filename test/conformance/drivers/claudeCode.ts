@@ -7,6 +7,7 @@ import { DUMMY_KEY, PROMPT, type Driver, type Launch, type Run, type Variant } f
 import { CLAUDE_CODE_FIXTURES } from '../fixtures/claudeCode';
 import { CLAUDE_CODE_AGENT_FIXTURES, CLAUDE_CODE_WORKTREE_FIXTURES } from '../fixtures/claudeCodeAgents';
 import { CLAUDE_CODE_CONFIG_FIXTURES } from '../fixtures/claudeCodeConfig';
+import { CLAUDE_CODE_MANAGED_FIXTURES } from '../fixtures/claudeCodeManaged';
 import { CLAUDE_CODE_PLUGIN_FIXTURES } from '../fixtures/claudeCodePlugins';
 import { CLAUDE_CODE_SPELLINGS } from '../fixtures/claudeCodeSpellings';
 import { CLAUDE_CODE_WINDOWS } from '../fixtures/claudeCodeWindows';
@@ -96,6 +97,7 @@ export const claudeCode: Driver = {
   fixtures: [
     ...CLAUDE_CODE_FIXTURES,
     ...CLAUDE_CODE_CONFIG_FIXTURES,
+    ...CLAUDE_CODE_MANAGED_FIXTURES,
     ...CLAUDE_CODE_SPELLINGS,
     ...CLAUDE_CODE_WINDOWS,
     ...CLAUDE_CODE_PLUGIN_FIXTURES,
