@@ -40,7 +40,8 @@ export function readoutOf(analysis: Analysis): Readout {
   const { items, client, setup, summary } = analysis;
   const { tokenizer } = setup.context.model;
   const standing = CLIENTS.includes(client) ? standingOf(analysis.ownTokens(), tokenizer) : undefined;
-  const yours = items.filter((item) => !isTheAgents(item));
+  const managed = items.filter((item) => !isTheAgents(item) && item.source && setup.isManaged(item.source.path));
+  const yours = items.filter((item) => !isTheAgents(item) && !managed.includes(item));
   const ofProject = yours.filter((item) => !isOwnedByUser(item));
   const isLight = standing?.weight === 'light';
   const isLightInAll = isLight && standingOf(totalOf(yours), tokenizer).weight === 'light';
@@ -64,7 +65,7 @@ export function readoutOf(analysis: Analysis): Readout {
   };
   return {
     standing,
-    own: ownLines(analysis, totalOf(yours) - totalOf(ofProject)),
+    own: ownLines(analysis, totalOf(yours) - totalOf(ofProject), totalOf(managed)),
     verdict: standing && verdictOn(standing, ofProject, isBroken),
     heaviest: heaviest && { ...heaviest, figure: figureOf(heaviest, analysis) },
     next: nextStep(),
@@ -105,12 +106,13 @@ export function ownLine({ ownTokens, items, counter }: Analysis): string {
   return `The project's own files and servers take ${formatBound(ownTokens(), isOwnPartial(items), counter.offline)} tokens.`;
 }
 
-function ownLines(analysis: Analysis, personal: number): string[] {
+function ownLines(analysis: Analysis, personal: number, managed: number): string[] {
   const { summary, items } = analysis;
   const { ceiling, clientLabel } = summary;
   return [
     ownLine(analysis),
     personal > 0 && `Your personal ones take ${formatTokens(personal, summary)}.`,
+    managed > 0 && `Your organisation's take ${formatTokens(managed, summary)}.`,
     items.some(({ scope, tokens }) => scope === 'built-in' && tokens) &&
       `The rest is added by ${clientLabel} and the model's API.`,
     ceiling !== undefined &&

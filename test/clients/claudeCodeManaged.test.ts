@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { managedFolder } from '../../src/clients/claude-code/managed';
 import { planOf } from '../../src/features/plan/plan';
+import { readoutOf } from '../../src/views/readout';
 import { analyse as analyseAny } from '../support/analyse';
 import { prose, Scratch, skill, type Files } from '../support/workspace';
 
@@ -34,6 +35,7 @@ describe('Claude Code under an administrator', () => {
     assert.deepEqual([report.model, report.window, report.complete], ['claude-sonnet-4-6', 200_000, true]);
     assert.match(report.sent, /café/);
     assert.match(report.item('server:lending').reason ?? '', /managed-mcp\.json/);
+    assert.match(readoutOf(report.analysis).own.join(' '), /tokens\. Your organisation's take/);
     const gated = { scope: 'committed' };
     assert.equal((await analyse(managed, files, gated)).total, (await analyse({}, files, gated)).total);
   });

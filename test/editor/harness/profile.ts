@@ -51,6 +51,7 @@ export function createProfile(options: ProfileOptions = {}): Profile {
     env: {
       ...(Object.fromEntries(inherited) as Record<string, string>),
       HOME: home,
+      CONTEXT_RENT_SYSTEM_ROOT: inside('system'),
       TMPDIR: inside('tmp'),
       ...(process.platform === 'win32' && { USERPROFILE: home, TEMP: inside('tmp') }),
       // Keeps code-server from asking a marketplace.
