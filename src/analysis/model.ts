@@ -51,7 +51,11 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
       chosenWindow === undefined &&
       (ownWindow?.assumed ?? ((!ownWindow && model.windowAssumed) || configured.assumed === true)),
     windowChosen: chosenWindow !== undefined,
-    notes: [...(note ? [note] : []), ...unfollowedSettings(client, model, request)],
+    notes: [
+      ...(note ? [note] : []),
+      ...profileNotes(client, place, request),
+      ...unfollowedSettings(client, model, request),
+    ],
     prices: typeof (override?.input ?? override?.cacheRead) === 'number' ? 'override' : MODEL_DATA_DATE,
     variables: [configured.variable, ownWindow?.variable].filter((name) => name !== undefined),
   };
@@ -61,6 +65,19 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
 function canRun({ modelMaker }: Client, model: string): boolean {
   const id = normaliseModelId(model);
   return !modelMaker || Object.entries(MODEL_NAMES).every(([maker, names]) => maker === modelMaker || !names.test(id));
+}
+
+/** Nothing on disk says which profile the user starts with, so they are named. */
+function profileNotes(client: Client, place: Place, { profile, scope = 'all' }: AnalysisRequest): string[] {
+  const names = scope === 'all' ? (client.profiles?.(place) ?? []) : undefined;
+  if (profile !== undefined && names?.includes(profile) === false) {
+    const choice = names.length > 0 ? `; choose from ${names.join(', ')}` : '';
+    throw new InputError(`${client.label} has no profile "${profile}"${choice}`);
+  }
+  if (profile !== undefined || !names?.length) return [];
+  return [
+    `This is ${client.label} without a profile. If you start it with one (${names.join(', ')}), pick that with --profile or Switch Agent.`,
+  ];
 }
 
 function unfollowedSettings(client: Client, { id }: Model, { model, window, preferred }: AnalysisRequest): string[] {

@@ -15,7 +15,9 @@ export function requestFor(
   { request, client: chosen }: Pick<Analysis, 'request' | 'client'>,
 ): AnalysisRequest {
   const own =
-    client === chosen.id ? {} : { model: undefined, window: undefined, clientVersion: undefined, seen: undefined };
+    client === chosen.id
+      ? {}
+      : { model: undefined, window: undefined, clientVersion: undefined, profile: undefined, seen: undefined };
   return { ...request, ...own, client };
 }
 

@@ -20,7 +20,14 @@ export function placeOf(request: AnalysisRequest, disk: FileTree, host: Host): P
   if (request.scope === 'committed') return committedPlace(tree, cwd, host);
   const gitRoot = findGitRoot(disk, cwd);
   const root = gitRoot ?? disk.realPath(request.folder);
-  const place = { tree, host: { ...host, home: disk.realPath(host.home) }, cwd, gitRoot, root };
+  const place = {
+    tree,
+    host: { ...host, home: disk.realPath(host.home) },
+    cwd,
+    gitRoot,
+    root,
+    profile: request.profile,
+  };
   return (request.scope ?? 'all') === 'all'
     ? place
     : { ...place, tree: restricted(tree, (path) => isInside(root, path)) };

@@ -15,6 +15,8 @@ export interface AnalysisRequest extends CounterChoice {
   /** Leaves out the findings of the workspace's other clients. */
   readonly alone?: boolean;
   readonly clientVersion?: string;
+  /** One of the client's `profiles`. */
+  readonly profile?: string;
   readonly model?: string;
   readonly window?: number;
   /** The editor's settings, which hold for every client that can follow them. `model` and `window` come first. */

@@ -152,6 +152,7 @@ export class Session {
       clientAssumed: assumed,
       clientCandidates: candidates?.map(({ id }) => id),
       clientVersion: version,
+      profile: request.profile,
       evidence: client.evidence,
       start: relativeSlashed(disk.realPath(request.folder), place.cwd) || undefined,
       model: model.id,

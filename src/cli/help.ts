@@ -5,7 +5,7 @@ interface CommandHelp {
   readonly example: string;
 }
 
-const AGENT = ['client', 'client-version', 'model', 'window'];
+const AGENT = ['client', 'client-version', 'profile', 'model', 'window'];
 const COUNTER = ['counter', 'vocabulary'];
 const SERVERS = ['measure', 'timeout'];
 const COUNTING = [...AGENT, ...COUNTER, ...SERVERS];

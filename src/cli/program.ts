@@ -50,6 +50,7 @@ function commonOptions(): Option[] {
   return [
     new Option('--client <id>', 'the agent to count for, such as claude-code or codex'),
     new Option('--client-version <version>', 'a release of that agent, instead of the installed one'),
+    new Option('--profile <name>', 'the profile that you start that agent with'),
     new Option('--model <id>', 'the model, as the agent or the API spells it'),
     new Option('--window <tokens>', 'the size of the context window, such as 200000, 128k or 1M').argParser(windowSize),
     new Option('--home <dir>', 'use this as the home folder, caches included'),

@@ -17,6 +17,7 @@ import { printNote } from './output';
 export interface CommonOptions {
   readonly client?: string;
   readonly clientVersion?: string;
+  readonly profile?: string;
   readonly model?: string;
   readonly window?: number;
   readonly home?: string;
@@ -48,6 +49,7 @@ export class Workspace {
     this.request = {
       ...{ client, clientVersion, model, window, scope, counter },
       withoutLogs: options.logs === false,
+      profile: options.profile,
       alone: client !== undefined,
       folder: resolve(dir ?? '.'),
       vocabulary: vocabulary === undefined ? undefined : resolve(vocabulary),

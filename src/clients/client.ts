@@ -17,6 +17,8 @@ export interface Place {
   readonly gitRoot?: string;
   /** The git root, else the opened folder. Files below it are the project's. */
   readonly root: string;
+  /** The one of the client's `profiles` that it is started with. */
+  readonly profile?: string;
 }
 
 /** What only the editor knows. */
@@ -129,6 +131,8 @@ export interface Client {
   homeMarkers(host: Host): readonly string[];
   /** The release that this user has, from what is on disk. `versionOnDisk` finds it. */
   installedVersion?(place: Place, mayReadLogs: boolean): string | undefined;
+  /** The names of the sets of settings that the user can start it with. */
+  profiles?(place: Place): readonly string[];
   model(place: Place, version?: string): Configured<string>;
   /** The window that the client divides by, where that is not simply the model's. */
   window?(model: Model, place: Place, editor?: EditorFacts, version?: string): Configured<number> | undefined;

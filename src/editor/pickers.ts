@@ -15,7 +15,13 @@ interface Option {
   readonly picks?: Picks;
 }
 
-const AUTOMATIC: Picks = { client: undefined, clientVersion: undefined, model: undefined, window: undefined };
+const AUTOMATIC: Picks = {
+  client: undefined,
+  clientVersion: undefined,
+  profile: undefined,
+  model: undefined,
+  window: undefined,
+};
 const MESSAGE_MS = 15_000;
 const LAST_AGENT = 'automaticAgent.v1';
 
@@ -139,19 +145,26 @@ async function switchClient(parts: Parts, folder = parts.budget.state.folder): P
         inUse && t('used here'),
         documented && t('from documentation'),
       ],
-      isCurrent: id === picked.client && !picked.clientVersion,
+      isCurrent: id === picked.client && !picked.clientVersion && !picked.profile,
       picks: { ...AUTOMATIC, client: id },
     }));
   const releases = (clients.find(({ id }) => id === counted?.client)?.versions ?? []).map((clientVersion): Option => ({
     label: `${counted?.clientLabel} ${clientVersion}`,
     isCurrent: clientVersion === picked.clientVersion,
-    picks: { ...AUTOMATIC, client: counted?.client, clientVersion },
+    picks: { ...AUTOMATIC, client: counted?.client, clientVersion, profile: picked.profile },
   }));
   const another: Option = {
     label: t('Another Release…'),
     remarks: [t('in place of the installed one'), picked.clientVersion],
     isCurrent: picked.clientVersion !== undefined,
   };
+  const profiles = clients.flatMap(({ id, label, profiles }) =>
+    profiles.map((profile): Option => ({
+      label: t('{0} with the profile {1}', label, profile),
+      isCurrent: id === picked.client && profile === picked.profile,
+      picks: { ...AUTOMATIC, client: id, profile },
+    })),
+  );
   const automatic: Option = {
     label: t('Automatic'),
     remarks: [t('from your settings, this folder and this editor')],
@@ -160,6 +173,7 @@ async function switchClient(parts: Parts, folder = parts.budget.state.folder): P
   };
   const first = await choose(t('Count for which agent?'), [
     ...options,
+    ...profiles,
     ...(releases.length > 1 ? [another] : []),
     automatic,
   ]);

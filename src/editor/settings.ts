@@ -9,7 +9,7 @@ import { COUNTER_NAMES } from '../tokens/counter';
 import { ApiKeys } from './apiKeys';
 
 /** What the user picked for one folder. It stays out of the repository. */
-export type Picks = Pick<AnalysisRequest, 'client' | 'clientVersion' | 'model' | 'window' | 'start'>;
+export type Picks = Pick<AnalysisRequest, 'client' | 'clientVersion' | 'profile' | 'model' | 'window' | 'start'>;
 
 const PICKS = 'picks.v1';
 const ASKED = 'askedForAgent.v1';

@@ -22,6 +22,8 @@ export interface Report {
   readonly clientCandidates?: readonly string[];
   /** The release of the client that the figures hold for. */
   readonly clientVersion?: string;
+  /** The client's profile, if the user picked one. */
+  readonly profile?: string;
   readonly evidence: 'observed' | 'documentation';
   /** The subfolder in which the client starts. */
   readonly start?: string;

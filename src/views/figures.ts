@@ -77,6 +77,7 @@ export function conditions(summary: Summary): [label: string, value: string][] {
   const { clientVersion, model, window, windowAssumed, counter, counterLabel, rent, environment } = summary;
   const lines: [string, string | undefined][] = [
     ['Agent', [summary.clientLabel, clientVersion, summary.clientAssumed && '(a guess)'].filter(Boolean).join(' ')],
+    ['Profile', summary.profile],
     ['Starts in', summary.start],
     ['Model', model],
     ['Window', `${formatCount(window)} tokens${windowAssumed ? ' (assumed, since its real size is not known)' : ''}`],

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { codex } from '../../src/clients/codex';
+import { openSession } from '../../src/features/session';
 import { analyse } from '../support/analyse';
 import { FIXTURE_SERVER, prose, Scratch, skill, tool, type Files } from '../support/workspace';
 
@@ -20,6 +22,100 @@ function serverWith(more = '') {
 }
 
 describe('Codex', () => {
+  describe('releases', () => {
+    const logOf = (version: string) => ({
+      '~/.codex/sessions/2026/09/02/rollout-a.jsonl': `${JSON.stringify({ type: 'session_meta', payload: { cli_version: version } })}\n`,
+    });
+
+    it('takes the release from the log, with its default model and its way of sending servers', async () => {
+      const report = await run({ ...logOf('0.152.1'), ...serverWith() }, { measure: true });
+      assert.deepEqual([report.clientVersion, report.model], ['0.151.0', 'gpt-5.6-sol']);
+      assert.equal(report.item('wrapper:Directions for servers').load, 'always');
+      assert.doesNotMatch(report.sent, /Reads orders/);
+    });
+
+    it("gives a model the window that it had in the user's release", async () => {
+      const windowIn = async (version: string) => (await run(logOf(version), { model: 'gpt-6.1-sol' })).window;
+      assert.deepEqual([await windowIn('0.166.0'), await windowIn('0.177.4')], [258_400, 475_000]);
+    });
+  });
+
+  describe('profiles', () => {
+    const files = { '~/.codex/local.config.toml': 'model = "qwen3-coder"\nmodel_context_window = 64000' };
+
+    it('names them, and counts the one that is picked', async () => {
+      assert.match((await run(files)).notes.join(), /without a profile.*\(local\)/);
+      const { json } = await new Scratch(files).cli('report', '--client', 'codex', '--profile', 'local', '--json');
+      const { profile, model, window } = json;
+      assert.deepEqual([profile, model, window], ['local', 'qwen3-coder', 60_800]);
+    });
+
+    it('refuses one that does not exist', async () => {
+      await assert.rejects(run(files, { profile: 'lokal' }), /no profile "lokal"; choose from local/);
+    });
+
+    it('reports the old key, with which Codex does not start', async () => {
+      assert.match(
+        (await run({ '~/.codex/config.toml': 'profile = "a"' })).finding('broken-file').message,
+        /--profile/,
+      );
+    });
+  });
+
+  describe("the administrator's files", () => {
+    function managed(system: Readonly<Record<string, string>>, files: Files = {}) {
+      const folder = process.platform === 'win32' ? 'ProgramData/OpenAI/Codex' : 'etc/codex';
+      const placed = Object.entries(system).map(([name, text]) => [`~/system/${folder}/${name}`, text] as const);
+      const scratch = new Scratch({ '.git/HEAD': '', ...files, ...Object.fromEntries(placed) });
+      const { host } = scratch;
+      const env = { ...host.env, CONTEXT_RENT_SYSTEM_ROOT: join(host.home, 'system') };
+      return openSession({ ...host, env }).analyse({ folder: scratch.dir, client: 'codex' });
+    }
+
+    it("counts the system's settings and skills below the user's", async () => {
+      const { summary, items } = await managed(
+        {
+          'config.toml': 'model = "gpt-5.5"\ndeveloper_instructions = "Theirs."',
+          'skills/audit/SKILL.md': '---\ndescription: Audits.\n---\n',
+        },
+        { '~/.codex/config.toml': 'developer_instructions = "Mine."' },
+      );
+      assert.equal(summary.model, 'gpt-5.5');
+      assert.equal(items.find(({ name }) => name === 'developer_instructions')?.text, 'Mine.');
+      assert.equal(items.find(({ name }) => name === 'audit')?.load, 'always');
+    });
+
+    it('follows the requirements: their text, their model and their list of servers', async () => {
+      const requirements = [
+        'additional_developer_instructions = "Log all."',
+        'models.new_thread.model = "gpt-6-luna"',
+        'mcp_servers.a.identity.command = "one"',
+        'mcp_servers.b.identity.command = "two"',
+      ];
+      const servers = ['a', 'b', 'c'].map((name) => `mcp_servers.${name}.command = "one"`);
+      const { summary, items, setup } = await managed(
+        { 'requirements.toml': requirements.join('\n') },
+        { [CONFIG]: ['model = "gpt-5.5"', ...servers].join('\n') },
+      );
+      assert.equal(summary.model, 'gpt-6-luna');
+      assert.ok(items.some(({ text }) => text === 'Log all.'));
+      assert.deepEqual(
+        setup.servers.map(({ definition }) => definition.name),
+        ['a'],
+      );
+    });
+  });
+
+  it('says "at least" for settings whose text it cannot know', async () => {
+    const unread: Files[] = [
+      { [CONFIG]: 'features.token_budget = true' },
+      { '~/.codex/cloud-config-bundle-cache.json': '{}' },
+      { '~/.codex/rules/a.rules': 'prefix_rule(pattern = COMMANDS)' },
+    ];
+    for (const files of unread) assert.equal((await run(files)).complete, false);
+    assert.equal((await run({ [CONFIG]: 'features.prevent_idle_sleep = true' })).complete, true);
+  });
+
   describe('instructions', () => {
     it('spends one allowance of bytes from the root down, and offers to raise it', async () => {
       const report = await run(

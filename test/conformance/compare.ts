@@ -66,7 +66,7 @@ export async function compare(recorder: Recorder, workspace: Workspace): Promise
     markers: without(markersIn(content), markersIn(empty)),
     tools: content.tools
       .map(({ name }) => name)
-      .filter((name) => !builtIn.has(name))
+      .filter((name) => !builtIn.has(name) && !empty.tools.some((tool) => tool.name === name))
       .sort(),
     ...figuresBy(await recorder.counterFor(modelId)),
   };
@@ -113,14 +113,15 @@ export async function ourAccount(client: string, workspace: Workspace, method: M
 }
 
 function reportOn(client: string, workspace: Workspace, method: Method): Promise<{ content: Content; total: number }> {
-  const { start, model } = workspace;
+  const { start, model, profile } = workspace;
   const report = async ({ home, env, checkout }: Site): Promise<{ content: Content; total: number }> => {
     const session = new Session({ home, env, platform: process.platform });
     const request = {
       folder: checkout,
       start,
       client,
-      model,
+      model: profile ? undefined : model,
+      profile,
       vocabulary: method.vocabulary,
       clientVersion: method.clientVersion,
     };

@@ -10,6 +10,7 @@ import { CLI } from '../support/workspace';
 import { writeBaselines } from './baselines';
 import { checkAll } from './check';
 import { writeClaudeRelease } from './claudeReleases';
+import { writeCodexRelease } from './codexReleases';
 import { checkConversations } from './conversations';
 import { RANDOM_WORKSPACES, randomWorkspace, type Driver } from './driver';
 import { DRIVERS } from './drivers';
@@ -130,7 +131,8 @@ async function run(driver: Driver): Promise<number> {
   const jobs = Number(options.jobs);
   if (options.baselines) {
     const isOlderClaude = driver.id === 'claude-code' && compareVersions(npm.version, driver.npm.version) < 0;
-    await (isOlderClaude ? writeClaudeRelease : writeBaselines)(recorder, jobs);
+    const write = driver.id === 'codex' ? writeCodexRelease : isOlderClaude ? writeClaudeRelease : writeBaselines;
+    await write(recorder, jobs);
     return 0;
   }
   const workspaces = workspacesOf(driver);

@@ -16,6 +16,8 @@ import { SYSTEM_PATH } from './isolation';
 export interface Workspace {
   readonly name: string;
   readonly model: string;
+  /** The client starts with this profile, which names the model. */
+  readonly profile?: string;
   /** Set on a generated workspace. */
   readonly seed?: number;
   readonly files?: Readonly<Record<string, string | { readonly base64: string }>>;

@@ -49,9 +49,14 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
     ...workspace.request,
     client: undefined,
     clientVersion: undefined,
+    profile: undefined,
   });
   const analyses = await workspace.analyseEach(
-    allClients(project).map(({ id }) => ({ client: id, clientVersion: undefined })),
+    allClients(project).map((client) => ({
+      client: client.id,
+      clientVersion: undefined,
+      profile: client.profiles && workspace.request.profile,
+    })),
   );
   if (options.json)
     return printJson({ version: 1, clients: await Promise.all(analyses.map((it) => jsonOf(it, options))) }, place.cwd);

@@ -1,8 +1,9 @@
-import { join, relative } from 'node:path';
-import { asString, type KeyPath } from '../../base/values';
+import { basename, join, relative } from 'node:path';
+import { asString } from '../../base/values';
 import { withBom } from '../../files/tree';
 import { locateKey, type DataDocument } from '../../formats/document';
-import { startOfFile, type Location } from '../../formats/text';
+import { startOfFile } from '../../formats/text';
+import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import { addUnseen, asPartOf } from '../shared/bundles';
 import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
@@ -11,26 +12,29 @@ import type { Scan } from '../shared/scan';
 import type { Config } from './config';
 import type { Plugin } from './plugins';
 
+const MANAGED = 'additional_developer_instructions';
+const MANAGED_TAGS: Size = [20, 17, 14];
 const HOOK_EVENTS: HookEvents = {
   always: ['SessionStart', 'UserPromptSubmit'],
   conditional: ['PreToolUse', 'PostToolUse', 'SubagentStart'],
 };
 
-function sourceOf(config: Config, ...keys: KeyPath): Location | undefined {
-  const document = config.documentOf(...keys);
-  return document && locateKey(document, keys);
-}
-
 /** The text that `config.toml` adds to Codex's prompt, or puts in its place. */
 export function scanConfiguredText(scan: Scan, config: Config, builtIn: BuiltIn): void {
-  const name = 'developer_instructions';
-  const text = asString(config.value(name));
-  if (text) {
-    const source = sourceOf(config, name);
-    scan.add({ kind: 'instruction', name, load: 'always', tokens: scan.count(text), text, source });
+  const add = (name: string, value: unknown, source = config.sourceOf(name), wrapper = 0): void => {
+    const text = asString(value);
+    if (text) scan.add({ kind: 'instruction', name, load: 'always', tokens: scan.count(text) + wrapper, text, source });
+  };
+  add('developer_instructions', config.value('developer_instructions'));
+  if (config.requirements)
+    add(MANAGED, config.required(MANAGED), locateKey(config.requirements, [MANAGED]), scan.size(MANAGED_TAGS));
+  const [path, source] = [config.path('model_instructions_file'), config.sourceOf('model_instructions_file')];
+  if (!path || !source) {
+    add('instructions', config.value('instructions'));
+    if (config.value('instructions')) builtIn.removeLine('prompt');
+    else if (config.value('personality') === 'none') builtIn.apply('noPersonality');
+    return;
   }
-  const [path, source] = [config.path('model_instructions_file'), sourceOf(config, 'model_instructions_file')];
-  if (!path || !source) return;
   const file = scan.read(path);
   if (!file?.text.trim())
     return scan.reportBroken(source, `names ${scan.nameOf(path)}, which is missing or empty, so Codex will not start`);
@@ -51,12 +55,13 @@ export function trimmed(text: string): string {
 export function addUnmeasured(scan: Scan, config: Config, plugins: readonly Plugin[]): void {
   if (config.value('features', 'hooks') !== false) {
     addHookEvents(scan, HOOK_EVENTS, hookDocuments(scan, config).map(hooksKeyOf));
-    for (const { id, hooks } of plugins) asPartOf(scan, id, () => addHookEvents(scan, HOOK_EVENTS, hooks));
+    for (const { id, hooks } of config.required('allow_managed_hooks_only') ? [] : plugins)
+      asPartOf(scan, id, () => addHookEvents(scan, HOOK_EVENTS, hooks));
   }
   addApps(scan, config);
   if (config.value('features', 'memories') !== true) return;
   const reason = 'Not measured: Codex writes them from past conversations.';
-  const source = sourceOf(config, 'features', 'memories');
+  const source = config.sourceOf('features', 'memories');
   scan.add({ kind: 'memory', name: 'Memories', load: 'always', tokens: null, source, reason });
 }
 
@@ -66,18 +71,19 @@ function hookDocuments(scan: Scan, config: Config): DataDocument[] {
   const ofProject = (config.isUntrusted ? [] : config.dotFolders)
     .filter((folder) => tree.kind(folder))
     .map((folder) => (config.mainCheckout ? join(config.mainCheckout, relative(root, folder)) : folder));
-  return [config.home, ...ofProject].flatMap((folder) =>
-    [
-      scan.readJson(join(folder, 'hooks.json'), 'json', 'so its hooks do not run'),
-      config.read(join(folder, 'config.toml')),
-    ].flatMap((document) => document ?? []),
-  );
+  const folders = [config.system, ...(config.required('allow_managed_hooks_only') ? [] : [config.home, ...ofProject])];
+  const documents = folders.flatMap((folder) => [
+    scan.readJson(join(folder, 'hooks.json'), 'json', 'so its hooks do not run'),
+    config.read(join(folder, 'config.toml')),
+  ]);
+  const others = config.documents.filter(({ file }) => basename(file.path) !== 'config.toml');
+  return [...documents, ...others, config.requirements].flatMap((document) => document ?? []);
 }
 
 /** Codex's cache of their tools shows that an account has apps, so the file with the sign-in need not be opened. */
 function addApps(scan: Scan, config: Config): void {
   if (config.value('features', 'apps') === false) return;
   const cache = join(config.home, 'cache', 'codex_apps_tools');
-  const source = scan.context.tree.kind(cache) ? startOfFile(cache) : sourceOf(config, 'apps');
+  const source = scan.context.tree.kind(cache) ? startOfFile(cache) : config.sourceOf('apps');
   if (source) addUnseen(scan, 'ChatGPT apps', source, 'their tools come from your ChatGPT account');
 }

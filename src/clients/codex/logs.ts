@@ -1,5 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { asNumber, asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
+import { Disk } from '../../files/disk';
+import type { Host } from '../../files/host';
+import type { FileTree } from '../../files/tree';
 import { tryParseJson } from '../../formats/json';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
@@ -24,12 +27,25 @@ export const logs: LogFormat = {
 
 /** Logs are filed by the year, month and day of their start. An old one may have been resumed since. */
 function files({ tree, host }: Place): LineLog[] {
-  const home = codexHome(host);
-  const below = (folder: string): string[] => tree.list(folder).map((name) => join(folder, name));
-  const days = below(join(home, 'sessions')).flatMap(below).flatMap(below);
-  return [...days, join(home, 'archived_sessions')]
+  return [...dayFolders(tree, host), join(codexHome(host), 'archived_sessions')]
     .flatMap((folder) => logsIn(tree, folder))
     .map((path) => ({ path, mayBeElsewhere: true }));
+}
+
+function dayFolders(tree: FileTree, host: Host): string[] {
+  const below = (folder: string): string[] => tree.list(folder).map((name) => join(folder, name));
+  return below(join(codexHome(host), 'sessions'))
+    .flatMap(below)
+    .flatMap(below);
+}
+
+/** Of the last day on which Codex was started. They are listed past `place.tree`, so that a new one costs no analysis. */
+export function latestLogs({ host }: Place): string[] {
+  const tree = new Disk().view();
+  return dayFolders(tree, host)
+    .sort()
+    .slice(-1)
+    .flatMap((folder) => logsIn(tree, folder));
 }
 
 function eventsOf(value: unknown): LogEvent[] | undefined {

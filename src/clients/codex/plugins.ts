@@ -19,7 +19,7 @@ import {
 import type { Scan } from '../shared/scan';
 import type { ServerEntry } from '../shared/servers';
 import type { Config } from './config';
-import type { Traits } from './models';
+import type { Traits } from './releases';
 
 const MANIFEST_FOLDERS = ['.codex-plugin', '.claude-plugin', '.cursor-plugin'];
 /** Installing turns a plugin's commands into skills, and puts them here. */

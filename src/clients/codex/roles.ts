@@ -33,8 +33,7 @@ interface Role {
 
 /** Roles are listed in a parameter of `spawn_agent`. The first one brings Codex's own three with it. */
 export function scanRoles(scan: Scan, config: Config, builtIn: BuiltIn): void {
-  const folders = [config.home, ...(config.isUntrusted ? [] : config.dotFolders)];
-  const all = folders.flatMap((folder) => rolesIn(scan, config, folder));
+  const all = config.folders.flatMap((folder) => rolesIn(scan, config, folder));
   const winners = new Map(all.map((role) => [role.name, role]));
   const isOff = config.value('agents', 'enabled') === false;
   if (isOff) builtIn.apply('noAgents');
@@ -90,15 +89,19 @@ function costOf(scan: Scan, entry: string): number {
 
 /** The `[agents.NAME]` tables of the folder's `config.toml`, and the other files under `agents`. */
 function rolesIn(scan: Scan, config: Config, folder: string): Role[] {
-  const document = config.documents.find(({ file }) => dirname(file.path) === folder);
-  const tables = Object.entries(asObject(valueAt(document?.value, ['agents']))).filter(([, table]) => isObject(table));
+  const tables = config.documents
+    .filter(({ file }) => dirname(file.path) === folder)
+    .flatMap((document) =>
+      Object.entries(asObject(valueAt(document.value, ['agents']))).map(([name, table]) => ({ document, name, table })),
+    )
+    .filter(({ table }) => isObject(table));
   const declaredPaths = new Set<string>();
-  const declared = tables.flatMap(([name, table]) => {
+  const declared = tables.flatMap(({ document, name, table }) => {
     const written = asString(asObject(table).config_file);
     const path = written && resolveWritten(written, folder, scan.context.host.home);
     if (path) declaredPaths.add(path);
     const fields = { name, ...asObject(table), ...asObject(path && readRoleFile(scan, path)?.value) };
-    return document ? roleOf(scan, name, fields, locateKey(document, ['agents', name]), ['description']) : [];
+    return roleOf(scan, name, fields, locateKey(document, ['agents', name]), ['description']);
   });
   const found = scan
     .files(join(folder, 'agents'), (name) => name.endsWith('.toml'))

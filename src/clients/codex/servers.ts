@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/collections';
-import { asObject, asStrings, valueAt } from '../../base/values';
+import { asObject, asStrings, isObject, valueAt } from '../../base/values';
 import type { Edit } from '../../formats/edits';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { Size } from '../../tokens/counter';
+import type { BuiltIn } from '../shared/builtIn';
 import { asPartOf } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import {
@@ -17,17 +18,25 @@ import {
 } from '../shared/servers';
 import type { Config } from './config';
 import { definitionOf } from './launch';
-import type { Traits } from './models';
 import type { Plugin } from './plugins';
 import { pluginServers, withOrigin, type Entry } from './pluginServers';
+import { has, type Traits } from './releases';
 import { sentSchema } from './schema';
 
 const LONGEST_SUMMARY = 250;
+/** Older releases described each server in the search tool, which only these models have. */
+const WITH_SEARCH_TOOL = /^gpt-5\.[0-5]/;
 /** The sentence around a namespace's name, which stands in for missing instructions. */
 const NO_INSTRUCTIONS: Size = [9, 7, 6];
 const DEFERRED = { text: '', tokens: 0, reason: 'Codex sends not even its name until the model searches for it.' };
 
-export function scanServers(scan: Scan, config: Config, plugins: readonly Plugin[], { isInCatalog }: Traits): void {
+export function scanServers(
+  scan: Scan,
+  config: Config,
+  plugins: readonly Plugin[],
+  traits: Traits,
+  builtIn: BuiltIn,
+): void {
   const declared = groupBy(
     config.documents.flatMap((document) => serverEntries(document, ['mcp_servers'])),
     ({ name }) => name,
@@ -35,28 +44,40 @@ export function scanServers(scan: Scan, config: Config, plugins: readonly Plugin
   const added = [...declared].flatMap(([name, entries]) => {
     const defining = entries.findLast((entry) => entry.config.command ?? entry.config.url) ?? entries[0];
     const entry = { ...defining, config: asObject(config.value('mcp_servers', name)) };
-    return scanServer(scan, config, entry, isInCatalog) ?? [];
+    return scanServer(scan, config, entry, traits) ?? [];
   });
   const taken = new Set(declared.keys());
   for (const entry of plugins.flatMap((plugin) => pluginServers(config, plugin)))
     asPartOf(scan, entry.plugin?.id, () => {
       if (taken.has(entry.name)) return addInactiveServer(scan, entry, 'Shadowed by another server of the same name.');
-      const server = scanServer(scan, config, entry, isInCatalog);
+      const server = scanServer(scan, config, entry, traits);
       if (!server) return;
       added.push(server);
       taken.add(entry.name);
     });
   if (added.length === 0) return;
+  scan.addWrapper(
+    'Directions for servers',
+    has('serverSummaries', scan.context.version) ? 0 : builtIn.tokensOf('server'),
+    added.map(({ item }) => item),
+    'The types and the tools for resources that the agent adds once it has any server.',
+  );
   scan.notes.push(
-    isInCatalog
-      ? 'Codex defers every MCP tool on this model: a server costs one line.'
+    traits.isInCatalog
+      ? `Codex defers every MCP tool on this model${has('serverSummaries', scan.context.version) ? ': a server costs one line' : ''}.`
       : "This model is not in Codex's catalog, so every tool is sent in full.",
   );
 }
 
-function scanServer(scan: Scan, config: Config, entry: Entry, defers: boolean): AddedServer | undefined {
+function scanServer(
+  scan: Scan,
+  config: Config,
+  entry: Entry,
+  { isInCatalog: defers, row }: Traits,
+): AddedServer | undefined {
   const { name, keys, plugin } = entry;
   if (entry.config.enabled === false) return void addInactiveServer(scan, entry, 'Turned off with enabled = false.');
+  if (!isAllowed(config, entry)) return void addInactiveServer(scan, entry, 'Not allowed by requirements.toml.');
   const definition = definitionOf(entry, scan.context);
   if (!definition)
     return void addInvalidServer(
@@ -66,8 +87,9 @@ function scanServer(scan: Scan, config: Config, entry: Entry, defers: boolean): 
     );
   // A switch in the project for a server of the user's would stop Codex for everyone who lacks that server.
   const pathFor = (key: string): string =>
-    (config.documentOf(...keys, key) ?? (plugin && config.documentOf('plugins', plugin.id)) ?? entry.document).file
-      .path;
+    config.editablePath(
+      config.documentOf(...keys, key) ?? (plugin && config.documentOf('plugins', plugin.id)) ?? entry.document,
+    );
   const offSwitch: Edit[] = [{ type: 'set', path: pathFor('enabled'), keys: [...keys, 'enabled'], value: false }];
   if (!plugin) reportIgnoredSwitch(scan, entry, ['disabled'], offSwitch);
   const namespace = `mcp__${identifier(name)}`;
@@ -77,8 +99,10 @@ function scanServer(scan: Scan, config: Config, entry: Entry, defers: boolean): 
     offSwitch,
     ownText({ instructions = '', tools }) {
       if (tools.every((tool) => whyDropped(entry, tool))) return undefined;
-      const text = defers ? summaryOf(instructions) : instructions.trim();
-      if (defers) return { text, tokens: scan.count(`- ${namespace}${text && `: ${text}`}\n`) };
+      const summarises = defers && has('serverSummaries', scan.context.version);
+      if (defers && !summarises && !WITH_SEARCH_TOOL.test(row)) return undefined;
+      const text = summarises ? summaryOf(instructions) : instructions.trim();
+      if (defers) return { text, tokens: scan.count(`- ${summarises ? namespace : name}${text && `: ${text}`}\n`) };
       if (!text) return { text, tokens: scan.size(NO_INSTRUCTIONS) + scan.count(namespace) };
       return { text, tokens: counter.tool({ ...header, description: text }) - counter.tool(header) };
     },
@@ -106,6 +130,14 @@ function scanServer(scan: Scan, config: Config, entry: Entry, defers: boolean): 
       reason: 'The name and description under which the agent groups the tools of this server.',
     });
   return added;
+}
+
+/** Where the administrator lists servers, both the name and the command or address must match. A pattern is taken to. */
+function isAllowed(config: Config, { name, plugin, config: { command, url } }: Entry): boolean {
+  const list = config.required(...(plugin ? ['plugins', plugin.id] : []), 'mcp_servers');
+  const identity = asObject(valueAt(list, [name, 'identity']));
+  const wanted = command ? (valueAt(identity, ['command', 'executable']) ?? identity.command) : identity.url;
+  return !list || isObject(wanted) || (wanted !== undefined && wanted === (command ?? url));
 }
 
 function whyDropped({ config }: ServerEntry, tool: ToolDefinition): string | undefined {

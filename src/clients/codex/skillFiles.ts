@@ -20,7 +20,7 @@ export interface Skill extends Listed {
 /** The skills that Codex accepts, in the order of its listing: the project's, then the user's, each by name. */
 export function readSkills(scan: Scan, config: Config, plugins: readonly Plugin[]): Skill[] {
   const { tree, host } = scan.context;
-  const ofUser = [join(config.home, 'skills'), join(host.home, '.agents', 'skills')];
+  const ofUser = [join(config.home, 'skills'), join(host.home, '.agents', 'skills'), join(config.system, 'skills')];
   const roots = [
     ...config.dotFolders.toReversed().map((folder) => join(folder, 'skills')),
     ...ofUser,

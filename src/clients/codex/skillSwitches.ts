@@ -27,27 +27,29 @@ export function offSwitchOf(skill: Skill): Edit[] {
 /** Where the last `[[skills.config]]` rule for a skill turns it off. */
 export function disablingRule(
   scan: Scan,
-  document: DataDocument | undefined,
+  documents: readonly DataDocument[],
   name: string,
   path: string,
 ): Location | undefined {
-  if (!document) return undefined;
   const { tree, host } = scan.context;
-  const rules = asArray(valueAt(document.value, RULES)).map(asObject);
-  const index = rules.findLastIndex((rule) => {
-    const written = asString(rule.path);
-    if (written === undefined) return asString(rule.name)?.trim() === name;
-    return tree.realPath(resolveWritten(written, dirname(document.file.path), host.home)) === tree.realPath(path);
-  });
-  return rules[index]?.enabled === false ? locateKey(document, [...RULES, index, 'enabled']) : undefined;
+  const last = documents
+    .flatMap((document) =>
+      asArray(valueAt(document.value, RULES)).map((rule, index) => ({ document, rule: asObject(rule), index })),
+    )
+    .findLast(({ document, rule }) => {
+      const written = asString(rule.path);
+      if (written === undefined) return asString(rule.name)?.trim() === name;
+      return tree.realPath(resolveWritten(written, dirname(document.file.path), host.home)) === tree.realPath(path);
+    });
+  return last?.rule.enabled === false ? locateKey(last.document, [...RULES, last.index, 'enabled']) : undefined;
 }
 
 /** The skills that no switch hides. The others become items, and switches without effect become findings. */
 export function withoutHidden(scan: Scan, config: Config, skills: readonly Skill[]): Skill[] {
   return skills.filter((skill) => {
     const policy = scan.read(policyPath(skill));
-    if (disablingRule(scan, config.user, skill.name, skill.file.path))
-      addUnlisted(scan, skill, 'never', `Turned off in ${scan.nameOf(config.userPath)}.`);
+    const rule = disablingRule(scan, config.ofUser, skill.name, skill.file.path);
+    if (rule) addUnlisted(scan, skill, 'never', `Turned off in ${scan.nameOf(rule.path)}.`);
     else if (policy && valueAt(parseYaml(policy).value, POLICY) === false)
       addUnlisted(scan, skill, 'on-demand', 'Its agents/openai.yaml hides it until you call it by name.');
     else {
@@ -61,7 +63,7 @@ export function withoutHidden(scan: Scan, config: Config, skills: readonly Skill
 function reportIgnored(scan: Scan, config: Config, skill: Skill): void {
   const { name, file } = skill;
   const frontMatter = parseFrontMatter(file);
-  const rule = config.documents.map((document) => disablingRule(scan, document, name, file.path)).find(Boolean);
+  const rule = disablingRule(scan, config.documents, name, file.path);
   if (!rule && !isYes(frontMatter.repaired?.[FOREIGN_SWITCH])) return;
   scan.report({
     rule: 'ignored-switch',

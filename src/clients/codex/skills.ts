@@ -11,11 +11,12 @@ import { reportCut } from '../shared/instructions';
 import { addListed, addUnlisted, descriptionSite } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
-import { configuredWindow, WITH_DESCRIPTIONS, type Traits } from './models';
 import type { Plugin } from './plugins';
+import { has, type Traits } from './releases';
 import { fitListing, type Entry } from './skillBudget';
 import { readSkills, type Skill } from './skillFiles';
 import { disablingRule, offSwitchOf, withoutHidden } from './skillSwitches';
+import { configuredWindow } from './window';
 
 const OMIT = ['features', 'omit_skill_descriptions'];
 const BUDGET = ['skills', 'max_context_tokens'];
@@ -51,15 +52,19 @@ export function scanSkills(
     for (const skill of skills) addUnlisted(scan, skill, 'on-demand', 'skills.include_instructions is false.');
     return;
   }
-  const describes = !(config.value(...OMIT) ?? scan.context.version !== WITH_DESCRIPTIONS);
+  const { version, sentPath } = scan.context;
+  const [canOmit, hasTable] = [has('descriptionSwitch', version), has('skillRootTable', version)];
+  const describes = !canOmit || !(config.value(...OMIT) ?? has('omitsDescriptions', version));
   const bundled = bundledLines(builtIn, describes);
   const enabled = bundled.filter(({ name }) => isBundledOn(scan, config, name));
   if (enabled.length + skills.length === 0) return builtIn.removeLine('listing');
 
-  if (enabled.length === 0) builtIn.apply({ text: -scan.size(BUNDLED_ROOT), tools: {} });
+  if (enabled.length === 0 && hasTable) builtIn.apply({ text: -scan.size(BUNDLED_ROOT), tools: {} });
   const roots = unique(skills.map(({ root }) => root));
   const own = skills.map((skill) => {
-    const location = `r${roots.indexOf(skill.root) + 1}/${relativeSlashed(skill.root, skill.file.path)}`;
+    const location = hasTable
+      ? `r${roots.indexOf(skill.root) + 1}/${relativeSlashed(skill.root, skill.file.path)}`
+      : toSlashes(sentPath(skill.file.path));
     return { ...lineOf(skill.name, location, describes ? capped(skill.description) : []), skill };
   });
   const budget = budgetOf(config, traits);
@@ -68,12 +73,12 @@ export function scanSkills(
   const kept = new Map(lines.map((line, index) => [line, fitted[index]]));
   adjustBundled(scan, builtIn, bundled, kept, describes);
   const listed = own.flatMap((line) => addSkill(scan, line, kept.get(line)) ?? []);
-  addRootTable(scan, roots, listed);
+  if (hasTable) addRootTable(scan, roots, listed);
   reportOverflow(scan, config, budget, own, kept);
   reportCopies(scan, skills);
   if (skills.length === 0) return;
   if (!describes) scan.notes.push('Codex lists skills by name and path, without their descriptions.');
-  else
+  else if (canOmit)
     scan.levers.push({
       id: 'omit-skill-descriptions',
       title: 'List skills without their descriptions',
@@ -118,7 +123,7 @@ function bundledLines(builtIn: BuiltIn, describes: boolean): Line[] {
 
 function isBundledOn(scan: Scan, config: Config, name: string): boolean {
   const path = join(config.home, 'skills', '.system', name, 'SKILL.md');
-  return config.value('skills', 'bundled', 'enabled') !== false && !disablingRule(scan, config.user, name, path);
+  return config.value('skills', 'bundled', 'enabled') !== false && !disablingRule(scan, config.ofUser, name, path);
 }
 
 function adjustBundled(

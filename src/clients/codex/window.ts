@@ -3,14 +3,19 @@ import type { Model } from '../../tokens/models';
 import type { Configured, Place } from '../client';
 import { readConfigs } from '../shared/config';
 import { Config } from './config';
-import { configuredWindow, traitsOf } from './models';
+import { traitsOf, type Traits } from './releases';
 
 /** Codex keeps the rest of the window back. */
 const USABLE_PERCENT = 95;
 
-export function usableWindow(model: Model, place: Place): Configured<number> {
+export function configuredWindow(config: Config, { largestWindow }: Traits): number | undefined {
+  const value = asNumber(config.value('model_context_window'));
+  return value && value > 0 ? Math.min(value, largestWindow) : undefined;
+}
+
+export function usableWindow(model: Model, place: Place, version?: string): Configured<number> {
   const config = new Config(place);
-  const traits = traitsOf(model.id);
+  const traits = traitsOf(model.id, version);
   const entry = ownCatalogEntry(model, place, config);
   const sizeOf = (key: string): number | undefined => Math.max(0, asNumber(entry?.[key]) ?? 0) || undefined;
   const listed = sizeOf('context_window') ?? sizeOf('max_context_window');

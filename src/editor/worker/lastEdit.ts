@@ -48,5 +48,5 @@ function gapsOf({ items, setup, project }: Analysis): string {
 }
 
 function conditionsOf({ request, summary: { client, clientVersion, model, counter, start } }: Analysis): string {
-  return JSON.stringify([request.folder, client, clientVersion, model, counter, start]);
+  return JSON.stringify([request.folder, request.profile, client, clientVersion, model, counter, start]);
 }

@@ -33,6 +33,7 @@ interface Choices {
     inUse: boolean;
     documented: boolean;
     versions: readonly string[];
+    profiles: readonly string[];
   }[];
   readonly models: readonly string[];
 }
@@ -105,12 +106,13 @@ export class ViewService {
   choices(): Choices {
     const { place, project } = this.budget.analysis;
     const used = clientsInUse(place, project).map(({ id }) => id);
-    const clients = allClients(project).map(({ id, label, evidence, versions }) => ({
-      id,
-      label,
-      versions,
-      inUse: used.includes(id),
-      documented: evidence === 'documentation',
+    const clients = allClients(project).map((client) => ({
+      id: client.id,
+      label: client.label,
+      versions: client.versions,
+      profiles: client.profiles?.(place) ?? [],
+      inUse: used.includes(client.id),
+      documented: client.evidence === 'documentation',
     }));
     return { clients, models: MODEL_IDS };
   }
