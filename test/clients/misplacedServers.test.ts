@@ -50,10 +50,10 @@ describe('Servers in the wrong place', () => {
     for (const files of quiet) assert.deepEqual(await messages('claude-code', files), []);
   });
 
-  it('takes a blank .mcp.json as Claude Code does, and reports one without its object', async () => {
+  it('passes over an empty .mcp.json, and reports one whose content is lost', async () => {
     const problems = async (text: string) => (await analyse({ '.mcp.json': text }, { client: 'claude-code' })).problems;
     assert.deepEqual(await problems(''), []);
-    assert.deepEqual(await problems('[]'), ['broken-file']);
-    assert.deepEqual(await problems('{}'), ['broken-file']);
+    assert.deepEqual(await problems('{}'), []);
+    assert.deepEqual(await problems('[{ "command": "shop" }]'), ['broken-file']);
   });
 });

@@ -70,8 +70,8 @@ function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugi
     entries.map((entry) => ({ ...entry, origin }));
   const ofFile = (path: string): ServerEntry[] => {
     const document = scan.readJson(path, 'json', 'which loses every server in it');
-    // The client passes over a blank file, but shows an error for `{}` and `[]`.
-    if (document?.value !== undefined && !isObject(valueAt(document.value, ['mcpServers'])))
+    // An empty file loses no server, so it must not fail a check.
+    if (document && Object.keys(document.value ?? {}).length > 0 && !isObject(valueAt(document.value, ['mcpServers'])))
       scan.reportBroken(locate(document.file), 'gives Claude Code no servers: it has no "mcpServers" object');
     return serverEntries(document, ['mcpServers']);
   };

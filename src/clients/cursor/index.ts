@@ -13,7 +13,7 @@ import { addHooks, addPlugins } from './extras';
 import { isIgnored, LONGEST_DESCRIPTION, scanInstructions } from './instructions';
 
 /** Cursor documents no default model, so this one only picks the tokenizer. */
-const ASSUMED_MODEL = 'claude-sonnet-4-5';
+const ASSUMED_MODEL = 'claude-opus-4-5';
 
 export const cursor: Client = {
   id: 'cursor',
