@@ -21,6 +21,8 @@ describe('choosing the agent, model and window on screen', () => {
   before(async () => {
     const scratch = new Scratch({
       'AGENTS.md': 'Use tabs.',
+      '~/.codex/local.config.toml': 'model_context_window = 64000',
+      '~/.config/opencode/opencode.json': '{}',
       '.agents/skills/pack/SKILL.md': skill('pack', 'Packs a parcel.'),
     });
     editor = await launch({ folder: scratch.dir, home: scratch.home });
@@ -41,6 +43,10 @@ describe('choosing the agent, model and window on screen', () => {
     await until('the release', async () => /0\.172\.0/.test(await editor.tooltip('budget')));
     await runCommand('switchClient');
     await current(/^Another Release/);
+    await editor.pick('Codex with the profile local');
+    await until('the profile', async () => /60,800/.test(await editor.tooltip('budget')));
+    await runCommand('switchClient');
+    await current(/^Codex with the profile local/);
     await editor.pick('from your settings');
     await counts('OpenCode');
     assert.deepEqual(await questions(), []);
