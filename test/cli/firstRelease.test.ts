@@ -16,6 +16,10 @@ function oldProject(): Scratch {
 
 async function differenceAsPinned(client: string) {
   const project = oldProject().write({ 'AGENTS.md': fs.readFileSync(path.join(FIXTURE, 'pinned-instructions.md')) });
+  // The first release knew only the local harness of VS Code.
+  project.write({
+    '.vscode/settings.json': { 'chat.defaultToCopilotHarness': false, 'chat.editor.preferCopilotHarness': false },
+  });
   const { json } = await project.cli('diff', 'baseline', '--client', client, '--json');
   assert.ok(json.before > 0);
   return json;

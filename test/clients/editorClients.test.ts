@@ -9,8 +9,9 @@ const loads = (report: { items: readonly { name: string; load: string; kind: str
     report.items.filter((item) => item.kind === kind).map(({ name, load }) => [name.split('/').at(-1), load]),
   );
 
-describe('Copilot in VS Code', () => {
+describe('Copilot in VS Code, in the local harness', () => {
   const client = 'vscode-chat';
+  const local = { client, clientVersion: '1.139' };
 
   it('reads names in any case, sends equal texts once, and only indexes a rule without a pattern', async () => {
     const report = await analyse(
@@ -21,7 +22,7 @@ describe('Copilot in VS Code', () => {
         '.github/instructions/some.instructions.md': '---\napplyTo: src/**\n---\nSome.',
         '.github/instructions/none.instructions.md': 'None.',
       },
-      { client },
+      { ...local },
     );
     assert.deepEqual(loads(report, 'instruction'), { 'agents.md': 'always', 'CLAUDE.md': 'never' });
     assert.deepEqual(loads(report, 'rule'), {
@@ -43,18 +44,20 @@ describe('Copilot in VS Code', () => {
     const waiting = await analyse(scratch, { measure: true });
     assert.deepEqual([waiting.client, waiting.item('server:notes').tokens, waiting.problems], [client, null, []]);
     assert.match(waiting.item('server:notes').reason!, /\$\{input:file\}/);
-    await analyse(scratch, { measure: true, editor: { tools: [], inputs: { notes: { file: 'a.json' } } } });
-    assert.equal((await analyse(scratch)).item('tool:notes/add').text, 'mcp_notes_add');
+    await analyse(scratch, { ...local, measure: true, editor: { tools: [], inputs: { notes: { file: 'a.json' } } } });
+    assert.equal((await analyse(scratch, local)).item('tool:notes/add').text, 'mcp_notes_add');
   });
 
   it("counts other extensions' tools", async () => {
     const editor = { inputs: {}, tools: [tool('weather_now'), tool('copilot_readFile')] };
-    assert.deepEqual(loads(await analyse({}, { client, editor, model: 'gpt-4.1' }), 'tool'), { weather_now: 'always' });
+    assert.deepEqual(loads(await analyse({}, { ...local, editor, model: 'gpt-4.1' }), 'tool'), {
+      weather_now: 'always',
+    });
   });
 
   it('reports an applyTo that is a list, and mends it', async () => {
     const path = '.github/instructions/list.instructions.md';
-    const report = await analyse({ [path]: '---\napplyTo:\n  - "**/*.m"\n  - "**/*.mlx"\n---\nList.' }, { client });
+    const report = await analyse({ [path]: '---\napplyTo:\n  - "**/*.m"\n  - "**/*.mlx"\n---\nList.' }, { ...local });
     assert.deepEqual([report.item(`rule:${path}`).load, report.finding('rejected').source?.line], ['on-demand', 2]);
     const mended = await report.fix('rejected');
     assert.deepEqual([mended.item(`rule:${path}`).load, mended.problems], ['conditional', []]);
@@ -71,16 +74,16 @@ describe('Copilot in VS Code', () => {
       'large.json': catalog(200),
       'small.json': catalog(1),
     });
-    const grouped = await analyse(scratch, { client, model: 'gpt-4.1', measure: true });
+    const grouped = await analyse(scratch, { ...local, model: 'gpt-4.1', measure: true });
     assert.deepEqual(
       [grouped.item('tool:large/look_0').load, grouped.item('tool:small/look_0').load],
       ['on-demand', 'always'],
     );
     assert.match(grouped.item('wrapper:Tool groups of large').reason!, /49 groups/);
     assert.equal(grouped.item('built-in:Summaries of tool groups, and matching tools').tokens, null);
-    assert.equal((await analyse(scratch, { client })).item('tool:large/look_0').text, 'mcp_large_look_0');
+    assert.equal((await analyse(scratch, { ...local })).item('tool:large/look_0').text, 'mcp_large_look_0');
     const fitting = await analyse(scratch.write({ 'large.json': catalog(49) }), {
-      client,
+      ...local,
       model: 'gpt-4.1',
       measure: true,
     });
@@ -102,7 +105,7 @@ describe('Copilot in VS Code', () => {
           profileAssociations: { workspaces: { 'vscode-remote://box/shop': '-1f', [uri]: '-1f' } },
         },
       });
-      const report = await analyse(scratch, { client, editor: { ...editor, workspace } });
+      const report = await analyse(scratch, { ...local, editor: { ...editor, workspace } });
       assert.equal(report.item('server:shared').load, 'always');
       return report.sent.match(/Of the \w+/g);
     };
@@ -118,11 +121,11 @@ describe('Copilot in VS Code', () => {
       '.claude/settings.json': { hooks: { UserPromptSubmit: [{ hooks: run }] } },
       '~/.vscode/agent-plugins/installed.json': { installed: [{ pluginUri: 'file:///market/kit', marketplace: 'm' }] },
     });
-    const report = await analyse(scratch, { client });
+    const report = await analyse(scratch, { ...local });
     assert.deepEqual(loads(report, 'hook'), { sessionStart: 'always', PostToolUse: 'conditional' });
     assert.deepEqual([report.item('hook:sessionStart').tokens, report.item('plugin:kit').tokens], [null, null]);
     scratch.write({ '.vscode/settings.json': { 'chat.useClaudeHooks': true } });
-    assert.equal((await analyse(scratch, { client })).item('hook:UserPromptSubmit').tokens, null);
+    assert.equal((await analyse(scratch, { ...local })).item('hook:UserPromptSubmit').tokens, null);
   });
 
   it('finds the profile on Windows and macOS', () => {

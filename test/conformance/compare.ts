@@ -7,6 +7,7 @@ import type { Counter } from '../../src/tokens/counter';
 import { resolveModel } from '../../src/tokens/models';
 import { offlineCounter } from '../../src/tokens/offline';
 import { readTable } from './baselines';
+import { DRIVERS } from './drivers';
 import { expectedWords, printedWords, withoutPrinted } from './hooks';
 import type { Recorder } from './recorder';
 import { totalOf, type Content } from './request';
@@ -135,7 +136,8 @@ function reportOn(client: string, workspace: Workspace, method: Method): Promise
     const tools = items.flatMap(({ tool, load }) => (tool && load === 'always' ? tool : []));
     return { content: { texts, tools }, total: subagent?.tokens ?? summary.total };
   };
-  return withSite(workspace, report, false);
+  const own = DRIVERS.find(({ id }) => id === client)?.ownFiles?.(model, '');
+  return withSite({ ...workspace, files: { ...own, ...workspace.files } }, report, false);
 }
 
 function markersIn({ texts, tools }: Content): string[] {

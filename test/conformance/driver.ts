@@ -39,6 +39,10 @@ export interface Driver {
   /** The client's id in the product, and its folder under `src/clients`. */
   readonly id: string;
   readonly npm: Package;
+  /** Finishes the install, while there is still a network. */
+  prepare?(installed: string): void;
+  /** The files of every run on this model, which a report must see too. `launch` writes them. */
+  ownFiles?(model: string, url: string): Readonly<Record<string, string>>;
   /** May write first-run answers to the scratch home. */
   launch(run: Run): Launch;
   /** The call that hands the prompt to a subagent. */

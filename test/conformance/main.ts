@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { mapConcurrently } from '../../src/base/collections';
 import { InputError } from '../../src/base/errors';
 import { compareVersions } from '../../src/base/versions';
+import { CLIENTS } from '../../src/clients/registry';
 import { cacheFolder, currentHost } from '../../src/files/host';
 import { CTOK, vocabularyFolder } from '../../src/tokens/vocabularyFiles';
 import { CLI } from '../support/workspace';
@@ -16,7 +17,7 @@ import { RANDOM_WORKSPACES, randomWorkspace, type Driver } from './driver';
 import { DRIVERS } from './drivers';
 import { checkHandover } from './handover';
 import { checkHandshake } from './handshake';
-import { install, latestVersion } from './install';
+import { folderOf, install, latestVersion } from './install';
 import { checkInstalled } from './installed';
 import { isIsolated, rerunIsolated } from './isolation';
 import { checkMarketplace } from './marketplace';
@@ -100,6 +101,7 @@ function installAndRun(driver: Driver): number {
     );
   const version = options.latest ? latestVersion(npm.name) : (options.release ?? npm.version);
   install({ ...npm, version });
+  driver.prepare?.(folderOf({ ...npm, version }));
   const workspaces =
     options.marketplace !== undefined ||
     options.baselines ||
@@ -142,7 +144,9 @@ async function run(driver: Driver): Promise<number> {
 
 try {
   if (options.release && !options.client) throw new InputError('--release needs --client');
-  const usual = options.slimming ? SLIMMED_CLIENTS : DRIVERS.map(({ id }) => id);
+  // An editor's chat has no command line to hand a job to, and no log that is read.
+  const able = CLIENTS.filter(({ terminal }) => terminal ?? !(options.usage ?? options.handover));
+  const usual = options.slimming ? SLIMMED_CLIENTS : able.map(({ id }) => id);
   const drivers = DRIVERS.filter(({ id }) => (options.client ? id === options.client : usual.includes(id)));
   if (options.table) console.log(tableOf(drivers));
   const statuses = await mapConcurrently(options.table ? [] : drivers, 1, async (driver) =>

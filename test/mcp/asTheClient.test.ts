@@ -34,11 +34,14 @@ describe('measuring as the client would', () => {
   it("keeps each client's own catalog of a shared server, and refuses sampling", async () => {
     const scratch = new Scratch({ '.mcp.json': { mcpServers: { garden: garden('late') } } });
     const claude = await analyse(scratch, { client: 'claude-code' });
-    const editor = await analyse(scratch, { client: 'vscode-chat' });
+    const editor = await analyse(scratch, { client: 'vscode-chat', clientVersion: '1.139' });
     const copilot = await analyse(scratch, { client: 'copilot' });
     const servers = [claude, editor, copilot].flatMap(({ analysis }) => serversOf(analysis));
     await measureServers(claude.session, servers, { timeoutMs: 30_000 });
-    const gated = async (client: string) => toolsOf(await analyse(scratch, { client })).slice(2);
+    const gated = async (client: string) =>
+      toolsOf(await analyse(scratch, { client, clientVersion: client === 'vscode-chat' ? '1.139' : undefined })).slice(
+        2,
+      );
     assert.deepEqual(await gated('claude-code'), ['with_elicitation', 'with_roots']);
     assert.deepEqual(await gated('vscode-chat'), ['with_elicitation', 'with_roots', 'with_sampling']);
     assert.deepEqual(await gated('copilot'), ['with_elicitation', 'with_sampling']);

@@ -35,7 +35,7 @@ export class BuiltIn {
   private readonly tools: Map<string, number>;
   private readonly baseline: Baseline;
   private readonly scale: number;
-  private readonly reason: string;
+  private readonly assumption: string;
 
   /** `similarModel` stands in when the table lacks the model. `similarDensity` is that of its row, where it was measured. */
   constructor(
@@ -53,7 +53,7 @@ export class BuiltIn {
     this.text = baseline.text;
     this.tools = new Map(Object.entries(baseline.tools).map(([name, tokens = 0]) => [name, tokens]));
     this.scale = densityOf(model) / (similarDensity ?? densityOf(resolveModel(measuredOn)));
-    this.reason = `${OWN_PROMPT} Measured on ${scan.clientLabel} ${version}${measuredOn === model.id ? '' : `; assumed to be as with ${measuredOn}`}.`;
+    this.assumption = measuredOn === model.id ? '' : `; assumed to be as with ${measuredOn}`;
   }
 
   get toolNames(): string[] {
@@ -96,7 +96,10 @@ export class BuiltIn {
   }
 
   /** `idLabel` names the client in the item's id, which must not follow a change of label. */
-  addItem(idLabel = this.scan.clientLabel): void {
+  addItem(
+    idLabel = this.scan.clientLabel,
+    release = `${this.scan.clientLabel} ${this.scan.context.version ?? ''}`,
+  ): void {
     const tools = sum(this.toolNames.map((name) => this.tools.get(name) ?? 0));
     const tokens = Math.round(this.scale * Math.max(0, this.text + tools)) + this.scan.context.model.frame;
     this.scan.add({
@@ -105,7 +108,7 @@ export class BuiltIn {
       idName: `${idLabel} prompt and tools`,
       load: 'always',
       tokens,
-      reason: this.reason,
+      reason: `${OWN_PROMPT} Measured on ${release}${this.assumption}.`,
     });
     addPreamble(this.scan);
   }

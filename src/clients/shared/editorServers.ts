@@ -33,8 +33,8 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, client: strin
   };
 }
 
-function questionOf({ document }: ServerEntry, id: string): InputQuestion {
-  const declarations = asArray(valueAt(document.value, ['inputs'])).map(asObject);
+function questionOf({ document, keys }: ServerEntry, id: string): InputQuestion {
+  const declarations = asArray(valueAt(document.value, [...keys.slice(0, -2), 'inputs'])).map(asObject);
   const declared = declarations.find((input) => input.id === id) ?? {};
   const options = asArray(declared.type === 'pickString' ? declared.options : []).flatMap((option) => {
     const value = asString(option) ?? asString(asObject(option).value);
@@ -67,7 +67,7 @@ export function defineEditorServers(
     else if (!written) addInvalidServer(scan, entry, 'it needs a "command" or a "url"');
     if (winner !== entry || !written) return [];
     // Cursor's handling of such a key is not documented either way.
-    if (entry.keys[0] === 'servers') reportIgnoredSwitch(scan, entry, ['disabled', 'enabled']);
+    if (entry.keys.at(-2) === 'servers') reportIgnoredSwitch(scan, entry, ['disabled', 'enabled']);
     const syntax = editorVariables(scan, client, name);
     const defined = defineServer({ name, source, client, config, inheritedEnv: host.env }, written, syntax);
     const ids = defined.unresolved.flatMap((variable) => /^\$\{input:(.*)\}$/.exec(variable)?.[1] ?? []);

@@ -3,6 +3,8 @@ import { asArray, asObject, asString, valueAt } from '../../base/values';
 import { locateKey, type DataDocument } from '../../formats/document';
 import type { Location } from '../../formats/text';
 import { readConfigs } from '../shared/config';
+import { addUnknowable } from '../shared/documented';
+import { addSentFile, addUnsentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import type { Settings } from './settings';
 
@@ -18,6 +20,36 @@ const EVENTS = [
   ['always', ['SessionStart', 'sessionStart', 'UserPromptSubmit', 'userPromptSubmitted']],
   ['conditional', ['PreToolUse', 'preToolUse', 'PostToolUse', 'postToolUse']],
 ] as const;
+
+/** These add text that is not counted, once they are on or have entries. */
+const UNREAD_SETTINGS = [
+  'chat.useNestedAgentsMdFiles',
+  'chat.includeReferencedInstructions',
+  'chat.experimental.useSkillAdherencePrompt',
+  'github.copilot.chat.codeGeneration.instructions',
+  'github.copilot.chat.githubMcpServer.enabled',
+  'github.copilot.chat.skillTool.enabled',
+];
+const MEMORY_LINES = 200;
+
+export function addUnreadSettings(scan: Scan, settings: Settings): void {
+  for (const key of UNREAD_SETTINGS)
+    if (settings.value(key) === true || asArray(settings.value(key)).length > 0)
+      addUnknowable(scan, key, 'what this setting adds is not counted.');
+}
+
+/** The agent's notes on the user: the first lines of all files together, each under its name. */
+export function scanMemory(scan: Scan, settings: Settings): void {
+  let left = MEMORY_LINES;
+  for (const path of scan.files(settings.profile.memories, (name) => !name.startsWith('.'), 1)) {
+    const file = scan.read(path);
+    if (!file) continue;
+    const lines = file.text.split('\n').slice(0, Math.max(0, left - 1));
+    left -= lines.length + 1;
+    if (lines.length === 0) addUnsentFile(scan, file, 'on-demand', `Past the first ${MEMORY_LINES} lines of memory.`);
+    else addSentFile(scan, file, { text: lines.join('\n'), wrapperTokens: scan.count(`## ${basename(path)}\n`) });
+  }
+}
 
 export function scanHooks(scan: Scan, settings: Settings): void {
   if (!settings.isOn('chat.useHooks')) return;

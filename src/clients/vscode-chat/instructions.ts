@@ -2,13 +2,17 @@ import { basename, dirname, join, sep } from 'node:path';
 import { asString, asStrings } from '../../base/values';
 import type { TextFile } from '../../files/tree';
 import { locate, restOfLine } from '../../formats/text';
+import type { Size } from '../../tokens/counter';
 import { fieldOf } from '../shared/documented';
 import { addSentFile, addUnsentFile, reportLinkAsText } from '../shared/instructions';
 import { isMarkdown } from '../shared/listed';
 import type { Scan } from '../shared/scan';
+import { tagged, textField } from './listings';
 import type { Settings } from './settings';
 
 const EVERY_FILE = ['**', '**/*', '*'];
+/** The fixed sentences above the index of rules. */
+const INDEX_TEXT: Size = [237, 179, 159];
 
 export function scanInstructions(scan: Scan, settings: Settings): void {
   const { host, tree, sentPath } = scan.context;
@@ -47,20 +51,24 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
       else addUnsentFile(scan, file, 'never', `Turned off with ${setting}.`);
     }
   }
+  const ofAttached: string[] = [];
   for (const file of ruleFiles(scan, settings)) {
     const isClaudeRule = isClaudeRules(dirname(file.path));
-    const patterns = asStrings(isClaudeRule ? (fieldOf(file, 'paths') ?? '**') : applyToOf(scan, file))
+    const patterns = asStrings(
+      (file.bom ? undefined : isClaudeRule ? fieldOf(file, 'paths') : applyToOf(scan, file)) ??
+        (isClaudeRule ? '**' : []),
+    )
       .flatMap((entry) => entry.split(','))
       .map((pattern) => pattern.trim());
-    const description = asString(fieldOf(file, 'description')) ?? '';
-    const tags = [
-      description && `<description>${description}</description>`,
-      `<file>${sentPath(file.path)}</file>`,
-      patterns.length > 0 && `<applyTo>${patterns.join(', ')}</applyTo>`,
-    ];
-    const tokens = scan.count(`<instruction>\n${tags.filter(Boolean).join('\n')}\n</instruction>\n`);
-    if (patterns.some((pattern) => EVERY_FILE.includes(pattern))) send(file, 'rule', tokens);
-    else {
+    const description = textField(file, 'description') ?? '';
+    const tokens = scan.count(
+      tagged('instruction', { file: sentPath(file.path), description, applyTo: patterns.join(', ') }),
+    );
+    const isAttached = settings.isOn('chat.includeApplyingInstructions');
+    if (isAttached && patterns.some((pattern) => EVERY_FILE.includes(pattern))) {
+      send(file, 'rule', tokens);
+      ofAttached.push(description);
+    } else {
       const load = patterns.length > 0 ? 'conditional' : 'on-demand';
       scan.add({
         kind: 'rule',
@@ -74,6 +82,17 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
       });
     }
   }
+  const rules = scan.items.filter(({ kind }) => kind === 'rule');
+  if (rules.length === 0) return;
+  scan.add({
+    kind: 'wrapper',
+    name: 'Index of rules',
+    scope: rules.some(({ scope }) => scope === 'project') ? 'project' : 'user',
+    load: 'always',
+    tokens: scan.size(INDEX_TEXT),
+    text: ofAttached.join('\n'),
+    reason: 'The directions above the list of rules.',
+  });
 }
 
 /** VS Code reads `applyTo` only as a string. */

@@ -13,6 +13,8 @@ export interface Profile {
   readonly settings: string;
   readonly prompts: string;
   readonly mcp: string;
+  readonly models: string;
+  readonly memories: string;
 }
 
 export function defaultProfileFolder(host: Host): string {
@@ -52,6 +54,8 @@ export function activeProfile(context: ScanContext): Profile {
     settings: pathOf('settings', 'settings.json'),
     prompts: pathOf('prompts', 'prompts'),
     mcp: pathOf('mcp', 'mcp.json'),
+    models: pathOf('languageModels', 'chatLanguageModels.json'),
+    memories: join(user, 'globalStorage', 'github.copilot-chat', 'memory-tool', 'memories'),
   };
 }
 

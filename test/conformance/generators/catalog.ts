@@ -28,12 +28,13 @@ interface Served {
   readonly tools: readonly string[];
 }
 
-/** Writes an MCP catalog, for a client's configuration to point at. */
-export function catalog(draft: Draft): Served {
+/** Writes an MCP catalog, for a client's configuration to point at. With `saysName` the server gives that name itself. */
+export function catalog(draft: Draft, saysName = false): Served {
   const { random } = draft;
   const name = draft.unique(random.pick(['orders', 'stock-room', 'help_desk']));
   const tools = draft.several(1, 6, () => draft.unique(random.pick(['find', 'list_open', 'get-one', 'order.read'])));
   const content = {
+    ...(saysName && { name }),
     tools: tools.map((tool) => definitionOf(draft, tool)),
     ...(random.chance(0.5) && { instructions: `${described(draft, 'server')}\n\n- ${sentences(draft, 1)}` }),
     ...(random.chance(0.25) && { resources: [] }),

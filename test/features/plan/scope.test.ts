@@ -13,7 +13,9 @@ const mdc = (description: string, globs: string, always: boolean, body = 'Be exa
 
 /** The rule after its step, if it has one. */
 async function scoped(client: string, name: string, text: string, wish?: Omit<Wish, 'subject'>) {
-  const { analysis, apply } = await analyse({ ...CODE, [name]: text }, { client });
+  // Only the local harness of VS Code picks a rule by its description.
+  const clientVersion = client === 'vscode-chat' ? '1.139' : undefined;
+  const { analysis, apply } = await analyse({ ...CODE, [name]: text }, { client, clientVersion });
   const source = preloadedSources(analysis)[0]!;
   const lever = scopeLever(analysis, source, wish && { subject: name, ...wish });
   if (!lever) return undefined;

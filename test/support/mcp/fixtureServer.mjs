@@ -1,5 +1,5 @@
 // A stdio MCP server that serves a JSON file: node fixtureServer.mjs catalog.json [marker]
-// The file is a list of tools, or { tools, instructions?, prompts?, resources?, pageSize?, delayMs? }.
+// The file is a list of tools, or { tools, name?, instructions?, prompts?, resources?, pageSize?, delayMs? }.
 // Tools are served exactly as written. The marker file gains a line at every start.
 import fs from 'node:fs';
 import process from 'node:process';
@@ -11,6 +11,7 @@ if (marker) fs.appendFileSync(marker, `${process.pid}\n`);
 const parsed = JSON.parse(fs.readFileSync(catalog, 'utf8'));
 const {
   tools = [],
+  name = 'fixture',
   instructions,
   prompts,
   resources,
@@ -25,7 +26,7 @@ await serveLines({
     return {
       protocolVersion,
       capabilities,
-      serverInfo: { name: 'fixture', version: '1.0.0' },
+      serverInfo: { name, version: '1.0.0' },
       instructions: instructions ?? undefined,
     };
   },
