@@ -88,6 +88,8 @@ export interface Lever {
 
 /** Paths are absolute, or relative to a project folder. */
 export interface ServerFiles {
+  /** An administrator's files that are never read for servers, and the one that is. */
+  readonly managed?: { readonly unread: readonly string[]; readonly right: string };
   /** Where a user declares servers for every project, under the key of `serverList`. */
   readonly user: string;
   /** Other files in which it reads that key. */

@@ -63,6 +63,12 @@ describe('choosing the agent', () => {
     });
   }
 
+  it('finds the model behind a Bedrock profile that the settings pair with one', async () => {
+    const model = 'arn:aws:bedrock:eu-west-1:123456789012:application-inference-profile/a1b2c3';
+    const settings = { model, modelOverrides: { 'claude-sonnet-4-6': model } };
+    assert.equal((await analysed({ '.claude/settings.json': settings })).summary.model, 'claude-sonnet-4-6');
+  });
+
   for (const { id, alsoReads = [] } of CLIENTS) {
     it(`knows which shared files ${id} reads`, async () => {
       const { items } = await analysed(SHARED, { client: id });

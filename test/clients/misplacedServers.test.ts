@@ -17,6 +17,7 @@ describe('Servers in the wrong place', () => {
     ['claude-code', '.claude/.mcp.json', `\ufeff// Café\r\n${JSON.stringify(under('mcpServers'))}`, 'to .mcp.json,'],
     ['claude-code', '.claude/settings.local.json', under('mcpServers'), 'to ~/.claude.json,'],
     ['claude-code', '~/.claude/mcp.json', { lending: entry }, 'to ~/.claude.json,'],
+    ['claude-code', '../etc/claude-code/managed-settings.json', under('mcpServers'), 'managed-mcp.json,'],
     ['claude-code', '.mcp.json', under('servers'), 'under "mcpServers" in .mcp.json'],
     ['codex', '~/.codex/config.toml', '[mcpServers.lending]\ncommand = "node"\n', 'under "mcp_servers"'],
     ['codex', '.codex/mcp.json', under('mcpServers'), 'to .codex/config.toml,'],

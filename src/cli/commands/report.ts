@@ -45,7 +45,7 @@ async function jsonOf(analysis: Analysis, { text }: ReportOptions): Promise<Retu
 }
 
 async function compare(workspace: Workspace, options: ReportOptions): Promise<void> {
-  const { project, place } = await workspace.session.analyse({
+  const { project, place, summary } = await workspace.session.analyse({
     ...workspace.request,
     client: undefined,
     clientVersion: undefined,
@@ -54,7 +54,7 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
   const analyses = await workspace.analyseEach(
     allClients(project).map((client) => ({
       client: client.id,
-      clientVersion: undefined,
+      clientVersion: client.id === summary.client ? workspace.request.clientVersion : undefined,
       profile: client.profiles && workspace.request.profile,
     })),
   );
@@ -76,7 +76,7 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
       .filter(Boolean)
       .join(', '),
   ]);
-  const header = ['Agent', 'Total', 'Share', ...groups, 'Version, model, window, counter'];
+  const header = ['Agent', 'Total', 'Share', ...groups, 'Measured release, model, window, counter'];
   printLines(table([header, ...rows], `l${'r'.repeat(header.length - 2)}`));
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asString } from '../../base/values';
+import { asObject, asString } from '../../base/values';
 import { resolveModel } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
@@ -14,7 +14,7 @@ import { scanMemory, scanOutputStyle } from './extras';
 import { scanHooks } from './hooks';
 import { scanInstructions } from './instructions';
 import { latestLogs, logs } from './logs';
-import { allowedModel } from './managed';
+import { allowedModel, managedFolder } from './managed';
 import { foreignDensity, hasLongPrompt, usedWindow } from './models';
 import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
@@ -40,6 +40,10 @@ export const claudeCode: Client = {
   serverList: { file: '.mcp.json', key: 'mcpServers' },
   serverFiles: (host) => ({
     user: statePath(host),
+    managed: {
+      unread: [join(managedFolder(host), 'managed-settings.json')],
+      right: join(managedFolder(host), 'managed-mcp.json'),
+    },
     unread: [
       '.claude.json',
       ...inFolders(
@@ -76,9 +80,12 @@ function configuredModel(place: Place, version?: string): Configured<string> {
   );
   const alias = written.replace(/^(default|best)\b/, 'opus').replace(/^opusplan/, 'sonnet');
   const pinned = `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
+  const value = settings.env[pinned] || modelOf(alias, version);
+  // A provider's own name for a model, such as a Bedrock profile, hides it unless the settings pair the two.
+  const paired = Object.entries(asObject(settings.value('modelOverrides'))).find(([, name]) => name === value)?.[0];
   return settings.env[pinned]
-    ? { value: settings.env[pinned], variable: pinned }
-    : { value: modelOf(alias, version), variable, isDefault: written === 'default' };
+    ? { value: paired ?? value, variable: pinned }
+    : { value: paired ?? value, variable, isDefault: written === 'default' };
 }
 
 /** What the main conversation is sent, or else this subagent's. */

@@ -75,7 +75,7 @@ export class Config {
     this.documents = [
       ...read(unique(paths)),
       ...inline('OPENCODE_CONFIG_CONTENT'),
-      ...read(filesIn([systemFolder(host, MANAGED)]).map((path) => scan?.managed(path) ?? path)),
+      ...read(filesIn([systemFolder(host, MANAGED)].map((folder) => scan?.managed(folder) ?? folder))),
       ...inline('OPENCODE_PERMISSION', '{"permission":', '}'),
     ];
     this.merged = this.documents.map(({ value }) => spelledOut(asObject(value))).reduce(mergeDeep, {});

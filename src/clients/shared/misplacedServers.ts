@@ -52,35 +52,39 @@ export function misplacedServers(client: Client, setup: Setup, others: () => rea
       ),
     );
 
-  return uniqueBy([...read, ...placed(files.unread)], ({ path }) => tree.realPath(path)).flatMap((place) => {
-    const { path } = place;
-    const file = readIfPossible(tree, path);
-    if (!file) return [];
-    const isRead = read.includes(place);
-    // In any other file, a key at the top with a command is a setting, such as a status line.
-    const wrongKeys = KEYS.filter(([key]) => (key ? !isRead || key !== list.key : basename(path).includes('mcp')));
-    // What one person keeps may hold their keys, and must not be sent to a file that is committed.
-    const right = basename(path).includes('.local.') ? files.user : place.right;
-    const advice = isRead
-      ? `it reads only those under "${list.key}" in ${setup.nameOf(path)}`
-      : `it reads no servers from ${setup.nameOf(path)}. Move it to ${setup.nameOf(right)}, under "${list.key}"`;
-    const document = parseData(asMeant(file));
-    const inPlace = serverEntries(isRead ? document : undefined, [list.key]).map(({ name }) => name);
-    return wrongKeys
-      .flatMap((keys) => serverEntries(document, keys))
-      .filter(({ name }) => !inPlace.includes(name))
-      .filter(
-        (entry) =>
-          LAUNCH_KEYS.some((key) => typeof entry.config[key] === 'string' || Array.isArray(entry.config[key])) &&
-          isLost(entry),
-      )
-      .map(({ name, source }) =>
-        findingOf({
-          rule: 'misplaced-server',
-          message: `${client.label} never loads the server ${name}: ${advice}.`,
-          subjects: [name],
-          source,
-        }),
-      );
-  });
+  const managed = files.managed?.unread.map((path) => ({ path, right: files.managed?.right ?? path })) ?? [];
+
+  return uniqueBy([...read, ...placed(files.unread), ...managed], ({ path }) => tree.realPath(path)).flatMap(
+    (place) => {
+      const { path } = place;
+      const file = readIfPossible(tree, path);
+      if (!file) return [];
+      const isRead = read.includes(place);
+      // In any other file, a key at the top with a command is a setting, such as a status line.
+      const wrongKeys = KEYS.filter(([key]) => (key ? !isRead || key !== list.key : basename(path).includes('mcp')));
+      // What one person keeps may hold their keys, and must not be sent to a file that is committed.
+      const right = basename(path).includes('.local.') ? files.user : place.right;
+      const advice = isRead
+        ? `it reads only those under "${list.key}" in ${setup.nameOf(path)}`
+        : `it reads no servers from ${setup.nameOf(path)}. Move it to ${setup.nameOf(right)}, under "${list.key}"`;
+      const document = parseData(asMeant(file));
+      const inPlace = serverEntries(isRead ? document : undefined, [list.key]).map(({ name }) => name);
+      return wrongKeys
+        .flatMap((keys) => serverEntries(document, keys))
+        .filter(({ name }) => !inPlace.includes(name))
+        .filter(
+          (entry) =>
+            LAUNCH_KEYS.some((key) => typeof entry.config[key] === 'string' || Array.isArray(entry.config[key])) &&
+            isLost(entry),
+        )
+        .map(({ name, source }) =>
+          findingOf({
+            rule: 'misplaced-server',
+            message: `${client.label} never loads the server ${name}: ${advice}.`,
+            subjects: [name],
+            source,
+          }),
+        );
+    },
+  );
 }
