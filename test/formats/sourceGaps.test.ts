@@ -9,6 +9,7 @@ const LIST = `const beds = [${row('dig')}, ${row('sow')}];\n`;
 const SERVE = '\nfor (const t of beds) s.registerTool(t.name, t, f);\n';
 const add = (name: string) => `s.registerTool(${name}, { description: 'Digs.', inputSchema: { id: z.string() } }, f);`;
 const DIG = `${add("'dig'")}\n`;
+const MCP = `const s = new McpServer({ name: 'shed' });\n${DIG}`;
 
 const entry = (name: string) => `{"name": ${name}, "description": "Works a bed.", "input_schema": {"type": "object"}}`;
 const TABLE = `BEDS = [${entry('"dig"')}, ${entry('"sow"')}]\n`;
@@ -21,13 +22,16 @@ async function isComplete(name: string, text: string): Promise<boolean> {
     'package.json': '{}',
     'pyproject.toml': '',
     'shared.ts': `export const TOOLS = [${row('rake')}];`,
+    'own.ts': 'export function more(s) { s.registerPrompt(plan); }',
+    'own.py': 'def more(mcp):\n    pass\n',
     [name]: text,
   });
   const tree = new Disk().view();
   const file = readIfPossible(tree, scratch.path(name))!;
-  const { tools, gaps } = (await sourceReaderFor([file.path])).tools(file, tree)!;
+  const reader = await sourceReaderFor([file.path]);
+  const { tools, gaps } = reader.tools(file, tree)!;
   assert.ok(tools.length + gaps.length > 0);
-  return gaps.length === 0 && tools.every(({ unread }) => unread.length === 0);
+  return !gaps.some((gap) => reader.remains(gap, [], tree)) && tools.every(({ unread }) => unread.length === 0);
 }
 
 const PARTIAL = {
@@ -49,6 +53,14 @@ const PARTIAL = {
     `${LIST}delete beds[0].inputSchema;`,
     `${LIST}Object.assign(beds[0], overrides);`,
     `${LIST}decorate(beds);`,
+    `${LIST}widen(beds[0].inputSchema);`,
+    `${LIST}export const sent = beds.map((t) => ({ ...t, description: t.description + note }));`,
+    `${LIST}export const sent = beds.map((t) => ({ ...t, ...overrides[t.name] }));`,
+    `import { withDocs } from 'acme'; export const tools = [withDocs(${row('dig')})];`,
+    `${MCP}for (const file of files) (await import(file)).register(s);`,
+    `${MCP}import { registerTools } from 'acme'; registerTools(s);`,
+    `${MCP}import { Plugin } from 'acme'; new Plugin({ s });`,
+    `import { extend } from 'acme'; const server = new McpServer({}); extend(server);`,
     `${LIST}export const all = [...beds, ...load()];`,
     `${LIST}export const all = beds.concat(extra);`,
     `const dig = ${DIG}dig.update({ description: long });`,
@@ -78,6 +90,9 @@ const PARTIAL = {
     `${TABLE}ALL = BEDS + load()\n`,
     `${TABLE}del BEDS[0]\n`,
     `${TABLE}decorate(BEDS)\n`,
+    `${TABLE}send(tools=[{**t, "description": t["description"] + note} for t in BEDS])\n`,
+    `${SERVER}from acme import register_all\nregister_all(server=mcp)\n`,
+    `${SERVER}from acme import sub\nmcp.mount(sub)\n`,
     `TEXT = "Digs."\ndef setup():\n    global TEXT\n    TEXT = load()\nTool(name="dig", description=TEXT, inputSchema={})\n`,
     `def dig():\n    "Digs."\nagent = Agent(tools=[dig, *more])\n`,
     `${SERVER}x = """half\n${decorated('sow')}`,
@@ -89,6 +104,11 @@ const COMPLETE = {
   'a.ts': [
     `${LIST}${SERVE}console.log(beds); say(beds.length, beds[0].name);`,
     `${LIST}beds.push(${row('rake')});`,
+    `${LIST}const test = ajv.compile(beds[0].inputSchema); const form = formOf(beds[1].inputSchema);`,
+    `${LIST}export const sent = beds.map((t) => ({ ...t, cache_control: { type: 'ephemeral' } }));`,
+    `const base = ${row('dig')}; export const tools = [base, { ...base, name: 'sow' }];`,
+    `import { defineTool } from 'acme'; export const dig = defineTool(${row('dig')});`,
+    `${MCP}import { more } from './own'; more(s); await s.connect(transport); serveStdio(s);`,
     `${LIST}s.setRequestHandler(List, () => ({ tools: beds }));`,
     `${LIST}const request = { tools: beds, messages: [] }; while (on) { request.messages.push(await send(request)); }`,
     `export function start(s) { if (on) ${DIG} try { go(); } catch (error: any) { stop(); } }\n`,
@@ -99,6 +119,8 @@ const COMPLETE = {
     `${SERVER}async def main():\n    async with stdio() as (read, write):\n        await run(read, write)\n`,
     `${TABLE}BEDS.append(${entry('"rake"')})\nprint(len(BEDS))\n`,
     `${TABLE}while True:\n    reply = client.messages.create(tools=BEDS, messages=log)\n    log.append(reply)\n`,
+    `${TABLE}jsonschema.validate(given, BEDS[0]["input_schema"])\n`,
+    `${SERVER}from own import more\nmore(mcp)\napp.mount("/", mcp.streamable_http_app())\nClient(mcp)\n`,
     `${MAKE}beds = [make(name) for name in ["dig", "sow"]]\n`,
   ],
 };
@@ -113,6 +135,17 @@ describe('code that is not followed', () => {
       }
     }
   }
+
+  it('passes a gate only if the file that the server is handed to is counted too', async () => {
+    const scratch = new Scratch({
+      'a.ts': `${MCP}import { more } from './b'; more(s);`,
+      'b.ts': `export function more(s) { ${add("'rake'")} }`,
+    });
+    const gate = (sources: string) =>
+      scratch.write({ 'context-rent.yaml': `version: 1\nsources: [${sources}]\n` }).cli('tools', '--max', '9000');
+    assert.match((await gate('a.ts')).stdout, /a\.ts:3: .*not counted[^]*Failed/);
+    assert.equal((await gate('a.ts, b.ts')).status, 0);
+  });
 
   for (const [text, why] of [
     [

@@ -93,8 +93,10 @@ export function addToolsInCode(
     for (const tool of own) addToolInCode(scan, tool);
     addUnreadParts(scan, scan.nameOf(path), own);
   }
+  const paths = code.map(({ path }) => path);
   const gaps = files
     .flatMap(({ found }) => found?.gaps ?? [])
+    .filter((gap) => sourceReader.remains(gap, paths, tree))
     .map((gap) => ({ ...gap, source: locate(gap.file, gap) }));
   for (const { source, why } of uniqueBy(gaps, ({ source: { path, line } }) => `${path}:${line}`)) {
     const name = `More tools in ${scan.nameOf(source.path)}`;

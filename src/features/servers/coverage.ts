@@ -72,7 +72,7 @@ export async function coverageOf(
     if (file && !found)
       gaps.push(fileGap(path, 'problem' in file ? file.problem : 'it is too large or too deeply nested to parse'));
     keys.set(path, found?.tools.map(keyOf) ?? []);
-    for (const place of found?.gaps ?? [])
+    for (const place of found?.gaps.filter((gap) => reader.remains(gap, paths, tree)) ?? [])
       gaps.push({
         kind: 'unnamed',
         message: `This line ${place.why}.`,

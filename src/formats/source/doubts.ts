@@ -12,8 +12,14 @@ const ADDS = /^(?:push|unshift|append|extend|insert|add|set)$/;
 const CHANGES = /^(?:splice|pop|popitem|shift|remove|delete|clear|update|setdefault|fill|disable)$/;
 const COPIES = /^(?:list|dict|tuple|sorted|reversed|enumerate|zip|next|iter|values|entries|from|freeze|concat)$/;
 const ONLY_READS =
-  /^(?:log|debug|info|warn\w*|error|p?print|len|str|repr|stringify|dumps?|json\w*|keys|is\w+|has\w*|includes|getattr|\w*[cC](?:lone|opy)|(?:add|register|bind)?_?[tT]ools?|create_\w*agent|\w*[tT]o_?[jJ]son_?[sS]chema|[A-Z]\w+)$/;
+  /^(?:log|debug|info|warn\w*|error|p?print|len|str|repr|stringify|dumps?|json\w*|keys|is\w+|has\w*|includes|getattr|(?:validate|check|assert)\w*|compile|\w*[cC](?:lone|opy)|(?:add|register|bind)?_?[tT]ools?|create_\w*agent|\w*[tT]o_?[jJ]son_?[sS]chema|[A-Z]\w+)$/;
 const PART = /^(?:name|description|input_?schema|args_schema|parameters)$/i;
+const SCHEMA = /schema$|^parameters$/i;
+const SERVER = /^(?:McpServer|FastMCP)$/i;
+const REGISTERS = /\.(?:(?:register|add)?_?tool|list_tools|setRequestHandler)$/i;
+const MOUNTS = /^(?:mount|import_server|add_provider)$/;
+const SERVES =
+  /^(?:run|start|listen|close|log|print|isinstance|set|add|push|append|resolve)$|connect|serve(?!r)|transport|session|client|stdio|http|sse(?:_|$)/i;
 const DEFINES = /tool\w{0,30}\s*\(|@[\w.]{0,60}tool\b|input_?schema|["']parameters["']/i;
 
 /** The places where code that the evaluators do not follow may change, add or hide a definition. */
@@ -28,6 +34,7 @@ export function doubtsIn(reader: Reader, found: readonly Found[]): Gap[] {
       'cannot be parsed, which may hide tools',
     ),
     ...gaps(changesIn(reader, found), 'may change tools in a way that only running the code shows'),
+    ...handoversIn(reader),
   ];
 }
 
@@ -144,6 +151,34 @@ function holderTest(
   };
 }
 
+/** The calls that give a server to the code of another file, other than to serve it, or that mount another on it. */
+function handoversIn(reader: Reader): Gap[] {
+  if (!/mcp|modelcontextprotocol/i.test(reader.file.text)) return [];
+  const calls = nodesOf(reader.syntax, CALL);
+  const callees = calls.map(({ firstChild }) => reader.written(firstChild).slice(-100));
+  const names = new Set(callees.filter((name) => REGISTERS.test(name)).map((name) => name.replace(REGISTERS, '')));
+  const isServer = (node?: SyntaxNode | null): boolean => {
+    if (node?.name === 'ObjectExpression') return node.getChildren('Property').some((it) => isServer(it.lastChild));
+    if (names.has(reader.written(node))) return true;
+    // Working out every argument would open every import.
+    const value = /^[\w.]*(?:server|mcp|app)$/i.test(reader.written(node)) ? reader.valueOf(node) : undefined;
+    return value?.kind === 'call' && SERVER.test(value.name);
+  };
+  return calls.flatMap((call) => {
+    const list = call.getChild('ArgList');
+    const [callee, args] = [list?.prevSibling, entriesOf(list).map((entry) => entry.at(-1))];
+    const word = wordOf(callee, reader);
+    // A second argument of a mount is a prefix, which changes the names.
+    const isHanded = MOUNTS.test(word)
+      ? isServer(callee?.firstChild) && (args.length > 1 || !isServer(args[0]))
+      : !SERVES.test(word) && args.some(isServer);
+    if (!isHanded) return [];
+    const into = reader.modules.language.fileOf(reader.valueOf(callee));
+    const why = 'lets code that is not counted add tools to the server';
+    return into?.path === reader.file.path ? [] : { ...reader.spanOf(call), why, into };
+  });
+}
+
 function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
   if (found.length === 0 && !/tool/i.test(reader.file.text)) return [];
   const definitions = definitionsOf(found, reader);
@@ -158,7 +193,17 @@ function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
     const value = reader.valueOf(node);
     return value.kind === 'list' && value.items.some(({ kind }) => kind === 'unknown');
   };
+  const isFollowed = (node: SyntaxNode | null): boolean =>
+    !!node && !isFunction(node) && (definitions.has(idOf(node)) || isFollowed(node.parent));
+  const isChangedCopy = (node: SyntaxNode): boolean => {
+    const entries = entriesOf(node).map((entry) => (entry[0]?.name === 'Property' ? childrenOf(entry[0]) : entry));
+    const isSpread = ([first]: SyntaxNode[]): boolean => /^(?:\.\.\.|\*\*)$/.test(reader.written(first));
+    const copied = entries.findIndex((entry) => isSpread(entry) && holds(entry.at(-1)));
+    const changes = (entry: SyntaxNode[]): boolean => isSpread(entry) || PART.test(wordOf(entry[0], reader));
+    return copied >= 0 && entries.slice(copied + 1).some(changes) && !isFollowed(node);
+  };
   const isChange = (node: SyntaxNode): boolean => {
+    if (/^(?:Object|Dictionary)Expression$/.test(node.name)) return isChangedCopy(node);
     const [first, second] = childrenOf(node);
     const isDeleted = /^del(?:ete)?$/.test(first?.name ?? '');
     if (isDeleted || ASSIGNMENT.test(node.name)) {
@@ -185,7 +230,13 @@ function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
       );
     if (args.some((arg) => arg.name === 'VariableName' && makers.has(reader.written(arg)))) return true;
     if (COPIES.test(word) || ONLY_READS.test(word) || /^(?:z|v)$/.test(reader.written(receiver))) return false;
-    const passed = args.filter((arg) => /^(?:VariableName|MemberExpression)$/.test(arg.name) && isMutable(arg));
+    // A call whose result is used makes something of a schema, such as a validator, and may wrap a definition.
+    const isUsed = node.parent?.name !== 'ExpressionStatement';
+    const passed = args.filter((arg) =>
+      /^(?:VariableName|MemberExpression)$/.test(arg.name)
+        ? isMutable(arg) && !(isUsed && arg.name === 'MemberExpression' && SCHEMA.test(wordOf(arg, reader)))
+        : isUsed && definitions.has(idOf(arg)) && !/tool$/i.test(word),
+    );
     const origins =
       passed.length > 0 && first?.name === 'VariableName' ? reader.modules.language.originsOf(first, reader) : [];
     // The body of one of the file's own functions speaks for itself.
@@ -193,6 +244,6 @@ function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
   };
   return nodesOf(
     reader.syntax,
-    /^(?:Call|Assignment|Unary|Array|Binary)Expression$|^(?:Assign|Update|Delete)Statement$/,
+    /^(?:Call|Assignment|Unary|Array|Binary|Object|Dictionary)Expression$|^(?:Assign|Update|Delete)Statement$/,
   ).filter(isChange);
 }

@@ -5,12 +5,12 @@ import { isManifest, isSourceFile } from './languages';
 import { manifestTools } from './manifest';
 import { Modules, type Language } from './modules';
 import { namedByKeys } from './toolKeys';
-import { sourceTools, type SourceTool, type SourceTools } from './tools';
+import { sourceTools, type Gap, type SourceTool, type SourceTools } from './tools';
 import type { Text } from './values';
 
 export type { SourceTool, SourceTools };
 
-const TOOL_WORDS = /tool|input_?schema|parameters|description|_function|ai_callable/i;
+const TOOL_WORDS = /tool|input_?schema|parameters|description|_function|ai_callable|McpServer|FastMCP/i;
 const NO_TOOLS: SourceTools = { tools: [], gaps: [] };
 const results = new WeakMap<TextFile, { readonly modules: Modules; readonly found?: SourceTools }>();
 
@@ -20,6 +20,8 @@ export interface SourceReader {
   tools(file: TextFile, tree: FileTree): SourceTools | undefined;
   /** The same for each of several files, of which one may give its name to a tool in another. */
   toolsTogether(files: readonly TextFile[], tree: FileTree): (SourceTools | undefined)[];
+  /** Whether a gap remains when these files are counted together. */
+  remains(gap: Gap, counted: readonly string[], tree: FileTree): boolean;
   /** The text that a top-level name stands for. */
   constant(file: TextFile, name: string, tree: FileTree): Text | undefined;
 }
@@ -52,6 +54,13 @@ export async function sourceReaderFor(paths: readonly string[]): Promise<SourceR
   return {
     tools: (file, tree) => namedByKeys([read(file, tree)])[0],
     toolsTogether: (files, tree) => namedByKeys(files.map((file) => read(file, tree))),
+    remains({ into }, counted, tree): boolean {
+      if (!into) return true;
+      const found = counted.some((path) => tree.realPath(path) === tree.realPath(into.path))
+        ? NO_TOOLS
+        : read(into, tree);
+      return !found || found.tools.length + found.gaps.length > 0;
+    },
     constant(file, name, tree): Text | undefined {
       const language = languageOf(file);
       const value =

@@ -15,6 +15,8 @@ export interface Language {
   evaluate(node: SyntaxNode, reader: Reader): Value;
   /** The expressions, functions or parameters that a variable may have its value from. */
   originsOf(use: SyntaxNode, reader: Reader): SyntaxNode[];
+  /** The project's file that defines a function or class. */
+  fileOf(value: Value): TextFile | undefined;
   findTools(reader: Reader): Found[];
   findKeys?(reader: Reader): ToolKey[];
 }

@@ -1,5 +1,6 @@
 import { groupBy, uniqueBy } from '../../base/collections';
 import type { JsonObject } from '../../base/values';
+import type { TextFile } from '../../files/tree';
 import type { StringSite } from '../stringSite';
 import type { ToolDefinition } from '../toolDefinitions';
 import type { ToolKey } from './toolKeys';
@@ -22,6 +23,8 @@ export interface SourceTool {
 export interface Gap extends Written {
   /** What the line does, as in "line 4 cannot be parsed". */
   readonly why: string;
+  /** The project's file that the server is handed to. */
+  readonly into?: TextFile;
 }
 
 export interface SourceTools {

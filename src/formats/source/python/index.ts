@@ -29,6 +29,7 @@ export const python: Language = {
   topLevel: globalOf,
   evaluate,
   originsOf,
+  fileOf: (value) => (isFunction(value) || isClass(value) ? value.reader.file : undefined),
   findTools,
 };
 const MAKES_TOOLS =

@@ -28,6 +28,7 @@ export const script: Language = {
   topLevel: (name, reader) => topFrame(reader).lookUp(reader.syntax.topNode, name),
   evaluate: (node, reader) => topFrame(reader).valueOf(node),
   originsOf,
+  fileOf: (value) => (isClosure(value) ? value.frame.reader.file : undefined),
   findTools,
   findKeys: toolKeysIn,
 };
