@@ -75,6 +75,18 @@ describe('Copilot in VS Code', () => {
       assert.equal((await analyse(scratch, { client })).item('server:notes').load, 'never');
     });
 
+  it('reports a broken dev container only where it loses servers', async () => {
+    const problems = async (text: string) => (await analyse({ '.devcontainer.json': text }, { client })).problems;
+    assert.deepEqual(await problems('{ "customizations": { "vscode": { "mcp": { "servers": {'), ['broken-file']);
+    assert.deepEqual(await problems('{ "image": '), []);
+  });
+
+  it('follows the settings before a syntax error', async () => {
+    const text = `${JSON.stringify(LOCAL).slice(0, -1)}, "editor.tabSize" 2`;
+    const { items } = await analyse({ '.vscode/settings.json': text }, { client });
+    assert.ok(items.some(({ name }) => name === 'Folder tree'));
+  });
+
   it('defers even one tool in the Copilot harness, and counts a server in two files once', async () => {
     const notes = { command: process.execPath, args: [FIXTURE_SERVER, 'a.json'] };
     const files = { '.mcp.json': { mcpServers: { notes } }, 'a.json': [tool('add')] };

@@ -54,6 +54,7 @@ export class Config {
     const { host, profile } = place;
     const win32 = `${host.env.ProgramData ?? 'C:\\ProgramData'}\\OpenAI\\Codex`;
     this.system = systemFolder(host, { linux: '/etc/codex', darwin: '/etc/codex', win32 });
+    scan?.managed(this.system);
     this.requirements = this.read(join(this.system, 'requirements.toml'));
     this.ofUser = this.readAll([this.userPath, ...(profile ? [join(this.home, `${profile}.config.toml`)] : [])]);
     const outer = [...this.readAll([join(this.system, 'config.toml')]), ...this.ofUser];

@@ -81,4 +81,5 @@ function scanLocalHarness(scan: Scan, settings: Settings): void {
   addUnreadSettings(scan, settings);
   addFolderTree(scan);
   addBuiltIn(builtIn);
+  scan.notes.push('This is the local harness, whose requests were recorded.');
 }

@@ -44,7 +44,7 @@ export function declaredServers(scan: Scan, settings: Settings, isLocal: boolean
   return defineEditorServers(scan, own);
 }
 
-/** VS Code adds these servers when it opens the folder in its dev container. Of several containers, the first counts. */
+/** VS Code adds these servers when it opens the folder in its dev container. Of several containers, the first with servers counts. */
 function devContainerEntries(scan: Scan): ServerEntry[] {
   const folder = join(scan.context.cwd, '.devcontainer');
   const paths = [
@@ -52,7 +52,8 @@ function devContainerEntries(scan: Scan): ServerEntry[] {
     `${folder}.json`,
     ...scan.context.tree.list(folder).map((name) => join(folder, name, 'devcontainer.json')),
   ];
-  const [document] = readConfigs(scan.context, paths, 'jsonc', undefined, '');
+  const withServers = paths.filter((path) => scan.read(path)?.text.includes('"mcp"'));
+  const [document] = readConfigs(scan.context, withServers, 'jsonc', scan, 'which loses every server in it');
   const entries = serverEntries(document, ['customizations', 'vscode', 'mcp', 'servers']);
   if (document && entries.length > 0)
     scan.notes.push(`The servers in ${scan.nameOf(document.file.path)} are sent only inside the dev container.`);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { asObject, type JsonObject } from '../../base/values';
 import { ancestors, resolveWritten } from '../../files/paths';
-import { readConfigs } from '../shared/config';
 import type { Scan } from '../shared/scan';
 import { activeProfile, type Profile } from './profile';
 
@@ -15,14 +15,9 @@ export class Settings {
   constructor(private readonly scan: Scan) {
     const { cwd, root } = scan.context;
     this.profile = activeProfile(scan.context);
-    const documents = readConfigs(
-      scan.context,
-      [this.profile.settings, join(cwd, '.vscode', 'settings.json')],
-      'jsonc',
-      undefined,
-      '',
-    );
-    this.values = Object.fromEntries(documents.flatMap(({ value }) => Object.entries(asObject(value))));
+    // VS Code keeps what it can read of settings with a syntax error.
+    const texts = [this.profile.settings, join(cwd, '.vscode', 'settings.json')].map((path) => scan.read(path)?.text);
+    this.values = Object.fromEntries(texts.flatMap((text = '') => Object.entries(asObject(parse(text)))));
     this.roots = this.values['chat.useCustomizationsInParentRepositories'] === true ? ancestors(cwd, root) : [cwd];
   }
 
