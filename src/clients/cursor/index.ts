@@ -12,8 +12,8 @@ import { addServer, serverEntries } from '../shared/servers';
 import { addHooks, addPlugins } from './extras';
 import { isIgnored, LONGEST_DESCRIPTION, scanInstructions } from './instructions';
 
-/** Cursor documents no default model, so this one only picks the tokenizer. */
-const ASSUMED_MODEL = 'claude-opus-4-5';
+/** Cursor documents no default model, so this one only picks the tokenizer. Stored baselines name it. */
+const ASSUMED_MODEL = 'claude-sonnet-4-5';
 
 export const cursor: Client = {
   id: 'cursor',
