@@ -8,6 +8,7 @@ const LAYERS = [
   ['base'],
   ['files'],
   ['formats', 'network'],
+  ['source'],
   ['tokens', 'mcp', 'project'],
   ['report'],
   ['clients', 'lint'],

@@ -8,7 +8,7 @@ import { stemOf } from '../files/paths';
 import { readIfPossible, type FileTree } from '../files/tree';
 import { walk } from '../files/walk';
 import { sectionsOf } from '../formats/markdown';
-import { isSourceFile } from '../formats/source/languages';
+import { isSourceFile } from '../source/languages';
 import type { Opinions } from '../lint/opinions';
 import type { Finding } from '../report/finding';
 import type { Choice, ScannedItem } from '../report/item';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { groupBy } from '../base/collections';
 import { isRestOfTools } from '../clients/own/code';
 import { readIfPossible } from '../files/tree';
-import { isSourceFile } from '../formats/source/languages';
+import { isSourceFile } from '../source/languages';
 import { lineStartsOf } from '../formats/text';
 import type { LintInput, Prose } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';

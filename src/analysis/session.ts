@@ -13,7 +13,7 @@ import { relativeSlashed } from '../files/paths';
 import { Revisions } from '../files/revision';
 import type { FileTree } from '../files/tree';
 import { Visibility } from '../files/visibility';
-import { sourceReaderFor } from '../formats/source';
+import { sourceReaderFor } from '../source';
 import { readMeasurement } from '../mcp/cache';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
 import { launchKey } from '../mcp/launchKey';

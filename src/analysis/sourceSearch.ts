@@ -6,7 +6,7 @@ import { limitedMatcher } from '../files/matcher';
 import { ancestors, isInside, relativeSlashed } from '../files/paths';
 import { readIfPossible, type FileTree } from '../files/tree';
 import { walk, type Walk } from '../files/walk';
-import { isSourceFile } from '../formats/source/languages';
+import { isSourceFile } from '../source/languages';
 import type { ProjectFile } from '../project/projectFile';
 import { packageOf } from './serverNames';
 

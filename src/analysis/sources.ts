@@ -7,7 +7,7 @@ import type { Setup } from '../clients/setup';
 import { isInside, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
 import { glob } from '../files/walk';
-import { sourceReaderFor, type SourceTool } from '../formats/source';
+import { sourceReaderFor, type SourceTool } from '../source';
 import { locate, startOfFile, type Location } from '../formats/text';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, type Finding } from '../report/finding';

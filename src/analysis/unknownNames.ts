@@ -7,7 +7,7 @@ import { readIfPossible, type FileTree } from '../files/tree';
 import { glob, walk } from '../files/walk';
 import { locateKey } from '../formats/document';
 import { sectionsOf, slugOf } from '../formats/markdown';
-import { isSourceFile } from '../formats/source/languages';
+import { isSourceFile } from '../source/languages';
 import { didYouMean, nearestName, nearestPath } from '../project/nearest';
 import { findingOf, type Finding } from '../report/finding';
 import { RULE_IDS } from '../report/rules';

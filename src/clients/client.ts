@@ -1,7 +1,7 @@
 import type { Host } from '../files/host';
 import type { FileTree } from '../files/tree';
 import type { Edit } from '../formats/edits';
-import type { SourceReader } from '../formats/source';
+import type { SourceReader } from '../source';
 import type { MeasurementLookup } from '../mcp/definition';
 import type { Counter } from '../tokens/counter';
 import type { Model } from '../tokens/models';

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../base/errors';
 import { isInside } from '../files/paths';
-import { isSourceFile } from '../formats/source/languages';
+import { isSourceFile } from '../source/languages';
 import { CATALOG_PREFIX } from '../report/finding';
 import type { Snapshot } from './worker/budgetService';
 import type { Core } from './core';

@@ -4,7 +4,7 @@ import { oneLine } from '../base/wording';
 import type { Location } from '../formats/text';
 import type { Budget } from './budget';
 import type { Core } from './core';
-import type { Previews } from './previews';
+import type { Previews } from './edits/previews';
 import type { Settings } from './settings';
 
 /** The collaborators that every feature is handed. */

@@ -21,7 +21,7 @@ import type { ViewService } from './worker/viewService';
 import type { VocabularyService } from './worker/vocabularyService';
 import { Disposables } from './disposable';
 import { HeldFolder } from './heldFolder';
-import { signInOf } from './signIn';
+import { signInOf } from './servers/signIn';
 
 /** A small young generation keeps an idle window light; the cap turns a runaway into a restart. */
 const MEMORY = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1024 };

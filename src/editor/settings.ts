@@ -6,7 +6,7 @@ import type { EditorFacts } from '../clients/client';
 import { DEFAULT_LEVELS } from '../report/totals';
 import type { ApiAccess } from '../tokens/anthropic';
 import { COUNTER_NAMES } from '../tokens/counter';
-import { ApiKeys } from './apiKeys';
+import { ApiKeys } from './models/apiKeys';
 
 /** What the user picked for one folder. It stays out of the repository. */
 export type Picks = Pick<AnalysisRequest, 'client' | 'clientVersion' | 'profile' | 'model' | 'window' | 'start'>;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { asObject } from '../../src/base/values';
 import { Disk } from '../../src/files/disk';
 import { readIfPossible } from '../../src/files/tree';
-import { sourceReaderFor } from '../../src/formats/source';
+import { sourceReaderFor } from '../../src/source';
 import { appendSentence } from '../../src/formats/stringSite';
 import { Scratch } from '../support/workspace';
 

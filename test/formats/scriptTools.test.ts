@@ -9,7 +9,7 @@ import * as zod3 from 'zod/v3';
 import * as zod4 from 'zod/v4';
 import { Disk } from '../../src/files/disk';
 import { readIfPossible } from '../../src/files/tree';
-import { sourceReaderFor } from '../../src/formats/source';
+import { sourceReaderFor } from '../../src/source';
 
 /** What each of the files gives, in their order. */
 async function read(files: Record<string, string>) {

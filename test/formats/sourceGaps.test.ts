@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Disk } from '../../src/files/disk';
 import { readIfPossible } from '../../src/files/tree';
-import { sourceReaderFor } from '../../src/formats/source';
+import { sourceReaderFor } from '../../src/source';
 import { Scratch } from '../support/workspace';
 
 const row = (name: string) => `{ name: '${name}', description: 'Works a bed.', inputSchema: { type: 'object' } }`;

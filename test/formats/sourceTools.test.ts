@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Disk } from '../../src/files/disk';
 import { fileOfText } from '../../src/files/tree';
-import { sourceReaderFor } from '../../src/formats/source';
+import { sourceReaderFor } from '../../src/source';
 import { appendSentence } from '../../src/formats/stringSite';
 
 const read = async (language: string, text: string) => {

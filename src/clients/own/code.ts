@@ -2,7 +2,7 @@ import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { listOf } from '../../base/wording';
 import { stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import type { SourceTool, SourceTools } from '../../formats/source';
+import type { SourceTool, SourceTools } from '../../source';
 import { locate, type Location } from '../../formats/text';
 import { didYouMean, nearestName } from '../../project/nearest';
 import type { ScannedItem } from '../../report/item';

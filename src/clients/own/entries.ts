@@ -3,7 +3,7 @@ import { asStrings } from '../../base/values';
 import type { FileTree } from '../../files/tree';
 import { glob } from '../../files/walk';
 import { locateKey } from '../../formats/document';
-import { isSourceFile } from '../../formats/source/languages';
+import { isSourceFile } from '../../source/languages';
 import { startOfFile, type Location } from '../../formats/text';
 import type { ProjectFile } from '../../project/projectFile';
 import type { Scan } from '../shared/scan';

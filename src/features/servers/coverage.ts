@@ -4,8 +4,8 @@ import { unique, uniqueBy } from '../../base/collections';
 import { asStrings } from '../../base/values';
 import { toSlashes } from '../../files/paths';
 import { glob, type Walk } from '../../files/walk';
-import { sourceReaderFor, type SourceTool } from '../../formats/source';
-import { isSourceFile } from '../../formats/source/languages';
+import { sourceReaderFor, type SourceTool } from '../../source';
+import { isSourceFile } from '../../source/languages';
 import { locate, startOfFile, type Location } from '../../formats/text';
 import type { ToolCost } from './toolCosts';
 

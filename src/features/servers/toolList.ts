@@ -9,7 +9,7 @@ import type { TextFile } from '../../files/tree';
 import type { Walk } from '../../files/walk';
 import { describeProblem } from '../../formats/document';
 import { parseData } from '../../formats/edits';
-import type { SourceTool } from '../../formats/source';
+import type { SourceTool } from '../../source';
 import type { ScannedItem } from '../../report/item';
 import type { Counter } from '../../tokens/counter';
 import { coverageOf, fileGap, keyOf, setupGaps, type Gap, type GlobYield } from './coverage';

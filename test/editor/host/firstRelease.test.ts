@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { hasConsent } from '../../../src/editor/servers';
+import { hasConsent } from '../../../src/editor/servers/servers';
 import { Settings } from '../../../src/editor/settings';
 import { openSession } from '../../../src/features/session';
 import { consentKey } from '../../../src/mcp/consent';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import { listOf } from '../../../base/wording';
 import { isGenerated } from '../../../formats/regions';
-import { isSourceFile } from '../../../formats/source/languages';
+import { isSourceFile } from '../../../source/languages';
 import type { Candidate } from './candidates';
 import { LINKED_FOLDERS } from './destinations';
 import { cutOff, type Ground } from './ground';

@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { formatShare, oneLine } from '../../base/wording';
+import type { ClientColumn } from '../../views/comparison';
+import { conditions, formatTokens, formatTotal } from '../../views/figures';
+import { labelText, type Parts } from '../commands';
+import { Disposables } from '../disposable';
+
+type Node = ClientColumn | vscode.TreeItem;
+
+/** The clients side by side. Each is analysed only while the view is open. */
+export class ClientsView extends Disposables implements vscode.TreeDataProvider<Node> {
+  private readonly changes = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChangeTreeData = this.changes.event;
+
+  constructor(private readonly parts: Parts) {
+    super();
+    this.own(vscode.window.registerTreeDataProvider('contextRent.clients', this));
+    this.own(parts.budget.onDidChange(() => this.changes.fire()));
+  }
+
+  async getChildren(parent?: Node): Promise<Node[]> {
+    if (!parent) return this.parts.budget.state.snapshot?.hasConfig ? this.parts.core.views.compare() : [];
+    if (parent instanceof vscode.TreeItem) return [];
+    const groups = parent.groups.filter(({ tokens }) => tokens !== 0);
+    return groups.map(({ group, tokens }) =>
+      Object.assign(new vscode.TreeItem(group), { description: formatTokens(tokens, parent.summary) }),
+    );
+  }
+
+  getTreeItem(node: Node): vscode.TreeItem {
+    if (node instanceof vscode.TreeItem) return node;
+    const { summary, inUse } = node;
+    const isChosen = summary.client === this.parts.budget.state.snapshot?.summary.client;
+    const item = new vscode.TreeItem(labelText(summary.clientLabel), vscode.TreeItemCollapsibleState.Collapsed);
+    const remarks = [
+      summary.evidence === 'documentation' && vscode.l10n.t('from documentation'),
+      inUse && vscode.l10n.t('used here'),
+    ];
+    item.id = summary.client;
+    item.description = [formatTotal(summary), formatShare(summary.share), ...remarks].filter(Boolean).join(' · ');
+    item.iconPath = new vscode.ThemeIcon(isChosen ? 'check' : 'hubot');
+    item.tooltip = conditions(summary)
+      .map(([label, value]) => `${label}: ${oneLine(value)}`)
+      .join('\n');
+    item.contextValue = 'client';
+    return item;
+  }
+}
