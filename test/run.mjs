@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { buildIfStale, runsBuild } from './building.mjs';
 
 const [names, ...mochaArguments] = process.argv.slice(2);
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'context-rent-test-'));
@@ -14,11 +15,13 @@ const env = { ...process.env, CONTEXT_RENT_TEST_COUNTS: countsFile, CONTEXT_RENT
 const run = (...args) => spawnSync(process.execPath, args, { cwd, env, stdio: 'inherit' }).status === 0;
 const runTypeScript = (...args) => run('--import', 'tsx', ...args);
 const check = (succeeded) => ({ passed: Number(succeeded), failed: Number(!succeeded), skipped: 0 });
+const namedFiles = mochaArguments.filter((argument) => argument.endsWith('.ts'));
 let built;
-const build = () => (built ??= run('esbuild.mjs'));
+const build = () => (built ??= buildIfStale(() => run('esbuild.mjs')));
+const buildForUnit = () => (namedFiles.length > 0 && !namedFiles.some((file) => runsBuild(file))) || build();
 
 function mocha(...pattern) {
-  const files = mochaArguments.some((argument) => argument.endsWith('.ts')) ? [] : pattern;
+  const files = namedFiles.length > 0 ? [] : pattern;
   return run('node_modules/mocha/bin/mocha.js', '--reporter', './test/reporter.mjs', ...files, ...mochaArguments);
 }
 
@@ -34,7 +37,7 @@ function suite(succeeded) {
 }
 
 const STEPS = {
-  unit: () => suite(build() && mocha('test/**/*.test.ts', '--ignore', 'test/{editor,install,windows}/**')),
+  unit: () => suite(buildForUnit() && mocha('test/**/*.test.ts', '--ignore', 'test/{editor,install,windows}/**')),
   host: () => suite(build() && runTypeScript('test/editor/harness/hostSuite.ts', ...mochaArguments)),
   ui: () =>
     suite(

@@ -1,11 +1,18 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { CLI, type Scratch } from '../../test/support/workspace';
+import { CLI, Scratch } from '../../test/support/workspace';
 import { commandOf } from '../../test/conformance/install';
+import { checkOut, type Pinned } from '../clones';
 import { interleaved, printRatio } from './figures';
 import { addUnrelatedFiles, benchWorkspace, SIZES } from './workspace';
 
 export const CTXLINT = { name: '@yawlabs/ctxlint', version: '0.14.1' };
+/** Their servers name real hosts, and are never measured. */
+export const PUBLIC_REPOSITORIES: readonly Pinned[] = [
+  { repo: 'getsentry/warden', commit: 'd7415d2e30d3fd0ba947de141190b6e8b60a2365' },
+  { repo: 'Donchitos/Claude-Code-Game-Studios', commit: '984023ddac0d5e27624f2baacde6105e45de375f' },
+  { repo: 'eyaltoledano/claude-task-master', commit: 'c0c98d367c55296bfe69e65680625b6db437af02' },
+];
 const ROUNDS = 9;
 const UNRELATED_FILES = 100_000;
 const AUDITED_FILES = 10_000;
@@ -23,30 +30,43 @@ function timeNode(scratch: Scratch, args: readonly string[], expected: RegExp): 
   return elapsed;
 }
 
+const COMMANDS = {
+  report: /^Claude Code sends/,
+  lint: /\b(errors?|warnings?|hints?|No findings)\b/,
+  'report --json': /"findings"/,
+  plan: /That is .* less|for you to judge/,
+};
+
 /** Every timed run follows an edit, as a user's does. */
-function timeCommand(scratch: Scratch, command: 'report' | 'plan'): number {
+function timeCommand(scratch: Scratch, command: keyof typeof COMMANDS): number {
   fs.appendFileSync(scratch.path('CLAUDE.md'), 'Be brief.\n');
-  return timeNode(
-    scratch,
-    [CLI, command, '--client', 'claude-code'],
-    command === 'plan' ? /That is .* less|for you to judge/ : /^Claude Code sends/,
-  );
+  return timeNode(scratch, [CLI, ...command.split(' '), '--client', 'claude-code'], COMMANDS[command]);
 }
 
-export async function benchCli(data: string): Promise<void> {
-  for (const { label, scale } of [...SIZES, { label: 'thirty times', scale: 30 }]) {
-    const scratch = await benchWorkspace(data, scale);
-    const { empty, report, plan, ctxlint } = await interleaved(scale > 10 ? 3 : ROUNDS, {
-      empty: () => timeNode(scratch, ['-e', '0'], /^$/),
-      report: () => timeCommand(scratch, 'report'),
-      plan: () => timeCommand(scratch, 'plan'),
-      ctxlint: () => timeNode(scratch, [commandOf(CTXLINT)], /CLAUDE\.md/),
-    });
-    console.log(`Command line, ${label}`);
-    printRatio('report / empty Node process', report, empty);
-    printRatio('ctxlint / empty Node process', ctxlint, empty);
-    printRatio('plan / report', plan, report);
+async function printRow(label: string, scratch: Scratch): Promise<void> {
+  const { empty, ...times } = await interleaved(ROUNDS, {
+    empty: () => timeNode(scratch, ['-e', '0'], /^$/),
+    report: () => timeCommand(scratch, 'report'),
+    lint: () => timeCommand(scratch, 'lint'),
+    json: () => timeCommand(scratch, 'report --json'),
+    ctxlint: () => timeNode(scratch, [commandOf(CTXLINT)], /CLAUDE\.md/),
+  });
+  const ratios = Object.values(times).map((time) => (time / empty).toFixed(1));
+  console.log(`| ${[label, ...ratios, `${empty.toFixed(0)} ms`].join(' | ')} |`);
+}
+
+export async function benchCli(data: string, clones: string): Promise<void> {
+  console.log('Command line, as multiples of an empty Node process\n');
+  console.log(
+    '| Workspace | `report` | `lint` | `report --json` | ctxlint | Empty process |\n|---|--:|--:|--:|--:|--:|',
+  );
+  for (const { label, scale } of SIZES) await printRow(label, await benchWorkspace(data, scale));
+  for (const pinned of PUBLIC_REPOSITORIES) {
+    const scratch = new Scratch();
+    await checkOut(pinned, clones, scratch.dir);
+    await printRow(pinned.repo, scratch);
   }
+  console.log();
   const [bare, crowded] = [await benchWorkspace(data, 1), await benchWorkspace(data, 1)];
   addUnrelatedFiles(crowded, UNRELATED_FILES);
   const times = await interleaved(ROUNDS, {
@@ -68,10 +88,12 @@ async function benchAudit(data: string, label: string, scale: number): Promise<v
     .split(/^(?=## )/m);
   const third = (rest: number): string => sections.filter((_, index) => index % 3 === rest).join('');
   scratch.write({ 'CLAUDE.md': `${third(0)}\nSee docs/moved.md.\n`, 'docs/moved.md': third(1) });
-  const { report, audit } = await interleaved(ROUNDS, {
+  const { report, audit, plan } = await interleaved(ROUNDS, {
+    plan: () => timeCommand(scratch, 'plan'),
     report: () => timeCommand(scratch, 'report'),
     audit: () => timeNode(scratch, [CLI, 'audit', '--client', 'claude-code'], /passages to docs\/moved\.md/),
   });
   console.log(`Command line, ${label}, in a repository of 10,000 files`);
   printRatio('audit / report', audit, report);
+  printRatio('plan / report', plan, report);
 }

@@ -1,14 +1,14 @@
 // Measures the repositories in repositories.json, and writes their percentiles to src/report/peers.json.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { mapConcurrently, percentile } from '../../src/base/collections';
 import { InputError, messageOf } from '../../src/base/errors';
 import type { Report } from '../../src/report/report';
 import type { Tokenizer } from '../../src/tokens/counter';
-import { DEV_CACHE } from '../../test/conformance/install';
+import { checkOut, CLONES } from '../clones';
 import commits from './repositories.json';
 
 const ROOT = join(import.meta.dirname, '..', '..');
@@ -23,23 +23,6 @@ const MODELS: Readonly<Record<Tokenizer, string>> = {
 
 const run = promisify(execFile);
 
-async function objectsOf(repo: string, clones: string): Promise<string> {
-  const clone = resolve(clones, repo.replace('/', '+'));
-  if (!existsSync(clone)) await run('git', ['clone', '--bare', `https://github.com/${repo}.git`, clone]);
-  const folders = [clone, ...readdirSync(clone).map((child) => join(clone, child))];
-  const objects = folders.map((folder) => join(folder, 'objects')).find(existsSync);
-  if (!objects) throw new InputError(`${clone} holds no git directory`);
-  return objects;
-}
-
-/** Borrows the clone's objects, so that the clone itself is only read. */
-async function checkOut(objects: string, commit: string, project: string): Promise<void> {
-  await run('git', ['init', project]);
-  writeFileSync(join(project, '.git', 'objects', 'info', 'alternates'), objects);
-  writeFileSync(join(project, '.git', 'info', 'sparse-checkout'), AGENT_FILES.join('\n'));
-  await run('git', ['-c', 'core.sparseCheckout=true', 'read-tree', '-mu', commit], { cwd: project });
-}
-
 async function reportOn(project: string, home: string, model: string): Promise<Report> {
   const options = ['--scope', 'project', '--counter', 'estimate', '--json', '--home', home, '--model', model];
   const command = [join(ROOT, 'dist', 'cli.js'), 'report', ...options, project];
@@ -53,7 +36,7 @@ async function measure(repo: string, commit: string, clones: string): Promise<nu
   const [project, home] = [join(scratch, 'project'), join(scratch, 'home')];
   try {
     mkdirSync(home);
-    await checkOut(await objectsOf(repo, clones), commit, project);
+    await checkOut({ repo, commit }, clones, project, AGENT_FILES);
     const reports = await mapConcurrently(Object.values(MODELS), 1, (model) => reportOn(project, home, model));
     const totals = reports.map(({ total }) => total);
     console.log([repo, reports[0]?.client, ...totals].join('\t'));
@@ -68,7 +51,7 @@ async function measure(repo: string, commit: string, clones: string): Promise<nu
 }
 
 async function main(): Promise<void> {
-  const { values } = parseArgs({ options: { clones: { type: 'string', default: join(DEV_CACHE, 'clones') } } });
+  const { values } = parseArgs({ options: { clones: { type: 'string', default: CLONES } } });
   const rows = await mapConcurrently(Object.entries(commits), AT_ONCE, ([repo, commit]) =>
     measure(repo, commit, values.clones),
   );
