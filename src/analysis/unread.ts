@@ -1,8 +1,7 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { uniqueBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
-import { codex } from '../clients/codex';
-import { CLIENTS, clientsInUse } from '../clients/registry';
+import { readersOfProject } from '../clients/registry';
 import type { ScannedItem } from '../report/item';
 import type { Analysis } from './analysis';
 import { otherSetups } from './otherClients';
@@ -18,11 +17,8 @@ export const unreadItems = memoByObject((analysis: Analysis): UnreadItem[] => {
   const keyOf = ({ kind, name, source }: ScannedItem): string =>
     `${source && place.tree.realPath(source.path)} ${kind === 'server' ? name : ''}`;
   const known = new Set(items.map(keyOf));
-  // Any other file that a client reads is a sign of some client. Codex reads both of those that are a sign of none.
-  const hasShared = ['AGENTS.md', '.agents/skills'].some((name) => place.tree.kind(join(place.cwd, name)));
-  const others = new Set([...clientsInUse(place, project), ...(hasShared ? [codex] : [])]);
-  const found = [...others]
-    .filter((other) => other.id !== client.id && CLIENTS.includes(other))
+  const found = readersOfProject(place, project)
+    .filter((other) => other.id !== client.id)
     .flatMap((other) =>
       otherSetups(analysis)(other)
         .items.filter(

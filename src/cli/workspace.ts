@@ -5,11 +5,12 @@ import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
 import { InputError } from '../base/errors';
 import { plural } from '../base/wording';
-import { DEFAULT_LEVELS } from '../report/totals';
+import { HOME_VARIABLES } from '../clients/registry';
 import type { Endpoint } from '../features/models/endpoint';
 import { openSession } from '../features/session';
 import { currentHost, type Host } from '../files/host';
 import type { Measurement, ServerDefinition } from '../mcp/definition';
+import { DEFAULT_LEVELS } from '../report/totals';
 import type { ApiAccess } from '../tokens/anthropic';
 import type { CounterName } from '../tokens/counter';
 import { printNote } from './output';
@@ -44,7 +45,7 @@ export class Workspace {
     private readonly options: CommonOptions,
   ) {
     const { client, clientVersion, model, window, scope, counter, vocabulary, warnAt, errorAt } = options;
-    const host = currentHost(options.home);
+    const host = currentHost(options.home, HOME_VARIABLES);
     this.session = openSession(host);
     this.request = {
       ...{ client, clientVersion, model, window, scope, counter },

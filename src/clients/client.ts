@@ -1,66 +1,12 @@
 import type { Host } from '../files/host';
-import type { FileTree } from '../files/tree';
-import type { Edit } from '../formats/edits';
-import type { SourceReader } from '../source';
-import type { MeasurementLookup } from '../mcp/definition';
-import type { Counter } from '../tokens/counter';
 import type { Model } from '../tokens/models';
-import type { LogFormat, LoggedHooks } from './logs';
+import type { LogFormat } from './logs';
+import type { EditorFacts, Place } from './place';
+import type { Connection } from './shared/connections';
 import type { Scan } from './shared/scan';
 
-/** Where a client starts. */
-export interface Place {
-  readonly tree: FileTree;
-  readonly host: Host;
-  /** The working folder. */
-  readonly cwd: string;
-  readonly gitRoot?: string;
-  /** The git root, else the opened folder. Files below it are the project's. */
-  readonly root: string;
-  /** The one of the client's `profiles` that it is started with. */
-  readonly profile?: string;
-}
-
-/** What only the editor knows. */
-export interface EditorFacts {
-  /** The editor's own name, such as `Cursor`. */
-  readonly appName?: string;
-  /** The ids of the extensions that the user installed, in lower case. */
-  readonly extensions?: readonly string[];
-  /** The folder of the default profile, which also holds the others. */
-  readonly profileFolder?: string;
-  /** The URI of the open workspace file, or else of the open folder. */
-  readonly workspace?: string;
-  /** The editor's chat models, once it has listed them. */
-  readonly models?: readonly {
-    readonly id: string;
-    readonly family: string;
-    readonly vendor: string;
-    readonly maxInputTokens: number;
-  }[];
-  /** Tools that extensions registered. */
-  readonly tools: readonly { readonly name: string; readonly description: string; readonly inputSchema?: object }[];
-  /** Answers to `${input:…}` prompts in this folder, by server and then by id. */
-  readonly inputs: Readonly<Record<string, Readonly<Record<string, string>>>>;
-}
-
-export interface ScanContext extends Place {
-  readonly model: Model;
-  readonly window: number;
-  readonly counter: Counter;
-  /** One of the client's `versions`. */
-  readonly version?: string;
-  readonly measurementOf: MeasurementLookup;
-  /** It has the parsers for the code of the project's own agents, and no others. */
-  readonly sourceReader: SourceReader;
-  readonly mayReadLogs?: boolean;
-  readonly loggedHooks?: LoggedHooks;
-  /** Files are named from here: the folder of `context-rent.yaml`, or else the one that was opened. */
-  readonly namedFrom: string;
-  /** An absolute path as it appears in a request. A gate makes it the same on every machine. */
-  readonly sentPath: (path: string) => string;
-  readonly editor?: EditorFacts;
-}
+export type { Lever, ScanContext } from './context';
+export type { EditorFacts, Place } from './place';
 
 /** A value from the client's own configuration, with the environment variable that gave it, if one did. */
 export interface Configured<T> {
@@ -70,20 +16,6 @@ export interface Configured<T> {
   readonly assumed?: boolean;
   /** Nobody chose it, so the client's log knows better. */
   readonly isDefault?: boolean;
-}
-
-/** A client-specific way to pay less, which the slimming plan prices. */
-export interface Lever {
-  readonly id: string;
-  readonly title: string;
-  readonly givesUp: string;
-  readonly edits: readonly Edit[];
-  /** It rests on a judgement that is the user's to make, so it is applied only when it is named. */
-  readonly optional?: boolean;
-  /** No agent loses anything at all. */
-  readonly safe?: boolean;
-  /** For a move, the sentence that says when its text is needed. */
-  readonly trigger?: string;
 }
 
 /** Paths are absolute, or relative to a project folder. */
@@ -110,6 +42,13 @@ export interface Client {
   readonly leavesBehind?: RegExp;
   /** Paths that it reads, but that do not show that the project uses it. */
   readonly alsoReads?: readonly string[];
+  /** It stands for the readers of the files that several clients share, where the project shows no sign of one. */
+  readonly speaksForSharedFiles?: boolean;
+  /** Matches the paths, with forward slashes, of the kinds of file that people write for it, wherever they lie. */
+  readonly ownFiles?: RegExp;
+  /** The environment variables that move its files out of the home folder. */
+  readonly homeVariables?: readonly string[];
+  readonly connection?: Connection;
   /** The editor that it is part of, and the ids, in lower case, of the extensions that bring it to one. */
   readonly editorMarkers?: { readonly appName?: string; readonly extensions?: readonly string[] };
   /** It runs the editor's chat models, so their limits are worth asking for. */

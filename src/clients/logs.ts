@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors';
 import type { ScannedItem } from '../report/item';
-import type { Place } from './client';
+import type { Place } from './place';
 
 /** What one record of a client's log says. A record that says nothing known gives no event. */
 export type LogEvent =

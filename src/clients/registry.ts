@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { listOf } from '../base/wording';
-import { ancestors } from '../files/paths';
+import { ancestors, toSlashes } from '../files/paths';
 import type { ProjectFile } from '../project/projectFile';
 import { claudeCode } from './claude-code';
 import type { Client, EditorFacts, Place } from './client';
@@ -18,6 +19,15 @@ export const CLIENTS: readonly Client[] = [claudeCode, openCode, codex, gemini, 
 
 /** Files that several clients read, and that therefore point to none. */
 const SHARED_MARKERS = ['AGENTS.md', '.agents/skills'];
+
+const SHARED_FILES = /\/(AGENTS(\.\w+)?\.md|SKILL\.md|\.?mcp\.json)$/;
+
+export const HOME_VARIABLES = CLIENTS.flatMap(({ homeVariables = [] }) => homeVariables);
+
+/** Whether a file is of a kind that people write for some client, wherever it lies. */
+export function isAgentFile(path: string): boolean {
+  return [SHARED_FILES, ...CLIENTS.map(({ ownFiles }) => ownFiles)].some((pattern) => pattern?.test(toSlashes(path)));
+}
 
 function ownAgents(project: ProjectFile): Client[] {
   return Object.entries(project.settings.agents ?? {}).map(([name, agent]) => ownAgent(name, agent, project));
@@ -50,6 +60,13 @@ export function clientsInUse(place: Place, project: ProjectFile): Client[] {
     ...ownAgents(project),
     ...CLIENTS.filter((client) => named.includes(client.id) || hasMarker(place, client.projectMarkers)),
   ];
+}
+
+/** Clients that, between them, read every file that the project has for any. */
+export function readersOfProject(place: Place, project: ProjectFile): Client[] {
+  const hasShared = SHARED_MARKERS.some((name) => place.tree.kind(join(place.cwd, name)));
+  const inUse = clientsInUse(place, project).filter((client) => CLIENTS.includes(client));
+  return unique([...inUse, ...CLIENTS.filter(({ speaksForSharedFiles }) => hasShared && speaksForSharedFiles)]);
 }
 
 export function hasAgentConfig(place: Place, project: ProjectFile): boolean {

@@ -1,15 +1,8 @@
-import type { Catalog, ServerDefinition } from '../mcp/definition';
 import type { Finding } from '../report/finding';
 import type { ScannedItem, Scope } from '../report/item';
 import type { Client, Lever, ScanContext } from './client';
+import type { ActiveServer } from './context';
 import { Scan } from './shared/scan';
-
-/** A server that the client would start. */
-export interface ActiveServer {
-  readonly itemId: string;
-  readonly definition: ServerDefinition;
-  readonly catalog?: Catalog;
-}
 
 /** All that one client finds in one place. Nothing is added to it afterwards. */
 export interface Setup {

@@ -10,18 +10,18 @@ export interface Host {
   readonly platform: NodeJS.Platform;
 }
 
-const LOCATION_VARIABLE =
-  /^(XDG_\w+_HOME|\w*APPDATA|CLAUDE_CONFIG_DIR|OPENCODE_CONFIG(_DIR)?|(CODEX|COPILOT|GEMINI_CLI)_HOME)$/;
+const LOCATION_VARIABLE = /^(XDG_\w+_HOME|\w*APPDATA)$/;
 
-export function currentHost(homeOverride?: string): Host {
+export function currentHost(homeOverride?: string, agentVariables: readonly string[] = []): Host {
   const host = { home: os.homedir(), env: copyOf(process.env), platform: process.platform };
-  return homeOverride === undefined ? host : withHome(host, path.resolve(homeOverride));
+  return homeOverride === undefined ? host : withHome(host, path.resolve(homeOverride), agentVariables);
 }
 
-/** Replaces the home folder, and drops the variables that would lead back into the old one. */
-export function withHome(host: Host, home: string): Host {
+/** Replaces the home folder, and drops the system's and the agents' variables that would lead back into the old one. */
+export function withHome(host: Host, home: string, agentVariables: readonly string[] = []): Host {
   const kept = Object.entries(host.env).filter(([name, value = '']) => {
-    if (!LOCATION_VARIABLE.test(name) || isInside(home, value, pathsOf(host))) return true;
+    const isLocation = LOCATION_VARIABLE.test(name) || agentVariables.includes(name);
+    if (!isLocation || isInside(home, value, pathsOf(host))) return true;
     return !name.startsWith('XDG_') && !isInside(host.home, value, pathsOf(host));
   });
   return {

@@ -5,14 +5,14 @@ import { declarationsFor } from '../analysis/undeclared';
 import { groupBy, sum } from '../base/collections';
 import { formatShare, plural, shortened } from '../base/wording';
 import { codeOfAgents } from '../clients/own/entries';
-import { clientsInUse } from '../clients/registry';
+import { CLIENTS, clientsInUse, isAgentFile } from '../clients/registry';
 import { everyClient } from '../features/trial';
 import { landsInside } from '../files/confinement';
 import { changesIfPossible } from '../formats/edits';
 import { rangeEditsOf, type RangeEdits } from '../formats/rangeEdits';
+import type { ScannedItem } from '../report/item';
 import { flattenParts, partsOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
-import type { ScannedItem } from '../report/item';
 import { ageOf, formatBound, formatStart, formatTokens } from './figures';
 
 export interface Lens {
@@ -30,11 +30,6 @@ export interface Lens {
 const MOST_OFFERS = 2;
 const REASON_CHARACTERS = 50;
 
-const AGENT_FILE =
-  /^((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|SKILL\.md|\.?mcp\.json|opencode\.jsonc?|\.cursorrules|copilot-instructions\.md|.*\.(instructions|agent)\.md|.*\.mdc)$/;
-const AGENT_FOLDER =
-  /[\\/]\.(claude|opencode|codex|gemini|github|cursor)[\\/]((rules|agents?|commands)[\\/].*\.(md|toml)|config\.toml)$|\.gemini[\\/]settings\.json$/;
-
 /** The lenses on a file. Where the chosen client does not send it, they name the clients that do. */
 export async function lensesFor(session: Session, analysis: Analysis, path: string): Promise<Lens[]> {
   const items = itemsIn(analysis, path);
@@ -50,7 +45,9 @@ export async function lensesFor(session: Session, analysis: Analysis, path: stri
     .sort((a, b) => Number(inUse.includes(b.client.id)) - Number(inUse.includes(a.client.id)))
     .flatMap((other) => switchLens(other, path) ?? [])
     .slice(0, MOST_OFFERS);
-  const isNested = /[\\/](AGENTS|CLAUDE|GEMINI)\.md$/.test(path) && path.startsWith(join(analysis.request.folder, '/'));
+  const isNested =
+    CLIENTS.some(({ instructionFile }) => instructionFile === basename(path)) &&
+    path.startsWith(join(analysis.request.folder, '/'));
   if (own.length > 0 || (offers.length === 0 && !isNested)) return [...own, ...offers];
   return [
     {
@@ -65,7 +62,7 @@ function looksLikeAgentFile({ place: { tree }, project, definedTools }: Analysis
   const real = tree.realPath(path);
   const isOfOtherAgent =
     definedTools.some(({ file }) => file.path === real) && codeOfAgents(tree, project).includes(real);
-  return AGENT_FILE.test(basename(path)) || AGENT_FOLDER.test(path) || isOfOtherAgent;
+  return isAgentFile(path) || isOfOtherAgent;
 }
 
 async function declarationLenses(analysis: Analysis, path: string): Promise<Lens[]> {

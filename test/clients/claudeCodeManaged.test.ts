@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { managedFolder } from '../../src/clients/claude-code/managed';
+import { managedFolder } from '../../src/clients/claude-code/settings';
 import { planOf } from '../../src/features/plan/plan';
 import { readoutOf } from '../../src/views/readout';
 import { analyse as analyseAny } from '../support/analyse';

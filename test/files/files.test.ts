@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { LIMITS } from '../../src/base/limits';
 import { Disk, readInputFile } from '../../src/files/disk';
+import { HOME_VARIABLES } from '../../src/clients/registry';
 import { cacheFolder, withHome } from '../../src/files/host';
 import { restricted, withOverlay } from '../../src/files/overlay';
 import { ancestors, isInside, resolveWritten } from '../../src/files/paths';
@@ -180,6 +181,7 @@ describe('paths on other systems', () => {
     const linux = withHome(
       { home: '/me', env: { CODEX_HOME: '/me/c', XDG_CACHE_HOME: '/c', A: '1' }, platform: 'linux' },
       '/new',
+      HOME_VARIABLES,
     );
     assert.deepEqual(linux.env, { A: '1', HOME: '/new' });
     const windows = withHome({ home: 'C:\\me', env: { APPDATA: 'c:\\me\\AppData' }, platform: 'win32' }, 'D:\\new');

@@ -14,13 +14,14 @@ import { scanMemory, scanOutputStyle } from './extras';
 import { scanHooks } from './hooks';
 import { scanInstructions } from './instructions';
 import { latestLogs, logs } from './logs';
-import { allowedModel, managedFolder } from './managed';
+import { allowedModel } from './managed';
 import { foreignDensity, hasLongPrompt, usedWindow } from './models';
 import { scanPermissions } from './permissions';
 import { enabledPlugins } from './plugins';
 import { modelOf, tableOf, VERSIONS } from './releases';
+import { connection } from './serverConfig';
 import { scanServers } from './servers';
-import { configFolder, Settings, statePath } from './settings';
+import { configFolder, managedFolder, Settings, statePath } from './settings';
 import { scanSkills } from './skills';
 import type { Speaker } from './speaker';
 import { scanSubagents } from './subagents';
@@ -35,6 +36,9 @@ export const claudeCode: Client = {
   projectMarkers: ['CLAUDE.md', 'CLAUDE.local.md', '.claude', '.mcp.json'],
   leavesBehind: /^(settings(\.local)?\.json|launch\.json|.*\.lock|worktrees|\.DS_Store)$/,
   alsoReads: ['AGENTS.md'],
+  ownFiles: /\/CLAUDE(\.\w+)?\.md$|\/\.claude\/(rules|agents?|commands)\/.*\.md$/,
+  homeVariables: ['CLAUDE_CONFIG_DIR'],
+  connection,
   editorMarkers: { extensions: ['anthropic.claude-code'] },
   modelMaker: 'anthropic',
   serverList: { file: '.mcp.json', key: 'mcpServers' },

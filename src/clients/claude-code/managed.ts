@@ -1,26 +1,8 @@
-import { join } from 'node:path';
 import { asArray, asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
-import { systemFolder, type Host } from '../../files/host';
 import type { DataDocument } from '../../formats/document';
 import { resolveModel } from '../../tokens/models';
-import type { Place } from '../client';
 import { matchesWildcard, type ServerEntry } from '../shared/servers';
 import type { Settings } from './settings';
-
-export function managedFolder(host: Host): string {
-  return systemFolder(host, {
-    linux: '/etc/claude-code',
-    darwin: '/Library/Application Support/ClaudeCode',
-    win32: 'C:\\Program Files\\ClaudeCode',
-  });
-}
-
-/** Lowest precedence first. */
-export function managedSettingsPaths({ host, tree }: Place): string[] {
-  const dropIns = join(managedFolder(host), 'managed-settings.d');
-  const names = tree.list(dropIns).filter((name) => /^[^.].*\.json$/.test(name));
-  return [join(managedFolder(host), 'managed-settings.json'), ...names.toSorted().map((name) => join(dropIns, name))];
-}
 
 /** The model that takes the place of one that `availableModels` does not allow. */
 export function allowedModel(settings: Settings, written: string): string {

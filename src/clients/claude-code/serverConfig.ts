@@ -4,6 +4,7 @@ import { ancestors } from '../../files/paths';
 import type { Edit } from '../../formats/edits';
 import { locate } from '../../formats/text';
 import type { ServerDefinition } from '../../mcp/definition';
+import type { Connection } from '../shared/connections';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -34,6 +35,10 @@ export interface EnabledServer {
   readonly offSwitch?: readonly Edit[];
 }
 
+export const connection: Connection = {
+  capabilities: { roots: { listChanged: true }, elicitation: { form: {}, url: {} } },
+  redirectUrl: 'http://localhost/callback',
+};
 const MANAGED_FILE = 'managed-mcp.json';
 export const ONLY_MANAGED = `With a ${MANAGED_FILE}, only the organisation's servers load.`;
 
@@ -136,7 +141,7 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
     written.transport === 'stdio' ? { ...written, env: { ...settings.configuredEnv, ...written.env } } : written;
   const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.folder }) };
   const definition = defineServer(
-    { name, source, client: 'claude-code', config, inheritedEnv: { ...host.env, ...own } },
+    { name, source, connection, config, inheritedEnv: { ...host.env, ...own } },
     launch,
     shellVariables({ ...settings.env, ...own }, 'literal'),
   );

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { unique } from '../../base/collections';
 import { asObject, asStringMap, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import type { Environment } from '../../files/environment';
-import { caseless, homeFolder, pathsOf, type Host } from '../../files/host';
+import { caseless, homeFolder, pathsOf, systemFolder, type Host } from '../../files/host';
 import { toSlashes } from '../../files/paths';
 import { asMeant, readIfPossible } from '../../files/tree';
 import { locateKey, type DataDocument } from '../../formats/document';
@@ -14,7 +14,6 @@ import { readConfigs } from '../shared/config';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { matchesWildcard } from '../shared/servers';
-import { managedFolder, managedSettingsPaths } from './managed';
 import type { Speaker } from './speaker';
 import { repositoryOf } from './worktree';
 
@@ -230,4 +229,19 @@ export class Settings {
   private pathFor(scope: string): string {
     return join(this.place.cwd, '.claude', scope === 'project' ? 'settings.json' : 'settings.local.json');
   }
+}
+
+export function managedFolder(host: Host): string {
+  return systemFolder(host, {
+    linux: '/etc/claude-code',
+    darwin: '/Library/Application Support/ClaudeCode',
+    win32: 'C:\\Program Files\\ClaudeCode',
+  });
+}
+
+/** Lowest precedence first. */
+export function managedSettingsPaths({ host, tree }: Place): string[] {
+  const dropIns = join(managedFolder(host), 'managed-settings.d');
+  const names = tree.list(dropIns).filter((name) => /^[^.].*\.json$/.test(name));
+  return [join(managedFolder(host), 'managed-settings.json'), ...names.toSorted().map((name) => join(dropIns, name))];
 }

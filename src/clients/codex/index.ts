@@ -11,6 +11,7 @@ import { addSpareToolLevers } from '../shared/spareTools';
 import { codexHome, Config, profilesOf } from './config';
 import { addUnmeasured, scanConfiguredText } from './extras';
 import { scanInstructions } from './instructions';
+import { connection } from './launch';
 import { latestLogs, logs } from './logs';
 import { adjustOwnText } from './ownText';
 import { addPluginDirections, readPlugins } from './plugins';
@@ -32,6 +33,10 @@ export const codex: Client = {
   versions: VERSIONS,
   projectMarkers: ['.codex', 'AGENTS.override.md'],
   alsoReads: ['AGENTS.md', '.agents/skills'],
+  speaksForSharedFiles: true,
+  ownFiles: /\/\.codex\/((rules|agents?|commands)\/.*\.(md|toml)|config\.toml)$/,
+  homeVariables: ['CODEX_HOME'],
+  connection,
   editorMarkers: { extensions: ['openai.chatgpt'] },
   modelMaker: 'openai',
   serverList: { file: '.codex/config.toml', key: 'mcp_servers' },

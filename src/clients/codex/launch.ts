@@ -4,9 +4,18 @@ import { variableOf, type Environment } from '../../files/environment';
 import type { Host } from '../../files/host';
 import type { ServerDefinition } from '../../mcp/definition';
 import type { Place } from '../client';
+import type { Connection } from '../shared/connections';
 import type { ServerEntry } from '../shared/servers';
 import { defineServer } from '../shared/variables';
 
+export const connection: Connection = {
+  allowsNullInstructions: true,
+  capabilities: {
+    elicitation: { form: {}, url: {} },
+    experimental: { 'codex/auth-change': {} },
+    extensions: { 'codex/connection-lease': {} },
+  },
+};
 const PASSED_ON = /^(HOME|LOGNAME|PATH|SHELL|USER|__CF_USER_TEXT_ENCODING|LANG|LC_ALL|TERM|TMPDIR|TZ)$/;
 const PASSED_ON_WINDOWS =
   /^(PATH|PATHEXT|COMSPEC|SYSTEM(ROOT|DRIVE)|USER(NAME|DOMAIN|PROFILE)|HOME(DRIVE|PATH)|PROGRAM(FILES.*|W6432|DATA)|(LOCAL)?APPDATA|TE?MP|POWERSHELL|PWSH)$/i;
@@ -18,7 +27,7 @@ export function definitionOf(
 ): ServerDefinition | undefined {
   const [command, url] = [asString(config.command), asString(config.url)];
   const named = asArray(config.env_vars).map((entry) => asString(entry) ?? asObject(entry).name);
-  const origin = { name, source, client: 'codex', config, inheritedEnv: inheritedEnv(host, named) };
+  const origin = { name, source, connection, config, inheritedEnv: inheritedEnv(host, named) };
   if (command && !url) {
     const [args, env] = [asStrings(config.args), asStringMap(config.env)];
     return defineServer(origin, {

@@ -12,6 +12,7 @@ import { scanInstructions } from './instructions';
 import { logs } from './logs';
 import { scanPluginRules } from './pluginRules';
 import { readPlugins } from './plugins';
+import { connection } from './serverConfig';
 import { scanServers } from './servers';
 import { copilotHome, Settings } from './settings';
 import { scanSkills } from './skills';
@@ -31,6 +32,9 @@ export const copilot: Client = {
     (name) => `.github/${name}`,
   ),
   alsoReads: ['AGENTS.md', '.agents/skills'],
+  ownFiles: /(\/copilot-instructions|\.instructions|\.agent|\/\.github\/(rules|agents?|commands)\/.*)\.md$/,
+  homeVariables: ['COPILOT_HOME'],
+  connection,
   serverList: { file: '.mcp.json', key: 'mcpServers' },
   serverFiles: (host) => ({
     user: join(copilotHome(host), 'mcp-config.json'),

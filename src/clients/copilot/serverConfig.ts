@@ -4,6 +4,7 @@ import { asObject, asString } from '../../base/values';
 import { ancestors } from '../../files/paths';
 import type { ServerDefinition } from '../../mcp/definition';
 import { asPartOf } from '../shared/bundles';
+import type { Connection } from '../shared/connections';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -18,6 +19,11 @@ import { blocksServer } from './managed';
 import type { Plugin } from './pluginParts';
 import { LOCKED, readProjectJson, type Settings } from './settings';
 
+export const connection: Connection = {
+  allowsNullInstructions: true,
+  capabilities: { sampling: {}, elicitation: { form: {}, url: {} } },
+  redirectUrl: 'http://127.0.0.1/',
+};
 const CONSEQUENCE = 'so none of its servers load';
 const PLUGIN_ROOT = /^\$\{(COPILOT_|CLAUDE_)?PLUGIN_ROOT\}/;
 
@@ -75,7 +81,7 @@ function activated(scan: Scan, settings: Settings, entry: Entry): Server | undef
   };
   const env = { ...host.env, ...roots };
   const syntax = shellVariables(env, 'literal', true);
-  const definition = defineServer({ name, source, client: 'copilot', config, inheritedEnv: env }, launch, syntax);
+  const definition = defineServer({ name, source, connection, config, inheritedEnv: env }, launch, syntax);
   if (blocksServer(settings.managed, name, definition.launch))
     return void addInactiveServer(scan, entry, "Blocked in your administrator's managed settings.");
   return { ...entry, definition };

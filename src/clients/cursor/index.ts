@@ -3,6 +3,7 @@ import { asStrings } from '../../base/values';
 import { relativeSlashed, stemOf } from '../../files/paths';
 import { CODING_ABILITIES, type Client } from '../client';
 import { addPreamble } from '../shared/builtIn';
+import type { Connection } from '../shared/connections';
 import { addDescribed, addUnknowable, fieldOf } from '../shared/documented';
 import { defineEditorServers } from '../shared/editorServers';
 import { findSkills, isMarkdown, type Listed } from '../shared/listed';
@@ -15,6 +16,9 @@ import { isIgnored, LONGEST_DESCRIPTION, scanInstructions } from './instructions
 /** Cursor documents no default model, so this one only picks the tokenizer. Stored baselines name it. */
 const ASSUMED_MODEL = 'claude-sonnet-4-5';
 
+/** From users' reports. */
+const connection: Connection = { capabilities: { roots: { listChanged: false }, elicitation: {} } };
+
 export const cursor: Client = {
   id: 'cursor',
   label: 'Cursor',
@@ -22,6 +26,8 @@ export const cursor: Client = {
   versions: [],
   projectMarkers: ['.cursor', '.cursorrules'],
   alsoReads: ['AGENTS.md', '.agents/skills'],
+  ownFiles: /\/\.cursorrules$|\.mdc$|\/\.cursor\/(rules|agents?|commands)\/.*\.md$/,
+  connection,
   editorMarkers: { appName: 'Cursor' },
   serverList: { file: '.cursor/mcp.json', key: 'mcpServers' },
   serverFiles: (host) => ({
@@ -87,14 +93,11 @@ function scanListings(scan: Scan): void {
 }
 
 function scanServers(scan: Scan): void {
-  const documents = inProjectAndHome(scan, ['.cursor'], 'mcp.json').map((path) =>
-    scan.readJson(path, 'jsonc', 'which loses every server in it'),
+  const entries = inProjectAndHome(scan, ['.cursor'], 'mcp.json').flatMap((path) =>
+    serverEntries(scan.readJson(path, 'jsonc', 'which loses every server in it'), ['mcpServers']),
   );
-  for (const server of defineEditorServers(
-    scan,
-    documents.flatMap((document) => serverEntries(document, ['mcpServers'])),
-    'cursor',
-  )) {
+  // What Cursor does with an unset variable is not documented.
+  for (const server of defineEditorServers(scan, entries, { connection, unsetInEnv: 'unresolved' })) {
     addServer(scan, server, {
       note: "Whether it is switched on in Cursor's settings cannot be read from files.",
       ownText: ({ instructions }) =>

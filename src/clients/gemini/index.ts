@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import { GEMINI_WINDOW } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
 import { inFolders } from '../shared/misplacedServers';
-import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import type { Scan } from '../shared/scan';
 import { addSpareToolLevers } from '../shared/spareTools';
 import table from './builtIn.json';
@@ -15,7 +15,7 @@ import { scanInstructions } from './instructions';
 import { logs } from './logs';
 import { readPolicies } from './policies';
 import { scanPrompt } from './prompt';
-import { scanServers } from './servers';
+import { connection, scanServers } from './servers';
 import { Settings, userFolder } from './settings';
 import { scanSkills } from './skills';
 import { scanSubagents } from './subagents';
@@ -54,6 +54,9 @@ export const gemini: Client = {
     ...['settings.json', 'skills', 'agents', 'commands'].map((name) => `.gemini/${name}`),
   ],
   alsoReads: ['.agents/skills'],
+  ownFiles: /\/GEMINI(\.\w+)?\.md$|\/\.gemini\/((rules|agents?|commands)\/.*\.(md|toml)|settings\.json)$/,
+  homeVariables: ['GEMINI_CLI_HOME'],
+  connection,
   editorMarkers: { extensions: ['google.gemini-cli-vscode-ide-companion'] },
   modelMaker: 'google',
   serverList: { file: '.gemini/settings.json', key: 'mcpServers' },

@@ -7,6 +7,7 @@ import { mapSchema } from '../../formats/jsonSchema';
 import type { ScannedItem } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
 import { asPartOf } from '../shared/bundles';
+import type { Connection } from '../shared/connections';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -26,6 +27,10 @@ import { readState, type Settings } from './settings';
 import type { ToolFilter } from './toolFilter';
 import { WRAPPER } from './wrappers';
 
+export const connection: Connection = {
+  capabilities: { roots: { listChanged: true } },
+  redirectUrl: 'http://localhost/oauth/callback',
+};
 const MAX_NAME_LENGTH = 63;
 const KEPT_AT_EACH_END = 30;
 
@@ -105,7 +110,7 @@ function scanServer(scan: Scan, settings: Settings, filter: ToolFilter, entry: E
   );
   if (!declared) return void addInvalidServer(scan, entry, 'it needs a "command", a "url" or an "httpUrl"');
   const definition = defineServer(
-    { name, source, client: 'gemini', config, inheritedEnv: inheritedEnvironment(host.env, settings) },
+    { name, source, connection, config, inheritedEnv: inheritedEnvironment(host.env, settings) },
     declared,
     settings.variables(variables),
   );

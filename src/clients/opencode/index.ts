@@ -17,7 +17,7 @@ import { scanInstructions } from './instructions';
 import { openCodeLogs } from './logs';
 import { permissionsOf } from './permissions';
 import { addCode } from './plugins';
-import { scanServers } from './servers';
+import { connection, scanServers } from './servers';
 import { scanSkills } from './skills';
 import { contextLimit } from './window';
 
@@ -42,6 +42,9 @@ export const openCode: Client = {
   installedVersion: (place) => versionOnDisk(place, { program: 'opencode', npm: 'opencode' }),
   projectMarkers: ['opencode.json', 'opencode.jsonc', '.opencode'],
   alsoReads: ['AGENTS.md', '.agents/skills'],
+  ownFiles: /\/opencode\.jsonc?$|\/\.opencode\/(rules|agents?|commands)\/.*\.md$/,
+  homeVariables: ['OPENCODE_CONFIG', 'OPENCODE_CONFIG_DIR'],
+  connection,
   editorMarkers: { extensions: ['sst-dev.opencode'] },
   serverList: { file: 'opencode.json', key: 'mcp', entry: { type: 'local', command: ['server'] } },
   serverFiles: (host) => ({

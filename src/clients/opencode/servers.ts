@@ -7,6 +7,7 @@ import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { Launch } from '../../mcp/definition';
 import type { Tokenizer } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
+import type { Connection } from '../shared/connections';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -21,6 +22,11 @@ import {
 import { defineServer } from '../shared/variables';
 import type { Config } from './config';
 import type { Permissions } from './permissions';
+
+export const connection: Connection = {
+  capabilities: { roots: {} },
+  redirectUrl: 'http://127.0.0.1:19876/mcp/oauth/callback',
+};
 
 export function scanServers(scan: Scan, config: Config, permissions: Permissions, builtIn: BuiltIn): void {
   const declared = groupBy(
@@ -60,7 +66,7 @@ function scanServer(scan: Scan, config: Config, permissions: Permissions, entry:
   const offSwitch = config.edit(['mcp', name, 'enabled'], false);
   reportIgnoredSwitch(scan, entry, ['disabled'], offSwitch);
   const sentName = (tool: ToolDefinition): string => `${name}_${tool.name}`.replace(/[^\w-]/g, '_');
-  const origin = { name, source, client: 'opencode', config: entry.config, inheritedEnv: host.env };
+  const origin = { name, source, connection, config: entry.config, inheritedEnv: host.env };
   return addServer(scan, defineServer(origin, launch, config.variables(document)), {
     offSwitch,
     ownText({ instructions, tools }) {

@@ -4,12 +4,16 @@ import { asArray, asObject, asString, asStringMap, valueAt } from '../../base/va
 import { variableOf } from '../../files/environment';
 import { readIfPossible } from '../../files/tree';
 import type { InputQuestion, ServerDefinition } from '../../mcp/definition';
+import type { Connection } from './connections';
 import type { Scan } from './scan';
 import { addInactiveServer, addInvalidServer, launchOf, reportIgnoredSwitch, type ServerEntry } from './servers';
 import { defineServer, type VariableSyntax } from './variables';
 
-/** The variables of VS Code and its forks. */
-function editorVariables({ context: { host, cwd, editor } }: Scan, client: string, server: string): VariableSyntax {
+/** What differs between VS Code and its forks. */
+interface Editor extends Pick<VariableSyntax, 'unsetInEnv'> {
+  readonly connection: Connection;
+}
+function editorVariables({ context: { host, cwd, editor } }: Scan, server: string): Omit<VariableSyntax, 'unsetInEnv'> {
   const fixed = {
     workspaceFolder: cwd,
     workspaceRoot: cwd,
@@ -27,8 +31,6 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, client: strin
         : kind === 'input'
           ? asString(valueAt(editor?.inputs, [server, name]))
           : asString(valueAt(fixed, [plain])),
-    // What Cursor does is not documented.
-    unsetInEnv: client === 'cursor' ? 'unresolved' : 'empty',
     required: /^\$\{(?!env:)/,
   };
 }
@@ -54,7 +56,7 @@ function questionOf({ document, keys }: ServerEntry, id: string): InputQuestion 
 export function defineEditorServers(
   scan: Scan,
   entries: readonly ServerEntry[],
-  client = 'vscode-chat',
+  { connection, unsetInEnv }: Editor,
 ): ServerDefinition[] {
   const { cwd, host, tree } = scan.context;
   return entries.flatMap((entry) => {
@@ -66,10 +68,10 @@ export function defineEditorServers(
       addInactiveServer(scan, entry, `Shadowed by the server of the same name in ${scan.nameOf(winner.source.path)}.`);
     else if (!written) addInvalidServer(scan, entry, 'it needs a "command" or a "url"');
     if (winner !== entry || !written) return [];
-    // Cursor's handling of such a key is not documented either way.
+    // Only VS Code, whose key is `servers`, is known to ignore these.
     if (entry.keys.at(-2) === 'servers') reportIgnoredSwitch(scan, entry, ['disabled', 'enabled']);
-    const syntax = editorVariables(scan, client, name);
-    const defined = defineServer({ name, source, client, config, inheritedEnv: host.env }, written, syntax);
+    const syntax = { ...editorVariables(scan, name), unsetInEnv };
+    const defined = defineServer({ name, source, connection, config, inheritedEnv: host.env }, written, syntax);
     const ids = defined.unresolved.flatMap((variable) => /^\$\{input:(.*)\}$/.exec(variable)?.[1] ?? []);
     const server = { ...defined, questions: ids.map((id) => questionOf(entry, id)) };
     const envFile = asString(config.envFile)?.replace(

@@ -9,8 +9,7 @@ import { locate, replaceSpans, restOfLine, startOfFile, type Location } from '..
 import { findingOf, type Finding, type Fix, type NewFinding } from '../../report/finding';
 import type { ScannedItem, Scope } from '../../report/item';
 import { tokensOfSize, type Size } from '../../tokens/counter';
-import type { Client, Lever, ScanContext } from '../client';
-import type { ActiveServer } from '../setup';
+import type { ActiveServer, Lever, ScanContext } from '../context';
 
 export type NewItem = Omit<ScannedItem, 'id' | 'scope'> & {
   readonly scope?: Scope;
@@ -38,7 +37,7 @@ export class Scan {
   ) {}
 
   /** A fault in one client's reader keeps what it had found, and marks its total as incomplete. */
-  run(client: Pick<Client, 'scan'>): void {
+  run(client: { scan(scan: Scan): void }): void {
     try {
       client.scan(this);
     } catch (error) {

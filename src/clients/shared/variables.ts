@@ -2,7 +2,7 @@ import type { JsonObject } from '../../base/values';
 import { variableOf, type Environment } from '../../files/environment';
 import type { Location } from '../../formats/text';
 import type { Launch, OAuthClient, ServerDefinition } from '../../mcp/definition';
-import { CONNECTIONS, oauthClientOf } from './connections';
+import { oauthClientOf, type Connection } from './connections';
 
 /** An unset variable stays as written, becomes empty, or keeps the server from starting. */
 type WhenUnset = 'literal' | 'empty' | 'unresolved';
@@ -40,15 +40,14 @@ interface ServerOrigin {
   readonly name: string;
   readonly source?: Location;
   readonly inheritedEnv: Environment;
-  /** The id of the client that connects. */
-  readonly client: string;
+  readonly connection?: Connection;
   /** The server's entry. */
   readonly config?: JsonObject;
 }
 
 /** Expands a launch as the client would. Without a syntax, everything is literal. */
 export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: VariableSyntax): ServerDefinition {
-  const { client, config = {}, ...identity } = origin;
+  const { connection, config = {}, ...identity } = origin;
   const [unresolved, unset, expandedValues] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const expand = (text: string, whenUnset = syntax?.unsetElsewhere ?? syntax?.unsetInEnv): string => {
     if (!syntax) return text;
@@ -72,7 +71,7 @@ export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: Va
           cwd: expand(declared.cwd),
         }
       : { ...declared, url: expand(declared.url), headers: expandAll(declared.headers) };
-  const written = declared.transport === 'stdio' ? undefined : oauthClientOf(client, config);
+  const written = declared.transport === 'stdio' ? undefined : oauthClientOf(connection, config);
   return {
     ...identity,
     declared,
@@ -80,8 +79,8 @@ export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: Va
     unresolved: [...unresolved],
     unset: [...unset],
     expandedValues: [...expandedValues],
-    capabilities: CONNECTIONS[client]?.capabilities,
-    allowsNullInstructions: CONNECTIONS[client]?.allowsNullInstructions,
+    capabilities: connection?.capabilities,
+    allowsNullInstructions: connection?.allowsNullInstructions,
     oauth: written && expandedClient(written, syntax),
   };
 }

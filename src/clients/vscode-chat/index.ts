@@ -12,6 +12,7 @@ import { installedVersion } from './installed';
 import { scanInstructions } from './instructions';
 import { scanAgents, scanSkills } from './listings';
 import { defaultProfileFolder } from './profile';
+import { connection } from './servers';
 import { Settings } from './settings';
 import { scanTools } from './tools';
 
@@ -33,6 +34,7 @@ export const vscodeChat: Client = {
     '.agents/skills',
     ...['copilot-instructions.md', 'instructions', 'skills', 'agents'].map((name) => `.github/${name}`),
   ],
+  connection,
   editorMarkers: { extensions: ['github.copilot-chat'] },
   serverList: { file: '.vscode/mcp.json', key: 'servers' },
   serverFiles: (host) => ({

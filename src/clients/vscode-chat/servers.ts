@@ -3,12 +3,25 @@ import { valueAt } from '../../base/values';
 import type { ServerDefinition } from '../../mcp/definition';
 import { copilotHome } from '../copilot/settings';
 import { readConfigs } from '../shared/config';
+import type { Connection } from '../shared/connections';
 import { addUnknowable } from '../shared/documented';
 import { defineEditorServers } from '../shared/editorServers';
 import type { Scan } from '../shared/scan';
 import { addInactiveServer, serverEntries, type ServerEntry } from '../shared/servers';
 import type { Settings } from './settings';
 
+/** From VS Code's source. */
+export const connection: Connection = {
+  allowsNullInstructions: true,
+  capabilities: {
+    roots: { listChanged: true },
+    sampling: {},
+    elicitation: { form: {}, url: {} },
+    tasks: { list: {}, cancel: {}, requests: { sampling: { createMessage: {} }, elicitation: { create: {} } } },
+    extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
+  },
+  redirectUrl: 'http://127.0.0.1:33418/',
+};
 /** The sources that `chat.mcp.discovery.enabled` can add. Only Copilot CLI's is read here. */
 const OTHER_APPS = ['claude-desktop', 'windsurf', 'cursor-global', 'cursor-workspace'];
 
@@ -41,7 +54,7 @@ export function declaredServers(scan: Scan, settings: Settings, isLocal: boolean
   for (const entry of entries.filter(isTaken))
     addInactiveServer(scan, entry, "Counted once, with the server of the same name in Copilot's own files.");
   const own = entries.filter((entry) => !isTaken(entry));
-  return defineEditorServers(scan, own);
+  return defineEditorServers(scan, own, { connection, unsetInEnv: 'empty' });
 }
 
 /** VS Code adds these servers when it opens the folder in its dev container. Of several containers, the first with servers counts. */

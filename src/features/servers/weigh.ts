@@ -30,7 +30,7 @@ export function candidateServer({ client, place }: Analysis, words: readonly str
   const launch: Launch = /^https?:\/\//i.test(command)
     ? { transport: 'http-or-sse', url: command, headers: {} }
     : { transport: 'stdio', command, args, env: {}, cwd: place.cwd };
-  return defineServer({ name: 'candidate', client: client.id, inheritedEnv: place.host.env }, launch);
+  return defineServer({ name: 'candidate', connection: client.connection, inheritedEnv: place.host.env }, launch);
 }
 
 /** Starts or contacts the server, so the caller must have consent. Nothing is cached. */
