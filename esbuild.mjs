@@ -30,11 +30,16 @@ const common = {
   write: false,
 };
 
+/** What many runs never use. An entry point gets chunks of its own, and the loader reads a chunk on first use. */
+const APART = [
+  'src/lint/index.ts',
+];
+
 async function buildPrograms() {
   const folder = path.join(outdir, 'chunks');
   const { outputFiles, metafile } = await build({
     ...common,
-    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/editor/worker/main.ts' },
+    entryPoints: [{ in: 'src/cli/main.ts', out: 'cli' }, { in: 'src/editor/worker/main.ts', out: 'worker' }, ...APART],
     outdir: folder,
     outExtension: { '.js': '.cjs' },
     entryNames: '[name]-[hash]',

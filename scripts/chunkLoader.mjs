@@ -23,11 +23,29 @@ export function runChunk(folder, entry, require) {
       cachedData: fs.existsSync(cache) ? fs.readFileSync(cache) : undefined,
     });
     const module = { exports: {} };
-    modules.set(name, module);
     scripts.set(name, script);
-    script.runInThisContext()(module, module.exports, (id) => (id.startsWith('./') ? load(id.slice(2)) : require(id)));
+    script.runInThisContext()(module, module.exports, resolve);
+    modules.set(name, module);
     return module.exports;
+  };
+  const resolve = (id) => {
+    const exportsOf = () => (id.startsWith('./') ? load(id.slice(2)) : require(id));
+    return /^\.\/chunk-|^node:child_process$/.test(id) ? onFirstUse(exportsOf) : exportsOf();
   };
   load(entry);
   return scripts;
+}
+
+/**
+ * Loads a module when one of its exports is first read, so that a command pays only for the code that it runs.
+ * No module may therefore be imported for its side effects.
+ */
+function onFirstUse(exportsOf) {
+  const get = (_, key) => {
+    const exports = exportsOf();
+    Object.setPrototypeOf(stub, null);
+    return Object.defineProperties(stub, Object.getOwnPropertyDescriptors(exports))[key];
+  };
+  const stub = Object.create(new Proxy({}, { get }));
+  return stub;
 }

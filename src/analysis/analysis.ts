@@ -36,8 +36,8 @@ export interface Analysis {
   lintInput(): LintInput;
   /** Computed on first use, so that the figure never waits for the linter. */
   findings(): readonly ReportedFinding[];
-  /** The errors and warnings alone, which takes fewer rules. */
-  problems(): readonly ReportedFinding[];
+  /** The errors and warnings that bear on the figure. No lint rule runs for these. */
+  faults(): readonly ReportedFinding[];
 }
 
 export function reportOf(analysis: Analysis, withText = false): Report {

@@ -3,11 +3,11 @@ import { plural } from '../base/wording';
 import { isInside } from '../files/paths';
 import { generatedNote, generatorOf } from '../formats/generators';
 import { startOfFile } from '../formats/text';
-import { lint, RULES } from '../lint';
+import { lint } from '../lint';
 import { tooManyTools } from '../lint/rules/too-many-tools';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, withIds, type Finding, type ReportedFinding } from '../report/finding';
-import { ruleOf, SEVERITIES } from '../report/rules';
+import { SEVERITIES } from '../report/rules';
 import type { Choice } from '../report/item';
 import type { Analysis } from './analysis';
 import type { Surroundings } from './knownNames';
@@ -20,43 +20,46 @@ import { unknownNames } from './unknownNames';
 /** These are faults of the file, whichever client meets them. */
 const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'misplaced-server', 'wrong-encoding'];
 
-export function findingsOf(
-  analysis: Analysis,
-  ofSources: readonly Finding[],
-  surroundings: Surroundings,
-  rules = RULES,
-): ReportedFinding[] {
-  const { setup, project, request } = analysis;
-  const ofClients = uniqueBy(
-    [
-      ...setup.findings,
-      ...misplacedFor(analysis, analysis.client, setup),
-      ...(request.alone ? [] : otherClientsFindings(analysis)),
-    ],
-    (finding) =>
-      ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
-        ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
-        : finding,
-  );
-  const linted = lint(analysis.lintInput(), rules);
+export function findingsOf(analysis: Analysis, ofSources: readonly Finding[], around: Surroundings): ReportedFinding[] {
+  const input = analysis.lintInput();
+  const linted = lint(input);
   const found = [
-    ...ofClients,
+    ...clientFindings(analysis),
     ...ofSources,
     ...staleCatalogs(analysis),
     ...repeatedText(analysis),
     ...linted,
     ...crowdedServers(analysis),
-    ...surroundings.stored.findings(analysis, linted),
+    ...around.stored.findings(analysis, linted),
   ];
-  const ofProjectFile = [
-    ...projectFileFaults(project),
-    ...shadowedProjectFile(analysis),
-    ...unknownNames(analysis, found, surroundings),
+  return reported(analysis, [...unknownNames(analysis, around, found), ...found], input.choices);
+}
+
+export function faultsOf(analysis: Analysis, around: Surroundings): ReportedFinding[] {
+  const choices = analysis.items.flatMap(({ choice }) => choice ?? []);
+  const all = reported(analysis, [...unknownNames(analysis, around), ...clientFindings(analysis)], choices);
+  return all.filter(({ severity }) => severity === 'error' || severity === 'warning');
+}
+
+function clientFindings(analysis: Analysis): Finding[] {
+  const { setup, client, request } = analysis;
+  const all = [
+    ...setup.findings,
+    ...misplacedFor(analysis, client, setup),
+    ...(request.alone ? [] : otherClientsFindings(analysis)),
   ];
-  const all = [...ofProjectFile, ...found].map((finding) =>
+  return uniqueBy(all, (finding) =>
+    ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
+      ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
+      : finding,
+  );
+}
+
+function reported(analysis: Analysis, found: readonly Finding[], choices: readonly Choice[]): ReportedFinding[] {
+  const all = [...projectFileFaults(analysis.project), ...shadowedProjectFile(analysis), ...found].map((finding) =>
     pointedToSource(analysis, withoutManagedEdits(analysis, finding)),
   );
-  return asConfigured(all, project, analysis.lintInput().choices);
+  return asConfigured(all, analysis.project, choices);
 }
 
 function withoutManagedEdits({ setup }: Analysis, finding: Finding): Finding {
@@ -79,20 +82,6 @@ function pointedToSource({ place, setup }: Analysis, finding: Finding): Finding 
     ],
     fixes: finding.fixes?.filter(({ edits }) => !edits.some(({ path }) => generatorOf(place.tree, path))),
   };
-}
-
-export function problemsOf(
-  analysis: Analysis,
-  ofSources: readonly Finding[],
-  surroundings: Surroundings,
-): ReportedFinding[] {
-  const isProblem = (severity: string): boolean => severity === 'error' || severity === 'warning';
-  const { rules: set } = analysis.project.settings;
-  const rules = RULES.flatMap((rule) => {
-    if (isProblem(set?.[rule.id] ?? ruleOf(rule.id).severity)) return rule;
-    return set?.[rule.id] ? [] : (rule.warningsOnly ?? []);
-  });
-  return findingsOf(analysis, ofSources, surroundings, rules).filter(({ severity }) => isProblem(severity));
 }
 
 /** No agent here has these tools in context, but the server's users will. */

@@ -23,7 +23,7 @@ import type { Counter } from '../tokens/counter';
 import { Counters } from '../tokens/counters';
 import type { Analysis, Summary } from './analysis';
 import { ceilingOf, committedRequest, fixedPath, ownTokensOf } from './committed';
-import { findingsOf, problemsOf } from './findings';
+import { faultsOf, findingsOf } from './findings';
 import type { StoredEvidence, Surroundings } from './knownNames';
 import { lintInputOf } from './lintInput';
 import { chooseModel } from './model';
@@ -197,7 +197,7 @@ export class Session {
       ownTokens: lazy(() => (isCommitted ? total : ownTokensOf(analysis))),
       lintInput: lazy(() => lintInputOf(analysis, this.stored)),
       findings: lazy(() => findingsOf(analysis, sources.findings, surroundings)),
-      problems: lazy(() => problemsOf(analysis, sources.findings, surroundings)),
+      faults: lazy(() => faultsOf(analysis, surroundings)),
     };
     return analysis;
   }

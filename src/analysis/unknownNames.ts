@@ -29,12 +29,15 @@ interface Miss {
 
 type Lookup = (name: string) => Miss | undefined;
 
-/** A warning for each name in the project file that matches nothing. `client` and an agent's paths are errors elsewhere. */
-export function unknownNames(analysis: Analysis, found: readonly Finding[], surroundings: Surroundings): Finding[] {
+/**
+ * A warning for each name in the project file that matches nothing. `client` and an agent's paths are errors elsewhere.
+ * A dismissal may name the subject of any finding, so without `found` those are not checked.
+ */
+export function unknownNames(analysis: Analysis, surroundings: Surroundings, found?: readonly Finding[]): Finding[] {
   const { document, problem, settings, path } = analysis.project;
   // A section that was dropped may hold what the others name.
   if (!document || problem) return [];
-  const names = new Names(analysis, found, surroundings);
+  const names = new Names(analysis, found ?? [], surroundings);
   const check = (keys: KeyPath, name: string, lookup: Lookup): Finding[] => {
     const miss = lookup(name);
     if (!miss) return [];
@@ -56,7 +59,7 @@ export function unknownNames(analysis: Analysis, found: readonly Finding[], surr
     ),
     ...(settings.upfront ?? []).flatMap(({ item }, index) => check(['upfront', index, 'item'], item, names.item)),
     ...(settings.ignore ?? []).flatMap(({ rule, subjects }, index) => {
-      if (rule === REMOVED_CEILING) return [];
+      if (!found || rule === REMOVED_CEILING) return [];
       // The last subject of this rule is the very name that matches nothing.
       const existing = rule === 'unknown-tool' || rule === 'unknown-name' ? subjects?.slice(0, -1) : subjects;
       return [

@@ -55,7 +55,7 @@ export async function sharedAnalysis(session: Session, analysis: Analysis): Prom
     ...shared,
     setup: { ...shared.setup, findings: confirmed(shared.setup.findings, analysis.setup.findings) },
     findings: lazy(() => confirmed(shared.findings(), analysis.findings())),
-    problems: lazy(() => confirmed(shared.problems(), analysis.problems())),
+    faults: lazy(() => confirmed(shared.faults(), analysis.faults())),
   };
 }
 

@@ -85,7 +85,7 @@ function reportLines(analysis: Analysis, options: ReportOptions, hints: readonly
   const cells = [...brokenRows(analysis), ...rowsOf(analysis), ...unreadRows(analysis)].flatMap((row) =>
     rowCells(analysis, row, 0, options.all ?? false),
   );
-  const serious = entriesOf(analysis.problems(), { choices: analysis.lintInput().choices });
+  const serious = entriesOf(analysis.faults(), { choices: analysis.items.flatMap(({ choice }) => choice ?? []) });
   const isUnmeasured = serversOf(analysis, ({ tokens }) => tokens === null).length > 0;
   const readout = readoutOf(analysis);
   const command = (step: string): string =>
@@ -102,9 +102,11 @@ function reportLines(analysis: Analysis, options: ReportOptions, hints: readonly
       ...(isUnmeasured && !options.measure ? ['Add --measure to start the MCP servers and count their tools.'] : []),
     ],
     serious.slice(0, MOST_FINDINGS).map((finding) => findingLine(finding, place.cwd)),
-    serious.length > MOST_FINDINGS
-      ? [`${plural(serious.length - MOST_FINDINGS, 'more finding')}: run "context-rent lint".`]
-      : [],
+    [
+      serious.length > MOST_FINDINGS
+        ? `Run ${command('lint')} for ${plural(serious.length - MOST_FINDINGS, 'more finding')}, and to check the descriptions.`
+        : `Run ${command('lint')} to check the descriptions.`,
+    ],
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)

@@ -148,7 +148,6 @@ describe('schema-waste in a project', () => {
   it('saves what it promises', async () => {
     const report = await analyse({ 'context-rent.yaml': 'agents: { mine: { tools: a.json } }', 'a.json': tools });
     const { saves, severity, bugReport, fixes } = report.finding('schema-waste');
-    assert.equal(waste({ findings: report.analysis.problems() })[0].saves, saves);
     const after = await report.fix('schema-waste');
     assert.deepEqual([severity, bugReport, fixes![0]!.safe], ['warning', undefined, true]);
     assert.deepEqual([report.total - after.total, waste(after)], [saves, []]);
