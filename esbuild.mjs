@@ -23,8 +23,9 @@ const common = {
   ...readability,
   platform: 'node',
   target: 'node20',
-  // The UMD build of jsonc-parser hides its imports from a bundler.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  // The UMD build of jsonc-parser hides its imports from a bundler. The CommonJS build of yaml runs as soon as it is
+  // imported, and reads the environment for each token.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js', yaml: './node_modules/yaml/browser/index.js' },
   legalComments: 'none',
   metafile: true,
   write: false,
@@ -33,6 +34,13 @@ const common = {
 /** What many runs never use. An entry point gets chunks of its own, and the loader reads a chunk on first use. */
 const APART = [
   'src/lint/index.ts',
+  'src/analysis/repeats/index.ts',
+  'src/features/opinions/opinions.ts',
+  'src/features/evals/storedRuns.ts',
+  'src/files/revision.ts',
+  'src/formats/toml.ts',
+  'src/formats/edits.ts',
+  'src/formats/yaml.ts',
 ];
 
 async function buildPrograms() {

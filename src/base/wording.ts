@@ -21,7 +21,13 @@ export function formatSigned(value: number): string {
 }
 
 export function formatDollars(value: number): string {
-  return `$${value >= 1 ? value.toFixed(2) : Number(value.toPrecision(2)).toFixed(12).replace(/\.?0+$/, '')}`;
+  return `$${
+    value >= 1
+      ? value.toFixed(2)
+      : Number(value.toPrecision(2))
+          .toFixed(12)
+          .replace(/\.?0+$/, '')
+  }`;
 }
 
 export function plural(count: number, noun: string): string {

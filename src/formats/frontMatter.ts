@@ -2,6 +2,7 @@ import { memoByObject } from '../base/memo';
 import { asObject, asStrings, type JsonObject } from '../base/values';
 import type { TextFile } from '../files/tree';
 import type { DataDocument } from './document';
+import { parseFlatYaml } from './flatYaml';
 import { inLineEndsOf, restOfLine, type Problem, type Span } from './text';
 import { parseYamlPart } from './yaml';
 
@@ -33,7 +34,7 @@ export const parseFrontMatter = memoByObject((file: TextFile): FrontMatter => {
   const found = frontMatterBlock(file.text);
   if (!found) return { bodyStart: 0, strict: {}, repaired: {}, valueSpan: () => undefined, keySpan: () => undefined };
   const yaml = file.text.slice(found.block.start, found.block.end);
-  const document = parseYamlPart(file, yaml, found.block.start);
+  const document = parseFlatYaml(file, yaml, found.block.start) ?? parseYamlPart(file, yaml, found.block.start);
   const strict = asObject(document.value);
   if (!document.problem) {
     return {

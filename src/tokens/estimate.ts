@@ -12,12 +12,14 @@ export function estimateCounter(
   tokenizer: EstimatedTokenizer,
   weights: readonly number[] = coefficients[tokenizer],
 ): (text: string) => number {
-  const table = Int32Array.from(weights);
+  let total = 0;
+  // One function for all texts, so that the engine inlines it.
+  const add = (feature: number): void => {
+    total += weights[feature] ?? 0;
+  };
   return (text) => {
-    const total = new Float64Array(1);
-    visitFeatures(text, (feature) => {
-      total[0] = (total[0] ?? 0) + (table[feature] ?? 0);
-    });
-    return Math.round((total[0] ?? 0) / COEFFICIENT_SCALE);
+    total = 0;
+    visitFeatures(text, add);
+    return Math.round(total / COEFFICIENT_SCALE);
   };
 }

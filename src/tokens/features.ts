@@ -58,7 +58,7 @@ export function visitFeatures(original: string, visit: (feature: number) => void
     const code = text.charCodeAt(index);
     const kind = code < 128 ? (ASCII_KINDS[code] ?? SIGN) : code >= 0xc0 && code < 0x2000 ? ALPHABETIC : OTHER;
     const letter = kind <= UPPER ? code & 31 : 0;
-    kinds = (kinds * KINDS + kind) % TABLE_SIZES.kindTriples;
+    kinds = (kinds * KINDS + kind) & (TABLE_SIZES.kindTriples - 1);
     visit(kinds);
 
     if (kind > UPPER) {
