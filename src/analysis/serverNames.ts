@@ -3,7 +3,7 @@ import { groupBy, unique } from '../base/collections';
 import { asString, valueAt } from '../base/values';
 import { ancestors, isInside, stemOf } from '../files/paths';
 import { fileOfText, readIfPossible, type FileTree, type TextFile } from '../files/tree';
-import { parseData } from '../formats/edits';
+import { parseData } from '../formats/data';
 
 const DECLARATION =
   /\b(?:McpServer|MCPServer|FastMCP|Server)\(\s*(?:\{[^{}]{0,200}?\bname\s*:\s*|name\s*=\s*)?["'`](?:[\w@.-]+\/)?(\w[\w .-]{0,59})["'`]/g;

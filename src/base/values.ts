@@ -40,6 +40,14 @@ export function valueAt(root: unknown, keys: KeyPath): unknown {
   return value;
 }
 
+/** A copy with one value changed. Whatever stands in the way becomes an object. */
+export function withValueAt(root: unknown, [key, ...rest]: KeyPath, value: unknown): unknown {
+  if (key === undefined) return value;
+  const changed = withValueAt(valueAt(root, [key]), rest, value);
+  if (Array.isArray(root) && typeof key === 'number') return root.toSpliced(key, 1, changed);
+  return { ...asObject(root), [key]: changed };
+}
+
 /** Objects merge key by key; any other value replaces the earlier one. */
 export function mergeDeep(earlier: JsonObject, later: JsonObject): JsonObject {
   const merged = new Map(Object.entries(earlier));

@@ -5,8 +5,15 @@ import { COUNTER_NAMES } from '../tokens/counter';
 import { parseWindow } from '../tokens/window';
 import { HELP } from './help';
 
-/** A command's module is loaded only when it runs. It gets the arguments and then the options. */
-type Loader = () => Promise<{ run: (...args: never[]) => Promise<void> }>;
+/** A command takes at most one option of each row. */
+const EXCLUSIVE = [
+  ['answers', 'questions', 'ask', 'with'],
+  ['json', 'with'],
+  ['json', 'markdown'],
+  ['out', 'check'],
+  ['base', 'plan', 'sizes', 'merged'],
+  ['task', 'results', 'compare'],
+];
 
 function positive(written: string): number {
   const value = Number(written);
@@ -80,26 +87,20 @@ function withHelp(command: Command): Command {
 }
 
 function withOpinion(command: Command, sent: string): void {
-  const ask = new Option('--ask', `send ${sent} to a model for a second opinion; this is paid for`);
-  const questions = new Option(
-    '--questions <file>',
-    'write the questions of a second opinion, for any agent to answer',
-  );
   command
-    .addOption(
-      new Option('--with <agent>', 'start this installed agent on a second opinion').conflicts([
-        'ask',
-        'questions',
-        'answers',
-        'json',
-      ]),
-    )
-    .addOption(ask.conflicts(['questions', 'answers']))
+    .option('--with <agent>', 'start this installed agent on a second opinion')
+    .option('--ask', `send ${sent} to a model for a second opinion; this is paid for`)
     .option('--judge <model>', 'with --ask, the model that answers')
     .option('--openai-url <url>', 'with --ask, use this OpenAI-compatible endpoint instead of Anthropic')
-    .addOption(questions.conflicts('answers'))
+    .option('--questions <file>', 'write the questions of a second opinion, for any agent to answer')
     .option('--answers <file>', "store that agent's reply as the second opinion")
     .option('--again', 'also ask about what has an answer already');
+}
+
+/** A command's module is loaded only when it runs. It gets the arguments and then the options. */
+async function runModule(this: Command, ...args: unknown[]): Promise<void> {
+  const module = (await import(`./commands/${this.name()}.ts`)) as { run(...args: unknown[]): Promise<void> };
+  await module.run(...args);
 }
 
 export function createProgram(): Command {
@@ -110,67 +111,44 @@ export function createProgram(): Command {
     .configureOutput({
       outputError: (text, write) => write(`context-rent: ${oneLine(text.trim()).replace(/^error: /, '')}\n`),
     });
-  const add = (usage: string, description: string, load: Loader): Command =>
-    withHelp(program.command(usage))
-      .description(description)
-      .action(async (...args: unknown[]) => (await load()).run(...(args as never[])));
+  const add = (usage: string, description: string): Command =>
+    withHelp(program.command(usage)).description(description).action(runModule);
 
-  add(
-    'report [dir]',
-    'what each item costs on every turn; "--client all" compares the agents',
-    () => import('./commands/report'),
-  )
+  add('report [dir]', 'what each item costs on every turn; "--client all" compares the agents')
     .option('--text', 'with --json, include the text that each item sends')
     .option('--all', 'list every item, heading and tool');
-  const lint = add(
-    'lint [dir]',
-    'check descriptions and agent files; fails on an error',
-    () => import('./commands/lint'),
-  )
+  const lint = add('lint [dir]', 'check descriptions and agent files; fails on an error')
     .option('--fix', 'apply the safe fixes')
     .option('--catalog <file>', 'lint this list of tools instead of a workspace; repeatable', repeated)
     .option('--sarif [file]', 'write SARIF to this file, or to standard output')
     .option('--all', 'list hints too');
   withOpinion(lint, 'the descriptions');
-  add('tools [dir]', 'every tool by its full cost, from source, servers or a catalog', () => import('./commands/tools'))
+  add('tools [dir]', 'every tool by its full cost, from source, servers or a catalog')
     .option('--catalog <file>', 'list this tools/list result instead of a workspace; repeatable', repeated)
     .option('--max <tokens>', 'fail if the tools cost more than this in total, or cannot all be counted', wholeOrZero);
-  add(
-    'diff <rev> [dir]',
-    'the change since a git revision, or since "baseline"',
-    () => import('./commands/diff'),
-  ).addOption(new Option('--markdown', 'print a table for a pull request').conflicts('json'));
-  add('baseline [dir]', "pin today's figures, to compare with later", () => import('./commands/baseline'));
-  add('page [dir]', 'write the whole picture as one HTML file', () => import('./commands/page'))
+  add('diff <rev> [dir]', 'the change since a git revision, or since "baseline"').option(
+    '--markdown',
+    'print a table for a pull request',
+  );
+  add('baseline [dir]', "pin today's figures, to compare with later");
+  add('page [dir]', 'write the whole picture as one HTML file')
     .requiredOption('--out <file>', 'the file to write')
     .option('--personal', 'name your personal items too')
     .option('--base <rev>', 'add the change since a git revision, or since "baseline"');
-  add('ceiling [dir]', "limit the project's own items to 2% above today", () => import('./commands/ceiling'))
+  add('ceiling [dir]', "limit the project's own items to 2% above today")
     .requiredOption('--reason <text>', 'why they need this much; raising a ceiling takes a new one')
     .option('--server <name>', 'limit this MCP server alone');
-  add('check [dir]', 'fail above a ceiling or the limit', () => import('./commands/check')).option(
+  add('check [dir]', 'fail above a ceiling or the limit').option(
     '--base <rev>',
     'name what grew since this commit, and fail a ceiling that was raised without a new reason',
   );
-  add(
-    'snapshot [dir]',
-    "save the tool lists of the project's MCP servers in a file to commit",
-    () => import('./commands/snapshot'),
-  );
-  add(
-    'usage [dir]',
-    "from the agent's logs: the conversation's size, what gets used, and large tool results",
-    () => import('./commands/usage'),
-  );
-  add('count [files...]', 'count the tokens of files', () => import('./commands/count')).option(
+  add('snapshot [dir]', "save the tool lists of the project's MCP servers in a file to commit");
+  add('usage [dir]', "from the agent's logs: the conversation's size, what gets used, and large tool results");
+  add('count [files...]', 'count the tokens of files').option(
     '--requests <file>',
     'count API requests, one {id, model, request} a line',
   );
-  const plan = add(
-    'plan [dir]',
-    'steps that lower the cost of every turn, the largest saving first',
-    () => import('./commands/plan'),
-  )
+  const plan = add('plan [dir]', 'steps that lower the cost of every turn, the largest saving first')
     .option('--apply <ids...>', 'write these steps, "all", or "safe" for those by which no agent loses anything')
     .option('--move <section>', 'preview moving this section, named by its heading or as FILE#heading')
     .option('--name <name>', 'the name of the skill or file that the section moves to')
@@ -178,90 +156,55 @@ export function createProgram(): Command {
     .option('--diff', 'print the changes as a unified diff, and write nothing')
     .option('--no-logs', "do not read the agent's logs for what is never used");
   withOpinion(plan, "the text of the project's instruction files");
-  add('slim [dir]', 'a job for your own agent: halve what is sent on every turn', () => import('./commands/slim'))
-    .addOption(new Option('--with <agent>', 'start this installed agent on the job').conflicts('json'))
+  add('slim [dir]', 'a job for your own agent: halve what is sent on every turn')
+    .option('--with <agent>', 'start this installed agent on the job')
     .option('--target <size>', 'the share to cut, such as 60%, or the own tokens to reach, such as 4000 (50%)', target);
-  add(
-    'audit [dir]',
-    'where each passage of the instructions went, and what an edit broke',
-    () => import('./commands/audit'),
-  )
+  add('audit [dir]', 'where each passage of the instructions went, and what an edit broke')
     .option('--base <rev>', 'the commit to compare the working files with', 'HEAD')
     .option('--reasons <file>', "a JSON or YAML map from a passage's or section's id to why it may go")
     .option('--all', 'list every passage, however many')
-    .addOption(new Option('--markdown', 'print a summary for a pull request').conflicts('json'));
-  add(
-    'merge [dir] [names...]',
-    'preview a family of tools, or the named ones, as one tool with a parameter',
-    () => import('./commands/merge'),
-  ).option('--catalog <file>', 'use this list of tools instead of a workspace; repeatable', repeated);
-  add(
-    'cases [dir]',
-    'start a file of test questions for eval, or check what it covers; this is free',
-    () => import('./commands/cases'),
-  )
+    .option('--markdown', 'print a summary for a pull request');
+  add('merge [dir] [names...]', 'preview a family of tools, or the named ones, as one tool with a parameter').option(
+    '--catalog <file>',
+    'use this list of tools instead of a workspace; repeatable',
+    repeated,
+  );
+  add('cases [dir]', 'start a file of test questions for eval, or check what it covers; this is free')
     .option('--out <file>', 'the file to write (cases.yaml)')
-    .addOption(
-      new Option('--check <file>', 'list cases whose tool is gone, and tools that no case expects').conflicts('out'),
-    );
-  add('eval [dir]', 'ask a model which tool it picks; this is paid for', () => import('./commands/eval'))
+    .option('--check <file>', 'list cases whose tool is gone, and tools that no case expects');
+  add('eval [dir]', 'ask a model which tool it picks; this is paid for')
     .requiredOption('--cases <file>', 'a YAML or JSON list of {query, expected, tools?}')
     .option('--openai-url <url>', 'use this OpenAI-compatible endpoint instead of Anthropic')
     .option('--base <rev>', 'compare with a git revision, or with "baseline"')
-    .addOption(new Option('--plan <ids...>', 'compare with these steps applied, "all" or "safe"').conflicts('base'))
-    .addOption(
-      new Option('--merged [names...]', 'compare with what "merge" proposes, or with these tools as one').conflicts([
-        'base',
-        'plan',
-        'sizes',
-      ]),
-    )
-    .addOption(
-      new Option('--sizes <list>', 'accuracy with this many tools on offer, such as 5,10,20')
-        .argParser(wholes)
-        .conflicts(['base', 'plan']),
-    )
+    .option('--plan <ids...>', 'compare with these steps applied, "all" or "safe"')
+    .option('--merged [names...]', 'compare with what "merge" proposes, or with these tools as one')
+    .option('--sizes <list>', 'accuracy with this many tools on offer, such as 5,10,20', wholes)
     .option('--seed <number>', 'chooses the tools for --sizes (1)', wholeOrZero)
     .option('--concurrency <number>', 'requests at a time (4)', whole)
     .option('--fresh', 'ask again, ignoring cached answers');
-  add(
-    'weigh [server...]',
-    'the cost of a server before it is added: an address, or -- COMMAND',
-    () => import('./commands/weigh'),
-  )
+  add('weigh [server...]', 'the cost of a server before it is added: an address, or -- COMMAND')
     .option('--catalog <file>', 'weigh a saved tools/list result instead')
     .option('--name <name>', 'the name that it would have')
     .option('--dir <dir>', 'the workspace, if not this folder');
-  add(
-    'review [dir]',
-    'check that a slimmer setup costs less and works as well; fails unless all five checks pass',
-    () => import('./commands/review'),
-  )
+  add('review [dir]', 'check that a slimmer setup costs less and works as well; fails unless all five checks pass')
     .option('--base <rev>', 'compare with this revision, not the pinned baseline')
     .option('--target <percent>', 'the reduction to reach (50)', positive)
     .option('--cases <file>', 'the test questions of eval, if not cases.yaml');
-  add(
-    'import <server> <file> [dir]',
-    "take a server's list of tools from a saved tools/list result",
-    () => import('./commands/import'),
+  add('import <server> <file> [dir]', "take a server's list of tools from a saved tools/list result");
+  add('vocabulary', 'count exactly, offline: download the Claude vocabulary').option(
+    '--from <url>',
+    'a mirror of the two files',
   );
-  add(
-    'vocabulary',
-    'count exactly, offline: download the Claude vocabulary',
-    () => import('./commands/vocabulary'),
-  ).option('--from <url>', 'a mirror of the two files');
-  add(
-    'sweep [dir]',
-    'test how answers suffer as irrelevant text is added; promptfoo runs it',
-    () => import('./commands/sweep'),
-  )
+  add('sweep [dir]', 'test how answers suffer as irrelevant text is added; promptfoo runs it')
     .option('--task <file>', 'write a promptfoo configuration for these questions')
     .option('--out <dir>', 'the folder to write it to')
     .option('--seed <number>', 'chooses the irrelevant text (1)')
     .option('--lengths <tokens>', 'amounts of irrelevant text (0,8000,32000)')
     .option('--openai-url <url>', 'an OpenAI-compatible API, instead of Anthropic')
-    .addOption(new Option('--results <file>', "store promptfoo's JSON output").conflicts('task'))
-    .addOption(new Option('--compare', 'print the curves before and after').conflicts(['task', 'results']))
+    .option('--results <file>', "store promptfoo's JSON output")
+    .option('--compare', 'print the curves before and after')
     .option('--base <rev>', 'compare with the sweep of a git revision, or of "baseline"');
+  for (const option of program.commands.flatMap(({ options }) => options))
+    for (const row of EXCLUSIVE) option.conflicts(row.slice(0, Math.max(0, row.indexOf(option.name()))));
   return program;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { withOverlay } from '../files/overlay';
 import { readIfPossible } from '../files/tree';
-import { editData } from '../formats/edits';
+import { editData } from '../formats/data';
 import type { Catalog } from '../mcp/definition';
 import type { ScannedItem } from '../report/item';
 import type { Client } from './client';

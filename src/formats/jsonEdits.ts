@@ -1,8 +1,7 @@
 import { createScanner, parseTree, type Node } from 'jsonc-parser';
-import type { KeyPath } from '../base/values';
+import { withValueAt, type KeyPath } from '../base/values';
 import { findNode } from './json';
 import { appendBlock, indentAt, insertAt, restOfLine, type Replacement } from './text';
-import { withEntry, withValueAt } from './valueEdits';
 
 // The library's own `modify` reformats neighbouring lines and moves a trailing comment to the new entry.
 
@@ -17,10 +16,9 @@ export function setJsonValue(text: string, keys: KeyPath, value: unknown): strin
   return addChild(text, parent, `${JSON.stringify(key)}: ${inline(value)}`);
 }
 
-export function appendJsonValue(text: string, keys: KeyPath, value: unknown): string {
+export function appendJsonValue(text: string, keys: KeyPath, value: unknown): string | undefined {
   const list = findNode(parseTree(text), keys);
-  if (list?.type === 'array') return addChild(text, list, inline(value));
-  return setJsonValue(text, keys, withEntry(list?.value, value));
+  return list?.type === 'array' ? addChild(text, list, inline(value)) : undefined;
 }
 
 /** Removes each comma by itself, so that the edits quote nothing of a file that may hold secrets. */
@@ -48,11 +46,8 @@ function addChild(text: string, container: Node, entry: string): string {
     if (container.type === 'array') return insertAt(text, container.offset + 1, entry);
     const indent = indentAt(text, container.offset);
     const closing = text.slice(container.offset, close).includes('\n') ? '' : `\n${indent}`;
-    return insertAt(
-      text,
-      container.offset + 1,
-      `\n${indent}${/\n([ \t]+)\S/.exec(text)?.[1] ?? '  '}${entry}${closing}`,
-    );
+    const step = /\n([ \t]+)\S/.exec(text)?.[1] ?? '  ';
+    return insertAt(text, container.offset + 1, `\n${indent}${step}${entry}${closing}`);
   }
   const end = last.offset + last.length;
   const lineEnd = restOfLine(text, end).end;

@@ -1,37 +1,25 @@
 import type { KeyPath } from '../base/values';
-import { fileOfText } from '../files/tree';
 import type { DataDocument } from './document';
 import { replaceSpans, restOfLine, startOfLine, type Span } from './text';
-import { parseYaml } from './yaml';
-import { removeYamlEntry } from './yamlEdits';
 
 const COMMA_AHEAD = /^(\s|\/\/.*|#.*|\/\*[^]*?\*\/)*,/;
+/** YAML's dash and anchor, which an entry's range leaves out. */
+const LEAD = /((?<=^|\n)[ \t]*-\s+)?(?:&\S+\s+)?$/;
 
 /** Removes one entry of a JSON or YAML list, with its comma or dash. Comments around it stay. */
-export function removeListEntry(document: DataDocument, keys: KeyPath, index: number): string {
-  const { path, text } = document.file;
-  if (!/\.ya?ml$/i.test(path)) return cutEntry(document, keys, index);
-  return removeYamlEntry(text, keys, index, path, (source) =>
-    cutEntry(parseYaml(fileOfText(path, source)), keys, index),
-  );
-}
-
-function cutEntry(document: DataDocument, keys: KeyPath, index: number): string {
+export function cutEntry(document: DataDocument, keys: KeyPath, index: number): string | undefined {
   const { text } = document.file;
   const span = document.valueSpan([...keys, index]);
-  if (!span) return text;
+  if (!span) return undefined;
   const end = span.start + text.slice(span.start, span.end).trimEnd().length;
-  const dash = /(?<=^|\n)[ \t]*-\s+$/.exec(text.slice(Math.max(0, span.start - 200), span.start))?.[0];
+  const [lead = '', dash] = LEAD.exec(text.slice(Math.max(0, span.start - 200), span.start)) ?? [];
   const commaAfter = (offset: number): Span[] => {
     const length = dash === undefined ? COMMA_AHEAD.exec(text.slice(offset, offset + 2000))?.[0].length : undefined;
     return length === undefined ? [] : [{ start: offset + length - 1, end: offset + length }];
   };
   const previous = index > 0 ? document.valueSpan([...keys, index - 1]) : undefined;
   const [comma] = [...commaAfter(end), ...(previous ? commaAfter(previous.end) : [])];
-  const entry = wholeLines(text, {
-    start: span.start - (dash?.length ?? 0),
-    end: comma?.start === end ? comma.end : end,
-  });
+  const entry = wholeLines(text, { start: span.start - lead.length, end: comma?.start === end ? comma.end : end });
   return replaceSpans(
     text,
     [entry, ...(comma && comma.start !== end ? [comma] : [])].map((removed) => ({ ...removed, text: '' })),

@@ -1,5 +1,4 @@
-import { asArray, asObject, valueAt, withoutKeys, type JsonObject, type KeyPath } from '../base/values';
-import { withValueAt } from './valueEdits';
+import { asArray, asObject, valueAt, withValueAt, withoutKeys, type JsonObject, type KeyPath } from '../base/values';
 
 /**
  * A change to one entry of the object at `keys` in a schema. `fold-null` replaces the entry, a union of one type and

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, uniqueBy } from '../base/collections';
-import { valueAt, type KeyPath } from '../base/values';
+import { valueAt, withValueAt, type KeyPath } from '../base/values';
 import { fileOfText } from '../files/tree';
 import { wholeLines } from './listEdits';
 import { changedSchema, innermostFirst, typedBranchOf, type SchemaChange } from './schemaChanges';
 import { entriesOf, keysOf, sourceOf, type Entry, type SchemaSite, type Source } from './schemaSite';
 import { contains, indentAt, replaceSpans, startOfLine, type Replacement, type Span } from './text';
-import { withValueAt } from './valueEdits';
 
 export interface SchemaRewrite {
   readonly site: SchemaSite;

@@ -3,7 +3,7 @@ import { memoByObject } from '../base/memo';
 import { asObject, valueAt, type KeyPath } from '../base/values';
 import type { TextFile } from '../files/tree';
 import type { DataDocument } from './document';
-import { parseData } from './edits';
+import { parseData } from './data';
 import type { Span } from './text';
 import { parseYamlPart } from './yaml';
 

@@ -1,8 +1,7 @@
 import { parseTOML, type AST } from 'toml-eslint-parser';
-import { isObject, valueAt, type JsonObject, type KeyPath } from '../base/values';
+import { isObject, valueAt, withValueAt, type JsonObject, type KeyPath } from '../base/values';
 import { appendBlock, indentAt, insertAt, replaceSpans, restOfLine, type Replacement } from './text';
 import { startsWithKeys, tomlEntries, tomlValue, type TomlEntry } from './toml';
-import { withEntry, withValueAt } from './valueEdits';
 
 export function setTomlValue(text: string, keys: KeyPath, value: unknown): string {
   const entries = tomlEntries(parse(text));
@@ -15,10 +14,7 @@ export function setTomlValue(text: string, keys: KeyPath, value: unknown): strin
       const changed = withValueAt(tomlValue(current), keys.slice(holder.keys.length), value);
       return text.slice(0, current.range[0]) + literal(changed) + text.slice(current.range[1]);
     }
-    const last = current.body.at(-1);
-    return last
-      ? insertAt(text, last.range[1], `, ${pair(holder.keys.length)}`)
-      : insertAt(text, current.range[0] + 1, pair(holder.keys.length));
+    return addInline(text, current, pair(holder.keys.length));
   }
   if (displaced.length > 0) {
     const removals = displaced.flatMap((entry) => removalOf(text, entry));
@@ -26,39 +22,37 @@ export function setTomlValue(text: string, keys: KeyPath, value: unknown): strin
   }
   if (holder?.node.type === 'TOMLTable') {
     const last = holder.node.body.at(-1) ?? holder.node.key;
-    return insertAt(
-      text,
-      restOfLine(text, last.range[1]).end,
-      `\n${indentAt(text, last.range[0])}${pair(holder.keys.length)}`,
-    );
+    return addLineAfter(text, last, pair(holder.keys.length));
   }
   // A table that dotted keys have opened cannot be given a header later.
   const sibling = entries.findLast(
     ({ node, keys: written }) =>
       node.parent.type === 'TOMLTopLevelTable' && node.type === 'TOMLKeyValue' && written[0] === keys[0],
   );
-  if (sibling) return insertAt(text, restOfLine(text, sibling.node.range[1]).end, `\n${pair(0)}`);
+  if (sibling) return addLineAfter(text, sibling.node, pair(0));
   if (keys.length === 1) return insertAt(text, 0, `${pair(0)}\n`);
   return appendBlock(text, `[${dotted(keys.slice(0, -1))}]\n${pair(keys.length - 1)}`);
 }
 
-export function appendTomlValue(text: string, keys: KeyPath, value: unknown): string {
+export function appendTomlValue(text: string, keys: KeyPath, value: unknown): string | undefined {
   const program = parse(text);
   const entries = tomlEntries(program);
   const holder = entries.findLast((entry) => entry.node.type === 'TOMLKeyValue' && startsWithKeys(keys, entry.keys));
   const written =
     holder?.node.type === 'TOMLKeyValue' && holder.keys.length === keys.length ? holder.node.value : undefined;
-  if (written?.type === 'TOMLArray') {
-    const last = written.elements.at(-1);
-    return last
-      ? insertAt(text, last.range[1], `, ${literal(value)}`)
-      : insertAt(text, written.range[0] + 1, literal(value));
-  }
+  if (written?.type === 'TOMLArray') return addInline(text, written, literal(value));
   const list = valueAt(tomlValue(program.body[0]), keys);
   const isFree = !holder && (Array.isArray(list) || !entries.some((entry) => isDisplaced(entry.keys, keys)));
-  return isObject(value) && isFree
-    ? appendBlock(text, [`[[${dotted(keys)}]]`, ...pairs(value)].join('\n'))
-    : setTomlValue(text, keys, withEntry(list, value));
+  return isObject(value) && isFree ? appendBlock(text, [`[[${dotted(keys)}]]`, ...pairs(value)].join('\n')) : undefined;
+}
+
+function addInline(text: string, node: AST.TOMLArray | AST.TOMLInlineTable, entry: string): string {
+  const last = (node.type === 'TOMLArray' ? node.elements : node.body).at(-1);
+  return last ? insertAt(text, last.range[1], `, ${entry}`) : insertAt(text, node.range[0] + 1, entry);
+}
+
+function addLineAfter(text: string, { range: [start, end] }: AST.TOMLNode, line: string): string {
+  return insertAt(text, restOfLine(text, end).end, `\n${indentAt(text, start)}${line}`);
 }
 
 function parse(text: string): AST.TOMLProgram {

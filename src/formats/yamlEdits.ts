@@ -1,100 +1,32 @@
-import { isDeepStrictEqual } from 'node:util';
-import {
-  isCollection,
-  isMap,
-  isNode,
-  isPair,
-  isSeq,
-  parseDocument,
-  stringify,
-  visit,
-  type Document,
-  type Pair,
-  type YAMLMap,
-  type YAMLSeq,
-} from 'yaml';
-import { InputError } from '../base/errors';
-import { asArray, isObject, valueAt, type KeyPath } from '../base/values';
+import { isCollection, isMap, isNode, isPair, isSeq, parseDocument, stringify, visit } from 'yaml';
+import type { Document, Pair, YAMLMap, YAMLSeq } from 'yaml';
+import { isObject, valueAt, withValueAt, type KeyPath } from '../base/values';
+import type { DataDocument } from './document';
+import { cutEntry } from './listEdits';
 import { insertAt, replaceSpans, restOfLine, startOfLine, type Replacement } from './text';
-import { withEntry, withValueAt } from './valueEdits';
 import { yamlNodeAt, yamlPairAt } from './yaml';
 
 // Text is spliced in, because printing the whole document again would change the author's layout.
 
-/** `path` names the file in an error. */
-export function setYamlValue(text: string, keys: KeyPath, value: unknown, path?: string): string {
-  return changeOnly(text, keys, value, path, (source) => spliceValue(source, keys, value));
+export function appendYamlValue(text: string, keys: KeyPath, value: unknown): string | undefined {
+  const list = yamlNodeAt(parse(text), keys);
+  return isSeq(list) ? addEntry(text, list, list.flow ? flow(value) : `- ${flow(value)}`) : undefined;
 }
 
-export function appendYamlValue(text: string, keys: KeyPath, value: unknown, path?: string): string {
-  const longer = withEntry(valueAt(parse(text).toJS(), keys), value);
-  return changeOnly(text, keys, longer, path, (source) => {
-    const list = yamlNodeAt(parse(source), keys);
-    if (!isSeq(list)) return spliceValue(source, keys, longer);
-    return addEntry(source, list, list.flow ? flow(value) : `- ${flow(value)}`);
-  });
-}
-
-/** `cut` takes the entry's text out of a list that is written in place. */
-export function removeYamlEntry(
-  text: string,
-  keys: KeyPath,
-  index: number,
-  path: string,
-  cut: (source: string) => string,
-): string {
-  const shorter = asArray(valueAt(parse(text).toJS(), keys)).toSpliced(index, 1);
-  return changeOnly(text, keys, shorter, path, (source) => {
-    const document = parse(source);
-    const list = yamlNodeAt(document, keys);
-    if (!isSeq(list)) return spliceValue(source, keys, shorter);
-    const entry = yamlNodeAt(document, [...keys, index]);
-    // A node's range leaves out its anchor.
-    const anchorStart = entry?.anchor ? source.lastIndexOf(`&${entry.anchor}`, entry.range?.[0]) : -1;
-    const bare =
-      anchorStart < 0 ? source : source.slice(0, anchorStart) + source.slice(anchorStart).replace(/^\S+[ \t]*/, '');
-    const rest = cut(bare);
-    // A block list without entries would read as null.
-    return list.flow || shorter.length > 0 ? rest : spliceValue(rest, keys, []);
-  });
+export function removeYamlEntry(document: DataDocument, keys: KeyPath, index: number): string | undefined {
+  const list = yamlNodeAt(parse(document.file.text), keys);
+  if (!isSeq(list)) return undefined;
+  const rest = cutEntry(document, keys, index);
+  // A block list without entries would read as null.
+  return rest === undefined || list.flow || list.items.length > 1 ? rest : setYamlValue(rest, keys, []);
 }
 
 function parse(text: string): Document {
   return parseDocument(text, { merge: true, logLevel: 'error', uniqueKeys: false });
 }
 
-/** Makes the edit, and reads the result to see that it changed the value at `keys` and no other. */
-function changeOnly(
-  text: string,
-  keys: KeyPath,
-  value: unknown,
-  path: string | undefined,
-  edit: (source: string) => string,
-): string {
-  const wanted = withValueAt(parse(text).toJS(), keys, parse(flow(value)).toJS());
-  const attempt = (source: string): string | undefined => {
-    const edited = edit(source);
-    return readsAs(edited, wanted) ? edited : undefined;
-  };
-  const result = attempt(text) ?? attempt(withoutSharing(text, keys));
-  if (result !== undefined) return result;
-  throw new InputError(
-    `${path ?? 'YAML'}: "${keys.join('.')}" cannot be edited without changing another value; edit it by hand`,
-  );
-}
-
-function readsAs(text: string, value: unknown): boolean {
-  const document = parse(text);
-  try {
-    return document.errors.length === 0 && isDeepStrictEqual(document.toJS(), value);
-  } catch {
-    // An alias or a merge key has lost its anchor.
-    return false;
-  }
-}
-
 /** Writes out each alias whose anchor is at, around or inside the value at `keys`. */
-function withoutSharing(text: string, keys: KeyPath): string {
+export function withoutSharing(text: string, keys: KeyPath): string {
   const document = parse(text);
   const around = keys.flatMap((_, length) => yamlNodeAt(document, keys.slice(0, length)) ?? []);
   const affected = new Set<unknown>(around);
@@ -112,7 +44,7 @@ function withoutSharing(text: string, keys: KeyPath): string {
   return replaceSpans(text, copies);
 }
 
-function spliceValue(text: string, keys: KeyPath, value: unknown): string {
+export function setYamlValue(text: string, keys: KeyPath, value: unknown): string {
   const document = parse(text);
   const existing = yamlNodeAt(document, keys);
   const pair = yamlPairAt(document, keys);
@@ -122,15 +54,13 @@ function spliceValue(text: string, keys: KeyPath, value: unknown): string {
     return text.slice(0, start) + written + text.slice(contentEnd(text, pair));
   }
   if (existing?.range) return text.slice(0, existing.range[0]) + flow(value) + text.slice(contentEnd(text, existing));
-  if (keys.length === 0)
-    return insertAt(text, text.length, `${text === '' || text.endsWith('\n') ? '' : '\n'}${flow(value)}\n`);
   const [parentKeys, key] = [keys.slice(0, -1), String(keys.at(-1))];
   const parent = yamlNodeAt(document, parentKeys);
   if (isMap(parent)) return addEntry(text, parent, parent.flow ? `${flow(key)}: ${flow(value)}` : block(key, value));
   if (parentKeys.length === 0)
     return insertAt(text, text.length, `${text === '' || text.endsWith('\n') ? '' : '\n'}${block(key, value)}\n`);
   // The parent is missing, or comes from an alias whose other users must not change.
-  return spliceValue(text, parentKeys, withValueAt(valueAt(document.toJS(), parentKeys), keys.slice(-1), value));
+  return setYamlValue(text, parentKeys, withValueAt(valueAt(document.toJS(), parentKeys), keys.slice(-1), value));
 }
 
 /** A value on one line, so that it fits at any indentation. */

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { asArray, isObject, valueAt } from '../../src/base/values';
 import { decodeFile, fileOfText, type FileTree } from '../../src/files/tree';
-import { parseData, resolveEdits, type Edit } from '../../src/formats/edits';
+import { parseData } from '../../src/formats/data';
+import { resolveEdits, type Edit } from '../../src/formats/edits';
 import { parseFrontMatter } from '../../src/formats/frontMatter';
 
 const SEEDED = { seed: 7, numRuns: 200 };
@@ -225,6 +226,13 @@ describe('edits', () => {
       { path: 'a.md', type: 'replace', start: 0, end: 1, text: 'b\nc' },
     ];
     assert.equal(edited('a\r\n', ...edits), 'b\r\nc\r\n\r\nd\r\n');
+  });
+
+  it('refuses a merge conflict, but not a file with many marks that make none', () => {
+    const edit: Edit = { path: 'a.md', type: 'append-text', text: 'c' };
+    const marks = '<<<<<<< a\n=======\n'.repeat(20_000);
+    assert.equal(edited(marks, edit), `${marks}\nc\n`);
+    assert.throws(() => edited(`${marks}>>>>>>> b\n`, edit), /merge conflict/);
   });
 
   it('refuses a broken file, a file that is not UTF-8 and a new file that exists', () => {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { decodeFile, fileOfText } from '../../src/files/tree';
 import { describeProblem, locateKey } from '../../src/formats/document';
-import { parseData } from '../../src/formats/edits';
+import { parseData } from '../../src/formats/data';
 import { parseFrontMatter } from '../../src/formats/frontMatter';
 import { parseJson } from '../../src/formats/json';
 import { trailingCommaRemovals } from '../../src/formats/jsonEdits';

@@ -2,7 +2,7 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { ancestors } from '../../files/paths';
 import { asMeant, readIfPossible } from '../../files/tree';
-import { parseData } from '../../formats/edits';
+import { parseData } from '../../formats/data';
 import { findingOf, type Finding } from '../../report/finding';
 import type { Client } from '../client';
 import type { Setup } from '../setup';

@@ -2,7 +2,7 @@ import { memoByObject } from '../../base/memo';
 import { stemOf } from '../../files/paths';
 import { asMeant, type TextFile } from '../../files/tree';
 import { locateKey } from '../../formats/document';
-import { parseData } from '../../formats/edits';
+import { parseData } from '../../formats/data';
 import { locate, type Problem } from '../../formats/text';
 import { readToolList, schemaKeyOf, type ListedTool } from '../../formats/toolDefinitions';
 import type { ToolOrigin } from './servers';

@@ -8,7 +8,7 @@ import { readToolFile } from '../../clients/shared/toolFile';
 import type { TextFile } from '../../files/tree';
 import type { Walk } from '../../files/walk';
 import { describeProblem } from '../../formats/document';
-import { parseData } from '../../formats/edits';
+import { parseData } from '../../formats/data';
 import type { SourceTool } from '../../source';
 import type { ScannedItem } from '../../report/item';
 import type { Counter } from '../../tokens/counter';

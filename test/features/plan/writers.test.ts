@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { parseData } from '../../../src/formats/edits';
+import { parseData } from '../../../src/formats/data';
 import { fileOfText } from '../../../src/files/tree';
 import { analyse } from '../../support/analyse';
 import { procedure, Scratch, server, skill, tool, type Files } from '../../support/workspace';
