@@ -18,6 +18,22 @@ export interface Configured<T> {
   readonly isDefault?: boolean;
 }
 
+/** When a rule is sent: for the files that match `paths`, or without those, when the model picks it by `trigger`. */
+export interface RuleScope {
+  readonly paths?: readonly string[];
+  readonly trigger?: string;
+}
+
+/** How the rules of one folder are scoped. */
+export interface RuleSyntax {
+  readonly folder: string;
+  readonly ending: string;
+  /** The model can pick a rule by its description alone. */
+  readonly picksByDescription?: boolean;
+  /** The front matter's entries as they are written. An empty one is removed. */
+  readonly entriesOf: (scope: RuleScope) => Record<string, string>;
+}
+
 /** Paths are absolute, or relative to a project folder. */
 export interface ServerFiles {
   /** An administrator's files that are never read for servers, and the one that is. */
@@ -63,6 +79,11 @@ export interface Client {
   readonly instructionFile?: string;
   /** Where a new skill goes, relative to the project; absent when the client has no skills. */
   readonly skillsFolder?: string;
+  /** What it runs or fills in where it stands in a skill. */
+  readonly skillMacros?: RegExp;
+  /** Its `instructionFile` can import another file as `@path`. */
+  readonly hasImports?: boolean;
+  readonly ruleSyntax?: RuleSyntax;
   /** Its program, and the flag before the first prompt of an interactive start. Absent when it has no command line. */
   readonly terminal?: { readonly program: string; readonly promptFlag?: string };
   readonly logs?: LogFormat;

@@ -24,9 +24,13 @@ export interface ScanContext extends Place {
   readonly editor?: EditorFacts;
 }
 
-/** A client-specific way to pay less, which the slimming plan prices. */
+/** A way to pay less, which the slimming plan prices. */
 export interface Lever {
   readonly id: string;
+  /** A `setting` is a client's own. The manual explains the others, with which ids begin. */
+  readonly kind: 'move' | 'link' | 'map' | 'scope' | 'repeat' | 'off' | 'manual' | 'built-in' | 'setting';
+  /** The one section, file, server, tool or skill that it changes. */
+  readonly subject?: string;
   readonly title: string;
   readonly givesUp: string;
   readonly edits: readonly Edit[];

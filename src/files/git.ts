@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
+import { attempt } from './disk';
 import type { Host } from './host';
 
 /** Runs git plumbing in one repository. Undefined when the output is larger than `maxBytes`. */
@@ -100,8 +101,12 @@ export function changedSince(git: Git, root: string, commit: string): string[] {
     if (index % 2 === 0) return [];
     // The plumbing also lists a file whose dates alone have changed.
     const [path, [, , id = '', , status] = []] = [join(root, record), records[index - 1]?.split(' ')];
-    const stats = status === 'M' ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
-    return stats?.isFile() && stats.size <= LIMITS.fileBytes && isBlob(readFileSync(path), id) ? [] : path;
+    const isSame = (): boolean => {
+      const stats = lstatSync(path);
+      return stats.isFile() && stats.size <= LIMITS.fileBytes && isBlob(readFileSync(path), id);
+    };
+    // A file that cannot be read is not known to be the same.
+    return status === 'M' && attempt(isSame) ? [] : path;
   });
   const untracked = recordsOf(git, ['ls-files', '-z', '--others', '--exclude-standard']);
   return [...tracked, ...untracked.map((name) => resolve(root, name))];

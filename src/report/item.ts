@@ -107,6 +107,8 @@ export interface ScannedItem extends Omit<
   readonly file?: TextFile;
   /** The files that its text comes from, where a setting can take it from another than `source`. */
   readonly textFrom?: readonly string[];
+  /** It pictures the working folder, so any new file may change it. */
+  readonly isFolderTree?: boolean;
   readonly tool?: SentTool;
   /** What the client would send if the server gave this input schema. */
   readonly toolWith?: (inputSchema: JsonObject) => SentTool | undefined;

@@ -4,8 +4,9 @@ import { shortened } from '../../base/wording';
 import { declaredGlobs } from '../../formats/frontMatter';
 import { above, outlineOf, type Piece } from '../../formats/outline';
 import type { Sent } from './sent';
+import { CLIENTS } from '../../clients/registry';
+import type { Client } from '../../clients/client';
 
-const MAIN_FILE = /^((AGENTS|CLAUDE|GEMINI)\b.*|copilot-instructions\.md|\.\w+rules)$/i;
 const NO_SENTENCE = /^(<!--|\[[^\]]+\]:\s|@\S+$)/;
 const LONGEST_QUOTE = 80;
 
@@ -18,12 +19,21 @@ function governs(piece: Piece): boolean {
   return isText(piece) && (piece.kind !== 'heading' || piece.children.length === 0);
 }
 
+/** An agent looks for this name, so it says nothing about the text. */
+function isMainFile(name: string): boolean {
+  const openingOf = (file: string): string | undefined => /^\w+/.exec(file)?.[0].toLowerCase();
+  const isKnownTo = ({ instructionFile, projectMarkers }: Client): boolean =>
+    projectMarkers.some((marker) => basename(marker) === name) ||
+    (instructionFile !== undefined && openingOf(instructionFile) === openingOf(name));
+  return /^\.\w+rules$/.test(name) || CLIENTS.some(isKnownTo);
+}
+
 /** What a file as a whole is about: its folder, its globs, and its name where only that or its import tells. */
 export const scopeOf = memoByObject(({ file, item, realPath }: Sent): string => {
   const globs = declaredGlobs(file).filter((glob) => /[^*/]/.test(glob));
   const [top] = outlineOf(file);
   const isTitled = top?.kind === 'heading' && top.depth === 1 && item.kind !== 'import';
-  const name = isTitled || MAIN_FILE.test(basename(realPath)) ? [] : [basename(realPath)];
+  const name = isTitled || isMainFile(basename(realPath)) ? [] : [basename(realPath)];
   const folder = dirname(item.name).replace(/(^|\/)\.(?!\.).*/, '');
   return [folder, ...name, ...globs].filter(Boolean).join(', ');
 });

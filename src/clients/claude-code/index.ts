@@ -6,6 +6,7 @@ import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
 import { isYes } from '../shared/listed';
 import { inFolders } from '../shared/misplacedServers';
+import { yamlEntry } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import { speakAs } from './agentPrompt';
 import { scanConnectors } from './connectors';
@@ -58,6 +59,9 @@ export const claudeCode: Client = {
   }),
   instructionFile: 'CLAUDE.md',
   skillsFolder: '.claude/skills',
+  skillMacros: /(?<!\S)!`|```!|\$ARGUMENTS|\$\{CLAUDE_/,
+  hasImports: true,
+  ruleSyntax: { folder: '.claude/rules', ending: '.md', entriesOf: ({ paths }) => yamlEntry('paths', paths) },
   terminal: { program: 'claude' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [configFolder(host), join(host.home, '.claude.json')],

@@ -88,6 +88,7 @@ function addOffSwitch(scan: Scan, settings: Settings, { id, name, folder }: Plug
   if (!edits) return;
   scan.levers.push({
     id: `plugin:${name}`,
+    kind: 'setting',
     title: `Turn off the plugin ${name}`,
     givesUp: 'All of its skills, commands, subagents, servers and hooks, in this project.',
     optional: true,

@@ -162,7 +162,7 @@ function addDeferralLevers(
     const keys = ['env', 'ENABLE_TOOL_SEARCH'];
     const scope = settings.sourceOf(...keys)?.path.endsWith('.local.json') ? 'user' : 'project';
     const edits = settings.edit(scope, 'set', keys, 'true');
-    if (edits) scan.levers.push({ id: 'defer:tools', title: 'Turn tool search on', givesUp, edits });
+    if (edits) scan.levers.push({ id: 'defer:tools', kind: 'setting', title: 'Turn tool search on', givesUp, edits });
   }
   for (const { entry } of servers.filter(
     (server) => server.entry.config.alwaysLoad === true && scan.scopeOf(server.entry.source.path) === 'project',
@@ -170,6 +170,12 @@ function addDeferralLevers(
     const edits = [
       { type: 'set', path: entry.source.path, keys: [...entry.keys, 'alwaysLoad'], value: false },
     ] as const;
-    scan.levers.push({ id: `defer:${entry.name}`, title: `Defer the tools of ${entry.name}`, givesUp, edits });
+    scan.levers.push({
+      id: `defer:${entry.name}`,
+      kind: 'setting',
+      title: `Defer the tools of ${entry.name}`,
+      givesUp,
+      edits,
+    });
   }
 }

@@ -81,6 +81,7 @@ export function scanSkills(
   else if (canOmit)
     scan.levers.push({
       id: 'omit-skill-descriptions',
+      kind: 'setting',
       title: 'List skills without their descriptions',
       givesUp: 'The model chooses a skill by its name alone.',
       edits: config.edit(OMIT, true),

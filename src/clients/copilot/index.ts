@@ -5,6 +5,7 @@ import { CODING_ABILITIES, type Client, type Configured, type Place } from '../c
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
 import { inFolders } from '../shared/misplacedServers';
+import { GITHUB_RULES } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import table from './builtIn.json';
 import { scanExtras } from './extras';
@@ -46,6 +47,7 @@ export const copilot: Client = {
   }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.github/skills',
+  ruleSyntax: GITHUB_RULES,
   terminal: { program: 'copilot', promptFlag: '-i' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [copilotHome(host)],

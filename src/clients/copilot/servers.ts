@@ -148,6 +148,7 @@ function addLever(scan: Scan, settings: Settings, servers: readonly Server[]): v
   if (edits.length > 0)
     scan.levers.push({
       id: 'tool-search',
+      kind: 'setting',
       title: 'Defer MCP tools with tool search',
       givesUp: 'The model must search for a tool before its first use.',
       edits,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { asStrings } from '../../base/values';
 import { relativeSlashed, stemOf } from '../../files/paths';
+import { oneLine } from '../../base/wording';
 import { CODING_ABILITIES, type Client } from '../client';
 import { addPreamble } from '../shared/builtIn';
 import type { Connection } from '../shared/connections';
@@ -8,6 +9,7 @@ import { addDescribed, addUnknowable, fieldOf } from '../shared/documented';
 import { defineEditorServers } from '../shared/editorServers';
 import { findSkills, isMarkdown, type Listed } from '../shared/listed';
 import { inFolders } from '../shared/misplacedServers';
+import { withoutBraces } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import { addServer, serverEntries } from '../shared/servers';
 import { addHooks, addPlugins } from './extras';
@@ -36,6 +38,17 @@ export const cursor: Client = {
   }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
+  ruleSyntax: {
+    folder: '.cursor/rules',
+    ending: '.mdc',
+    picksByDescription: true,
+    // This only looks like YAML: Cursor writes its values bare.
+    entriesOf: ({ paths = [], trigger }) => ({
+      ...(trigger && { description: `description: ${oneLine(trigger)}\n` }),
+      globs: `${`globs: ${oneLine(paths.flatMap(withoutBraces).join(','))}`.trimEnd()}\n`,
+      alwaysApply: 'alwaysApply: false\n',
+    }),
+  },
   // It is also installed as `agent`, a name that other programs use too.
   terminal: { program: 'cursor-agent' },
   abilities: CODING_ABILITIES,

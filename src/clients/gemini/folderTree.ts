@@ -20,7 +20,7 @@ interface Entry {
 /** The picture of the working folder in the first message. It follows from no agent file, so no ceiling counts it. */
 export function addFolderTree(scan: Scan, settings: Settings): void {
   const { tree, cwd, gitRoot, sentPath } = scan.context;
-  const item = { kind: 'built-in', name: 'Folder tree', scope: 'built-in' } as const;
+  const item = { kind: 'built-in', name: 'Folder tree', isFolderTree: true, scope: 'built-in' } as const;
   const keys = ['context', 'includeDirectoryTree'];
   if (settings.value(...keys) === false)
     return void scan.add({ ...item, load: 'never', tokens: 0, reason: 'Turned off in context.includeDirectoryTree.' });
@@ -39,6 +39,7 @@ export function addFolderTree(scan: Scan, settings: Settings): void {
   scan.add({ ...item, load: 'always', tokens, reason });
   scan.levers.push({
     id: 'folder-tree',
+    kind: 'setting',
     title: 'Leave the folder tree out of the first message',
     givesUp: 'The model has to list folders itself to learn the layout.',
     edits: settings.edit('set', keys, false),

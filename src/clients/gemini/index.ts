@@ -66,6 +66,7 @@ export const gemini: Client = {
   }),
   instructionFile: 'GEMINI.md',
   skillsFolder: '.agents/skills',
+  hasImports: true,
   terminal: { program: 'gemini', promptFlag: '-i' },
   abilities: CODING_ABILITIES,
   homeMarkers: (host) => [userFolder(host)],

@@ -25,7 +25,14 @@ export function asPartOf<T>(scan: Scan, plugin: string | undefined, add: () => T
 
 export function addPluginSwitch(scan: Scan, name: string, edits: readonly Edit[]): void {
   const givesUp = 'Everything that comes with it, such as its skills, servers and hooks.';
-  scan.levers.push({ id: `plugin:${name}`, title: `Turn off the plugin ${name}`, givesUp, edits, optional: true });
+  scan.levers.push({
+    id: `plugin:${name}`,
+    kind: 'setting',
+    title: `Turn off the plugin ${name}`,
+    givesUp,
+    edits,
+    optional: true,
+  });
 }
 
 export function addIdlePlugin(scan: Scan, name: string, source: Location, reason: string): void {

@@ -22,8 +22,6 @@ type Purpose = keyof typeof PURPOSES;
 
 const LISTED_BY: Partial<Record<Purpose, string>> = { skills: 'skill', subagents: 'subagent' };
 
-export const SPARE_TOOLS = 'built-in:';
-
 /** Levers that turn off the client's own tools. Call it last: what the user's files rely on is theirs to judge. */
 export function addSpareToolLevers(
   scan: Scan,
@@ -42,7 +40,8 @@ export function addSpareToolLevers(
       )
       .map(({ name }) => name);
     scan.levers.push({
-      id: `${SPARE_TOOLS}${purpose}`,
+      id: `built-in:${purpose}`,
+      kind: 'built-in',
       title: `Turn off ${scan.clientLabel}'s own tools for ${subject} (${listOf(tools)})`,
       givesUp: users.length > 0 ? `${loss} This affects ${listOf(users)}.` : loss,
       optional: users.length > 0,

@@ -21,5 +21,12 @@ export function addFolderTree(scan: Scan): void {
     }
   }
   const reason = 'A listing of your files and folders, of up to 2,000 characters, in the first message.';
-  scan.add({ kind: 'built-in', name: 'Folder tree', load: 'always', tokens: scan.count(text), reason });
+  scan.add({
+    kind: 'built-in',
+    name: 'Folder tree',
+    isFolderTree: true,
+    load: 'always',
+    tokens: scan.count(text),
+    reason,
+  });
 }

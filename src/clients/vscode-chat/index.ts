@@ -3,6 +3,7 @@ import { normaliseModelId } from '../../tokens/models';
 import { CODING_ABILITIES, type Client } from '../client';
 import { copilotLimits } from '../shared/copilotLimits';
 import { addUnknowable } from '../shared/documented';
+import { GITHUB_RULES } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import { addBuiltIn, localBuiltIn } from './builtIn';
 import { scanCopilotHarness } from './copilotHarness';
@@ -43,6 +44,7 @@ export const vscodeChat: Client = {
   }),
   instructionFile: 'AGENTS.md',
   skillsFolder: '.agents/skills',
+  ruleSyntax: { ...GITHUB_RULES, picksByDescription: true },
   abilities: CODING_ABILITIES,
   homeMarkers: () => [],
   model: () => ({ value: ASSUMED_MODEL, assumed: true }),

@@ -28,6 +28,11 @@ export function startOf(agent: Client | string, host: Host, prompt: string): Sta
   return { command, args: promptFlag ? [promptFlag, text] : [text] };
 }
 
+/** For a command in a first prompt. The name of an agent of the user's own is workspace text, so only a plain one is passed on. */
+export function clientFlagOf({ id }: Client): string {
+  return /^[\w-]+$/.test(id) ? ` --client ${id}` : '';
+}
+
 /** An agent attaches the file that `@path` names, and takes a leading `/`, `!` or `-` for a command or a flag. */
 function asPlainText(prompt: string): string {
   return prompt

@@ -16,7 +16,7 @@ export function crowdedOut(effect: Effect): ScannedItem[] {
   const shrinks = ([item, now]: [ScannedItem, ScannedItem | undefined]): boolean =>
     item.choice
       ? (now?.text?.length ?? 0) < (item.text?.length ?? 0) || now?.source?.path !== item.source?.path
-      : item.kind === 'built-in' && item.name !== 'Folder tree' && (now?.tokens ?? 0) < (item.tokens ?? 0);
+      : item.kind === 'built-in' && !item.isFolderTree && (now?.tokens ?? 0) < (item.tokens ?? 0);
   return pairsOf(effect)
     .filter(shrinks)
     .map(([item]) => item);

@@ -1,11 +1,11 @@
 import type { Analysis } from '../../analysis/analysis';
-import type { Session } from '../../analysis/session';
 import { sentFiles } from '../../analysis/repeats/sent';
+import type { Session } from '../../analysis/session';
 import { unique, uniqueBy } from '../../base/collections';
 import type { Lever } from '../../clients/client';
-import { SPARE_TOOLS } from '../../clients/shared/spareTools';
 import { generatedNote, generatorOf } from '../../formats/generators';
 import { agentTokensOf } from '../../report/totals';
+import { clientsOfProject, offlineAnalysis } from '../trial';
 import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
 import { storedOpinion } from './opinions/wishes';
@@ -13,7 +13,6 @@ import { repeatLevers } from './repeats';
 import { isOnDemand, stepsOf, trySteps, type Progress, type Step } from './steps';
 import { switchLevers } from './switches';
 import { shortfallOf } from './window';
-import { clientsOfProject, offlineAnalysis } from '../trial';
 
 export interface Plan {
   readonly before: number;
@@ -107,8 +106,8 @@ function generatedNotes({ place, setup, items }: Analysis, levers: readonly Leve
   });
 }
 
-function isSpareTool({ id }: Lever): boolean {
-  return id.startsWith(SPARE_TOOLS);
+function isSpareTool({ kind }: Lever): boolean {
+  return kind === 'built-in';
 }
 
 function bySaving(a: Step, b: Step): number {

@@ -39,12 +39,11 @@ const withFewSkills = memoByObject(({ items, context: { tree } }: Setup) => {
  * The effect of one step, counted without the skills and tools that it leaves alone, so that a plan takes time in
  * proportion to its steps. Where leaving them out changes the cost of what remains, everything is counted.
  */
-export function effectOfStep(analysis: Analysis, { id }: Lever, changes: readonly FileChange[]): Effect {
+export function effectOfStep(analysis: Analysis, { kind, subject }: Lever, changes: readonly FileChange[]): Effect {
   const { client, setup } = analysis;
-  const [, verb, subject = ''] = /^(move|map|scope|off|manual):(.*)/s.exec(id) ?? [];
-  if (!verb) return effectOn(analysis, changes);
+  if (subject === undefined) return effectOn(analysis, changes);
   const isCrowded = setup.findings.some(({ rule }) => rule === 'listing-budget');
-  const needsSkills = verb === 'manual' || (isCrowded && changes.some(({ path }) => path.endsWith('SKILL.md')));
+  const needsSkills = kind === 'manual' || (isCrowded && changes.some(({ path }) => path.endsWith('SKILL.md')));
   const measurementOf: ScanContext['measurementOf'] = (server) => {
     const { catalog, ...rest } = setup.context.measurementOf(server);
     if (!catalog || subject === server.name) return { ...rest, catalog };
@@ -53,8 +52,8 @@ export function effectOfStep(analysis: Analysis, { id }: Lever, changes: readonl
   };
   const tree = needsSkills ? setup.context.tree : withFewSkills(setup);
   const few = setupOf(client, { ...setup.context, tree, measurementOf });
-  const mayDiffer = ({ kind, name }: ScannedItem): boolean =>
-    name !== 'Folder tree' && ['built-in', 'wrapper', 'preamble', 'skill', 'command'].includes(kind);
+  const mayDiffer = (item: ScannedItem): boolean =>
+    !item.isFolderTree && ['built-in', 'wrapper', 'preamble', 'skill', 'command'].includes(item.kind);
   const isFaithful = few.items.every(
     (item) => mayDiffer(item) || itemsById(setup).get(item.id)?.tokens === item.tokens,
   );

@@ -22,8 +22,8 @@ import { scopeLever } from './moves/scope';
 import { isForPeople, isUpfront, preloadedSources, type Source } from './moves/sources';
 import { effectOn } from './recount';
 import { removalsOf } from './removals';
+import { CLIENTS } from '../../clients/registry';
 
-const FOLLOWS_IMPORTS = /^(CLAUDE|GEMINI)\.md$/;
 const HAS_OTHER_READERS = /^(AGENTS|README|CONTRIBUTING)\b/i;
 const KEPT_IN_STEP = /\b(sync(ed|hroni[sz]ed?)?|mirror(s|ed)?)\b/i;
 const OPENING_CHARACTERS = 500;
@@ -92,7 +92,7 @@ function removableIn(analysis: Analysis, source: Source, pairs: readonly Pair[])
 function leverOf({ file, name }: Source, repeats: readonly Repeat[], edits: Edit[], givesUp: string): Lever {
   const names = originalsOf(repeats).map(({ realPath, item }) => (realPath === file.path ? 'itself' : item.name));
   const title = `Remove from ${name} what it repeats of ${listOf(names)}`;
-  return { id: leverId('repeat', name), title, givesUp, edits };
+  return { id: leverId('repeat', name), kind: 'repeat', title, givesUp, edits };
 }
 
 /** All that is repeated, for the user to judge. It says who loses the text, and shows both places of what is not proven. */
@@ -132,7 +132,8 @@ function provenLever(clients: readonly Analysis[], source: Source, all: readonly
 
   const [original, ...others] = originalsOf(all).filter(({ realPath }) => realPath !== file.path);
   const path = original && others.length === 0 ? relativeSlashed(dirname(file.path), original.realPath) : '';
-  if (all[0]?.isInNearCopy && FOLLOWS_IMPORTS.test(basename(file.path)) && /^\S+$/.test(path)) {
+  const canImport = CLIENTS.some((client) => client.hasImports && client.instructionFile === basename(file.path));
+  if (all[0]?.isInNearCopy && canImport && /^\S+$/.test(path)) {
     const edits = removalsOf(file, all, `@${path}`);
     const changes = changesIfPossible(analysis.place.tree, edits);
     const [own = 0, ...theirs] = clients.map((client) => effectOn(client, changes).tokens);

@@ -30,8 +30,8 @@ export function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], 
     if (effects.some(hasSideEffects)) return [];
     const [own, ...others] = effects;
     // Another setting may override the switch.
-    if (lever.id.startsWith('manual:') && own && lostChoices(own).length === 0) return [];
-    const warnings = warningsOf(others, changes, lever.id.startsWith('repeat:'));
+    if (lever.kind === 'manual' && own && lostChoices(own).length === 0) return [];
+    const warnings = warningsOf(others, changes, lever.kind === 'repeat');
     // The copy that stays may not reach the other agent.
     const optional = lever.optional || others.some((effect) => lostChoices(effect).length > 0) || undefined;
     const safe = lever.safe === true && !optional && warnings.length === 0;
@@ -48,6 +48,6 @@ export function trySteps(session: Session, analysis: Analysis, steps: readonly S
 }
 
 /** Whether it makes the project's own text load only when it is needed. */
-export function isOnDemand({ id }: Lever): boolean {
-  return /^(move|link|map|scope):/.test(id);
+export function isOnDemand({ kind }: Lever): boolean {
+  return ['move', 'link', 'map', 'scope'].includes(kind);
 }

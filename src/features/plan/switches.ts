@@ -112,10 +112,10 @@ export function everySwitch({ items }: Analysis): Lever[] {
 function leverOf({ kind, name, choice, offSwitch: edits }: ScannedItem, ground: Ground): Lever[] {
   if (!edits) return [];
   const subject = choice?.subject ?? name;
-  if (choice?.kind === 'skill')
-    return [{ id: `manual:${subject}`, title: `Hide the skill ${subject} from the model`, ...ground, edits }];
-  const title = edits.some(({ type }) => type === 'remove-from-list')
-    ? `Remove ${subject} from its file`
-    : `Turn off ${kind === 'server' ? 'the server ' : ''}${subject}`;
-  return [{ id: `off:${subject}`, title, ...ground, edits }];
+  const leverTo = (kind: Lever['kind'], title: string): Lever[] => [
+    { id: `${kind}:${subject}`, kind, subject, title, ...ground, edits },
+  ];
+  if (choice?.kind === 'skill') return leverTo('manual', `Hide the skill ${subject} from the model`);
+  if (edits.some(({ type }) => type === 'remove-from-list')) return leverTo('off', `Remove ${subject} from its file`);
+  return leverTo('off', `Turn off ${kind === 'server' ? 'the server ' : ''}${subject}`);
 }

@@ -1,6 +1,5 @@
 import type { Analysis } from '../../analysis/analysis';
 import { formatCount, formatShare } from '../../base/wording';
-import { SPARE_TOOLS } from '../../clients/shared/spareTools';
 import { agentTokensOf } from '../../report/totals';
 
 /** Says that the plan does not get under the line, and why. `after` has every step applied. */
@@ -9,7 +8,7 @@ export function shortfallOf(before: Analysis, after: Analysis): string[] {
   if (level === 'ok') return [];
   const line = levels[level];
   const fixed = agentTokensOf(after.items);
-  const hasSwitches = before.setup.levers.some(({ id }) => id.startsWith(SPARE_TOOLS));
+  const hasSwitches = before.setup.levers.some(({ kind }) => kind === 'built-in');
   const cause =
     fixed >= line * window
       ? `${clientLabel}'s own prompt and tools alone take ${formatCount(fixed)}, and ` +

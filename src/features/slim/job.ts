@@ -20,6 +20,7 @@ import { agentsOf } from '../audit/since';
 import { newScopedRule } from '../plan/moves/ruleSyntax';
 import { offlineAnalysis, sharedAnalysis } from '../trial';
 import { goalOf, methodOf, type Terms } from './instructions';
+import { clientFlagOf } from '../handover';
 
 const MOST_FILES = 12;
 const MOST_SECTIONS = 12;
@@ -68,10 +69,9 @@ export async function slimJob(session: Session, given: Analysis, options: SlimOp
       `the project's own tokens for ${client.label} are ${formatCount(own)}, so there is nothing to cut`,
     );
   const reasons = join(tmpdir(), `context-rent-reasons-${sha256(place.root + base).slice(0, 8)}.yaml`);
-  // The name of an agent of the user's own is workspace text.
-  const id = /^[\w-]+$/.test(client.id) ? client.id : undefined;
-  const run = (words: string): string => `${command} ${words}${id ? ` --client ${id}` : ''}`;
-  const label = id ? client.label : 'The agent';
+  const flag = clientFlagOf(client);
+  const run = (words: string): string => `${command} ${words}${flag}`;
+  const label = flag ? client.label : 'The agent';
   const terms: Terms = { run, label, own, target, base: base.slice(0, 12), reasons: shellWord(reasons) };
   const changed = new Set(changedSince(gitIn(place.root, session.host), place.root, base));
   const paths = agents.flatMap(({ items }) =>
@@ -172,7 +172,7 @@ function fixedLines(agents: readonly Analysis[]): string[] {
 
 function homeLines(agents: readonly Analysis[]): string[] {
   const homes = agents.flatMap(({ client, place: { cwd } }) => {
-    const rule = newScopedRule(client.id, cwd, 'NAME', { paths: ['src/api/**'] });
+    const rule = newScopedRule(client, cwd, 'NAME', { paths: ['src/api/**'] });
     const skill =
       client.skillsFolder &&
       `A skill, for the procedure of one task: ${client.skillsFolder}/NAME/SKILL.md, with "name" and a "description" that says when to use it in its front matter. The description is sent on every turn`;

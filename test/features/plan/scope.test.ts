@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { claudeCode } from '../../../src/clients/claude-code';
+import { codex } from '../../../src/clients/codex';
+import { cursor } from '../../../src/clients/cursor';
 import { newScopedRule } from '../../../src/features/plan/moves/ruleSyntax';
 import { scopeLever } from '../../../src/features/plan/moves/scope';
 import { preloadedSources } from '../../../src/features/plan/moves/sources';
@@ -77,11 +80,11 @@ describe('scoping a whole rule', () => {
   });
 
   it("opens a new rule in the agent's own syntax", () => {
-    assert.deepEqual(newScopedRule('cursor', 'shop', 'api', { paths: ['api/**', '*.sql'], trigger: 'The API' }), {
+    assert.deepEqual(newScopedRule(cursor, 'shop', 'api', { paths: ['api/**', '*.sql'], trigger: 'The API' }), {
       path: path.join('shop', '.cursor/rules/api.mdc'),
       frontMatter: '---\ndescription: The API\nglobs: api/**,*.sql\nalwaysApply: false\n---\n\n',
     });
-    assert.equal(newScopedRule('codex', 'shop', 'api', { paths: ['api/**'] }), undefined);
-    assert.equal(newScopedRule('claude-code', 'shop', 'api', { trigger: 'The API' }), undefined);
+    assert.equal(newScopedRule(codex, 'shop', 'api', { paths: ['api/**'] }), undefined);
+    assert.equal(newScopedRule(claudeCode, 'shop', 'api', { trigger: 'The API' }), undefined);
   });
 });

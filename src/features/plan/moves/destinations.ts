@@ -1,20 +1,22 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Analysis } from '../../../analysis/analysis';
 import type { Lever } from '../../../clients/client';
+import { CLIENTS } from '../../../clients/registry';
 import { landsInside } from '../../../files/confinement';
-import { ancestors } from '../../../files/paths';
+import { ancestors, stemOf } from '../../../files/paths';
 import { crowdedOut } from '../effects';
 import { effectOn } from '../recount';
-import type { Candidate } from './candidates';
-import { readsTheSameAsSkill, titleOf } from './levers';
+import { copiedBy, type Candidate } from './candidates';
+import { titleOf } from './levers';
 import { fileNameOf } from './names';
 import { newScopedRule } from './ruleSyntax';
+import { textOf } from './sections';
 
 /** In order of preference. An ignore rule, or a configured pattern such as `docs/**`, can rule one out. */
 export const LINKED_FOLDERS = ['docs/agents', 'agent-docs', '.agents/docs'];
 
 /** Clients find these names in any folder, and some file systems ignore case. */
-const RESERVED_FILES = ['agents', 'claude', 'gemini', 'context', 'skill'];
+const RESERVED_FILES = ['context', 'skill', ...CLIENTS.map((one) => stemOf(one.instructionFile ?? '').toLowerCase())];
 const SKILL_NAME = /^[a-z\d-]+$/;
 
 export interface Destination {
@@ -35,9 +37,9 @@ export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Ho
   const items = clients.flatMap(({ setup }) => setup.items);
   const skills = items.flatMap(({ kind, name }) => (kind === 'skill' || kind === 'command' ? name : []));
   const given = new Set<string>();
-  const stemOf = (candidate: Candidate): string => candidate.wish.name ?? fileNameOf(titleOf(candidate));
+  const nameOf = (candidate: Candidate): string => candidate.wish.name ?? fileNameOf(titleOf(candidate));
   const free = (candidate: Candidate, folder: string, extension: string, taken = RESERVED_FILES): string => {
-    const stem = stemOf(candidate);
+    const stem = nameOf(candidate);
     for (let number = 1; ; number++) {
       const name = number === 1 ? stem : `${stem}-${number}`;
       const path = resolve(place.cwd, folder, name + extension);
@@ -47,7 +49,7 @@ export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Ho
     }
   };
   const scopedRule: Home = (candidate) => {
-    const rule = newScopedRule(client.id, place.cwd, 'any', { paths: candidate.wish.paths });
+    const rule = newScopedRule(client, place.cwd, 'any', { paths: candidate.wish.paths });
     if (!rule) return undefined;
     return {
       path: free(candidate, dirname(rule.path), basename(rule.path).replace('any', '')),
@@ -56,7 +58,9 @@ export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Ho
   };
   const newSkill: Home = (candidate) => {
     const isLookedUp = candidate.wish.isReference === true || candidate.wish.indexStart !== undefined;
-    const isFit = !isLookedUp && SKILL_NAME.test(stemOf(candidate)) && readsTheSameAsSkill(candidate);
+    const text = textOf(candidate.source.file, copiedBy(candidate));
+    const hasMacros = CLIENTS.some(({ skillMacros }) => skillMacros?.test(text));
+    const isFit = !isLookedUp && !hasMacros && SKILL_NAME.test(nameOf(candidate));
     if (!client.skillsFolder || !isFit) return undefined;
     const folder = free(candidate, client.skillsFolder, '', skills);
     return { path: join(folder, 'SKILL.md'), skill: basename(folder) };

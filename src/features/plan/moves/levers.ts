@@ -22,11 +22,6 @@ export interface ImportSite extends Span {
   readonly importer: Source;
 }
 
-/** In a skill, clients run a command that follows `!` and fill in these variables. */
-export function readsTheSameAsSkill(candidate: Candidate): boolean {
-  return !/(?<!\S)!`|```!|\$ARGUMENTS|\$\{CLAUDE_/.test(textOf(candidate.source.file, copiedBy(candidate)));
-}
-
 export function titleOf({ sections }: Candidate): string {
   return shortened(sections.map(({ title }) => quotable(title)).join(', '), LONGEST_TITLE);
 }
@@ -53,11 +48,14 @@ function summaryOf({ counter }: Analysis, candidate: Candidate, home: string, wa
   const group = sections.length > 1 ? `${plural(sections.length, 'section')}, ` : '';
   const what = wish.subject === source.name ? source.name : `${group}"${titleOf(candidate)}" in ${source.name}`;
   const isIndex = wish.indexStart !== undefined;
+  const kind = isIndex ? 'map' : 'move';
   const optional = wish.isOffer && !isIndex;
   const tokens = counter.offline.text(textOf(source.file, copiedBy(candidate)));
   const staying = kept.filter(({ kind }) => kind !== 'heading' && kind !== 'table').length;
   return {
-    id: leverId(isIndex ? 'map' : 'move', wish.subject),
+    id: leverId(kind, wish.subject),
+    kind,
+    subject: wish.subject,
     title: isIndex ? `Turn ${what} into a short map` : `Move ${what} to ${home}`,
     trigger: triggerOf(candidate),
     optional,

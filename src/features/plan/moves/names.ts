@@ -1,4 +1,5 @@
 import { sha256 } from '../../../base/hash';
+import type { Lever } from '../../../clients/client';
 import { plainText } from '../../../formats/markdown';
 
 const LONGEST_NAME = 48;
@@ -23,7 +24,7 @@ export function fileNameOf(title: string): string {
 }
 
 /** An id that needs no quotes in a shell. Different subjects keep different ids. */
-export function leverId(verb: string, subject: string): string {
+export function leverId(kind: Lever['kind'], subject: string): string {
   const safe = subject.replace(/[^\p{L}\p{M}\p{N}_./#-]/gu, '_');
-  return `${verb}:${safe === subject ? safe : `${safe}-${sha256(subject).slice(0, 6)}`}`;
+  return `${kind}:${safe === subject ? safe : `${safe}-${sha256(subject).slice(0, 6)}`}`;
 }

@@ -1,87 +1,33 @@
 import { join } from 'node:path';
-import { parse, stringify } from 'yaml';
+import { parse } from 'yaml';
 import { asObject } from '../../../base/values';
-import { oneLine } from '../../../base/wording';
+import type { Client, RuleScope, RuleSyntax } from '../../../clients/client';
+import { CLIENTS } from '../../../clients/registry';
 import { toSlashes } from '../../../files/paths';
 import type { TextFile } from '../../../files/tree';
 import type { Edit } from '../../../formats/edits';
 import { frontMatterBlock } from '../../../formats/frontMatter';
 import { difference } from '../../../formats/text';
 
-/** When a rule is sent: for the files that match `paths`, or without those, when the model picks it by `trigger`. */
-export interface RuleScope {
-  readonly paths?: readonly string[];
-  readonly trigger?: string;
-}
-
-/** How the rules of one folder are scoped. */
-export interface RuleSyntax {
-  readonly folder: string;
-  readonly ending: string;
-  /** The clients whose own folder it is. */
-  readonly clients: readonly string[];
-  /** The one that can pick a rule by its description alone. */
-  readonly picksByDescription?: string;
-  /** The front matter's entries as they are written. An empty one is removed. */
-  entriesOf(scope: RuleScope): Record<string, string>;
-}
-
-function entry(key: string, value: unknown): Record<string, string> {
-  return { [key]: value ? stringify({ [key]: value }, { lineWidth: 0 }) : '' };
-}
-
-const SYNTAXES: readonly RuleSyntax[] = [
-  { folder: '.claude/rules', ending: '.md', clients: ['claude-code'], entriesOf: ({ paths }) => entry('paths', paths) },
-  {
-    folder: '.github/instructions',
-    ending: '.instructions.md',
-    clients: ['copilot', 'vscode-chat'],
-    // Copilot CLI sends a rule without a pattern on every turn.
-    picksByDescription: 'vscode-chat',
-    entriesOf: ({ paths = [], trigger }) => ({
-      ...(trigger && entry('description', oneLine(trigger))),
-      ...entry('applyTo', paths.flatMap(withoutBraces).join(',')),
-    }),
-  },
-  {
-    folder: '.cursor/rules',
-    ending: '.mdc',
-    clients: ['cursor'],
-    picksByDescription: 'cursor',
-    // This only looks like YAML: Cursor writes its values bare.
-    entriesOf: ({ paths = [], trigger }) => ({
-      ...(trigger && { description: `description: ${oneLine(trigger)}\n` }),
-      globs: `${`globs: ${oneLine(paths.flatMap(withoutBraces).join(','))}`.trimEnd()}\n`,
-      alwaysApply: 'alwaysApply: false\n',
-    }),
-  },
-];
-
-/** A list that is split at its commas cannot hold `{a,b}`. */
-function withoutBraces(pattern: string): string[] {
-  const [, before, choices, after = ''] = /^([^{]*)\{([^{}]*)\}(.*)$/.exec(pattern) ?? [];
-  return choices?.split(',').flatMap((choice) => withoutBraces(`${before ?? ''}${choice}${after}`)) ?? [pattern];
-}
-
 /** The syntax of the rule at `path`, and the folder that its patterns start from. */
 export function syntaxAt(path: string): { syntax: RuleSyntax; base: string } | undefined {
   const positionOf = ({ folder }: RuleSyntax): number => toSlashes(path).lastIndexOf(`/${folder}/`);
-  const syntax = SYNTAXES.find((one) => positionOf(one) >= 0);
+  const syntax = CLIENTS.flatMap(({ ruleSyntax }) => ruleSyntax ?? []).find((one) => positionOf(one) >= 0);
   return syntax && { syntax, base: path.slice(0, positionOf(syntax)) };
 }
 
-export function canExpress(syntax: RuleSyntax, client: string, { paths = [], trigger }: RuleScope): boolean {
-  return paths.length > 0 || (Boolean(trigger) && syntax.picksByDescription === client);
+export function canExpress({ folder }: RuleSyntax, { ruleSyntax: own }: Client, scope: RuleScope): boolean {
+  return Boolean(scope.paths?.length || (scope.trigger && own?.folder === folder && own.picksByDescription));
 }
 
 /** Where a new rule goes below `base`, and what it opens with. Absent where the client has no such rules. */
 export function newScopedRule(
-  client: string,
+  client: Client,
   base: string,
   name: string,
   scope: RuleScope,
 ): { path: string; frontMatter: string } | undefined {
-  const syntax = SYNTAXES.find(({ clients }) => clients.includes(client));
+  const syntax = client.ruleSyntax;
   if (!syntax || !canExpress(syntax, client, scope)) return undefined;
   const frontMatter = `---\n${Object.values(syntax.entriesOf(scope)).join('')}---\n\n`;
   return { path: join(base, syntax.folder, name + syntax.ending), frontMatter };

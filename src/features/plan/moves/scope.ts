@@ -3,14 +3,14 @@ import type { Analysis } from '../../../analysis/analysis';
 import { unique } from '../../../base/collections';
 import { asString } from '../../../base/values';
 import { listOf } from '../../../base/wording';
-import type { Lever } from '../../../clients/client';
+import type { Lever, RuleScope } from '../../../clients/client';
 import type { FileTree } from '../../../files/tree';
 import { glob } from '../../../files/walk';
 import { declaredGlobs, parseFrontMatter } from '../../../formats/frontMatter';
 import { parseBlocks } from '../../../formats/markdown';
 import { isGenerated } from '../../../formats/regions';
 import { leverId } from './names';
-import { canExpress, entryEdits, syntaxAt, type RuleScope } from './ruleSyntax';
+import { canExpress, entryEdits, syntaxAt } from './ruleSyntax';
 import type { Source } from './sources';
 import type { Wish } from './wish';
 
@@ -32,11 +32,13 @@ export function scopeLever({ place, client }: Analysis, { file, name, items }: S
     unique(written.flatMap((one) => patternOf(place.tree, base, one) ?? []));
   /** The entry under `asWritten` already says what the scope does. */
   const leverOf = (scope: RuleScope, asWritten?: string, optional?: boolean): Lever | undefined => {
-    if (!canExpress(syntax, client.id, scope)) return undefined;
+    if (!canExpress(syntax, client, scope)) return undefined;
     const paths = listOf(scope.paths ?? []);
     const entries = Object.entries(syntax.entriesOf(scope)).filter(([key]) => key !== asWritten);
     return {
       id: leverId('scope', name),
+      kind: 'scope',
+      subject: name,
       title: paths ? `Scope ${name} to ${paths}` : `Load ${name} when its description fits the task`,
       givesUp: paths
         ? `The agent sees the rule only once it works on a file that matches ${paths}.`

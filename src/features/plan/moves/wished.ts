@@ -9,6 +9,7 @@ import { homesOf, type Home } from './destinations';
 import { groundOf, movesTo } from './ground';
 import { sourceAt, subjectOf, type Source } from './sources';
 import type { Wish } from './wish';
+import { leverId } from './names';
 
 /** The ways to move what the wish names, the best first. They are alternatives: apply one. */
 export function wishLevers(session: Session, clients: readonly Analysis[], source: Source, wish: Wish): Lever[] {
@@ -24,7 +25,7 @@ export function wishLevers(session: Session, clients: readonly Analysis[], sourc
   };
   const { own, linked } = homesOf(clients);
   return [...firstOf(own), ...firstOf(linked)].map((lever, position) =>
-    position === 0 ? lever : { ...lever, id: lever.id.replace(/^move:/, 'link:') },
+    position === 0 ? lever : { ...lever, id: leverId('link', wish.subject), kind: 'link' },
   );
 }
 

@@ -3,7 +3,6 @@ import type { Analysis } from '../../../analysis/analysis';
 import { groupBy, unique } from '../../../base/collections';
 import { shortened } from '../../../base/wording';
 import { plainLine } from '../../models/replyText';
-import { newScopedRule } from '../moves/ruleSyntax';
 import { textOf } from '../moves/sections';
 import { emphaticLines } from './emphasis';
 import { ownLines, type Topic } from './outline';
@@ -93,7 +92,7 @@ function projectText({ client, items, sharing, place: { tree, cwd } }: Analysis)
       client.skillsFolder
         ? 'It has skills: moved text becomes one, with the trigger as its description. Reference becomes a linked file.'
         : 'It has no skills, so moved text becomes a linked file.',
-      newScopedRule(client.id, cwd, 'any', { paths: ['any'] })
+      client.ruleSyntax
         ? 'Text with "paths" becomes a rule that is loaded with those files.'
         : 'It cannot scope a rule to files, so the trigger must name them too.',
     ].join(' '),

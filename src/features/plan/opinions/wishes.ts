@@ -3,7 +3,6 @@ import { groupBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { listOf } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
-import { leverId } from '../moves/names';
 import type { Wish } from '../moves/wish';
 import { flattened, outlineOf, type Topic } from './outline';
 import { PLAN_OPINIONS, type Move, type Store } from './store';
@@ -61,8 +60,8 @@ export function storedOpinion(analysis: Analysis): PlanOpinion {
     return { wishes: [], notesOn: () => notes, signed: (lever) => lever };
   }
   const { moves, stays } = verdictsOn(outlineOf(analysis), store);
-  const moveOf = ({ id, optional }: Lever): Verdicts['moves'][number] | undefined =>
-    moves.find(({ run }) => !optional && ['move', 'scope'].some((verb) => leverId(verb, run[0].subject) === id));
+  const moveOf = ({ kind, subject, optional }: Lever): Verdicts['moves'][number] | undefined =>
+    moves.find(({ run }) => !optional && ['move', 'scope'].includes(kind) && run[0].subject === subject);
   return {
     wishes: [...moves.map(wishOf), ...stays.map(({ subject }) => ({ subject, stays: true }))],
     notesOn(levers): string[] {
