@@ -4,7 +4,7 @@ import { InputError } from '../base/errors';
 import { plural, shellWord } from '../base/wording';
 import { isLocal, type Endpoint } from '../features/models/endpoint';
 import { endpointReplier, offerOf } from '../features/models/endpointReplier';
-import { sizeOf } from '../features/models/replier';
+import { sizeOf } from '../features/models/cost';
 import { listModels } from '../features/models/send';
 import { askAll, type Inquiry, type Stored } from '../features/opinions/inquiry';
 import { opinionJob } from '../features/opinions/job';

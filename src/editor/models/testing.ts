@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
 import { formatCount, formatDollars, formatShare, oneLine, plural } from '../../base/wording';
 import type { Endpoint } from '../../features/models/endpoint';
-import type { EvalRun } from '../../features/evals/selection/runs';
+import type { EvalRun } from '../../features/evals/storedRuns';
 import { applyChanges } from '../edits/applyChanges';
 import { labelText, rangeOf, registerCommands, requireTrust, type Parts } from '../commands';
 import { Disposables } from '../disposable';

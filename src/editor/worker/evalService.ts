@@ -3,7 +3,7 @@ import { defaultCasesPath, findCasesFile } from '../../features/evals/casesFile'
 import { readCases } from '../../features/evals/selection/cases';
 import { coverageOf } from '../../features/evals/selection/coverage';
 import type { Endpoint, expectedCost } from '../../features/evals/selection/run';
-import type { EvalRun } from '../../features/evals/selection/runs';
+import type { EvalRun } from '../../features/evals/storedRuns';
 import { scaffoldCases } from '../../features/evals/selection/scaffold';
 import type { FileChange } from '../../files/write';
 import type { Location } from '../../formats/text';

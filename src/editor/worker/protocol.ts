@@ -1,4 +1,4 @@
-import type { EvalRun } from '../../features/evals/selection/runs';
+import type { EvalRun } from '../../features/evals/storedRuns';
 import type { SignIn } from '../../mcp/definition';
 
 export interface MeasuringProgress {

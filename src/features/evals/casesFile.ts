@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
+import { isInside } from '../../files/paths';
 
 const NAMES = ['cases.yaml', 'cases.json'];
 
@@ -13,4 +14,9 @@ export function findCasesFile({ project, place }: Analysis): string | undefined 
   return folders
     .flatMap((folder) => NAMES.map((name) => join(folder, name)))
     .find((path) => place.tree.kind(path) === 'file');
+}
+
+/** A file of cases that lies elsewhere is one that the user named for this project. */
+export function arePersonalCases({ place, sharing }: Analysis, path: string): boolean {
+  return isInside(place.root, path) && !sharing.isShared(path);
 }

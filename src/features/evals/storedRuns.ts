@@ -1,19 +1,12 @@
-import { dirname, join } from 'node:path';
 import * as v from 'valibot';
+import type { Analysis } from '../../analysis/analysis';
 import { groupBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { fingerprint } from '../../base/hash';
+import { lazy } from '../../base/memo';
 import { plural, shortened } from '../../base/wording';
-import { cacheFolder, caseless } from '../../files/host';
-import { isInside } from '../../files/paths';
-import type { FileTree } from '../../files/tree';
-import { startOfFile } from '../../formats/text';
-import { readStored } from '../../formats/validate';
 import type { Finding } from '../../report/finding';
-import type { Analysis } from '../../analysis/analysis';
 import { stateKeyOf } from '../changes/stateKey';
-
-const RUNS_FILE = '.context-rent/evals.json';
+import { StoredFile } from '../models/storedFile';
 
 const resultSchema = v.object({
   query: v.string(),
@@ -40,56 +33,28 @@ const runSchema = v.object({
   cases: v.array(resultSchema),
 });
 
-const fileSchema = v.object({ version: v.literal(1), runs: v.array(runSchema) });
-
 export type CaseResult = Readonly<v.InferOutput<typeof resultSchema>>;
 export type EvalRun = Readonly<v.InferOutput<typeof runSchema>>;
 
-export function runsPath({ project }: Analysis): string {
-  return join(dirname(project.path), RUNS_FILE);
-}
-
-/** A file of cases that lies elsewhere is one that the user named for this project. */
-export function arePersonalCases({ place, sharing }: Analysis, path: string): boolean {
-  return isInside(place.root, path) && !sharing.isShared(path);
-}
-
-/** For runs of cases that git does not share, since a run holds its queries. */
-export function personalRunsPath(analysis: Analysis): string {
-  const { host } = analysis.place;
-  return join(cacheFolder(host), 'runs', `${fingerprint(caseless(host, runsPath(analysis)))}.json`);
-}
-
-/** Of every client, newest first. */
-export function storedRuns(tree: FileTree, path: string): EvalRun[] {
-  return readStored(tree, path, fileSchema)?.runs ?? [];
-}
-
-/** A corrupt cache reads as empty. */
-export function personalRuns(analysis: Analysis, tree: FileTree): EvalRun[] {
-  try {
-    return storedRuns(tree, personalRunsPath(analysis));
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
+/** Of every client, newest first. A run holds its queries, so runs of cases that git does not share are personal. */
+export const RUNS = new StoredFile({
+  name: '.context-rent/evals.json',
+  cache: 'runs',
+  schema: v.object({ version: v.literal(1), runs: v.array(runSchema) }),
+  empty: { version: 1, runs: [] },
+  textOf: (content): string => `${JSON.stringify(content, null, 2)}\n`,
+});
 
 /** The pairs that a model confused in the newest run of this state, except those in `known`. */
 export function confusionFindings(analysis: Analysis, known: readonly Finding[]): Finding[] {
-  const path = runsPath(analysis);
-  try {
-    const runs = [...personalRuns(analysis, analysis.place.tree), ...storedRuns(analysis.place.tree, path)].filter(
-      ({ client }) => client === analysis.client.id,
-    );
-    const current = runs.length > 0 ? stateKeyOf(analysis) : undefined;
-    const run = runs.find(({ state }) => state === current);
-    return run ? confusionsOf(analysis, run, known) : [];
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const message = `The stored eval runs cannot be read: ${error.message.replace(path, RUNS_FILE)}.`;
-    return [{ rule: 'broken-file', severity: 'error', message, subjects: [RUNS_FILE], source: startOfFile(path) }];
-  }
+  const { place, project } = analysis;
+  const stored = RUNS.tryRead(place.tree, project);
+  if (stored instanceof InputError) return RUNS.faults(place.tree, project, 'eval runs');
+  const current = lazy(() => stateKeyOf(analysis));
+  const run = [...RUNS.personal(place.host, project, place.tree).runs, ...(stored?.runs ?? [])].find(
+    ({ client, state }) => client === analysis.client.id && state === current(),
+  );
+  return run ? confusionsOf(analysis, run, known) : [];
 }
 
 function confusionsOf(analysis: Analysis, run: EvalRun, known: readonly Finding[]): Finding[] {

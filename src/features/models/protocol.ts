@@ -2,23 +2,20 @@ import { isObject, type JsonObject } from '../../base/values';
 import { apiTool } from '../../tokens/anthropic';
 import type { SentTool } from '../../tokens/counter';
 import { normaliseModelId, versionOf } from '../../tokens/models';
-import type { Endpoint, Prompt } from './endpoint';
+import type { Address, Prompt } from './endpoint';
 
 /** Anthropic's Messages, and OpenAI's chat completions and Responses. */
 export type Protocol = 'messages' | 'chat' | 'responses';
 
 /** From GPT-5.6 on, chat completions refuse tools unless the model's reasoning is turned off. */
-export function protocolOf(
-  { kind }: Pick<Endpoint, 'kind'>,
-  { model, tools }: Pick<Prompt, 'model' | 'tools'>,
-): Protocol {
+export function protocolOf({ kind }: Address, { model, tools }: Pick<Prompt, 'model' | 'tools'>): Protocol {
   if (kind === 'anthropic') return 'messages';
   const id = normaliseModelId(model);
   return tools.length > 0 && /^gpt-\d(?!\d)/.test(id) && versionOf(id) >= 5.6 ? 'responses' : 'chat';
 }
 
 /** The tools as that API takes them. */
-export function toolsFor(protocol: Protocol, tools: readonly SentTool[]): JsonObject[] {
+function toolsFor(protocol: Protocol, tools: readonly SentTool[]): JsonObject[] {
   return tools.map(apiTool).map((tool) => {
     if (protocol === 'messages') return { ...tool };
     const { name, description, input_schema: schema } = tool;

@@ -1,8 +1,7 @@
-import type { Analysis } from '../../analysis/analysis';
-import { sum } from '../../base/collections';
-import { formatCount, formatDollars, plural } from '../../base/wording';
-import { rentOf } from '../../report/totals';
-import { resolveModel } from '../../tokens/models';
+import { mapConcurrently } from '../../base/collections';
+
+/** Requests in flight are paid for, so their answers are worth waiting this long for. */
+const GRACE_MS = 5_000;
 
 export interface Reply {
   readonly text: string;
@@ -20,14 +19,26 @@ export interface Replier {
   reply(text: string, signal: AbortSignal): Promise<Reply>;
 }
 
-/** `2 requests, ≈9,100 input tokens`. `paid` is the model that they go to at its list price. */
-export function sizeOf({ setup }: Analysis, texts: readonly string[], paid?: string): string {
-  const { model: counted, counter } = setup.context;
-  const judge = resolveModel(paid ?? counted.id);
-  // The user may have given the counted model a price of their own.
-  const model = judge.id === counted.id ? counted : judge;
-  const sizes = texts.map((text) => counter.offline.text(text));
-  const dollars = sum(sizes.map((size) => rentOf(size, model, '')?.perTurn.uncached ?? 0));
-  const price = paid !== undefined && dollars > 0 ? `, ≈${formatDollars(dollars)} before output` : '';
-  return `${plural(texts.length, 'request')}, ≈${formatCount(sum(sizes))} input tokens${price}`;
+export interface Signals {
+  /** Ends the retries, and the request too unless `inFlight` is given. */
+  readonly stop: AbortSignal;
+  readonly inFlight?: AbortSignal;
+}
+
+/** Asks in order, some at a time. A cancellation or the first error rejects, once the requests in flight have settled. */
+export async function askEach<Question, Answer>(
+  questions: readonly Question[],
+  { signal, concurrency = 1 }: { readonly signal: AbortSignal; readonly concurrency?: number },
+  ask: (question: Question, signals: Signals) => Promise<Answer>,
+): Promise<Answer[]> {
+  const [failure, inFlight] = [new AbortController(), new AbortController()];
+  const stop = AbortSignal.any([failure.signal, signal]);
+  stop.addEventListener('abort', () => setTimeout(() => inFlight.abort(), GRACE_MS).unref());
+  const answers = await mapConcurrently(questions, concurrency, async (question) => {
+    // Signals of its own keep the listeners of many requests apart.
+    const signals = { stop: AbortSignal.any([stop]), inFlight: AbortSignal.any([inFlight.signal]) };
+    if (!stop.aborted) return ask(question, signals).catch((error: unknown) => failure.abort(error));
+  });
+  stop.throwIfAborted();
+  return answers as Answer[];
 }

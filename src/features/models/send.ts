@@ -16,6 +16,7 @@ import {
 import { addressOf, type Endpoint, type Prompt } from './endpoint';
 import { fixedBody, protocolOf, type Protocol } from './protocol';
 import { outcomeOf, type Outcome } from './reading';
+import type { Signals } from './replier';
 import { plainLine } from './replyText';
 
 const LISTING_MS = 10_000;
@@ -25,10 +26,7 @@ const SIZES = {
   long: { tokens: 32_000, silenceMs: 300_000 },
 } as const;
 
-interface Sending {
-  /** Ends the retries, and the request too unless `inFlight` is given. */
-  readonly stop: AbortSignal;
-  readonly inFlight?: AbortSignal;
+interface Sending extends Signals {
   /** The reply is a long text, so it is streamed. */
   readonly isLong?: boolean;
   readonly mayRetry: (failure: ApiFailure) => boolean;

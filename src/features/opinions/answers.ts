@@ -1,17 +1,20 @@
 import * as v from 'valibot';
 import type { Analysis } from '../../analysis/analysis';
 import { groupBy, uniqueBy, unique } from '../../base/collections';
+import { memoByKey } from '../../base/memo';
 import { listOf, plural, shortened } from '../../base/wording';
 import type { AskedPart, Member } from './askedParts';
 import { canBeRivals } from './definition';
-import { readReply, type Stored } from './inquiry';
 import { comparisonsIn, usableSentence } from './opinions';
+import type { PartVerdicts } from './questionnaire';
 import { judgeSchema, OPINIONS, reasonSchema, type Store } from './store';
+
+const ANY_REASON = 'one request fits both';
 
 /** A list under another key may be the pairs, and passing over it would call them distinct. */
 const noList = v.custom((value) => !Array.isArray(value) || value.length === 0, 'is not a key of the reply');
 
-const replySchema = v.objectWithRest(
+export const replySchema = v.objectWithRest(
   {
     model: v.nullish(judgeSchema),
     rivals: v.array(v.object({ a: v.string(), b: v.string(), same: v.boolean(), reason: reasonSchema })),
@@ -20,33 +23,11 @@ const replySchema = v.objectWithRest(
   noList,
 );
 
-/** What a reply says about one part. */
-type Verdicts = Omit<Store, 'version'> & { readonly unknown: readonly string[] };
-
-export function storeReply(
-  analysis: Analysis,
-  parts: readonly AskedPart[],
-  reply: string,
-  origin: string,
-  model?: string,
-): Stored {
-  const { usable, faults } = readReply(
-    { reply, origin, model },
-    { parts, schema: replySchema, about: 'definitions' },
-    verdictsOf,
-  );
-  store(analysis, parts, usable);
-  const unknown = unique(usable.flatMap((each) => each.unknown)).map((name) => shortened(name, 60));
-  const ignored = `ignored ${plural(unknown.length, 'name')} that no single item has: ${listOf(unknown)}`;
-  return {
-    judged: usable.flatMap(({ items }) => items).length,
-    found: unique(usable.flatMap(({ rivals }) => rivals.map(({ a, b }) => a + b))).length,
-    notes: [...faults, ...(unknown.length > 0 ? [ignored] : [])].map((note) => `${origin}: ${note}`),
-  };
-}
+type Lists = Omit<Store, 'version'>;
+type Verdicts = Lists & PartVerdicts;
 
 /** The committed file gets what concerns shared items alone, and the user's cache the rest. */
-function store(analysis: Analysis, parts: readonly AskedPart[], verdicts: readonly Verdicts[]): void {
+export function storeVerdicts(analysis: Analysis, parts: readonly AskedPart[], verdicts: readonly Lists[]): void {
   const { place, project } = analysis;
   const members = groupBy(
     parts.flatMap((part) => part.members),
@@ -64,45 +45,39 @@ function store(analysis: Analysis, parts: readonly AskedPart[], verdicts: readon
       .split(' ')
       .filter((key) => sharedKeys.has(key))
       .join(' ');
-  const halves = verdicts.map((all) => {
-    const isSharedPair = ({ a, b }: Verdicts['rivals'][number]): boolean => sharedKeys.has(a) && sharedKeys.has(b);
-    const personalRivals = all.rivals.filter((pair) => !isSharedPair(pair));
-    // A sentence tells of the item's rival, even where it does not name it.
-    const isSharedItem = ({ key, sentence }: Verdicts['items'][number]): boolean =>
-      sharedKeys.has(key) && isPlain(sentence) && !personalRivals.some(({ a, b }) => a === key || b === key);
-    const shared = {
-      ...all,
-      readings: all.readings
-        .map(({ asked, context }) => ({ asked: onlyShared(asked), context: onlyShared(context) }))
-        .filter(({ asked }) => asked !== ''),
-      rivals: all.rivals
-        .filter(isSharedPair)
-        .map((pair) => (isPlain(pair.reason) ? pair : { ...pair, reason: asClause('') })),
-      items: all.items
-        .filter(({ key }) => sharedKeys.has(key))
-        .map((item) => (isSharedItem(item) ? item : { ...item, sentence: undefined, names: undefined })),
-    };
-    return {
-      shared,
-      personal: { ...all, rivals: personalRivals, items: all.items.filter((item) => !isSharedItem(item)) },
-    };
-  });
-  if (sharedKeys.size > 0)
-    OPINIONS.update(analysis, (old) => halves.map(({ shared }) => shared).reduce(withVerdicts, old));
+  const isSharedPair = ({ a, b }: Lists['rivals'][number]): boolean => sharedKeys.has(a) && sharedKeys.has(b);
+  // A sentence tells of the item's rival, even where it does not name it.
+  const isSharedItem = ({ key, sentence }: Lists['items'][number], { rivals }: Lists): boolean =>
+    sharedKeys.has(key) && isPlain(sentence) && rivals.every((pair) => isSharedPair(pair) || (pair.a !== key && pair.b !== key));
+  const shared = verdicts.map((all) => ({
+    readings: all.readings
+      .map(({ asked, context }) => ({ asked: onlyShared(asked), context: onlyShared(context) }))
+      .filter(({ asked }) => asked !== ''),
+    rivals: all.rivals.filter(isSharedPair).map((pair) => (isPlain(pair.reason) ? pair : { ...pair, reason: ANY_REASON })),
+    items: all.items
+      .filter(({ key }) => sharedKeys.has(key))
+      .map((item) => (isSharedItem(item, all) ? item : { ...item, sentence: undefined, names: undefined })),
+  }));
+  const personal = verdicts.map((all) => ({
+    readings: all.readings,
+    rivals: all.rivals.filter((pair) => !isSharedPair(pair)),
+    items: all.items.filter((item) => !isSharedItem(item, all)),
+  }));
+  if (sharedKeys.size > 0) OPINIONS.update(analysis, (old) => shared.reduce(withVerdicts, old));
   const cached = OPINIONS.personal(place.host, project);
   if (!members.has(false) && cached.readings.length === 0) return;
   const judged = new Set(verdicts.flatMap(({ items }) => items.map(({ key }) => key)));
   const kept = { ...cached, items: cached.items.filter(({ key }) => !judged.has(key)) };
-  OPINIONS.storePersonal(place.host, project, halves.map(({ personal }) => personal).reduce(withVerdicts, kept));
+  OPINIONS.storePersonal(place.host, project, personal.reduce(withVerdicts, kept));
 }
 
 /** Or why the object is of no use. */
-function verdictsOf(
+export function verdictsOf(
   { members }: AskedPart,
   { rivals, items }: v.InferOutput<typeof replySchema>,
   judge: string,
 ): Verdicts | string {
-  const meant = (name: string): Member[] => candidatesFor(name, members);
+  const meant = memoByKey((name) => candidatesFor(name, members));
   const only = (name: string): Member | undefined => (meant(name).length === 1 ? meant(name)[0] : undefined);
   const verdicts = new Map(Object.entries(items).map(([name, verdict]) => [only(name), verdict]));
   // An item that the reply passes over stays open, and so do its pairs with others of its like.
@@ -125,28 +100,27 @@ function verdictsOf(
       .flatMap((member) => (doubtful.has(member) ? [] : member.key))
       .sort()
       .join(' ');
-  const identifiers = members.flatMap((member) => member.identifiers);
+  const identifiers = unique(members.flatMap((member) => member.identifiers));
+  const pairs = rivals.flatMap(({ a: first, b: second, same, reason }) => {
+    const [one, other] = [only(first), only(second)];
+    if (!one || !other || !canBeRivals(one, other)) return [];
+    const [a = '', b = ''] = [one.key, other.key].sort();
+    return { a, b, same, reason: asClause(reason), judge };
+  });
+  const unknown = unique([...rivals.flatMap(({ a, b }) => [a, b]), ...Object.keys(items)]).filter((name) => !only(name));
+  const ignored = listOf(unknown.map((name) => shortened(name, 60)));
   return {
     readings: [{ asked: keys(asked), context: keys(members.filter((choice) => !asked.includes(choice))) }],
-    rivals: rivals.flatMap(({ a: first, b: second, same, reason }) => {
-      const [one, other] = [only(first), only(second)];
-      if (!one || !other || !canBeRivals(one, other)) return [];
-      const [a = '', b = ''] = [one.key, other.key].sort();
-      return { a, b, same, reason: asClause(reason), judge };
+    rivals: pairs,
+    items: answered.map(({ choice: { name, key }, saysWhenNot, add }) => {
+      const written = saysWhenNot ? undefined : usableSentence(add);
+      const sentence = written && !inventedName(written, identifiers) ? written : undefined;
+      const names = namesIn(sentence ?? '', members).filter((other) => other !== name);
+      return { name, key, saysWhenNot, sentence, names: names.length > 0 ? names : undefined, judge };
     }),
-    items: answered.map(({ choice, saysWhenNot, add }) => {
-      const sentence = saysWhenNot ? undefined : checkedSentence(add, identifiers);
-      const names = sentence === undefined ? [] : siblingsIn(sentence, choice, members);
-      return {
-        name: choice.name,
-        key: choice.key,
-        saysWhenNot,
-        sentence,
-        names: names.length > 0 ? names : undefined,
-        judge,
-      };
-    }),
-    unknown: [...rivals.flatMap(({ a, b }) => [a, b]), ...Object.keys(items)].filter((name) => !only(name)),
+    judged: asked,
+    found: pairs.map(({ a, b }) => a + b),
+    notes: unknown.length > 0 ? [`ignored ${plural(unknown.length, 'name')} that no single item has: ${ignored}`] : [],
   };
 }
 
@@ -161,7 +135,7 @@ function candidatesFor(written: string, members: readonly Member[]): Member[] {
 }
 
 /** A new verdict replaces the earlier one on the same item or pair, and leaves the others alone. */
-function withVerdicts(store: Store, { readings, rivals, items }: Verdicts): Store {
+function withVerdicts(store: Store, { readings, rivals, items }: Lists): Store {
   const [isCovered, wasCovered] = [comparisonsIn(readings), comparisonsIn(store.readings)];
   const added = rivals.filter(({ a, b }) => isCovered(a, b) || !wasCovered(a, b));
   const kept = store.rivals.filter(({ a, b }) => !isCovered(a, b));
@@ -175,12 +149,7 @@ function withVerdicts(store: Store, { readings, rivals, items }: Verdicts): Stor
 
 function asClause(reason: string): string {
   const clause = reason.replace(/[\s.;,]+$/, '').replace(/^\p{Lu}(?=\p{Ll}+ )/u, (letter) => letter.toLowerCase());
-  return clause || 'one request fits both';
-}
-
-function checkedSentence(written: string | null | undefined, known: readonly string[]): string | undefined {
-  const sentence = usableSentence(written);
-  return sentence === undefined || inventedName(sentence, known) ? undefined : sentence;
+  return clause || ANY_REASON;
 }
 
 /** An identifier in a model's text that none of the definitions has. */
@@ -189,8 +158,8 @@ export function inventedName(text: string, known: readonly string[]): string | u
   return identifiers.find((name) => !known.some((word) => word.includes(name)));
 }
 
-function siblingsIn(sentence: string, choice: Member, members: readonly Member[]): string[] {
+function namesIn(sentence: string, members: readonly Member[]): string[] {
   const words = new Set(sentence.match(/\w(?:[\w.:-]*\w)?/g));
   const isNamed = (name: string): boolean => (/^[\w.:-]+$/.test(name) ? words.has(name) : sentence.includes(name));
-  return unique(members.flatMap(({ name }) => (name !== choice.name && isNamed(name) ? name : []))).sort();
+  return unique(members.map(({ name }) => name).filter(isNamed)).sort();
 }

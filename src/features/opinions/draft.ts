@@ -12,7 +12,7 @@ import { offlineAnalysis, tryEdits } from '../trial';
 import { inventedName } from './answers';
 import { identifiersOf, keyOf } from './definition';
 import type { DraftedRule } from './draftedRules';
-import { DATA_NOTICE, fenced, SENTENCE_RULES } from './questions';
+import { DATA_NOTICE, definitionsText, SENTENCE_RULES } from './questions';
 import { rewriteString, rewrittenPart } from './rewrite';
 
 const MOST_SIBLINGS = 12;
@@ -72,8 +72,8 @@ export async function draftRequest(
   const question = [
     `An AI agent chooses among tools, skills and subagents by their names and descriptions alone. ${DATA_NOTICE}`,
     task,
-    fenced([fault ? { ...choice, description: rewrittenPart(choice.site) } : choice], Infinity),
-    ...(siblings.length > 0 ? ['Its siblings, the likeliest rivals first:', fenced(siblings)] : []),
+    definitionsText([fault ? { ...choice, description: rewrittenPart(choice.site) } : choice], Infinity),
+    ...(siblings.length > 0 ? ['Its siblings, the likeliest rivals first:', definitionsText(siblings)] : []),
     'Reply with one JSON object and nothing else: {"text": "…"} or {"text": null}.\n',
   ].join('\n\n');
   const request = { choice, siblings, isRewrite: fault !== undefined, question };

@@ -1,10 +1,10 @@
 import { sum, unique, uniqueBy } from '../../base/collections';
-import { fingerprint } from '../../base/hash';
 import { memoByObject } from '../../base/memo';
 import { neighboursOf } from '../../lint/rivals';
 import type { Choice } from '../../report/item';
 import { canBeRivals, definitionLine, keyOf } from './definition';
 import { opinionsOf } from './opinions';
+import { packed, partId } from './questionnaire';
 import type { Store } from './store';
 
 const MOST_ITEMS = 160;
@@ -14,7 +14,6 @@ const OWN_SHARE = 0.6;
 
 /** What a model reads at once. It depends on the definitions alone, so a later process finds the same parts. */
 export interface Part {
-  /** A reply echoes it, and so proves which definitions it is about. */
   readonly id: string;
   readonly members: readonly Choice[];
   /** The members that this part asks about, each with those that it must have been compared with. */
@@ -27,7 +26,7 @@ export interface OpenPart extends Part {
 
 const sizeOf = memoByObject((choice: Choice) => definitionLine(choice).length);
 
-export function partsOf(choices: readonly Choice[], mostCharacters = MOST_CHARACTERS): Part[] {
+export function descriptionParts(choices: readonly Choice[], mostCharacters = MOST_CHARACTERS): Part[] {
   const all = inOrder(uniqueBy(choices, ({ subject }) => subject));
   const fits = (members: readonly Choice[], share = 1): boolean =>
     members.length <= MOST_ITEMS * share &&
@@ -63,7 +62,7 @@ export function openParts(parts: readonly Part[], store: Store, doubted: Readonl
 }
 
 function partOf(members: readonly Choice[], own: Part['own']): Part {
-  return { id: fingerprint(members.map((choice) => [choice.subject, keyOf(choice)])).slice(0, 10), members, own };
+  return { id: partId(members.map((choice) => [choice.subject, keyOf(choice)])), members, own };
 }
 
 function inOrder(choices: readonly Choice[]): Choice[] {
@@ -91,11 +90,5 @@ function clustersOf(
     const joined = [...one, ...other];
     if (one !== other && fits(joined)) for (const choice of joined) clusterOf.set(choice, joined);
   }
-  const packed: Choice[][] = [];
-  for (const cluster of unique(clusterOf.values())) {
-    const roomy = packed.find((members) => fits([...members, ...cluster]));
-    if (roomy) roomy.push(...cluster);
-    else packed.push([...cluster]);
-  }
-  return packed;
+  return packed(unique(clusterOf.values()), fits);
 }

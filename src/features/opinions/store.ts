@@ -1,12 +1,10 @@
 import * as v from 'valibot';
-import { InputError } from '../../base/errors';
 import { shortened } from '../../base/wording';
 import type { FileTree } from '../../files/tree';
-import { startOfFile } from '../../formats/text';
 import type { ProjectFile } from '../../project/projectFile';
 import type { Finding } from '../../report/finding';
 import { plainLine } from '../models/replyText';
-import { AnswerFile } from './answerFile';
+import { StoredFile } from '../models/storedFile';
 
 /** The file is committed, so its text is trusted no more than a reply's. */
 function lineOfAtMost(length: number): v.GenericSchema<string, string> {
@@ -42,11 +40,11 @@ const storeSchema = v.object({
 
 export type Store = v.InferOutput<typeof storeSchema>;
 
-export const OPINIONS = new AnswerFile<Store>('.context-rent/opinions.json', storeSchema, {
-  version: 1,
-  readings: [],
-  rivals: [],
-  items: [],
+export const OPINIONS = new StoredFile<Store>({
+  name: '.context-rent/opinions.json',
+  cache: 'opinions',
+  schema: storeSchema,
+  empty: { version: 1, readings: [], rivals: [], items: [] },
 });
 
 /** Where both have a verdict on an item, the personal one holds. */
@@ -60,9 +58,5 @@ export function joined(shared: Store, personal: Store): Store {
 }
 
 export function storeFaults(tree: FileTree, project: ProjectFile): Finding[] {
-  const error = OPINIONS.tryRead(tree, project);
-  if (!(error instanceof InputError)) return [];
-  const message = `The stored second opinion cannot be read: ${error.message}.`;
-  const source = startOfFile(OPINIONS.pathIn(project));
-  return [{ rule: 'broken-file', severity: 'error', message, subjects: [OPINIONS.name], source }];
+  return OPINIONS.faults(tree, project, 'second opinion');
 }

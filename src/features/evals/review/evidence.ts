@@ -1,7 +1,7 @@
 import { unique } from '../../../base/collections';
 import { formatCount, formatShare, listOf, plural } from '../../../base/wording';
 import { compareRuns } from '../selection/compare';
-import type { EvalRun } from '../selection/runs';
+import type { EvalRun } from '../storedRuns';
 import { sweepDifference, type Sweep } from '../sweep/results';
 import { modelLine, noEvidence, pairOf, type Outcome, type States } from './verdict';
 

@@ -4,11 +4,11 @@ import type { Session } from '../../../analysis/session';
 import { stateKeyOf } from '../../changes/stateKey';
 import { InputError } from '../../../base/errors';
 import { sharedAnalysis, unlessRefused } from '../../trial';
-import { findCasesFile } from '../casesFile';
+import { arePersonalCases, findCasesFile } from '../casesFile';
 import { readCases } from '../selection/cases';
 import { coverageOf } from '../selection/coverage';
 import { readRuns } from '../selection/runs';
-import { arePersonalCases, personalRuns, runsPath } from '../storedRuns';
+import { RUNS } from '../storedRuns';
 import { pairOfSweeps, readSweeps, sweepsFolder, type Sweep } from '../sweep/results';
 import { curation, reliability } from './evidence';
 import { definitionQuality, onDemandLoading, reduction } from './files';
@@ -43,7 +43,7 @@ export async function reviewOf(session: Session, analysis: Analysis, options: Re
   const checks: Record<string, () => Outcome | Promise<Outcome>> = {
     'Curation validated': () => {
       const lost = lostQueries();
-      const asked = personalRuns(analysis, session.disk.view()).flatMap((run) => run.cases.map(({ query }) => query));
+      const asked = RUNS.personal(session.host, analysis.project).runs.flatMap((run) => run.cases.map(({ query }) => query));
       const personal = cases !== undefined && arePersonalCases(analysis, cases) ? [...asked, ...lost] : asked;
       return curation(readRuns(analysis), states, lost, personal);
     },
@@ -70,7 +70,7 @@ export async function reviewOf(session: Session, analysis: Analysis, options: Re
 
 /** For the page, where a comparison asks for no verdict. Only a stored eval run or sweep begins a review. */
 export async function reviewIfBegun(session: Session, analysis: Analysis, base?: string): Promise<Review | undefined> {
-  const isBegun = [runsPath(analysis), sweepsFolder(analysis)].some((path) => analysis.place.tree.kind(path));
+  const isBegun = [RUNS.pathIn(analysis.project), sweepsFolder(analysis)].some((path) => analysis.place.tree.kind(path));
   return isBegun ? unlessRefused(reviewOf(session, analysis, { base })) : undefined;
 }
 

@@ -9,8 +9,8 @@ import type { Picked } from './questions';
 
 /** The answers that have been paid for, by the hash of their request. Append-only, so a crash costs one line at most. */
 export class AnswerCache {
+  readonly answers = new Map<string, Picked>();
   private readonly path: string;
-  private readonly answers = new Map<string, Picked>();
 
   constructor(cacheFolder: string, endpoint: Endpoint, fresh = false) {
     this.path = join(cacheFolder, 'answers', `${fingerprint([endpoint.kind, addressOf(endpoint).href])}.jsonl`);
@@ -19,10 +19,6 @@ export class AnswerCache {
       if (version === 1 && typeof key === 'string' && (tool === null || typeof tool === 'string'))
         this.answers.set(key, { tool, values: isObject(values) ? asStringMap(values) : undefined });
     }
-  }
-
-  get(key: string): Picked | undefined {
-    return this.answers.get(key);
   }
 
   add(key: string, picked: Picked): void {

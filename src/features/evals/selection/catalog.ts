@@ -1,11 +1,11 @@
 import type { Analysis } from '../../../analysis/analysis';
+import { groupBy } from '../../../base/collections';
 import { memoByObject } from '../../../base/memo';
 import type { ScannedItem } from '../../../report/item';
 import type { SentTool } from '../../../tokens/counter';
 import type { Merge } from '../../merges';
 import { withNewCalls, type Selection } from '../../merges/calls';
 import { BLANK } from '../../merges/description';
-import { mostToolsOf, type Endpoint } from '../../models/endpoint';
 import type { EvalCase } from './cases';
 
 /** The shorter of the two APIs' limits. */
@@ -78,8 +78,7 @@ export function mergedCatalog(analysis: Analysis, merges: readonly Merge[]): rea
 
 function candidatesOf(entries: readonly Entry[]): Candidate[] {
   const taken = new Set<string>();
-  const uses = new Map<string, number>();
-  for (const { name } of entries) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const byName = groupBy(entries, ({ name }) => name);
   return entries.map(({ subject, name, tool, item, selections }) => {
     const safe = tool.name.replace(/[^\w-]/g, '_');
     let sent = safe.slice(0, LONGEST_NAME);
@@ -87,7 +86,7 @@ function candidatesOf(entries: readonly Entry[]): Candidate[] {
     taken.add(sent);
     return {
       subject,
-      label: uses.get(name) === 1 ? name : subject,
+      label: byName.get(name)?.length === 1 ? name : subject,
       spellings: [subject, name, tool.name, ...(selections?.keys() ?? [])],
       selections,
       tool: { name: sent, description: tool.description, inputSchema: { properties: {}, ...tool.inputSchema } },
@@ -111,8 +110,7 @@ export function systemPrompt(
 }
 
 /** Where the eval's requests differ from the client's own. */
-export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[], model: string, endpoint: Endpoint): string[] {
-  const most = mostToolsOf(endpoint, model);
+export function caveatsOf(analysis: Analysis, cases: readonly EvalCase[], most: number): string[] {
   const { summary, client, project } = analysis;
   const usesWorkspace = cases.some(({ tools }) => !tools);
   const offered = usesWorkspace ? workspaceCatalog(analysis) : [];

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/collections';
-import type { CaseResult, EvalRun } from './runs';
+import type { CaseResult, EvalRun } from '../storedRuns';
 
 /** Below this, even a perfect score leaves room for one mistake in six. */
 export const FEWEST_CASES = 20;

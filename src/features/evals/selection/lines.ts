@@ -1,4 +1,4 @@
-import { formatCount, formatDollars, formatShare, plural, shortened } from '../../../base/wording';
+import { formatShare, plural, shortened } from '../../../base/wording';
 import {
   accuracyOf,
   chanceOfFall,
@@ -8,24 +8,13 @@ import {
   type Accuracy,
   type Comparison,
 } from './compare';
-import type { Cost } from './examiner';
-import type { CaseResult, EvalRun } from './runs';
+import type { CaseResult, EvalRun } from '../storedRuns';
 import type { SizeCurve } from './sizes';
 
 const TOO_FEW = `Too few cases to tell: it takes at least ${FEWEST_CASES}.`;
 
-export function costLine({ requests, tokens, dollars }: Cost): string {
-  if (requests === 0) return 'expected cost: none, as every answer is cached';
-  const price = dollars === undefined ? '' : `, ≈${formatDollars(dollars)} before prompt caching and output`;
-  return `expected cost: ${plural(requests, 'request')}, ≈${formatCount(tokens)} input tokens${price}`;
-}
-
 export function conditionLines({ model, local, caveats }: Pick<EvalRun, 'model' | 'local' | 'caveats'>): string[] {
-  return [
-    '',
-    local ? `Answered by a model on this machine, asked for as ${model}.` : `Answered by ${model}.`,
-    ...caveats,
-  ];
+  return ['', `Answered by ${local ? `a model on this machine, asked for as ${model}` : model}.`, ...caveats];
 }
 
 export function runLines({ cases }: EvalRun): string[] {

@@ -6,9 +6,9 @@ import type { Merge } from '../../merges';
 import { withNewCalls, type Call } from '../../merges/calls';
 import { catalogOf, mergedCatalog, systemPrompt, type Candidate } from './catalog';
 import type { ApiFailure } from '../../../tokens/anthropic';
-import { mostToolsOf, type Endpoint, type Prompt } from '../../models/endpoint';
+import type { Prompt } from '../../models/endpoint';
 import { expectationOf, type Expectation } from './expectation';
-import type { CaseResult } from './runs';
+import type { CaseResult } from '../storedRuns';
 
 export interface Picked {
   /** The first tool that the model called, if any. */
@@ -32,7 +32,7 @@ export function questionsOf(
   analysis: Analysis,
   cases: readonly EvalCase[],
   model: string,
-  endpoint: Endpoint,
+  mostTools: number,
   merges: readonly Merge[] = [],
 ): Question[] {
   const merged = merges.length > 0 ? mergedCatalog(analysis, merges) : undefined;
@@ -40,7 +40,7 @@ export function questionsOf(
   return cases.map((one) => {
     const catalog = merged && !one.tools ? merged : catalogOf(analysis, one);
     const expectation = expectationOf(one, catalog);
-    const offered = atMost(mostToolsOf(endpoint, model), catalog, expectation);
+    const offered = atMost(mostTools, catalog, expectation);
     return questionOf(analysis, { model, query: one.query }, offered, expectation, one.tools ? [] : calls);
   });
 }

@@ -1,37 +1,20 @@
 import type { Analysis } from '../../../analysis/analysis';
 import type { Audience } from '../../../analysis/sharing';
-import { requireInside } from '../../../files/confinement';
-import { pinnedState } from '../../changes/baseline';
-import {
-  arePersonalCases,
-  personalRuns,
-  personalRunsPath,
-  runsPath,
-  storedRuns,
-  type CaseResult,
-  type EvalRun,
-} from '../storedRuns';
-import type { EvalCase } from './cases';
-import { workspaceCatalog } from './catalog';
 import { groupBy, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
-import { Disk } from '../../../files/disk';
-import { writeAtomically, writePrivateJson } from '../../../files/write';
-
-export type { CaseResult, EvalRun } from '../storedRuns';
+import { pinnedState } from '../../changes/baseline';
+import { arePersonalCases } from '../casesFile';
+import { RUNS, type CaseResult, type EvalRun } from '../storedRuns';
+import type { EvalCase } from './cases';
+import { workspaceCatalog } from './catalog';
 
 const MOST_RUNS = 20;
 const PERSONAL = '(a personal item)';
 
-/** From the disk as it is now: the analysis may be older, or of a revision. */
-function allRuns(analysis: Analysis): EvalRun[] {
-  return storedRuns(new Disk().view(), runsPath(analysis));
-}
-
 /** This client's runs, newest first. */
 export function readRuns(analysis: Analysis): EvalRun[] {
-  return [...personalRuns(analysis, new Disk().view()), ...allRuns(analysis)]
+  return [...RUNS.personal(analysis.place.host, analysis.project).runs, ...RUNS.current(analysis).runs]
     .filter(({ client }) => client === analysis.client.id)
     .sort((a, b) => b.date.localeCompare(a.date));
 }
@@ -53,28 +36,30 @@ function withoutPersonalNames(analysis: Analysis): (result: CaseResult) => CaseR
 
 /** Replaces an earlier run of the same cases. The baseline's runs are never dropped, since they cannot be repeated. */
 export function storeRun(analysis: Analysis, run: EvalRun, asked: readonly EvalCase[]): void {
-  const { place } = analysis;
-  const isPersonal = asked.some(({ source }) => arePersonalCases(analysis, source.path));
-  const earlier = isPersonal ? personalRuns(analysis, new Disk().view()) : allRuns(analysis);
+  // A run whose every request failed is no evidence, and would displace some.
+  if (run.cases.every(({ correct }) => correct === null)) return;
+  const { place, project } = analysis;
   const pinned = pinnedState(analysis);
   const anonymous = withoutPersonalNames(analysis);
   // An API's own words may quote the prompt or an address.
   const cases = run.cases.map((result) => ({ ...anonymous(result), error: result.error?.split(':')[0] }));
-  const runs = uniqueBy([{ ...run, cases }, ...earlier], (one) =>
-    fingerprint([one.client, one.state, one.model, one.local, one.cases.map(({ query }) => query)]),
-  );
-  const dropped = runs.filter(({ client, state }) => client === run.client && state !== pinned).slice(MOST_RUNS);
-  const kept = runs.filter((one) => !dropped.includes(one));
-  if (isPersonal) return writePrivateJson(personalRunsPath(analysis), { version: 1, runs: kept });
-  requireInside(place.tree, place.root, runsPath(analysis));
-  writeAtomically(runsPath(analysis), `${JSON.stringify({ version: 1, runs: kept }, null, 2)}\n`);
+  const withRun = (earlier: { runs: EvalRun[] }): { version: 1; runs: EvalRun[] } => {
+    const runs = uniqueBy([{ ...run, cases }, ...earlier.runs], (one) =>
+      fingerprint([one.client, one.state, one.model, one.local, one.cases.map(({ query }) => query)]),
+    );
+    const dropped = runs.filter(({ client, state }) => client === run.client && state !== pinned).slice(MOST_RUNS);
+    return { version: 1, runs: runs.filter((one) => !dropped.includes(one)) };
+  };
+  if (asked.some(({ source }) => arePersonalCases(analysis, source.path)))
+    RUNS.storePersonal(place.host, project, withRun(RUNS.personal(place.host, project)));
+  else RUNS.update(analysis, withRun);
 }
 
 /** The baseline's run on this model that has most of the queries. */
-export function baselineRun(analysis: Analysis, like: Pick<EvalRun, 'model' | 'local'>, queries: string[]): EvalRun {
+export function baselineRun(analysis: Analysis, like: Pick<EvalRun, 'model' | 'local'>, asked: readonly EvalCase[]): EvalRun {
   const pinned = pinnedState(analysis);
   if (pinned === undefined) throw new InputError(`no baseline is pinned for ${analysis.summary.clientLabel}`);
-  const wanted = new Set(queries);
+  const wanted = new Set(asked.map(({ query }) => query));
   const shared = ({ cases }: EvalRun): number => cases.filter(({ query }) => wanted.has(query)).length;
   const [run] = readRuns(analysis)
     .filter(({ state, model, local }) => state === pinned && model === like.model && local === like.local)

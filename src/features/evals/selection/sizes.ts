@@ -4,7 +4,7 @@ import { InputError } from '../../../base/errors';
 import { seededRandom } from '../../../base/random';
 import { accuracyOf, chanceOfFall, compareRuns, SIGNIFICANCE, type Accuracy } from './compare';
 import { questionOf, type Question } from './questions';
-import type { CaseResult } from './runs';
+import type { CaseResult } from '../storedRuns';
 
 export interface SizeCurve {
   readonly points: readonly { readonly size: number; readonly accuracy: Accuracy; readonly errors: number }[];

@@ -1,13 +1,13 @@
 import * as v from 'valibot';
 import type { Analysis } from '../../../analysis/analysis';
 import { unique } from '../../../base/collections';
-import { listOf, shortened } from '../../../base/wording';
+import { listOf } from '../../../base/wording';
 import { glob } from '../../../files/walk';
-import { plainLine } from '../../models/replyText';
+import { quoted, type PartVerdicts } from '../../opinions/questionnaire';
 import { judgeSchema } from '../../opinions/store';
 import { blocksIn } from '../moves/sections';
 import { emphaticLines } from './emphasis';
-import { flattened, ownLines, type Topic } from './outline';
+import { flattened, ownLines, type Topic } from './topics';
 import type { Part } from './parts';
 import { globSchema, nameSchema, triggerSchema, type Move, type Store } from './store';
 
@@ -29,10 +29,8 @@ export const answerSchema = v.object({ model: v.nullish(judgeSchema), moves: v.a
 type Proposal = v.InferOutput<typeof proposalSchema>;
 type Run = [Topic, ...Topic[]];
 
-/** What a reply says about one part. */
-export interface PartVerdicts extends Omit<Store, 'version'> {
+interface Verdicts extends Omit<Store, 'version'>, PartVerdicts {
   readonly judged: readonly Topic[];
-  readonly notes: readonly string[];
 }
 
 /** What is not moved stays. The sections of a move that is of no use stay open. */
@@ -41,7 +39,7 @@ export function verdictsOf(
   part: Part,
   proposals: readonly Proposal[],
   judge: string,
-): PartVerdicts | string {
+): Verdicts | string {
   const moves: Move[] = [];
   const notes: string[] = [];
   const [moved, refused] = [new Set<Topic>(), new Set<Topic>()];
@@ -55,9 +53,7 @@ export function verdictsOf(
     );
     if (!runs[0]) continue;
     const { subject } = runs[0][0];
-    const note = (text: string): void => {
-      notes.push(`${subject}: ${text}`);
-    };
+    const note = (text: string): void => void notes.push(`${subject}: ${text}`);
     const trigger = v.safeParse(triggerSchema, proposal.trigger);
     const name = v.is(nameSchema, proposal.name) ? proposal.name : undefined;
     if (proposal.name && !name) note(`ignored the name ${quoted([proposal.name])}`);
@@ -93,12 +89,12 @@ export function verdictsOf(
   }
   if (proposals.length > 0 && moves.length === 0) return `has no usable move (${notes[0] ?? 'none names a section'})`;
   const judged = [...part.asked].filter((topic) => moved.has(topic) || !refused.has(topic));
-  const stays = judged.filter((topic) => !moved.has(topic));
-  return { judged, moves, stays: stays.map(({ subject, ownKey: key }) => ({ subject, key, judge })), notes };
+  const stays = judged.filter((topic) => !moved.has(topic)).map(({ subject, ownKey: key }) => ({ subject, key, judge }));
+  return { judged, found: moves, moves, stays, notes };
 }
 
 /** A new verdict replaces the earlier ones on the same text. Expired ones stay, since another branch may need them. */
-export function withVerdicts(store: Store, { judged, moves, stays }: PartVerdicts): Store {
+export function withVerdicts(store: Store, { judged, moves, stays }: Verdicts): Store {
   const keys = new Set(judged.flatMap(({ key, ownKey }) => [key, ownKey]));
   return {
     version: 1,
@@ -166,8 +162,4 @@ function usableGlobs(
   if (empty.length > 0) note(`ignored paths that match no file: ${quoted(empty)}`);
   const matching = unique(written).filter((pattern) => !empty.includes(pattern));
   return matching.length > 0 ? matching : undefined;
-}
-
-function quoted(words: readonly string[]): string {
-  return listOf(words.map((word) => `"${shortened(plainLine(word), 60)}"`));
 }

@@ -1,7 +1,7 @@
 import { locate } from '../../../formats/text';
 import { proseOf } from '../../../formats/links';
 import { forceOf } from '../../audit/orders';
-import type { Topic } from './outline';
+import type { Topic } from './topics';
 
 /** These call for attention, and order nothing by themselves. */
 const MERE_STRESS = /^\W*(?:not|important|warning|critical)(?: \([^()]*\))?\W*$/i;

@@ -3,9 +3,10 @@ import type { Analysis } from '../../../analysis/analysis';
 import { groupBy, unique } from '../../../base/collections';
 import { shortened } from '../../../base/wording';
 import { plainLine } from '../../models/replyText';
+import { fenced } from '../../opinions/questionnaire';
 import { textOf } from '../moves/sections';
 import { emphaticLines } from './emphasis';
-import { ownLines, type Topic } from './outline';
+import { ownLines, type Topic } from './topics';
 import type { Part } from './parts';
 
 const MOST_LISTED = 150;
@@ -61,15 +62,8 @@ Reply with one JSON object for each part below, and nothing else. Copy the part'
  {"sections": ["s15"], "name": "environment-variables", "trigger": "Read to look up an environment variable, its default or where it is set.", "reference": true}
 ]}`;
 
-/** One text that needs no other context. */
-export function questionsText(analysis: Analysis, parts: readonly Part[]): string {
-  const ids = parts.map(({ id }) => `"${id}"`).join(', ');
-  const closing = `Now reply, with one JSON object for each of these parts: ${ids}.`;
-  const texts = parts.flatMap((part) => partText(analysis, part));
-  return `${[INSTRUCTIONS, ...projectText(analysis), ...texts, closing].join('\n\n')}\n`;
-}
-
-function projectText({ client, items, sharing, place: { tree, cwd } }: Analysis): string[] {
+/** What comes before the parts. */
+export function openingText({ client, items, sharing, place: { tree, cwd } }: Analysis): string[] {
   const foldersIn = (folder: string): string[] =>
     tree.list(folder).filter((name) => !/^\.|^node_modules$/.test(name) && tree.kind(join(folder, name)) === 'folder');
   const top = foldersIn(cwd).slice(0, MOST_LISTED);
@@ -83,9 +77,10 @@ function projectText({ client, items, sharing, place: { tree, cwd } }: Analysis)
   const skillLines = skills.map(({ name, choice }) => `${name}: ${choice?.description ?? ''}`);
   const listed = (title: string, lines: readonly string[]): string[] => {
     const entries = unique(lines).map((line) => `- ${shortened(plainLine(line), LONGEST_LISTED)}`);
-    return lines.length > 0 ? [title, fenced(entries.slice(0, MOST_LISTED))] : [];
+    return lines.length > 0 ? [title, fenced('text', entries.slice(0, MOST_LISTED))] : [];
   };
   return [
+    INSTRUCTIONS,
     '## The project',
     [
       `The agent is ${client.label}.`,
@@ -101,7 +96,7 @@ function projectText({ client, items, sharing, place: { tree, cwd } }: Analysis)
   ];
 }
 
-function partText({ counter }: Analysis, { id, topics, asked }: Part): string[] {
+export function partText({ counter }: Analysis, { topics, asked }: Part): string[] {
   const linesOf = ([name, topic]: [string, Topic]): string[] => {
     const lines = ownLines(topic);
     if (!asked.has(topic)) return [`=== settled, and not to be moved: ${plainLine(topic.title)}`];
@@ -117,18 +112,12 @@ function partText({ counter }: Analysis, { id, topics, asked }: Part): string[] 
     some.some(([, topic]) => asked.has(topic)),
   );
   return [
-    `## Part "${id}"`,
     'A line that starts with "===" opens a section, and gives its id and its size with its subsections. Every other line starts with its number. Empty lines, and sections that cannot move, are left out.',
-    ...files.flatMap(([{ name }, some]) => [`The file ${JSON.stringify(name)}:`, fenced(some.flatMap(linesOf))]),
+    ...files.flatMap(([{ name }, some]) => [`The file ${JSON.stringify(name)}:`, fenced('text', some.flatMap(linesOf))]),
   ];
 }
 
 /** A lone carriage return or a line separator would start a line that has no number. */
 function unbroken(line: string): string {
   return line.replace(/[\r\u2028\u2029]/g, ' ');
-}
-
-/** No line starts with a backtick, so none can end the fence. */
-function fenced(lines: readonly string[]): string {
-  return ['```text', ...lines, '```'].join('\n');
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { plainLine } from '../../models/replyText';
-import { AnswerFile } from '../../opinions/answerFile';
+import { StoredFile } from '../../models/storedFile';
 import { judgeSchema } from '../../opinions/store';
 import { quotable } from '../moves/names';
 
@@ -62,8 +62,9 @@ const storeSchema = v.object({
 export type Move = v.InferOutput<typeof moveSchema>;
 export type Store = v.InferOutput<typeof storeSchema>;
 
-export const PLAN_OPINIONS = new AnswerFile<Store>('.context-rent/plan-opinions.json', storeSchema, {
-  version: 1,
-  moves: [],
-  stays: [],
+export const PLAN_OPINIONS = new StoredFile<Store>({
+  name: '.context-rent/plan-opinions.json',
+  cache: 'opinions',
+  schema: storeSchema,
+  empty: { version: 1, moves: [], stays: [] },
 });

@@ -4,7 +4,7 @@ import { InputError } from '../../../base/errors';
 import { listOf } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
 import type { Wish } from '../moves/wish';
-import { flattened, outlineOf, type Topic } from './outline';
+import { flattened, preloadedTopics, type Topic } from './topics';
 import { PLAN_OPINIONS, type Move, type Store } from './store';
 
 /** The stored verdicts that hold for the text as it is now. */
@@ -59,7 +59,7 @@ export function storedOpinion(analysis: Analysis): PlanOpinion {
     const notes = store ? [`This is the offline plan, since the second opinion cannot be read: ${store.message}.`] : [];
     return { wishes: [], notesOn: () => notes, signed: (lever) => lever };
   }
-  const { moves, stays } = verdictsOn(outlineOf(analysis), store);
+  const { moves, stays } = verdictsOn(preloadedTopics(analysis), store);
   const moveOf = ({ kind, subject, optional }: Lever): Verdicts['moves'][number] | undefined =>
     moves.find(({ run }) => !optional && ['move', 'scope'].includes(kind) && run[0].subject === subject);
   return {

@@ -25,7 +25,7 @@ export interface Topic extends Section {
 }
 
 /** The files that are sent on every turn, in the same order for every client. */
-export function outlineOf(analysis: Analysis): Topic[] {
+export function preloadedTopics(analysis: Analysis): Topic[] {
   return preloadedSources(analysis)
     .filter((source) => !isUpfront(analysis, source))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
