@@ -9,7 +9,7 @@ import { parseArgs } from 'node:util';
 import { sweepOfOutput } from '../../src/features/evals/sweep/output';
 import type { Sweep, SweepPair } from '../../src/features/evals/sweep/results';
 import { STYLE } from '../../src/views/page/style';
-import { sweepSection } from '../../src/views/page/sweep';
+import { sweepSection } from '../../src/views/page/evidence';
 import { runSweepLikePromptfoo, startForgetfulModel } from '../../test/support/sweepResults';
 import { EXAMPLE_MOVES, Scratch } from '../../test/support/workspace';
 import { isIsolated, rerunIsolated, SYSTEM_PATH } from '../../test/conformance/isolation';
@@ -75,7 +75,7 @@ async function drawExamples(): Promise<void> {
   await cli(scratch, 'plan', '--apply', 'all', ...EXAMPLE_MOVES);
   await sweep(scratch, ...lengths);
   console.log(await cli(scratch, 'sweep', '--compare'));
-  const section = sweepSection({ sweeps: JSON.parse(await cli(scratch, 'sweep', '--compare', '--json')) as SweepPair });
+  const section = sweepSection(JSON.parse(await cli(scratch, 'sweep', '--compare', '--json')) as SweepPair);
   assert.ok(section);
   const page = `<main><section><h2>${section.title}</h2>${section.body.markup}</section></main>`;
   fs.writeFileSync(options.out, `<!doctype html><meta charset="utf-8"><style>${STYLE}</style>${page}`);

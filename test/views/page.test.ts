@@ -72,7 +72,7 @@ describe('a line chart', () => {
         },
         { label: 'Other', points: [{ x: 5, y: 25 }] },
       ],
-      limit: { axis: 'y', value: 100, label: 'Limit' },
+      limit: { value: 100, label: 'Limit' },
     });
     assert.deepEqual(
       [...markup.matchAll(/points="(.*?)"/g)].map(([, points]) => points),

@@ -5,7 +5,7 @@ import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
 import { defaultCasesPath } from '../../features/evals/casesFile';
 import { readCases } from '../../features/evals/selection/cases';
-import { coverageOf } from '../../features/evals/selection/coverage';
+import { coverageOf } from '../../features/evals/selection/expectation';
 import { section } from '../../features/evals/selection/lines';
 import { scaffoldCases } from '../../features/evals/selection/scaffold';
 import { writeChanges } from '../../files/write';

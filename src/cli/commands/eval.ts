@@ -76,7 +76,10 @@ async function byState(session: Session, exam: Exam, { base, plan, json }: Optio
     analysis,
     ...(plan ? [await planned(session, analysis, plan)] : []),
   ];
-  const batches = [...states.map((state) => exam.questions(state)), ...(merges ? [exam.questions(analysis, merges)] : [])];
+  const batches = [
+    ...states.map((state) => exam.questions(state)),
+    ...(merges ? [exam.questions(analysis, merges)] : []),
+  ];
   // The merged tools are in no file, so their run has no state to be stored for.
   const runs = (await examine(exam, batches)).map((results, index) =>
     states[index] ? exam.record(results, states[index]) : exam.runOf(results),

@@ -7,10 +7,9 @@ import { formatCount, plural, shellWord } from '../../base/wording';
 import { addressOf, modelIdOf } from '../../features/models/endpoint';
 import { sweepOfOutput } from '../../features/evals/sweep/output';
 import { prepareSweep } from '../../features/evals/sweep/prepare';
-import { CONFIG_FILE, type Provider } from '../../features/evals/sweep/promptfoo';
+import { CONFIG_FILE } from '../../features/evals/sweep/promptfoo';
 import { pairOfSweeps, readSweeps, storeSweep, sweepDifference, type Sweep } from '../../features/evals/sweep/results';
 import { readTask } from '../../features/evals/sweep/task';
-import { currentHost } from '../../files/host';
 import { writeAtomically } from '../../files/write';
 import { sweepNotes, sweepRows } from '../../views/sweep';
 import { printJson, printLines, printNote, shownPath, table } from '../output';
@@ -44,20 +43,16 @@ function wholeNumber(option: string, written: string): number {
   return Number(written);
 }
 
-function providerOf({ openaiUrl, home }: Options): Provider {
-  const kind = openaiUrl === undefined ? 'anthropic' : 'openai';
-  const url = addressOf({ kind, key: '', baseUrl: openaiUrl ?? currentHost(home).env.ANTHROPIC_BASE_URL });
-  return { kind, baseUrl: url.origin + url.pathname.replace(/\/$/, '') };
-}
-
 function write(analysis: Analysis, task: string, out: string, options: Options): void {
-  const provider = providerOf(options);
+  const kind = options.openaiUrl === undefined ? 'anthropic' : 'openai';
+  const url = addressOf({ kind, baseUrl: options.openaiUrl ?? analysis.place.host.env.ANTHROPIC_BASE_URL });
+  const provider = { kind, baseUrl: url.origin + url.pathname.replace(/\/$/, '') } as const;
   const { files, requests, tokens, caveats } = prepareSweep(analysis, {
     questions: readTask(resolve(task)),
     seed: wholeNumber('--seed', options.seed ?? '1'),
     lengths: (options.lengths ?? '0,8000,32000').split(',').map((length) => wholeNumber('--lengths', length)),
     provider,
-    model: modelIdOf(analysis, { ...provider, key: '' }),
+    model: modelIdOf(analysis, provider),
   });
   for (const [name, text] of Object.entries(files)) writeAtomically(resolve(out, name), text, 0o600);
   const [config, results] = [join(out, CONFIG_FILE), join(out, 'results.json')];

@@ -8,6 +8,7 @@ import { printJson, printLines, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
 const MOST_ROWS = 20;
+const CLEARING = 'To clear old tool results, add this to each request, with the beta context-management-2025-06-27:';
 const LEVEL_WORDS = { ok: '', near: ', near the limit', over: ', over the limit' } as const;
 
 export async function run(dir: string | undefined, options: CommonOptions): Promise<void> {
@@ -21,17 +22,9 @@ export async function run(dir: string | undefined, options: CommonOptions): Prom
     .filter(({ kind }) => kind === 'hook')
     .map(({ id, tokens, loadedTokens }) => ({ id, tokens, loadedTokens: loadedTokens?.() }));
   if (options.json) return printJson({ ...usage, hooks, notes });
-  const paragraphs = [
-    overview(usage, analysis),
-    itemLines(usage),
-    hookLines(hooks),
-    resultLines(usage),
-    clearingLines(usage),
-    notes,
-  ];
-  printLines(
-    paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index ? ['', ...lines] : lines)),
-  );
+  const paragraphs = [overview(usage, analysis), itemLines(usage), hookLines(hooks), resultLines(usage)];
+  const clearing = usage.clearing ? [CLEARING, ...JSON.stringify(usage.clearing, undefined, 2).split('\n')] : [];
+  printLines([...paragraphs, clearing, notes].flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1));
 }
 
 function overview({ conversation, conversations, firstTurn }: Usage, { summary }: Analysis): string[] {
@@ -77,14 +70,6 @@ function resultLines({ results }: Usage): string[] {
     ...results.flatMap(({ tool, advice }) =>
       advice.length > 0 ? ['', tool, ...advice.map((line) => `  ${line}`)] : [],
     ),
-  ];
-}
-
-function clearingLines({ clearing }: Usage): string[] {
-  if (!clearing) return [];
-  return [
-    'To clear old tool results, add this to each request, with the beta context-management-2025-06-27:',
-    ...JSON.stringify(clearing, undefined, 2).split('\n'),
   ];
 }
 

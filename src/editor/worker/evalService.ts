@@ -1,10 +1,12 @@
 import { InputError } from '../../base/errors';
 import { defaultCasesPath, findCasesFile } from '../../features/evals/casesFile';
 import { readCases } from '../../features/evals/selection/cases';
-import { coverageOf } from '../../features/evals/selection/coverage';
-import type { Endpoint, expectedCost } from '../../features/evals/selection/run';
+import { coverageOf } from '../../features/evals/selection/expectation';
+import type { Exam } from '../../features/evals/selection/exam';
 import type { EvalRun } from '../../features/evals/storedRuns';
 import { scaffoldCases } from '../../features/evals/selection/scaffold';
+import type { Cost } from '../../features/models/cost';
+import type { Endpoint } from '../../features/models/endpoint';
 import type { FileChange } from '../../files/write';
 import type { Location } from '../../formats/text';
 import type { BudgetService } from './budgetService';
@@ -43,24 +45,19 @@ export class EvalService {
     return { path: defaultCasesPath(analysis), after: scaffoldCases(analysis) };
   }
 
-  async cost(queries: readonly string[], endpoint: Endpoint): ReturnType<typeof expectedCost> {
-    return (await import('../../features/evals/selection/run')).expectedCost(
-      this.budget.session,
-      this.budget.analysis,
-      this.read(queries),
-      endpoint,
-    );
+  async cost(queries: readonly string[], endpoint: Endpoint): Promise<Cost> {
+    return (await this.exam(queries, endpoint)).cost();
   }
 
   async run(queries: readonly string[], endpoint: Endpoint): Promise<EvalRun> {
-    const { session, analysis } = this.budget;
     const { signal } = (this.running = new AbortController());
-    const { runEval } = await import('../../features/evals/selection/run');
-    return runEval(session, analysis, this.read(queries), {
-      endpoint,
-      signal,
-      onCase: (_, result) => void this.editor.answered(result),
-    });
+    const exam = await this.exam(queries, endpoint);
+    return exam.record(await exam.results(exam.questions(), signal, (result) => void this.editor.answered(result)));
+  }
+
+  private async exam(queries: readonly string[], endpoint: Endpoint): Promise<Exam> {
+    const { Exam } = await import('../../features/evals/selection/exam');
+    return new Exam(this.budget.analysis, this.read(queries), endpoint);
   }
 
   cancel(): void {

@@ -1,5 +1,6 @@
 import type { Endpoint } from '../../features/models/endpoint';
-import { sizeOf, type Reply } from '../../features/models/replier';
+import { sizeOf } from '../../features/models/cost';
+import type { Reply } from '../../features/models/replier';
 import type { BudgetService } from './budgetService';
 
 /** Puts any text to the user's endpoint. */

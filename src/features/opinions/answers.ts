@@ -48,12 +48,16 @@ export function storeVerdicts(analysis: Analysis, parts: readonly AskedPart[], v
   const isSharedPair = ({ a, b }: Lists['rivals'][number]): boolean => sharedKeys.has(a) && sharedKeys.has(b);
   // A sentence tells of the item's rival, even where it does not name it.
   const isSharedItem = ({ key, sentence }: Lists['items'][number], { rivals }: Lists): boolean =>
-    sharedKeys.has(key) && isPlain(sentence) && rivals.every((pair) => isSharedPair(pair) || (pair.a !== key && pair.b !== key));
+    sharedKeys.has(key) &&
+    isPlain(sentence) &&
+    rivals.every((pair) => isSharedPair(pair) || (pair.a !== key && pair.b !== key));
   const shared = verdicts.map((all) => ({
     readings: all.readings
       .map(({ asked, context }) => ({ asked: onlyShared(asked), context: onlyShared(context) }))
       .filter(({ asked }) => asked !== ''),
-    rivals: all.rivals.filter(isSharedPair).map((pair) => (isPlain(pair.reason) ? pair : { ...pair, reason: ANY_REASON })),
+    rivals: all.rivals
+      .filter(isSharedPair)
+      .map((pair) => (isPlain(pair.reason) ? pair : { ...pair, reason: ANY_REASON })),
     items: all.items
       .filter(({ key }) => sharedKeys.has(key))
       .map((item) => (isSharedItem(item, all) ? item : { ...item, sentence: undefined, names: undefined })),
@@ -107,7 +111,9 @@ export function verdictsOf(
     const [a = '', b = ''] = [one.key, other.key].sort();
     return { a, b, same, reason: asClause(reason), judge };
   });
-  const unknown = unique([...rivals.flatMap(({ a, b }) => [a, b]), ...Object.keys(items)]).filter((name) => !only(name));
+  const unknown = unique([...rivals.flatMap(({ a, b }) => [a, b]), ...Object.keys(items)]).filter(
+    (name) => !only(name),
+  );
   const ignored = listOf(unknown.map((name) => shortened(name, 60)));
   return {
     readings: [{ asked: keys(asked), context: keys(members.filter((choice) => !asked.includes(choice))) }],

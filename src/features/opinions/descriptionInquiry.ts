@@ -52,7 +52,11 @@ export function descriptionInquiry(
           members.every(({ subject, key }) => (keys.get(subject) ?? key) === key),
       );
       const known = [...parts.map((part) => askedPart(analysis, part)), ...earlier];
-      const { stored, verdicts } = readReply({ reply, origin, model }, { parts: known, about: 'definitions', schema: replySchema }, verdictsOf);
+      const { stored, verdicts } = readReply(
+        { reply, origin, model },
+        { parts: known, about: 'definitions', schema: replySchema },
+        verdictsOf,
+      );
       storeVerdicts(analysis, known, verdicts);
       doubted.clear();
       return stored;

@@ -33,7 +33,12 @@ export interface Inquiry {
 }
 
 /** One request for each text. Each reply is stored as it arrives, so a failure loses none of the earlier ones. */
-export async function askAll(inquiry: Inquiry, texts: readonly string[], replier: Replier, signal: AbortSignal): Promise<Stored> {
+export async function askAll(
+  inquiry: Inquiry,
+  texts: readonly string[],
+  replier: Replier,
+  signal: AbortSignal,
+): Promise<Stored> {
   const stored: Stored[] = [];
   const total = (field: 'judged' | 'found'): number => sum(stored.map((each) => each[field]));
   await askEach(texts, { signal }, async (question, { stop }) => {

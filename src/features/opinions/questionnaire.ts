@@ -11,7 +11,11 @@ const MOST_FAULTS = 3;
 const MOST_NOTES = 12;
 
 /** Puts each piece whole into the first part that has room. With `inOrder`, only the last part is tried. */
-export function packed<T>(pieces: Iterable<readonly T[]>, fits: (part: readonly T[]) => boolean, inOrder = false): T[][] {
+export function packed<T>(
+  pieces: Iterable<readonly T[]>,
+  fits: (part: readonly T[]) => boolean,
+  inOrder = false,
+): T[][] {
   const parts: T[][] = [];
   for (const piece of pieces) {
     const roomy = (inOrder ? parts.slice(-1) : parts).find((part) => fits([...part, ...piece]));
@@ -65,23 +69,29 @@ interface Reading<Part, Answer> {
 }
 
 /** The last answer to each part in a reply, and the account of storing them. `verdictsOf` may say why one is of no use. */
-export function readReply<Part extends { id: string }, Answer extends { model?: string | null }, Verdicts extends PartVerdicts>(
+export function readReply<
+  Part extends { id: string },
+  Answer extends { model?: string | null },
+  Verdicts extends PartVerdicts,
+>(
   { reply, origin, model }: { readonly reply: string; readonly origin: string; readonly model?: string },
   { parts, about, schema }: Reading<Part, Answer>,
   verdictsOf: (part: Part, answer: Answer, judge: string) => Verdicts | string,
 ): { verdicts: Verdicts[]; stored: Stored } {
   const objects = uniqueBy(objectsWith('part', reply).toReversed(), ({ part }) => part);
-  const outcomes = objects.filter(({ part }) => part !== 'example').map((object): Verdicts | string => {
-    const label = `part ${shortened(JSON.stringify(object.part), 24)}`;
-    const part = parts.find(({ id }) => id === object.part);
-    if (!part) return `${label} is not about the ${about} as they are now, so ask the questions again`;
-    const parsed = v.safeParse(schema, object, { abortEarly: true });
-    if (!parsed.success)
-      return `in ${label}, "${shortened(v.getDotPath(parsed.issues[0]) ?? '', 80)}" is missing or of the wrong type`;
-    const judge = v.parse(judgeSchema, model ?? parsed.output.model ?? '') || 'a model';
-    const verdicts = verdictsOf(part, parsed.output, judge);
-    return typeof verdicts === 'string' ? `${label} ${verdicts}` : verdicts;
-  });
+  const outcomes = objects
+    .filter(({ part }) => part !== 'example')
+    .map((object): Verdicts | string => {
+      const label = `part ${shortened(JSON.stringify(object.part), 24)}`;
+      const part = parts.find(({ id }) => id === object.part);
+      if (!part) return `${label} is not about the ${about} as they are now, so ask the questions again`;
+      const parsed = v.safeParse(schema, object, { abortEarly: true });
+      if (!parsed.success)
+        return `in ${label}, "${shortened(v.getDotPath(parsed.issues[0]) ?? '', 80)}" is missing or of the wrong type`;
+      const judge = v.parse(judgeSchema, model ?? parsed.output.model ?? '') || 'a model';
+      const verdicts = verdictsOf(part, parsed.output, judge);
+      return typeof verdicts === 'string' ? `${label} ${verdicts}` : verdicts;
+    });
   const faults = outcomes.filter((outcome) => typeof outcome === 'string');
   const usable = outcomes.filter((outcome) => typeof outcome !== 'string');
   const cause = faults[0] ?? 'it holds no complete JSON object with a "part"';

@@ -62,7 +62,11 @@ Reply with one JSON object for each part below, and nothing else. Copy the part'
 export function partText({ members, asked }: OpenPart): string[] {
   const context = members.filter((choice) => !asked.includes(choice));
   const ofContext = `The next items are context. List a pair of one of them and an item to judge, but no pair of two of them, and leave them out of "items".`;
-  return [`The items to judge (${asked.length}):`, definitionsText(asked), ...(context.length > 0 ? [ofContext, definitionsText(context)] : [])];
+  return [
+    `The items to judge (${asked.length}):`,
+    definitionsText(asked),
+    ...(context.length > 0 ? [ofContext, definitionsText(context)] : []),
+  ];
 }
 
 export function definitionsText(choices: readonly Choice[], longest?: number): string {

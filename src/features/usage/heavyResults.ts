@@ -19,43 +19,32 @@ export function heavyResults(all: readonly Calls[], items: readonly ScannedItem[
       const { name, count, results } = calls;
       const [median, largest] = [percentile(results, 0.5), percentile(results, 1)];
       const isHeavy = median >= HEAVY.median || largest >= HEAVY.largest;
-      const advice = isHeavy
-        ? adviceFor(
-            items.find((item) => areCallsTo(calls, item, format)),
-            format,
-          )
-        : [];
+      const advice = isHeavy ? adviceFor(calls, items, format) : [];
       return { tool: name, calls: count, median, largest, total: sum(results), advice };
     })
     .sort((a, b) => b.total - a.total);
 }
 
-function adviceFor(item: ScannedItem | undefined, { outputCap }: LogFormat): string[] {
+function adviceFor(calls: Calls, items: readonly ScannedItem[], format: LogFormat): string[] {
+  const item = items.find((each) => areCallsTo(calls, each, format));
   const schema = item?.choice?.inputSchema ?? item?.tool?.inputSchema;
   const limiting = Object.keys(asObject(schema?.properties)).find((name) => LIMITING.test(name));
-  const parameter = limiting
-    ? `Tell the agent to ask for less with "${limiting}".`
-    : 'Give it a limit or paging: its schema has neither.';
   return [
-    ...(schema ? [parameter] : []),
-    ...(outputCap ? [outputCap] : []),
+    limiting && `Tell the agent to ask for less with "${limiting}".`,
+    schema && !limiting && 'Give it a limit or paging: its schema has neither.',
+    format.outputCap,
     'Call it from a subagent, so that only a summary enters the conversation.',
-  ];
+  ].filter((line) => typeof line === 'string');
 }
 
 /** The request field that clears old tool results from this size on. */
-export function clearingAt(tokens: number): object {
-  return {
-    context_management: {
-      edits: [
-        {
-          type: 'clear_tool_uses_20250919',
-          trigger: { type: 'input_tokens', value: Math.round(tokens) },
-          keep: { type: 'tool_uses', value: KEPT_TOOL_USES },
-          // Each clearing breaks the prompt cache, so it has to free enough to be worth that.
-          clear_at_least: { type: 'input_tokens', value: Math.round(tokens / 10) },
-        },
-      ],
-    } satisfies BetaContextManagementConfig,
-  };
+export function clearingAt(tokens: number): { context_management: BetaContextManagementConfig } {
+  const edit = {
+    type: 'clear_tool_uses_20250919',
+    trigger: { type: 'input_tokens', value: Math.round(tokens) },
+    keep: { type: 'tool_uses', value: KEPT_TOOL_USES },
+    // Each clearing breaks the prompt cache, so it has to free enough to be worth that.
+    clear_at_least: { type: 'input_tokens', value: Math.round(tokens / 10) },
+  } as const;
+  return { context_management: { edits: [edit] } };
 }

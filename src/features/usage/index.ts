@@ -4,13 +4,12 @@ import { DEFAULT_LEVELS } from '../../report/totals';
 import type { LogFormat } from '../../clients/logs';
 import type { PathObserver } from '../../files/disk';
 import { callsOf } from './calls';
-import { activeConversation, mainConversations } from './conversation';
+import { activeConversation, loggedModel } from './conversation';
 import { clearingAt, heavyResults } from './heavyResults';
 import { DAY_MS, itemUses } from './itemUses';
 import { LogReader, type History } from './reader';
 import { resultCounter } from './resultSize';
 import type { Usage } from './usage';
-import { loggedModel } from './window';
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
 
@@ -18,19 +17,16 @@ const HISTORY_MS = 30 * DAY_MS;
 
 const readerOf = memoByObject<Session, LogReader>(() => new LogReader());
 
-interface UsageOptions {
-  /** Hears of the log folders and files. */
-  readonly observe?: PathObserver;
-  readonly now?: number;
-}
-
-/** What the client's logs say of this workspace. A later call reads only what was added to them. */
-export async function usageOf(session: Session, analysis: Analysis, options: UsageOptions = {}): Promise<Usage> {
+/** What the client's logs say of this workspace. A later call reads only what was added. `observe` hears of their paths. */
+export async function usageOf(
+  session: Session,
+  analysis: Analysis,
+  { observe, now = Date.now() }: { readonly observe?: PathObserver; readonly now?: number } = {},
+): Promise<Usage> {
   const { client, request, summary } = analysis;
   const format = client.logs;
   if (!format) return withoutLogs(analysis);
-  const now = options.now ?? Date.now();
-  const tree = session.disk.view(options.observe);
+  const tree = session.disk.view(observe);
   const query = {
     client: client.label,
     format,
@@ -58,7 +54,7 @@ function withoutLogs({ client, project, request, summary }: Analysis): Usage {
 function summarise({ tallies, notes }: History, analysis: Analysis, format: LogFormat, now: number): Usage {
   const { items, place, request, summary } = analysis;
   const since = now - HISTORY_MS;
-  const main = mainConversations(tallies);
+  const main = tallies.filter(({ isSubagent }) => !isSubagent).sort((a, b) => b.activeAt - a.activeAt);
   const held = main.filter(({ lastTurn }) => lastTurn && lastTurn.time >= since);
   const activity = {
     calls: callsOf(tallies, since),
@@ -73,12 +69,7 @@ function summarise({ tallies, notes }: History, analysis: Analysis, format: LogF
   const hooks = hasHooks ? newest?.hooks : undefined;
   return {
     version: 1,
-    conversation: activeConversation(
-      main[0],
-      (tally) => loggedModel(tally, analysis).window,
-      request.levels ?? DEFAULT_LEVELS,
-      now,
-    ),
+    conversation: activeConversation(main[0], analysis, now),
     conversations: held.length,
     items: itemUses(items, activity, format, place.tree),
     results: heavyResults(activity.calls, items, format),

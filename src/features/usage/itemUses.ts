@@ -1,4 +1,4 @@
-import { groupBy, sum, unique } from '../../base/collections';
+import { groupBy, sum } from '../../base/collections';
 import type { LogFormat } from '../../clients/logs';
 import { readIfPossible, type FileTree } from '../../files/tree';
 import type { ItemKind, ScannedItem } from '../../report/item';
@@ -17,28 +17,16 @@ interface Activity {
   readonly starts: readonly number[];
 }
 
-export function itemUses(
-  all: readonly ScannedItem[],
-  activity: Activity,
-  format: LogFormat,
-  tree: FileTree,
-): ItemUse[] {
+export function itemUses(all: readonly ScannedItem[], activity: Activity, logs: LogFormat, tree: FileTree): ItemUse[] {
   const items = all.filter(({ kind, load }) => USABLE_KINDS.includes(kind) && load !== 'never');
-  const toolsByServer = groupBy(
-    all.filter(({ kind }) => kind === 'tool'),
-    ({ server }) => server,
-  );
-  const servers = new Map(
-    items.filter(({ kind }) => kind === 'server').map((item) => [item.server ?? item.name, item]),
-  );
+  const toolsByServer = groupBy(all, ({ kind, server }) => kind === 'tool' && server);
+  const servers = new Map(items.flatMap((item) => (item.kind === 'server' ? [[item.server ?? item.name, item]] : [])));
   return items.map((item) => {
-    const tools = item.kind === 'server' ? (toolsByServer.get(item.server ?? item.name) ?? []) : [];
-    const parts = [item, ...tools];
-    const hasUnknownTools = item.kind === 'server' && tools.length === 0;
+    const server = item.server ?? item.name;
+    const parts = [item, ...(item.kind === 'server' ? (toolsByServer.get(server) ?? []) : [])];
+    const hasUnknownTools = item.kind === 'server' && parts.length === 1;
     const matching = activity.calls.filter((calls) =>
-      hasUnknownTools
-        ? areCallsToServer(calls, item.server ?? item.name)
-        : parts.some((part) => areCallsTo(calls, part, format)),
+      hasUnknownTools ? areCallsToServer(calls, server) : parts.some((part) => areCallsTo(calls, part, logs)),
     );
     const uses = sum(matching.map(({ count }) => count));
     if (uses > 0) {
@@ -48,11 +36,8 @@ export function itemUses(
     const { source } = (item.server === undefined ? undefined : servers.get(item.server)) ?? item;
     const savedAt = source && !hasUnknownTools ? readIfPossible(tree, source.path)?.savedAt : undefined;
     const chances = savedAt === undefined ? [] : activity.starts.filter((start) => start > savedAt);
-    return { id: item.id, uses, ...(isEnoughHistory(chances) && { neverUsedIn: chances.length }) };
+    const days = new Set(chances.map((start) => Math.floor(start / DAY_MS))).size;
+    const isEnough = chances.length >= ENOUGH_HISTORY.conversations && days >= ENOUGH_HISTORY.days;
+    return { id: item.id, uses, ...(isEnough && { neverUsedIn: chances.length }) };
   });
-}
-
-function isEnoughHistory(starts: readonly number[]): boolean {
-  if (starts.length < ENOUGH_HISTORY.conversations) return false;
-  return unique(starts.map((start) => Math.floor(start / DAY_MS))).length >= ENOUGH_HISTORY.days;
 }

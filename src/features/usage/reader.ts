@@ -5,9 +5,8 @@ import { codeOf, InputError } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { plural } from '../../base/wording';
 import type { Place } from '../../clients/client';
-import type { LogFormat } from '../../clients/logs';
+import { BusyLog, type LogFormat } from '../../clients/logs';
 import { isInside } from '../../files/paths';
-import { BusyLog } from '../../clients/logs';
 import { FollowedLog, stampOf } from './followedLog';
 import { Tally, type ResultCounter } from './tally';
 
@@ -58,16 +57,10 @@ export class LogReader {
     }
   }
 
-  private async readLines(
-    key: string,
-    format: LineFormat,
-    { place, folder, since, count }: LogQuery,
-  ): Promise<History> {
-    const reading = {
-      count,
-      eventsOf: format.eventsOf.bind(format),
-      isHere: (cwd: string): boolean => isInside(folder, place.tree.realPath(cwd)),
-    };
+  private async readLines(key: string, format: LineFormat, query: LogQuery): Promise<History> {
+    const { place, folder, since, count } = query;
+    const isHere = (cwd: string): boolean => isInside(folder, place.tree.realPath(cwd));
+    const reading = { count, isHere, eventsOf: format.eventsOf.bind(format) };
     const logs = new Map<string, FollowedLog>();
     const notes: string[] = [];
     for (const file of format.files(place, since)) {
@@ -86,10 +79,10 @@ export class LogReader {
     }
     this.logs.set(key, logs);
     const all = [...logs.values()];
-    if (all.some((log) => log.unknownRecords > 0) && all.every((log) => log.knownRecords === 0))
+    if (all.some(({ lines }) => lines.unknown > 0) && all.every(({ lines }) => lines.known === 0))
       throw new InputError('its logs are in a format that this version does not know');
-    const here = all.filter(({ isHere }) => isHere);
-    const overlong = sum(here.map(({ cursor }) => cursor.overlongLines));
+    const here = all.filter((log) => log.isHere);
+    const overlong = sum(here.map(({ lines }) => lines.overlong));
     if (overlong > 0) notes.push(`Skipped ${plural(overlong, 'log line')} over ${LIMITS.logLineBytes / 2 ** 20} MiB.`);
     return { tallies: here.map(({ tally }) => tally), notes };
   }

@@ -1,3 +1,4 @@
+import { memoByKey } from '../../base/memo';
 import { estimateCounter } from '../../tokens/estimate';
 import { resolveModel } from '../../tokens/models';
 import type { ResultCounter } from './tally';
@@ -7,19 +8,16 @@ const SAMPLE_LENGTH = 256;
 
 /** The plain estimate, which unlike the analysis's counter remembers no text. */
 export function resultCounter(defaultModel: string): ResultCounter {
-  const counters = new Map<string, (text: string) => number>();
+  const counterOf = memoByKey((model) => {
+    const { tokenizer } = resolveModel(model);
+    // The o200k tables are too large to load for a ranking, so the other large vocabulary stands in.
+    return estimateCounter(tokenizer === 'o200k' ? 'gemini' : tokenizer);
+  });
   return (text, model = defaultModel) => {
-    const count = counters.get(model) ?? counterOf(model);
-    counters.set(model, count);
+    const count = counterOf(model);
     if (text.length <= SAMPLES * SAMPLE_LENGTH) return count(text);
     const starts = Array.from({ length: SAMPLES }, (_, index) => Math.floor((index * text.length) / SAMPLES));
     const sample = starts.map((start) => text.slice(start, start + SAMPLE_LENGTH)).join('');
     return Math.round((count(sample) * text.length) / sample.length);
   };
-}
-
-function counterOf(model: string): (text: string) => number {
-  const { tokenizer } = resolveModel(model);
-  // The o200k tables are too large to load for a ranking, so the other large vocabulary stands in.
-  return estimateCounter(tokenizer === 'o200k' ? 'gemini' : tokenizer);
 }

@@ -35,8 +35,7 @@ export class Tally {
         this.version = event.version ?? this.version;
         break;
       case 'turn':
-        this.addTurn(event);
-        break;
+        return this.addTurn(event);
       case 'reset':
         this.resetAt = event.time;
         break;
@@ -46,8 +45,7 @@ export class Tally {
         break;
       }
       case 'hook':
-        this.addHookRun(event);
-        break;
+        return this.addHookRun(event);
       case 'result':
         this.results.set(event.id, this.count(event.text, this.lastTurn?.model));
     }
@@ -63,12 +61,7 @@ export class Tally {
   }
 
   get hooks(): LoggedHooks | undefined {
-    const runs = Array.from(this.hookRuns.values(), ({ event, handler, tokens, isAtStart }) => ({
-      event,
-      handler,
-      tokens,
-      isAtStart,
-    }));
+    const runs = Array.from(this.hookRuns.values(), ({ digest: _, ...run }) => run);
     return this.firstTurn && { startedAt: this.firstTurn.time, runs };
   }
 
@@ -79,7 +72,7 @@ export class Tally {
     // The same text may be logged first with its handler and then without.
     const isRepeated = !handler && [...this.hookRuns.values()].some((run) => run.handler && run.digest === digest);
     if (isRepeated || this.hookRuns.has(key)) return;
-    this.hookRuns.set(key, { event, handler, isAtStart, digest, tokens: this.count(text, this.lastTurn?.model) });
+    this.hookRuns.set(key, { event, handler, tokens: this.count(text, this.lastTurn?.model), isAtStart, digest });
   }
 
   private addTurn(turn: Turn): void {

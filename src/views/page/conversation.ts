@@ -1,8 +1,10 @@
 import { formatCount, formatShare } from '../../base/wording';
 import { firstTurnLine } from '../usage';
 import type { PageData, Section } from './data';
-import { html, table } from './html';
+import { html, notes, table } from './html';
 import { lineChart } from './lineChart';
+
+const MOST_RESULTS = 10;
 
 export function conversationSection({ usage, summary: { levels } }: PageData): Section | undefined {
   if (!usage?.conversation) return undefined;
@@ -12,19 +14,13 @@ export function conversationSection({ usage, summary: { levels } }: PageData): S
     x: { label: 'Turn', format: (turn) => (Number.isInteger(turn) ? String(turn) : '') },
     y: { label: 'Tokens' },
     series: [{ label: 'In the window', points: turns.map((y, index) => ({ x: index + 1, y })) }],
-    limit: {
-      axis: 'y',
-      value: levels.over * window,
-      label: `${formatShare(levels.over)} of the window`,
-    },
+    limit: { value: levels.over * window, label: `${formatShare(levels.over)} of the window` },
   });
   return {
     title: 'This conversation',
-    body: html`${chart}${usage.firstTurn ? html`<p class="note">${firstTurnLine(usage.firstTurn)}</p>` : ''}`,
+    body: html`${chart}${notes([usage.firstTurn && firstTurnLine(usage.firstTurn)])}`,
   };
 }
-
-const MOST_RESULTS = 10;
 
 export function resultsSection({ usage }: PageData): Section | undefined {
   if (!usage || usage.results.length === 0) return undefined;
@@ -33,11 +29,7 @@ export function resultsSection({ usage }: PageData): Section | undefined {
     label: tool,
     cells: [calls, median, largest, total].map(formatCount),
   }));
-  const advice = heaviest
-    .filter((result) => result.advice.length > 0)
-    .map((result) => html`<p class="note">${result.tool}: ${result.advice.join(' ')}</p>`);
-  return {
-    title: 'Tokens that tool results add',
-    body: html`${table(['Tool', 'Calls', 'Median', 'Largest', 'Total'], rows)}${advice}`,
-  };
+  const advice = notes(heaviest.map(({ tool, advice }) => advice.length > 0 && `${tool}: ${advice.join(' ')}`));
+  const figures = table(['Tool', 'Calls', 'Median', 'Largest', 'Total'], rows);
+  return { title: 'Tokens that tool results add', body: html`${figures}${advice}` };
 }

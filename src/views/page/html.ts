@@ -19,6 +19,11 @@ function markupOf(content: Content): string {
   return 'markup' in content ? content.markup : content.map(markupOf).join('');
 }
 
+export function element(tag: string, content: Content, classes?: string): Html {
+  const attribute = classes === undefined ? '' : ` class="${markupOf(classes)}"`;
+  return { markup: `<${tag}${attribute}>${markupOf(content)}</${tag}>` };
+}
+
 interface TableRow {
   readonly label: Content;
   readonly cells: readonly Content[];
@@ -28,25 +33,19 @@ interface TableRow {
 /** Names down the left, and figures beside them. */
 export function table(columns: readonly string[], rows: readonly TableRow[]): Html {
   const head = columns.map((column) => html`<th scope="col">${column}</th>`);
-  const body = rows.map(({ label, cells, classes }) => {
-    const figures = cells.map((cell) => html`<td>${cell}</td>`);
-    return html`<tr class="${classes}">
-      <th scope="row">${label}</th>
-      ${figures}
-    </tr>`;
-  });
-  return html`<div class="wide">
-    <table>
-      <thead>
-        <tr>
-          ${head}
-        </tr>
-      </thead>
-      <tbody>
-        ${body}
-      </tbody>
-    </table>
-  </div>`;
+  const body = rows.map(({ label, cells, classes }) =>
+    element('tr', [html`<th scope="row">${label}</th>`, cells.map((cell) => element('td', cell))], classes),
+  );
+  return element('div', element('table', [element('thead', element('tr', head)), element('tbody', body)]), 'wide');
+}
+
+export function notes(texts: readonly (string | false | undefined)[]): Html[] {
+  return texts.flatMap((text) => (text ? element('p', text, 'note') : []));
+}
+
+/** Closed until the reader opens it. */
+export function details(summary: string, body: Html): Html {
+  return element('details', [element('summary', summary), body]);
 }
 
 const COLOURS = 7;
@@ -57,7 +56,6 @@ export function colour(index: number): string {
 }
 
 export function legend(entries: readonly { readonly label: string; readonly classes: string }[]): Html {
-  return html`<ul class="legend">
-    ${entries.map(({ label, classes }) => html`<li class="${classes}">${label}</li>`)}
-  </ul>`;
+  const items = entries.map(({ label, classes }) => element('li', label, classes));
+  return element('ul', items, 'legend');
 }

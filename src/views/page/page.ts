@@ -3,10 +3,9 @@ import { clientName, conditions, headline, isOverCeiling, notesOf, verdictOf } f
 import { conversationSection, resultsSection } from './conversation';
 import type { PageData, Section } from './data';
 import { renderDocument } from './document';
-import { html, type Html } from './html';
-import { reviewSection } from './review';
+import { reviewSection, sweepSection } from './evidence';
+import { element, html, notes } from './html';
 import { STYLE } from './style';
-import { sweepSection } from './sweep';
 import { changesSection, clientsSection } from './tables';
 import { itemsSection } from './treemap';
 import { windowSection } from './windowBar';
@@ -19,7 +18,7 @@ const SECTIONS: readonly ((data: PageData, opensSources: boolean) => Section | u
   resultsSection,
   changesSection,
   clientsSection,
-  ({ review }): Section | undefined => sweepSection({ sweeps: review?.sweeps }),
+  ({ review }): Section | undefined => sweepSection(review?.sweeps),
   reviewSection,
 ];
 
@@ -44,23 +43,17 @@ export function renderPage(data: PageData, { nonce }: { readonly nonce?: string 
   const ordered = data.leadsWithChanges ? unique([changesSection, ...SECTIONS]) : SECTIONS;
   const sections = ordered
     .flatMap((section) => section(data, Boolean(nonce)) ?? [])
-    .map(
-      ({ title, body }) =>
-        html`<section aria-label="${title}">
-          <h2>${title}</h2>
-          ${body}
-        </section>`,
-    );
-  const body = html`<main>${header(data)}${sections}</main>`;
-  return renderDocument({ title: `Context Rent: ${data.name}`, style: STYLE, script: SCRIPT, body, nonce });
-}
-
-function header({ name, summary, own }: PageData): Html {
+    .map(({ title, body }) => html`<section aria-label="${title}">${element('h2', title)}${body}</section>`);
+  const { name, summary, own } = data;
+  const title = `Context Rent: ${name}`;
   const facts = conditions(summary).map(([label, value]) => `${label}: ${value}`);
-  return html`<h1>Context Rent: ${name}</h1>
-    <p class="headline">${clientName(summary)} sends ${headline(summary)}</p>
-    <p class="${summary.level === 'ok' && isOverCeiling(summary) ? 'near' : summary.level}">
-      ${[...verdictOf(summary), own].join(' ')}
-    </p>
-    ${[facts.join(' · '), ...notesOf(summary)].map((note) => html`<p class="note">${note}</p>`)}`;
+  const level = summary.level === 'ok' && isOverCeiling(summary) ? 'near' : summary.level;
+  const body = element('main', [
+    element('h1', title),
+    element('p', `${clientName(summary)} sends ${headline(summary)}`, 'headline'),
+    element('p', [...verdictOf(summary), own].join(' '), level),
+    notes([facts.join(' · '), ...notesOf(summary)]),
+    sections,
+  ]);
+  return renderDocument({ title, style: STYLE, script: SCRIPT, body, nonce });
 }

@@ -5,7 +5,7 @@ import { qualifiedName } from '../../report/difference';
 import { groupOf, GROUPS, type Item } from '../../report/item';
 import { formatTokens } from '../figures';
 import type { PageData, Section } from './data';
-import { colour, html, table, type Html } from './html';
+import { colour, details, element, html, table, type Html } from './html';
 
 /** Tiles are shaped for this width and then stretched to the page's, while their text keeps its size. */
 const WIDTH = 600;
@@ -46,14 +46,9 @@ export function itemsSection(data: PageData, opensSources: boolean): Section {
       ],
     };
   });
-  return {
-    title,
-    body: html`<svg width="100%" height="${HEIGHT}" role="group" aria-label="Items by size">${tiles}</svg>
-      <details>
-        <summary>${plural(entries.length, 'item')} as a list</summary>
-        ${table(['Item', 'Group', 'Tokens', 'Share of the window'], rows)}
-      </details>`,
-  };
+  const list = table(['Item', 'Group', 'Tokens', 'Share of the window'], rows);
+  const picture = html`<svg width="100%" height="${HEIGHT}" role="group" aria-label="Items by size">${tiles}</svg>`;
+  return { title, body: html`${picture}${details(`${plural(entries.length, 'item')} as a list`, list)}` };
 }
 
 function layOut(entries: readonly Entry[]): HierarchyRectangularNode<Branch>[] {
@@ -71,7 +66,7 @@ function tile(leaf: HierarchyRectangularNode<Branch>, { summary }: PageData, ope
   const [width, height] = [leaf.x1 - leaf.x0, leaf.y1 - leaf.y0];
   const tokens = formatTokens(item.tokens, summary);
   const room = Math.floor((height - 6) / LINE_HEIGHT);
-  const lines = [html`<p class="${room > 3 && 'tall'}">${item.name}</p>`, html`<p>${tokens}</p>`].slice(
+  const lines = [element('p', item.name, room > 3 ? 'tall' : undefined), element('p', tokens)].slice(
     0,
     Math.max(0, room),
   );

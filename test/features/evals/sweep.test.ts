@@ -3,7 +3,7 @@ import { fillerOf } from '../../../src/features/evals/sweep/filler';
 import { pairOfSweeps, sweepDifference, type Sweep } from '../../../src/features/evals/sweep/results';
 import { readTask } from '../../../src/features/evals/sweep/task';
 import { sweepOfOutput } from '../../../src/features/evals/sweep/output';
-import { sweepSection } from '../../../src/views/page/sweep';
+import { sweepSection } from '../../../src/views/page/evidence';
 import { runSweepLikePromptfoo, startForgetfulModel } from '../../support/sweepResults';
 import { Scratch } from '../../support/workspace';
 
@@ -93,7 +93,7 @@ describe('sweep', function () {
     it(`names a change of ${name}, and draws nothing`, () => {
       const after = { ...stored, ...change };
       assert.match(sweepDifference(stored, after)!, new RegExp(`^the ${name} differ[^;]*$`));
-      assert.doesNotMatch(sweepSection({ sweeps: { before: stored, after } })!.body.markup, /<svg/);
+      assert.doesNotMatch(sweepSection({ before: stored, after })!.body.markup, /<svg/);
     });
   }
 
@@ -101,7 +101,7 @@ describe('sweep', function () {
     const after = { ...stored, state: 'b' };
     const sweeps = pairOfSweeps([after, { ...stored, seed: 9 }, stored], 'b');
     assert.deepEqual(sweeps, { before: stored, after });
-    assert.equal(sweepSection({ sweeps })!.body.markup.match(/<polyline/g)!.length, 2);
+    assert.equal(sweepSection(sweeps)!.body.markup.match(/<polyline/g)!.length, 2);
     assert.equal(sweepSection({}), undefined);
   });
 });

@@ -3,17 +3,18 @@ import { uncounted } from '../../ceilings/uncounted';
 import { groupBy, unique } from '../../../base/collections';
 import { formatCount, formatShare, listOf, plural } from '../../../base/wording';
 import { groupLabel, type Difference } from '../../../report/difference';
+import type { Finding } from '../../../report/finding';
 import { totalOf } from '../../../report/totals';
 import { noEvidence, type Outcome } from './verdict';
 
 /** From this size, an item that is always loaded needs a reason. */
 const LARGE_TOKENS = 2_000;
 
-const GAPS = [
-  ['what', ['empty-description', 'vague-description']],
-  ['when', ['missing-when-to-use']],
-  ['when not', ['missing-when-not']],
-] as const;
+const GAPS: Readonly<Record<string, readonly Finding['rule'][]>> = {
+  what: ['empty-description', 'vague-description'],
+  when: ['missing-when-to-use'],
+  'when not': ['missing-when-not'],
+};
 
 function unlessUnmeasured(analysis: Analysis, figures: readonly string[]): Outcome {
   const unknown = analysis.items
@@ -26,18 +27,10 @@ function unlessUnmeasured(analysis: Analysis, figures: readonly string[]): Outco
 
 export function definitionQuality(analysis: Analysis): Outcome {
   const findings = analysis.findings();
-  const own = new Set(
-    analysis
-      .lintInput()
-      .choices.filter(({ site }) => site)
-      .map(({ subject }) => subject),
-  );
-  const faults = GAPS.flatMap(([gap, rules]) => {
-    const subjects = unique(
-      findings
-        .filter(({ rule }) => rules.some((id) => id === rule))
-        .flatMap((finding) => finding.subjects.filter((subject) => own.has(subject))),
-    );
+  const own = new Set(analysis.lintInput().choices.flatMap(({ site, subject }) => (site ? subject : [])));
+  const faults = Object.entries(GAPS).flatMap(([gap, rules]) => {
+    const named = findings.flatMap(({ rule, subjects }) => (rules.includes(rule) ? subjects : []));
+    const subjects = unique(named).filter((subject) => own.has(subject));
     return subjects.length > 0 ? `No "${gap}" in ${subjects.length} of ${own.size}: ${listOf(subjects)}.` : [];
   });
   const overlaps = findings.filter(({ rule }) => rule === 'overlap').length;
@@ -53,33 +46,25 @@ export function onDemandLoading(analysis: Analysis): Outcome {
   const large = [...groupBy(upfront, ({ server, name }) => server ?? name)].filter(
     ([, members]) => totalOf(members) >= LARGE_TOKENS,
   );
-  const lines = large.map(([name, members]) => {
-    const { id, source } = members[0];
-    const isNamed = (item: string): boolean =>
-      [name, id].includes(item) || (source?.path.replaceAll('\\', '/').endsWith(`/${item}`) ?? false);
-    const reason = analysis.project.settings.upfront?.find(({ item }) => isNamed(item))?.reason;
-    return {
-      reason,
-      text: `${name}, ${formatCount(totalOf(members))} tokens: ${reason ?? 'no reason under "upfront".'}`,
-    };
+  const reasons = large.map(([name, [{ id, source }]]) => {
+    const path = source?.path.replaceAll('\\', '/') ?? '';
+    const listed = analysis.project.settings.upfront ?? [];
+    return listed.find(({ item }) => item === name || item === id || path.endsWith(`/${item}`))?.reason;
   });
-  const figures =
-    lines.length > 0
-      ? lines.map(({ text }) => text)
-      : [`No item of ${formatCount(LARGE_TOKENS)} tokens or more stays up front.`];
-  return lines.some(({ reason }) => reason === undefined)
-    ? { verdict: 'fail', figures }
-    : unlessUnmeasured(analysis, figures);
+  const figures = large.map(
+    ([name, members], index) =>
+      `${name}, ${formatCount(totalOf(members))} tokens: ${reasons[index] ?? 'no reason under "upfront".'}`,
+  );
+  if (large.length === 0) figures.push(`No item of ${formatCount(LARGE_TOKENS)} tokens or more stays up front.`);
+  return reasons.includes(undefined) ? { verdict: 'fail', figures } : unlessUnmeasured(analysis, figures);
 }
 
 export function reduction(analysis: Analysis, { before, after, groups }: Difference, target: number): Outcome {
+  const shown = (tokens: number | null): string => (tokens === null ? 'not measured' : formatCount(tokens));
   const share = before > 0 ? 1 - after / before : 0;
   const figures = [
     `The project's own items went from ${formatCount(before)} to ${formatCount(after)} tokens: ${share < 0 ? 'no' : `a ${formatShare(share)}`} reduction, against a target of ${formatShare(target)}.`,
-    ...groups.map(
-      (group) =>
-        `${groupLabel(group.group)}: from ${[group.before, group.after].map((tokens) => (tokens === null ? 'not measured' : formatCount(tokens))).join(' to ')}.`,
-    ),
+    ...groups.map((row) => `${groupLabel(row.group)}: from ${shown(row.before)} to ${shown(row.after)}.`),
   ];
   const outcome = unlessUnmeasured(analysis, figures);
   return outcome.verdict === 'pass' && share < target ? { verdict: 'fail', figures } : outcome;

@@ -49,29 +49,53 @@ export class Exam {
 
   /** Answers at hand are left out. */
   cost(questions = this.questions()): Cost {
-    const { model, counter: { offline } } = this.analysis.setup.context;
+    const {
+      model,
+      counter: { offline },
+    } = this.analysis.setup.context;
     const toolTokens = memoByObject((tool: SentTool) => offline.tool(tool));
     const sizeOf = ({ prompt: { system, query, tools } }: Question): number =>
-      model.frame + offline.text(system) + offline.text(query) + (tools.length && offline.preamble()) + sum(tools.map(toolTokens));
+      model.frame +
+      offline.text(system) +
+      offline.text(query) +
+      (tools.length && offline.preamble()) +
+      sum(tools.map(toolTokens));
     const unpaid = uniqueBy(questions, ({ key }) => key).filter(({ key }) => !this.cache.answers.has(key));
     return costOf(unpaid.map(sizeOf), this.local ? undefined : model);
   }
 
-  results(questions: readonly Question[], signal: AbortSignal, onCase: (result: CaseResult) => void): Promise<CaseResult[]> {
+  results(
+    questions: readonly Question[],
+    signal: AbortSignal,
+    onCase: (result: CaseResult) => void,
+  ): Promise<CaseResult[]> {
     const asked = new Map<string, Promise<Answer>>();
-    return askEach(questions, { signal, concurrency: this.options.concurrency ?? USUAL_CONCURRENCY }, async (question, signals) => {
-      const answer = asked.get(question.key) ?? this.answer(question, signals);
-      asked.set(question.key, answer);
-      const result = score(question, await answer);
-      onCase(result);
-      return result;
-    });
+    return askEach(
+      questions,
+      { signal, concurrency: this.options.concurrency ?? USUAL_CONCURRENCY },
+      async (question, signals) => {
+        const answer = asked.get(question.key) ?? this.answer(question, signals);
+        asked.set(question.key, answer);
+        const result = score(question, await answer);
+        onCase(result);
+        return result;
+      },
+    );
   }
 
   runOf(cases: CaseResult[], state = this.analysis): EvalRun {
     const { model, local } = this;
     const caveats = caveatsOf(state, this.cases, mostToolsOf(this.endpoint, model));
-    return { version: 1, date: today(), state: stateKeyOf(state), client: state.client.id, model, local, caveats, cases };
+    return {
+      version: 1,
+      date: today(),
+      state: stateKeyOf(state),
+      client: state.client.id,
+      model,
+      local,
+      caveats,
+      cases,
+    };
   }
 
   record(results: CaseResult[], state = this.analysis): EvalRun {

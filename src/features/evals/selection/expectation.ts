@@ -1,5 +1,6 @@
+import type { Analysis } from '../../../analysis/analysis';
 import { selectionFor, type Selection } from '../../merges/calls';
-import type { Candidate } from './catalog';
+import { catalogOf, workspaceCatalog, type Candidate } from './catalog';
 import type { EvalCase, Expected } from './cases';
 
 const NO_TOOL = /^(no[ _-]tool|none)$/i;
@@ -55,4 +56,14 @@ function matchesOf(name: string, catalog: readonly Candidate[]): Match[] {
 function named(name: string, catalog: readonly Candidate[]): Candidate[] {
   const exact = catalog.filter(({ spellings }) => spellings.includes(name));
   return exact.length > 0 ? exact : catalog.filter(({ tool }) => tool.name === name);
+}
+
+/** The cases with no expected tool left in the catalog, and the subjects that no case expects. */
+export function coverageOf(analysis: Analysis, cases: readonly EvalCase[]): { lost: EvalCase[]; uncovered: string[] } {
+  const expectations = cases.map((one) => expectationOf(one, catalogOf(analysis, one)));
+  const covered = new Set(expectations.flatMap(({ right }) => [...right.keys()]));
+  return {
+    lost: cases.filter((_, index) => expectations[index]?.lost),
+    uncovered: workspaceCatalog(analysis).flatMap((candidate) => (covered.has(candidate) ? [] : candidate.subject)),
+  };
 }

@@ -3,6 +3,7 @@ import type { Audience } from '../../../analysis/sharing';
 import { groupBy, uniqueBy } from '../../../base/collections';
 import { InputError } from '../../../base/errors';
 import { fingerprint } from '../../../base/hash';
+import { Disk } from '../../../files/disk';
 import { pinnedState } from '../../changes/baseline';
 import { arePersonalCases } from '../casesFile';
 import { RUNS, type CaseResult, type EvalRun } from '../storedRuns';
@@ -14,7 +15,10 @@ const PERSONAL = '(a personal item)';
 
 /** This client's runs, newest first. */
 export function readRuns(analysis: Analysis): EvalRun[] {
-  return [...RUNS.personal(analysis.place.host, analysis.project).runs, ...RUNS.current(analysis).runs]
+  // From the disk as it is now: the analysis may be older, or of a revision.
+  const stored = RUNS.tryRead(new Disk().view(), analysis.project);
+  if (stored instanceof InputError) throw stored;
+  return [...RUNS.personal(analysis.place.host, analysis.project).runs, ...(stored?.runs ?? [])]
     .filter(({ client }) => client === analysis.client.id)
     .sort((a, b) => b.date.localeCompare(a.date));
 }
@@ -56,7 +60,11 @@ export function storeRun(analysis: Analysis, run: EvalRun, asked: readonly EvalC
 }
 
 /** The baseline's run on this model that has most of the queries. */
-export function baselineRun(analysis: Analysis, like: Pick<EvalRun, 'model' | 'local'>, asked: readonly EvalCase[]): EvalRun {
+export function baselineRun(
+  analysis: Analysis,
+  like: Pick<EvalRun, 'model' | 'local'>,
+  asked: readonly EvalCase[],
+): EvalRun {
   const pinned = pinnedState(analysis);
   if (pinned === undefined) throw new InputError(`no baseline is pinned for ${analysis.summary.clientLabel}`);
   const wanted = new Set(asked.map(({ query }) => query));

@@ -3,9 +3,9 @@ import { InputError } from '../../../base/errors';
 import { readInputFile } from '../../../files/disk';
 import { parseJson } from '../../../formats/json';
 import { validateInput } from '../../../formats/validate';
-import { isLocal } from '../../models/endpoint';
+import { isLoopback } from '../../../network/proxyVariables';
 import { providerId } from './promptfoo';
-import { conditionsSchema, countSchema, type Sweep, type SweepPoint } from './results';
+import { conditionsSchema, countSchema, type Sweep } from './results';
 
 /** promptfoo's `failureReason` for an answer that an assertion refused. Any other failure is an error. */
 const FAILED_ASSERTION = 1;
@@ -27,12 +27,6 @@ const outputSchema = v.object({
   results: v.object({ timestamp: v.string(), results: v.pipe(v.array(rowSchema), v.nonEmpty('is empty')) }),
 });
 
-type Row = v.InferOutput<typeof rowSchema>;
-
-function isLoopback(baseUrl: string): boolean {
-  return URL.canParse(baseUrl) && isLocal({ kind: 'openai', key: '', baseUrl });
-}
-
 /** Reads what `promptfoo eval --output FILE.json` wrote for one of our configurations. */
 export function sweepOfOutput(path: string): Sweep {
   const { config, results } = validateInput(parseJson(readInputFile(path), 'json'), outputSchema);
@@ -45,18 +39,18 @@ export function sweepOfOutput(path: string): Sweep {
       throw new InputError(`${path}: question ${vars.question} at length ${vars.length} is not part of the sweep`);
   }
   const addresses = config.providers.map((one) => (typeof one === 'string' ? '' : (one.config?.apiBaseUrl ?? '')));
-  return {
-    ...conditions,
-    date: results.timestamp,
-    local: conditions.local || addresses.some(isLoopback),
-    points: lengths.map((length) => pointOf(length, results.results, questions)),
-  };
-}
-
-function pointOf(length: number, all: readonly Row[], questions: number): SweepPoint {
-  const rows = all.filter(({ vars }) => vars.length === length);
-  const total = rows.filter(({ success, failureReason }) => success || failureReason === FAILED_ASSERTION).length;
-  // An interrupted or filtered run must not look complete.
-  const unasked = questions - new Set(rows.map(({ vars }) => vars.question)).size;
-  return { length, passed: rows.filter(({ success }) => success).length, total, errors: rows.length - total + unasked };
+  const local = conditions.local || addresses.some((url) => URL.canParse(url) && isLoopback(new URL(url)));
+  const points = lengths.map((length) => {
+    const rows = results.results.filter(({ vars }) => vars.length === length);
+    const total = rows.filter(({ success, failureReason }) => success || failureReason === FAILED_ASSERTION).length;
+    // An interrupted or filtered run must not look complete.
+    const unasked = questions - new Set(rows.map(({ vars }) => vars.question)).size;
+    return {
+      length,
+      passed: rows.filter(({ success }) => success).length,
+      total,
+      errors: rows.length - total + unasked,
+    };
+  });
+  return { ...conditions, date: results.timestamp, local, points };
 }

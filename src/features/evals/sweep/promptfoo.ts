@@ -1,24 +1,17 @@
 import type { JsonObject } from '../../../base/values';
-import type { SentTool } from '../../../tokens/counter';
+import type { Address, Prompt } from '../../models/endpoint';
 import { fixedBody, protocolOf, type Protocol } from '../../models/protocol';
 import type { Question } from './task';
 
 export const CONFIG_FILE = 'promptfooconfig.json';
 const MOST_OUTPUT_TOKENS = 1024;
 
-export interface Provider {
-  readonly kind: 'anthropic' | 'openai';
-  readonly baseUrl: string;
-}
-
-interface Contents {
-  readonly provider: Provider;
-  readonly model: string;
-  readonly system: string;
-  readonly tools: readonly SentTool[];
+export interface SweepRequest {
   readonly questions: readonly Question[];
-  readonly fillers: ReadonlyMap<number, string>;
-  readonly metadata: JsonObject;
+  readonly seed: number;
+  readonly lengths: readonly number[];
+  readonly provider: Required<Address>;
+  readonly model: string;
 }
 
 /**
@@ -45,9 +38,13 @@ export function providerId(protocol: Protocol, model: string): string {
 }
 
 /** The files by name. */
-export function promptfooFiles(contents: Contents): Record<string, string> {
-  const { provider, model, questions, fillers, metadata } = contents;
-  const protocol = protocolOf(provider, contents);
+export function promptfooFiles(
+  { provider, model, questions }: SweepRequest,
+  context: Pick<Prompt, 'system' | 'tools'>,
+  fillers: ReadonlyMap<number, string>,
+  metadata: JsonObject,
+): Record<string, string> {
+  const protocol = protocolOf(provider, { model, tools: context.tools });
   // On Responses, the model's reasoning counts towards the limit.
   const limit =
     protocol === 'responses' ? { max_output_tokens: 4 * MOST_OUTPUT_TOKENS } : { max_tokens: MOST_OUTPUT_TOKENS };
@@ -55,13 +52,8 @@ export function promptfooFiles(contents: Contents): Record<string, string> {
     description: 'Context Rent sweep',
     metadata: { contextRent: metadata },
     prompts: [{ id: 'file://prompt.cjs', label: 'Fixed context, filler, question' }],
-    providers: [
-      {
-        id: providerId(protocol, model),
-        // Always named, so that no variable can send the run elsewhere than the results will say.
-        config: { apiBaseUrl: provider.baseUrl, ...limit },
-      },
-    ],
+    // The address is always named, so that no variable can send the run elsewhere than the results will say.
+    providers: [{ id: providerId(protocol, model), config: { apiBaseUrl: provider.baseUrl, ...limit } }],
     tests: [...fillers.keys()].flatMap((length) =>
       questions.map(({ expected, assert }, index) => ({
         vars: { question: index + 1, length },
@@ -72,7 +64,7 @@ export function promptfooFiles(contents: Contents): Record<string, string> {
   const data = {
     version: 1,
     extraBodyKey: protocol === 'messages' ? 'extra_body' : 'passthrough',
-    body: fixedBody(protocol, contents),
+    body: fixedBody(protocol, context),
     questions: questions.map(({ question }) => question),
     fillers: Object.fromEntries(fillers),
   };

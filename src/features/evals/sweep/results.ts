@@ -3,40 +3,9 @@ import * as v from 'valibot';
 import type { Analysis } from '../../../analysis/analysis';
 import { requireInside } from '../../../files/confinement';
 import { fingerprint } from '../../../base/hash';
-import { Disk, readInputFile } from '../../../files/disk';
+import { Disk } from '../../../files/disk';
 import { writeAtomically } from '../../../files/write';
-import { parseJson } from '../../../formats/json';
-import { validateInput } from '../../../formats/validate';
-
-export interface SweepPoint {
-  /** Tokens of filler. */
-  readonly length: number;
-  readonly passed: number;
-  /** The answers that were graded. Errors are not among them. */
-  readonly total: number;
-  readonly errors: number;
-}
-
-export interface Sweep {
-  readonly version: 1;
-  readonly date: string;
-  readonly state: string;
-  readonly client?: string;
-  /** A hash of the questions and their checks. */
-  readonly task: string;
-  readonly seed: number;
-  readonly lengths: readonly number[];
-  readonly model: string;
-  /** What measured the filler. Another counter gives other text. */
-  readonly counter?: string;
-  readonly local: boolean;
-  readonly points: readonly SweepPoint[];
-}
-
-export interface SweepPair {
-  readonly before?: Sweep;
-  readonly after?: Sweep;
-}
+import { readStored } from '../../../formats/validate';
 
 export const countSchema = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
@@ -45,19 +14,28 @@ export const conditionsSchema = v.object({
   version: v.literal(1),
   state: v.string(),
   client: v.optional(v.string()),
+  /** A hash of the questions and their checks. */
   task: v.string(),
   seed: countSchema,
+  /** Tokens of filler. */
   lengths: v.pipe(v.array(countSchema), v.nonEmpty('is empty')),
   model: v.string(),
+  /** What measured the filler. Another counter gives other text. */
   counter: v.optional(v.string()),
   local: v.boolean(),
 });
 
-const sweepSchema = v.object({
-  ...conditionsSchema.entries,
-  date: v.string(),
-  points: v.array(v.object({ length: countSchema, passed: countSchema, total: countSchema, errors: countSchema })),
-});
+/** `total` counts the answers that were graded. Errors are not among them. */
+const pointSchema = v.object({ length: countSchema, passed: countSchema, total: countSchema, errors: countSchema });
+const sweepSchema = v.object({ ...conditionsSchema.entries, date: v.string(), points: v.array(pointSchema) });
+
+export type SweepPoint = Readonly<v.InferOutput<typeof pointSchema>>;
+export type Sweep = Readonly<v.InferOutput<typeof sweepSchema>>;
+
+export interface SweepPair {
+  readonly before?: Sweep;
+  readonly after?: Sweep;
+}
 
 export function sweepsFolder({ project }: Analysis): string {
   return join(dirname(project.path), '.context-rent', 'sweeps');
@@ -80,7 +58,7 @@ export function readSweeps(analysis: Analysis): Sweep[] {
   return tree
     .list(folder)
     .filter((name) => name.endsWith('.json'))
-    .map((name) => validateInput(parseJson(readInputFile(join(folder, name), tree), 'json'), sweepSchema))
+    .flatMap((name) => readStored(tree, join(folder, name), sweepSchema) ?? [])
     .filter(({ client = analysis.client.id }) => client === analysis.client.id)
     .sort((a, b) => b.date.localeCompare(a.date));
 }

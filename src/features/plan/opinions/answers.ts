@@ -89,7 +89,9 @@ export function verdictsOf(
   }
   if (proposals.length > 0 && moves.length === 0) return `has no usable move (${notes[0] ?? 'none names a section'})`;
   const judged = [...part.asked].filter((topic) => moved.has(topic) || !refused.has(topic));
-  const stays = judged.filter((topic) => !moved.has(topic)).map(({ subject, ownKey: key }) => ({ subject, key, judge }));
+  const stays = judged
+    .filter((topic) => !moved.has(topic))
+    .map(({ subject, ownKey: key }) => ({ subject, key, judge }));
   return { judged, found: moves, moves, stays, notes };
 }
 

@@ -113,7 +113,10 @@ export function partText({ counter }: Analysis, { topics, asked }: Part): string
   );
   return [
     'A line that starts with "===" opens a section, and gives its id and its size with its subsections. Every other line starts with its number. Empty lines, and sections that cannot move, are left out.',
-    ...files.flatMap(([{ name }, some]) => [`The file ${JSON.stringify(name)}:`, fenced('text', some.flatMap(linesOf))]),
+    ...files.flatMap(([{ name }, some]) => [
+      `The file ${JSON.stringify(name)}:`,
+      fenced('text', some.flatMap(linesOf)),
+    ]),
   ];
 }
 

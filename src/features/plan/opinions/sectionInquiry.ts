@@ -20,11 +20,13 @@ export function sectionInquiry(session: Session, analysis: Analysis, mostCharact
   const files = preloadedTopics(analysis).filter(({ source }) => analysis.sharing.isShared(source.file.path));
   const parts = sectionParts(files, mostCharacters);
   const doubted = new Set(again ? flattened(files) : []);
-  const open = (): Part[] => openParts(parts, new Set([...doubted, ...verdictsOn(files, PLAN_OPINIONS.current(analysis)).open]));
+  const open = (): Part[] =>
+    openParts(parts, new Set([...doubted, ...verdictsOn(files, PLAN_OPINIONS.current(analysis)).open]));
   return {
     terms: { command: 'plan', judged: 'section', found: 'move', file: PLAN_OPINIONS.format.name },
     open: () => open().flatMap(({ asked }) => [...asked]).length,
-    questions: (asOneText) => questionTexts(open(), asOneText, openingText(analysis), (part) => partText(analysis, part)),
+    questions: (asOneText) =>
+      questionTexts(open(), asOneText, openingText(analysis), (part) => partText(analysis, part)),
     async store(reply, origin, model): Promise<Stored> {
       const { verdicts, stored } = readReply(
         { reply, origin, model },
