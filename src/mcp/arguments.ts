@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { groupBy } from '../base/collections';
 import {
   commandsIn,
@@ -10,7 +11,7 @@ import {
   wordOf,
   type Word,
 } from './commandLine';
-import { isBase64, isPath, isSecretName, percentDecoded } from './secrets';
+import { isBase64, isPath, isSecretName } from './secrets';
 
 const RUNNER =
   /(^|[\\/])(npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|uvx?|pipx|python[\d.]*|ruby|perl|(ba|z|da)?sh|cmd|pwsh|powershell|env|docker|podman|wsl|sudo|time(out)?|command|nohup|xargs)(\.\w+)?$/i;
@@ -104,13 +105,7 @@ export function programIndex(words: readonly string[]): number {
 
 /** The operands that only their shape marks as keys. */
 export function bareKeysOf({ operands }: Reading): Word[] {
-  return operands.filter(
-    ({ text }) =>
-      KEY_PREFIX.test(text) ||
-      UUID.test(text) ||
-      (isSecretName(text) && /\d{3}/.test(text)) ||
-      text.split(/[^a-z\d]/i).some(isRandom),
-  );
+  return operands.filter(({ text }) => looksLikeKey(text) || (isSecretName(text) && /\d{3}/.test(text)));
 }
 
 /** Wider than `isSecretName`, which the keys of stored snapshots depend on. */
@@ -225,7 +220,7 @@ function readWord(word: Word, before: string, namesCode: boolean, reading: Readi
   } else {
     if (!namesCode && !isPath(text.slice(equals + 1)))
       readOperands(word, reading, equals < 0 && !TAKES_VALUE.test(before));
-    const plain = decoded(word, /(%[\da-f]{2})+/gi, percentDecoded);
+    const plain = decoded(word, /(%[\da-f]{2})+/gi, unescape);
     if (plain.text !== text) readPairs(plain, reading);
   }
 }
@@ -244,7 +239,7 @@ function readPairs(word: Word, reading: Reading, isCode = false): void {
   for (const match of word.text.matchAll(LOGIN)) note(reading, 'password', groupOf(word, match));
   for (const { index, 0: address } of word.text.matchAll(/(?<=https?:\/\/[^\s/?]{1,256})[/?][^\s"'#]*/g))
     for (const { index: at, 0: part } of address.matchAll(/[^/?&=]{20,}/g))
-      if (!isLocator(part) && (KEY_PREFIX.test(part) || UUID.test(part) || part.split(/[^a-z\d]/i).some(isRandom)))
+      if (!isLocator(part) && looksLikeKey(part))
         reading.operands.push({ ...partOf(word, index + at, index + at + part.length), isPositional: false });
 }
 
@@ -265,6 +260,10 @@ function note(reading: Reading, name: string, value: Word): void {
 
 function isLocator(value: string): boolean {
   return isPath(value) || LOCATOR.test(value) || (RELATIVE_PATH.test(value) && !isBase64(value));
+}
+
+function looksLikeKey(text: string): boolean {
+  return KEY_PREFIX.test(text) || UUID.test(text) || text.split(/[^a-z\d]/i).some(isRandom);
 }
 
 /** Words, also in camel case, fall into a few pieces of middling length. A key has many short ones, or a very long one. */

@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors';
+import { LIMITS } from '../base/limits';
 import { uniqueBy } from '../base/collections';
-import { asArray, asObject, asString, asStrings, isObject, valueAt, type JsonObject } from '../base/values';
+import { asArray, asObject, asString, asStrings, isObject, valueAt } from '../base/values';
 import { listOf, plural } from '../base/wording';
 import { readToolList } from '../formats/toolDefinitions';
 import type { Catalog } from './definition';
@@ -10,6 +11,7 @@ export function catalogOfListing(value: unknown): Catalog {
   const list = readToolList(value);
   if ('problem' in list) throw new InputError(list.problem);
   const listing = asObject(valueAt(value, ['result']) ?? value);
+  const { firstPageSize, hasResources, listsNoResource } = listing;
   const tools = uniqueBy(list.tools, ({ definition }) => definition.name).map(({ definition }) => definition);
   const notes = asStrings(listing.notes);
   const repeats = list.tools.length - tools.length;
@@ -18,7 +20,9 @@ export function catalogOfListing(value: unknown): Catalog {
   return {
     tools,
     instructions: list.instructions ?? asString(listing.instructions),
-    ...listingFacts(listing),
+    hasResources: hasResources === true,
+    ...(typeof firstPageSize === 'number' && { firstPageSize }),
+    ...(listsNoResource === true && { listsNoResource }),
     prompts: promptsOf(listing.prompts),
     notes,
   };
@@ -33,27 +37,9 @@ export function parseCatalog(value: unknown): Catalog | undefined {
     isListOf(value.notes, (note) => typeof note === 'string') &&
     isListOf(value.prompts, isNamed) &&
     isListOf(value.tools, (tool) => isNamed(tool) && isObject(asObject(tool).inputSchema));
-  const list = wellTyped ? readToolList(value) : undefined;
-  if (!list || 'problem' in list || list.skipped.length > 0) return undefined;
-  return {
-    tools: list.tools.map(({ definition }) => definition),
-    instructions: list.instructions,
-    ...listingFacts(value),
-    prompts: promptsOf(value.prompts),
-    notes: asStrings(value.notes),
-  };
-}
-
-function listingFacts({
-  firstPageSize,
-  hasResources,
-  listsNoResource,
-}: JsonObject): Pick<Catalog, 'firstPageSize' | 'hasResources' | 'listsNoResource'> {
-  return {
-    hasResources: hasResources === true,
-    ...(typeof firstPageSize === 'number' && { firstPageSize }),
-    ...(listsNoResource === true && { listsNoResource }),
-  };
+  const catalog = wellTyped && asArray(value.tools).length <= LIMITS.tools ? catalogOfListing(value) : undefined;
+  // A new note says that an entry was left out.
+  return catalog?.notes.length === asArray(value.notes).length ? catalog : undefined;
 }
 
 export function isOptionalText(value: unknown): value is string | undefined {

@@ -1,12 +1,19 @@
-/** Ends an attempt on time-out, cancel or a fatal fault. Its signal's reason says which. */
+import { LIMITS } from '../base/limits';
+
+/** Ends an attempt on time-out, cancel, too much output or a fatal fault. Its signal's reason says which. */
 export class Deadline {
   private readonly controller = new AbortController();
   private timer?: NodeJS.Timeout;
   private remainingMs: number;
   private resumedAt = 0;
-  readonly signal: AbortSignal = this.controller.signal;
+  private receivedBytes = 0;
+  readonly signal: AbortSignal;
 
-  constructor(private readonly timeoutMs: number) {
+  constructor(
+    private readonly timeoutMs: number,
+    cancel?: AbortSignal,
+  ) {
+    this.signal = AbortSignal.any([this.controller.signal, ...(cancel ? [cancel] : [])]);
     this.remainingMs = timeoutMs;
     this.resume();
   }
@@ -14,6 +21,13 @@ export class Deadline {
   abort(reason: unknown): void {
     clearTimeout(this.timer);
     this.controller.abort(reason);
+  }
+
+  /** Counts what the server sends, and tells whether to go on reading. */
+  admits(bytes: number): boolean {
+    const isWithin = (this.receivedBytes += bytes) <= LIMITS.serverOutputBytes;
+    if (!isWithin) this.abort(new Error(`The server sent more than ${LIMITS.serverOutputBytes / 2 ** 20} MiB`));
+    return isWithin;
   }
 
   /** Settles as the work does, or as soon as the attempt ends. */

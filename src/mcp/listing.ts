@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ProtocolError, ProtocolErrorCode, type Client, type Transport } from '@modelcontextprotocol/client';
 import * as v from 'valibot';
 import { LIMITS } from '../base/limits';
@@ -6,11 +7,13 @@ import { formatCount } from '../base/wording';
 import { catalogOfListing } from './catalog';
 import { LONGEST_TIMER_MS, type Deadline } from './deadline';
 import type { Catalog } from './definition';
-import { ToolChanges } from './toolChanges';
 
 /** For the lists that a catalog can do without. */
 const EXTRAS_MS = 5000;
 const MOST_RELISTINGS = 10;
+/** How long a server that says its tools may change must be silent, and how long if it has listed none so far. */
+const QUIET_MS = 1000;
+const QUIET_WITHOUT_TOOLS_MS = 5000;
 const RAW_PAGE = 'context-rent/raw';
 
 interface Listed {
@@ -24,8 +27,8 @@ export async function listCatalog(client: Client, deadline: Deadline): Promise<C
   if (client.transport) shieldListings(client.transport);
   const capabilities = client.getServerCapabilities() ?? {};
   const nothing: Listed = { entries: [], notes: [] };
-  const changes = new ToolChanges(client, deadline);
-  const firstTools = await deadline.race(listAll(client, 'tools', LONGEST_TIMER_MS)).catch((error: unknown) => {
+  const hasChanged = watchTools(client, deadline);
+  let tools = await deadline.race(listAll(client, 'tools', LONGEST_TIMER_MS)).catch((error: unknown) => {
     const hasNone = error instanceof ProtocolError && error.code === Number(ProtocolErrorCode.MethodNotFound);
     if (hasNone && !capabilities.tools) return nothing;
     throw error;
@@ -37,7 +40,12 @@ export async function listCatalog(client: Client, deadline: Deadline): Promise<C
     : nothing;
   const resources =
     capabilities.resources && (await deadline.race(pageOf(client, 'resources', EXTRAS_MS)).catch(() => undefined));
-  const tools = await settled(firstTools, changes, () => deadline.race(listAll(client, 'tools', EXTRAS_MS)));
+  for (let round = 0; await hasChanged(tools.entries.length > 0); round++) {
+    const mayAsk = round < MOST_RELISTINGS;
+    const again = mayAsk && (await deadline.race(listAll(client, 'tools', EXTRAS_MS)).catch(() => undefined));
+    tools = again || { ...tools, notes: [...tools.notes, 'Its tools were still changing, so some may be missing.'] };
+    if (!again) break;
+  }
   return catalogOfListing({
     tools: tools.entries,
     firstPageSize: tools.firstPageSize,
@@ -49,15 +57,24 @@ export async function listCatalog(client: Client, deadline: Deadline): Promise<C
   });
 }
 
-/** Lists again after each change, until the server is silent. */
-async function settled(first: Listed, changes: ToolChanges, list: () => Promise<Listed>): Promise<Listed> {
-  let tools = first;
-  for (let round = 0; await changes.next(tools.entries.length > 0); round++) {
-    const again = round < MOST_RELISTINGS ? await list().catch(() => undefined) : undefined;
-    if (!again) return { ...tools, notes: [...tools.notes, 'Its tools were still changing, so some may be missing.'] };
-    tools = again;
-  }
-  return tools;
+/** Tells whether the tools have changed since it was last asked. Only a server that announced changes is waited for. */
+function watchTools(client: Client, deadline: Deadline): (hasTools: boolean) => Promise<boolean> {
+  let change = new AbortController();
+  let quietSince = performance.now();
+  client.setNotificationHandler('notifications/tools/list_changed', () => {
+    quietSince = performance.now();
+    change.abort();
+  });
+  return async (hasTools) => {
+    const left = quietSince + (hasTools ? QUIET_MS : QUIET_WITHOUT_TOOLS_MS) - performance.now();
+    const signal = AbortSignal.any([change.signal, deadline.signal]);
+    // The list that is already there stands when time runs out.
+    if (left > 0 && client.getServerCapabilities()?.tools?.listChanged)
+      await sleep(left, undefined, { signal }).catch(() => undefined);
+    const hasChanged = change.signal.aborted;
+    change = new AbortController();
+    return hasChanged;
+  };
 }
 
 /** The server's own words stay out of a note, since they may quote its configuration. */
@@ -97,16 +114,11 @@ async function listAll(client: Client, kind: 'tools' | 'prompts', timeout: numbe
     if (entries.size > LIMITS.tools) throw new Error(`The server lists more than ${formatCount(LIMITS.tools)} ${kind}`);
     cursor = asString(page.nextCursor);
     // An empty string is a cursor like any other. A server that means "the end" by it repeats itself, and that ends the loop.
-    if (cursor === undefined || (cursor === '' && cursors.has(cursor)))
-      return { entries: [...entries.values()], firstPageSize, notes: [] };
-    firstPageSize ??= entries.size;
-    if (cursors.has(cursor)) {
-      return {
-        entries: [...entries.values()],
-        firstPageSize,
-        notes: [`The server repeated a cursor, so some ${kind} may be missing.`],
-      };
+    if (cursor === undefined || cursors.has(cursor)) {
+      const notes = cursor ? [`The server repeated a cursor, so some ${kind} may be missing.`] : [];
+      return { entries: [...entries.values()], firstPageSize, notes };
     }
+    firstPageSize ??= entries.size;
     cursors.add(cursor);
   }
   throw new Error(`The list of ${kind} has more than ${formatCount(LIMITS.pages)} pages`);

@@ -12,7 +12,6 @@ import { codeOf, messageOf } from '../base/errors';
 import { variableOf, type Environment } from '../files/environment';
 import type { Deadline } from './deadline';
 import type { LocalLaunch } from './definition';
-import { outputLimit } from './outputLimit';
 import { PosixTree } from './posixTree';
 import { attempt } from './processTable';
 import { WindowsTree } from './windowsTree';
@@ -74,12 +73,12 @@ export class ProcessTransport implements Transport {
   }
 
   private listen(child: ChildProcess): void {
-    const admits = outputLimit(this.deadline);
     child.stdout?.setEncoding('utf8').on('data', (text: string) => {
-      if (admits(Buffer.byteLength(text)) && !this.closing) this.receive(text);
+      if (this.deadline.admits(Buffer.byteLength(text)) && !this.closing) this.receive(text);
     });
     child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      if (admits(Buffer.byteLength(text))) this.errorOutput = (this.errorOutput + text).slice(-KEPT_STDERR);
+      if (this.deadline.admits(Buffer.byteLength(text)))
+        this.errorOutput = (this.errorOutput + text).slice(-KEPT_STDERR);
     });
     // A broken pipe says less than the exit that follows it.
     child.stdin?.on('error', () => undefined);

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { isDeepStrictEqual } from 'node:util';
 import { unique } from '../base/collections';
 import { memoByObject } from '../base/memo';
@@ -5,7 +6,7 @@ import { asObject, isObject } from '../base/values';
 import { bareKeysOf, readArguments } from './arguments';
 import { spanOf } from './commandLine';
 import type { Catalog, Launch, Measurement, ServerDefinition } from './definition';
-import { credentialsOf, HIDDEN, isPath, maskerOf, percentDecoded, settingsOf, wordsOf } from './secrets';
+import { credentialsOf, HIDDEN, isPath, maskerOf, settingsOf, wordsOf } from './secrets';
 
 const SWITCH = /^(true|false|null|none|\d{1,5}|.{0,3})$/i;
 const PLAIN_WORD = /^([A-Z]?[a-z]{1,12}|[A-Z]{1,12})$/;
@@ -25,10 +26,8 @@ type Mask = (text: string) => string;
 const valuesOf = memoByObject((launch: Launch) => {
   const words = wordsOf(launch);
   const reading = readArguments(words, settingsOf(launch));
-  const settings = readArguments([
-    'env',
-    ...Object.entries(settingsOf(launch)).flatMap((entry) => ['-e', entry.join('=')]),
-  ]);
+  const assignments = Object.entries(settingsOf(launch)).flatMap((entry) => ['-e', entry.join('=')]);
+  const settings = readArguments(['env', ...assignments]);
   const marked = [
     ...reading.secrets.flatMap((secret) => [secret.text, words[secret.argument]?.slice(...spanOf(secret)) ?? '']),
     ...settings.secrets.map(({ text }) => text),
@@ -37,20 +36,12 @@ const valuesOf = memoByObject((launch: Launch) => {
   const odd = texts.filter(
     (text) => text.length >= 8 && /\p{L}/u.test(text) && !readsAsWords(text) && !JOINED_NAME.test(text),
   );
+  const loose = reading.operands.filter(({ isPositional }) => isPositional).map(({ text }) => text);
   return {
-    marked: unique(
-      marked.flatMap((value) => [value, percentDecoded(value), percentDecoded(value.replaceAll('+', ' '))]),
-    ),
+    marked: unique(marked.flatMap((value) => [value, unescape(value), unescape(value.replaceAll('+', ' '))])),
     shaped: [...bareKeysOf(reading).map(({ text }) => text), ...odd.filter((text) => /^[^*?|]*\d[^*?|]*$/.test(text))],
     // A password has no shape of its own, and an error loses little by hiding what might be one.
-    possible: [
-      ...odd,
-      ...reading.operands
-        .filter(
-          ({ text, isPositional }) => isPositional && /^[\p{L}-]{5,}\p{L}\d*$/u.test(text) && !STOCK_WORD.test(text),
-        )
-        .map(({ text }) => text),
-    ],
+    possible: [...odd, ...loose.filter((text) => /^[\p{L}-]{5,}\p{L}\d*$/u.test(text) && !STOCK_WORD.test(text))],
   };
 });
 

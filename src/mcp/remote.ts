@@ -1,16 +1,13 @@
+import { unescape } from 'node:querystring';
 import {
   extractWWWAuthenticateParams,
   SSEClientTransport,
   StreamableHTTPClientTransport,
-  type FetchLike,
-  type Transport,
 } from '@modelcontextprotocol/client';
-import { metered, request } from '../network/request';
+import { metered, request, urlOf, type Fetch } from '../network/request';
 import { Account } from './account';
 import type { Deadline } from './deadline';
 import type { Catalog, RemoteLaunch, ServerDefinition, SignIn } from './definition';
-import { outputLimit } from './outputLimit';
-import { percentDecoded } from './secrets';
 import { HandshakeRefused, readCatalog } from './session';
 
 type RemoteServer = ServerDefinition & { readonly launch: RemoteLaunch };
@@ -28,10 +25,10 @@ export async function readRemoteCatalog(
   if (account) await deadline.paused(() => account.load());
   const limitedFetch = fetchWithin(deadline);
   let challenge: Response | undefined;
-  const serverFetch: FetchLike = async (address, init) => {
+  const serverFetch: Fetch = async (address, init) => {
     const sent = new Headers(init?.headers);
     // Credentials are for this server alone, wherever it redirects to.
-    if (new URL(address).origin === url.origin) {
+    if (urlOf(address).origin === url.origin) {
       for (const [name, value] of headers) if (!sent.has(name)) sent.set(name, value);
       if (account?.accessToken) sent.set('authorization', `Bearer ${account.accessToken}`);
     }
@@ -59,18 +56,18 @@ export async function readRemoteCatalog(
   }
 }
 
-async function readOverEither(server: RemoteServer, url: URL, fetch: FetchLike, deadline: Deadline): Promise<Catalog> {
+async function readOverEither(server: RemoteServer, url: URL, fetch: Fetch, deadline: Deadline): Promise<Catalog> {
   const kind = server.launch.transport;
   const overSse = (): Promise<Catalog> => readCatalog(server, () => new SSEClientTransport(url, { fetch }), deadline);
   if (kind === 'sse') return overSse();
-  return readCatalog(server, (): Transport => new SessionEndingTransport(url, { fetch }), deadline).catch(
-    (error: unknown) => {
-      if (kind === 'http' || !(error instanceof HandshakeRefused)) throw error;
-      return overSse().catch((second: unknown) => {
-        throw new AggregateError([error, second], 'Neither Streamable HTTP nor SSE worked');
-      });
-    },
-  );
+  try {
+    return await readCatalog(server, () => new SessionEndingTransport(url, { fetch }), deadline);
+  } catch (first) {
+    if (kind === 'http' || !(first instanceof HandshakeRefused)) throw first;
+    return overSse().catch((second: unknown) => {
+      throw new AggregateError([first, second], 'Neither Streamable HTTP nor SSE worked');
+    });
+  }
 }
 
 const FAREWELL_MS = 1000;
@@ -91,7 +88,7 @@ function targetOf(launch: RemoteLaunch, noteSecret: (secret: string) => void): {
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error(`Not an http or https address: ${launch.url}`);
   const headers = new Headers(launch.headers);
   if ((url.username || url.password) && !headers.has('authorization')) {
-    const basic = Buffer.from(`${percentDecoded(url.username)}:${percentDecoded(url.password)}`).toString('base64');
+    const basic = Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString('base64');
     noteSecret(basic);
     headers.set('authorization', `Basic ${basic}`);
   }
@@ -99,12 +96,11 @@ function targetOf(launch: RemoteLaunch, noteSecret: (secret: string) => void): {
   return { url, headers };
 }
 
-function fetchWithin(deadline: Deadline): FetchLike {
-  const admits = outputLimit(deadline);
+function fetchWithin(deadline: Deadline): Fetch {
   return async (address, init) => {
     const signal = init?.signal ? AbortSignal.any([init.signal, deadline.signal]) : deadline.signal;
     return metered(await request(address, { ...init, signal }), (bytes) => {
-      if (!admits(bytes)) deadline.signal.throwIfAborted();
+      if (!deadline.admits(bytes)) deadline.signal.throwIfAborted();
     });
   };
 }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { unique } from '../base/collections';
 import type { Environment } from '../files/environment';
 import type { Launch, ServerDefinition } from './definition';
@@ -49,7 +50,7 @@ export function credentialsOf({ launch, inheritedEnv, expandedValues }: ServerDe
       .flatMap(([name, value = '']) =>
         urlCredentials(/_proxy$/i.test(name) && !value.includes('://') ? `://${value}` : value),
       )
-      .flatMap((value) => [value, percentDecoded(value)]),
+      .flatMap((value) => [value, unescape(value)]),
     ...[...settings, ...expandedValues].filter(looksGenerated),
   ];
   return unique(found.map((value) => value.trim().replace(/^(bearer|basic|token) +/i, ''))).filter(
@@ -75,21 +76,13 @@ function embeddedSecrets(text: string): string[] {
         .slice(3)
         .filter(looksGenerated)
     : [];
-  return [...named, ...inAddress, ...urlCredentials(text)].flatMap((value) => [value, percentDecoded(value)]);
+  return [...named, ...inAddress, ...urlCredentials(text)].flatMap((value) => [value, unescape(value)]);
 }
 
 /** The password of an address, or its user name where that stands alone as a token. */
 function urlCredentials(text: string): string[] {
   const matches = [...text.matchAll(/:\/\/([^\s/:@]*)(?::([^\s/]*))?@/g)];
   return matches.map(([, user = '', password]) => password || user);
-}
-
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 /** Hides each value, also where it is quoted for JSON or an address. A short one must stand as a whole word. */

@@ -13,18 +13,11 @@ export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
-export function namesProxy(env: Environment): boolean {
-  return Boolean(settingOf(env, 'https_proxy') ?? settingOf(env, 'http_proxy'));
-}
-
 /** Nothing means a direct connection. Throws if the variable that applies cannot be used. */
 export function proxyFor(target: URL, env: Environment): Proxy | undefined {
   const setting =
     (target.protocol === 'https:' ? settingOf(env, 'https_proxy') : undefined) ?? settingOf(env, 'http_proxy');
-  const exemptions =
-    settingOf(env, 'no_proxy')
-      ?.value.toLowerCase()
-      .split(/[,\s]+/) ?? [];
+  const exemptions = (settingOf(env, 'no_proxy')?.value ?? '').toLowerCase().split(/[,\s]+/);
   if (!setting || isLoopback(target) || exemptions.some((entry) => exempts(entry, target))) return undefined;
   const { variable, value } = setting;
   const written = value.includes('://') ? value : `http://${value}`;
@@ -37,7 +30,7 @@ export function proxyFor(target: URL, env: Environment): Proxy | undefined {
   return {
     origin: url.origin,
     variable,
-    ...((url.username || url.password) && { authorization: `Basic ${credentials}` }),
+    authorization: url.username || url.password ? `Basic ${credentials}` : undefined,
   };
 }
 
