@@ -6,6 +6,7 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, transform } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
 import { codeCacheName } from './scripts/chunkLoader.mjs';
+import { lazyNgrams } from './scripts/lazyNgrams.mjs';
 import { licenceNotices } from './scripts/notices.mjs';
 import { retireChunks, writeOutput } from './scripts/output.mjs';
 import { sharedVscode } from './scripts/sharedVscode.mjs';
@@ -34,6 +35,7 @@ const common = {
 /** What many runs never use. An entry point gets chunks of its own, and the loader reads a chunk on first use. */
 const APART = [
   'src/lint/index.ts',
+  'src/lint/language/language.ts',
   'src/analysis/repeats/index.ts',
   'src/features/opinions/opinions.ts',
   'src/features/evals/storedRuns.ts',
@@ -54,6 +56,7 @@ async function buildPrograms() {
     // esbuild splits ES modules only, so each chunk is converted afterwards.
     format: 'esm',
     splitting: true,
+    plugins: [lazyNgrams],
   });
   const asCommonJs = { format: 'cjs', platform: 'node', ...readability, supported: { 'dynamic-import': false } };
   for (const { path: file, text } of outputFiles) {

@@ -11,7 +11,7 @@ const [folder, entry] = process.argv.splice(2);
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'context-rent-build-'));
 const [project, home] = ['project', 'home'].map((name) => path.join(scratch, name));
 fs.cpSync(path.join(root, 'examples'), project, { recursive: true });
-process.argv.push('report', project, '--client', 'claude-code', '--home', home);
+process.argv.push('report', project, '--json', '--client', 'claude-code', '--home', home);
 
 const scripts = runChunk(folder, entry, createRequire(import.meta.url));
 process.once('exit', () => {

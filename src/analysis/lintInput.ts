@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { groupBy } from '../base/collections';
 import { isRestOfTools } from '../clients/own/code';
+import { CLIENTS } from '../clients/registry';
 import { readIfPossible } from '../files/tree';
 import { isSourceFile } from '../source/languages';
 import { lineStartsOf } from '../formats/text';
@@ -31,6 +32,8 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
     abilities: client.abilities,
     toolsInContext: choices.filter(({ subject }) => inFull.has(subject)),
     toolsTurnedOff: items.filter(({ kind, load }) => kind === 'tool' && load === 'never').map(({ name }) => name),
+    // Agents share their instructions, so a text may name any agent's tools.
+    builtInTools: CLIENTS.flatMap(({ toolNames }) => toolNames?.split(' ') ?? []),
     unmeasuredServers: items
       .filter((item) => item.kind === 'server' && item.tokens === null && !isRestOfTools(item))
       .map(({ name }) => name),
@@ -39,7 +42,7 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
     delivery: {
       model: analysis.setup.context.model,
       counter: analysis.counter.offline,
-      client: { label: client.label, isObserved: client.evidence === 'observed', hasNamespaces: client.id === 'codex' },
+      client: { label: client.label, isObserved: client.evidence === 'observed', hasNamespaces: client.hasNamespaces },
       items: new Map(items.flatMap((item) => (item.tool && item.choice ? [[item.choice.subject, item]] : []))),
     },
     isDismissed: (rule, subjects) => (rule === 'overlap' && neverMeet(subjects)) || isDismissed(rule, subjects),

@@ -89,6 +89,10 @@ export interface Client {
   readonly logs?: LogFormat;
   /** What its built-in tools already do. */
   readonly abilities: readonly Ability[];
+  /** Its built-in tools whose names could be taken for a server's, with spaces between them. */
+  readonly toolNames?: string;
+  /** It sends a tool's server apart from its name. A sent name is then the two, with a dot between them. */
+  readonly hasNamespaces?: boolean;
   /** Absolute paths that show that this user runs it. */
   homeMarkers(host: Host): readonly string[];
   /** The release that this user has, from what is on disk. `versionOnDisk` finds it. */

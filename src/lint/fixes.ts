@@ -2,11 +2,11 @@ import { basename } from 'node:path';
 import { unique } from '../base/collections';
 import { shortened } from '../base/wording';
 import { appendSentence } from '../formats/stringSite';
-import { BLANK, type Blank, type Fix } from '../report/finding';
+import { BLANK, hasBlank, type Blank, type Fix } from '../report/finding';
 import type { Choice } from '../report/item';
 import type { LintInput } from './input';
 import { lookupKeyOf } from './language/distinction';
-import { ENGLISH, filled, hasBlank, nameIn, routingLine, wordingOf, type Wording } from './language/redirect';
+import { filled, nameIn, routingLine, wordingOf } from './language/redirect';
 
 /** Past this, some clients reject a skill. */
 const LONGEST_SKILL_DESCRIPTION = 1024;
@@ -22,45 +22,33 @@ function sentenceFix(choice: Choice, title: string, first: readonly string[], mo
   const sentence = first.find(fits);
   if (sentence === undefined) return [];
   const blank = (): Blank => ({ site, room, sentences: unique([...first, ...(more?.() ?? [])].filter(fits)) });
-  const fix: Fix = {
-    title,
-    ...(sentence.includes(BLANK) && { refine: BLANK, blank }),
-    // Most fixes are never shown.
-    get edits() {
-      return [{ type: 'replace', path: site.file.path, ...appendSentence(site, sentence) } as const];
-    },
-  };
-  return [fix];
+  const edit = { type: 'replace', path: site.file.path, ...appendSentence(site, sentence) } as const;
+  return [sentence.includes(BLANK) ? { title, refine: BLANK, blank, edits: [edit] } : { title, edits: [edit] }];
 }
 
-function inOwnLanguage(choice: Choice, siblings: Siblings, fixIn: (wording: Wording) => Fix[]): Fix[] {
-  if (hasBlank(choice.description)) return [];
-  const worded = async (): Promise<Fix[]> => fixIn(await wordingOf(choice, siblings()));
-  return fixIn(ENGLISH).map((fix) => Object.assign(fix, { worded }));
+function takesGuidance({ site, description }: Choice): boolean {
+  return site !== undefined && !hasBlank(description);
 }
 
 /** Names the rival: for the case that the definitions show, or else for a blank. */
 export function redirectFix(choice: Choice, rival: Choice, siblings: Siblings = () => [rival]): Fix[] {
-  if (!choice.site) return [];
+  if (!takesGuidance(choice)) return [];
   const title = `In ${choice.name}, say when to use ${rival.name === choice.name ? rival.subject : rival.name} instead`;
   const [key, name] = [lookupKeyOf(choice, rival), nameIn(choice, rival)];
-  return inOwnLanguage(choice, siblings, ([redirect, , lookup]) =>
-    sentenceFix(choice, title, [key && lookup ? filled(lookup, key, name) : filled(redirect, BLANK, name)]),
-  );
+  const [redirect, , lookup] = wordingOf(choice, siblings);
+  return sentenceFix(choice, title, [key && lookup ? filled(lookup, key, name) : filled(redirect, BLANK, name)]);
 }
 
-/** Only where it needs no blank. */
-export function lookupFix(choice: Choice, rival: Choice, siblings: Siblings): Fix[] {
-  return lookupKeyOf(choice, rival) ? redirectFix(choice, rival, siblings) : [];
-}
-
-/** A sentence for the author to finish. Only a rival is named unasked. */
-export function blankFix(choice: Choice, rivals: readonly Choice[], siblings: Siblings): Fix[] {
-  return inOwnLanguage(choice, siblings, ([redirect, exclusion]) => {
-    const to = (other: Choice): string => filled(redirect, BLANK, nameIn(choice, other));
-    const first = [...rivals.map(to), filled(exclusion, BLANK)];
-    return sentenceFix(choice, `In ${choice.name}, fill in when not to use it`, first, () => siblings().map(to));
-  });
+/** The redirects that need no blank, and then a sentence for the author to finish. Only a rival is named unasked. */
+export function whenNotFixes(choice: Choice, rivals: readonly Choice[], siblings: Siblings): Fix[] {
+  if (!takesGuidance(choice)) return [];
+  const [redirect, exclusion] = wordingOf(choice, siblings);
+  const to = (other: Choice): string => filled(redirect, BLANK, nameIn(choice, other));
+  const first = [...rivals.map(to), filled(exclusion, BLANK)];
+  return [
+    ...rivals.filter((rival) => lookupKeyOf(choice, rival)).flatMap((rival) => redirectFix(choice, rival, siblings)),
+    ...sentenceFix(choice, `In ${choice.name}, fill in when not to use it`, first, () => siblings().map(to)),
+  ];
 }
 
 export function judgedFix(choice: Choice, judge: string, sentence: string): Fix[] {
@@ -71,6 +59,11 @@ export function judgedFix(choice: Choice, judge: string, sentence: string): Fix[
 export function turnOffFix({ subject, offSwitch }: Choice): Fix[] {
   const removes = offSwitch?.some(({ type }) => type === 'remove-from-list');
   return offSwitch ? [{ title: `${removes ? 'Remove' : 'Turn off'} ${subject}`, edits: offSwitch }] : [];
+}
+
+export function turnOffAll(title: string, tools: readonly Choice[]): Fix[] | undefined {
+  const edits = tools.flatMap(({ offSwitch }) => offSwitch ?? []);
+  return tools.every(({ offSwitch }) => offSwitch) ? [{ title, edits }] : undefined;
 }
 
 /** For other people's descriptions: the choice goes into the user's instructions. */

@@ -26,8 +26,7 @@ export interface Delivery {
     readonly label: string;
     /** Its rules were checked against its recorded requests. */
     readonly isObserved: boolean;
-    /** It sends a tool's server apart from its name. A sent name is then the two, with a dot between them. */
-    readonly hasNamespaces: boolean;
+    readonly hasNamespaces?: boolean;
   };
   /** The tools that the client sends, by subject. */
   readonly items?: ReadonlyMap<string, Pick<ScannedItem, 'tool' | 'toolWith' | 'load'>>;
@@ -43,6 +42,8 @@ export interface LintInput {
   readonly toolsInContext: readonly Choice[];
   /** Tools that exist but are turned off, by every name that they go by. */
   readonly toolsTurnedOff: readonly string[];
+  /** The names of the agents' own tools, which no catalog lists. */
+  readonly builtInTools?: readonly string[];
   /** Servers whose tools are not known, so that any name may be one of them. */
   readonly unmeasuredServers: readonly string[];
   /** The instruction file that takes routing lines. It may not exist yet. */

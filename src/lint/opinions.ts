@@ -1,5 +1,19 @@
 import type { Choice } from '../report/item';
-import type { Rivalry } from './rivals/rivalry';
+
+/** Two choices that fit the same request, whatever their descriptions say about each other. */
+export interface Rivalry {
+  /** The earlier of the two in the list. */
+  readonly a: Choice;
+  readonly b: Choice;
+  /** Otherwise it is only likely. */
+  readonly isSure: boolean;
+  /** A clause that a person understands, such as `both say "Reads a file"`. */
+  readonly reason: string;
+  /** They do the same job, so one can be turned off without losing a capability. */
+  readonly interchangeable: boolean;
+  /** The model whose stored verdict this is. */
+  readonly judge?: string;
+}
 
 export interface GuidanceVerdict {
   readonly judge: string;

@@ -5,7 +5,5 @@ import type { LintInput } from './input';
 export interface Rule {
   /** Also the name of its file. */
   readonly id: RuleId;
-  /** Where a mild rule can also warn: finds at least those findings, for callers that show no others. */
-  readonly warningsOnly?: Rule;
   check(input: LintInput): Finding[];
 }

@@ -11,6 +11,10 @@ export const CATALOG_PREFIX = 'catalog:';
 /** What the author has yet to fill in. It needs no escape in any syntax. */
 export const BLANK = '____';
 
+export function hasBlank(text: string): boolean {
+  return /(?<!\w)_{4}(?!\w)/.test(text);
+}
+
 export interface Fix {
   readonly title: string;
   readonly edits: readonly Edit[];
@@ -22,8 +26,6 @@ export interface Fix {
   readonly refine?: string;
   /** What the editor asks about, in place of writing that blank. */
   readonly blank?: () => Blank;
-  /** Its edits are in English. This gives it in the language of the text, or nothing if it then does not fit. */
-  readonly worded?: () => Promise<Fix[]>;
 }
 
 export interface Blank {
@@ -32,15 +34,6 @@ export interface Blank {
   readonly sentences: readonly string[];
   /** The most characters that the finished sentence may have. */
   readonly room: number;
-}
-
-export async function wordedFixes(fixes: readonly Fix[]): Promise<Fix[]> {
-  return (await Promise.all(fixes.map(async (fix) => (await fix.worded?.()) ?? [fix]))).flat();
-}
-
-/** For output that holds the fixes' edits. */
-export function withWordedFixes<T extends Finding>(findings: readonly T[]): Promise<T[]> {
-  return Promise.all(findings.map(async (it) => (it.fixes ? { ...it, fixes: await wordedFixes(it.fixes) } : it)));
 }
 
 export interface Finding {

@@ -150,9 +150,9 @@ describe('redirect sentences', () => {
     ['주문을 조회합니다.', /세요/],
     [`${'Gets an order. '.repeat(900)}The end.`, /^For /],
   ] as const) {
-    it(`cures "${description.slice(0, 30)}" in its language and leaves no trace`, async () => {
+    it(`cures "${description.slice(0, 30)}" in its language and leaves no trace`, () => {
       const original = getOrder(description);
-      const [redirect] = await wordingOf(original, []);
+      const [redirect] = wordingOf(original, () => []);
       for (const rival of rivals) {
         const sentence = (cases: string) => filled(redirect, cases, nameIn(original, rival));
         const cured = getOrder(`${description} ${sentence('2019')}`);

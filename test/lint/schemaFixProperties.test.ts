@@ -103,7 +103,11 @@ const FORMATS: [name: string, write: (schema: object) => string, read: (text: st
 ];
 
 /** Counts so dearly that the smallest waste is reported. */
-const counter: any = { tool: (sent: object) => JSON.stringify(sent).length * 1000, label: 'characters' };
+const counter: any = {
+  text: () => Infinity,
+  tool: (sent: object) => JSON.stringify(sent).length * 1000,
+  label: 'characters',
+};
 
 describe('a fix of schema-waste', () => {
   it('accepts and rejects the same inputs as before', function () {

@@ -5,7 +5,6 @@ import type { AnalysisRequest } from '../../src/analysis/request';
 import { openSession } from '../../src/features/session';
 import { writeChanges } from '../../src/files/write';
 import { resolveEdits, type Edit } from '../../src/formats/edits';
-import { withWordedFixes } from '../../src/report/finding';
 import { Scratch, type Files } from './workspace';
 
 type Options = Partial<AnalysisRequest> & { measure?: boolean };
@@ -20,7 +19,7 @@ export async function analyse(source: Scratch | Files, { measure, ...options }: 
     await measureServers(session, servers, { timeoutMs: 30_000 });
   }
   const analysis = await session.analyseFully(request);
-  const report = { ...reportOf(analysis, true), findings: await withWordedFixes(analysis.findings()) };
+  const report = reportOf(analysis, true);
   assert.equal(
     report.items.reduce((total, item) => total + (item.tokens ?? 0), 0),
     report.total,

@@ -20,7 +20,6 @@ import { stepsById } from '../../features/plan/selection';
 import { trySteps } from '../../features/plan/steps';
 import { offlineAnalysis } from '../../features/trial';
 import { usageOf } from '../../features/usage/index';
-import { loadLanguages } from '../../lint/language/language';
 import { printJson, printLines, printNote } from '../output';
 import { endpointOf, untilInterrupted, Workspace, type CommonOptions } from '../workspace';
 
@@ -61,7 +60,7 @@ async function mergesIn(analysis: Analysis, names: readonly string[]): Promise<M
   const input = analysis.lintInput();
   const offered = new Set(workspaceCatalog(analysis).map(({ subject }) => subject));
   const choices = input.choices.filter(({ subject }) => offered.has(subject));
-  const merges = mergesOf({ ...input, choices }, analysis.counter.offline, await loadLanguages(), names);
+  const merges = mergesOf({ ...input, choices }, analysis.counter.offline, names);
   if (merges.length === 0) throw new InputError('no merge is worth proposing; name two or more tools after --merged');
   return merges;
 }

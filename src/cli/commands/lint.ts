@@ -11,7 +11,7 @@ import { addedTokens, priceFixes, withPrice } from '../../features/plan/prices';
 import { planProjectFixes, planSafeFixes, type Linted } from '../../features/plan/safeFixes';
 import { sharedAnalysis } from '../../features/trial';
 import { readProjectFile } from '../../project/projectFile';
-import { withWordedFixes, type Finding, type Fix } from '../../report/finding';
+import { type Finding, type Fix } from '../../report/finding';
 import { entriesOf, subjectsOf, type Entry } from '../../views/entries';
 import { isLikely } from '../../views/lookAlikes';
 import { sarifOf } from '../../views/sarif';
@@ -97,7 +97,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
     printJson(
       {
         version: 1,
-        findings: await withPrices(await withWordedFixes(findings), priced, catalogs ? Infinity : MOST_PRICED),
+        findings: await withPrices(findings, priced, catalogs ? Infinity : MOST_PRICED),
       },
       cwd,
     );

@@ -3,7 +3,6 @@ import { listOf } from '../../base/wording';
 import { Disk } from '../../files/disk';
 import { mergesOf } from '../../features/merges';
 import { catalogChoices } from '../../features/servers/catalogs';
-import { loadLanguages } from '../../lint/language/language';
 import { mergeLines } from '../../views/merges';
 import { printJson, printLines, printNote } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
@@ -21,7 +20,7 @@ export async function run(first: string | undefined, rest: readonly string[], op
   const analysis = await (catalogs ? workspace.session.analyse(workspace.request) : workspace.analyse());
   const toolbox = catalogs ? { choices: catalogChoices(disk, catalogs), unmeasuredServers: [] } : analysis.lintInput();
   const counter = analysis.counter.offline;
-  const merges = mergesOf(toolbox, counter, await loadLanguages(), isFolder ? rest : [first, ...rest]);
+  const merges = mergesOf(toolbox, counter, isFolder ? rest : [first, ...rest]);
   const tools = toolbox.choices.filter(({ kind }) => kind === 'tool');
   if (options.json) printJson({ version: 1, merges });
   else printLines(mergeLines(merges, tools.length, counter));

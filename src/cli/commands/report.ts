@@ -4,7 +4,6 @@ import { unreadItems } from '../../analysis/unread';
 import { unique } from '../../base/collections';
 import { formatCompact, formatShare, oneLine, plural, shellWord, shortened } from '../../base/wording';
 import { allClients } from '../../clients/registry';
-import { withWordedFixes } from '../../report/finding';
 import { GROUPS, plainItem } from '../../report/item';
 import { columnOf } from '../../views/comparison';
 import { entriesOf } from '../../views/entries';
@@ -35,13 +34,9 @@ export async function run(dir: string | undefined, options: ReportOptions): Prom
   if (options.client === 'all') return compare(workspace, options);
   const analysis = await workspace.analyse();
   if (!options.json) return printLines(reportLines(analysis, options, await declarationHint(analysis)));
-  const report = await jsonOf(analysis, options);
+  const report = reportOf(analysis, options.text);
   const unread = unreadItems(analysis).map((item) => plainItem(item, options.text ?? false));
   printJson({ ...report, items: [...report.items, ...unread] }, analysis.place.cwd);
-}
-
-async function jsonOf(analysis: Analysis, { text }: ReportOptions): Promise<ReturnType<typeof reportOf>> {
-  return { ...reportOf(analysis, text), findings: await withWordedFixes(analysis.findings()) };
 }
 
 async function compare(workspace: Workspace, options: ReportOptions): Promise<void> {
@@ -59,7 +54,7 @@ async function compare(workspace: Workspace, options: ReportOptions): Promise<vo
     })),
   );
   if (options.json)
-    return printJson({ version: 1, clients: await Promise.all(analyses.map((it) => jsonOf(it, options))) }, place.cwd);
+    return printJson({ version: 1, clients: analyses.map((it) => reportOf(it, options.text)) }, place.cwd);
   const columns = analyses.map(columnOf);
   const groups = GROUPS.filter((_, index) => columns.some((column) => column.groups[index]?.tokens !== 0));
   const rows = columns.map(({ summary, groups: own }) => [

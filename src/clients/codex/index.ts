@@ -48,6 +48,9 @@ export const codex: Client = {
   skillsFolder: '.agents/skills',
   terminal: { program: 'codex' },
   abilities: CODING_ABILITIES,
+  toolNames:
+    'apply_patch update_plan view_image exec_command write_stdin spawn_agent web_search request_user_input tool_search',
+  hasNamespaces: true,
   homeMarkers: (host) => [codexHome(host)],
   // The editor extension numbers its releases in its own way, so only its logs tell which Codex it holds.
   installedVersion: (place, mayReadLogs) =>

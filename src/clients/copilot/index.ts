@@ -50,6 +50,7 @@ export const copilot: Client = {
   ruleSyntax: GITHUB_RULES,
   terminal: { program: 'copilot', promptFlag: '-i' },
   abilities: CODING_ABILITIES,
+  toolNames: 'str_replace',
   homeMarkers: (host) => [copilotHome(host)],
   model(place: Place): Configured<string> {
     const variable = place.host.env.COPILOT_PROVIDER_MODEL_ID ? 'COPILOT_PROVIDER_MODEL_ID' : 'COPILOT_MODEL';

@@ -52,6 +52,7 @@ export const cursor: Client = {
   // It is also installed as `agent`, a name that other programs use too.
   terminal: { program: 'cursor-agent' },
   abilities: CODING_ABILITIES,
+  toolNames: 'edit_file codebase_search run_terminal_cmd search_replace todo_write',
   homeMarkers: (host) => [join(host.home, '.cursor')],
   model: () => ({ value: ASSUMED_MODEL, assumed: true }),
   // Cursor sets limits of its own, which no file tells.

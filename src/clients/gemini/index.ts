@@ -69,6 +69,8 @@ export const gemini: Client = {
   hasImports: true,
   terminal: { program: 'gemini', promptFlag: '-i' },
   abilities: CODING_ABILITIES,
+  toolNames:
+    'web_fetch read_file read_many_files write_file list_directory search_file_content grep_search google_web_search run_shell_command save_memory write_todos ask_user activate_skill',
   homeMarkers: (host) => [userFolder(host)],
   model(place: Place): Configured<string> {
     const settings = new Settings(place);

@@ -46,6 +46,8 @@ export const vscodeChat: Client = {
   skillsFolder: '.agents/skills',
   ruleSyntax: { ...GITHUB_RULES, picksByDescription: true },
   abilities: CODING_ABILITIES,
+  toolNames:
+    'create_file list_dir file_search semantic_search run_in_terminal replace_string_in_file manage_todo_list get_errors',
   homeMarkers: () => [],
   model: () => ({ value: ASSUMED_MODEL, assumed: true }),
   usesEditorModels: true,

@@ -9,7 +9,6 @@ import { grownUnder } from '../../features/ceilings/check';
 import { mergesOf } from '../../features/merges';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { lint, RULES } from '../../lint';
-import { loadLanguages } from '../../lint/language/language';
 import { projectFileEdits } from '../../project/projectFile';
 import { CATALOG_PREFIX } from '../../report/finding';
 import { blameFindings } from '../../views/blame';
@@ -82,7 +81,7 @@ export class FindingService {
   async mergePreview(subjects: readonly string[]): Promise<string> {
     const { analysis } = this.budget;
     const counter = analysis.counter.offline;
-    return mergeMarkdown(mergesOf(analysis.lintInput(), counter, await loadLanguages(), subjects), counter);
+    return mergeMarkdown(mergesOf(analysis.lintInput(), counter, subjects), counter);
   }
 
   catalogText(server: string): string | undefined {

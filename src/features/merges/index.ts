@@ -3,7 +3,6 @@ import { InputError } from '../../base/errors';
 import { listOf } from '../../base/wording';
 import { familiesOf } from '../../lint/families';
 import type { LintInput } from '../../lint/input';
-import type { LanguageOf } from '../../lint/language/language';
 import type { Choice } from '../../report/item';
 import type { Counter } from '../../tokens/counter';
 import { oldNamesIn } from './calls';
@@ -17,12 +16,7 @@ const LEAST_SAVING = 0.2;
 export type Toolbox = Pick<LintInput, 'choices'> & Partial<Pick<LintInput, 'prose' | 'toolsInContext' | 'isDismissed'>>;
 
 /** With no name, the merges worth making, the largest saving first. One name picks its own, and more are merged. */
-export function mergesOf(
-  toolbox: Toolbox,
-  counter: Counter,
-  languageOf: LanguageOf,
-  names: readonly string[] = [],
-): Merge[] {
+export function mergesOf(toolbox: Toolbox, counter: Counter, names: readonly string[] = []): Merge[] {
   const tools = toolbox.choices.filter(({ kind }) => kind === 'tool');
   const named = unique(names.map((name) => toolNamed(name, tools)));
   const isChosen = named.length > 1;
@@ -47,7 +41,7 @@ export function mergesOf(
       ...tools.filter((it) => isBeside(it, first) && !family.includes(it)).map(({ name }) => name),
       ...merges.filter(({ server }) => server === first.group).map(({ tool }) => tool.name),
     ];
-    const merge = mergeOf([first, ...rest], taken, counter, languageOf);
+    const merge = mergeOf([first, ...rest], taken, counter);
     if ('refusal' in merge) {
       if (isChosen) throw new InputError(`these tools cannot be merged: ${merge.refusal}`);
     } else if (isChosen || merge.saves >= LEAST_SAVING * merge.before)

@@ -5,7 +5,7 @@ import { listOf } from '../../base/wording';
 import { DEFINITION_TABLES } from '../../formats/jsonSchema';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import { obstacleOf, traitsOf } from '../../lint/families/traits';
-import type { LanguageOf } from '../../lint/language/language';
+import { languageOf } from '../../lint/language/language';
 import type { Choice } from '../../report/item';
 import type { Counter } from '../../tokens/counter';
 import { withNewCalls, type Call } from './calls';
@@ -31,12 +31,7 @@ export interface Merge {
 type Tools = readonly [Choice, ...Choice[]];
 
 /** `taken` has the names that the merged tool may not have. */
-export function mergeOf(
-  tools: Tools,
-  taken: readonly string[],
-  counter: Counter,
-  languageOf: LanguageOf,
-): Merge | { refusal: string } {
+export function mergeOf(tools: Tools, taken: readonly string[], counter: Counter): Merge | { refusal: string } {
   const refusal = refusalOf(tools);
   if (refusal !== undefined) return { refusal };
   const names = tools.map(({ name }) => name) as [string, ...string[]];

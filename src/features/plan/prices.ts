@@ -4,11 +4,11 @@ import { sum } from '../../base/collections';
 import { formatCount, formatSigned, plural } from '../../base/wording';
 import type { Edit } from '../../formats/edits';
 import { rangeEditsOf, type RangeEdits } from '../../formats/rangeEdits';
-import { wordedFixes, type Blank, type Fix } from '../../report/finding';
+import { type Blank, type Fix } from '../../report/finding';
 import type { Counter } from '../../tokens/counter';
 import { offlineAnalysis, tryEdits, unlessRefused } from '../trial';
 
-export interface PricedFix extends Omit<Fix, 'blank' | 'worded'> {
+export interface PricedFix extends Omit<Fix, 'blank'> {
   /** The change in the total; negative for a saving. */
   readonly tokens: number;
   readonly changes: readonly (RangeEdits & { readonly blank?: Blank })[];
@@ -18,7 +18,7 @@ export interface PricedFix extends Omit<Fix, 'blank' | 'worded'> {
 export async function priceFixes(session: Session, analysis: Analysis, fixes: readonly Fix[]): Promise<PricedFix[]> {
   const base = await offlineAnalysis(session, analysis);
   const priced: PricedFix[] = [];
-  for (const { blank, ...fix } of await wordedFixes(fixes)) {
+  for (const { blank, ...fix } of fixes) {
     const trial = await unlessRefused(tryEdits(session, base, fix.edits));
     if (!trial) continue;
     const { changes, analysis: after } = trial;

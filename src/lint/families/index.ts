@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections';
 import type { Choice } from '../../report/item';
-import { obstacleOf, traitsOf, type Traits } from './traits';
+import { mergeable, type Traits } from './traits';
 import { twinsIn } from './twins';
 import { SMALLEST, variantsIn } from './variants';
 
@@ -9,16 +9,10 @@ export function familiesOf(
   tools: readonly Choice[],
   seeksVariants: (tool: Choice) => boolean = () => true,
 ): Choice[][] {
-  const servers = groupBy(
-    // A schema that lists no properties leaves the parameters unknown.
-    tools.filter((tool) => tool.inputSchema?.properties && obstacleOf(tool) === undefined).map(traitsOf),
-    ({ tool }) => tool.group,
-  );
-  const candidates = [...servers.values()]
-    .flatMap((server) => [
-      ...variantsIn(server.filter(({ tool }) => seeksVariants(tool))),
-      ...twinsIn(server).map((members) => ({ members, isClose: false })),
-    ])
+  // A schema that lists no properties leaves the parameters unknown.
+  const known = tools.filter(({ inputSchema }) => inputSchema?.properties);
+  const candidates = [...groupBy(known, ({ group }) => group).values()]
+    .flatMap((server) => [...variantsIn(mergeable(server.filter(seeksVariants))), ...twinsIn(server)])
     .sort((a, b) => Number(b.isClose) - Number(a.isClose) || b.members.length - a.members.length);
   const taken = new Set<Traits>();
   return candidates.flatMap(({ members }) => {

@@ -1,7 +1,7 @@
 import { memoByObject, memoByText } from '../../base/memo';
 import { asObject, asStrings, type JsonObject } from '../../base/values';
 import type { Choice } from '../../report/item';
-import { sentencesOf } from '../language/sentences';
+import { firstSentenceOf } from '../language/sentences';
 import { isAction, termOf, termsOf, wordsOf as plainWordsOf } from '../rivals/terms';
 import { headOf, wordSet, wordsOf } from '../rules/shared/words';
 
@@ -44,10 +44,14 @@ export function haveOneRoot(a: string, b: string): boolean {
   return first?.length === ROOT_LETTERS && first === second;
 }
 
+export function mergeable(tools: readonly Choice[]): Traits[] {
+  return tools.filter((tool) => obstacleOf(tool) === undefined).map(traitsOf);
+}
+
 export const traitsOf = memoByObject((tool: Choice): Traits => {
   const words = wordsOf(tool.name);
   const meanings = words.map(meaningOf);
-  const opening = plainWordsOf(sentencesOf(headOf(tool.description))[0] ?? '');
+  const opening = plainWordsOf(firstSentenceOf(headOf(tool.description)));
   const verbs = verbsOf(words, opening[0] ?? '');
   const isDestroying = [...words, ...opening].some((word) => DESTROYING.test(termOfWord(word)));
   const deeds = verbs.length > 0 ? verbs : [termOf(opening[0] ?? '')];

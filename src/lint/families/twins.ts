@@ -1,7 +1,9 @@
 import { groupBy } from '../../base/collections';
+import { asObject } from '../../base/values';
+import type { Choice } from '../../report/item';
 import { wordSet, wordsOf } from '../rules/shared/words';
-import { actionOf, type Traits } from './traits';
-import { MOST_NAME_WORDS, SMALLEST } from './variants';
+import { actionOf, mergeable, type Traits } from './traits';
+import { MOST_NAME_WORDS, SMALLEST, type Candidate } from './variants';
 
 const FEWEST_SHARED_WORDS = 4;
 const LEAST_SHARED = 0.6;
@@ -12,18 +14,20 @@ const ACTIONS = wordSet(
 );
 
 /** Tools of one server that take the same parameters, differ in one word of their names and read almost alike. */
-export function twinsIn(tools: readonly Traits[]): Traits[][] {
-  const members = tools.flatMap((traits) => patternsOf(traits).map((key) => ({ key, traits })));
+export function twinsIn(tools: readonly Choice[]): Candidate[] {
+  const members = tools.flatMap((tool) => patternsOf(tool).map((key) => ({ key, tool })));
+  // Traits are slow to read, so the names must agree first.
   return [...groupBy(members, ({ key }) => key).values()]
     .filter(({ length }) => length >= SMALLEST)
-    .map((candidate) => alike(candidate.map(({ traits }) => traits)));
+    .flatMap((named) => [...groupBy(mergeable(named.map(({ tool }) => tool)), actionOf).values()])
+    .map((candidate) => ({ members: alike(candidate), isClose: false }));
 }
 
-/** Its action, its parameters, and its name with one word left open. */
-function patternsOf(traits: Traits): string[] {
-  const { words, parameters } = traits;
+/** Its parameters, and its name with one word left open. */
+function patternsOf({ name, inputSchema }: Choice): string[] {
+  const words = wordsOf(name);
   if (words.length < 2 || words.length > MOST_NAME_WORDS) return [];
-  const start = `${actionOf(traits)}\n${Object.keys(parameters).sort().join()}`;
+  const start = Object.keys(asObject(inputSchema?.properties)).sort().join();
   return words.flatMap((word, open) => (ACTIONS.has(word) ? [] : `${start}\n${words.with(open, '*').join(' ')}`));
 }
 

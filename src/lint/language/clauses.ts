@@ -18,27 +18,20 @@ export interface Clause extends Span {
 }
 
 export const clausesOf = memoByText((description): readonly Clause[] => {
-  if (description.length <= HEAD_CHARACTERS + TAIL_CHARACTERS) return clausesIn(description, 0);
-  const tailStart = description.length - TAIL_CHARACTERS;
-  return [
-    ...clausesIn(description.slice(0, HEAD_CHARACTERS), 0),
-    ...clausesIn(description.slice(tailStart), tailStart),
-  ];
+  const tail = description.length - TAIL_CHARACTERS;
+  if (tail <= HEAD_CHARACTERS) return clausesIn(description, 0);
+  return [...clausesIn(description.slice(0, HEAD_CHARACTERS), 0), ...clausesIn(description.slice(tail), tail)];
 });
 
 function clausesIn(text: string, offset: number): Clause[] {
-  return sentenceSpans(text).flatMap((sentence) => {
+  const clauses: Clause[] = [];
+  for (const sentence of sentenceSpans(text)) {
     const whole = text.slice(sentence.start, sentence.end);
-    const base = offset + sentence.start;
-    return spansBetween(whole, CLAUSE_BREAK).map(({ start, end }) => {
+    const [base, sentenceEnd] = [offset + sentence.start, offset + sentence.end];
+    for (const { start, end } of spansBetween(whole, CLAUSE_BREAK)) {
       const written = whole.slice(start, Math.min(end, start + CLAUSE_CHARACTERS));
-      return {
-        start: base + start,
-        end: base + end,
-        sentenceEnd: offset + sentence.end,
-        written,
-        text: folded(written),
-      };
-    });
-  });
+      clauses.push({ start: base + start, end: base + end, sentenceEnd, written, text: folded(written) });
+    }
+  }
+  return clauses;
 }

@@ -1,20 +1,20 @@
 // The wording of guidance. Every pattern reads one clause, in lower case and without accents or emphasis.
 import { memoByText } from '../../base/memo';
-import { wordsIn } from './language';
+import { wordsIn } from './sentences';
 
 /** Word boundaries apply to the spaced alternatives only: Chinese, Japanese and Korean have none to rely on. */
 function cue(spaced: readonly string[], unspaced?: string): RegExp {
   return new RegExp(`\\b(?:${spaced.join('|')})(?![a-z_])${unspaced ? `|${unspaced}` : ''}`);
 }
 
+export function withoutAccents(text: string, form: 'NFD' | 'NFKD'): string {
+  const bare = text.normalize(form).replace(/[\u0300-\u036f]/g, '');
+  return bare.normalize('NFC');
+}
+
 export function folded(text: string): string {
-  return text
-    .normalize('NFD')
-    .replace(/[\u0300-\u036f*]/g, '')
-    .normalize('NFC')
-    .replaceAll('’', "'")
-    .replace(/\s+/g, ' ')
-    .toLowerCase();
+  if (!/[^ -)+-~]| {2}/.test(text)) return text.toLowerCase();
+  return withoutAccents(text, 'NFD').replaceAll('*', '').replaceAll('’', "'").replace(/\s+/g, ' ').toLowerCase();
 }
 
 /** Whether the text is in the language of a set of cues. A stray word says nothing. */

@@ -1,5 +1,6 @@
 import { memoByText } from '../../base/memo';
 import { asObject } from '../../base/values';
+import { hasBlank } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import { clausesOf, type Clause } from './clauses';
 import {
@@ -17,7 +18,6 @@ import {
   WHEN_TO_USE,
 } from './cues';
 import { indexOfName, isIdentifier, possibleNames, writable } from './names';
-import { hasBlank } from './redirect';
 
 /** "Use other_tool for…": plain enough to count where that tool is not listed. */
 const USE_OF_IDENTIFIER =
@@ -25,11 +25,16 @@ const USE_OF_IDENTIFIER =
 const LIST_BELOW = /^(?:[ \t]*\r?\n\s{0,40}(?:[-*•]|\d+[.)]) .*)+/;
 const STOCK_ALTERNATIVE =
   /\b(?:another|other|a different|a more \w+|the (?:corresponding|appropriate|matching|relevant)) (?:\S+ ){0,2}tools?\b/;
+const ABOUT_PARAMETERS = /\b(?:param\w*|argument|option|flag|field|format|syntax)\b|=/;
 const FEWEST_WORDS_IN_UNKNOWN_LANGUAGE = 4;
 
 /** Remembered by clause, since the tools of a server repeat many of their sentences. */
 const isExclusion = memoByText((text) => EXCLUSION.test(text) && !LIMIT.test(text));
 const rulesOut = ({ text }: Clause): boolean => isExclusion(text);
+const redirects = memoByText((text) => REDIRECT.test(text));
+const mayPoint = memoByText(
+  (text) => POINTER.test(text) || CONTRAST.test(text) || / (?:is|handles|covers|should) /.test(text),
+);
 
 /** The description without what redirects or excludes, so that a cure never creates similarity. */
 export const withoutGuidance = memoByText((description): string => {
@@ -49,7 +54,7 @@ export const withoutGuidance = memoByText((description): string => {
 
 function guidanceStart(clause: Clause): number | undefined {
   const { text, written, start } = clause;
-  if (rulesOut(clause) || REDIRECT.test(text)) {
+  if (rulesOut(clause) || redirects(text)) {
     // In "Lists orders, not for refunds" the first half says what the tool does.
     const aside = /(?:,| [—–-]| \(|, but) ?(?:not|never|do not|don't|no|pas|nicht) /i.exec(written);
     return start + (aside && !EXCLUSION.test(folded(written.slice(0, aside.index))) ? aside.index : 0);
@@ -60,69 +65,32 @@ function guidanceStart(clause: Clause): number | undefined {
 
 /** Whether it sends a case elsewhere or rules a use out. `names` are those of all choices. */
 export function hasWhenNot(choice: Choice, names: ReadonlySet<string>): boolean {
-  const { excludes, pointers } = guidanceOf(choice.description);
-  if (excludes) return true;
-  const parameters = asObject(choice.inputSchema?.properties);
-  const isOther = (name: string): boolean =>
-    name !== choice.name && name !== choice.sentName && !Object.hasOwn(parameters, name);
-  return pointers.some(({ clause, candidates, unlisted, redirects }) => {
-    if (redirects)
-      return (
-        !candidates.some((name) => Object.hasOwn(parameters, name) && indexOfName(clause.text, folded(name)) >= 0) ||
-        candidates.some((name) => names.has(name) && isOther(name))
-      );
-    if (
-      unlisted !== undefined &&
-      isOther(unlisted) &&
-      !Object.keys(parameters).some((name) => folded(name) === unlisted)
-    )
-      return true;
-    return candidates.some(
-      (name) => names.has(name) && isOther(name) && isBoundary(clause, folded(name), choice.description),
-    );
+  const { description, name: own, sentName } = choice;
+  if (isDeprecated(description) || clausesOf(description).some(rulesOut)) return true;
+  const parameters = Object.keys(asObject(choice.inputSchema?.properties));
+  const isOther = (name: string): boolean => name !== own && name !== sentName && !parameters.includes(name);
+  const isSibling = (name: string): boolean => names.has(name) && isOther(name);
+  return clausesOf(description).some((clause) => {
+    const { text, written } = clause;
+    const isCited = (name: string): boolean => parameters.includes(name) && indexOfName(text, folded(name)) >= 0;
+    // "Use page_size instead" points to a parameter, and to no other tool.
+    if (redirects(text) && !STOCK_ALTERNATIVE.test(text) && !LIMIT.test(text))
+      return !possibleNames(written).some(isCited) || possibleNames(written).some(isSibling);
+    if (!mayPoint(text) && isEnglish(description)) return false;
+    const unlisted = USE_OF_IDENTIFIER.exec(text)?.[1];
+    if (unlisted && isCase(text) && isOther(unlisted) && !parameters.map(folded).includes(unlisted)) return true;
+    return possibleNames(written).some((name) => isSibling(name) && isBoundary(clause, folded(name), description));
   });
 }
 
-interface Pointer {
-  readonly clause: Clause;
-  readonly candidates: readonly string[];
-  readonly redirects: boolean;
-  readonly unlisted?: string;
+function isCase(text: string): boolean {
+  return /\b(?:for|when|if)\b/.test(text) && !SEQUENCE.test(text) && !ABOUT_PARAMETERS.test(text);
 }
 
-const guidanceOf = memoByText(
-  (description): { excludes: boolean; isDeprecated: boolean; pointers: readonly Pointer[] } => {
-    const clauses = clausesOf(description);
-    const isDeprecated = clauses.some(
-      ({ text }, index) =>
-        (index === 0 || !description.startsWith(':', (clauses[index - 1]?.end ?? 0) - 1)) && DEPRECATED.test(text),
-    );
-    const pointers = clauses.flatMap((clause): Pointer[] => {
-      const { text, written } = clause;
-      const redirects = REDIRECT.test(text) && !STOCK_ALTERNATIVE.test(text) && !LIMIT.test(text);
-      if (
-        isEnglish(description) &&
-        !redirects &&
-        !POINTER.test(text) &&
-        !CONTRAST.test(text) &&
-        !/ (?:is|handles|covers|should) /.test(text)
-      )
-        return [];
-      const isCase =
-        /\b(?:for|when|if)\b/.test(text) &&
-        !SEQUENCE.test(text) &&
-        !/\b(?:param\w*|argument|option|flag|field|format|syntax)\b|=/.test(text);
-      return [
-        {
-          clause,
-          redirects,
-          candidates: possibleNames(written),
-          unlisted: isCase ? USE_OF_IDENTIFIER.exec(text)?.[1] : undefined,
-        },
-      ];
-    });
-    return { excludes: isDeprecated || clauses.some(rulesOut), isDeprecated, pointers };
-  },
+const isDeprecated = memoByText((description) =>
+  clausesOf(description).some(
+    ({ text }, index, clauses) => DEPRECATED.test(text) && description[(clauses[index - 1]?.end ?? 0) - 1] !== ':',
+  ),
 );
 
 /** Whether a clause names another choice as the place for some case, and not as a step before or after. */
@@ -151,9 +119,11 @@ export function saysHowToChoose(a: Choice, b: Choice): boolean {
 
 function tellsApart(choice: Choice, other: Choice): boolean {
   const { description } = choice;
-  if (guidanceOf(description).isDeprecated) return true;
+  if (isDeprecated(description)) return true;
+  const names = [other.name, other.sentName].map(foldedName);
   return clausesOf(description).some(
     (clause) =>
+      names.some((name) => clause.text.includes(name)) &&
       !hasBlank(clause.written) &&
       namesIn(clause.text, other, choice).some(
         (name) => PREFERENCE.test(clause.text) || CONTRAST.test(clause.text) || isBoundary(clause, name, description),

@@ -1,16 +1,13 @@
 import type { Choice } from '../../report/item';
 import { isEnglish, isSpanish } from './cues';
-import { loadLanguages, wordsIn } from './language';
+import { languageOf } from './language';
 import { referenceTo } from './names';
-
-export function hasBlank(text: string): boolean {
-  return /(?<!\w)_{4}(?!\w)/.test(text);
-}
+import { wordsIn } from './sentences';
 
 /** `%c` is the case and `%n` the other's name. Each is one clause, so no part of it counts while it has a blank. */
-export type Wording = readonly [redirect: string, exclusion: string, lookup?: string];
+type Wording = readonly [redirect: string, exclusion: string, lookup?: string];
 
-export const ENGLISH: Wording = ['For %c, use %n instead.', 'Do not use for %c.', 'To look up by %c, use %n instead.'];
+const ENGLISH: Wording = ['For %c, use %n instead.', 'Do not use for %c.', 'To look up by %c, use %n instead.'];
 const WORDLESS: Wording = ['%c → %n.', '%c.'];
 const WORDINGS: Readonly<Record<string, Wording>> = {
   en: ENGLISH,
@@ -25,13 +22,14 @@ const WORDINGS: Readonly<Record<string, Wording>> = {
 const FEWEST_TELLING_WORDS = 5;
 
 /** In the description's language, or in its siblings' where it is too short to tell. */
-export async function wordingOf({ description }: Choice, siblings: readonly Choice[]): Promise<Wording> {
-  const all = [description, ...siblings.map((it) => it.description)].join(' ');
-  const text = wordsIn(description).length < FEWEST_TELLING_WORDS ? all : description;
-  const isAscii = !/(?!\p{ASCII})\p{L}/u.test(description);
+export function wordingOf({ description }: Choice, siblings: () => readonly Choice[]): Wording {
+  const all = (): string => [description, ...siblings().map((it) => it.description)].join(' ');
+  const text = wordsIn(description).length < FEWEST_TELLING_WORDS ? all() : description;
   // Plain English is told without loading the library.
-  if (isEnglish(text) || (isAscii && !isSpanish(text) && isEnglish(all))) return ENGLISH;
-  return WORDINGS[(await loadLanguages())(text)] ?? (isAscii ? ENGLISH : WORDLESS);
+  if (isEnglish(text)) return ENGLISH;
+  const isAscii = !/(?!\p{ASCII})\p{L}/u.test(description);
+  if (isAscii && !isSpanish(text) && isEnglish(all())) return ENGLISH;
+  return WORDINGS[languageOf(text)] ?? (isAscii ? ENGLISH : WORDLESS);
 }
 
 export function filled(template: string, cases: string, name = ''): string {

@@ -4,6 +4,13 @@ import type { Span } from '../../formats/text';
 const BREAK =
   /[.!?](?<!\b(?:e\.g|i\.e|vs|cf|ej|z\. ?B|bzw)\.)["')\]*`]{0,4}(?=\s)|[。！？]["'」）)]{0,2}|\n(?![ \t]{0,40}[\p{Ll}`(])/gu;
 
+const SAMPLE_CHARACTERS = 600;
+
+/** The words at the start of a text. A letter of another script counts as one, since some have no spaces. */
+export function wordsIn(text: string): string[] {
+  return text.slice(0, SAMPLE_CHARACTERS).match(/[\p{sc=Latin}_-]+|\p{L}/gu) ?? [];
+}
+
 /** Where the sentences, list items and headings of a text are, without the space around them. */
 export function sentenceSpans(text: string): Span[] {
   return spansBetween(text, BREAK);
@@ -13,12 +20,20 @@ export function sentencesOf(text: string): string[] {
   return sentenceSpans(text).map(({ start, end }) => text.slice(start, end).replace(/\s+/g, ' '));
 }
 
-/** Splits after each match, and leaves out what is blank. */
-export function spansBetween(text: string, breaks: RegExp): Span[] {
-  const ends = [...Array.from(text.matchAll(breaks), (match) => match.index + match[0].length), text.length];
-  return ends.flatMap((end, index) => {
-    const rest = text.slice(ends[index - 1] ?? 0, end).trimStart();
-    const start = end - rest.length;
-    return rest === '' ? [] : { start, end: start + rest.trimEnd().length };
-  });
+export function firstSentenceOf(text: string): string {
+  const [{ start = 0, end = 0 } = {}] = spansBetween(text, BREAK, 1);
+  return text.slice(start, end).replace(/\s+/g, ' ');
+}
+
+/** Splits after each match of a global pattern, and leaves out what is blank. */
+export function spansBetween(text: string, breaks: RegExp, most = Infinity): Span[] {
+  const spans: Span[] = [];
+  for (let from = 0; from < text.length && spans.length < most;) {
+    breaks.lastIndex = from;
+    const end = breaks.test(text) ? breaks.lastIndex : text.length;
+    const rest = text.slice(from, end).trimStart();
+    if (rest !== '') spans.push({ start: end - rest.length, end: end - rest.length + rest.trimEnd().length });
+    from = end;
+  }
+  return spans;
 }

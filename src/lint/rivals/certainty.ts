@@ -1,6 +1,6 @@
 import { asStrings } from '../../base/values';
 import type { Profile, Terms } from './profile';
-import { areKin, isAction } from './terms';
+import { areKin } from './terms';
 
 // The least TF-IDF likeness at which each kind of evidence counts. One server's tools share its wording, so they need more.
 const INSIDE = { sameJob: 0.6, narrowed: 0.5, likely: 0.5 };
@@ -29,6 +29,9 @@ export function certaintyOf(pair: Pair): Certainty {
   const isInside = a.choice.group === b.choice.group;
   const isNamesake = a.choice.name === b.choice.name;
   if (isNamesake && (isInside || !isTool)) return 'sure';
+  // Most pairs are neighbours by chance, and end here.
+  if (!isNamesake && pair.cosine <= ACROSS.commons && !areSame(a.text, b.text) && !areSame(a.objects, b.objects))
+    return undefined;
   if (areOtherProducts(a, b) || doOtherJobs(a, b)) return undefined;
   // One author named these two apart on purpose, so a word that the terms leave out may be the difference.
   const mayDiffer = isTool && isInside && a.read !== b.read;
@@ -87,17 +90,16 @@ export function isCopy(a: Profile, b: Profile): boolean {
 function areOtherProducts(a: Profile, b: Profile): boolean {
   if (a.products.size > 0 && b.products.size > 0) return sharedBy(a.products, b.products) === 0;
   if (a.topics.size === 0 || b.topics.size === 0 || sharedBy(a.commons, b.commons) > 0) return false;
-  const known = ({ topics }: Profile, { vocabulary }: Profile): number => sharedBy(topics, vocabulary) / topics.size;
-  return known(a, b) * known(b, a) < KNOWN_TOPICS;
+  const known = (sharedBy(a.topics, b.vocabulary) / a.topics.size) * (sharedBy(b.topics, a.vocabulary) / b.topics.size);
+  return known < KNOWN_TOPICS;
 }
 
 /** Differences that the definitions spell out: two stages or opposites, one and many, or one template. */
 function doOtherJobs(a: Profile, b: Profile): boolean {
   if (a.isPlural !== b.isPlural && (a.isPlural ? b : a).action === 'get' && areSame(a.objects, b.objects)) return true;
   if (likeness(a.lead, b.lead) > TEMPLATE && areSiblings(a, b)) return true;
-  const verbsOf = ({ name }: Profile, other: Profile): string[] =>
-    [...name].filter((term) => isAction(term) && !other.name.has(term));
-  const [ours, theirs] = [verbsOf(a, b), verbsOf(b, a)];
+  const ours = a.verbs.filter((verb) => !b.name.has(verb));
+  const theirs = b.verbs.filter((verb) => !a.name.has(verb));
   return ours.length > 0 && theirs.length > 0 && !ours.some((one) => theirs.some((other) => areKin(one, other)));
 }
 

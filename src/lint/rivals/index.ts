@@ -1,14 +1,14 @@
 import { groupBy } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
+import { hasBlank } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { LintInput } from '../input';
 import { routesBetween, saysHowToChoose } from '../language/guidance';
 import { indexOfName } from '../language/names';
-import { hasBlank } from '../language/redirect';
+import type { Rivalry } from '../opinions';
 import { isDescriptionRead, isWhollyRead } from '../rules/shared/faults';
 import { nearestOf } from './neighbours';
 import { profilesOf } from './profile';
-import type { Rivalry } from './rivalry';
 import { rivalsAmong } from './score';
 
 /** A tool is never the rival of a skill or a subagent. */
@@ -20,10 +20,9 @@ function familiesOf(choices: readonly Choice[]): Choice[][] {
 export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
   const { choices, prose, opinions } = input;
   const texts = prose.filter(({ kind }) => kind === 'instruction' || kind === 'server').map(({ text }) => text);
+  const instructions = texts.join('\n');
   const linesNaming = memoByObject(({ name }: Choice) =>
-    texts
-      .filter((text) => text.includes(name))
-      .flatMap((text) => text.split('\n').filter((line) => line.includes(name))),
+    instructions.includes(name) ? instructions.split('\n').filter((line) => line.includes(name)) : [],
   );
   const isRouted = ({ a, b }: Rivalry): boolean => linesNaming(a).some((line) => routesBetween(line, a, b));
   const names = ({ name: own, description }: Choice, { name }: Choice): boolean =>
@@ -43,6 +42,8 @@ export const openRivalries = memoByObject((input: LintInput): Rivalry[] => {
 
 /** For each choice, the few others that read most like it, nearest first. */
 export function neighboursOf(choices: readonly Choice[]): Map<Choice, Choice[]> {
-  const entries = familiesOf(choices).flatMap((family) => [...nearestOf(profilesOf(family))]);
-  return new Map(entries.map(([{ choice }, nearest]) => [choice, nearest.map(({ profile }) => profile.choice)]));
+  const entries = familiesOf(choices).flatMap((family) =>
+    nearestOf(profilesOf(family)).map((nearest, at) => [family[at], nearest.map(({ index }) => family[index])]),
+  );
+  return new Map(entries as [Choice, Choice[]][]);
 }

@@ -1,9 +1,9 @@
-import { groupBy } from '../../base/collections';
+import { groupBy, unique } from '../../base/collections';
 import { lazy, memoByText } from '../../base/memo';
 import { asObject } from '../../base/values';
 import type { Choice } from '../../report/item';
 import { withoutGuidance } from '../language/guidance';
-import { sentencesOf } from '../language/sentences';
+import { firstSentenceOf } from '../language/sentences';
 import { isAction, termOf, termsOf, wordsOf, wordsOfName } from './terms';
 import { COMMONS, FORMS, PRODUCTS } from './thesaurus';
 
@@ -32,6 +32,8 @@ export interface Profile {
   readonly action?: string;
   /** The name, without its server's brand. */
   readonly name: Terms;
+  /** The actions in that name. */
+  readonly verbs: readonly string[];
   /** What the name acts on, up to any "by". */
   readonly objects: Terms;
   /** The words after that "by". */
@@ -49,7 +51,7 @@ export interface Profile {
 
 const readingOf = memoByText((description) => {
   const read = withoutGuidance(description.slice(0, READ_CHARACTERS));
-  const [first = ''] = sentencesOf(read);
+  const first = firstSentenceOf(read);
   const words = wordsOf(first).slice(0, MOST_WORDS);
   return {
     read,
@@ -61,11 +63,9 @@ const readingOf = memoByText((description) => {
 });
 
 export function profilesOf(choices: readonly Choice[]): Profile[] {
-  const groups = groupBy(choices, ({ group }) => group);
-  const profiles = new Map(
-    [...groups].flatMap(([name, members]) => profilesIn(name, members)).map((it) => [it.choice, it]),
-  );
-  return choices.flatMap((choice) => profiles.get(choice) ?? []);
+  const profiles = [...groupBy(choices, ({ group }) => group)].flatMap(([name, members]) => profilesIn(name, members));
+  const byChoice = new Map(profiles.map((profile) => [profile.choice, profile]));
+  return choices.map((choice) => byChoice.get(choice) as Profile);
 }
 
 function profilesIn(group: string, members: readonly Choice[]): Profile[] {
@@ -73,10 +73,10 @@ function profilesIn(group: string, members: readonly Choice[]): Profile[] {
   const readings = members.map((choice) => {
     const written = wordsOfName(choice.name).slice(0, MOST_WORDS);
     const reading = readingOf(choice.description);
-    return { choice, written, claims: new Set([...termsOf(written), ...reading.lead]), ...reading };
+    return { choice, written, claims: unique([...termsOf(written), ...reading.lead]), reading };
   });
   const ownWords = isServer ? wordsOfName(group) : [];
-  const claims = isServer ? readings.flatMap(({ claims }) => [...claims].filter((term) => !isAction(term))) : [];
+  const claims = isServer ? readings.flatMap(({ claims }) => claims.filter((term) => !isAction(term))) : [];
   const topics = new Set(frequent(claims, Math.max(2, members.length * TOPIC_SHARE)));
   const vocabulary = new Set([...claims, ...termsOf(ownWords)]);
   const ownProducts = [...topics, ...termsOf(ownWords)].filter((term) => products().has(term));
@@ -85,19 +85,20 @@ function profilesIn(group: string, members: readonly Choice[]): Profile[] {
     ...(members.length > 2 ? frequent(prefixes, members.length * BRAND_SHARE) : []),
     ...ownWords.filter((word) => !commons().has(termOf(word))),
   ].filter((word) => !isAction(termOf(word)));
-  return readings.map(({ choice, read, written, claims, opening, lead, text, places }) => {
+  return readings.map(({ choice, written, claims, reading }) => {
+    const { read, opening, lead, text, places } = reading;
     const unbranded = written.filter((word) => !brands.includes(word));
     const words = unbranded.length > 0 ? unbranded : written;
     const name = termsOf(words);
-    const named = [...name].filter(isAction);
+    const verbs = [...name].filter(isAction);
     // In "run_search" or "start_crawl" the second verb is the job, if the description opens with it.
     const action =
-      opening.find((term) => named.includes(term)) ??
-      named.find((term) => !forms().has(term)) ??
+      opening.find((term) => verbs.includes(term)) ??
+      verbs.find((term) => !forms().has(term)) ??
       [...lead].find(isAction);
     const parameters = Object.keys(asObject(choice.inputSchema?.properties)).slice(0, MOST_WORDS);
-    const common = [...claims].filter((term) => commons().has(term)).map((term) => (term === 'url' ? 'web' : term));
-    const known = [...ownProducts, ...[...claims].filter((term) => products().has(term))];
+    const common = claims.filter((term) => commons().has(term)).map((term) => (term === 'url' ? 'web' : term));
+    const known = [...ownProducts, ...claims.filter((term) => products().has(term))];
     const by = words.findIndex((word) => BY.has(word));
     const core = (by < 0 ? words : words.slice(0, by)).filter((word) => !isServer || !products().has(termOf(word)));
     const verb = core.slice(0, -1).findIndex((word) => isServer && termOf(word) === action);
@@ -107,6 +108,7 @@ function profilesIn(group: string, members: readonly Choice[]): Profile[] {
       vocabulary,
       action,
       name,
+      verbs,
       objects: new Set([...termsOf(core)].filter((term) => term !== action && !forms().has(term))),
       key: by < 0 ? '' : words.slice(by).join(' '),
       isPlural: core.slice(verb + 1).some((word) => /[^siu]s$/.test(word)), // "notes_get_note" gets one.

@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { lazy, memoByText } from '../../base/memo';
+import { withoutAccents } from '../language/cues';
 import { ACTIONS, FILLERS, KIN, PHRASES, THINGS } from './thesaurus';
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
@@ -14,12 +15,9 @@ export function wordsOf(written: string): string[] {
   const text = written
     .toLowerCase()
     .replace(PHRASE, (_, phrase: string) => PHRASES[phrase.replace(/[-_]/g, ' ')] ?? '');
-  if (!/[^ -~\s]/.test(text)) return text.match(/[a-z][a-z\d]*/g) ?? [];
-  const plain = text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC');
-  return (plain.match(/\p{L}[\p{L}\p{M}\d]*/gu) ?? []).flatMap((run) =>
+  // Dashes, quotation marks and arrows are common in English, and need no slow reading.
+  if (!/[^ -~\s\u2010-\u2027\u2190-\u21ff]/.test(text)) return text.match(/[a-z][a-z\d]*/g) ?? [];
+  return (withoutAccents(text, 'NFKD').match(/\p{L}[\p{L}\p{M}\d]*/gu) ?? []).flatMap((run) =>
     UNSPACED.test(run)
       ? Array.from(segmenter().segment(run), ({ segment }) => segment)
       : run.replace(KOREAN_ENDING, ''),
@@ -39,10 +37,8 @@ function stemOf(word: string): string {
 }
 
 function linesOf(table: string): string[][] {
-  return table
-    .trim()
-    .split('\n')
-    .map((line) => line.split(' '));
+  const lines = table.trim().split('\n');
+  return lines.map((line) => line.split(' '));
 }
 
 const meanings = lazy(() => {
@@ -59,19 +55,18 @@ export const termOf = memoByText((word): string => {
 });
 
 export function termsOf(words: readonly string[]): Set<string> {
-  const terms = new Set<string>();
-  for (const word of words) terms.add(termOf(word));
+  const terms = new Set(words.map(termOf));
   terms.delete('');
   return terms;
 }
 
 const actions = new Set(linesOf(ACTIONS).map(([action]) => action));
-const kin = linesOf(KIN);
+const kin = new Set(linesOf(KIN).flatMap((family) => family.flatMap((a) => family.map((b) => `${a} ${b}`))));
 
 export function isAction(term: string): boolean {
   return actions.has(term);
 }
 
 export function areKin(a: string, b: string): boolean {
-  return kin.some((family) => family.includes(a) && family.includes(b));
+  return kin.has(`${a} ${b}`);
 }

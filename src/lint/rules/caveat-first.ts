@@ -1,5 +1,4 @@
-import type { Rule } from '../rule';
-import { reportFaults } from './shared/faults';
+import { ruleOfEach } from './shared/faults';
 
 const LABEL =
   /^(?:important|warning|caution|note|attention|critical|beware|importante|advertencia|aviso|atención|nota|注意|警告|重要)[*_\]]{0,2} ?[:!：]/iu;
@@ -8,18 +7,14 @@ const PROHIBITION =
 /** A label may only stress when to use the thing, which is a fine way to open. */
 const PURPOSE = /^[\s*_]*(?:always |you must )?(?:use|invoke|usa|usar)\b/i;
 
-export const caveatFirst: Rule = {
+export const caveatFirst = ruleOfEach({
   id: 'caveat-first',
-  check: ({ choices }) =>
-    reportFaults(choices, {
-      rule: caveatFirst.id,
-      faultOf: ({ description }) =>
-        opensWithCaveat(description)
-          ? 'opens with a caveat. Say what it does first: the opening is what survives a cut listing'
-          : undefined,
-      ofSeveral: 'open with a caveat before saying what they do',
-    }),
-};
+  faultOf: ({ description }) =>
+    opensWithCaveat(description)
+      ? 'opens with a caveat. Say what it does first: the opening is what survives a cut listing'
+      : undefined,
+  ofSeveral: 'open with a caveat before saying what they do',
+});
 
 function opensWithCaveat(description: string): boolean {
   const opening = description.slice(0, 300).replace(/^\P{L}+/u, '');

@@ -1,18 +1,13 @@
-import type { Rule } from '../rule';
-import { reportFaults } from './shared/faults';
+import { ruleOfEach } from './shared/faults';
 
 const PLACEHOLDER = /^(?:todo|tbd|fixme|n\/a|none|null|undefined|(?:no )?description)?[\s.:…-]*$|^(?:TODO|FIXME):/;
 
-export const emptyDescription: Rule = {
+export const emptyDescription = ruleOfEach({
   id: 'empty-description',
-  check: ({ choices }) =>
-    reportFaults(choices, {
-      rule: emptyDescription.id,
-      faultOf: ({ description }) =>
-        isEmpty(description) ? 'has no description, so a model has only its name to go by' : undefined,
-      ofSeveral: 'have no description, so a model has only their names to go by',
-    }),
-};
+  faultOf: ({ description }) =>
+    isEmpty(description) ? 'has no description, so a model has only its name to go by' : undefined,
+  ofSeveral: 'have no description, so a model has only their names to go by',
+});
 
 export function isEmpty(description: string): boolean {
   const text = description.trim();

@@ -1,14 +1,13 @@
 import { groupBy } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import { listOf } from '../../base/wording';
-import { BLANK, judgedBy, type Finding } from '../../report/finding';
+import { BLANK, hasBlank, judgedBy, type Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
-import { blankFix, judgedFix, lookupFix } from '../fixes';
+import { judgedFix, whenNotFixes } from '../fixes';
 import { hasWhenNot } from '../language/guidance';
-import { hasBlank } from '../language/redirect';
 import { openRivalries } from '../rivals';
 import type { Rule } from '../rule';
-import { isDescriptionRead, isOwn } from './shared/faults';
+import { isDescriptionRead, isOwn, placesOfRivals } from './shared/faults';
 import { wordsOf } from './shared/words';
 
 const MOST_RIVALS = 4;
@@ -18,22 +17,21 @@ export const missingWhenNot: Rule = {
   id: 'missing-when-not',
   check(input) {
     const names = new Set(input.choices.flatMap(({ name, sentName }) => [name, sentName]));
-    const sides = openRivalries(input)
-      .toSorted((one, other) => Number(other.isSure) - Number(one.isSure))
-      .flatMap(({ a, b, isSure }) => [
-        { choice: a, rival: b, isSure },
-        { choice: b, rival: a, isSure },
-      ]);
+    const rivalries = openRivalries(input).toSorted((one, other) => Number(other.isSure) - Number(one.isSure));
+    const sides = rivalries.flatMap(({ a, b, isSure }) => [
+      { choice: a, rival: b, isSure },
+      { choice: b, rival: a, isSure },
+    ]);
     const sidesOf = groupBy(sides, ({ choice }) => choice);
     const families = groupBy(input.choices, familyOf);
     const lacks = (it: Choice): boolean => !(input.opinions?.guidanceOf(it)?.saysWhenNot ?? hasWhenNot(it, names));
-    const lacking = groupBy(input.choices.filter(isDescriptionRead).filter(lacks), familyOf);
+    const lacking = new Set(input.choices.filter(isDescriptionRead).filter(lacks));
+    const lackingIn = groupBy(lacking, familyOf);
     return input.choices.flatMap((choice): Finding | [] => {
       const { subject, kind, site, source } = choice;
       const verdict = input.opinions?.guidanceOf(choice);
       const isUnfinished = site !== undefined && hasBlank(choice.description);
-      const alike: readonly Choice[] = lacking.get(familyOf(choice)) ?? [];
-      if (!isUnfinished && !alike.includes(choice)) return [];
+      if (!isUnfinished && !lacking.has(choice)) return [];
       const judge = isUnfinished ? undefined : verdict?.judge;
       const own = sidesOf.get(choice) ?? [];
       const rivals = own.slice(0, MOST_RIVALS).map(({ rival }) => rival);
@@ -41,7 +39,7 @@ export const missingWhenNot: Rule = {
       const siblings = (): Choice[] => siblingsOf(choice, families.get(familyOf(choice)) ?? []);
       // Nine in ten real descriptions lack this guidance, and a rival has its own warning.
       const matters = isOwn(choice)
-        ? (kind === 'tool' && alike.length > 1) || rivals.length > 0 || isUnfinished
+        ? (kind === 'tool' && (lackingIn.get(familyOf(choice))?.length ?? 0) > 1) || rivals.length > 0 || isUnfinished
         : kind !== 'tool' && sure.length > 0;
       return {
         rule: missingWhenNot.id,
@@ -52,15 +50,10 @@ export const missingWhenNot: Rule = {
         subjects: [subject],
         source,
         judge,
-        ...(rivals.length > 0 && {
-          related: rivals.flatMap(({ subject, source }) =>
-            source ? { message: `Its rival, ${subject}`, source } : [],
-          ),
-        }),
+        related: rivals.length > 0 ? placesOfRivals(rivals) : undefined,
         fixes: site && [
           ...(verdict?.sentence ? judgedFix(choice, verdict.judge, verdict.sentence) : []),
-          ...rivals.flatMap((rival) => lookupFix(choice, rival, siblings)),
-          ...blankFix(choice, rivals, siblings),
+          ...whenNotFixes(choice, rivals, siblings),
         ],
       };
     });
@@ -76,9 +69,7 @@ const nameWordsOf = memoByObject(({ name }: Choice) => wordsOf(name));
 /** Those that share most words of its name come first. */
 function siblingsOf(choice: Choice, family: readonly Choice[]): Choice[] {
   const words = nameWordsOf(choice);
-  const shared = (other: Choice): number => nameWordsOf(other).filter((word) => words.includes(word)).length;
-  return family
-    .filter((other) => other !== choice)
-    .sort((a, b) => shared(b) - shared(a))
-    .slice(0, MOST_SIBLINGS);
+  const shared = memoByObject((other: Choice) => nameWordsOf(other).filter((word) => words.includes(word)).length);
+  const others = family.filter((other) => other !== choice);
+  return others.sort((a, b) => shared(b) - shared(a)).slice(0, MOST_SIBLINGS);
 }

@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import { judgedBy, type Finding } from '../../report/finding';
 import { redirectFix, routingFix, turnOffFix } from '../fixes';
 import type { LintInput } from '../input';
+import type { Rivalry } from '../opinions';
 import { openRivalries } from '../rivals';
-import type { Rivalry } from '../rivals/rivalry';
 import type { Rule } from '../rule';
-import { isOwn } from './shared/faults';
+import { isOwn, placesOfRivals } from './shared/faults';
 
 export const overlap: Rule = {
   id: 'overlap',
@@ -26,7 +26,7 @@ function findingOf(input: LintInput, { a, b, isSure, reason, judge }: Rivalry): 
     message: `${claim}, and neither says how to choose.${judgedBy([judge])}`,
     subjects: [here.subject, there.subject],
     source: here.source,
-    related: there.source && [{ message: `Its rival, ${there.subject}`, source: there.source }],
+    related: there.source && placesOfRivals([there]),
     likeness: { isSure, reason },
     judge,
     // Every fix refers to a rival by its name, so namesakes can only be renamed.

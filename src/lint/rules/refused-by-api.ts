@@ -1,13 +1,14 @@
-import { groupBy } from '../../base/collections';
 import { asObject, asStrings } from '../../base/values';
 import { listOf, plural, shortened } from '../../base/wording';
 import type { Finding } from '../../report/finding';
+import type { Choice, Load } from '../../report/item';
 import type { SentTool } from '../../tokens/counter';
 import { apiOf, type Api } from '../../tokens/models';
+import { turnOffAll } from '../fixes';
 import type { Rule } from '../rule';
-import { isOwn } from './shared/faults';
-import { sentToolsOf, type Sent } from './shared/sent';
-import { outlineOf } from './shared/subschemas';
+import { faultsAmong, isOwn } from './shared/faults';
+import { hasWholeSchema, sentToolsOf, type Sent } from './shared/sent';
+import { subschemasOf } from './shared/subschemas';
 
 /** What is wrong with a tool, as words that follow its name; nothing if the API takes it. */
 type Check = (tool: SentTool) => string | undefined;
@@ -47,7 +48,7 @@ const plainParameters: Check = ({ inputSchema }) => {
 };
 
 const arraysWithItems: Check = ({ inputSchema }) => {
-  const bare = outlineOf(inputSchema).inUse.find(
+  const bare = subschemasOf(inputSchema).inUse.find(
     ({ keys, node }) => keys.length > 0 && asStrings(node.type).includes('array') && !('items' in node),
   );
   return bare && `the array at ${shortened(bare.keys.join('.'), 80)} has no "items"`;
@@ -73,41 +74,31 @@ export const refusedByApi: Rule = {
     const api = model && apiOf(model);
     if (!api) return [];
     // A client whose requests were never recorded may repair more than is known.
-    const tools = sentToolsOf(input).filter(({ load }) => !load || client?.isObserved);
-    return CHECKS[api].flatMap((check) => {
-      const faults = tools.flatMap((tool) => {
-        const fault = check({ ...tool.sent, name: checkedName(tool, client?.hasNamespaces) });
-        return fault === undefined ? [] : [{ tool, fault }];
-      });
-      const groups = groupBy(faults, ({ tool: { choice } }) => (isOwn(choice) ? choice : choice.group));
-      return [...groups.values()].map(([{ tool, fault }, ...rest]) =>
-        findingOf(
-          api,
-          tool,
-          fault,
-          rest.map((other) => other.tool),
-        ),
-      );
-    });
+    const tools = sentToolsOf(input).filter((tool) => hasWholeSchema(tool) && (!tool.load || client?.isObserved));
+    const sentOf = new Map(tools.map((tool) => [tool.choice, tool]));
+    return CHECKS[api].flatMap((check) =>
+      faultsAmong([...sentOf.keys()], (choice) =>
+        check(asChecked(sentOf.get(choice) as Sent, client?.hasNamespaces)),
+      ).map(({ choices, fault }) => findingOf(api, choices, fault, sentOf.get(choices[0])?.load)),
+    );
   },
 };
 
-function checkedName({ sent: { name }, load }: Sent, hasNamespaces = false): string {
+function asChecked({ sent, load }: Sent, hasNamespaces = false): SentTool {
   // MCP allows dots and slashes, and its clients replace them.
-  if (!load) return name.replace(/[./]/g, '_');
+  if (!load) return { ...sent, name: sent.name.replace(/[./]/g, '_') };
   // Such a client shortens both parts of a name to fit.
-  return hasNamespaces ? name.slice(name.indexOf('.') + 1).slice(0, LONGEST_NAME) : name;
+  return hasNamespaces ? { ...sent, name: sent.name.replace(/^[^.]*\./, '').slice(0, LONGEST_NAME) } : sent;
 }
 
-function findingOf(api: Api, { choice, load }: Sent, fault: string, others: readonly Sent[]): Finding {
-  const tools = [choice, ...others.map((other) => other.choice)];
-  const names = listOf(others.map((other) => other.choice.name));
+function findingOf(api: Api, tools: readonly [Choice, ...Choice[]], fault: string, load?: Load): Finding {
+  const [choice, ...others] = tools;
+  const names = listOf(others.map(({ name }) => name));
   const likewise = others.length > 0 ? ` Likewise ${plural(others.length, 'other tool')}: ${names}.` : '';
   const harm =
     load === undefined
       ? 'A client that does not repair or drop it fails on every request.'
       : `Every request fails ${load === 'always' ? 'while it is sent' : 'once it is loaded'}.`;
-  const edits = tools.every((tool) => tool.offSwitch && !isOwn(tool)) ? tools.flatMap((it) => it.offSwitch ?? []) : [];
   const title = `Turn off ${others.length > 0 ? `these ${tools.length} tools of ${choice.group}` : choice.subject}`;
   return {
     rule: refusedByApi.id,
@@ -115,6 +106,6 @@ function findingOf(api: Api, { choice, load }: Sent, fault: string, others: read
     message: `${api}'s API refuses ${choice.subject}: ${fault}. ${harm}${likewise}`,
     subjects: tools.map(({ subject }) => subject),
     source: choice.source,
-    ...(edits.length > 0 && { fixes: [{ title, edits }] }),
+    fixes: tools.some(isOwn) ? undefined : turnOffAll(title, tools),
   };
 }

@@ -6,7 +6,7 @@ import type { Choice } from '../../report/item';
 import type { Rule } from '../rule';
 import { isOwn, isWhollyRead, toolsOf } from './shared/faults';
 import { fieldsOf, type Field } from './shared/schema';
-import { onlySpanOf } from './shared/spans';
+import { onlySpanOf, replacedBy } from './shared/spans';
 import { headOf } from './shared/words';
 
 /** A default or a maximum, as prose states it. */
@@ -26,17 +26,15 @@ const UNIT_OR_CONDITION =
   /^ ?(?:[kmg]i?b|ms|milli|sec|seg|min(?:ute|uto)|hour|hora|day|día|char|word|percent|k?m\b|for\b|if\b|when\b|unless\b|without\b|on\b|in\b)/i;
 const RESULT_LIMIT = /^(?:limit|count|max_?results|per_?page|page_?size|top_?k)$/i;
 
+const sentenceEndOf = (text: string): string => text.split(/[.;]\s|\n/).at(-1) ?? '';
+
 const claimsIn = memoByText((text): Claim[] =>
   [...text.matchAll(CLAIM)]
     .map(({ 0: words, 1: isDefault, 2: number = '', index }): Claim => ({
       key: isDefault ? 'default' : 'maximum',
       words,
       number,
-      before:
-        text
-          .slice(Math.max(0, index - 120), index)
-          .split(/[.;]\s|\n/)
-          .at(-1) ?? '',
+      before: sentenceEndOf(text.slice(Math.max(0, index - 120), index)),
       after: text.slice(index + words.length, index + words.length + 20),
     }))
     .filter(({ after }) => !UNIT_OR_CONDITION.test(after)),
@@ -73,11 +71,9 @@ function fieldOf({ before, after }: Claim, fields: readonly Field[]): Field | un
   const isAboutResults = /\b(?:results|resultados)\b/i.test(before + after);
   const limits = isAboutResults ? fields.filter(({ name }) => RESULT_LIMIT.test(name)) : [];
   const number = named.find(({ schema }) => asNumber(schema.default ?? schema.maximum) !== undefined);
-  return named[0] === number && number
-    ? number
-    : limits.length === 1 && fields.every(({ name }) => !/^(?:page|offset|cursor)$/.test(name))
-      ? limits[0]
-      : undefined;
+  if (number && named[0] === number) return number;
+  const isPaged = fields.some(({ name }) => /^(?:page|offset|cursor)$/.test(name));
+  return limits.length === 1 && !isPaged ? limits[0] : undefined;
 }
 
 /** Several figures for one thing are cases, which a schema cannot express. */
@@ -92,22 +88,17 @@ function contradicted(claims: readonly Claim[], { schema }: Field): Claim[] {
 
 function findingOf(tool: Choice, { name, schema }: Field, { key, number }: Claim, span: Span | undefined): Finding {
   const actual = String(schema[key]);
-  const file = tool.site?.file;
-  return {
+  const message = `${tool.subject} says that the ${key} of ${name} is ${number}, but its schema says ${actual}.`;
+  const severity = isOwn(tool) ? 'warning' : 'hint';
+  const finding: Finding = {
     rule: schemaMismatch.id,
-    severity: isOwn(tool) ? 'warning' : 'hint',
-    message: `${tool.subject} says that the ${key} of ${name} is ${number}, but its schema says ${actual}.`,
+    severity,
+    message,
     subjects: [tool.subject],
     source: tool.source,
-    ...(file &&
-      span && {
-        source: locate(file, span),
-        fixes: [
-          {
-            title: `Say ${actual}, as the schema does`,
-            edits: [{ type: 'replace', path: file.path, start: span.end - number.length, end: span.end, text: actual }],
-          },
-        ],
-      }),
   };
+  if (!tool.site || !span) return finding;
+  const { file } = tool.site;
+  const edits = [replacedBy(actual)({ file, span: { start: span.end - number.length, end: span.end } })];
+  return { ...finding, source: locate(file, span), fixes: [{ title: `Say ${actual}, as the schema does`, edits }] };
 }

@@ -1,18 +1,22 @@
 import { groupBy, sum } from '../../base/collections';
+import { lazy } from '../../base/memo';
 import { asString, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { formatCount, listOf, oneLine, plural } from '../../base/wording';
+import type { Edit } from '../../formats/edits';
 import { rewriteSchemas } from '../../formats/schemaEdits';
 import { schemaKeySpan } from '../../formats/schemaSite';
 import { locate, type Location } from '../../formats/text';
 import type { Finding, Fix } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { Severity } from '../../report/rules';
+import type { Counter } from '../../tokens/counter';
 import { apiOf } from '../../tokens/models';
-import type { Delivery, LintInput } from '../input';
+import type { Delivery } from '../input';
 import type { Rule } from '../rule';
 import { isOwn } from './shared/faults';
-import { allSentOf, sentToolsOf, type Sent } from './shared/sent';
+import { hasWholeSchema, sentToolsOf, type Sent } from './shared/sent';
 import { onlySpanOf } from './shared/spans';
+import { subschemasOf } from './shared/subschemas';
 import { adviceOn, nullUnions, repeatedText, repeatsIn, WASTES, type Cut, type Waste } from './shared/waste';
 
 /** In tokens. Less is not worth reading about, and less still where one click removes it. */
@@ -22,9 +26,8 @@ const LEAST_SHARE = 0.03;
 const NOTABLE = 500;
 const HEAVY = 2000;
 
-interface Saving extends Cut {
+interface Saving extends Pick<Cut, 'changes'> {
   readonly tool: Sent;
-  readonly schema: JsonObject;
   readonly saves: number;
 }
 
@@ -39,42 +42,32 @@ interface Found {
 
 export const schemaWaste: Rule = {
   id: 'schema-waste',
-  check: (input) => check(input, false),
-  warningsOnly: { id: 'schema-waste', check: (input) => check(input, true) },
+  check(input) {
+    const { delivery } = input;
+    const servers = [...groupBy(sentToolsOf(input), ({ choice }) => choice.group)];
+    return delivery ? servers.flatMap(([server, tools]) => findingsOf(server, tools, delivery)) : [];
+  },
 };
 
-function check(input: LintInput, isForWarnings: boolean): Finding[] {
-  return [...groupBy(sentToolsOf(input), ({ choice }) => choice.group)].flatMap(([server, tools]) => {
-    const wastes = isForWarnings ? WASTES.filter((waste) => couldWarn(tools, waste)) : WASTES;
-    return findingsOf(server, tools, wastes, input);
-  });
-}
-
-/** Counting each tool again is slow, and no token is shorter than a byte. */
-function couldWarn(tools: readonly Sent[], waste: Waste): boolean {
-  const bytes = (schemas: readonly JsonObject[]): number => Buffer.byteLength(JSON.stringify(schemas));
-  const upfront = waste.fix ? tools.filter(({ load }) => load !== 'on-demand').map(({ schema }) => schema) : [];
-  return bytes(upfront) - bytes(waste.cutsOf(upfront).map(({ lean }) => lean)) >= HEAVY;
-}
-
-function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Waste[], input: LintInput): Finding[] {
-  const { delivery } = input;
-  const all = delivery ? wastes.flatMap((waste) => wasteIn(tools, waste, delivery) ?? []) : [];
-  if (!delivery || all.length === 0) return [];
+function findingsOf(server: string, all: readonly Sent[], delivery: Delivery): Finding[] {
   const { counter } = delivery;
-  const total = sum(allSentOf(input).map(({ choice, sent }) => (choice.group === server ? counter.tool(sent) : 0)));
-  const found = all
-    .filter(({ saves }) => saves >= HEAVY || saves >= total * LEAST_SHARE)
-    .sort((a, b) => b.saves - a.saves);
+  const tools = all.filter(hasWholeSchema);
+  const total = lazy(() => sum(all.map(({ sent }) => counter.tool(sent))));
+  const isEnough = (saves: number, least: number): boolean =>
+    saves >= least && (saves >= HEAVY || saves >= total() * LEAST_SHARE);
+  const found = WASTES.flatMap((waste) => wasteIn(tools, waste, counter, isEnough) ?? []).sort(
+    (a, b) => b.saves - a.saves,
+  );
+  if (found.length === 0) return [];
   const figure = (tokens: number): string => `${counter.exact ? '' : '≈'}${formatCount(tokens)} tokens`;
   const cost = ({ waste, saves, what, savings }: Found): string => {
     const names = savings.map(({ tool }) => tool.choice.name);
     const where = names.length > 2 ? plural(names.length, 'tool') : listOf(names);
-    return `${waste.fix ? '' : 'up to '}${figure(saves)} (${Math.round((100 * saves) / total)}%) on ${what}, in ${where}`;
+    return `${waste.fix ? '' : 'up to '}${figure(saves)} (${Math.round((100 * saves) / total())}%) on ${what}, in ${where}`;
   };
   const sender = tools[0]?.load && delivery.client ? `, as ${delivery.client.label} sends them` : '';
   const bugReport = [
-    `The tool definitions of ${server} take ${figure(total)} of the model's context, and could be smaller. They spend:`,
+    `The tool definitions of ${server} take ${figure(total())} of the model's context, and could be smaller. They spend:`,
     ...found.map((it) => `- ${cost(it)}.${it.advice}${it.waste.fix ? ' The same inputs stay valid without it.' : ''}`),
     `Counted by Context Rent on ${plural(tools.length, 'tool')}${sender}, for ${delivery.model.id} (${counter.label}).`,
   ]
@@ -93,30 +86,47 @@ function findingsOf(server: string, tools: readonly Sent[], wastes: readonly Was
       source: placeOf(first.tool.choice, change ? [...change.keys, change.key] : []),
       ...(waste === repeatedText && { related: placesOfRepeats(tools) }),
       saves,
-      ...(isForeign && { bugReport }),
-      ...fixesOf(each, delivery),
+      bugReport: isForeign ? bugReport : undefined,
+      fixes: fixesOf(each, delivery),
     };
   });
 }
 
 /** The client is asked what it would send of the lean schema, so what it strips or rewrites saves nothing. */
-function wasteIn(tools: readonly Sent[], waste: Waste, { counter }: Delivery): Found | undefined {
+function wasteIn(
+  tools: readonly Sent[],
+  waste: Waste,
+  counter: Counter,
+  isEnough: (saves: number, least: number) => boolean,
+): Found | undefined {
   const schemas = tools.map(({ schema }) => schema);
-  const [first, ...rest] = waste.cutsOf(schemas).flatMap((cut, index): Saving[] => {
+  const cuts = waste.cutsOf(schemas).flatMap((cut, index) => {
     const tool = tools[index];
     if (!tool || cut.changes.length === 0) return [];
     // An author can do nothing about what their SDK adds, unless we can say how it is turned off.
     const { unread, schemaSite } = tool.choice;
-    if ((unread ?? isOwn(tool.choice)) && !schemaSite && !adviceOn(waste, [tool.schema], false)) return [];
-    const saves = counter.tool(tool.sent) - counter.tool(tool.sentWith(cut.lean));
-    return saves > 0 ? [{ ...cut, tool, schema: tool.schema, saves }] : [];
+    const isOutOfReach = (unread ?? isOwn(tool.choice)) && !schemaSite && !adviceOn(waste, [tool.schema], false);
+    return isOutOfReach ? [] : { cut, tool };
+  });
+  if (!isEnough(sum(cuts.map(({ cut, tool }) => mostSavedBy(cut, tool.schema, counter))), LEAST.own)) return undefined;
+  const [first, ...rest] = cuts.flatMap(({ cut: { changes, lean }, tool }): Saving | [] => {
+    const saves = counter.tool(tool.sent) - counter.tool(tool.sentWith(lean));
+    return saves > 0 ? { tool, changes, saves } : [];
   });
   if (!first) return undefined;
   const savings = [first, ...rest] as const;
   const saves = sum(savings.map((saving) => saving.saves));
-  if (saves < (ownsSchema(first.tool.choice) ? LEAST.own : LEAST.foreign)) return undefined;
+  if (!isEnough(saves, ownsSchema(first.tool.choice) ? LEAST.own : LEAST.foreign)) return undefined;
   const isWritten = savings.some(({ tool: { choice } }) => choice.schemaSite && !choice.isForeign);
   return { waste, savings, saves, what: waste.what(schemas), advice: adviceOn(waste, schemas, isWritten) };
+}
+
+/** Counting each tool again is slow, so a cut is first weighed by its own text, written out wide. */
+function mostSavedBy({ changes }: Cut, schema: JsonObject, counter: Counter): number {
+  const entries = changes.map(({ keys, key }) => JSON.stringify({ [key]: valueAt(schema, [...keys, key]) }, null, 1));
+  // A model may get a definition once for each reference to it, and other scripts as long escapes.
+  const mayGrow = subschemasOf(schema).targets?.length !== 0 || entries.some((entry) => /[^\n -~]/.test(entry));
+  return mayGrow ? Infinity : sum(entries.map((entry) => counter.text(entry)));
 }
 
 function ownsSchema(choice: Choice): boolean {
@@ -156,24 +166,23 @@ function placeOf({ schemaSite, site, inputSchema, source }: Choice, keys: KeyPat
   return file && span ? locate(file, span) : source;
 }
 
-function fixesOf({ waste, savings }: Found, { model }: Delivery): { fixes?: Fix[] } {
+function fixesOf({ waste, savings }: Found, { model }: Delivery): Fix[] | undefined {
   const { fix } = waste;
   // Google's own schema format has no list of types.
-  if (!fix || (waste === nullUnions && apiOf(model) === 'Google')) return {};
+  if (!fix || (waste === nullUnions && apiOf(model) === 'Google')) return undefined;
   const files = rewriteSchemas(
-    savings.flatMap((saving) =>
-      saving.tool.choice.schemaSite ? { ...saving, site: saving.tool.choice.schemaSite } : [],
+    savings.flatMap(({ tool: { choice, schema }, changes, saves }) =>
+      choice.schemaSite ? { site: choice.schemaSite, schema, changes, saves } : [],
     ),
   );
   const fixed = files.flatMap(({ rewrites }) => rewrites);
-  if (fixed.length === 0) return {};
+  if (fixed.length === 0) return undefined;
   const share = fixed.length < savings.length ? `${fixed.length} of ` : '';
-  const made: Fix = {
-    title: `${fix.title} in ${share}${plural(savings.length, 'tool')} of ${savings[0].tool.choice.group}`,
-    edits: files.flatMap(({ path, replacements }) => replacements.map((it) => ({ type: 'replace', path, ...it }))),
-    // Other code may read a literal.
-    safe: fixed.every(({ site, schema }) => 'keys' in site && fix.isSafe(schema)),
-    saves: sum(fixed.map(({ saves }) => saves)),
-  };
-  return { fixes: [made] };
+  const title = `${fix.title} in ${share}${plural(savings.length, 'tool')} of ${savings[0].tool.choice.group}`;
+  const edits = files.flatMap(({ path, replacements }) =>
+    replacements.map((it): Edit => ({ type: 'replace', path, ...it })),
+  );
+  // Other code may read a literal.
+  const safe = fixed.every(({ site, schema }) => 'keys' in site && fix.isSafe(schema));
+  return [{ title, edits, safe, saves: sum(fixed.map(({ saves }) => saves)) }];
 }

@@ -7,7 +7,6 @@ const VERY_MANY = 100;
 
 export const tooManyTools: Rule = {
   id: 'too-many-tools',
-  warningsOnly: { id: 'too-many-tools', check: (input) => tooManyTools.check(input) },
   check({ toolsInContext }) {
     const count = toolsInContext.length;
     if (count <= MANY) return [];

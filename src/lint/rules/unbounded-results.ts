@@ -1,6 +1,5 @@
 import type { Choice } from '../../report/item';
-import type { Rule } from '../rule';
-import { isWhollyRead, reportFaults, toolsOf } from './shared/faults';
+import { isWhollyRead, ruleOfEach } from './shared/faults';
 import { allFieldsOf, fieldsOf } from './shared/schema';
 import { headOf } from './shared/words';
 
@@ -11,16 +10,14 @@ const BOUND =
 const STATED_BOUND =
   /\b(?:up to|at most|top|first|last|latest|max(?:imum)?(?: of)?|hasta|máximo(?: de)?) (?:\d|three|five|ten|twenty)|pagina|truncat|capped|limited to/i;
 
-export const unboundedResults: Rule = {
+export const unboundedResults = ruleOfEach({
   id: 'unbounded-results',
-  check: (input) =>
-    reportFaults(toolsOf(input).filter(isWhollyRead), {
-      rule: unboundedResults.id,
-      faultOf: (tool) =>
-        isUnbounded(tool) ? 'has no limit or paging, so one large result can fill the context' : undefined,
-      ofSeveral: 'have no limit or paging, so one large result can fill the context',
-    }),
-};
+  faultOf: (tool) =>
+    isWhollyRead(tool) && isUnbounded(tool)
+      ? 'has no limit or paging, so one large result can fill the context'
+      : undefined,
+  ofSeveral: 'have no limit or paging, so one large result can fill the context',
+});
 
 function isUnbounded({ description, inputSchema, outputSchema }: Choice): boolean {
   const results = fieldsOf(outputSchema).map(({ schema }) => schema);

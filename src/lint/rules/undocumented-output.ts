@@ -1,7 +1,6 @@
 import { listOf } from '../../base/wording';
 import type { Choice } from '../../report/item';
-import type { Rule } from '../rule';
-import { isWhollyRead, reportFaults, toolsOf } from './shared/faults';
+import { isWhollyRead, ruleOfEach } from './shared/faults';
 import { allFieldsOf, fieldsOf } from './shared/schema';
 import { headOf, wordSet, wordsOf } from './shared/words';
 
@@ -10,18 +9,14 @@ const PLAIN = wordSet(
   'id name title description url uri path content text message result results items success ok error count total email data blob',
 );
 
-export const undocumentedOutput: Rule = {
+export const undocumentedOutput = ruleOfEach({
   id: 'undocumented-output',
-  check: (input) =>
-    reportFaults(toolsOf(input).filter(isWhollyRead), {
-      rule: undocumentedOutput.id,
-      faultOf(tool) {
-        const names = unexplainedFields(tool);
-        return names.length > 0 ? `does not explain ${listOf(names)} in its output schema` : undefined;
-      },
-      ofSeveral: 'have output fields with no explanation',
-    }),
-};
+  faultOf(tool) {
+    const names = isWhollyRead(tool) ? unexplainedFields(tool) : [];
+    return names.length > 0 ? `does not explain ${listOf(names)} in its output schema` : undefined;
+  },
+  ofSeveral: 'have output fields with no explanation',
+});
 
 function unexplainedFields({ outputSchema, inputSchema, description }: Choice): string[] {
   if (!outputSchema) return [];

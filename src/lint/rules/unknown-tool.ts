@@ -1,8 +1,7 @@
-import { groupBy, uniqueBy } from '../../base/collections';
+import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { lazy } from '../../base/memo';
 import { asObject, asStrings } from '../../base/values';
-import type { TextFile } from '../../files/tree';
-import { locate, type Span } from '../../formats/text';
+import { locate } from '../../formats/text';
 import type { Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { LintInput, Prose } from '../input';
@@ -11,19 +10,13 @@ import { isOwn, isWhollyRead, toolsOf } from './shared/faults';
 import { mentionsIn, type Mention } from './shared/mentions';
 import { nearMissOf } from './shared/nearMiss';
 import { allFieldsOf } from './shared/schema';
-import { onlySpanOf } from './shared/spans';
-import { headOf, wordSet } from './shared/words';
+import { onlySpanOf, replacedBy, type Place } from './shared/spans';
+import { headOf } from './shared/words';
 
 /** A description or prose. `choice` is set for a description. */
 type Passage = Omit<Prose, 'kind'> & { readonly choice?: Choice };
 
 const MOST_FINDINGS = 100;
-/** The clients' own tools, which no catalog lists. */
-const BUILT_IN = wordSet(
-  'apply_patch update_plan view_image exec_command write_stdin spawn_agent web_search web_fetch read_file read_many_files write_file edit_file create_file ' +
-    'list_directory list_dir search_file_content grep_search file_search codebase_search semantic_search google_web_search run_shell_command run_in_terminal ' +
-    'run_terminal_cmd replace_string_in_file str_replace search_replace save_memory write_todos todo_write manage_todo_list ask_user request_user_input activate_skill tool_search get_errors',
-);
 
 export const unknownTool: Rule = {
   id: 'unknown-tool',
@@ -60,10 +53,7 @@ export const unknownTool: Rule = {
       }),
     );
     return suspects.slice(0, MOST_FINDINGS).flatMap(({ passage, mention, bare, candidates }) => {
-      const near = nearMissOf(
-        bare,
-        candidates.map(({ name }) => name),
-      );
+      const near = nearMissOf(bare, candidates);
       if (!isAboutTool(passage, mention, candidates, near)) return [];
       return [findingOf(passage, mention, near && mention.name.slice(0, -bare.length) + near)];
     });
@@ -76,24 +66,17 @@ function plain(name: string): string {
 }
 
 /** Everything that a name may rightly stand for: tools, servers, prompts, parameters and their values. */
-function knownNames({ choices, prose, toolsTurnedOff }: LintInput): Set<string> {
-  const ofChoices = choices.flatMap(({ name, sentName, group, inputSchema, outputSchema }) => [
-    name,
-    sentName,
-    group,
-    `${group}/${name}`,
-    `mcp/${group}/${name}`,
-    ...[inputSchema, outputSchema]
-      .flatMap(allFieldsOf)
-      .flatMap(({ name: field, schema }) => [
-        field,
-        ...asStrings(schema.enum),
-        ...asStrings(schema.const),
-        ...asStrings(asObject(schema.items).enum),
-      ]),
-  ]);
-  const prompts = prose.map(({ subject }) => subject.slice(subject.lastIndexOf('/') + 1));
-  return new Set([...ofChoices, ...prompts, ...toolsTurnedOff, ...BUILT_IN].map(plain));
+function knownNames({ choices, prose, toolsTurnedOff, builtInTools = [] }: LintInput): Set<string> {
+  const names = [...toolsTurnedOff, ...builtInTools, ...prose.map(({ subject }) => subject.replace(/^.*\//s, ''))];
+  for (const { name, sentName, group, inputSchema, outputSchema } of choices) {
+    names.push(name, sentName, group, `${group}/${name}`, `mcp/${group}/${name}`);
+    for (const { name: field, schema } of allFieldsOf(inputSchema).concat(allFieldsOf(outputSchema))) {
+      names.push(field);
+      for (const values of [schema.enum, schema.const, asObject(schema.items).enum])
+        if (values) for (const value of asStrings(values)) names.push(value);
+    }
+  }
+  return new Set(unique(names).map(plain));
 }
 
 /** In a project's prose, "call get_user" is most likely about its code; in a server's, about its tools. */
@@ -110,7 +93,7 @@ function isAboutTool(
   return near !== undefined || (isSnakeCase && candidates.some((tool) => tool.name.includes('_')));
 }
 
-function placeOf({ file, choice }: Passage, { name, start }: Mention): { file: TextFile; span: Span } | undefined {
+function placeOf({ file, choice }: Passage, { name, start }: Mention): Place | undefined {
   if (file) return { file, span: { start, end: start + name.length } };
   const span = choice?.site && onlySpanOf(name, choice.site.file, choice.site.span);
   return span && choice.site && { file: choice.site.file, span };
@@ -130,14 +113,6 @@ function findingOf(passage: Passage, mention: Mention, meant: string | undefined
     message: `${passage.subject} names ${mention.name}, but there is no such tool here.${meant ? ` Did you mean ${meant}?` : ''}`,
     subjects: [passage.subject, mention.name],
     source: place ? locate(place.file, place.span) : passage.source,
-    ...(meant &&
-      place && {
-        fixes: [
-          {
-            title: `Change to ${meant}`,
-            edits: places.map(({ file, span }) => ({ type: 'replace', path: file.path, ...span, text: meant })),
-          },
-        ],
-      }),
+    fixes: meant && place ? [{ title: `Change to ${meant}`, edits: places.map(replacedBy(meant)) }] : undefined,
   };
 }

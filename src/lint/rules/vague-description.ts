@@ -1,7 +1,6 @@
 import type { Choice } from '../../report/item';
-import type { Rule } from '../rule';
 import { isEmpty } from './empty-description';
-import { reportFaults } from './shared/faults';
+import { ruleOfEach } from './shared/faults';
 import { wordSet, wordsOf } from './shared/words';
 
 const LONGEST = 100;
@@ -14,18 +13,14 @@ const FILLER = wordSet(
     'herramienta utilidad hace gestiona maneja procesa ayuda cosas datos varias varios tareas operaciones',
 );
 
-export const vagueDescription: Rule = {
+export const vagueDescription = ruleOfEach({
   id: 'vague-description',
-  check: ({ choices }) =>
-    reportFaults(choices, {
-      rule: vagueDescription.id,
-      faultOf: (choice) =>
-        isVague(choice)
-          ? 'has a description that adds nothing to its name. Say what it acts on and what comes back'
-          : undefined,
-      ofSeveral: 'have descriptions that add nothing to their names',
-    }),
-};
+  faultOf: (choice) =>
+    isVague(choice)
+      ? 'has a description that adds nothing to its name. Say what it acts on and what comes back'
+      : undefined,
+  ofSeveral: 'have descriptions that add nothing to their names',
+});
 
 function isVague({ name, description }: Choice): boolean {
   if (description.length > LONGEST || isEmpty(description)) return false;

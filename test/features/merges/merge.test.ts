@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { mergesOf } from '../../../src/features/merges';
 import { selectionFor } from '../../../src/features/merges/calls';
-import { loadLanguages, type LanguageOf } from '../../../src/lint/language/language';
 import type { Choice } from '../../../src/report/item';
 import { Scratch } from '../../support/workspace';
 import { mergeMarkdown } from '../../../src/views/merges';
@@ -21,10 +20,7 @@ function tool(name: string, description: string, parameters: Record<string, obje
   return { kind: 'tool', subject: `s/${name}`, group: 's', name, sentName: name, description, inputSchema, ...rest };
 }
 
-let languageOf: LanguageOf;
-before(async () => (languageOf = await loadLanguages()));
-
-const merges = (choices: Choice[], ...names: string[]) => mergesOf({ choices }, counter, languageOf, names);
+const merges = (choices: Choice[], ...names: string[]) => mergesOf({ choices }, counter, names);
 const outline = (choices: Choice[]) =>
   merges(choices).map(
     ({ tool, selector, calls }) => `${tool.name}(${selector}: ${calls.map((it) => it.value).join(' ')})`,

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import type { GuidanceVerdict } from '../../../src/lint/opinions';
 import { missingWhenNot } from '../../../src/lint/rules/missing-when-not';
-import { wordedFixes } from '../../../src/report/finding';
 import type { Choice } from '../../../src/report/item';
 import { analyse } from '../../support/analyse';
 import { check, fixed, own, tool } from '../../support/ruleTable';
@@ -20,8 +19,7 @@ const judged = (choices: Choice[], verdict?: GuidanceVerdict, areRivals = false)
 const after = (input: ReturnType<typeof judged>): string =>
   JSON.parse(fixed(missingWhenNot, input, input.choices[0]!.site!.file.text)).description;
 
-const worded = async (...choices: Choice[]) =>
-  (await wordedFixes(check(missingWhenNot, judged(choices))[0]!.fixes!))[0]!;
+const worded = async (...choices: Choice[]) => check(missingWhenNot, judged(choices))[0]!.fixes![0]!;
 
 describe('missing-when-not', () => {
   for (const [description, sibling, sentence] of [

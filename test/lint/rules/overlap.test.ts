@@ -84,7 +84,7 @@ describe('overlap', () => {
       ],
     );
     assert.deepEqual(shown('missing-when-not'), []);
-    assert.equal((await report.scratch.cli('report')).stdout.match(/\[overlap\]/g)?.length, 1);
+    assert.equal((await report.scratch.cli('lint')).stdout.match(/\[overlap\]/g)?.length, 1);
   });
 
   it('says why turning off a deferred tool raises the total', async () => {

@@ -8,7 +8,12 @@ import { check, fixed, ruleTable, tool } from '../../support/ruleTable';
 import { Scratch, server } from '../../support/workspace';
 
 /** Ten tokens for each character of the schema, so that a short example is worth a finding. */
-const counter: any = { tool: (sent: any) => JSON.stringify(sent.inputSchema).length * 10, exact: true, label: 'size' };
+const counter: any = {
+  text: (text: string) => text.length * 10,
+  tool: (sent: any) => JSON.stringify(sent.inputSchema).length * 10,
+  exact: true,
+  label: 'size',
+};
 const input = (...choices: Choice[]) => ({ choices, delivery: { counter, model: resolveModel('claude-opus-4-5') } });
 const foreign = (inputSchema: any, name = 'find') => tool(name, 'Finds.', {}, { inputSchema });
 const written = (inputSchema: any, text = JSON.stringify(inputSchema), name = 'tools.json'): Choice => {
@@ -85,10 +90,13 @@ describe('schema-waste', () => {
     assert.match(message(written({ $schema })), /Leave them out\.$/);
   });
 
-  it('counts no tool for a report, where the waste cannot be a warning', () => {
-    const delivery = { ...input().delivery, counter: { ...counter, tool: () => assert.fail('counted') } };
-    const choices = [foreign({ $schema, ...shared }), foreign(shared, 'cancel')];
-    assert.deepEqual(check(schemaWaste.warningsOnly!, { choices, delivery }), []);
+  it('counts no tool where the waste is too short to be reported', () => {
+    const delivery = {
+      ...input().delivery,
+      counter: { ...counter, text: () => 8, tool: () => assert.fail('counted') },
+    };
+    const choices = [foreign({ additionalProperties: false }), foreign({ additionalProperties: false }, 'cancel')];
+    assert.deepEqual(check(schemaWaste, { choices, delivery }), []);
   });
 
   const typed = { $schema, type: 'object' };

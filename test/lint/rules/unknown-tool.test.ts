@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { fileOfText } from '../../../src/files/tree';
 import { unknownTool } from '../../../src/lint/rules/unknown-tool';
+import { analyse } from '../../support/analyse';
 import { fixed, ruleTable, tool } from '../../support/ruleTable';
 
 const orders = tool('list_orders', 'Lists orders.', { sort_by: { enum: ['create_date'] }, start_at: {} });
@@ -20,7 +21,7 @@ describe('unknown-tool', () => {
       ),
       'a code block': told('```\nmcp__shop__gone\n```'),
       'a wildcard': told('Allow mcp__shop__list_*.'),
-      'a built-in': told('Use the apply_patch tool.'),
+      'a built-in': { ...told('Use the apply_patch tool.'), builtInTools: ['apply_patch'] },
       'a server that is not set up': told('Use mcp__wiki__search.'),
       'a tool that is off': { ...told('Use the get_stock tool.'), toolsTurnedOff: ['get_stock'] },
       'what an unmeasured server could have': { ...told('Use the get_stock tool.'), unmeasuredServers: ['depot'] },
@@ -44,6 +45,16 @@ describe('unknown-tool', () => {
       ],
     },
   );
+
+  it("knows every agent's own tools, since agents share their instructions", async () => {
+    const { findings } = await analyse({
+      'context-rent.yaml': 'agents: { bot: { system: AGENTS.md, tools: tools.json } }',
+      'AGENTS.md': 'Use the apply_patch tool, the run_shell_command tool, the get_errors tool or the get_stock tool.',
+      'tools.json': [{ name: 'list_orders' }],
+    });
+    const unknown = findings.filter(({ rule }) => rule === 'unknown-tool').map(({ subjects }) => subjects[1]);
+    assert.deepEqual(unknown, ['get_stock']);
+  });
 
   it('corrects every mention of a near miss', () => {
     const text = 'Call mcp__shop__list_order. Then mcp__shop__list_order again.';

@@ -4,11 +4,12 @@ import type { Finding } from '../../../report/finding';
 import type { Choice } from '../../../report/item';
 import { ruleOf, type RuleId } from '../../../report/rules';
 import type { LintInput } from '../../input';
+import type { Rule } from '../../rule';
 
-export interface Check {
-  readonly rule: RuleId;
+interface Check {
+  readonly id: RuleId;
   /** What is wrong, as words that follow the subject; nothing if all is well. */
-  faultOf(choice: Choice): string | undefined;
+  readonly faultOf: (choice: Choice) => string | undefined;
   /** The same for several of one server's tools, as words that follow their names. */
   readonly ofSeveral: string;
 }
@@ -30,21 +31,30 @@ export function toolsOf({ choices }: LintInput): Choice[] {
   return choices.filter(({ kind }) => kind === 'tool');
 }
 
-/** One finding for each fault that the user can edit, and one hint for all those of someone else's server. */
-export function reportFaults(choices: readonly Choice[], check: Check): Finding[] {
-  const faults = choices.filter(isDescriptionRead).flatMap((choice) => {
-    const fault = check.faultOf(choice);
-    return fault === undefined ? [] : [{ choice, fault }];
-  });
-  return [...groupBy(faults, ({ choice }) => (isOwn(choice) ? choice : choice.group)).values()].map((group) => {
-    const [{ choice, fault }] = group;
-    const subjects = group.map((each) => each.choice.subject);
-    return {
-      rule: check.rule,
-      severity: isOwn(choice) ? ruleOf(check.rule).severity : 'hint',
-      message: `${listOf(subjects)} ${group.length === 1 ? fault : check.ofSeveral}.`,
-      subjects,
-      source: choice.source,
-    };
-  });
+export function placesOfRivals(rivals: readonly Pick<Choice, 'subject' | 'source'>[]): Finding['related'] {
+  return rivals.flatMap(({ subject, source }) => (source ? { message: `Its rival, ${subject}`, source } : []));
+}
+
+/** Each fault that the user can edit stands alone, and all those of someone else's server stand together. */
+export function faultsAmong(
+  choices: readonly Choice[],
+  faultOf: (choice: Choice) => string | undefined,
+): { choices: [Choice, ...Choice[]]; fault: string }[] {
+  const groups = groupBy(choices.filter(faultOf), (choice) => (isOwn(choice) ? choice : choice.group));
+  return [...groups.values()].map((group) => ({ choices: group, fault: faultOf(group[0]) ?? '' }));
+}
+
+/** A rule that judges each choice by itself. Someone else's server gets one hint. */
+export function ruleOfEach(check: Check): Rule {
+  const { id, ofSeveral } = check;
+  return {
+    id,
+    check: (input) =>
+      faultsAmong(input.choices.filter(isDescriptionRead), check.faultOf).map(({ choices, fault }) => {
+        const subjects = choices.map(({ subject }) => subject);
+        const message = `${listOf(subjects)} ${choices.length === 1 ? fault : ofSeveral}.`;
+        const severity = isOwn(choices[0]) ? ruleOf(id).severity : 'hint';
+        return { rule: id, severity, message, subjects, source: choices[0].source };
+      }),
+  };
 }

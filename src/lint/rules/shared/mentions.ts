@@ -31,22 +31,22 @@ export const mentionsIn = memoByText((text): Mention[] => {
     .map((part, index) => (index % 2 === 0 ? part : ' '.repeat(part.length)))
     .join('   ');
   for (const { 0: name, index: start } of prose.matchAll(NAME)) {
-    const before =
-      prose
-        .slice(Math.max(0, start - 50), start)
-        .split(/\n|(?<!e\.g)\. /)
-        .at(-1) ?? '';
-    const evidence = evidenceOf(name, before, prose.slice(start + name.length, start + name.length + 30));
+    const after = prose.slice(start + name.length, start + name.length + 30);
+    const evidence = evidenceOf(name, prose.slice(Math.max(0, start - 50), start), after);
     if (evidence && mentions.push({ name, start, evidence }) === MOST_MENTIONS) break;
   }
   return mentions;
 });
 
+function isDoubted(before: string): boolean {
+  return DOUBT.test(before.split(/\n|(?<!e\.g)\. /).at(-1) ?? '');
+}
+
 function evidenceOf(name: string, before: string, after: string): Mention['evidence'] | undefined {
-  if (name.startsWith('mcp__')) return /^mcp__.+__.*[^_-]$/.test(name) && !DOUBT.test(before) ? 'qualified' : undefined;
+  if (name.startsWith('mcp__')) return /^mcp__.+__.*[^_-]$/.test(name) && !isDoubted(before) ? 'qualified' : undefined;
   const isLabelled = LABEL_BEFORE.test(before) || LABEL_AFTER.test(after);
   if (!isLabelled && !USE_BEFORE.test(before)) return undefined;
-  if (DOUBT.test(before) || OTHER_AFTER.test(after)) return undefined;
+  if (isDoubted(before) || OTHER_AFTER.test(after)) return undefined;
   const hasVerb = wordsOf(name).some((word) => VERBS.has(word));
   // "A read-only tool" and "the pre-commit tool" name none.
   if (isLabelled && name.includes('_')) return 'labelled';

@@ -1,18 +1,21 @@
+import { unique } from '../../../base/collections';
+import { memoByText } from '../../../base/memo';
+import type { Choice } from '../../../report/item';
 import { wordsOf } from './words';
 
+const shapeOf = memoByText((name) => {
+  const singulars = wordsOf(name).map((word) => word.replace(/s$/, ''));
+  return singulars.sort().join();
+});
+
 /** The one name that differs only by a slip: naming style, word order, a plural, or one letter or swap. */
-export function nearMissOf(written: string, names: readonly string[]): string | undefined {
-  const shapeOf = (name: string): string =>
-    wordsOf(name)
-      .map((word) => word.replace(/s$/, ''))
-      .sort()
-      .join();
-  const shape = shapeOf(written);
-  const near = names.filter(
-    (name) => Math.abs(name.length - written.length) <= 3 && (isOneSlipApart(written, name) || shapeOf(name) === shape),
-  );
+export function nearMissOf(written: string, tools: readonly Choice[]): string | undefined {
+  const isNear = (name: string): boolean =>
+    Math.abs(name.length - written.length) <= 3 &&
+    (isOneSlipApart(written, name) || shapeOf(name) === shapeOf(written));
+  const near = unique(tools.map(({ name }) => name).filter(isNear));
   // The name goes into a string or a sentence as it is.
-  return new Set(near).size === 1 ? near.find((name) => /^[\w.-]+$/.test(name)) : undefined;
+  return near.length === 1 ? near.find((name) => /^[\w.-]+$/.test(name)) : undefined;
 }
 
 function isOneSlipApart(a: string, b: string): boolean {

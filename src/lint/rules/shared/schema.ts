@@ -1,5 +1,5 @@
 import { asObject, type JsonObject } from '../../../base/values';
-import { outlineOf } from './subschemas';
+import { subschemasOf } from './subschemas';
 
 export interface Field {
   readonly name: string;
@@ -16,6 +16,6 @@ export function fieldsOf(schema: JsonObject | undefined): Field[] {
 
 /** The fields at every depth, outermost first. */
 export function allFieldsOf(schema: JsonObject | undefined): readonly Field[] {
-  const parts = schema ? outlineOf(schema).inUse.toSorted((a, b) => a.keys.length - b.keys.length) : [];
+  const parts = schema ? subschemasOf(schema).inUse.toSorted((a, b) => a.keys.length - b.keys.length) : [];
   return parts.slice(0, MOST_FIELDS).flatMap(({ node }) => fieldsOf(node));
 }

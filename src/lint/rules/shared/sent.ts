@@ -1,3 +1,4 @@
+import { memoByObject } from '../../../base/memo';
 import type { JsonObject } from '../../../base/values';
 import type { Choice, Load } from '../../../report/item';
 import type { SentTool } from '../../../tokens/counter';
@@ -14,17 +15,16 @@ export interface Sent {
   readonly load?: Load;
 }
 
-/** The tools whose whole schema is known. */
-export function sentToolsOf(input: LintInput): Sent[] {
-  return allSentOf(input).filter(({ choice }) => choice.inputSchema && !choice.unread?.includes('parameters'));
+export function hasWholeSchema({ choice }: Sent): boolean {
+  return choice.inputSchema !== undefined && !choice.unread?.includes('parameters');
 }
 
-export function allSentOf(input: LintInput): Sent[] {
-  return toolsOf(input).map((choice) => {
+export const sentToolsOf = memoByObject((input: LintInput): Sent[] =>
+  toolsOf(input).map((choice) => {
     const { subject, name, description, inputSchema: schema = {} } = choice;
     const item = input.delivery?.items?.get(subject);
     const sent = item?.tool ?? { name, description, inputSchema: schema };
     const sentWith = (inputSchema: JsonObject): SentTool => item?.toolWith?.(inputSchema) ?? { ...sent, inputSchema };
     return { choice, schema, sent, sentWith, load: item?.load };
-  });
-}
+  }),
+);

@@ -1,5 +1,15 @@
 import type { TextFile } from '../../../files/tree';
+import type { Edit } from '../../../formats/edits';
 import type { Span } from '../../../formats/text';
+
+export interface Place {
+  readonly file: TextFile;
+  readonly span: Span;
+}
+
+export function replacedBy(text: string): (place: Place) => Edit {
+  return ({ file, span }) => ({ type: 'replace', path: file.path, ...span, text });
+}
 
 /** Where words stand in a part of a file, if exactly once: escapes or a repeat leave no place that is sure. */
 export function onlySpanOf(

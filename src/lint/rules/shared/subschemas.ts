@@ -3,12 +3,14 @@ import { memoByObject } from '../../../base/memo';
 import { asObject, isObject, valueAt, withoutKeys, type JsonObject, type KeyPath } from '../../../base/values';
 import { DEFINITION_TABLES, SCHEMA_MAPS, SCHEMA_VALUES } from '../../../formats/jsonSchema';
 
+const OTHER_BASES = new Set(['$id', '$dynamicRef', '$recursiveRef']);
+
 export interface Subschema {
   readonly keys: KeyPath;
   readonly node: JsonObject;
 }
 
-interface Outline {
+interface Layout {
   /** The schema and those inside it, without the unused definitions. */
   readonly inUse: readonly Subschema[];
   readonly unused: readonly (readonly [table: string, name: string])[];
@@ -16,19 +18,19 @@ interface Outline {
   readonly targets?: readonly (readonly string[])[];
 }
 
-export const outlineOf = memoByObject((schema: JsonObject): Outline => {
+export const subschemasOf = memoByObject((schema: JsonObject): Layout => {
   const targets = targetsIn(withoutKeys(schema, ['$id']));
-  const unused = targets ? unusedDefinitions(schema) : [];
+  const unused = targets && DEFINITION_TABLES.some((table) => table in schema) ? unusedDefinitions(schema) : [];
   const dead = new Set(unused.map((keys) => keys.join('/')));
   const inUse: Subschema[] = [];
   const visit = (node: unknown, keys: KeyPath): void => {
     if (Array.isArray(node)) return node.forEach((child, index) => visit(child, [...keys, index]));
     if (!isObject(node) || (keys.length === 2 && dead.has(keys.join('/')))) return;
     inUse.push({ keys, node });
-    for (const [key, value] of Object.entries(node)) {
-      if (SCHEMA_VALUES.has(key)) visit(value, [...keys, key]);
+    for (const key of Object.keys(node)) {
+      if (SCHEMA_VALUES.has(key)) visit(node[key], [...keys, key]);
       else if (SCHEMA_MAPS.has(key))
-        for (const [name, child] of Object.entries(asObject(value))) visit(child, [...keys, key, name]);
+        for (const [name, child] of Object.entries(asObject(node[key]))) visit(child, [...keys, key, name]);
     }
   };
   visit(schema, []);
@@ -58,9 +60,10 @@ function targetsIn(root: unknown): string[][] | undefined {
   const values = [root];
   for (const parent of values) {
     if (typeof parent !== 'object' || parent === null) continue;
-    for (const [key, value] of Object.entries(parent) as [string, unknown][]) {
+    for (const key of Object.keys(parent)) {
+      const value = (parent as JsonObject)[key];
       if (typeof value !== 'string') values.push(value);
-      else if (/^\$(?:id|dynamicRef|recursiveRef)$/.test(key) || (key === '$ref' && !/^#(?:\/|$)/.test(value))) return;
+      else if (OTHER_BASES.has(key) || (key === '$ref' && !/^#(?:\/|$)/.test(value))) return;
       else if (value.startsWith('#/')) targets.push(unescape(value).split('/').slice(1).map(keyOfSegment));
     }
   }

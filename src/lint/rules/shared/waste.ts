@@ -4,7 +4,7 @@ import { asArray, asObject, asString, isObject, type JsonObject, type KeyPath } 
 import { listOf, shortened } from '../../../base/wording';
 import { DEFINITION_TABLES } from '../../../formats/jsonSchema';
 import { changedSchema, typedBranchOf, type SchemaChange } from '../../../formats/schemaChanges';
-import { outlineOf, type Subschema } from './subschemas';
+import { subschemasOf, type Subschema } from './subschemas';
 
 /** What one kind of waste takes out of one schema. */
 export interface Cut {
@@ -41,7 +41,7 @@ const PYTHON_TITLE = /^[a-z_]\w*Arguments$/;
 const DIALECT = /^https?:\/\/json-schema\.org\/(?:draft-0[67]|draft\/(?:2019-09|2020-12))\/schema#?$/;
 
 function cutOf(schema: JsonObject, changes: readonly SchemaChange[]): Cut {
-  return { changes, lean: changedSchema(schema, changes) };
+  return { changes, lean: changes.length > 0 ? changedSchema(schema, changes) : schema };
 }
 
 /** Counters remember a schema by its identity, so the lean one is made once. */
@@ -57,7 +57,7 @@ function changesTo(
   test: (subschema: Subschema) => boolean,
   type: SchemaChange['type'] = 'remove',
 ): SchemaChange[] {
-  const { inUse, targets } = outlineOf(schema);
+  const { inUse, targets } = subschemasOf(schema);
   const isFree = ({ keys }: Subschema): boolean =>
     targets?.every((target) => [...keys, key].some((step, index) => target[index] !== String(step))) ?? false;
   return inUse.filter((it) => key in it.node && test(it) && isFree(it)).map(({ keys }) => ({ type, keys, key }));
@@ -65,14 +65,14 @@ function changesTo(
 
 const unusedDefinitions: Waste = {
   cutsOf: each((schema) =>
-    [...groupBy(outlineOf(schema).unused, ([table]) => table)].flatMap(([table, unused]): SchemaChange[] =>
+    [...groupBy(subschemasOf(schema).unused, ([table]) => table)].flatMap(([table, unused]): SchemaChange[] =>
       unused.length === Object.keys(asObject(schema[table])).length
         ? [{ type: 'remove', keys: [], key: table }]
         : unused.map(([, key]) => ({ type: 'remove', keys: [table], key })),
     ),
   ),
   what(schemas): string {
-    const unused = schemas.flatMap((schema) => outlineOf(schema).unused);
+    const unused = schemas.flatMap((schema) => subschemasOf(schema).unused);
     const tables = listOf(unique(unused.map(([table]) => `"${table}"`)));
     return `${tables} that nothing refers to (${examples(unused.map(([, name]) => name))})`;
   },
@@ -102,34 +102,30 @@ export const repeatedText: Waste = {
 export function repeatsIn(schemas: readonly JsonObject[]): { name: string; keys: KeyPath }[][] {
   const uses = groupBy(schemas.flatMap(longTextsOf), (text) => text);
   return schemas.map((schema) =>
-    outlineOf(schema)
+    subschemasOf(schema)
       .inUse.filter(({ node }) => (uses.get(asString(node.description) ?? '')?.length ?? 0) > 1)
       .map((it) => ({ name: nameOf(it), keys: [...it.keys, 'description'] })),
   );
 }
 
-function longTextsOf(schema: JsonObject): string[] {
-  const texts = outlineOf(schema).inUse.map(({ node }) => asString(node.description) ?? '');
+const longTextsOf = memoByObject((schema: JsonObject): string[] => {
+  const texts = subschemasOf(schema).inUse.map(({ node }) => asString(node.description) ?? '');
   return unique(texts.filter(({ length }) => length >= SHORTEST_REPEAT));
-}
+});
 
 const openObjects: Waste = {
-  cutsOf: each((schema) =>
-    // Beside that keyword, it marks the other properties as seen.
-    JSON.stringify(schema).includes('"unevaluatedProperties"')
-      ? []
-      : changesTo(
-          schema,
-          'additionalProperties',
-          ({ node: { additionalProperties: value } }) =>
-            value === true || (isObject(value) && Object.keys(value).length === 0),
-        ),
-  ),
+  cutsOf: each((schema) => changesTo(schema, 'additionalProperties', (it) => allowsAnything(it, schema))),
   what: () => '"additionalProperties" that allows anything, as is the default',
   advice: 'Leave it out unless it restricts something.',
   // Converters to a strict mode take its absence for `false`.
   fix: { title: 'Remove "additionalProperties" where it allows anything', isSafe: () => false },
 };
+
+function allowsAnything({ node: { additionalProperties: value } }: Subschema, schema: JsonObject): boolean {
+  const isOpen = value === true || (isObject(value) && Object.keys(value).length === 0);
+  // Beside that keyword, it marks the other properties as seen.
+  return isOpen && !JSON.stringify(schema).includes('"unevaluatedProperties"');
+}
 
 const closedObjects: Waste = {
   cutsOf: each((schema) =>
@@ -152,7 +148,7 @@ const dialect: Waste = {
 };
 
 function meansTheSameInEveryDialect(schema: JsonObject): boolean {
-  const { inUse, unused } = outlineOf(schema);
+  const { inUse, unused } = subschemasOf(schema);
   const hasTuple = unused.length > 0 && JSON.stringify(schema).includes('"items":[');
   return (
     !hasTuple &&
@@ -170,7 +166,7 @@ const isLongEnum = ({ node }: Subschema): boolean => asArray(node.enum).length >
 const longEnums: Waste = {
   cutsOf: each((schema) => changesTo(schema, 'enum', isLongEnum)),
   what(schemas): string {
-    const long = schemas.flatMap((schema) => outlineOf(schema).inUse.filter(isLongEnum));
+    const long = schemas.flatMap((schema) => subschemasOf(schema).inUse.filter(isLongEnum));
     return `enums of over ${LONGEST_ENUM} values (${examples(long.map(nameOf))})`;
   },
   advice: 'Where the values follow a standard that models know, name it and check the value in the handler.',
