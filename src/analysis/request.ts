@@ -33,6 +33,8 @@ export interface AnalysisRequest extends CounterChoice {
   readonly scope?: 'all' | 'project' | 'shared' | 'committed';
   /** Set in a workspace that is not trusted, where only the ignore files tell what git shares. */
   readonly withoutGit?: boolean;
+  /** Spares a second scan where `summary.ceiling` is not shown. */
+  readonly withoutCeiling?: boolean;
   readonly levels?: Levels;
   /** The user's own windows and prices, above those of the project file. */
   readonly models?: ProjectSettings['models'];

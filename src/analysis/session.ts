@@ -58,7 +58,7 @@ export class Session {
     const files = request.revision === undefined ? disk : this.revisions.treeAt(request.folder, request.revision, disk);
     const analysis = await this.analyseFiles(request, files, disk);
     const { client, project, summary } = analysis;
-    const ceiling = request.scope === 'committed' ? undefined : ceilingOf(project, client.id);
+    const ceiling = request.scope === 'committed' || request.withoutCeiling ? undefined : ceilingOf(project, client.id);
     if (!ceiling) return analysis;
     try {
       const gated = await this.analyseFiles(committedRequest(analysis, client.id, ceiling), files, disk);
@@ -68,6 +68,13 @@ export class Session {
       const notes = [...summary.notes, `The ceiling cannot be checked: ${error.message}.`];
       return { ...analysis, summary: { ...summary, notes } };
     }
+  }
+
+  /** The model that an analysis would count for, without a scan. */
+  modelFor(request: AnalysisRequest): string {
+    const place = placeOf(request, this.disk.view(), this.host);
+    const project = readProjectFile(place.tree, place.cwd, place.root);
+    return chooseModel(chooseClient(place, project, request.client).client, place, project, request).model.id;
   }
 
   /** One look at a revision, for the analyses of several agents. They leave out the ceiling. */

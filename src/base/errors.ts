@@ -3,6 +3,16 @@ export class InputError extends Error {
   override readonly name: string = 'InputError';
 }
 
+/** Gives `undefined` where the task refuses its input. */
+export function unlessInvalid<T>(task: () => T): T | undefined {
+  try {
+    return task();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,14 +1,16 @@
 import type { Analysis } from '../analysis/analysis';
+import type { Session } from '../analysis/session';
 import { projectServers, type SnapshotPlan } from '../features/ceilings/snapshot';
 import { listOf } from '../base/wording';
 import { printNote } from './output';
-import type { Workspace } from './workspace';
+import { Workspace, type CommonOptions } from './workspace';
 
 /** With `--measure`, starts the project's own servers, and none from the user's home folder. */
-export async function analyseForGate(workspace: Workspace, measure = false): Promise<Analysis> {
+export async function openGate(dir: string | undefined, options: CommonOptions): Promise<[Session, Analysis]> {
+  const workspace = new Workspace(dir, { ...options, withoutCeiling: true });
   const { session, request } = workspace;
-  if (measure) await workspace.measure(await projectServers(session, await session.analyse(request)));
-  return session.analyse(request);
+  if (options.measure) await workspace.measure(await projectServers(session, await session.analyse(request)));
+  return [session, await session.analyse(request)];
 }
 
 export function noteMissing({ missing }: SnapshotPlan, failing: readonly string[]): void {

@@ -31,6 +31,8 @@ export interface CommonOptions {
   readonly errorAt?: number;
   readonly json?: boolean;
   readonly logs?: boolean;
+  /** Set by the command, and no flag. */
+  readonly withoutCeiling?: boolean;
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -49,6 +51,7 @@ export class Workspace {
     this.session = openSession(host);
     this.request = {
       ...{ client, clientVersion, model, window, scope, counter },
+      withoutCeiling: options.withoutCeiling,
       withoutLogs: options.logs === false,
       profile: options.profile,
       alone: client !== undefined,

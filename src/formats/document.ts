@@ -22,8 +22,11 @@ export function brokenDocument(file: TextFile, message: string, offset = 0): Dat
 
 /** Where a key is written; failing that, its nearest parent. */
 export function locateKey(document: DataDocument, keys: KeyPath): Location {
-  const span = keys.length > 0 ? document.keySpan(keys) : undefined;
-  return span || keys.length === 0 ? locate(document.file, span) : locateKey(document, keys.slice(0, -1));
+  return locate(document.file, nearestKeySpan(document, keys));
+}
+
+export function nearestKeySpan(document: DataDocument, keys: KeyPath): Span | undefined {
+  return keys.length === 0 ? undefined : (document.keySpan(keys) ?? nearestKeySpan(document, keys.slice(0, -1)));
 }
 
 /** `path:line: cause`, for input that cannot be used at all. */

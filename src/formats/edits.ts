@@ -1,5 +1,5 @@
 import { groupBy, uniqueBy } from '../base/collections';
-import { InputError } from '../base/errors';
+import { InputError, unlessInvalid } from '../base/errors';
 import { fileOfText, type FileTree } from '../files/tree';
 import type { FileChange } from '../files/write';
 import { editData, parseData, type DataEdit } from './data';
@@ -42,12 +42,7 @@ export function resolveEdits(tree: FileTree, edits: readonly Edit[]): FileChange
 
 /** None where a file cannot take the edits. */
 export function changesIfPossible(tree: FileTree, edits: readonly Edit[]): FileChange[] {
-  try {
-    return resolveEdits(tree, edits);
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  return unlessInvalid(() => resolveEdits(tree, edits)) ?? [];
 }
 
 function editableText(tree: FileTree, path: string): string | undefined {

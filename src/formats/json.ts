@@ -1,4 +1,4 @@
-import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { LIMITS } from '../base/limits';
 import { lazy, memoByObject } from '../base/memo';
 import { isDeeperThan, type KeyPath } from '../base/values';
@@ -31,10 +31,15 @@ function read(file: TextFile, dialect: JsonDialect): DataDocument {
   const root = lazy(() => parseTree(file.text, errors, options));
   let value = tryParseJson(file.text);
   if (value === undefined) {
-    if (bracketDepth(file.text) > LIMITS.nesting) return brokenDocument(file, TOO_DEEP);
-    const node = root();
-    if (errors[0]) return brokenDocument(file, explain(file.text, errors[0]), errors[0].offset);
-    value = node && valueOf(node);
+    try {
+      const node = root();
+      if (errors[0]) return brokenDocument(file, explain(file.text, errors[0]), errors[0].offset);
+      // The copy gives the library's objects their prototype.
+      value = node && structuredClone<unknown>(getNodeValue(node));
+    } catch {
+      // The parser only throws when it runs out of stack.
+      return brokenDocument(file, TOO_DEEP);
+    }
   }
   if (isDeeperThan(value, LIMITS.nesting)) return brokenDocument(file, TOO_DEEP);
   return {
@@ -66,30 +71,8 @@ export function findNode(root: Node | undefined, keys: KeyPath): Node | undefine
   return node;
 }
 
-function valueOf(node: Node): unknown {
-  const children = node.children ?? [];
-  if (node.type === 'array') return children.map(valueOf);
-  if (node.type !== 'object') return node.value;
-  return Object.fromEntries(children.map(({ children: [key, value] = [] }) => [key?.value, value && valueOf(value)]));
-}
-
 function spanOf(node: Node | undefined): Span | undefined {
   return node && { start: node.offset, end: node.offset + node.length };
-}
-
-function bracketDepth(text: string): number {
-  const scanner = createScanner(text, true);
-  const awaited: string[] = [];
-  let deepest = 0;
-  while (scanner.getPosition() < text.length && deepest <= LIMITS.nesting) {
-    scanner.scan();
-    const character = text.charAt(scanner.getTokenOffset());
-    if (character === '{' || character === '[')
-      deepest = Math.max(deepest, awaited.push(character === '{' ? '}' : ']'));
-    // The parser skips a closing bracket of the wrong kind, and stays as deep as it was.
-    else if (character === awaited.at(-1)) awaited.pop();
-  }
-  return deepest;
 }
 
 function explain(text: string, error: ParseError): string {

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { InputError } from '../base/errors';
 import type { KeyPath } from '../base/values';
 import { asMeant, type FileTree } from '../files/tree';
-import { describeProblem, type DataDocument } from './document';
+import { describeProblem, nearestKeySpan, type DataDocument } from './document';
 import { parseJson } from './json';
 import type { Problem } from './text';
 
@@ -19,7 +19,7 @@ export function validate<S extends v.GenericSchema>(
   if (result.success) return { value: result.output };
   const [issue] = result.issues;
   const keys = (issue.path ?? []).map(({ key }) => key as string | number);
-  return { problem: { message: explain(issue, keys), offset: nearestOffset(document, keys) } };
+  return { problem: { message: explain(issue, keys), offset: nearestKeySpan(document, keys)?.start ?? 0 } };
 }
 
 /** One of the JSON files that Context Rent itself stores in a project, if it is there. */
@@ -48,8 +48,4 @@ function explain(issue: v.BaseIssue<unknown>, keys: KeyPath): string {
   if (issue.expected === 'never') return `${name} is not a known key`;
   if (issue.input === undefined && keys.length > 0) return `${name} is missing`;
   return `${name}: ${issue.message}`;
-}
-
-function nearestOffset(document: DataDocument, keys: KeyPath): number {
-  return keys.length === 0 ? 0 : (document.keySpan(keys)?.start ?? nearestOffset(document, keys.slice(0, -1)));
 }

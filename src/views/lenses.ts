@@ -49,13 +49,8 @@ export async function lensesFor(session: Session, analysis: Analysis, path: stri
     CLIENTS.some(({ instructionFile }) => instructionFile === basename(path)) &&
     path.startsWith(join(analysis.request.folder, '/'));
   if (own.length > 0 || (offers.length === 0 && !isNested)) return [...own, ...offers];
-  return [
-    {
-      line: 1,
-      title: `${analysis.client.label} does not read this file${offers.length === 0 ? ' at the start' : ''}`,
-    },
-    ...offers,
-  ];
+  const when = offers.length === 0 ? ' at the start' : '';
+  return [{ line: 1, title: `${analysis.client.label} does not read this file${when}` }, ...offers];
 }
 
 function looksLikeAgentFile({ place: { tree }, project, definedTools }: Analysis, path: string): boolean {
@@ -96,22 +91,17 @@ function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
   return [
     ...(isList && totalOf(items) > 0 ? [{ line: 1, title: perTurn(totalOf(items), analysis, isPartial) }] : []),
     ...entries,
-    ...items.flatMap(({ kind, name, measuredAt, failure, source }): Lens[] =>
-      kind === 'server' && measuredAt
-        ? [
-            {
-              line: source?.line ?? 1,
-              title: `Measured ${ageOf(measuredAt)}${failure ? ', then failed' : ''}`,
-              tooltip: 'Open its catalog',
-              action: { type: 'catalog', server: name },
-            },
-          ]
-        : [],
-    ),
+    ...items.flatMap((item) => catalogLens(item) ?? []),
     ...headings.flatMap(({ source, tokens }) =>
       source ? { line: source.line, title: `${formatTokens(tokens, summary)} tokens in this section` } : [],
     ),
   ];
+}
+
+function catalogLens({ kind, name, measuredAt, failure, source }: ScannedItem): Lens | undefined {
+  if (kind !== 'server' || !measuredAt) return undefined;
+  const title = `Measured ${ageOf(measuredAt)}${failure ? ', then failed' : ''}`;
+  return { line: source?.line ?? 1, title, tooltip: 'Open its catalog', action: { type: 'catalog', server: name } };
 }
 
 function isLowerBound({ tokens, choice }: ScannedItem): boolean {
@@ -130,23 +120,15 @@ function sourceLenses({ definedTools, setup, place }: Analysis, path: string): L
   const tools = definedTools.filter(({ source }) => source.path === real);
   const costs = tools.map(({ definition, source, item, unread }) => {
     const { description } = (unread.includes('description') ? item?.tool : undefined) ?? definition;
-    const tokens = formatBound(
-      setup.context.counter.offline.tool({ ...definition, ...item?.tool, description }),
-      unread.length > 0 && !item?.tool,
-      { exact: false },
-    );
-    return {
-      line: source.line,
-      title: item?.load === 'always' ? `${tokens} tokens every turn` : `${tokens} tokens when sent in full`,
-    };
+    const cost = setup.context.counter.offline.tool({ ...definition, ...item?.tool, description });
+    const tokens = formatBound(cost, unread.length > 0 && !item?.tool, { exact: false });
+    const when = item?.load === 'always' ? 'every turn' : 'when sent in full';
+    return { line: source.line, title: `${tokens} tokens ${when}` };
   });
   const server = tools[0]?.staleServer;
-  return server === undefined
-    ? costs
-    : [
-        { line: 1, title: `${server} was measured before this file was saved.`, action: { type: 'measure', server } },
-        ...costs,
-      ];
+  if (server === undefined) return costs;
+  const title = `${server} was measured before this file was saved.`;
+  return [{ line: 1, title, action: { type: 'measure', server } }, ...costs];
 }
 
 function perTurn(tokens: number, { summary }: Analysis, isPartial = false): string {

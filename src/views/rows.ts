@@ -49,26 +49,19 @@ type Origin = Pick<Analysis, 'counter' | 'sharing'>;
 export function rowsOf(from: Pick<Analysis, 'items'> & Origin): Row[] {
   const { items } = from;
   const idle = items.filter(isIdle);
-  const groups = [
-    ...groupBy(
-      items.filter((item) => !isIdle(item)),
-      groupOf,
-    ),
-  ].map(([group, members]) =>
+  const sent = items.filter((item) => !isIdle(item));
+  const groups = [...groupBy(sent, groupOf)].map(([group, members]) =>
     parentRow({ id: `group:${group}`, label: group, kind: 'group' }, members, (shown) =>
       heaviestFirst(memberRows(members, from), shown),
     ),
   );
-  const apart: Row = {
-    id: 'not-loaded',
-    label: 'Not sent on every turn',
-    kind: 'not-loaded',
-    tokens: 0,
-    idle: true,
-    itemIds: idle.map(({ id }) => id),
-    children: () => idle.map((item) => looseRow(item, from)),
-  };
-  return [...heaviestFirst(groups), ...(idle.length > 0 ? [apart] : [])];
+  const apart = asideRow('not-loaded', 'Not sent on every turn', () => idle.map((item) => looseRow(item, from)));
+  return [...heaviestFirst(groups), ...(idle.length > 0 ? [{ ...apart, itemIds: idle.map(({ id }) => id) }] : [])];
+}
+
+/** A row that adds nothing to the total. */
+function asideRow(id: string, label: string, children?: Row['children']): Row {
+  return { id, label, kind: 'not-loaded', tokens: 0, idle: true, itemIds: [], children };
 }
 
 /** A file that cannot be read lowers the total, so it must be seen beside it. */
@@ -76,25 +69,17 @@ export function brokenRows({ setup, project }: Analysis): Row[] {
   return [...projectFileFaults(project), ...setup.findings]
     .filter(({ rule, severity }) => rule === 'broken-file' && severity === 'error')
     .map(({ subjects: [label = ''], message: reason, source }, index) => ({
-      ...{ id: `broken:${index}`, kind: 'broken', tokens: 0, idle: true, itemIds: [] },
-      ...{ label, reason, source },
+      ...asideRow(`broken:${index}`, label),
+      kind: 'broken',
+      reason,
+      source,
     }));
 }
 
 /** Takes a scan of the project's other clients. */
 export function unreadRows(analysis: Analysis): Row[] {
   const rows = unreadItems(analysis).map((item) => ({ ...looseRow(item, analysis), reader: item.reader }));
-  const label = `Not read by ${analysis.client.label}`;
-  const group: Row = {
-    id: 'unread',
-    label,
-    kind: 'not-loaded',
-    tokens: 0,
-    idle: true,
-    itemIds: [],
-    children: () => rows,
-  };
-  return rows.length > 0 ? [group] : [];
+  return rows.length > 0 ? [asideRow('unread', `Not read by ${analysis.client.label}`, () => rows)] : [];
 }
 
 /** Each server that is only in the project's code, with its tools ranked. */
@@ -122,15 +107,8 @@ export function sourceRows({ definedTools, counter }: Analysis): Row[] {
       children: () => heaviestFirst(rows),
     };
   });
-  const group = {
-    id: 'source',
-    label: 'In your code, outside the total',
-    kind: 'not-loaded',
-    tokens: 0,
-    idle: true,
-    itemIds: [],
-  } as const;
-  return servers.length > 0 ? [{ ...group, children: () => heaviestFirst(servers) }] : [];
+  const group = asideRow('source', 'In your code, outside the total', () => heaviestFirst(servers));
+  return servers.length > 0 ? [group] : [];
 }
 
 /** The items with the text in their name, out of their groups. */
@@ -179,7 +157,7 @@ function heaviestFirst(rows: readonly Row[], shown = Infinity): Row[] {
 }
 
 function parentRow(
-  row: Pick<Row, 'id' | 'label' | 'kind'> & Partial<Row>,
+  row: Pick<Row, 'id' | 'label' | 'kind'>,
   members: readonly ScannedItem[],
   children: Row['children'],
 ): Row {
@@ -214,38 +192,23 @@ function memberRows(members: readonly ScannedItem[], from: Origin): Row[] {
 function serverRows(members: readonly ScannedItem[], from: Origin): Row[] {
   return [...groupBy(members, (item) => item.server ?? item.name)].map(([name, own]) => {
     const server = own.find(({ kind }) => kind === 'server');
-    const children = own
-      .filter((item) => item !== server || item.tokens)
-      .map((item) =>
-        item === server
-          ? {
-              ...itemRow(item, from),
-              id: `${item.id}/instructions`,
-              label: 'Server instructions',
-              kind: 'part' as const,
-              reason: undefined,
-            }
-          : itemRow(item, from),
-      );
+    const children = own.flatMap((item): Row | Row[] => {
+      const row = itemRow(item, from);
+      if (item !== server) return row;
+      const id = `${item.id}/instructions`;
+      return item.tokens ? { ...row, id, label: 'Server instructions', kind: 'part', reason: undefined } : [];
+    });
     const deferred = own.filter(({ load }) => load === 'on-demand');
     const loadedTokens =
       deferred.length > 0 ? (): number => sum(deferred.map((item) => item.loadedTokens?.() ?? 0)) : undefined;
     const { reason, measuredAt, failure, source } = server ?? { source: own[0].source };
-    return parentRow(
-      {
-        id: server?.id ?? `tools:${name}`,
-        label: name,
-        kind: 'server',
-        reason,
-        measuredAt,
-        failure,
-        outsideAt: from.sharing.outsideAt(server ?? own[0]),
-        source,
-        loadedTokens,
-      },
+    const row = parentRow(
+      { id: server?.id ?? `tools:${name}`, label: name, kind: 'server' },
       own,
       children.length > 0 ? (): Row[] => heaviestFirst(children) : undefined,
     );
+    const outsideAt = from.sharing.outsideAt(server ?? own[0]);
+    return { ...row, reason, measuredAt, failure, outsideAt, source, loadedTokens };
   });
 }
 
@@ -271,16 +234,8 @@ function itemRow(item: ScannedItem, from: Origin): Row {
 function partRows(parts: readonly Part[], parentId: string, fallback: Location | undefined, whenUsed?: boolean): Row[] {
   const rows = parts.map(({ name, tokens, source = fallback, parts: inner }, index): Row => {
     const id = `${parentId}/${index}`;
-    return {
-      id,
-      label: name,
-      kind: 'part',
-      tokens,
-      whenUsed,
-      source,
-      itemIds: [],
-      children: inner.length > 0 ? (): Row[] => partRows(inner, id, source, whenUsed) : undefined,
-    };
+    const children = inner.length > 0 ? (): Row[] => partRows(inner, id, source, whenUsed) : undefined;
+    return { id, label: name, kind: 'part', tokens, whenUsed, source, itemIds: [], children };
   });
   return heaviestFirst(rows);
 }

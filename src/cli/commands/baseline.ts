@@ -6,7 +6,7 @@ import { printJson, printLines, shownPath } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
 export async function run(dir: string | undefined, options: CommonOptions): Promise<void> {
-  const workspace = new Workspace(dir, options);
+  const workspace = new Workspace(dir, { ...options, withoutCeiling: true });
   const analysis = await workspace.analyse();
   const shared = await sharedAnalysis(workspace.session, analysis);
   const change = baselineChange(analysis, shared);

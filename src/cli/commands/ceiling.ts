@@ -2,9 +2,9 @@ import { planCeiling } from '../../features/ceilings/setCeiling';
 import { InputError } from '../../base/errors';
 import { formatCount, listOf } from '../../base/wording';
 import { writeChanges } from '../../files/write';
-import { analyseForGate, noteMissing } from '../gate';
+import { openGate, noteMissing } from '../gate';
 import { printJson, printLines, shownPath } from '../output';
-import { Workspace, type CommonOptions } from '../workspace';
+import type { CommonOptions } from '../workspace';
 
 interface Options extends CommonOptions {
   readonly reason: string;
@@ -15,9 +15,8 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const { reason, server, model, vocabulary } = options;
   const counter = options.counter ?? (vocabulary === undefined ? undefined : 'vocabulary');
   if (counter === 'api') throw new InputError('a ceiling is counted offline; choose the estimate or the vocabulary');
-  const workspace = new Workspace(dir, options);
-  const analysis = await analyseForGate(workspace, options.measure);
-  const plan = await planCeiling(workspace.session, analysis, { reason, server, model, counter });
+  const [session, analysis] = await openGate(dir, options);
+  const plan = await planCeiling(session, analysis, { reason, server, model, counter });
   const { key, used, ceiling, previous, changes } = plan;
   writeChanges(changes);
   noteMissing(plan.snapshot, plan.failing);

@@ -2,9 +2,9 @@ import { check, type Check, type CheckedCeiling } from '../../features/ceilings/
 import { formatCount, formatShare, formatSigned, plural } from '../../base/wording';
 import type { Change } from '../../report/difference';
 import { formatTokens } from '../../views/figures';
-import { analyseForGate } from '../gate';
+import { openGate } from '../gate';
 import { printJson, printLines, table } from '../output';
-import { Workspace, type CommonOptions } from '../workspace';
+import type { CommonOptions } from '../workspace';
 
 interface Options extends CommonOptions {
   readonly base?: string;
@@ -14,9 +14,8 @@ const MOST_ITEMS = 10;
 const MOST_HEADINGS = 5;
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
-  const workspace = new Workspace(dir, options);
-  const analysis = await analyseForGate(workspace, options.measure);
-  const result = await check(workspace.session, analysis, { base: options.base, measured: options.measure });
+  const [session, analysis] = await openGate(dir, options);
+  const result = await check(session, analysis, { base: options.base, measured: options.measure });
   if (options.json) printJson(result);
   else printLines(checkLines(result));
   if (!result.ok) process.exitCode = 1;

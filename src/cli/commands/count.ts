@@ -1,7 +1,8 @@
 import { sum, unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
-import { asObject, asString, isDeeperThan, isObject, type JsonObject } from '../../base/values';
+import { asObject, asString, isDeeperThan, isObject } from '../../base/values';
 import { LIMITS } from '../../base/limits';
+import { lazy } from '../../base/memo';
 import { readInputFile } from '../../files/disk';
 import { tryParseJson } from '../../formats/json';
 import type { ChosenCounter } from '../../tokens/counters';
@@ -26,14 +27,11 @@ export async function run(files: readonly string[], options: Options): Promise<v
     throw new InputError('name the files to count, or give --requests FILE');
   const jobs = [...files.map(fileJob), ...(options.requests === undefined ? [] : requestJobs(options.requests))];
   const { session, request } = new Workspace(undefined, options);
-  const needsDefault = options.model === undefined && jobs.some(({ model }) => model === undefined);
-  const defaultModel = needsDefault
-    ? (await session.analyse({ ...request, counter: 'estimate' })).summary.model
-    : (options.model ?? '');
+  const defaultModel = lazy(() => options.model ?? session.modelFor(request));
   const notes = new Set<string>();
   const counts = [];
   for (const job of jobs) {
-    const model = resolveModel(job.model ?? defaultModel);
+    const model = resolveModel(job.model ?? defaultModel());
     const chosen = await session.counters.choose(model, request, session.disk.view());
     const { api, counter, note } = chosen;
     let tokens = job.count(chosen, model);
@@ -47,15 +45,9 @@ export async function run(files: readonly string[], options: Options): Promise<v
   }
   notes.forEach(printNote);
   if (options.json) return printJson({ version: 1, counts });
-  const total = {
-    id: 'total',
-    tokens: sum(counts.map(({ tokens }) => tokens)),
-    exact: counts.every(({ exact }) => exact),
-  };
-  const rows = [...counts, ...(counts.length > 1 ? [total] : [])].map((count) => [
-    formatTokens(count.tokens, count),
-    String(count.id),
-  ]);
+  const rows = counts.map((count) => [formatTokens(count.tokens, count), String(count.id)]);
+  const exact = counts.every((count) => count.exact);
+  if (counts.length > 1) rows.push([formatTokens(sum(counts.map(({ tokens }) => tokens)), { exact }), 'total']);
   printLines([
     ...table(rows, 'r'),
     `Counted for ${unique(counts.map(({ model, counter }) => `${model} with the ${counter} counter`)).join(', ') || 'nothing'}.`,
@@ -70,7 +62,7 @@ function fileJob(path: string): Job {
 function requestJobs(path: string): Job[] {
   return readInputFile(path)
     .text.split('\n')
-    .flatMap((line, index) => {
+    .flatMap((line, index): Job | Job[] => {
       if (line.trim() === '') return [];
       const entry = tryParseJson(line);
       const { id, model, request } = asObject(entry);
@@ -82,11 +74,7 @@ function requestJobs(path: string): Job[] {
       return {
         id: typeof id === 'string' || typeof id === 'number' ? id : index + 1,
         model: asString(model ?? request.model),
-        count: requestCounter(request),
+        count: ({ api, counter }, chosen) => api?.request(request) ?? countRequest(request, chosen, counter.offline),
       };
     });
-}
-
-function requestCounter(request: JsonObject): Job['count'] {
-  return ({ api, counter }, model) => api?.request(request) ?? countRequest(request, model, counter.offline);
 }

@@ -9,13 +9,9 @@ interface Options extends CommonOptions {
 }
 
 export async function run(base: string, dir: string | undefined, options: Options): Promise<void> {
-  const workspace = new Workspace(dir, options);
-  const changes = await changesSince(
-    workspace.session,
-    await workspace.analyse(),
-    base,
-    options.markdown ? SHARED_ROWS : undefined,
-  );
+  const workspace = new Workspace(dir, { ...options, withoutCeiling: true });
+  const shown = options.markdown ? SHARED_ROWS : undefined;
+  const changes = await changesSince(workspace.session, await workspace.analyse(), base, shown);
   const { client, model, counter } = changes.summary;
   if (options.json)
     return printJson({ version: 1, base, client, model, counter, scope: changes.scope, ...changes.difference });

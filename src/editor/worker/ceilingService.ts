@@ -1,4 +1,4 @@
-import { serversFailingCheck } from '../../features/ceilings/forecast';
+import { serversFailingCheck } from '../../features/ceilings/check';
 import { planCeiling, type CeilingPlan } from '../../features/ceilings/setCeiling';
 import { planSnapshot, type SnapshotPlan } from '../../features/ceilings/snapshot';
 import type { BudgetService } from './budgetService';

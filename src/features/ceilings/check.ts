@@ -1,12 +1,14 @@
 import { basename } from 'node:path';
 import { unique, uniqueBy } from '../../base/collections';
-import { InputError } from '../../base/errors';
+import { InputError, unlessInvalid } from '../../base/errors';
 import { formatCount, formatShare, shellWord } from '../../base/wording';
 import { isSameReason, needsNewReason } from './ceiling';
 import { serverOfKey } from '../../project/ceilingKeys';
 import { differenceOf, type Change, type ItemChange, type Weights } from '../../report/difference';
 import { DEFAULT_LEVELS, totalOf } from '../../report/totals';
 import { allClients, CLIENTS } from '../../clients/registry';
+import { overlayOf } from '../../files/overlay';
+import type { FileChange } from '../../files/write';
 import type { ServerDefinition } from '../../mcp/definition';
 import { entryOf } from '../../mcp/snapshot';
 import { didYouMean, nearestName } from '../../project/nearest';
@@ -14,6 +16,7 @@ import type { ProjectFile } from '../../project/projectFile';
 import type { Ceiling } from '../../project/schema';
 import { serversOf, type Analysis, type Summary } from '../../analysis/analysis';
 import { projectAt } from '../changes/changes';
+import { unlessRefused } from '../trial';
 import { ceilingOf, isPersonal } from '../../analysis/committed';
 import { gatedFigure, type Gated } from './gatedFigure';
 import { requestFor, setupOfOther } from '../../analysis/otherClients';
@@ -58,7 +61,7 @@ const REFRESH = 'Run "context-rent snapshot --measure" and commit the result';
 export async function check(session: Session, analysis: Analysis, { base, measured }: CheckOptions): Promise<Check> {
   const { project, request } = analysis;
   const earlier = base === undefined ? undefined : projectAt(session, analysis, base);
-  const since = base ?? (await ifPossible(() => projectAt(session, analysis, 'HEAD') && 'HEAD'));
+  const since = base ?? headOf(session, analysis);
   const fresh = measured ? await planSnapshot(session, analysis) : undefined;
   const workspace = fresh ? withSnapshot(analysis, fresh) : analysis;
   const failures = [
@@ -90,19 +93,13 @@ export async function check(session: Session, analysis: Analysis, { base, measur
   const chosen = request.client !== undefined || gated.length === 0 ? [analysis.client.id] : [];
   const totals: Check['totals'][number][] = [];
   for (const id of unique([...chosen, ...gated])) {
-    const whole = await session.analyseFully({ ...requestFor(id, analysis), scope: 'all' });
-    const { client, total, window, share, level, complete, exact } = whole.summary;
+    const isAtHand = id === analysis.client.id && (request.scope ?? 'all') === 'all' && !analysis.api;
+    const whole = isAtHand ? analysis : await session.analyseFully({ ...requestFor(id, analysis), scope: 'all' });
+    const { client, total, window, share, level, exact } = whole.summary;
     const own = uncounted(whole);
+    const complete = whole.summary.complete && own.every(({ kind }) => kind !== 'uncounted');
     gaps.push(...own);
-    totals.push({
-      client,
-      total,
-      window,
-      share,
-      level,
-      complete: complete && own.every(({ kind }) => kind !== 'uncounted'),
-      exact,
-    });
+    totals.push({ client, total, window, share, level, complete, exact });
     failures.push(...limitFailures(whole), ...serverFailures(analysis, unmeasuredServers(whole)));
   }
   const distinct = uniqueBy([...gaps, ...failures], ({ message }) => message);
@@ -113,12 +110,31 @@ export async function check(session: Session, analysis: Analysis, { base, measur
   return { version: 1, ok: distinct.length === 0, since, ceilings, totals, failures: distinct, notes };
 }
 
+/**
+ * The servers among `missing` that a plain `check` will fail on once the changes are written.
+ * The check itself is asked, since it passes over the servers of clients that it does not cover.
+ */
+export async function serversFailingCheck(
+  session: Session,
+  { request: { folder, vocabulary, overlay } }: Gated,
+  missing: readonly string[],
+  changes: readonly FileChange[],
+): Promise<string[]> {
+  if (missing.length === 0) return [];
+  const written = overlayOf(changes, overlay);
+  const { failures } = await check(
+    session,
+    await session.analyse({ folder, vocabulary, overlay: written, withoutCeiling: true }),
+    {},
+  );
+  return missing.filter((name) => failures.some(({ kind, subject }) => kind === 'snapshot' && subject === name));
+}
+
 /** What `check` lists as grown since HEAD under one ceiling. Nothing without a commit. Runs git. */
 export async function grownUnder(session: Session, analysis: Analysis, key: string): Promise<readonly ItemChange[]> {
   const ceiling = ceilingOf(analysis.project, key);
-  const result = await ifPossible(
-    () => ceiling && projectAt(session, analysis, 'HEAD') && checkCeiling(session, analysis, key, ceiling, 'HEAD'),
-  );
+  if (!ceiling || !headOf(session, analysis)) return [];
+  const result = await unlessRefused(checkCeiling(session, analysis, key, ceiling, 'HEAD'));
   return result?.checked.grew ?? [];
 }
 
@@ -132,15 +148,12 @@ async function checkCeiling(
   const { analysis, weights, servers, gaps } = await gatedFigure(session, workspace, key, ceiling);
   const { model, counter, exact } = analysis.summary;
   const then = { ...workspace, request: { ...workspace.request, revision, overlay: undefined } };
+  const counting = { ...ceiling, model: ceiling.model ?? model };
   // The folder, agent or server may be newer than the revision. All of it has then grown.
-  const before =
-    revision === undefined
-      ? weights
-      : (await ifPossible(() => gatedFigure(session, then, key, { ...ceiling, model: ceiling.model ?? model })))
-          ?.weights;
+  const before = revision === undefined ? { weights } : await unlessRefused(gatedFigure(session, then, key, counting));
   const complete =
     gaps.every(({ kind }) => kind !== 'uncounted') && weights.items.every(({ tokens }) => tokens !== null);
-  const grew = growthOf(before ?? { items: [] }, weights);
+  const grew = growthOf(before?.weights ?? { items: [] }, weights);
   const used = totalOf(weights.items);
   return { checked: { key, tokens: ceiling.tokens, used, model, counter, exact, complete, grew }, servers, gaps };
 }
@@ -151,13 +164,8 @@ function growthOf(before: Weights, after: Weights): ItemChange[] {
   return grown.map((item) => ({ ...item, headings: item.headings.filter(hasGrown) }));
 }
 
-async function ifPossible<T>(task: () => T | Promise<T>): Promise<T | undefined> {
-  try {
-    return await task();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+function headOf(session: Session, analysis: Analysis): string | undefined {
+  return unlessInvalid(() => projectAt(session, analysis, 'HEAD')) && 'HEAD';
 }
 
 function failure(kind: Failure['kind'], subject: string, message: string): Failure {

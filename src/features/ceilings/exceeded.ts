@@ -1,9 +1,9 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
-import { InputError } from '../../base/errors';
 import { allClients } from '../../clients/registry';
 import { serverOfKey } from '../../project/ceilingKeys';
 import { totalOf } from '../../report/totals';
+import { unlessRefused } from '../trial';
 import { gatedFigure } from './gatedFigure';
 
 export interface Excess {
@@ -19,14 +19,10 @@ export async function otherExcesses(session: Pick<Session, 'analyse'>, analysis:
   const excesses: Excess[] = [];
   for (const [key, ceiling] of Object.entries(project.settings.ceilings ?? {})) {
     if (key === client.id) continue;
-    try {
-      const used = totalOf((await gatedFigure(session, analysis, key, ceiling)).weights.items);
-      const owner = allClients(project).find(({ id }) => id === key)?.label ?? `the server ${serverOfKey(key)}`;
-      if (used > ceiling.tokens) excesses.push({ owner, tokens: ceiling.tokens, used });
-    } catch (error) {
-      // A ceiling that cannot be counted has no excess to show, and `check` gives the cause.
-      if (!(error instanceof InputError)) throw error;
-    }
+    // A ceiling that cannot be counted has no excess to show, and `check` gives the cause.
+    const used = totalOf((await unlessRefused(gatedFigure(session, analysis, key, ceiling)))?.weights.items ?? []);
+    const owner = allClients(project).find(({ id }) => id === key)?.label ?? `the server ${serverOfKey(key)}`;
+    if (used > ceiling.tokens) excesses.push({ owner, tokens: ceiling.tokens, used });
   }
   return excesses;
 }

@@ -32,13 +32,8 @@ export async function gatedFigure(
   const name = serverOfKey(key);
   if (name === undefined) {
     const analysis = await session.analyse(committedRequest(workspace, key, counting));
-    const { items, setup } = analysis;
-    return {
-      analysis,
-      weights: weightsOf(items, setup.context.counter),
-      servers: serversOf(analysis),
-      gaps: uncounted(analysis),
-    };
+    const weights = weightsOf(analysis.items, analysis.setup.context.counter);
+    return { analysis, weights, servers: serversOf(analysis), gaps: uncounted(analysis) };
   }
   // The clients are found in the committed files, so that the same one comes first everywhere.
   const { place, project } = await session.analyse({ ...committedRequest(workspace, ''), client: undefined });
@@ -50,11 +45,8 @@ export async function gatedFigure(
     searched.push(analysis);
   }
   const [gap] = searched.flatMap(uncounted);
-  const nearest = nearestName(
-    name,
-    searched.flatMap((analysis) => serversOf(analysis).map((server) => server.name)),
-  );
-  const hint = gap ? ` ${gap.message}` : didYouMean(nearest);
+  const names = searched.flatMap((analysis) => serversOf(analysis).map((server) => server.name));
+  const hint = gap ? ` ${gap.message}` : didYouMean(nearestName(name, names));
   throw new InputError(`the project's own files start no server named "${name}"${hint && `.${hint}`}`);
 }
 

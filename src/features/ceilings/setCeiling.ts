@@ -12,7 +12,7 @@ import type { Ceiling } from '../../project/schema';
 import { resolveModel } from '../../tokens/models';
 import type { Analysis } from '../../analysis/analysis';
 import { ceilingOf } from '../../analysis/committed';
-import { serversFailingCheck } from './forecast';
+import { serversFailingCheck } from './check';
 import { gatedFigure, type Gated } from './gatedFigure';
 import type { Session } from '../../analysis/session';
 import { planSnapshot, withSnapshot, type SnapshotPlan } from './snapshot';

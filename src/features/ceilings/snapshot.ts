@@ -52,16 +52,22 @@ function committedClients(session: Session, workspace: Gated): Promise<Analysis[
 
 /** The servers in the project's committed files, with this machine's variables where it starts them too. */
 export async function projectServers(session: Session, workspace: Gated): Promise<ServerDefinition[]> {
+  return sharedServers(session, await committedClients(session, workspace));
+}
+
+async function sharedServers(session: Session, clients: readonly Analysis[]): Promise<ServerDefinition[]> {
   const servers: ServerDefinition[] = [];
-  for (const analysis of await committedClients(session, workspace)) {
-    const { request } = analysis;
-    const committed = serversOf(analysis, (item) => analysis.sharing.of(item) === 'shared');
-    if (committed.length === 0) continue;
-    const own = [
-      ...serversOf(await session.analyse({ ...request, scope: 'all' })),
-      ...serversOf(await session.analyse({ ...request, scope: 'project' })),
-    ];
-    servers.push(...committed.map((server) => own.find((it) => identityOf(it) === identityOf(server)) ?? server));
+  for (const analysis of clients) {
+    const wanted = serversOf(analysis, (item) => analysis.sharing.of(item) === 'shared');
+    const found = new Map(wanted.map((server) => [identityOf(server), server]));
+    const lacking = new Set(found.keys());
+    // A personal file may replace a server or turn it off.
+    for (const scope of ['all', 'project'] as const) {
+      if (lacking.size === 0) break;
+      for (const own of serversOf(await session.analyse({ ...analysis.request, scope, withoutCeiling: true })))
+        if (lacking.delete(identityOf(own))) found.set(identityOf(own), own);
+    }
+    servers.push(...found.values());
   }
   return uniqueBy(servers, identityOf);
 }
@@ -80,7 +86,8 @@ export async function planSnapshot(session: Session, workspace: Gated): Promise<
   const { path } = snapshot;
   requireInside(workspace.place.tree, workspace.place.root, path);
   requireOwnFiles(workspace);
-  const found = (await projectServers(session, workspace)).map((server) => {
+  const clients = await committedClients(session, workspace);
+  const found = (await sharedServers(session, clients)).map((server) => {
     const recorded = entryOf(snapshot, server);
     // What an excused server lists may be personal.
     const cached = isExcused(workspace, server.name) ? undefined : cachedEntry(session, workspace, server);
@@ -88,7 +95,7 @@ export async function planSnapshot(session: Session, workspace: Gated): Promise<
   });
   const lacking = found.filter(({ entry }) => !entry).map(({ name }) => name);
   const entries = found.flatMap(({ entry }) => entry ?? []);
-  const hasGaps = (await committedClients(session, workspace)).some((analysis) => uncounted(analysis).length > 0);
+  const hasGaps = clients.some((analysis) => uncounted(analysis).length > 0);
   // These let `check` tell a changed server from a new one. A file that is broken for now may still name the others.
   const outdated = snapshot.servers.filter(
     (old) => (hasGaps || lacking.includes(old.name)) && !found.some(({ recorded }) => recorded === old),

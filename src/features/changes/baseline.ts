@@ -47,12 +47,7 @@ export function baselineChange(analysis: Analysis, shared: Analysis): FileChange
   const file = readIfPossible(analysis.place.tree, path);
   requireInside(analysis.place.tree, analysis.place.root, path);
   const { client, model, counter } = shared.summary;
-  const pinned = {
-    model,
-    counter,
-    state: stateKeyOf(analysis),
-    ...weightsOf(shared.items, shared.counter),
-  };
+  const pinned = { model, counter, state: stateKeyOf(analysis), ...weightsOf(shared.items, shared.counter) };
   const text = `${JSON.stringify({ version: 1, clients: { ...clients, [client]: pinned } }, null, 2)}\n`;
   return { path, before: file?.text, after: inLineEndsOf(file?.text ?? '', text) };
 }

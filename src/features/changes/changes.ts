@@ -4,7 +4,6 @@ import { allClients, CLIENTS } from '../../clients/registry';
 import { readProjectFile, type ProjectFile } from '../../project/projectFile';
 import type { Analysis, Summary } from '../../analysis/analysis';
 import { pinnedState, pinnedWeights } from './baseline';
-import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
 import type { ScannedItem } from '../../report/item';
 import { sharedAnalysis } from '../trial';
@@ -20,11 +19,6 @@ export interface Changes {
   /** Of the later side. Both have its client, model, window and counter. */
   readonly summary: Summary;
   readonly difference: Difference;
-}
-
-/** Other files could name another client or model, and the figures would no longer compare. */
-function underSameConditions({ request, summary }: Analysis): AnalysisRequest {
-  return { ...request, client: summary.client, model: summary.model, window: summary.window };
 }
 
 export function projectAt(session: Session, { request, place }: Analysis, revision: string): ProjectFile {
@@ -49,7 +43,10 @@ export async function earlierState(session: Session, analysis: Analysis, base: s
 export async function analyseRevision(session: Session, analysis: Analysis, revision: string): Promise<Analysis> {
   if (isNewSince(session, analysis, revision))
     throw new InputError(`context-rent.yaml has no agent ${analysis.client.id} at ${revision}`);
-  return session.analyseFully({ ...underSameConditions(analysis), revision, overlay: undefined, openFiles: undefined });
+  // Other files could name another client or model, and the figures would no longer compare.
+  const { client, model, window } = analysis.summary;
+  const request = { ...analysis.request, client, model, window };
+  return session.analyseFully({ ...request, revision, overlay: undefined, openFiles: undefined });
 }
 
 /** The rows that stand for an analysis in a comparison. */
@@ -79,12 +76,8 @@ export async function changesSince(
   const before = base === BASELINE ? pinnedWeights(analysis, later) : await weightsAt(session, later, base, shown);
   return {
     base,
-    scope: isProjectOnly(later) ? 'project' : 'all',
+    scope: (later.request.scope ?? 'all') === 'all' ? 'all' : 'project',
     summary: later.summary,
     difference: differenceOf(before, weightsOf(shown(later), later.counter)),
   };
-}
-
-function isProjectOnly({ request }: Analysis): boolean {
-  return (request.scope ?? 'all') !== 'all';
 }
