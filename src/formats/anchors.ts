@@ -3,6 +3,8 @@ import type { TextFile } from '../files/tree';
 import { sectionsOf, slugOf } from './markdown';
 import type { Span } from './text';
 
+const NAMED_TAG = /<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"'<>]+)["']/g;
+
 /** Somewhere that a link can lead to. */
 export interface Anchor extends Span {
   readonly name: string;
@@ -22,21 +24,22 @@ export function anchorsIn(file: TextFile, part: Span): Anchor[] {
       seen.set(stem, earlier + 1);
       return { start, end: bodyStart, stem, name: earlier === 0 ? stem : `${stem}-${earlier}` };
     });
-  const tags = [
-    ...file.text.slice(part.start, part.end).matchAll(/<\w+\s(?:[^<>]*\s)?(?:id|name)=["']([^"'<>]+)["']/g),
-  ].map(({ index, 1: name = '' }) => ({
-    start: part.start + index,
-    end: part.start + index + 1,
-    name: name.toLowerCase(),
-    stem: name,
+  const tags = Array.from(file.text.matchAll(NAMED_TAG), ({ index: start, 1: stem = '' }) => ({
+    start,
+    end: start + 1,
+    stem,
+    name: stem.toLowerCase(),
   }));
-  return [...headings, ...tags];
+  return [...headings, ...tags.filter(isInPart)];
 }
 
 export const anchorsOf = memoByObject((file: TextFile): readonly Anchor[] =>
   anchorsIn(file, { start: 0, end: file.text.length }),
 );
 
-export const anchorsByStart = memoByObject(
-  (file: TextFile) => new Map(anchorsOf(file).map((anchor) => [anchor.start, anchor])),
-);
+const namesByStart = memoByObject((file: TextFile) => new Map(anchorsOf(file).map(({ start, name }) => [start, name])));
+
+/** What a link, a step or a reason names a heading by. */
+export function anchorAt(file: TextFile, { start }: Span): string {
+  return namesByStart(file).get(start) ?? '';
+}

@@ -1,9 +1,10 @@
 import { dirname, posix, resolve } from 'node:path';
+import type { SyntaxNode } from '@lezer/common';
 import { memoByObject } from '../base/memo';
 import { relativeSlashed } from '../files/paths';
 import type { TextFile } from '../files/tree';
-import { parseBlocks, withoutCode } from './markdown';
-import { contains, replaceSpans, type Span } from './text';
+import { followsBlankLine, treeOf } from './markdownTree';
+import { contains, replaceSpans, spanOf, type Span } from './text';
 
 /** The destination of a link, an image or a definition, where it leads into the project. */
 export interface Link extends Span {
@@ -19,40 +20,52 @@ export interface Definition extends Span {
   readonly uses: readonly Span[];
 }
 
-const DESTINATIONS = [
-  /\]\(\s*(?:<([^<>\n]+)>|((?:[^\s()\\]|\\.|\([^\s()]*\))+))/dg,
-  /^[ \t>]*\[[^\]^\n][^\]\n]*\]:\s*(?:<([^<>\n]+)>|(\S+))(?=[ \t]*$|[ \t]+["'(])/dgm,
-  /<[a-z][^<>]*?\s(?:href|src)=(?:"([^"]+)"|'([^']+)')/dgi,
-];
+const ATTRIBUTE = /<[a-z][^<>]*?\s(?:href|src)=(?:"([^"]+)"|'([^']+)')/dgi;
 /** It may stand in a quote or a list, and its title may be on the next line. */
 const DEFINITION =
   /(?<=^[ \t>]*(?:[-*+] +)?)\[([^\]\n]+)\]:\s*\S.*(?:\r?\n(?:[ \t]+(?![ \t[]).+|(?:".*"|'.*'|\(.*\))[ \t]*$))*/gm;
 
+function spansIn(file: TextFile, isWanted: (node: SyntaxNode) => boolean): Span[] {
+  const spans: Span[] = [];
+  treeOf(file).iterate({ enter: ({ node }) => !(isWanted(node) && spans.push({ start: node.from, end: node.to })) });
+  return spans;
+}
+
 /** The text outside code, at the same offsets. */
 export const proseOf = memoByObject((file: TextFile): string => {
-  // Block by block, so that a stray fence in one cannot hide the rest of the file.
-  const blocks = (parseBlocks(file) ?? []).filter((block, index, all) => block.start >= (all[index - 1]?.end ?? 0));
-  const blanks = blocks.map(({ token, start, end }) => {
-    const text = file.text.slice(start, end);
-    return { start, end, text: token.type === 'code' ? text.replace(/./g, ' ') : withoutCode(text) };
-  });
+  const isCode = (node: SyntaxNode): boolean =>
+    node.name === 'Indented'
+      ? node.parent?.name === 'Document' && followsBlankLine(file.text, node)
+      : node.name.endsWith('Code');
+  const blanks = spansIn(file, isCode).map((span) => ({
+    ...span,
+    text: file.text.slice(span.start, span.end).replace(/./g, ' '),
+  }));
   return replaceSpans(file.text, blanks);
 });
 
-export const linksOf = memoByObject((file: TextFile): readonly Link[] =>
-  DESTINATIONS.flatMap((pattern) => [...proseOf(file).matchAll(pattern)]).flatMap(({ indices }) => {
-    const [start, end] = indices?.[1] ?? indices?.[2] ?? [0, 0];
+export const linksOf = memoByObject((file: TextFile): readonly Link[] => {
+  const prose = proseOf(file);
+  // A footnote of one word looks like a definition.
+  const isDestination = ({ name, from, parent }: SyntaxNode): boolean =>
+    name === 'URL' && prose[from] !== ' ' && !prose.startsWith('[^', parent?.from);
+  const destinations = [
+    ...spansIn(file, isDestination).map(({ start, end }) =>
+      prose[start] === '<' ? [start + 1, end - 1] : [start, end],
+    ),
+    ...Array.from(prose.matchAll(ATTRIBUTE), ({ indices }) => indices?.[1] ?? indices?.[2] ?? []),
+  ];
+  return destinations.flatMap(([start = 0, end = 0]) => {
     const written = file.text.slice(start, end);
     const path = written.replace(/[?#].*/, '');
     return /^([a-z][a-z\d+.-]*:|[/~<{$]|$)/i.test(written)
       ? []
       : { start, end, path, suffix: written.slice(path.length) };
-  }),
-);
+  });
+});
 
 export const definitionsOf = memoByObject((file: TextFile): readonly Definition[] => {
   const labelOf = (match: RegExpExecArray): string => (match[1] ?? '').trim().replace(/\s+/g, ' ').toLowerCase();
-  const spanOf = ({ index, 0: whole }: RegExpExecArray): Span => ({ start: index, end: index + whole.length });
   const brackets = [...proseOf(file).matchAll(/\[([^[\]]+)\](?!\()/g)];
   return [...proseOf(file).matchAll(DEFINITION)].map((definition) => {
     const span = spanOf(definition);
@@ -63,10 +76,9 @@ export const definitionsOf = memoByObject((file: TextFile): readonly Definition[
 
 /** Each `@path` outside code. */
 export const importsOf = memoByObject((file: TextFile): readonly (Span & { readonly target: string })[] =>
-  [...proseOf(file).matchAll(/(?<!\S)@(\S*[^\s.,;:!?)])/g)].map(({ index, 0: whole, 1: written = '' }) => ({
-    start: index,
-    end: index + whole.length,
-    target: resolve(dirname(file.path), written),
+  [...proseOf(file).matchAll(/(?<!\S)@(\S*[^\s.,;:!?)])/g)].map((match) => ({
+    ...spanOf(match),
+    target: resolve(dirname(file.path), match[1] ?? ''),
   })),
 );
 

@@ -1,14 +1,18 @@
-import { Lexer, type Token, type Tokens } from 'marked';
+import type { SyntaxNode } from '@lezer/common';
 import { memoByObject } from '../base/memo';
-import { withinLimits } from '../base/timeLimit';
 import { oneLine } from '../base/wording';
 import type { TextFile } from '../files/tree';
-import { frontMatterBlock } from './frontMatter';
-import { lineStartsOf, type Span } from './text';
+import { LONE_TAG, treeOf } from './markdownTree';
+import { startOfLine, type Span } from './text';
 
-/** A top-level block. Its span covers whole lines of the file. */
+/** A block that holds no other. Its span covers whole lines, and a table's covers its header. */
 export interface Block extends Span {
-  readonly token: Token;
+  /** A `directive` acts where it stands: a comment, an import, a link definition or a tag without a partner. */
+  readonly kind: 'heading' | 'tag' | 'paragraph' | 'item' | 'step' | 'table' | 'row' | 'code' | 'directive';
+  /** Its text, without markers, numbering and differences in white space. */
+  readonly words: string;
+  /** A heading's level, or the indentation of anything else. */
+  readonly depth: number;
 }
 
 /** A heading with everything up to the next heading of its level or above. */
@@ -18,59 +22,84 @@ export interface Section extends Span {
   readonly bodyStart: number;
 }
 
-/** The blocks after the front matter, without inline parsing; `undefined` past the parsing limits. */
-export const parseBlocks = memoByObject((file: TextFile): readonly Block[] | undefined => {
-  const bodyStart = frontMatterBlock(file.text)?.bodyStart ?? 0;
-  const body = file.text.slice(bodyStart);
-  const normalised = body.replaceAll('\r\n', '\n');
-  const tokens = withinLimits(body, () => new Lexer({ gfm: false }).blockTokens(normalised));
-  if (!tokens) return undefined;
-  const starts = lineStartsOf(body);
-  const offsetOf = (line: number): number => bodyStart + (starts[line] ?? body.length);
+const CONTAINER = /^(Document|Indented|(Bullet|Ordered)List|ListItem)$/;
+const MARKER = /^\s*(?:[-*+]|(\d{1,9})[.)])\s+/;
+const DIRECTIVE = /^<!--|^\[[^\]]+\]:\s|(?<!\S)@[\w~./-]{1,200}\.(?:mdc?|txt|json)\b/;
+const UNDER_HEADER = /^(?=.*-)\|[\s|:-]+$/;
+
+/** The blocks after the front matter, in order. A quote is one paragraph, and so is a file past the parsing limits. */
+export const blocksOf = memoByObject((file: TextFile): readonly Block[] => {
+  const [{ text }, tree] = [file, treeOf(file)];
+  if (tree.length < text.length)
+    return [{ kind: 'paragraph', words: squeezed(text), depth: 0, start: 0, end: text.length }];
   const blocks: Block[] = [];
-  let [position, line] = [0, 0];
-  const advanceTo = (target: number): void => {
-    for (; position < target; position++) if (normalised[position] === '\n') line++;
+  const enter = ({ name, node }: { name: string; node: SyntaxNode }): boolean => {
+    if (CONTAINER.test(name) || name === 'ListMark' || name === 'HorizontalRule') return true;
+    const span = { start: startOfLine(text, node.from), end: text.indexOf('\n', node.to) + 1 || text.length };
+    const [block, last] = [{ ...readingOf(node, text.slice(span.start, span.end)), ...span }, blocks.at(-1)];
+    const isUnderHeader = last?.kind === 'row' && last.end === span.start && UNDER_HEADER.test(block.words);
+    if (isUnderHeader) blocks.splice(-1, 1, { ...last, kind: 'table', end: span.end });
+    else blocks.push(block);
+    return false;
   };
-  for (const token of tokens) {
-    // The lexer drops repeated link definitions and may pad merged blocks, so each block is found by its first line.
-    const found = normalised.indexOf(token.raw.split('\n', 1)[0] ?? '', position);
-    advanceTo(Math.max(found, position));
-    const start = offsetOf(line);
-    advanceTo(position + token.raw.trimEnd().length);
-    if (token.type !== 'space') blocks.push({ token, start, end: offsetOf(line + 1) });
-  }
+  tree.iterate({ enter });
   return blocks;
 });
+
+function squeezed(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+}
+
+function readingOf({ name, parent, lastChild }: SyntaxNode, written: string): Omit<Block, keyof Span> {
+  const depth = written.length - written.trimStart().length;
+  if (name === 'FencedCode') {
+    // Within code, indentation has a meaning.
+    const lines = written
+      .trimEnd()
+      .split('\n')
+      .slice(1, lastChild?.name === 'CodeMark' ? -1 : undefined);
+    const code = lines.map((line) => line.slice(Math.min(depth, line.search(/\S|$/))).trimEnd());
+    return { kind: 'code', words: ['```', ...code].filter(Boolean).join('\n'), depth };
+  }
+  // Several lines above a divider are a paragraph, whatever a renderer makes of them.
+  if (name.includes('Heading') && parent?.name === 'Document' && written.split('\n').length <= 3)
+    return {
+      kind: 'heading',
+      words: squeezed(titleOf(written)).replace(/^\d+[.)][\d.]* /, ''),
+      depth: Number(name.at(-1)),
+    };
+  const [marker = '', number] = MARKER.exec(written) ?? [];
+  const words = squeezed(written.slice(marker.length));
+  if (marker) return { kind: DIRECTIVE.test(words) ? 'directive' : number ? 'step' : 'item', words, depth };
+  if (words.startsWith('|')) return { kind: 'row', words: squeezed(words.replaceAll('|', ' | ')), depth };
+  if (LONE_TAG.test(words)) return { kind: 'tag', words, depth };
+  return { kind: DIRECTIVE.test(words) ? 'directive' : 'paragraph', words, depth };
+}
+
+function titleOf(heading: string): string {
+  return heading
+    .trim()
+    .replace(/^#+(?=\s|$)|\s#+$|\n.*/g, '')
+    .trim();
+}
 
 export const sectionsOf = memoByObject((file: TextFile): readonly Section[] => {
   const sections: { -readonly [K in keyof Section]: Section[K] }[] = [];
   const open: typeof sections = [];
-  for (const { token, start, end } of parseBlocks(file) ?? []) {
-    if (token.type !== 'heading') continue;
-    const { depth: level, text: title } = token as Tokens.Heading;
-    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
-      last.end = start;
-      open.pop();
-    }
-    const section = { title, level, start, bodyStart: end, end: file.text.length };
+  for (const { depth: level, start, end } of blocksOf(file).filter(({ kind }) => kind === 'heading')) {
+    for (const closed of open.splice(open.findLastIndex((outer) => outer.level < level) + 1)) closed.end = start;
+    const section = {
+      title: titleOf(file.text.slice(start, end)),
+      level,
+      start,
+      bodyStart: end,
+      end: file.text.length,
+    };
     sections.push(section);
     open.push(section);
   }
   return sections;
 });
-
-/** The text with code blocks and code spans turned into spaces, at the same offsets. */
-export function withoutCode(text: string): string {
-  let fence: string | undefined;
-  const blank = (code: string): string => ' '.repeat(code.length);
-  return text.replace(/[^\r\n]+/g, (line) => {
-    const marker = /^[ \t>]*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
-    const wasOpen = fence !== undefined;
-    if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
-    return wasOpen || fence ? blank(line) : line.replace(/(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g, blank);
-  });
-}
 
 /** Inline Markdown as words. */
 export function plainText(markdown: string): string {

@@ -1,8 +1,8 @@
 import { groupBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
 import type { TextFile } from '../files/tree';
-import { parseBlocks } from './markdown';
-import { contains, overlaps, type Span } from './text';
+import { blocksOf } from './markdown';
+import { contains, overlaps, spanOf, type Span } from './text';
 import { definitionsOf, proseOf } from './links';
 
 const COMMENT = /<!--[^]*?(?:-->|$(?![^]))|\{\/\*[^]*?\*\/\}|^\[(?:\/\/|comment|_)\]: .*/gm;
@@ -14,15 +14,14 @@ const ABOUT_THIS_FILE = /\bthis (?:file|document)\b|^\W*(?:auto-?generated|gener
 const NOTICE_LENGTH = 400;
 const TAG = /<(\/?)([a-z][\w:.-]*)(?:\s[^<>]*)?(?<!\/)>/gi;
 
-function spanOf({ index, 0: whole }: RegExpExecArray): Span {
-  return { start: index, end: index + whole.length };
-}
-
 /** What a program writes: it would put moved text back, or no longer find its markers. */
 const generatedIn = memoByObject((file: TextFile): readonly Span[] => {
   const whole = { start: 0, end: file.text.length };
-  const banners = (parseBlocks(file) ?? []).slice(0, 3).filter(({ token }) => /paragraph|blockquote/.test(token.type));
-  if (banners.some(({ token }) => GENERATED.test(token.raw) && ABOUT_THIS_FILE.test(token.raw))) return [whole];
+  const banners = blocksOf(file)
+    .slice(0, 3)
+    .filter(({ kind }) => kind === 'paragraph')
+    .map(({ start, end }) => file.text.slice(start, end));
+  if (banners.some((text) => GENERATED.test(text) && ABOUT_THIS_FILE.test(text))) return [whole];
   const regions: Span[] = [];
   const open: RegExpExecArray[] = [];
   const comments = [...proseOf(file).matchAll(COMMENT)];

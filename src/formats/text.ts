@@ -25,6 +25,10 @@ export interface Problem {
   readonly offset: number;
 }
 
+export function spanOf({ index, 0: whole }: RegExpExecArray): Span {
+  return { start: index, end: index + whole.length };
+}
+
 export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }

@@ -8,7 +8,9 @@ import { parseFrontMatter } from '../../src/formats/frontMatter';
 import { parseJson } from '../../src/formats/json';
 import { trailingCommaRemovals } from '../../src/formats/jsonEdits';
 import { withoutKeywords } from '../../src/formats/jsonSchema';
-import { sectionsOf, withoutCode } from '../../src/formats/markdown';
+import { proseOf } from '../../src/formats/links';
+import { sectionsOf } from '../../src/formats/markdown';
+import { piecesOf } from '../../src/formats/outline';
 import { difference, replaceSpans, type Span } from '../../src/formats/text';
 import { readToolList } from '../../src/formats/toolDefinitions';
 import { validateInput } from '../../src/formats/validate';
@@ -180,7 +182,17 @@ describe('Markdown', () => {
   });
 
   it('blanks code and keeps offsets', () => {
-    assert.equal(withoutCode('a `@b` c\r\n```\n@d\n```\n@e'), 'a      c\r\n   \n  \n   \n@e');
+    const text = 'a `@b` c\r\n```\n@d\n```\n@e\n\n    @f\n\n<x>\n    @g\n</x>';
+    assert.equal(proseOf(markdown(text)), 'a      c\r\n   \n  \n   \n@e\n\n      \n\n<x>\n    @g\n</x>');
+  });
+
+  it('reads Markdown between tags, however it is indented', () => {
+    const text =
+      '<rules>\n## A\n<list>\n    - one\n    - two\n</list>\n```\n# x\n\n# y\n```\n</rules>\n| a |\n|--|\n| b |';
+    assert.deepEqual(
+      piecesOf(markdown(text)).map(({ kind, parent }) => `${parent?.kind ?? ''}>${kind}`),
+      ['>tag', 'tag>heading', 'heading>tag', 'tag>item', 'tag>item', 'heading>code', '>table', 'table>row'],
+    );
   });
 });
 

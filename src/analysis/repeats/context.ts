@@ -2,18 +2,12 @@ import { basename, dirname } from 'node:path';
 import { memoByObject } from '../../base/memo';
 import { shortened } from '../../base/wording';
 import { declaredGlobs } from '../../formats/frontMatter';
-import { above, outlineOf, type Piece } from '../../formats/outline';
+import { above, isText, piecesOf, type Piece } from '../../formats/outline';
 import type { Sent } from './sent';
 import { CLIENTS } from '../../clients/registry';
 import type { Client } from '../../clients/client';
 
-const NO_SENTENCE = /^(<!--|\[[^\]]+\]:\s|@\S+$)/;
 const LONGEST_QUOTE = 80;
-
-/** Whether the model reads it as words, unlike a comment, a link's definition or an import. */
-export function isText({ kind, words }: Piece): boolean {
-  return kind !== 'directive' || !NO_SENTENCE.test(words);
-}
 
 function governs(piece: Piece): boolean {
   return isText(piece) && (piece.kind !== 'heading' || piece.children.length === 0);
@@ -31,7 +25,7 @@ function isMainFile(name: string): boolean {
 /** What a file as a whole is about: its folder, its globs, and its name where only that or its import tells. */
 export const scopeOf = memoByObject(({ file, item, realPath }: Sent): string => {
   const globs = declaredGlobs(file).filter((glob) => /[^*/]/.test(glob));
-  const [top] = outlineOf(file);
+  const [top] = piecesOf(file);
   const isTitled = top?.kind === 'heading' && top.depth === 1 && item.kind !== 'import';
   const name = isTitled || isMainFile(basename(realPath)) ? [] : [basename(realPath)];
   const folder = dirname(item.name).replace(/(^|\/)\.(?!\.).*/, '');
@@ -40,7 +34,7 @@ export const scopeOf = memoByObject(({ file, item, realPath }: Sent): string => 
 
 /** Everything that governs a piece, the nearest sentence first. */
 function sentencesAround(sent: Sent, piece: Piece): string[] {
-  const siblings = piece.parent?.children ?? outlineOf(sent.file).filter(({ parent }) => !parent);
+  const siblings = piece.parent?.children ?? piecesOf(sent.file).filter(({ parent }) => !parent);
   const others = siblings.filter((other) => other !== piece && governs(other));
   const before = others.filter(({ start }) => start < piece.start).toReversed();
   const lead = piece.parent && piece.parent.kind !== 'heading' ? [piece.parent] : [];

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { groupBy, sum, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
-import { outlineOf, ownEnd, type Piece } from '../../formats/outline';
+import { isText, ownEnd, piecesOf, type Piece } from '../../formats/outline';
 import type { Span } from '../../formats/text';
-import { isText, scopeOf } from './context';
+import { scopeOf } from './context';
 import type { Sent } from './sent';
 
 /** The characters that make a passage, under the same headings and under different ones. */
@@ -76,14 +76,14 @@ export function provenRepeatsIn(files: readonly Sent[]): Repeat[] {
     });
   };
   return files.flatMap((sent) => {
-    const top = outlineOf(sent.file).filter(({ parent }) => !parent);
+    const top = piecesOf(sent.file).filter(({ parent }) => !parent);
     const [first, ...rest] = entriesUnder(sent, idOf(scopeOf(sent)), top, titleOf(sent));
     return first ? repeatsOfFile([first, ...rest], true) : [];
   });
 }
 
 function titleOf({ file }: Sent): Piece | undefined {
-  const titles = outlineOf(file).filter(({ kind, depth }) => kind === 'heading' && depth === 1);
+  const titles = piecesOf(file).filter(({ kind, depth }) => kind === 'heading' && depth === 1);
   return titles.length === 1 ? titles[0] : undefined;
 }
 
@@ -91,7 +91,7 @@ function titleOf({ file }: Sent): Piece | undefined {
 function entriesOf(files: readonly Sent[]): Entry[] {
   const firsts = new Map<string, { id: number; entry: Entry }>();
   return files.flatMap((sent) => {
-    const [pieces, title] = [outlineOf(sent.file), titleOf(sent)];
+    const [pieces, title] = [piecesOf(sent.file), titleOf(sent)];
     const ids = new Map<Piece | undefined, number>();
     return pieces.flatMap((piece) => {
       if (piece === title || ownEnd(piece) > sent.end) return [];
@@ -158,7 +158,7 @@ function repeatsOfFile(entries: [Entry, ...Entry[]], isProof: boolean): Repeat[]
     const end = pieces.at(-1)?.end ?? start;
     return [{ sent, pieces, start, end, originals: [first, ...others], isElsewhere, isInNearCopy }];
   };
-  const families = groupBy(outlineOf(sent.file), ({ parent }) => parent);
+  const families = groupBy(piecesOf(sent.file), ({ parent }) => parent);
   return [...families]
     .filter(([parent]) => !parent || !whole.has(parent))
     .flatMap(([, siblings]) => {

@@ -3,7 +3,6 @@ import { LIMITS } from '../../base/limits';
 import { formatCount } from '../../base/wording';
 import { isInside } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import { withoutCode } from '../../formats/markdown';
 import { locate, type Span } from '../../formats/text';
 import { addSentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
@@ -74,5 +73,17 @@ function mentionsIn(text: string): { written: string; span: Span }[] {
     const written = word.slice(0, length);
     const isPath = /[./]/.test(written) && !isAbsolute(written);
     return isPath ? { written, span: { start, end: start + 1 + length } } : [];
+  });
+}
+
+/** The text with code blocks and code spans turned into spaces, at the same offsets. */
+function withoutCode(text: string): string {
+  let fence: string | undefined;
+  const blank = (code: string): string => ' '.repeat(code.length);
+  return text.replace(/[^\r\n]+/g, (line) => {
+    const marker = /^[ \t>]*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const wasOpen = fence !== undefined;
+    if (marker && (!fence || marker.startsWith(fence))) fence = fence ? undefined : marker;
+    return wasOpen || fence ? blank(line) : line.replace(/(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g, blank);
   });
 }

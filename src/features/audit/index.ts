@@ -4,12 +4,13 @@ import { sha256 } from '../../base/hash';
 import { lazy, memoByObject } from '../../base/memo';
 import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
+import { anchorAt } from '../../formats/anchors';
 import { above, isHeading, type Piece } from '../../formats/outline';
 import { locate } from '../../formats/text';
 import { crossings, generatedEdits, newContexts, newFindings, scopeChanges, unlisted, type Sides } from './checks';
 import { FATES, outcomesOf, type Outcome } from './fates';
-import { DOCUMENT, forceOfPassage, headingsOf, passagesOf, sentencesOf, textOf, type Passage } from './passages';
 import { forceOf } from './orders';
+import { DOCUMENT, forceOfPassage, passagesOf, sentencesOf, textOf, type Passage } from './passages';
 import { sentPassages } from './reach';
 import { citedHeadings, deadLinks, writersOf, type Remark } from './references';
 import type { Repository } from './repository';
@@ -114,7 +115,7 @@ export async function auditOf(
         (a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate),
       );
       const name = relativeSlashed(root, old.file.path);
-      const sectionOf = (piece: Piece): string => `${name}#${headingsOf(old.file).get(piece)?.anchor ?? ''}`;
+      const sectionOf = (piece: Piece): string => `${name}#${anchorAt(old.file, piece)}`;
       const sections = [...above(old.piece).filter(isHeading).map(sectionOf), name];
       const isRule = forceOfPassage(old) !== undefined;
       const clients = group.filter((one) => one.fate === fate).map(({ label }) => label);

@@ -5,9 +5,9 @@ import { ancestors, isInside, relativeSlashed } from '../../files/paths';
 import type { FileTree, TextFile } from '../../files/tree';
 import { anchorsOf } from '../../formats/anchors';
 import { decoded, importsOf, linksOf } from '../../formats/links';
-import { slugOf } from '../../formats/markdown';
+import { plainText, sectionsOf, slugOf } from '../../formats/markdown';
 import { locate, restOfLine, startOfLine, type Location, type Span } from '../../formats/text';
-import { DOCUMENT, headingsOf } from './passages';
+import { DOCUMENT } from './passages';
 import type { Repository } from './repository';
 
 export interface Remark {
@@ -127,8 +127,7 @@ function mentionsOf(
 
 /** Removed headings that another file cites by file and name. Links are left to `deadLinks`. */
 export function citedHeadings(repository: Repository, path: string, mentioning: readonly TextFile[]): Remark[] {
-  const titlesOf = (file?: TextFile): string[] =>
-    file ? [...headingsOf(file).values()].map(({ title }) => title) : [];
+  const titlesOf = (file?: TextFile): string[] => (file ? sectionsOf(file).map(({ title }) => plainText(title)) : []);
   const bare = (title: string): string => title.replace(/^[^\p{L}]+|\s*\(.*\)$|:$/gu, '');
   const left = new Set(titlesOf(repository.now(path)).map((title) => bare(title).toLowerCase()));
   const removed = unique(titlesOf(repository.earlier(path))).filter((title) => !left.has(bare(title).toLowerCase()));

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import type { Edit } from '../../formats/edits';
-import { above, isHeading, outlineOf, ownEnd, type Piece } from '../../formats/outline';
+import { above, isHeading, piecesOf, ownEnd, type Piece } from '../../formats/outline';
 import { idsIn, type AuditedPassage } from '.';
 import { passagesOf } from './passages';
 import type { Repository } from './repository';
@@ -11,7 +11,7 @@ export function restoration(repository: Repository, { id, from: { path } }: Audi
   const ids = old && idsIn(old, repository.root);
   const piece = old && passagesOf(old).find(({ start }) => ids?.get(start) === id)?.piece;
   if (!old || !piece) throw new InputError(`${path}: the passage ${id} is not in its earlier text`);
-  const pieces = now ? outlineOf(now) : [];
+  const pieces = now ? piecesOf(now) : [];
   const isSame = (a: Piece, b?: Piece): boolean =>
     a.kind === b?.kind && (a.words === b.words || (isHeading(a) && a.depth + b.depth === 2));
   // A lead-in or a table's header counts only under its own heading.
@@ -34,11 +34,11 @@ export function restoration(repository: Repository, { id, from: { path } }: Audi
         `${old.text.slice(one.start, ownEnd(one)).trimEnd()}\n`,
     )
     .join('');
-  if (!now) return { type: 'create', path, text: old.text.slice(0, outlineOf(old)[0]?.start) + text };
+  if (!now) return { type: 'create', path, text: old.text.slice(0, piecesOf(old)[0]?.start) + text };
 
   const parent = top.parent && twinOf(top.parent);
   const present = pieces.filter((one) => one.parent === parent);
-  const earlier = outlineOf(old).filter((one) => one.parent === top.parent && one.start < top.start);
+  const earlier = piecesOf(old).filter((one) => one.parent === top.parent && one.start < top.start);
   const own = present.filter((one) => !isHeading(one));
   const neighbour = earlier.map((one) => present.find((other) => isSame(other, one))).findLast(Boolean);
   // A new heading goes after its parent's own text, which it would otherwise take over.

@@ -2,7 +2,7 @@ import type { Repeat } from '../../analysis/repeats/match';
 import { unique } from '../../base/collections';
 import type { TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
-import { nextContentAt, outlineOf, type Piece } from '../../formats/outline';
+import { nextContentAt, piecesOf, type Piece } from '../../formats/outline';
 import type { Replacement } from '../../formats/text';
 import { isEnglish as readsAsEnglish } from '../../lint/language/cues';
 import { quotable } from './moves/names';
@@ -13,7 +13,7 @@ import { quotable } from './moves/names';
  */
 export function removalsOf(file: TextFile, repeats: readonly Repeat[], opening?: string): Edit[] {
   const { path, text } = file;
-  const pieces = outlineOf(file);
+  const pieces = piecesOf(file);
   const prose = pieces.filter(({ kind }) => kind === 'paragraph' || kind === 'item').map(({ words }) => words);
   const isEnglish = readsAsEnglish(prose.join(' '));
   const edits: Replacement[] = [];

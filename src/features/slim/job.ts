@@ -10,7 +10,7 @@ import { formatCount, listOf, oneLine, plural, shellWord, shortened } from '../.
 import { changedSince, commitOf, gitIn } from '../../files/git';
 import { relativeSlashed } from '../../files/paths';
 import { generatedNote, generatorOf } from '../../formats/generators';
-import { parseBlocks } from '../../formats/markdown';
+import { blocksOf } from '../../formats/markdown';
 import { isStatedGenerated } from '../../formats/regions';
 import { locate } from '../../formats/text';
 import { groupOf } from '../../report/item';
@@ -158,9 +158,7 @@ function fixedLines(agents: readonly Analysis[]): string[] {
   const generated = uniqueBy(filesOf(agents), ({ name }) => name).flatMap(({ file, realPath, name }) => {
     const generator = generatorOf(place.tree, realPath);
     if (generator) return `${generatedNote(generator, realPath, setup.nameOf)} Then run ${generator.tool}.`;
-    const blocks = (parseBlocks(file) ?? []).filter((block) =>
-      isStatedGenerated(file, { ...block, end: block.start + 1 }),
-    );
+    const blocks = blocksOf(file).filter((block) => isStatedGenerated(file, { ...block, end: block.start + 1 }));
     const [first, last] = [blocks[0], blocks.at(-1)].map((block) => block && locate(file, block));
     return first && last
       ? `A program writes text in ${name}, between lines ${first.line} and ${last.endLine}. Change that only at its source.`

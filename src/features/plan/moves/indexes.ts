@@ -21,6 +21,7 @@ export function indexStartOf(file: TextFile, section: Section): number | undefin
   if (!entries[0] || entries.length < Math.max(LEAST_ENTRIES, LEAST_SHARE * passages.length)) return undefined;
   const groups = childrenOf(file, section);
   if (!groups.every((group) => within(entries, group).length > 0)) return undefined;
-  const list = blocksIn(file, { start: section.start, end: entries[0].start + 1 }).at(-1);
+  const before = blocksIn(file, { start: section.start, end: entries[0].start + 1 });
+  const list = before[before.findLastIndex(({ kind }) => !['item', 'step', 'table', 'row'].includes(kind)) + 1];
   return Math.min(list?.start ?? section.bodyStart, groups[0]?.start ?? Infinity);
 }

@@ -1,6 +1,6 @@
 import type { FileTree, TextFile } from '../../../files/tree';
 import { importsOf } from '../../../formats/links';
-import { above, ownEnd, outlineOf, type Piece } from '../../../formats/outline';
+import { above, ownEnd, piecesOf, type Piece } from '../../../formats/outline';
 import { lineStartsOf, type Span } from '../../../formats/text';
 import { forceOfPassage, passagesOf, type Passage } from '../../audit/passages';
 import { isEntry } from './indexes';
@@ -14,7 +14,7 @@ export type Kept = Span & Pick<Piece, 'kind'>;
  * Each comes with what is nested in it, and with its headings, its lead-in or its table's header.
  */
 export function keptIn(tree: FileTree, file: TextFile, removed: Span, wish: Wish): Kept[] {
-  const [pieces, passages] = [within(outlineOf(file), removed), within(passagesOf(file), removed)];
+  const [pieces, passages] = [within(piecesOf(file), removed), within(passagesOf(file), removed)];
   const lineStarts = lineStartsOf(file.text);
   const offsets = wish.keep?.flatMap((line) => lineStarts[line - 1] ?? []);
   const ends = (wish.openings ?? []).map(([line, length]) => (lineStarts[line - 1] ?? -Infinity) + length);

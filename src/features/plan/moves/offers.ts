@@ -20,13 +20,13 @@ type Part = Wish & { readonly source: Source; readonly size: number };
 
 /** The largest indexes and the heaviest other sections and rules. None overlaps another, or what is `taken`. */
 export function offersIn(analysis: Analysis, taken: ReadonlyMap<Source, readonly Span[]>): Candidate[] {
-  const parts = [...taken].flatMap(([source, spans]) => partsOf(source, spans)).sort((a, b) => b.size - a.size);
+  const parts = [...taken].flatMap(([source, spans]) => offersOf(source, spans)).sort((a, b) => b.size - a.size);
   return [...groupBy(parts, ({ indexStart }) => indexStart === undefined).values()]
     .flatMap((some) => some.slice(0, MOST_OFFERS))
     .flatMap(({ source, ...wish }) => wishedIn(analysis, source, wish) ?? []);
 }
 
-function partsOf(source: Source, taken: readonly Span[]): Part[] {
+function offersOf(source: Source, taken: readonly Span[]): Part[] {
   const { file } = source;
   const top = wholeOf(source);
   const isRule = source.items.some(({ kind }) => kind === 'rule');

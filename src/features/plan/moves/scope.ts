@@ -7,7 +7,7 @@ import type { Lever, RuleScope } from '../../../clients/client';
 import type { FileTree } from '../../../files/tree';
 import { glob } from '../../../files/walk';
 import { declaredGlobs, parseFrontMatter } from '../../../formats/frontMatter';
-import { parseBlocks } from '../../../formats/markdown';
+import { blocksOf } from '../../../formats/markdown';
 import { isGenerated } from '../../../formats/regions';
 import { leverId } from './names';
 import { canExpress, entryEdits, syntaxAt } from './ruleSyntax';
@@ -24,7 +24,7 @@ export function scopeLever({ place, client }: Analysis, { file, name, items }: S
   const found = syntaxAt(items.find(({ kind }) => kind === 'rule')?.file?.path ?? '');
   // A scope would take the lines that must stay along with the rest.
   if (!found || wish?.stays || wish?.keep?.length) return undefined;
-  const [{ repaired: fields }, blocks = []] = [parseFrontMatter(file), parseBlocks(file)];
+  const [{ repaired: fields }, blocks] = [parseFrontMatter(file), blocksOf(file)];
   // A program that writes only a region further down leaves the front matter alone.
   if (!fields || isGenerated(file, { start: 0, end: blocks[1]?.end ?? file.text.length })) return undefined;
   const { syntax, base } = found;
@@ -55,8 +55,9 @@ export function scopeLever({ place, client }: Analysis, { file, name, items }: S
     return leverOf({ paths }, fields.globs ? 'globs' : undefined);
   }
   if (wish) return leverOf({ trigger: wish.trigger });
-  const opening = blocks.slice(0, 2).find(({ token }) => token.type !== 'heading')?.token.raw ?? '';
-  const stated = STATED.exec(opening)?.[1]?.match(/(?<=`)[^`\s]+(?=`)/g) ?? [];
+  const opening = blocks.slice(0, 2).find(({ kind }) => kind !== 'heading');
+  const stated =
+    STATED.exec(opening?.kind === 'paragraph' ? opening.words : '')?.[1]?.match(/(?<=`)[^`\s]+(?=`)/g) ?? [];
   if (stated.length > 0 && existing(stated).length === stated.length) return leverOf({ paths: existing(stated) });
   return leverOf({ trigger: asString(fields.description)?.trim() }, 'description', true);
 }

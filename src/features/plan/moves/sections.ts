@@ -1,5 +1,5 @@
 import type { TextFile } from '../../../files/tree';
-import { parseBlocks, sectionsOf, type Block, type Section } from '../../../formats/markdown';
+import { blocksOf, sectionsOf, type Block, type Section } from '../../../formats/markdown';
 import type { Span } from '../../../formats/text';
 
 /** Those of the spans, which are in order, that start inside `span`. */
@@ -17,7 +17,7 @@ export function within<T extends Span>(spans: readonly T[], span: Span): T[] {
 }
 
 export function blocksIn(file: TextFile, span: Span): Block[] {
-  return within(parseBlocks(file) ?? [], span);
+  return within(blocksOf(file), span);
 }
 
 export function textOf(file: TextFile, { start, end }: Span): string {
@@ -34,7 +34,7 @@ export function childrenOf(file: TextFile, section: Section): Section[] {
 /** What is under a heading, without the rules and comments at its end, which belong to what follows. */
 export function bodyOf(file: TextFile, section: Section): Span | undefined {
   const last = blocksIn(file, { start: section.bodyStart, end: section.end }).findLast(
-    ({ token }) => token.type !== 'hr' && !token.raw.startsWith('<!--'),
+    ({ words }) => !words.startsWith('<!--'),
   );
   return last && { start: section.bodyStart, end: last.end };
 }

@@ -5,7 +5,7 @@ import { isInside, relativeSlashed } from '../../../files/paths';
 import { readIfPossible, type TextFile } from '../../../files/tree';
 import { slugOf, type Section } from '../../../formats/markdown';
 import type { ScannedItem } from '../../../report/item';
-import { anchorsByStart } from '../../../formats/anchors';
+import { anchorAt } from '../../../formats/anchors';
 
 /** A file that text can be moved out of. */
 export interface Source {
@@ -40,7 +40,7 @@ export function preloadedSources(analysis: Analysis): Source[] {
 
 /** Such as `AGENTS.md#releases`. */
 export function subjectOf({ file, name }: Source, section: Section): string {
-  return `${name}#${anchorsByStart(file).get(section.start)?.name ?? ''}`;
+  return `${name}#${anchorAt(file, section)}`;
 }
 
 /** Whether `upfront` names the file or, given a section, its heading: by itself, or after the file and `#`. */
