@@ -25,11 +25,6 @@ const TELLING_LETTERS = 40;
 const NEAR_CHARACTERS = 400;
 /** In other languages, added text could name a variable. */
 const GROWS = /\.(?:go|cs|java|rs|swift|rb|c|cc|cpp)$/i;
-const TEST_FILE = /(?:[._-](?:test|spec)|[a-z]Tests?)\.\w+$|(?:^|\/)(?:test_[^/]*$|(?:__)?tests?(?:__)?\/)/;
-
-export function isTestFile(name: string): boolean {
-  return TEST_FILE.test(name);
-}
 
 /** Indentation, line ends and quoting differ between the code and what is sent. */
 function lettersOf(text: string): string {

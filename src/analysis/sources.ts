@@ -2,17 +2,19 @@ import { dirname, resolve } from 'node:path';
 import { groupBy, unique } from '../base/collections';
 import { asStrings } from '../base/values';
 import { distinctTools, locateTool } from '../clients/own/code';
-import { codeOfAgents, isCode } from '../clients/own/entries';
+import { codeOfAgents } from '../clients/own/entries';
 import type { Setup } from '../clients/setup';
-import { isInside, stemOf } from '../files/paths';
+import { isInside, relativeSlashed, stemOf } from '../files/paths';
 import type { TextFile } from '../files/tree';
 import { glob } from '../files/walk';
 import { sourceReaderFor, type SourceTool } from '../source';
+import { isSourceFile } from '../source/languages';
 import { locate, startOfFile, type Location } from '../formats/text';
 import type { ProjectFile } from '../project/projectFile';
 import { findingOf, type Finding } from '../report/finding';
 import type { Choice, ScannedItem } from '../report/item';
-import { findDescriptions, isSearchable, isTestFile } from './descriptionSearch';
+import { findDescriptions, isSearchable } from './descriptionSearch';
+import { roleOf } from './ownCode';
 import { serverNameOf, serversOfFiles } from './serverNames';
 import { filesBeside } from './sourceSearch';
 
@@ -50,12 +52,9 @@ export async function definedTools(
     launch.transport === 'stdio' ? launch.args.filter(couldBePath).map((arg) => resolve(launch.cwd, arg)) : [],
   );
   const unlisted = [...scripts, ...openFiles]
-    .filter(isCode)
+    .filter(isSourceFile)
     .map((path) => tree.realPath(path))
-    .filter(
-      (path) =>
-        isInside(root, path) && !/[\\/](node_modules|dist|build|site-packages)[\\/]/.test(path.slice(root.length)),
-    );
+    .filter((path) => isInside(root, path) && roleOf(relativeSlashed(root, path)) !== 'built');
   const findings: Finding[] = [];
   // Sources are linted and not sent, so one that cannot be read leaves the total complete.
   const report = (subject: string, path: string, message: string): [] => {
@@ -77,7 +76,7 @@ export async function definedTools(
     if (!file) return [];
     return 'problem' in file ? passOver(path, file.problem) : [file];
   };
-  const paths = unique([...listed.filter(isCode), ...unlisted]);
+  const paths = unique([...listed.filter(isSourceFile), ...unlisted]);
   const placeOf = (source?: Location): string =>
     source ? [tree.realPath(source.path), source.line, source.column].join() : '';
   const counted = groupBy(paths.length > 0 ? setup.items : [], ({ source }) => placeOf(source));
@@ -100,7 +99,7 @@ export async function definedTools(
     .map((path) => tree.realPath(path))
     .filter((path) => isInside(root, path));
   // The order decides where an entry for a whole server stands, so it must not depend on what is open.
-  const found = await toolsIn(unique([...listed.filter(isCode), ...[...unlisted, ...beside].sort()]));
+  const found = await toolsIn(unique([...listed.filter(isSourceFile), ...[...unlisted, ...beside].sort()]));
   const configured = new Map(
     [...found].flatMap(([file, tools]) => (tools?.length ? [[file, serverOf(setup, file, tools)]] : [])),
   );
@@ -114,7 +113,7 @@ export async function definedTools(
   const known = new Set(parsed.map(({ item }) => item));
   const unplaced = setup.items.filter((item) => item.tool && !known.has(item));
   const others = unique(unplaced.length > 0 ? listed : [])
-    .filter((path) => !isCode(path) && !DATA_FILE.test(path) && !isTestFile(setup.nameOf(path)))
+    .filter((path) => !isSourceFile(path) && !DATA_FILE.test(path) && roleOf(setup.nameOf(path)) !== 'test')
     .flatMap(read)
     .filter(({ validUtf8 }) => validUtf8)
     .flatMap((file) => (isSearchable(file) ? file : passOver(file.path, TOO_LARGE)));

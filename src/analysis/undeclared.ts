@@ -7,15 +7,13 @@ import { codeOfAgents } from '../clients/own/entries';
 import { allClients, hasAgentConfig } from '../clients/registry';
 import { relativeSlashed } from '../files/paths';
 import { readIfPossible, type TextFile } from '../files/tree';
-import { walk } from '../files/walk';
 import type { Edit } from '../formats/edits';
 import { sourceReaderFor } from '../source';
-import { isSourceFile } from '../source/languages';
 import { projectFileEdits } from '../project/projectFile';
 import { PROJECT_FILE, type AgentSettings } from '../project/schema';
 import { resolveModel } from '../tokens/models';
 import type { Analysis } from './analysis';
-import { isTestFile } from './descriptionSearch';
+import { roleOf, searchSources } from './ownCode';
 import { serverNameOf } from './serverNames';
 
 interface Declaration {
@@ -27,7 +25,6 @@ const TOP_LEVEL_NAME = /^(?:export )?(?:const |let )?([\p{L}\p{N}_$]+)(?: ?:[^=\
 const PROMPT_NAMES = [/s[iy]stem/i, /instruc/i, /^_?prompt$/i];
 const MODEL_ID = /(?<=["'](?:\w+[:/])?)(?:claude|gpt|gemini)-[\w.-]+(?=["'])/g;
 const MAKES_TOOLS = /@[\w.]*tool\b|tool\(|input_?schema|\btools ?[=:] ?\[/i;
-const NOT_OURS = /(?:^|\/)(?:\.[^/]+|dist|build|out|vendor|v?env|site-packages)\//;
 /** These two keep the search of a folder without configuration quick. */
 const SEARCH_DEPTH = 4;
 const MOST_FILES = 12;
@@ -37,7 +34,8 @@ export async function declarationsFor(analysis: Analysis, path: string): Promise
   const { project, place, client, definedTools, setup } = analysis;
   const tools = definedTools.filter(({ file }) => file.path === path);
   const file = tools[0]?.file;
-  if (!file || project.problem || tools.some(({ isClaimed }) => isClaimed) || isTestFile(setup.nameOf(path))) return [];
+  if (!file || project.problem || tools.some(({ isClaimed }) => isClaimed) || roleOf(setup.nameOf(path)) !== 'own')
+    return [];
   if (codeOfAgents(place.tree, project).some((other) => place.tree.realPath(other) === path)) return [];
   const { name, agent } = await declarationOf(analysis, file);
   const declare = {
@@ -57,9 +55,8 @@ export async function declarationsFor(analysis: Analysis, path: string): Promise
 export async function declarationHint(analysis: Analysis): Promise<string[]> {
   const { place, project, setup } = analysis;
   if (hasAgentConfig(place, project)) return [];
-  const files = walk(place.tree, place.cwd, isSourceFile, SEARCH_DEPTH)
-    .files.filter((path) => !NOT_OURS.test(setup.nameOf(path)) && !isTestFile(setup.nameOf(path)))
-    .flatMap((path) => readIfPossible(place.tree, path) ?? [])
+  const files = searchSources(place.tree, place.cwd, place.root, SEARCH_DEPTH)
+    .files.flatMap((path) => readIfPossible(place.tree, path) ?? [])
     .filter(({ text }) => MAKES_TOOLS.test(text))
     .slice(0, MOST_FILES);
   const reader = await sourceReaderFor(files.map(({ path }) => path));

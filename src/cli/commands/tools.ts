@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { requestFor } from '../../analysis/otherClients';
-import { searchSources } from '../../analysis/sourceSearch';
+import { searchSources } from '../../analysis/ownCode';
 import { unique } from '../../base/collections';
 import { plural } from '../../base/wording';
 import { clientsInUse } from '../../clients/registry';

@@ -3,12 +3,13 @@ import { listOf } from '../../base/wording';
 import { stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { SourceTool, SourceTools } from '../../source';
+import { isSourceFile } from '../../source/languages';
 import { locate, type Location } from '../../formats/text';
 import { didYouMean, nearestName } from '../../project/nearest';
 import type { ScannedItem } from '../../report/item';
 import type { Scan } from '../shared/scan';
 import { addTool } from '../shared/servers';
-import { addUnknown, isCode, type Entry } from './entries';
+import { addUnknown, type Entry } from './entries';
 
 const UNREAD = 'unread:';
 
@@ -71,7 +72,7 @@ export function addToolsInCode(
   entries: readonly { readonly entry: Entry; readonly files: readonly TextFile[] }[],
 ): void {
   const { sourceReader, tree } = scan.context;
-  const code = unique(entries.flatMap((entry) => entry.files)).filter(({ path }) => isCode(path));
+  const code = unique(entries.flatMap((entry) => entry.files)).filter(({ path }) => isSourceFile(path));
   const results = sourceReader.toolsTogether(code, tree);
   const files = code.map((file, index) => ({ file, found: results[index] }));
   const variables = new Set(results.flatMap((found) => found?.tools.map(({ variable }) => variable) ?? []));

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { asStrings } from '../../base/values';
 import type { FileTree } from '../../files/tree';
 import { glob } from '../../files/walk';
@@ -37,17 +37,12 @@ export function entriesOf({ settings, document, path }: ProjectFile, agent: stri
   );
 }
 
-/** An editor extension declares its tools in its manifest. */
-export function isCode(path: string): boolean {
-  return isSourceFile(path) || basename(path) === 'package.json';
-}
-
 /** The files that the project's agents read as code. */
 export function codeOfAgents(tree: FileTree, project: ProjectFile): string[] {
   return Object.keys(project.settings.agents ?? {})
     .flatMap((agent) => entriesOf(project, agent))
     .filter(({ key, constant }) => key === 'tools' || constant !== undefined)
-    .flatMap(({ pattern }) => glob(tree, dirname(project.path), pattern).files.filter(isCode));
+    .flatMap(({ pattern }) => glob(tree, dirname(project.path), pattern).files.filter(isSourceFile));
 }
 
 /** A row without a figure. One that points at the project file fails a gate, and one that points at code does not. */

@@ -7,6 +7,7 @@ import { locate, restOfLine } from '../../formats/text';
 import { didYouMean, nearestPath } from '../../project/nearest';
 import type { ProjectFile } from '../../project/projectFile';
 import type { AgentSettings } from '../../project/schema';
+import { isSourceFile } from '../../source/languages';
 import type { Client } from '../client';
 import { addPreamble } from '../shared/builtIn';
 import { addSentFile } from '../shared/instructions';
@@ -14,7 +15,7 @@ import type { Scan } from '../shared/scan';
 import { addTool } from '../shared/servers';
 import { readToolFile } from '../shared/toolFile';
 import { addConstant, addToolsInCode } from './code';
-import { addUnknown, entriesOf, isCode, type Entry } from './entries';
+import { addUnknown, entriesOf, type Entry } from './entries';
 import { readsFiles } from './fileTools';
 
 const DEFAULT_MODEL = 'claude-opus-5-5';
@@ -44,7 +45,7 @@ export function ownAgent(name: string, agent: AgentSettings, project: ProjectFil
         if (entry.constant === undefined) addSentFile(scan, file, { text: file.text, wrapperTokens: 0 });
         else addConstant(scan, entry, file);
       }
-      const lists = tools.flatMap(({ files }) => files.filter(({ path }) => !isCode(path)));
+      const lists = tools.flatMap(({ files }) => files.filter(({ path }) => !isSourceFile(path)));
       for (const file of uniqueBy(lists, ({ path }) => path)) addTools(scan, file);
       addToolsInCode(scan, tools);
       const { frame, systemFrame } = scan.context.model;
@@ -65,9 +66,9 @@ function filesOf(scan: Scan, entry: Entry): TextFile[] {
   const paths = scan.glob(dirname(entry.source.path), entry.pattern);
   if (paths.length === 0) addMissing(scan, entry);
   // A folder of code also holds notes and compiled files.
-  const isFolderOfCode = entry.key === 'tools' && paths.some(isCode);
+  const isFolderOfCode = entry.key === 'tools' && paths.some(isSourceFile);
   return paths
-    .filter((path) => !isFolderOfCode || isCode(path) || DATA_FILE.test(path))
+    .filter((path) => !isFolderOfCode || isSourceFile(path) || DATA_FILE.test(path))
     .flatMap((path) => scan.read(path) ?? []);
 }
 

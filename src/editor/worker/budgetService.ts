@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { serversOf, type Analysis, type Summary } from '../../analysis/analysis';
-import { isTestFile } from '../../analysis/descriptionSearch';
+import { roleOf } from '../../analysis/ownCode';
 import { placeOf } from '../../analysis/place';
 import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
@@ -97,7 +97,7 @@ export class BudgetService {
     if (!latest) return request;
     const withTools = new Set(latest.definedTools.map(({ file }) => file.path));
     const kept = (latest.request.openFiles ?? []).filter(
-      (path) => withTools.has(latest.place.tree.realPath(path)) && !isTestFile(latest.setup.nameOf(path)),
+      (path) => withTools.has(latest.place.tree.realPath(path)) && roleOf(latest.setup.nameOf(path)) === 'own',
     );
     return { ...request, openFiles: unique([...kept, ...(request.openFiles ?? [])]) };
   }
