@@ -1,10 +1,11 @@
 import type { Client, Place } from '../clients/client';
 import type { Setup } from '../clients/setup';
 import type { LintInput } from '../lint/input';
+import type { Opinions } from '../lint/opinions';
 import type { ServerDefinition } from '../mcp/definition';
 import type { ProjectFile } from '../project/projectFile';
-import type { ReportedFinding } from '../report/finding';
-import { plainItem, type ScannedItem } from '../report/item';
+import type { Finding, ReportedFinding } from '../report/finding';
+import { plainItem, type Choice, type ScannedItem } from '../report/item';
 import type { Report } from '../report/report';
 import type { ApiCounter } from '../tokens/api';
 import type { Counter } from '../tokens/counter';
@@ -15,10 +16,20 @@ import type { DefinedTool } from './sources';
 /** A report without what takes longer than the total. */
 export type Summary = Omit<Report, 'items' | 'findings' | 'ownTokens'>;
 
-/** One client's setup, counted. It is finished: nothing in it changes, so its parts always agree. */
+/** How what the features have stored joins the analysis. */
+export interface StoredEvidence {
+  /** Relative to the project file. They are read up front, so that storing a result changes no earlier analysis. */
+  readonly files: readonly string[];
+  opinions(analysis: Analysis, choices: readonly Choice[]): Opinions | undefined;
+  findings(analysis: Analysis, linted: readonly Finding[]): Finding[];
+}
+
+/** One client's setup, counted. It examines each path once, so its parts always agree and no answer changes. */
 export interface Analysis {
   readonly request: AnalysisRequest;
   readonly place: Place;
+  /** What a client that starts in this folder sees, whatever the scope. */
+  readonly placeIn: (folder: string) => Place;
   readonly project: ProjectFile;
   readonly client: Client;
   readonly setup: Setup;

@@ -9,18 +9,18 @@ import type { ProjectFile } from '../project/projectFile';
 import { findingOf, withIds, type Finding, type ReportedFinding } from '../report/finding';
 import { SEVERITIES } from '../report/rules';
 import type { Choice } from '../report/item';
-import type { Analysis } from './analysis';
-import type { Surroundings } from './knownNames';
+import type { Analysis, StoredEvidence } from './analysis';
 import { dismissals } from './lintInput';
-import { misplacedFor, otherClientsFindings } from './otherClients';
+import { clientFindings } from './otherClients';
 import { projectFileFaults, shadowedProjectFile } from './projectFaults';
 import { repeatedText } from './repeats';
 import { unknownNames } from './unknownNames';
 
-/** These are faults of the file, whichever client meets them. */
-const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'misplaced-server', 'wrong-encoding'];
-
-export function findingsOf(analysis: Analysis, ofSources: readonly Finding[], around: Surroundings): ReportedFinding[] {
+export function findingsOf(
+  analysis: Analysis,
+  ofSources: readonly Finding[],
+  stored: StoredEvidence,
+): ReportedFinding[] {
   const input = analysis.lintInput();
   const linted = lint(input);
   const found = [
@@ -30,29 +30,15 @@ export function findingsOf(analysis: Analysis, ofSources: readonly Finding[], ar
     ...repeatedText(analysis),
     ...linted,
     ...crowdedServers(analysis),
-    ...around.stored.findings(analysis, linted),
+    ...stored.findings(analysis, linted),
   ];
-  return reported(analysis, [...unknownNames(analysis, around, found), ...found], input.choices);
+  return reported(analysis, [...unknownNames(analysis, found), ...found], input.choices);
 }
 
-export function faultsOf(analysis: Analysis, around: Surroundings): ReportedFinding[] {
+export function faultsOf(analysis: Analysis): ReportedFinding[] {
   const choices = analysis.items.flatMap(({ choice }) => choice ?? []);
-  const all = reported(analysis, [...unknownNames(analysis, around), ...clientFindings(analysis)], choices);
+  const all = reported(analysis, [...unknownNames(analysis), ...clientFindings(analysis)], choices);
   return all.filter(({ severity }) => severity === 'error' || severity === 'warning');
-}
-
-function clientFindings(analysis: Analysis): Finding[] {
-  const { setup, client, request } = analysis;
-  const all = [
-    ...setup.findings,
-    ...misplacedFor(analysis, client, setup),
-    ...(request.alone ? [] : otherClientsFindings(analysis)),
-  ];
-  return uniqueBy(all, (finding) =>
-    ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
-      ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
-      : finding,
-  );
 }
 
 function reported(analysis: Analysis, found: readonly Finding[], choices: readonly Choice[]): ReportedFinding[] {

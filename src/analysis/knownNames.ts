@@ -1,94 +1,61 @@
 import { basename, dirname } from 'node:path';
-import { unique } from '../base/collections';
+import { groupBy, unique } from '../base/collections';
 import { lazy } from '../base/memo';
-import type { Place } from '../clients/client';
 import { allClients } from '../clients/registry';
 import type { Setup } from '../clients/setup';
 import { stemOf } from '../files/paths';
-import { readIfPossible, type FileTree } from '../files/tree';
+import { readIfPossible } from '../files/tree';
 import { walk } from '../files/walk';
 import { sectionsOf } from '../formats/markdown';
+import type { ScannedItem } from '../report/item';
 import { isSourceFile } from '../source/languages';
-import type { Opinions } from '../lint/opinions';
-import type { Finding } from '../report/finding';
-import type { Choice, ScannedItem } from '../report/item';
 import type { Analysis } from './analysis';
 import { setupOfOther } from './otherClients';
+import { packageNameOf, packageOf, serverNameOf } from './serverNames';
 
-/** The workspace beyond one analysis. */
-export interface Surroundings {
-  /** What a client that starts in this folder sees, whatever the scope. */
-  placeIn(folder: string): Place;
-  /** For a search of the whole project, which the editor must not watch. */
-  readonly unwatched: FileTree;
-  readonly stored: StoredEvidence;
-}
-
-/** How what the features have stored joins the analysis. */
-export interface StoredEvidence {
-  opinions(analysis: Analysis, choices: readonly Choice[]): Opinions | undefined;
-  findings(analysis: Analysis, linted: readonly Finding[]): Finding[];
-}
-
-export type NameKind = 'server' | 'subject' | 'item' | 'heading' | 'model';
+type NameKind = 'server' | 'subject' | 'item' | 'heading' | 'model';
 
 /** The names that the workspace has, for any client. The other clients are read only for a name that this one lacks. */
 export class KnownNames {
-  private readonly everySetup: () => readonly Setup[];
-  private readonly toolFileStems: () => ReadonlySet<string>;
+  readonly place = lazy(() => this.analysis.placeIn(dirname(this.analysis.project.path)));
+  private readonly everySetup = lazy(() => {
+    const { place, project, placeIn } = this.analysis;
+    return unique([place.cwd, dirname(project.path)])
+      .map(placeIn)
+      .flatMap((start) => allClients(project).map((client) => setupOfOther(this.analysis, client, start)));
+  });
+  private readonly toolFiles = lazy(() => {
+    const { tree, root } = this.place();
+    return walk(tree, root, (name) => isSourceFile(name) || /\.(jsonc?|ya?ml)$/i.test(name)).files;
+  });
 
-  constructor(
-    private readonly analysis: Analysis,
-    surroundings: Surroundings,
-  ) {
-    const { place, project } = analysis;
-    this.everySetup = lazy(() =>
-      unique([place.cwd, dirname(project.path)])
-        .map((folder) => surroundings.placeIn(folder))
-        .flatMap((start) => allClients(project).map((client) => setupOfOther(analysis, client, start))),
-    );
-    const mayHoldTools = (name: string): boolean => isSourceFile(name) || /\.(jsonc?|ya?ml)$/i.test(name);
-    this.toolFileStems = lazy(() => new Set(walk(surroundings.unwatched, place.root, mayHoldTools).files.map(stemOf)));
-  }
+  constructor(private readonly analysis: Analysis) {}
 
-  has(kind: NameKind, matches: (name: string) => boolean): boolean {
+  has(kind: NameKind, wanted: string | ((name: string) => boolean)): boolean {
+    const matches = typeof wanted === 'string' ? (name: string): boolean => name === wanted : wanted;
     return this.inAnySetup((setup) => namesOf(kind, setup, setup.items).some(matches));
   }
 
   /** The names to suggest. Under a narrower scope, none is from the home folder. */
   list(kind: NameKind): string[] {
-    const {
-      request: { scope = 'all' },
-      sharing,
-    } = this.analysis;
-    const isShown = (item: ScannedItem): boolean =>
-      scope === 'shared'
-        ? item.scope === 'project' && sharing.of(item) === 'shared'
-        : item.scope === 'project' || (item.scope === 'user' && scope === 'all');
+    const { request, sharing } = this.analysis;
+    const isShown = (item: ScannedItem): boolean => item.scope !== 'built-in' && sharing.isInScope(item, request.scope);
     return unique(this.everySetup().flatMap((setup) => namesOf(kind, setup, setup.items.filter(isShown))));
   }
 
   /** Whether a server without a catalog could have such a tool; without a name, any server. */
   isUnmeasured(server?: string): boolean {
-    return this.inAnySetup(({ items }) =>
-      items.some(
-        ({ kind, name, tokens, load }) =>
-          kind === 'server' &&
-          (server === undefined ? tokens === null : name === server && (tokens === null || load === 'never')),
-      ),
-    );
+    const fits = ({ name, tokens, load }: ScannedItem): boolean =>
+      server === undefined ? tokens === null : name === server && (tokens === null || load === 'never');
+    return this.inAnySetup(({ items }) => items.some((item) => item.kind === 'server' && fits(item)));
   }
 
   /** The names in a file that cannot be parsed are lost to every client, and that file has its own finding. */
   isInBrokenFile(name: string): boolean {
     return this.inAnySetup(({ findings, context }) =>
-      findings.some(
-        ({ rule, source }) =>
-          rule === 'broken-file' &&
-          source !== undefined &&
-          source.path !== this.analysis.project.path &&
-          readIfPossible(context.tree, source.path)?.text.includes(name),
-      ),
+      findings
+        .flatMap(({ rule, source }) => (rule === 'broken-file' && source ? source.path : []))
+        .some((path) => path !== this.analysis.project.path && readIfPossible(context.tree, path)?.text.includes(name)),
     );
   }
 
@@ -100,7 +67,18 @@ export class KnownNames {
 
   /** Tools of a saved catalog or of an open file take the file's base name as their server's. */
   isToolFile(server: string): boolean {
-    return this.toolFileStems().has(server);
+    return this.toolFiles().some((path) => stemOf(path) === server);
+  }
+
+  /** The editor lints any open file, so a dismissal may be about one that is not read now. */
+  isInSource(server: string, tool: string): boolean {
+    const { tree, root } = this.place();
+    const files = this.toolFiles().flatMap((path) => (isSourceFile(path) && readIfPossible(tree, path)) || []);
+    return [...groupBy(files, ({ path }) => packageOf(tree, root, path))].some(
+      ([folder, own]) =>
+        own.some(({ text }) => tool === '' || (text.includes(tool) && text.split(/[^\w-]+/).includes(tool))) &&
+        (packageNameOf(tree, root, folder) === server || own.some((file) => serverNameOf(tree, root, file) === server)),
+    );
   }
 
   private inAnySetup(test: (setup: Setup) => boolean): boolean {

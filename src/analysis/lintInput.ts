@@ -8,8 +8,7 @@ import { lineStartsOf } from '../formats/text';
 import type { LintInput, Prose } from '../lint/input';
 import type { ProjectFile } from '../project/projectFile';
 import type { Choice, ScannedItem } from '../report/item';
-import type { Analysis } from './analysis';
-import type { StoredEvidence } from './knownNames';
+import type { Analysis, StoredEvidence } from './analysis';
 import { withDefinedTools } from './sources';
 
 export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInput {

@@ -52,6 +52,7 @@ export function chooseModel(client: Client, place: Place, project: ProjectFile, 
       (ownWindow?.assumed ?? ((!ownWindow && model.windowAssumed) || configured.assumed === true)),
     windowChosen: chosenWindow !== undefined,
     notes: [
+      ...(model.known ? [] : [`${model.id} is not in the model table, so its tokenizer is assumed.`]),
       ...(note ? [note] : []),
       ...profileNotes(client, place, request),
       ...unfollowedSettings(client, model, request),

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
 import type { Client, Place } from '../clients/client';
 import { clientsInUse } from '../clients/registry';
@@ -8,6 +9,9 @@ import type { Finding } from '../report/finding';
 import type { Analysis } from './analysis';
 import { chooseModel } from './model';
 import type { AnalysisRequest } from './request';
+
+/** These are faults of the file, whichever client meets them. */
+const ONCE_FOR_ALL_CLIENTS = ['broken-file', 'link-as-text', 'misplaced-server', 'wrong-encoding'];
 
 /** The request for another client: what the user picked, and what the log says, belong to the chosen one. */
 export function requestFor(
@@ -33,20 +37,21 @@ export const otherSetups = memoByObject((analysis: Analysis) =>
   memoByObject((client: Client) => setupOfOther(analysis, client)),
 );
 
-/** What the workspace's other clients lose or pay in silence. */
-export function otherClientsFindings(analysis: Analysis): Finding[] {
-  return othersInUse(analysis)
-    .flatMap((client) => {
-      const setup = otherSetups(analysis)(client);
-      return [...setup.findings, ...misplacedFor(analysis, client, setup)];
-    })
-    .filter(({ source }) => source && isInside(analysis.place.root, source.path));
-}
-
-export function misplacedFor(analysis: Analysis, client: Client, setup: Setup): Finding[] {
-  return misplacedServers(client, setup, () => [analysis.setup, ...othersInUse(analysis).map(otherSetups(analysis))]);
-}
-
-function othersInUse({ place, project, client }: Analysis): Client[] {
-  return clientsInUse(place, project).filter(({ id }) => id !== client.id);
+/** What this client reports, and what the workspace's other clients lose or pay in silence. */
+export function clientFindings(analysis: Analysis): Finding[] {
+  const { place, project, client, setup, request } = analysis;
+  const others = clientsInUse(place, project).filter(({ id }) => id !== client.id);
+  const setupFor = otherSetups(analysis);
+  const findingsOf = (one: Client, own: Setup): Finding[] => [
+    ...own.findings,
+    ...misplacedServers(one, own, () => [setup, ...others.map(setupFor)]),
+  ];
+  const ofOthers = (request.alone ? [] : others)
+    .flatMap((other) => findingsOf(other, setupFor(other)))
+    .filter(({ source }) => source && isInside(place.root, source.path));
+  return uniqueBy([...findingsOf(client, setup), ...ofOthers], (finding) =>
+    ONCE_FOR_ALL_CLIENTS.includes(finding.rule)
+      ? JSON.stringify([finding.rule, finding.source?.path, finding.subjects])
+      : finding,
+  );
 }

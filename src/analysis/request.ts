@@ -1,4 +1,4 @@
-import type { Levels } from '../report/totals';
+import type { Levels } from '../report/report';
 import type { EditorFacts } from '../clients/client';
 import type { LoggedHooks } from '../clients/logs';
 import type { Overlay } from '../files/overlay';

@@ -1,10 +1,10 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { lazy } from '../base/memo';
 import { DEFAULT_LEVELS, levelOf, rentOf, totalOf } from '../report/totals';
 import { codeOfAgents } from '../clients/own/entries';
-import { chooseClient, CLIENTS } from '../clients/registry';
+import { chooseClient, CLIENTS, clientsInUse } from '../clients/registry';
 import { setupOf, type Setup } from '../clients/setup';
 import { Disk, type PathObserver } from '../files/disk';
 import { cacheFolder, type Host } from '../files/host';
@@ -21,10 +21,9 @@ import { readSnapshot, snapshotMeasurement } from '../mcp/snapshot';
 import { readProjectFile } from '../project/projectFile';
 import type { Counter } from '../tokens/counter';
 import { Counters } from '../tokens/counters';
-import type { Analysis, Summary } from './analysis';
+import type { Analysis, StoredEvidence, Summary } from './analysis';
 import { ceilingOf, committedRequest, fixedPath, ownTokensOf } from './committed';
 import { faultsOf, findingsOf } from './findings';
-import type { StoredEvidence, Surroundings } from './knownNames';
 import { lintInputOf } from './lintInput';
 import { chooseModel } from './model';
 import { confinedCounter, type Reading } from './outside';
@@ -40,19 +39,18 @@ export class Session {
   readonly cacheFolder: string;
   readonly counters: Counters;
   readonly revisions: Revisions;
-
   readonly disk = new Disk();
 
   constructor(
     readonly host: Host,
-    private readonly stored: StoredEvidence = { opinions: () => undefined, findings: () => [] },
+    private readonly stored: StoredEvidence = { files: [], opinions: () => undefined, findings: () => [] },
   ) {
     this.cacheFolder = cacheFolder(host);
     this.counters = new Counters(this.cacheFolder);
     this.revisions = new Revisions(host);
   }
 
-  /** Starts nothing and sends nothing. `observe` hears of every path that the result depends on. */
+  /** Starts no program but git, and sends nothing. `observe` hears of every path that the result depends on. */
   async analyse(request: AnalysisRequest, observe?: PathObserver): Promise<Analysis> {
     const disk = this.disk.view(observe);
     const files = request.revision === undefined ? disk : this.revisions.treeAt(request.folder, request.revision, disk);
@@ -60,13 +58,14 @@ export class Session {
     const { client, project, summary } = analysis;
     const ceiling = request.scope === 'committed' || request.withoutCeiling ? undefined : ceilingOf(project, client.id);
     if (!ceiling) return analysis;
+    // In place, since what is computed later is remembered by the analysis's identity.
+    const adding = (more: Partial<Summary>): Analysis => Object.assign(analysis, { summary: { ...summary, ...more } });
     try {
       const gated = await this.analyseFiles(committedRequest(analysis, client.id, ceiling), files, disk);
-      return { ...analysis, summary: { ...summary, ceiling: { tokens: ceiling.tokens, used: gated.ownTokens() } } };
+      return adding({ ceiling: { tokens: ceiling.tokens, used: gated.ownTokens() } });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const notes = [...summary.notes, `The ceiling cannot be checked: ${error.message}.`];
-      return { ...analysis, summary: { ...summary, notes } };
+      return adding({ notes: [...summary.notes, `The ceiling cannot be checked: ${error.message}.`] });
     }
   }
 
@@ -84,15 +83,10 @@ export class Session {
   ): Pick<Analysis, 'place' | 'project'> & { analyse: Session['analyse'] } {
     const disk = this.disk.view();
     const files = this.revisions.treeAt(request.folder, revision, disk);
-    const asThen = (own: AnalysisRequest): AnalysisRequest => ({
-      ...own,
-      revision,
-      overlay: undefined,
-      openFiles: undefined,
-    });
-    const place = placeOf(asThen(request), files, this.host);
+    const asThen = { revision, overlay: undefined, openFiles: undefined };
+    const place = placeOf({ ...request, ...asThen }, files, this.host);
     const project = readProjectFile(place.tree, place.cwd, place.root);
-    return { place, project, analyse: (own) => this.analyseFiles(asThen(own), files, disk) };
+    return { place, project, analyse: (own) => this.analyseFiles({ ...own, ...asThen }, files, disk) };
   }
 
   /** `files` has the project, and `disk` this machine's caches. */
@@ -100,18 +94,14 @@ export class Session {
     let place = placeOf(request, files, this.host);
     const project = readProjectFile(place.tree, place.cwd, place.root);
     const { client, assumed, candidates } = chooseClient(place, project, request.client, request.editor);
-    const { model, version, window, windowAssumed, prices, variables, notes } = chooseModel(
-      client,
-      place,
-      project,
-      request,
-    );
+    const { model, version, window, ...choice } = chooseModel(client, place, project, request);
     const { counter: chosen, api, note } = await this.counters.choose(model, request, disk);
     const isCommitted = request.scope === 'committed';
+    const unstored = new Map(this.unstored);
     const measurementOf = (server: ServerDefinition): Measurement => {
       const cached = isCommitted
         ? {}
-        : (this.unstored.get(launchKey(server.declared)) ?? readMeasurement(disk, this.cacheFolder, server));
+        : (unstored.get(launchKey(server.declared)) ?? readMeasurement(disk, this.cacheFolder, server));
       if (cached.catalog) return cached;
       return { ...cached, ...snapshotMeasurement(readSnapshot(place.tree, dirname(project.path)), server) };
     };
@@ -142,12 +132,7 @@ export class Session {
     const { setup } = reading;
     const sharing = new Sharing(reading, visibility);
 
-    const items =
-      (request.scope ?? 'all') === 'all'
-        ? setup.items
-        : setup.items.filter(
-            (item) => item.scope === 'project' && (request.scope !== 'shared' || sharing.of(item) === 'shared'),
-          );
+    const items = Object.freeze(setup.items.filter((item) => sharing.isInScope(item, request.scope)));
     const total = totalOf(items);
     const levels = request.levels ?? DEFAULT_LEVELS;
     const used = api?.isProvisional ? counter.offline : counter;
@@ -164,7 +149,7 @@ export class Session {
       start: relativeSlashed(disk.realPath(request.folder), place.cwd) || undefined,
       model: model.id,
       window,
-      windowAssumed,
+      windowAssumed: choice.windowAssumed,
       counter: used.name,
       counterLabel: used.label,
       counterNote: api?.failureNote ?? note,
@@ -174,25 +159,23 @@ export class Session {
       level: levelOf(total / window, levels),
       levels,
       complete: items.every(({ tokens }) => tokens !== null),
-      rent: rentOf(total, model, prices),
-      environment: unique([...variables, ...setup.variables]).sort(),
+      rent: rentOf(total, model, choice.prices),
+      environment: unique([...choice.variables, ...setup.variables]).sort(),
       notes: [
-        ...(model.known ? [] : [`${model.id} is not in the model table, so its tokenizer is assumed.`]),
-        ...notes,
+        ...choice.notes,
         ...setup.notes,
-        ...(this.unstored.size > 0 ? ['The cache cannot be written, so what was measured is not kept.'] : []),
+        ...(unstored.size > 0 ? ['The cache cannot be written, so what was measured is not kept.'] : []),
       ],
     };
+    // What the findings will ask about is settled now, as far as that takes no further scan.
+    for (const name of this.stored.files) place.tree.read(join(dirname(project.path), name));
+    clientsInUse(place, project);
     const sources = await definedTools(setup, project, request.openFiles ?? []);
-    const surroundings: Surroundings = {
-      stored: this.stored,
-      placeIn: (folder) => placeOf({ ...request, scope: 'all', start: folder }, files, this.host),
-      unwatched: this.disk.view(),
-    };
     const analysis: Analysis = {
       counter,
       request,
       place,
+      placeIn: (folder) => placeOf({ ...request, scope: 'all', start: folder }, files, this.host),
       project,
       client,
       setup,
@@ -203,8 +186,8 @@ export class Session {
       definedTools: sources.tools,
       ownTokens: lazy(() => (isCommitted ? total : ownTokensOf(analysis))),
       lintInput: lazy(() => lintInputOf(analysis, this.stored)),
-      findings: lazy(() => findingsOf(analysis, sources.findings, surroundings)),
-      faults: lazy(() => faultsOf(analysis, surroundings)),
+      findings: lazy(() => findingsOf(analysis, sources.findings, this.stored)),
+      faults: lazy(() => faultsOf(analysis)),
     };
     return analysis;
   }

@@ -7,6 +7,7 @@ import type { Visibility } from '../files/visibility';
 import { groupOf, type Choice, type ScannedItem } from '../report/item';
 import { totalOf } from '../report/totals';
 import { isInRepository, outsideItems, type Reading } from './outside';
+import type { AnalysisRequest } from './request';
 
 /**
  * `shared`: git tracks it or would, so it may be named in a file for others.
@@ -22,24 +23,26 @@ const OWN_FILE = /(^|\/)(\.context-rent\/|context-rent\.(ya?ml|catalogs\.json)$)
 export class Sharing {
   private readonly outside = lazy(() => outsideItems(this.reading));
   private readonly bySubject = lazy(() => groupBy(this.reading.setup.items, ({ choice }) => choice?.subject));
-  private readonly visibility: () => Visibility;
+  /** One call of git for all that was read. */
+  private readonly visibility = lazy(() => {
+    const { setup, paths } = this.reading;
+    this.git.lookUp([...paths].filter((path) => this.isOwn(path) && setup.context.tree.kind(path)));
+    return this.git;
+  });
 
   constructor(
     private readonly reading: Reading,
-    visibility: Visibility,
-  ) {
-    this.visibility = lazy(() => {
-      const { setup, paths } = reading;
-      // One call of git for all that was read.
-      visibility.lookUp([...paths].filter((path) => this.isOwn(path) && setup.context.tree.kind(path)));
-      return visibility;
-    });
-  }
+    private readonly git: Visibility,
+  ) {}
 
   of(item: ScannedItem): Audience {
     if (this.outside().has(item)) return 'outside';
     const paths = [...(item.source ? [item.source.path] : []), ...(item.textFrom ?? [])];
     return item.scope !== 'user' && paths.every((path) => this.isShared(path)) ? 'shared' : 'personal';
+  }
+
+  isInScope(item: ScannedItem, scope: AnalysisRequest['scope'] = 'all'): boolean {
+    return scope === 'all' || (item.scope === 'project' && (scope !== 'shared' || this.of(item) === 'shared'));
   }
 
   /** A tool's text may come from code that lies elsewhere than its server's entry. */

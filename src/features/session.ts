@@ -7,6 +7,7 @@ import { storeFaults } from './opinions/store';
 /** A session whose findings include what the features have stored. */
 export function openSession(host: Host): Session {
   return new Session(host, {
+    files: ['.context-rent/opinions.json', '.context-rent/evals.json'],
     opinions: ({ place, project, request: { scope } }, choices) =>
       storedOpinions(place.tree, project, choices, scope === 'shared' || scope === 'committed' ? undefined : host),
     findings: (analysis, linted) => [

@@ -3,7 +3,7 @@ import { codeOf, InputError, messageOf } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { memoByKey } from '../base/memo';
 import { realPathOnDrive } from './paths';
-import { asMeant, decodeFile, type EntryKind, type FileTree, type TextFile, type Unreadable } from './tree';
+import { asMeant, decodeFile, TOO_LARGE, type EntryKind, type FileTree, type TextFile, type Unreadable } from './tree';
 
 /** Told of each path before it is looked at, missing ones included, so that a watcher misses nothing. */
 export type PathObserver = (path: string, access: 'entry' | 'listing') => void;
@@ -68,8 +68,7 @@ export class Disk {
 function readRegularFile(path: string, stats: fs.Stats): TextFile | Unreadable {
   // Opening a pipe would block, and a device may never end.
   if (!stats.isFile()) return { path, problem: 'it is a pipe, socket or device, not a file' };
-  if (stats.size > LIMITS.fileBytes)
-    return { path, problem: `it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB` };
+  if (stats.size > LIMITS.fileBytes) return { path, problem: TOO_LARGE };
   try {
     // Some kernel files claim to be empty and block when read.
     const data = stats.size === 0 ? Buffer.alloc(0) : fs.readFileSync(path);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import ignore from 'ignore';
-import { limitedMatcher } from './matcher';
+import { limitedMatcher, type Matcher } from './matcher';
 import { relativeSlashed } from './paths';
 import { readIfPossible, type FileTree } from './tree';
 
@@ -8,13 +8,8 @@ import { readIfPossible, type FileTree } from './tree';
 export function isCovered(folder: string, patterns: readonly string[], path: string): boolean {
   const relative = relativeSlashed(folder, path);
   let isRefused = false;
-  const matches = limitedMatcher(
-    patterns,
-    () =>
-      (one): boolean =>
-        ignore().add(patterns).ignores(one),
-    () => (isRefused = true),
-  );
+  const compile = (): Matcher => (one) => ignore().add(patterns).ignores(one);
+  const matches = limitedMatcher(patterns, compile, () => (isRefused = true));
   return ignore.isPathValid(relative) && (matches(relative) || isRefused);
 }
 

@@ -1,7 +1,7 @@
 import { LIMITS } from '../base/limits';
 import { withinTime } from '../base/timeLimit';
 
-type Matcher = (path: string) => boolean;
+export type Matcher = (path: string) => boolean;
 
 export const HOSTILE_PATTERN = 'a file pattern is too complex to match within the time limit';
 

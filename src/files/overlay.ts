@@ -1,7 +1,8 @@
 import { sep } from 'node:path';
 import { unique } from '../base/collections';
+import { memoByObject } from '../base/memo';
 import { isInside } from './paths';
-import { fileOfText, readIfPossible, type FileTree, type TextFile, type Unreadable } from './tree';
+import { fileOfText, readIfPossible, withLineEnds, type FileTree, type TextFile, type Unreadable } from './tree';
 
 /** Text by path, in place of what is on disk: unsaved typing or planned edits. */
 export type Overlay = Readonly<Record<string, string>>;
@@ -19,7 +20,7 @@ export function withOverlay(base: FileTree, overlay: Overlay): FileTree {
   const createdBelow = (folder: string): string[] =>
     created.filter((path) => path !== folder && isInside(folder, path));
   return {
-    realPath: (path) => base.realPath(path),
+    ...base,
     kind: (path) =>
       base.kind(path) ?? (created.includes(path) ? 'file' : createdBelow(path).length > 0 ? 'folder' : undefined),
     read(path): TextFile | Unreadable | undefined {
@@ -49,9 +50,22 @@ export function recording(base: FileTree, paths: Set<string>): FileTree {
 /** The same tree, in which only the paths that pass `isVisible` exist. */
 export function restricted(base: FileTree, isVisible: (path: string) => boolean): FileTree {
   return {
-    realPath: (path) => base.realPath(path),
+    ...base,
     kind: (path) => (isVisible(path) ? base.kind(path) : undefined),
     read: (path) => (isVisible(path) ? base.read(path) : undefined),
     list: (folder) => (isVisible(folder) ? base.list(folder).filter((name) => isVisible(folder + sep + name)) : []),
+  };
+}
+
+const withLf = memoByObject((file: TextFile | Unreadable) => ('text' in file ? withLineEnds(file, '\n') : file));
+
+/** The same tree, as a checkout with LF line ends would have it. */
+export function withLfLineEnds(base: FileTree): FileTree {
+  return {
+    ...base,
+    read(path): TextFile | Unreadable | undefined {
+      const file = base.read(path);
+      return file && withLf(file);
+    },
   };
 }

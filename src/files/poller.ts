@@ -8,16 +8,10 @@ const PAUSE_MS = 500;
 /** With more paths than fit into this time, or on a slow drive, a round takes several turns. */
 const TURN_MS = 15;
 
-interface Look {
-  readonly path: string;
-  readonly access: Access;
-  readonly stamp: string | undefined;
-}
-
 /** Notices changes by looking again and again, and holds nothing open in between. */
 export class Poller {
   /** The look that is longest ago comes first. */
-  private readonly looks = new Map<string, Look>();
+  private readonly looks = new Map<string, { path: string; access: Access; stamp?: string }>();
   private readonly timer = setInterval(() => this.takeTurn(), PAUSE_MS).unref();
 
   constructor(private readonly onChange: () => void) {}

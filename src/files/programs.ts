@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { attempt } from './disk';
 import { variableOf } from './environment';
 import { pathsOf, type Host } from './host';
 
@@ -14,14 +15,5 @@ export function findProgram(host: Host, name: string): string | undefined {
     .map((folder) => (isWindows ? folder.replaceAll('"', '') : folder))
     .filter((folder) => paths.isAbsolute(folder))
     .flatMap((folder) => (isWindows ? WINDOWS_ENDINGS : ['']).map((ending) => paths.join(folder, name + ending)))
-    .find(isProgram);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    fs.accessSync(path, fs.constants.X_OK);
-    return fs.statSync(path).isFile();
-  } catch {
-    return false;
-  }
+    .find((path) => attempt(() => fs.accessSync(path, fs.constants.X_OK) ?? fs.statSync(path).isFile()));
 }

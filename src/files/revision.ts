@@ -1,77 +1,56 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { unique } from '../base/collections';
+import QuickLRU from 'quick-lru';
+import { groupBy, unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { lazy, memoByKey } from '../base/memo';
+import { attempt } from './disk';
 import { commitOf, commitTime, gitIn, isBlob, recordsOf, type Git } from './git';
 import type { Host } from './host';
 import { ancestors, isInside } from './paths';
-import {
-  decodeFile,
-  readIfPossible,
-  withBom,
-  type EntryKind,
-  type FileTree,
-  type TextFile,
-  type Unreadable,
-} from './tree';
+import { decodeFile, readIfPossible, TOO_LARGE, withBom, withLineEnds } from './tree';
+import type { EntryKind, FileTree, TextFile, Unreadable } from './tree';
 import { findGitRoot } from './walk';
 
 const MODES = { folder: '040000', link: '120000', submodule: '160000' } as const;
-const KEPT_COMMITS = 4;
 const LINK_HOPS = 40;
 
 /** One commit's entries by absolute path. A file's content is fetched when it is first read. */
 class Commit {
   readonly entries = new Map<string, { readonly mode: string; readonly object: string }>();
-  readonly names = new Map<string, string[]>();
   readonly submodules: string[] = [];
-  readonly time: () => number;
-  private readonly files = new Map<string, TextFile | Unreadable>();
+  /** All but the root. Not by `dirname`, which takes most of the time in a large repository. */
+  readonly byFolder = lazy(() =>
+    groupBy([...this.entries.keys(), ...this.submodules].slice(1), (path) => path.slice(0, path.lastIndexOf(sep) + 1)),
+  );
+  readonly time = lazy(() => commitTime(this.git, this.root, this.id));
+  /** By the object, and then by the path under which it is read. */
+  readonly file = memoByKey((object) => {
+    const data = this.git(['cat-file', 'blob', object], LIMITS.fileBytes);
+    return memoByKey((path): TextFile | Unreadable => (data ? decodeFile(path, data) : { path, problem: TOO_LARGE }));
+  });
 
   constructor(
     private readonly git: Git,
     readonly root: string,
-    id: string,
+    private readonly id: string,
   ) {
-    this.time = lazy(() => commitTime(git, root, id));
     this.entries.set(root, { mode: MODES.folder, object: id });
     const prefix = join(root, sep);
     for (const record of recordsOf(git, ['ls-tree', '-r', '-t', '-z', '--full-tree', id])) {
       const tab = record.indexOf('\t');
       const [mode = '', , object = ''] = record.slice(0, tab).split(' ');
-      const name = record.slice(tab + 1);
-      // Not `join` and `dirname`, which take most of the time in a large repository.
-      const path = prefix + (sep === '/' ? name : name.replaceAll('/', sep));
-      const cut = path.lastIndexOf(sep);
-      const folder = cut < prefix.length ? root : path.slice(0, cut);
+      const path = prefix + record.slice(tab + 1).replaceAll('/', sep);
       if (mode === MODES.submodule) this.submodules.push(path);
       else this.entries.set(path, { mode, object });
-      const siblings = this.names.get(folder) ?? [];
-      siblings.push(path.slice(cut + 1));
-      this.names.set(folder, siblings);
     }
-  }
-
-  read(path: string, object: string): TextFile | Unreadable {
-    const key = `${object}:${path}`;
-    const file = this.files.get(key) ?? this.fetch(path, object);
-    this.files.set(key, file);
-    return file;
-  }
-
-  private fetch(path: string, object: string): TextFile | Unreadable {
-    const data = this.git(['cat-file', 'blob', object], LIMITS.fileBytes);
-    return data
-      ? decodeFile(path, data)
-      : { path, problem: `it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB` };
   }
 }
 
 /** Projects as they were at a git revision. The last few commits are kept, so that they are read once. */
 export class Revisions {
-  private readonly commits = new Map<string, Commit>();
+  private readonly commits = new QuickLRU<string, Commit>({ maxSize: 3 });
 
   constructor(private readonly host: Host) {}
 
@@ -84,9 +63,7 @@ export class Revisions {
     const id = commitOf(git, revision);
     const key = `${id}:${root}`;
     const commit = this.commits.get(key) ?? new Commit(git, root, id);
-    this.commits.delete(key);
     this.commits.set(key, commit);
-    for (const old of [...this.commits.keys()].slice(0, -KEPT_COMMITS)) this.commits.delete(old);
     const ignored = recordsOf(git, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
     return treeOf(commit, new Set(ignored.map((path) => resolve(root, path))), new Set(ancestors(start, root)), disk);
   }
@@ -114,7 +91,7 @@ function treeOf(commit: Commit, ignored: ReadonlySet<string>, folders: ReadonlyS
   const followed = (path: string, hops: number): string => {
     const entry = entries.get(path);
     if (entry?.mode !== MODES.link) return isOnDisk(path) ? disk.realPath(path) : path;
-    const target = commit.read(path, entry.object);
+    const target = commit.file(entry.object)(path);
     return 'text' in target ? realPath(resolve(dirname(path), target.text), hops + 1) : path;
   };
   const kind = (path: string): EntryKind | undefined => {
@@ -136,7 +113,7 @@ function treeOf(commit: Commit, ignored: ReadonlySet<string>, folders: ReadonlyS
         // Most files are as they were, and asking git for one takes a process.
         const today = readIfPossible(disk, path);
         if (today && isBlob(Buffer.from(withBom(today)), entry.object)) return today;
-        return asCheckedOut(commit.read(path, entry.object), disk);
+        return asCheckedOut(commit.file(entry.object)(path), disk);
       }
       const file = isOnDisk(real) ? disk.read(real) : undefined;
       return file && real !== path ? { ...file, path } : file;
@@ -145,27 +122,22 @@ function treeOf(commit: Commit, ignored: ReadonlySet<string>, folders: ReadonlyS
       const real = realPath(folder);
       if (kind(real) !== 'folder') return [];
       const onDisk = disk.list(real).filter((name) => !isInside(root, real) || isOnDisk(join(real, name)));
-      return unique([...(commit.names.get(real) ?? []), ...onDisk]).sort();
+      const committed = commit.byFolder().get(join(real, sep)) ?? [];
+      return unique([...committed.map((path) => basename(path)), ...onDisk]).sort();
     },
   };
 }
 
 /** Git has no history of an ignored file, so its dates decide. A folder is judged by the files in it. */
 function existedAt(path: string, time: number): boolean {
-  try {
-    const stats = lstatSync(path);
-    // The time of birth is zero where the file system keeps none.
-    return stats.isDirectory() || Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) < time;
-  } catch {
-    return false;
-  }
+  const stats = attempt(() => lstatSync(path));
+  // The time of birth is zero where the file system keeps none.
+  return stats !== undefined && (stats.isDirectory() || Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) < time);
 }
 
 /** Where git checks files out with CRLF, the line ends are no change since the commit. */
 function asCheckedOut(file: TextFile | Unreadable, disk: FileTree): TextFile | Unreadable {
   if (!('text' in file) || file.text.includes('\r')) return file;
   const today = readIfPossible(disk, file.path)?.text ?? '';
-  if (!today.includes('\r\n') || /(?<!\r)\n/.test(today)) return file;
-  const text = file.text.replaceAll('\n', '\r\n');
-  return { ...file, text, bytes: file.bytes + text.length - file.text.length };
+  return today.includes('\r\n') && !/(?<!\r)\n/.test(today) ? withLineEnds(file, '\r\n') : file;
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unique } from '../base/collections';
 import { codeOf, InputError, messageOf } from '../base/errors';
+import { attempt } from './disk';
 import { ancestors } from './paths';
 import { pause, retrying } from './retry';
 
@@ -75,13 +76,7 @@ function makeFolder(folder: string): void {
 
 /** Clears away the stages of writers that have died. */
 function liveStages(folder: string): string[] {
-  let names: string[];
-  try {
-    names = fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
-  return names.filter((name) => {
+  return (attempt(() => fs.readdirSync(folder)) ?? []).filter((name) => {
     const pid = STAGE_NAME.exec(name)?.[1];
     const stats = pid && fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
     if (!stats) return false;
@@ -100,10 +95,9 @@ function isRunning(pid: number): boolean {
 }
 
 function removeStage(stage: string): void {
-  try {
+  // The shared folders cannot be removed while they are in use, so they go with the last writer that leaves.
+  attempt(() => {
     retrying(() => fs.rmSync(stage, { recursive: true, force: true }));
     for (const shared of [dirname(stage), dirname(dirname(stage))]) retrying(() => fs.rmdirSync(shared));
-  } catch {
-    // The shared folders go with the last writer that leaves.
-  }
+  });
 }

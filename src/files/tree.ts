@@ -1,3 +1,7 @@
+import { LIMITS } from '../base/limits';
+
+export const TOO_LARGE = `it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`;
+
 export type EntryKind = 'file' | 'folder' | 'other';
 
 /** A file as agents read it: UTF-8. An unchanged file is the same object, so parsers remember it by identity. */
@@ -46,6 +50,11 @@ function decodeUtf16(data: Buffer): string | undefined {
 
 export function fileOfText(path: string, text: string, bom = false): TextFile {
   return { path, text, bom, bytes: Buffer.byteLength(text) + (bom ? 3 : 0), validUtf8: true };
+}
+
+export function withLineEnds(file: TextFile, lineEnd: '\n' | '\r\n'): TextFile {
+  const text = file.text.replace(/\r?\n/g, lineEnd);
+  return text === file.text ? file : { ...file, text, bytes: file.bytes + text.length - file.text.length };
 }
 
 /** For our own input files, which need not share the agents' blindness to UTF-16. */

@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../base/collections';
 import { groupOf, GROUPS, type Group, type Item, type ItemKind, type ScannedItem } from './item';
 import type { Counter } from '../tokens/counter';
-import { flattenParts, OPENING, partsOf } from './parts';
+import { flattenParts, OPENING, breakdownOf } from './parts';
 import { totalOf } from './totals';
 
 /** A group as `diff --json` and `check --json` name it. */
@@ -78,7 +78,7 @@ export function weightsOf(items: readonly ScannedItem[], counter: Counter): Weig
   return {
     items: items.map((item) => {
       const { id, kind, tokens } = item;
-      const parts = item.tool || !tokens ? [] : flattenParts(partsOf(item, counter));
+      const parts = item.tool || !tokens ? [] : flattenParts(breakdownOf(item, counter));
       const headings = parts.map(({ part, names }) => ({
         name: names.join(' > '),
         tokens: part.tokens - totalOf(part.parts),

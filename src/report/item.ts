@@ -5,22 +5,21 @@ import type { StringSite } from '../formats/stringSite';
 import type { Location, Span } from '../formats/text';
 import type { SentTool } from '../tokens/counter';
 
-export type ItemKind =
-  | 'built-in'
-  | 'preamble'
-  | 'wrapper'
-  | 'instruction'
-  | 'rule'
-  | 'import'
-  | 'memory'
-  | 'output-style'
-  | 'skill'
-  | 'command'
-  | 'subagent'
-  | 'server'
-  | 'tool'
-  | 'hook'
-  | 'plugin';
+/** The kinds of item, by the group that shows them. */
+const KINDS = {
+  "Agent's own": ['built-in', 'preamble', 'wrapper'],
+  Instructions: ['instruction', 'rule', 'import', 'memory', 'output-style'],
+  Skills: ['skill'],
+  Commands: ['command'],
+  Subagents: ['subagent'],
+  Tools: ['server', 'tool'],
+  'Hooks and plugins': ['hook', 'plugin'],
+} as const;
+
+export type Group = keyof typeof KINDS;
+export type ItemKind = (typeof KINDS)[Group][number];
+export const GROUPS = Object.keys(KINDS) as readonly Group[];
+const GROUP_OF_KIND = new Map(GROUPS.flatMap((group) => KINDS[group].map((kind) => [kind, group])));
 
 export type Load = 'always' | 'conditional' | 'on-demand' | 'never';
 export type Scope = 'built-in' | 'user' | 'project';
@@ -143,37 +142,8 @@ function sentText({ text, tool, load }: ScannedItem): string {
   return [tool.name, tool.description, JSON.stringify(tool.inputSchema)].filter(Boolean).join('\n');
 }
 
-export const GROUPS = [
-  "Agent's own",
-  'Instructions',
-  'Skills',
-  'Commands',
-  'Subagents',
-  'Tools',
-  'Hooks and plugins',
-] as const;
-export type Group = (typeof GROUPS)[number];
-
-const GROUP_OF_KIND: Readonly<Record<ItemKind, Group>> = {
-  'built-in': "Agent's own",
-  preamble: "Agent's own",
-  wrapper: "Agent's own",
-  instruction: 'Instructions',
-  rule: 'Instructions',
-  import: 'Instructions',
-  memory: 'Instructions',
-  'output-style': 'Instructions',
-  skill: 'Skills',
-  command: 'Commands',
-  subagent: 'Subagents',
-  server: 'Tools',
-  tool: 'Tools',
-  hook: 'Hooks and plugins',
-  plugin: 'Hooks and plugins',
-};
-
 export function groupOf(item: Pick<Item, 'kind' | 'plugin'>): Group {
-  return GROUP_OF_KIND[item.plugin === undefined ? item.kind : 'plugin'];
+  return GROUP_OF_KIND.get(item.plugin === undefined ? item.kind : 'plugin') as Group;
 }
 
 /** The agent's built-in prompt and tools, and what it writes around the user's items. */

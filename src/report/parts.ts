@@ -23,7 +23,7 @@ export const OPENING = 'File label and text before the first heading';
 const HEAVY_PARAMETER = 100;
 
 /** A tool's description and parameters, or a file's headings. */
-export function partsOf(item: ScannedItem, counter: Counter): Part[] {
+export function breakdownOf(item: ScannedItem, counter: Counter): Part[] {
   if (item.tool)
     return toolParts(
       item.tool,

@@ -4,6 +4,12 @@ import type { Item } from './item';
 
 export type Level = 'ok' | 'near' | 'over';
 
+/** The shares of the window at which the level changes. */
+export interface Levels {
+  readonly near: number;
+  readonly over: number;
+}
+
 /** US dollars. */
 export interface Rent {
   readonly perTurn: { readonly uncached: number; readonly cached: number };
@@ -40,8 +46,7 @@ export interface Report {
   readonly ownTokens: number;
   readonly share: number;
   readonly level: Level;
-  /** The shares at which the level changes. */
-  readonly levels: { readonly near: number; readonly over: number };
+  readonly levels: Levels;
   /** False when an item is not measured: the total is then a lower bound. */
   readonly complete: boolean;
   /** The client's ceiling, and the figure that `check` holds against it. */

@@ -1,13 +1,7 @@
 import { sum } from '../base/collections';
 import { isTheAgents, type Item } from './item';
-import type { Level, Rent } from './report';
+import type { Level, Levels, Rent } from './report';
 import type { Model } from '../tokens/models';
-
-/** Shares of the window. */
-export interface Levels {
-  readonly near: number;
-  readonly over: number;
-}
 
 export const DEFAULT_LEVELS: Levels = { near: 0.35, over: 0.4 };
 

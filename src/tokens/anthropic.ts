@@ -68,16 +68,9 @@ export function failureOfStatus(status: number, detail: string, retryAfter?: str
   if (status === 429)
     return { kind: 'passing', message: 'the rate limit was reached (429)', retryAfterMs, isBusy: true };
   if (status === 529) return { kind: 'passing', message: 'the API is overloaded (529)', retryAfterMs, isBusy: true };
-  const kind = [402, 403, 404].includes(status)
-    ? 'access'
-    : status >= 500 || status === 408 || status === 409
-      ? 'passing'
-      : 'request';
-  return {
-    kind,
-    message: `the API answered ${status}: ${shortened(detail.replace(/^\d{3} /, ''), 200)}`,
-    retryAfterMs,
-  };
+  const message = `the API answered ${status}: ${shortened(detail.replace(/^\d{3} /, ''), 200)}`;
+  if ([402, 403, 404].includes(status)) return { kind: 'access', message, retryAfterMs };
+  return { kind: status >= 500 || status === 408 || status === 409 ? 'passing' : 'request', message, retryAfterMs };
 }
 
 /** How long to wait before trying again, if that could help. */

@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Anthropic from '@anthropic-ai/sdk';
 import { mapConcurrently } from '../base/collections';
-import { InputError } from '../base/errors';
 import { fingerprint } from '../base/hash';
 import { asObject, type JsonObject } from '../base/values';
-import { Disk } from '../files/disk';
+import { attempt, Disk } from '../files/disk';
 import { readIfPossible } from '../files/tree';
 import { writePrivateJson } from '../files/write';
 import { tryParseJson } from '../formats/json';
@@ -73,10 +72,8 @@ export class ApiCounter implements Counter {
   text(text: string): number {
     // The API refuses a block of white space.
     if (text.trim() === '') return this.offline.text(text);
-    return (
-      this.difference({ messages: [{ role: 'user', content: [{ type: 'text', text }, DOT] }] }, BARE) ??
-      this.offline.text(text)
-    );
+    const probe: Probe = { messages: [{ role: 'user', content: [{ type: 'text', text }, DOT] }] };
+    return this.difference(probe, BARE) ?? this.offline.text(text);
   }
 
   tool(tool: SentTool): number {
@@ -115,7 +112,7 @@ export class ApiCounter implements Counter {
     return this.known.size > before;
   }
 
-  private async fetch(key: string, probe: Probe, isPatient: boolean, attempt = 1): Promise<void> {
+  private async fetch(key: string, probe: Probe, isPatient: boolean, tries = 1): Promise<void> {
     if (Date.now() < this.pausedUntil) return;
     try {
       const { input_tokens: tokens } = await this.client.messages.countTokens({ ...probe, model: this.model });
@@ -123,28 +120,19 @@ export class ApiCounter implements Counter {
       this.known.set(key, tokens);
     } catch (error) {
       const failure = failureOf(error, this.access.key);
-      const wait = isPatient && failure.isBusy ? waitBeforeRetry(failure, attempt) : undefined;
-      if (wait !== undefined) return sleep(wait).then(() => this.fetch(key, probe, isPatient, attempt + 1));
+      const wait = isPatient && failure.isBusy ? waitBeforeRetry(failure, tries) : undefined;
+      if (wait !== undefined) return sleep(wait).then(() => this.fetch(key, probe, isPatient, tries + 1));
       this.failure = failure;
-      if (this.failure.kind === 'request') this.refused.add(key);
-      else
-        this.pausedUntil =
-          this.failure.kind === 'access'
-            ? Infinity
-            : Date.now() + (this.failure.retryAfterMs || PAUSE_AFTER_FAILURE_MS);
+      const pause = failure.kind === 'access' ? Infinity : failure.retryAfterMs || PAUSE_AFTER_FAILURE_MS;
+      if (failure.kind === 'request') this.refused.add(key);
+      else this.pausedUntil = Date.now() + pause;
     }
   }
 
   private store(): void {
-    try {
-      writePrivateJson(this.path, {
-        version: VERSION,
-        counts: Object.fromEntries([...this.known].slice(-MOST_REMEMBERED)),
-      });
-    } catch (error) {
-      // A cache that cannot be written costs only a recount after a restart.
-      if (!(error instanceof InputError)) throw error;
-    }
+    const counts = Object.fromEntries([...this.known].slice(-MOST_REMEMBERED));
+    // A cache that cannot be written costs only a recount after a restart.
+    attempt(() => writePrivateJson(this.path, { version: VERSION, counts }));
   }
 
   private difference(probe: Probe, base: Probe): number | undefined {

@@ -37,8 +37,8 @@ export class Counters {
 
   /** The vocabulary is looked for through `tree`, so that a watcher sees it arrive. */
   async choose(model: Model, choice: CounterChoice, tree: FileTree): Promise<ChosenCounter> {
-    const { vocabulary, path, note } = await this.findVocabulary(model, choice, tree);
-    const key = `${model.id} ${vocabulary ? (path ?? '') : ''}`;
+    const { vocabulary, path = '', note } = await this.findVocabulary(model, choice, tree);
+    const key = `${model.id} ${path}`;
     const counter = this.offline.get(key) ?? (await offlineCounter(model, vocabulary));
     this.offline.set(key, counter);
     if (choice.counter !== 'api') return { counter, note };
@@ -63,11 +63,9 @@ export class Counters {
     const path = join(choice.vocabulary ?? vocabularyFolder(this.cacheFolder), file.name);
     const isRequired = choice.counter === 'vocabulary' || choice.vocabulary !== undefined;
     if (tree.kind(path) !== 'file') {
-      if (isRequired)
-        throw new InputError(
-          `${path}: no such file; get the vocabulary with "context-rent vocabulary", or "Count Exactly, Offline" in the editor`,
-        );
-      return {};
+      if (!isRequired) return {};
+      const remedy = 'get the vocabulary with "context-rent vocabulary", or "Count Exactly, Offline" in the editor';
+      throw new InputError(`${path}: no such file; ${remedy}`);
     }
     const vocabulary =
       this.vocabularies.get(path) ??

@@ -17,30 +17,20 @@ const SCHEMA_KEYWORDS = `function description name parameters type properties re
   /\s+/,
 );
 
-/** The number of coefficients in each table. Triples and non-ASCII characters share theirs by hashing. */
-const TABLE_SIZES = {
-  kindTriples: KINDS ** 3,
-  runs: RUN_STYLES * LONGEST_RUN,
-  letterPairs: LETTERS ** 2,
-  letterTriples: 4096,
-  signs: 128,
-  signTriples: 1024,
-  scripts: 160,
-  characters: 2048,
-  characterPairs: 512,
-  keywords: SCHEMA_KEYWORDS.length,
-} as const;
+/** Triples and non-ASCII characters share their coefficients by hashing into tables of these sizes. */
+const BUCKETS = { letterTriples: 4096, signTriples: 1024, characters: 2048, characterPairs: 512 } as const;
 
-const RUNS = TABLE_SIZES.kindTriples;
-const LETTER_PAIRS = RUNS + TABLE_SIZES.runs;
-const LETTER_TRIPLES = LETTER_PAIRS + TABLE_SIZES.letterPairs;
-const SIGNS = LETTER_TRIPLES + TABLE_SIZES.letterTriples;
-const SIGN_TRIPLES = SIGNS + TABLE_SIZES.signs;
-const SCRIPTS = SIGN_TRIPLES + TABLE_SIZES.signTriples;
-const CHARACTERS = SCRIPTS + TABLE_SIZES.scripts;
-const CHARACTER_PAIRS = CHARACTERS + TABLE_SIZES.characters;
-const KEYWORDS = CHARACTER_PAIRS + TABLE_SIZES.characterPairs;
-export const FEATURE_COUNT = KEYWORDS + TABLE_SIZES.keywords;
+/** Where each table of coefficients starts. The first is that of three kinds in a row. */
+const RUNS = KINDS ** 3;
+const LETTER_PAIRS = RUNS + RUN_STYLES * LONGEST_RUN;
+const LETTER_TRIPLES = LETTER_PAIRS + LETTERS ** 2;
+const SIGNS = LETTER_TRIPLES + BUCKETS.letterTriples;
+const SIGN_TRIPLES = SIGNS + 128;
+const SCRIPTS = SIGN_TRIPLES + BUCKETS.signTriples;
+const CHARACTERS = SCRIPTS + 160;
+const CHARACTER_PAIRS = CHARACTERS + BUCKETS.characters;
+const KEYWORDS = CHARACTER_PAIRS + BUCKETS.characterPairs;
+export const FEATURE_COUNT = KEYWORDS + SCHEMA_KEYWORDS.length;
 
 const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
   [/[a-z]/, /[A-Z]/, /\d/, / /, /[\t\n\r]/, /./s].findIndex((kind) => kind.test(String.fromCharCode(code))),
@@ -58,7 +48,7 @@ export function visitFeatures(original: string, visit: (feature: number) => void
     const code = text.charCodeAt(index);
     const kind = code < 128 ? (ASCII_KINDS[code] ?? SIGN) : code >= 0xc0 && code < 0x2000 ? ALPHABETIC : OTHER;
     const letter = kind <= UPPER ? code & 31 : 0;
-    kinds = (kinds * KINDS + kind) & (TABLE_SIZES.kindTriples - 1);
+    kinds = (kinds * KINDS + kind) & (RUNS - 1);
     visit(kinds);
 
     if (kind > UPPER) {
@@ -76,12 +66,12 @@ export function visitFeatures(original: string, visit: (feature: number) => void
 
     // A capital inside a name starts a new word.
     if (kind === UPPER && lastKind === LOWER) {
-      visit(LETTER_TRIPLES + bucket(letterBefore, lastLetter, 0, TABLE_SIZES.letterTriples));
+      visit(LETTER_TRIPLES + bucket(letterBefore, lastLetter, 0, BUCKETS.letterTriples));
       lastLetter = 0;
     }
     if (letter !== 0 || lastLetter !== 0) {
       visit(LETTER_PAIRS + lastLetter * LETTERS + letter);
-      if (lastLetter !== 0) visit(LETTER_TRIPLES + bucket(letterBefore, lastLetter, letter, TABLE_SIZES.letterTriples));
+      if (lastLetter !== 0) visit(LETTER_TRIPLES + bucket(letterBefore, lastLetter, letter, BUCKETS.letterTriples));
     }
     const keyword = code === 34 && lastLetter !== 0 ? KEYWORD_FEATURES.get(wordHash) : undefined;
     if (keyword !== undefined) visit(keyword);
@@ -92,11 +82,11 @@ export function visitFeatures(original: string, visit: (feature: number) => void
     if (code >= 128) {
       if (code >= 0xc0 && code < 0x250) accentAt = index;
       visit(SCRIPTS + scriptOf(code));
-      visit(CHARACTERS + bucket(0, 0, code, TABLE_SIZES.characters));
-      if (kind === ALPHABETIC) visit(CHARACTER_PAIRS + bucket(0, last, code, TABLE_SIZES.characterPairs));
+      visit(CHARACTERS + bucket(0, 0, code, BUCKETS.characters));
+      if (kind === ALPHABETIC) visit(CHARACTER_PAIRS + bucket(0, last, code, BUCKETS.characterPairs));
     } else if (letter === 0 || lastLetter === 0) {
       if (letter === 0) visit(SIGNS + sign);
-      visit(SIGN_TRIPLES + bucket(signBefore, lastSign, sign, TABLE_SIZES.signTriples));
+      visit(SIGN_TRIPLES + bucket(signBefore, lastSign, sign, BUCKETS.signTriples));
     }
     letterBefore = lastLetter;
     lastLetter = letter;

@@ -16,7 +16,8 @@ const TOKENIZER_NAMES: Readonly<Record<Tokenizer, string>> = {
 /** The best counter that needs no network. `vocabulary` must be the one of this model's tokenizer. */
 export async function offlineCounter(model: Model, vocabulary?: TextCounter): Promise<Counter> {
   const { tokenizer } = model;
-  const count = vocabulary ?? (await builtInCounter(tokenizer));
+  const count =
+    vocabulary ?? (tokenizer === 'o200k' ? (await import('./o200k')).countO200k : estimateCounter(tokenizer));
   const text = memoByText((content) => (content === '' ? 0 : Math.max(1, count(content))));
   const method = vocabulary ? 'exact count with' : tokenizer === 'o200k' ? 'estimate with' : 'estimate for';
   const counter: Counter = {
@@ -31,10 +32,6 @@ export async function offlineCounter(model: Model, vocabulary?: TextCounter): Pr
     },
   };
   return counter;
-}
-
-async function builtInCounter(tokenizer: Tokenizer): Promise<TextCounter> {
-  return tokenizer === 'o200k' ? (await import('./o200k')).countO200k : estimateCounter(tokenizer);
 }
 
 /** Clients rename and re-describe tools but keep their schema objects, so those are the key. */

@@ -3,7 +3,7 @@ import type { Changes } from '../features/changes/changes';
 import { sum } from '../base/collections';
 import { escapeMarkdown, formatCount, formatSigned, plural } from '../base/wording';
 import type { Location } from '../formats/text';
-import { flattenParts, partsOf } from '../report/parts';
+import { flattenParts, breakdownOf } from '../report/parts';
 import { groupLabel, hasChanged, type Change } from '../report/difference';
 import { formatTokens } from './figures';
 
@@ -81,7 +81,7 @@ export function changeRows({ difference, summary }: Changes): ChangeRow[] {
 export function changeSources(changes: Changes, { items, counter }: Analysis): (Location | undefined)[] {
   return changeRows(changes).map(({ of }) => {
     const item = of && items.find(({ id }) => id === of.id);
-    const parts = item && of.heading !== undefined ? flattenParts(partsOf(item, counter.offline)) : [];
+    const parts = item && of.heading !== undefined ? flattenParts(breakdownOf(item, counter.offline)) : [];
     return parts.find(({ names }) => names.join(' > ') === of?.heading)?.part.source ?? item?.source;
   });
 }

@@ -11,7 +11,7 @@ import { landsInside } from '../files/confinement';
 import { changesIfPossible } from '../formats/edits';
 import { rangeEditsOf, type RangeEdits } from '../formats/rangeEdits';
 import type { ScannedItem } from '../report/item';
-import { flattenParts, partsOf, type Part } from '../report/parts';
+import { flattenParts, breakdownOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import { ageOf, formatBound, formatStart, formatTokens } from './figures';
 
@@ -85,7 +85,7 @@ function lensesOf(analysis: Analysis, items: readonly ScannedItem[]): Lens[] {
   const { summary, setup } = analysis;
   const byLine = groupBy(items, (item) => item.source?.line ?? 1);
   const entries = [...byLine].map(([line, members]) => entryLens(analysis, line, members));
-  const headings = items.flatMap((item) => (item.file ? sectionParts(partsOf(item, setup.context.counter)) : []));
+  const headings = items.flatMap((item) => (item.file ? sectionParts(breakdownOf(item, setup.context.counter)) : []));
   const isList = items.some(({ kind }) => kind === 'server' || kind === 'tool') && !byLine.has(1);
   const isPartial = items.some(isLowerBound);
   return [

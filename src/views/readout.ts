@@ -5,7 +5,7 @@ import { formatCount, plural, shortened } from '../base/wording';
 import { CLIENTS } from '../clients/registry';
 import type { Location } from '../formats/text';
 import { groupOf, isTheAgents, type Group, type ScannedItem } from '../report/item';
-import { mainSections, partsOf } from '../report/parts';
+import { mainSections, breakdownOf } from '../report/parts';
 import { standingOf, type Standing } from '../report/standing';
 import { totalOf } from '../report/totals';
 import { formatBound, formatTokens, isOverCeiling } from './figures';
@@ -161,7 +161,7 @@ function heaviestIn(members: readonly ScannedItem[], analysis: Analysis): Heavie
 
 function heaviestSection(file: ScannedItem, { counter }: Analysis): Heaviest {
   const whole = { label: file.name, tokens: totalOf([file]), source: file.source };
-  const sections = mainSections(partsOf(file, counter));
+  const sections = mainSections(breakdownOf(file, counter));
   const [section] = sections.toSorted((a, b) => b.tokens - a.tokens);
   // Where most of the text is under none of those headings, only the file can be named.
   if (!section || totalOf(sections) * 2 < whole.tokens) return whole;

@@ -3,7 +3,7 @@ import { projectFileFaults } from '../analysis/projectFaults';
 import { unreadItems, type UnreadItem } from '../analysis/unread';
 import { groupBy, sum } from '../base/collections';
 import { plural } from '../base/wording';
-import { partsOf, type Part } from '../report/parts';
+import { breakdownOf, type Part } from '../report/parts';
 import { totalOf } from '../report/totals';
 import type { Location } from '../formats/text';
 import { groupOf, type ItemKind, type ScannedItem } from '../report/item';
@@ -215,7 +215,8 @@ function serverRows(members: readonly ScannedItem[], from: Origin): Row[] {
 function itemRow(item: ScannedItem, from: Origin): Row {
   const { id, name, kind, tokens, loadedTokens, start, reason, source } = item;
   const opens = item.tool !== undefined || (item.file !== undefined && /^(#|===|---)/m.test(item.text ?? ''));
-  const children = (): Row[] => partRows(partsOf(item, from.counter), id, source, item.tool && item.load !== 'always');
+  const children = (): Row[] =>
+    partRows(breakdownOf(item, from.counter), id, source, item.tool && item.load !== 'always');
   return {
     id,
     label: name,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { flattenParts, partsOf } from '../../src/report/parts';
+import { flattenParts, breakdownOf } from '../../src/report/parts';
 import { analyse } from '../support/analyse';
 import { FIXTURE_SERVER, prose, Scratch, server, skill, tool } from '../support/workspace';
 
@@ -99,7 +99,7 @@ describe('counts', () => {
       'CLAUDE.md': `<!-- note -->\r\nIntro.\r\n# A\r\n${prose(3)}\r\n## B\r\n${prose(9)}\r\n`,
     });
     const item = analysis.items.find(({ name }) => name === 'CLAUDE.md')!;
-    const parts = partsOf(item, analysis.setup.context.counter);
+    const parts = breakdownOf(item, analysis.setup.context.counter);
     assert.equal(
       parts.reduce((total, { tokens }) => total + tokens, 0),
       item.tokens,

@@ -14,7 +14,7 @@ import { blocksOf } from '../../formats/markdown';
 import { isStatedGenerated } from '../../formats/regions';
 import { locate } from '../../formats/text';
 import { groupOf } from '../../report/item';
-import { mainSections, partsOf } from '../../report/parts';
+import { mainSections, breakdownOf } from '../../report/parts';
 import { totalOf } from '../../report/totals';
 import { agentsOf } from '../audit/since';
 import { newScopedRule } from '../plan/moves/ruleSyntax';
@@ -144,7 +144,7 @@ function fileLines(agents: readonly Analysis[]): string[] {
 
 function sectionLines(agents: readonly Analysis[]): string[] {
   return uniqueBy(filesOf(agents), ({ name }) => name)
-    .flatMap(({ item, agent, name }) => mainSections(partsOf(item, agent.counter)).map((part) => ({ part, name })))
+    .flatMap(({ item, agent, name }) => mainSections(breakdownOf(item, agent.counter)).map((part) => ({ part, name })))
     .sort((a, b) => b.part.tokens - a.part.tokens)
     .slice(0, MOST_SECTIONS)
     .map(
