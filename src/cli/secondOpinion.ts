@@ -30,10 +30,8 @@ export async function secondOpinion(
   const notesOf = ({ judged, found, notes }: Stored): string[] => {
     const left = inquiry.open();
     const rest = left > 0 ? `; still to judge: ${plural(left, terms.judged)}` : '';
-    return [
-      ...notes,
-      `the second opinion on ${plural(judged, terms.judged)} and ${plural(found, terms.found)} is in ${terms.file}${rest}`,
-    ];
+    const things = `${plural(judged, terms.judged)} and ${plural(found, terms.found)}`;
+    return [...notes, `the second opinion on ${things} is in ${terms.file}${rest}`];
   };
   if (answers !== undefined) {
     const { path, text } = readInputFile(resolve(answers));
@@ -44,11 +42,9 @@ export async function secondOpinion(
     return [`there is nothing to ask: ${allJudged}; --again asks anew`];
   }
   if (options.with !== undefined) {
-    const named = (flag: string, path: string): string => ` --${flag} ${shellWord(resolve(path))}`;
-    const flags = [
-      ...(home === undefined ? [] : [named('home', home)]),
-      ...catalog.map((path) => named('catalog', path)),
-    ].join('');
+    const named = (flag: string, paths: readonly string[]): string[] =>
+      paths.map((path) => ` --${flag} ${shellWord(resolve(path))}`);
+    const flags = [...named('home', home === undefined ? [] : [home]), ...named('catalog', catalog)].join('');
     await handOver(host, options.with, analysis.place.cwd, opinionJob(analysis, inquiry, ownCommand(), flags));
     return [];
   }

@@ -60,7 +60,7 @@ export async function sharedAnalysis(session: Session, analysis: Analysis): Prom
 }
 
 /** A file that is hidden looks missing, so a finding counts only if the whole project has it too. */
-function confirmed<T extends Finding>(shared: readonly T[], whole: readonly T[]): T[] {
+export function confirmed<T extends Finding>(shared: readonly T[], whole: readonly T[]): T[] {
   const placeOf = ({ rule, source }: T): string => JSON.stringify([rule, source?.path, source?.line]);
   const [inShared, inWhole] = [groupBy(shared, placeOf), groupBy(whole, placeOf)];
   return shared.filter((finding) => {

@@ -18,15 +18,11 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const workspace = new Workspace(dir, options);
   const { session } = workspace;
   const analysis = await workspace.analyseToWrite();
-  const changes =
-    options.base === undefined
-      ? undefined
-      : await changesSince(session, analysis, options.base, exportedRows(options.personal));
-  const data = {
-    ...pageDataOf(analysis, await everyClient(session, analysis), changes),
-    review: await reviewIfBegun(session, analysis, options.base),
-  };
-  const shared = options.personal ? undefined : await sharedAnalysis(session, analysis);
+  const { base, personal } = options;
+  const changes = base === undefined ? undefined : await changesSince(session, analysis, base, exportedRows(personal));
+  const review = await reviewIfBegun(session, analysis, base);
+  const data = { ...pageDataOf(analysis, await everyClient(session, analysis), changes), review };
+  const shared = personal ? undefined : await sharedAnalysis(session, analysis);
   writeAtomically(resolve(options.out), renderPage(exported(data, analysis, shared)));
   if (options.json) printJson({ version: 1, path: options.out });
   else printLines([`Wrote ${options.out}.`]);

@@ -16,11 +16,8 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const cases = options.cases && resolve(options.cases);
   // A file that the user names must be readable; one that is only found may be anything.
   if (cases) readCases(cases);
-  const review = await reviewOf(workspace.session, await workspace.analyse(), {
-    base: options.base,
-    cases,
-    target: options.target && options.target / 100,
-  });
+  const [base, target] = [options.base, options.target && options.target / 100];
+  const review = await reviewOf(workspace.session, await workspace.analyse(), { base, cases, target });
   if (options.json) printJson({ version: 1, passed: review.passed, verdicts: review.verdicts });
   else printLines(reviewLines(review));
   if (!review.passed) process.exitCode = 1;

@@ -85,20 +85,14 @@ function store(analysis: Analysis, results: string, options: Options): void {
 async function compare(workspace: Workspace, { base, json }: Options): Promise<void> {
   const analysis = await workspace.analyse();
   const earlier = base === undefined ? undefined : await earlierState(workspace.session, analysis, base);
-  if (base !== undefined && earlier === undefined)
-    throw new InputError(
-      base === 'baseline'
-        ? 'no baseline is pinned; pin one first with "context-rent baseline"'
-        : `this agent did not exist at ${base}`,
-    );
+  if (base === 'baseline' && earlier === undefined)
+    throw new InputError('no baseline is pinned; pin one first with "context-rent baseline"');
+  if (base !== undefined && earlier === undefined) throw new InputError(`this agent did not exist at ${base}`);
   const { before, after } = pairOfSweeps(readSweeps(analysis), stateKeyOf(analysis), earlier);
   if (!after) throw new InputError('no sweep of the current files is stored');
-  if (!before)
-    throw new InputError(
-      earlier === after.state
-        ? `nothing has changed since ${base ?? ''}, and only one sweep of these files is stored`
-        : `no sweep of ${base ?? 'an earlier state'} is stored`,
-    );
+  if (!before && earlier === after.state)
+    throw new InputError(`nothing has changed since ${base}, and only one sweep of these files is stored`);
+  if (!before) throw new InputError(`no sweep of ${base ?? 'an earlier state'} is stored`);
   const difference = sweepDifference(before, after);
   if (difference) throw new InputError(`the sweeps cannot be compared: ${difference}`);
   if (json) printJson({ version: 1, before, after });

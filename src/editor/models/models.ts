@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../../base/errors';
 import { asString } from '../../base/values';
 import { oneLine } from '../../base/wording';
 import type { Endpoint } from '../../features/models/endpoint';
-import type { Replier, Reply } from '../../features/models/replier';
+import { askInTurn, type Replier, type Reply } from '../../features/models/replier';
 import { labelText, notificationText, requireTrust, type Parts } from '../commands';
 
 /** Low enough for JSON, and leaves room for the instructions. */
@@ -81,23 +81,21 @@ export async function askEach(
   const detail = t('{0} That is {1}.', oneLine(sent), size);
   if ((await vscode.window.showInformationMessage(question, { modal: true, detail }, go)) !== go) return false;
   const controller = new AbortController();
-  const askAll = async (progress?: vscode.Progress<{ message: string }>): Promise<void> => {
-    for (const [index, text] of texts.entries()) {
+  const { signal } = controller;
+  const askAll = (progress?: vscode.Progress<{ message: string }>): Promise<unknown> =>
+    askInTurn([...texts.entries()], { signal }, async ([index, text], { stop }) => {
       if (texts.length > 1) progress?.report({ message: t('part {0} of {1}', index + 1, texts.length) });
-      controller.signal.throwIfAborted();
       for (let fault: string | undefined; ;) {
-        const reply = await way.reply(text, controller.signal, fault);
+        const reply = await way.reply(text, stop, fault);
         try {
-          await onReply(reply);
-          break;
+          return await onReply(reply);
         } catch (error) {
           // Pasting again costs nothing.
           if (!way.isByHand) throw error;
           fault = messageOf(error);
         }
       }
-    }
-  };
+    });
   const title = notificationText(t('Asking {0}', way.destination));
   await (way.isByHand
     ? askAll()

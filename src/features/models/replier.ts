@@ -26,7 +26,7 @@ export interface Signals {
 }
 
 /** Asks in order, some at a time. A cancellation or the first error rejects, once the requests in flight have settled. */
-export async function askEach<Question, Answer>(
+export async function askInTurn<Question, Answer>(
   questions: readonly Question[],
   { signal, concurrency = 1 }: { readonly signal: AbortSignal; readonly concurrency?: number },
   ask: (question: Question, signals: Signals) => Promise<Answer>,

@@ -14,7 +14,7 @@ import type { ProjectFile } from '../../project/projectFile';
 import type { Finding } from '../../report/finding';
 
 interface Format<Content> {
-  /** Its path from the folder of `context-rent.yaml`. */
+  /** Its path from the folder of `context-rent.yaml`. Empty for a file that is only cached. */
   readonly name: string;
   /** The folder in the user's cache for what may not be committed. */
   readonly cache: string;
@@ -28,7 +28,7 @@ export class StoredFile<Content extends { readonly version: number }> {
   constructor(readonly format: Format<Content>) {}
 
   pathIn(project: ProjectFile): string {
-    return join(dirname(project.path), this.format.name);
+    return this.format.name ? join(dirname(project.path), this.format.name) : project.path;
   }
 
   tryRead(tree: FileTree, project: ProjectFile): Content | InputError | undefined {

@@ -17,25 +17,17 @@ const memberSchema = v.object({
   /** It may be judged here, and is not just context. */
   isOwn: v.boolean(),
 });
-const askedSchema = v.object({
+const schema = v.object({
   version: v.literal(1),
   parts: v.array(v.object({ id: v.string(), members: v.array(memberSchema) })),
 });
 
 /** All that it takes to store a reply to a part. */
-export type AskedPart = v.InferOutput<typeof askedSchema>['parts'][number];
+export type AskedPart = v.InferOutput<typeof schema>['parts'][number];
 export type Member = AskedPart['members'][number];
 
-/**
- * The project's latest questions, kept only in the cache. A reply may come when other files are open,
- * or to another process, which then sees other items than were asked about.
- */
-export const ASKED = new StoredFile({
-  name: 'context-rent.yaml',
-  cache: 'questions',
-  schema: askedSchema,
-  empty: { version: 1, parts: [] },
-});
+/** The latest questions. A reply may come when other files are open, or to a process that sees other items. */
+export const ASKED = new StoredFile({ name: '', cache: 'questions', schema, empty: { version: 1, parts: [] } });
 
 export function askedPart({ sharing }: Analysis, { id, members, own }: Part): AskedPart {
   const memberOf = (choice: Part['members'][number]): Member => {

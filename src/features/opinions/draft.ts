@@ -53,7 +53,7 @@ export async function draftRequest(
   subject: string,
 ): Promise<DraftRequest> {
   const input = analysis.lintInput();
-  const choice = input.choices.find((each) => each.subject === subject);
+  const choice = choiceIn(analysis, subject);
   if (!choice?.site) throw new InputError(`${subject} has no description in a file of yours`);
   const { sharing } = analysis;
   const audience = sharing.ofChoice(choice);
@@ -102,17 +102,16 @@ export async function draftOf(
   return placed(session, analysis, request, text);
 }
 
-async function placed(
-  session: Session,
-  analysis: Analysis,
-  { choice, isRewrite }: DraftRequest,
-  text: string,
-): Promise<Draft> {
+function choiceIn(analysis: Analysis, subject: string): Choice | undefined {
+  return analysis.lintInput().choices.find((each) => each.subject === subject);
+}
+
+async function placed(session: Session, analysis: Analysis, request: DraftRequest, text: string): Promise<Draft> {
+  const { choice, isRewrite } = request;
   const { subject } = choice;
-  const choiceIn = (state: Analysis): Choice | undefined =>
-    state.lintInput().choices.find((each) => each.subject === subject);
+  const refusal = (fault: string): InputError => new InputError(`The description of ${subject} ${fault}.`);
   const base = await offlineAnalysis(session, analysis);
-  const now = choiceIn(base);
+  const now = choiceIn(base, subject);
   if (!now?.site || keyOf(now) !== keyOf(choice))
     throw new InputError(`${subject} was edited while the model wrote, so its text was not applied: ${text}`);
   const { site } = now;
@@ -120,16 +119,12 @@ async function placed(
   const trial =
     replacement && (await tryEdits(session, base, [{ type: 'replace', path: site.file.path, ...replacement }]));
   // Reading it back proves that the text stayed inside its string.
-  const value = trial && choiceIn(trial.analysis)?.site?.value;
+  const value = trial && choiceIn(trial.analysis, subject)?.site?.value;
   const read = plainLine(value ?? '');
   if (!trial || value === undefined || !(isRewrite ? read.startsWith(text) : read.includes(text)))
-    throw new InputError(
-      `The description of ${subject} is written in a way that cannot take this edit. Change it by hand.`,
-    );
+    throw refusal('is written in a way that cannot take this edit. Change it by hand');
   if (choice.kind === 'skill' && value.length > LONGEST_DESCRIPTION && site.value.length <= LONGEST_DESCRIPTION)
-    throw new InputError(
-      `The description of ${subject} would be over ${formatCount(LONGEST_DESCRIPTION)} characters, which some agents reject.`,
-    );
+    throw refusal(`would be over ${formatCount(LONGEST_DESCRIPTION)} characters, which some agents reject`);
   // Source code and deferred tools are not in the total.
   const tokens =
     trial.analysis.summary.total - base.summary.total || base.counter.text(value) - base.counter.text(site.value);

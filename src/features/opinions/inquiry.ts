@@ -1,7 +1,7 @@
 import { sum } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { plural } from '../../base/wording';
-import { askEach, type Replier } from '../models/replier';
+import { askInTurn, type Replier } from '../models/replier';
 
 export interface Terms {
   /** The command that takes the answers. */
@@ -41,7 +41,7 @@ export async function askAll(
 ): Promise<Stored> {
   const stored: Stored[] = [];
   const total = (field: 'judged' | 'found'): number => sum(stored.map((each) => each[field]));
-  await askEach(texts, { signal }, async (question, { stop }) => {
+  await askInTurn(texts, { signal }, async (question, { stop }) => {
     const { text, model } = await replier.reply(question, stop);
     stored.push(await inquiry.store(text, `the reply of ${replier.destination}`, model));
   }).catch((error: unknown) => {

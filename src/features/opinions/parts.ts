@@ -24,6 +24,8 @@ export interface OpenPart extends Part {
   readonly asked: readonly Choice[];
 }
 
+type Neighbours = ReturnType<typeof neighboursOf>;
+
 const sizeOf = memoByObject((choice: Choice) => definitionLine(choice).length);
 
 export function descriptionParts(choices: readonly Choice[], mostCharacters = MOST_CHARACTERS): Part[] {
@@ -36,7 +38,7 @@ export function descriptionParts(choices: readonly Choice[], mostCharacters = MO
   const neighbours = neighboursOf(all);
   return clustersOf(all, neighbours, (members) => fits(members, OWN_SHARE)).map((own) => {
     const members = [...own];
-    for (const other of unique(linksOf(own, neighbours).map(([, other]) => other)))
+    for (const other of unique(linksOf(own, neighbours).map(({ to }) => to)))
       if (!members.includes(other) && fits([...members, other])) members.push(other);
     const nearest = (choice: Choice): Choice[] =>
       (neighbours.get(choice) ?? []).slice(0, 1).filter((other) => members.includes(other));
@@ -70,23 +72,21 @@ function inOrder(choices: readonly Choice[]): Choice[] {
 }
 
 /** Every choice with its nearest neighbour, then with its second nearest, and so on. */
-function linksOf(choices: readonly Choice[], neighbours: Map<Choice, Choice[]>): [Choice, Choice, rank: number][] {
+function linksOf(choices: readonly Choice[], neighbours: Neighbours): { from: Choice; to: Choice }[] {
   return choices
-    .flatMap((choice) =>
-      (neighbours.get(choice) ?? []).map((other, rank): [Choice, Choice, number] => [choice, other, rank]),
-    )
-    .sort((a, b) => a[2] - b[2]);
+    .flatMap((from) => (neighbours.get(from) ?? []).map((to, rank) => ({ from, to, rank })))
+    .sort((a, b) => a.rank - b.rank);
 }
 
 /** Joins the nearest first, as long as they fit, and then packs the clusters. */
 function clustersOf(
   all: readonly Choice[],
-  neighbours: Map<Choice, Choice[]>,
-  fits: (members: readonly Choice[]) => boolean,
+  neighbours: Neighbours,
+  fits: (part: readonly Choice[]) => boolean,
 ): Choice[][] {
   const clusterOf = new Map(all.map((choice) => [choice, [choice]]));
-  for (const [a, b] of linksOf(all, neighbours)) {
-    const [one = [], other = []] = [clusterOf.get(a), clusterOf.get(b)];
+  for (const { from, to } of linksOf(all, neighbours)) {
+    const [one = [], other = []] = [clusterOf.get(from), clusterOf.get(to)];
     const joined = [...one, ...other];
     if (one !== other && fits(joined)) for (const choice of joined) clusterOf.set(choice, joined);
   }

@@ -21,13 +21,7 @@ export function rewriteString({ file, span, syntax, insertAt }: StringSite, text
   const [opening, quote] = OPENING.exec(written) ?? [];
   if (!opening || !quote || !/^[\s+]*$/.test(written.replace(LITERAL, ''))) return undefined;
   const empty = fileOfText(file.path, opening + quote);
-  const inside = appendSentence(
-    { file: empty, span: { start: 0, end: empty.text.length }, syntax, value: '' },
-    text,
-  ).text;
-  return {
-    start: start + opening.length,
-    end: insertAt ?? end,
-    text: insertAt === undefined ? inside + quote : inside,
-  };
+  const site = { file: empty, span: { start: 0, end: empty.text.length }, syntax, value: '' };
+  const closing = insertAt === undefined ? quote : '';
+  return { start: start + opening.length, end: insertAt ?? end, text: appendSentence(site, text).text + closing };
 }

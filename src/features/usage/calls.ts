@@ -4,13 +4,13 @@ import type { Tally, Use } from './tally';
 
 /** All the uses of one name. */
 export interface Calls extends Pick<Use, 'kind' | 'name'> {
-  readonly count: number;
+  count: number;
   /** The tokens of each result. */
-  readonly results: readonly number[];
+  readonly results: number[];
 }
 
 export function callsOf(tallies: readonly Tally[], since: number): Calls[] {
-  const byName = new Map<string, Pick<Use, 'kind' | 'name'> & { count: number; results: number[] }>();
+  const byName = new Map<string, Calls>();
   // A forked conversation repeats its parent's records, with their ids and times.
   const counted = new Map<string, Use>();
   for (const { uses, results } of tallies) {

@@ -6,7 +6,7 @@ import type { LineLog, LogEvent } from '../../clients/logs';
 import { tryParseJson } from '../../formats/json';
 import { Tally, type ResultCounter } from './tally';
 
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 /** Enough of what was last read to notice a file that was rewritten in place. */
 const MARK_BYTES = 256;
 const LINE_FEED = 0x0a;

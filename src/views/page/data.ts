@@ -3,7 +3,7 @@ import type { Analysis, Summary } from '../../analysis/analysis';
 import type { Changes, Shown } from '../../features/changes/changes';
 import type { Review } from '../../features/evals/review';
 import type { Location } from '../../formats/text';
-import { plainItem, type Item } from '../../report/item';
+import type { ScannedItem } from '../../report/item';
 import type { Usage } from '../../features/usage/usage';
 import { columnOf, type ClientColumn } from '../comparison';
 import { ownLine } from '../readout';
@@ -16,7 +16,7 @@ export interface PageData {
   /** The project's own tokens, in a sentence. */
   readonly own: string;
   /** The page names an item by its index here. */
-  readonly items: readonly Item[];
+  readonly items: readonly ScannedItem[];
   readonly clients: readonly ClientColumn[];
   readonly usage?: Usage;
   /** Present once an eval run or a sweep is stored. */
@@ -41,7 +41,7 @@ export function exportedRows(withPersonal = false): Shown {
 
 /** Notes and the agent's own reasons can name a personal item, so they are kept only if `shared` has them too. */
 export function exported(data: PageData, analysis: Analysis, shared?: Analysis): PageData {
-  const items = exportedRows(!shared)(analysis).map((item) => plainItem(item, false));
+  const items = exportedRows(!shared)(analysis);
   if (!shared) return { ...data, items };
   const reasons = new Set(shared.setup.items.map(({ reason }) => reason));
   return {
@@ -57,7 +57,7 @@ export function pageDataOf(analysis: Analysis, clients: readonly Analysis[], cha
     name: basename(analysis.request.folder),
     summary: analysis.summary,
     own: ownLine(analysis),
-    items: analysis.items.map((item) => plainItem(item, false)),
+    items: analysis.items,
     clients: clients.map(columnOf),
     changes,
   };

@@ -59,3 +59,8 @@ export function legend(entries: readonly { readonly label: string; readonly clas
   const items = entries.map(({ label, classes }) => element('li', label, classes));
   return element('ul', items, 'legend');
 }
+
+/** The page's script sends the index to the editor, which opens that source. */
+export function sourceButton(index: number, label: string): Html {
+  return html`<button data-item="${index}">${label}</button>`;
+}

@@ -3,27 +3,18 @@ import { GROUPS } from '../../report/item';
 import { CHANGE_COLUMNS, changeRows, changesNote, changesTitle } from '../changes';
 import { clientName, formatTokens, formatTotal } from '../figures';
 import type { PageData, Section } from './data';
-import { html, table } from './html';
+import { html, notes, sourceButton, table } from './html';
 
-export function changesSection(
-  { changes, changeSources, items }: PageData,
-  opensSources: boolean,
-): Section | undefined {
+export function changesSection(data: PageData, opensSources: boolean): Section | undefined {
+  const { changes, changeSources, items } = data;
   if (!changes) return undefined;
   if ('failure' in changes) return { title: 'Before and after', body: html`<p>Not compared: ${changes.failure}</p>` };
   const rows = changeRows(changes).map(({ depth, label, change, cells }, index) => ({
-    label:
-      opensSources && changeSources?.[index]
-        ? html`<button data-item="${items.length + index}">${label}</button>`
-        : label,
+    label: opensSources && changeSources?.[index] ? sourceButton(items.length + index, label) : label,
     cells,
     classes: `depth-${depth} ${change ? (change > 0 ? 'grew' : 'shrank') : ''}`,
   }));
-  return {
-    title: changesTitle(changes),
-    body: html`${table(CHANGE_COLUMNS, rows)}
-      <p class="note">${changesNote(changes)}</p>`,
-  };
+  return { title: changesTitle(changes), body: html`${table(CHANGE_COLUMNS, rows)}${notes([changesNote(changes)])}` };
 }
 
 export function clientsSection({ clients, summary: chosen }: PageData): Section {

@@ -2,10 +2,10 @@ import { hierarchy, treemap, type HierarchyRectangularNode } from 'd3-hierarchy'
 import { groupBy } from '../../base/collections';
 import { formatShare, plural } from '../../base/wording';
 import { qualifiedName } from '../../report/difference';
-import { groupOf, GROUPS, type Item } from '../../report/item';
+import { groupOf, GROUPS, type ScannedItem } from '../../report/item';
 import { formatTokens } from '../figures';
 import type { PageData, Section } from './data';
-import { colour, details, element, html, table, type Html } from './html';
+import { colour, details, element, html, sourceButton, table, type Html } from './html';
 
 /** Tiles are shaped for this width and then stretched to the page's, while their text keeps its size. */
 const WIDTH = 600;
@@ -15,7 +15,7 @@ const LINE_HEIGHT = 15;
 const SMALLEST_STOP = 24;
 
 interface Entry {
-  readonly item: Item;
+  readonly item: ScannedItem;
   readonly index: number;
 }
 
@@ -34,16 +34,11 @@ export function itemsSection(data: PageData, opensSources: boolean): Section {
   const tiles = layOut(entries.filter(({ item }) => item.tokens)).map((leaf) => tile(leaf, data, opensSources));
   const rows = entries.map(({ item, index }) => {
     const name = qualifiedName(item);
+    const label = opensSources && item.source ? sourceButton(index, name) : name;
+    const share = item.tokens === null ? '' : formatShare(item.tokens / data.summary.window);
     return {
-      label: [
-        opensSources && item.source ? html`<button data-item="${index}">${name}</button>` : name,
-        groupOf(item) === "Agent's own" && html`<small class="note">${item.reason}</small>`,
-      ],
-      cells: [
-        groupOf(item),
-        formatTokens(item.tokens, data.summary),
-        item.tokens === null ? '' : formatShare(item.tokens / data.summary.window),
-      ],
+      label: [label, groupOf(item) === "Agent's own" && element('small', item.reason, 'note')],
+      cells: [groupOf(item), formatTokens(item.tokens, data.summary), share],
     };
   });
   const list = table(['Item', 'Group', 'Tokens', 'Share of the window'], rows);

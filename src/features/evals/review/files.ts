@@ -1,10 +1,14 @@
 import type { Analysis } from '../../../analysis/analysis';
-import { uncounted } from '../../ceilings/uncounted';
+import { asConfigured } from '../../../analysis/findings';
 import { groupBy, unique } from '../../../base/collections';
 import { formatCount, formatShare, listOf, plural } from '../../../base/wording';
+import { lint, RULES } from '../../../lint';
 import { groupLabel, type Difference } from '../../../report/difference';
 import type { Finding } from '../../../report/finding';
 import { totalOf } from '../../../report/totals';
+import { uncounted } from '../../ceilings/uncounted';
+import { confirmed } from '../../trial';
+import { confusionFindings } from '../storedRuns';
 import { noEvidence, type Outcome } from './verdict';
 
 /** From this size, an item that is always loaded needs a reason. */
@@ -25,8 +29,19 @@ function unlessUnmeasured(analysis: Analysis, figures: readonly string[]): Outco
   return gaps.length > 0 ? noEvidence(...figures, ...gaps) : { verdict: 'pass', figures };
 }
 
-export function definitionQuality(analysis: Analysis): Outcome {
-  const findings = analysis.findings();
+/** Only the rules that are judged here run, since the others take as long again. */
+function descriptionFindings(analysis: Analysis): Finding[] {
+  const input = analysis.lintInput();
+  const ids = ['overlap', ...Object.values(GAPS).flat()];
+  const rules = RULES.filter(({ id }) => ids.includes(id));
+  const linted = lint(input, rules);
+  return asConfigured([...linted, ...confusionFindings(analysis, linted)], analysis.project, input.choices);
+}
+
+/** `analysis` is the part of `whole` that git shares. */
+export function definitionQuality(analysis: Analysis, whole: Analysis): Outcome {
+  const found = descriptionFindings(analysis);
+  const findings = found.length > 0 ? confirmed(found, descriptionFindings(whole)) : [];
   const own = new Set(analysis.lintInput().choices.flatMap(({ site, subject }) => (site ? subject : [])));
   const faults = Object.entries(GAPS).flatMap(([gap, rules]) => {
     const named = findings.flatMap(({ rule, subjects }) => (rules.includes(rule) ? subjects : []));

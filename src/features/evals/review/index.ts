@@ -47,7 +47,7 @@ export async function reviewOf(session: Session, analysis: Analysis, options: Re
       const personal = cases !== undefined && arePersonalCases(analysis, cases) ? [...asked, ...lost] : asked;
       return curation(readRuns(analysis), states, lost, personal);
     },
-    'Definition quality': () => definitionQuality(shared),
+    'Definition quality': () => definitionQuality(shared, analysis),
     'On-demand loading': () => onDemandLoading(shared),
     'Reduction measured': async () => {
       const { difference } = await changesSince(session, base === 'baseline' ? analysis : shared, base);

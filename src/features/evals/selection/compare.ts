@@ -15,7 +15,7 @@ export interface Accuracy {
   readonly scored: number;
 }
 
-export interface Confusion {
+interface Confusion {
   readonly expected: string;
   readonly chosen: string;
   readonly count: number;

@@ -11,7 +11,7 @@ import type { Merge } from '../../merges';
 import { costOf, type Cost } from '../../models/cost';
 import { isLocal, modelIdOf, mostToolsOf, type Endpoint, type Prompt } from '../../models/endpoint';
 import type { Completion } from '../../models/reading';
-import { askEach, type Signals } from '../../models/replier';
+import { askInTurn, type Signals } from '../../models/replier';
 import { send } from '../../models/send';
 import type { CaseResult, EvalRun } from '../storedRuns';
 import { AnswerCache } from './answerCache';
@@ -70,7 +70,7 @@ export class Exam {
     onCase: (result: CaseResult) => void,
   ): Promise<CaseResult[]> {
     const asked = new Map<string, Promise<Answer>>();
-    return askEach(
+    return askInTurn(
       questions,
       { signal, concurrency: this.options.concurrency ?? USUAL_CONCURRENCY },
       async (question, signals) => {

@@ -20,24 +20,19 @@ export function conditionLines({ model, local, caveats }: Pick<EvalRun, 'model' 
 export function runLines({ cases }: EvalRun): string[] {
   const accuracy = accuracyOf(cases);
   const query = (result: CaseResult): string => `"${shortened(result.query, 70)}"`;
-  const mistake = (result: CaseResult): string =>
-    `${query(result)}: expected ${result.expected.join(' or ') || 'no tool'}, chose ${result.chosen ?? 'no tool'}`;
+  const wanted = ({ expected }: CaseResult): string => expected.join(' or ') || 'no tool';
+  const wrong = cases.filter(({ correct, lost }) => correct === false && !lost);
+  const mistakes = wrong.map((it) => `${query(it)}: expected ${wanted(it)}, chose ${it.chosen ?? 'no tool'}`);
+  const lost = cases.flatMap((it) => (it.lost ? `${query(it)}: no ${wanted(it)}` : []));
+  const confused = confusionsOf(cases).map((it) => `${it.chosen} for ${it.expected}: ${plural(it.count, 'case')}`);
+  const errors = cases.flatMap((it) => (it.error ? `${query(it)}: ${it.error}` : []));
   return [
     `Accuracy: ${accuracyText(accuracy)}`,
     ...(accuracy.scored < FEWEST_CASES ? [TOO_FEW] : []),
-    ...section('Wrong', cases.filter(({ correct, lost }) => correct === false && !lost).map(mistake)),
-    ...section(
-      'Lost coverage',
-      cases.filter(({ lost }) => lost).map((result) => `${query(result)}: no ${result.expected.join(' or ')}`),
-    ),
-    ...section(
-      'Confused',
-      confusionsOf(cases).map(({ expected, chosen, count }) => `${chosen} for ${expected}: ${plural(count, 'case')}`),
-    ),
-    ...section(
-      'Errors, left out of the accuracy',
-      cases.flatMap((result) => (result.error ? `${query(result)}: ${result.error}` : [])),
-    ),
+    ...section('Wrong', mistakes),
+    ...section('Lost coverage', lost),
+    ...section('Confused', confused),
+    ...section('Errors, left out of the accuracy', errors),
   ];
 }
 
@@ -57,18 +52,12 @@ export function comparisonLines(comparison: Comparison, title: string): string[]
 
 export function curveLines({ points, threshold }: SizeCurve): string[] {
   const tooFew = points.some(({ accuracy }) => accuracy.scored < FEWEST_CASES);
-  return [
-    ...points.map(
-      ({ size, accuracy, errors }) =>
-        `${plural(size, 'tool').padStart(11)}  ${accuracyText(accuracy)}${errors > 0 ? `, ${plural(errors, 'error')}` : ''}`,
-    ),
-    '',
-    threshold !== null
-      ? `Threshold: accuracy falls at ${plural(threshold, 'tool')}.`
-      : tooFew
-        ? TOO_FEW
-        : 'No threshold among these sizes: accuracy does not fall beyond chance.',
-  ];
+  const rows = points.map(
+    ({ size, accuracy, errors }) =>
+      `${plural(size, 'tool').padStart(11)}  ${accuracyText(accuracy)}${errors > 0 ? `, ${plural(errors, 'error')}` : ''}`,
+  );
+  if (threshold !== null) return [...rows, '', `Threshold: accuracy falls at ${plural(threshold, 'tool')}.`];
+  return [...rows, '', tooFew ? TOO_FEW : 'No threshold among these sizes: accuracy does not fall beyond chance.'];
 }
 
 function verdictOf(comparison: Comparison): string {

@@ -67,12 +67,8 @@ export function questionOf(
   calls: readonly Call[] = [],
 ): Question {
   const system = systemPrompt(analysis, offered);
-  const prompt = {
-    model,
-    system: calls.length > 0 ? withNewCalls(system, calls) : system,
-    tools: offered.map(({ tool }) => tool),
-    query,
-  };
+  const tools = offered.map(({ tool }) => tool);
+  const prompt = { model, system: calls.length > 0 ? withNewCalls(system, calls) : system, tools, query };
   return { key: fingerprint(prompt), prompt, offered, expectation };
 }
 

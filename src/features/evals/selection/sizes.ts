@@ -33,17 +33,14 @@ export function questionsBySize(
   if (drawn.length === 0) throw new InputError('no case has its expected tool in the catalog');
   const most = drawn.reduce((least, { order }) => Math.min(least, order.length), Infinity);
   const reachable = unique(sizes.map((size) => Math.min(size, most))).sort((a, b) => a - b);
-  return new Map(
-    reachable.map((size) => [
-      size,
-      drawn.map(({ question: { prompt, offered, expectation }, order }) => {
-        const kept = new Set(order.slice(0, size));
-        // The catalog's own order, so that the right tool is not always first.
-        const subset = offered.filter((candidate) => kept.has(candidate));
-        return questionOf(analysis, prompt, subset, expectation);
-      }),
-    ]),
-  );
+  const questionsAt = (size: number): Question[] =>
+    drawn.map(({ question: { prompt, offered, expectation }, order }) => {
+      const kept = new Set(order.slice(0, size));
+      // The catalog's own order, so that the right tool is not always first.
+      const subset = offered.filter((candidate) => kept.has(candidate));
+      return questionOf(analysis, prompt, subset, expectation);
+    });
+  return new Map(reachable.map((size) => [size, questionsAt(size)]));
 }
 
 /** `results` goes from the smallest size to the largest. */
