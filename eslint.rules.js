@@ -17,7 +17,7 @@ const LAYERS = [
   ['features/changes', 'features/servers', 'features/usage', 'features/merges'],
   ['features/audit'],
   ['features/ceilings', 'features/plan'],
-  ['features/evals', 'features/slim'],
+  ['features/evals', 'features/slim', 'features/fixes'],
   ['features/session'],
   ['views'],
   ['editor/worker'],

@@ -9,9 +9,9 @@ interface Options {
 }
 
 /** Verdicts that are stored in the folder count, so this scores a second opinion too. */
-export function reportAccuracy(folder: string, options: Options): void {
+export async function reportAccuracy(folder: string, options: Options): Promise<void> {
   const setups = setupsIn(folder, options['held-out'] ?? false);
-  const findings = setups.flatMap(({ files }) => lintFiles(folder, files));
+  const findings = (await Promise.all(setups.map(({ files }) => lintFiles(folder, files)))).flat();
   const print = (title: string, score: Score): void => {
     console.log(`  ${title.padEnd(18)}${describeScore(score)}`);
     if (!options.errors) return;

@@ -13,8 +13,8 @@ try {
     options: { 'held-out': { type: 'boolean' }, errors: { type: 'boolean' }, speed: { type: 'boolean' } },
   });
   if (!values.speed && positionals.length === 0) throw new InputError(USAGE);
-  if (values.speed) reportSpeed();
-  for (const folder of positionals) reportAccuracy(resolve(folder), values);
+  if (values.speed) await reportSpeed();
+  for (const folder of positionals) await reportAccuracy(resolve(folder), values);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 2;

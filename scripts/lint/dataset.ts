@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { catalogChoices } from '../../src/features/servers/catalogs';
+import { catalogChoices } from '../../src/analysis/catalogs';
 import { Disk, readInputFile } from '../../src/files/disk';
 import type { Choice } from '../../src/report/item';
 import { pairKey } from './scores';

@@ -1,9 +1,9 @@
-import { lintCatalogs } from '../../src/features/servers/catalogs';
-import { Disk } from '../../src/files/disk';
-import { readProjectFile } from '../../src/project/projectFile';
+import { HOME_VARIABLES } from '../../src/clients/registry';
+import { openSession } from '../../src/features/session';
+import { currentHost } from '../../src/files/host';
 import type { Finding } from '../../src/report/finding';
 
-export function lintFiles(folder: string, files: readonly string[]): Finding[] {
-  const tree = new Disk().view();
-  return lintCatalogs(tree, files, readProjectFile(tree, folder, folder));
+/** The folder is the home folder too, so that nobody's own verdicts count. */
+export async function lintFiles(folder: string, catalogs: readonly string[]): Promise<readonly Finding[]> {
+  return (await openSession(currentHost(folder, HOME_VARIABLES)).analyse({ folder, catalogs })).findings();
 }

@@ -11,12 +11,12 @@ const NOUNS =
 const SYLLABLES = 'ba ce di fo gu ka le mi no pu ra se ti vo zu'.split(' ');
 
 /** The smaller run comes first, so it also pays for a cold process. */
-export function reportSpeed(): void {
-  const [small, large] = [timeOf(1000), timeOf(10_000)];
+export async function reportSpeed(): Promise<void> {
+  const [small, large] = [await timeOf(1000), await timeOf(10_000)];
   console.log(`Ten times the tools take ${(large / small).toFixed(1)} times as long.`);
 }
 
-function timeOf(count: number): number {
+async function timeOf(count: number): Promise<number> {
   const folder = mkdtempSync(join(tmpdir(), 'lint-speed-'));
   try {
     const random = seededRandom(count);
@@ -24,7 +24,7 @@ function timeOf(count: number): number {
     for (const file of files)
       writeFileSync(file, JSON.stringify({ tools: Array.from({ length: TOOLS_PER_SERVER }, () => toolOf(random)) }));
     const [start, cpuAtStart] = [performance.now(), process.cpuUsage()];
-    const findings = lintFiles(folder, files);
+    const findings = await lintFiles(folder, files);
     const [elapsed, { user, system }] = [performance.now() - start, process.cpuUsage(cpuAtStart)];
     console.log(
       `${count} tools read and linted in ${elapsed.toFixed(0)} ms (${((user + system) / 1000).toFixed(0)} ms of CPU), ${findings.length} findings`,

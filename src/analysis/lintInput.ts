@@ -11,6 +11,9 @@ import type { Choice, ScannedItem } from '../report/item';
 import type { Analysis, StoredEvidence } from './analysis';
 import { withDefinedTools } from './sources';
 
+/** Agents share their instructions and servers, so a text may name any agent's tools. */
+export const BUILT_IN_TOOLS = CLIENTS.flatMap(({ toolNames }) => toolNames?.split(' ') ?? []);
+
 export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInput {
   const { items, client, project, definedTools } = analysis;
   const choices = withAgentsCodeAsOne(analysis, withDefinedTools(items, definedTools));
@@ -31,8 +34,7 @@ export function lintInputOf(analysis: Analysis, stored: StoredEvidence): LintInp
     abilities: client.abilities,
     toolsInContext: choices.filter(({ subject }) => inFull.has(subject)),
     toolsTurnedOff: items.filter(({ kind, load }) => kind === 'tool' && load === 'never').map(({ name }) => name),
-    // Agents share their instructions, so a text may name any agent's tools.
-    builtInTools: CLIENTS.flatMap(({ toolNames }) => toolNames?.split(' ') ?? []),
+    builtInTools: BUILT_IN_TOOLS,
     unmeasuredServers: items
       .filter((item) => item.kind === 'server' && item.tokens === null && !isRestOfTools(item))
       .map(({ name }) => name),

@@ -43,5 +43,7 @@ export interface AnalysisRequest extends CounterChoice {
   readonly overlay?: Overlay;
   /** Files on screen, whose tools are linted without being listed under `sources`. */
   readonly openFiles?: readonly string[];
+  /** Saved lists of tools, by absolute path, which are analysed instead of the client's files. */
+  readonly catalogs?: readonly string[];
   readonly editor?: EditorFacts;
 }

@@ -8,7 +8,7 @@ import { chooseClient, CLIENTS, clientsInUse } from '../clients/registry';
 import { setupOf, type Setup } from '../clients/setup';
 import { Disk, type PathObserver } from '../files/disk';
 import { cacheFolder, type Host } from '../files/host';
-import { recording } from '../files/overlay';
+import { recording, withOverlay } from '../files/overlay';
 import { relativeSlashed } from '../files/paths';
 import { Revisions } from '../files/revision';
 import type { FileTree } from '../files/tree';
@@ -22,6 +22,7 @@ import { readProjectFile } from '../project/projectFile';
 import type { Counter } from '../tokens/counter';
 import { Counters } from '../tokens/counters';
 import type { Analysis, StoredEvidence, Summary } from './analysis';
+import { withCatalogs } from './catalogs';
 import { ceilingOf, committedRequest, fixedPath, ownTokensOf } from './committed';
 import { faultsOf, findingsOf } from './findings';
 import { lintInputOf } from './lintInput';
@@ -55,6 +56,7 @@ export class Session {
     const disk = this.disk.view(observe);
     const files = request.revision === undefined ? disk : this.revisions.treeAt(request.folder, request.revision, disk);
     const analysis = await this.analyseFiles(request, files, disk);
+    if (request.catalogs) return withCatalogs(analysis, withOverlay(disk, request.overlay ?? {}), this.stored);
     const { client, project, summary } = analysis;
     const ceiling = request.scope === 'committed' || request.withoutCeiling ? undefined : ceilingOf(project, client.id);
     if (!ceiling) return analysis;
@@ -118,7 +120,8 @@ export class Session {
       namedFrom: project.document ? dirname(project.path) : disk.realPath(request.folder),
       sentPath: (path: string): string => (isCommitted ? fixedPath(place.root, path) : path),
     };
-    const again = (tree: FileTree, counter = chosen.offline): Setup => setupOf(client, { ...context, tree, counter });
+    const reader = request.catalogs ? { label: client.label, scan: (): void => undefined } : client;
+    const again = (tree: FileTree, counter = chosen.offline): Setup => setupOf(reader, { ...context, tree, counter });
     const read = (counter?: Counter): Reading => {
       const paths = new Set<string>();
       const setup = again(recording(place.tree, paths), counter);

@@ -8,6 +8,11 @@ export function printLines(lines: readonly string[]): void {
   process.stdout.write(lines.map((line) => `${oneLine(line).trimEnd()}\n`).join(''));
 }
 
+/** With an empty line between those that have any. */
+export function printParagraphs(paragraphs: readonly (readonly string[])[]): void {
+  printLines(paragraphs.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1));
+}
+
 /** Text that keeps its tabs and line ends, such as a diff. */
 export function printText(text: string): void {
   process.stdout.write(text.replace(/(?:[^\t\r\n]|\r(?!\n))+/g, oneLine));

@@ -3,6 +3,7 @@ import { serversOf, type Analysis } from '../analysis/analysis';
 import { requireOwnFiles } from '../analysis/readable';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
+import { unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { plural } from '../base/wording';
 import { HOME_VARIABLES } from '../clients/registry';
@@ -19,6 +20,7 @@ export interface CommonOptions {
   readonly client?: string;
   readonly clientVersion?: string;
   readonly profile?: string;
+  readonly catalog?: readonly string[];
   readonly model?: string;
   readonly window?: number;
   readonly home?: string;
@@ -56,6 +58,7 @@ export class Workspace {
       profile: options.profile,
       alone: client !== undefined,
       folder: resolve(dir ?? '.'),
+      catalogs: options.catalog && unique(options.catalog.map((path) => resolve(path))),
       vocabulary: vocabulary === undefined ? undefined : resolve(vocabulary),
       api: counter === 'api' ? anthropicAccess(host) : undefined,
       levels: {

@@ -12,7 +12,7 @@ export function openSession(host: Host): Session {
       storedOpinions(place.tree, project, choices, scope === 'shared' || scope === 'committed' ? undefined : host),
     findings: (analysis, linted) => [
       ...storeFaults(analysis.place.tree, analysis.project),
-      ...confusionFindings(analysis, linted),
+      ...(analysis.request.catalogs ? [] : confusionFindings(analysis, linted)),
     ],
   });
 }

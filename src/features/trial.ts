@@ -48,7 +48,8 @@ export async function offlineAnalysis(session: Session, analysis: Analysis): Pro
 /** The project as git shares it. All of its items, findings and notes may go into a file for others. */
 export async function sharedAnalysis(session: Session, analysis: Analysis): Promise<Analysis> {
   const { request, summary } = analysis;
-  if (request.scope === 'shared') return analysis;
+  // A catalog is named by the user, and brings in nothing else.
+  if (request.scope === 'shared' || request.catalogs) return analysis;
   const { client, model, window } = summary;
   const shared = await session.analyseFully({ ...request, client, model, window, scope: 'shared' });
   return {

@@ -1,11 +1,13 @@
 import type { Analysis } from '../analysis/analysis';
+import { memoByKey } from '../base/memo';
 import { fileOfText } from '../files/tree';
 import { locateKey } from '../formats/document';
 import { parseJson } from '../formats/json';
 import { locate, type Location } from '../formats/text';
 import { CATALOG_PREFIX, type ReportedFinding } from '../report/finding';
+import { shownEntries } from './entries';
 import { isLikely, membersOf, type LookAlikes } from './lookAlikes';
-import { coverOf, foreignTools, isGroup, onMembers, placesOf, shownEntries, type ShownFinding } from './serverFindings';
+import { coverOf, foreignTools, isGroup, onMembers, placesOf, type ShownFinding } from './serverFindings';
 
 /** A server's catalog as the JSON of a `tools/list` result. */
 export function catalogText({ setup }: Analysis, server: string): string | undefined {
@@ -16,21 +18,16 @@ export function catalogText({ setup }: Analysis, server: string): string | undef
 /** The findings about a server's tools, each on the description in its catalog document. */
 export function catalogFindings(analysis: Analysis, server: string): ShownFinding[] {
   const tools = foreignTools(analysis);
-  const places = new Map<string, Map<string, Location>>();
+  const placesIn = memoByKey((group) => descriptionsIn(analysis, group));
   const placeOf = (subject: string): Location | undefined => {
     const tool = tools.get(subject);
-    if (tool && !places.has(tool.group)) places.set(tool.group, descriptionsIn(analysis, tool.group));
-    return tool && places.get(tool.group)?.get(tool.name);
+    return tool && placesIn(tool.group).get(tool.name);
   };
   const isHere = (subject = ''): boolean => tools.get(subject)?.group === server;
   const elsewhere = placesOf(analysis);
+  const anyPlaceOf = (subject: string): Location | undefined => placeOf(subject) ?? elsewhere.get(subject);
   const onTools = (group: LookAlikes<ReportedFinding>): ShownFinding[] =>
-    onMembers(
-      analysis,
-      group,
-      membersOf(group).filter(isHere),
-      (subject) => placeOf(subject) ?? elsewhere.get(subject),
-    );
+    onMembers(analysis, group, membersOf(group).filter(isHere), anyPlaceOf);
   return shownEntries(analysis).flatMap((entry) =>
     isGroup(entry)
       ? onTools(entry.parts)

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import { collectionOf } from '../analysis/lintInput';
 import { groupBy } from '../base/collections';
+import { memoByObject } from '../base/memo';
 import { listOf, plural } from '../base/wording';
 import { hasBlank, judgedBy, type Finding } from '../report/finding';
 import type { Choice } from '../report/item';
@@ -52,6 +53,8 @@ export function subjectsOf(analysis: Analysis): Subjects {
   };
 }
 
+export const shownEntries = memoByObject((analysis: Analysis) => entriesOf(analysis.findings(), subjectsOf(analysis)));
+
 /** Folds what would be said many times, and puts the most harmful first. */
 export function entriesOf<T extends Finding>(findings: readonly T[], { choices, noted }: Subjects): Entry<T>[] {
   const bySubject = new Map(choices.map((choice) => [choice.subject, choice]));
@@ -88,30 +91,24 @@ export function entriesOf<T extends Finding>(findings: readonly T[], { choices, 
       return [{ ...common, message: `${first.message} Likewise ${listOf(names, MOST_NAMED)}.` }];
     }
     const collection = collectionOf(choice);
-    const peers = choices.filter(
-      (other) => collectionOf(other) === collection && noted?.has(other.subject) === noted?.has(choice.subject),
-    );
-    const warned = findings.filter((it) => hasRival(it) && peers.some(({ subject }) => subject === it.subjects[0]));
-    const counted = `${parts.length + warned.length} of ${plural(peers.length, choice.kind)}`;
-    const names = listOf(
-      [
-        ...common.subjects.slice(0, MOST_NAMED).map(nameOf),
-        ...(parts.length > MOST_NAMED ? [`${parts.length - MOST_NAMED} more`] : []),
-        ...(warned.length > 0 ? [`${warned.length} with a rival`] : []),
-      ],
-      Infinity,
-    );
+    const isPeer = (other: Choice): boolean =>
+      collectionOf(other) === collection && noted?.has(other.subject) === noted?.has(choice.subject);
+    const peers = choices.filter(isPeer).map(({ subject }) => subject);
+    const warned = findings.filter((it) => hasRival(it) && peers.includes(it.subjects[0] ?? '')).length;
+    const counted = `${parts.length + warned} of ${plural(peers.length, choice.kind)}`;
+    const named = common.subjects.slice(0, MOST_NAMED).map(nameOf);
+    if (parts.length > MOST_NAMED) named.push(`${parts.length - MOST_NAMED} more`);
+    if (warned > 0) named.push(`${warned} with a rival`);
+    const names = listOf(named, Infinity);
     const where = choice.kind === 'tool' ? ` of ${collection}` : '';
     const message = `${counted}${where} do not say when not to use them: ${names}.${judgedBy(parts.map(({ judge }) => judge))}`;
     return [{ ...common, collection, message }];
   };
+  const likely = pairs.filter((pair) => !grouped.has(pair));
   return [
     ...groups.map((group) => ({ ...entryOf(group), parts: group })),
     ...[...alike.values()].flatMap(folded),
-    ...likelyEntry(
-      pairs.filter((pair) => !grouped.has(pair)),
-      nameOf,
-    ),
+    ...likelyEntry(likely, nameOf),
   ].sort(byHarm);
 }
 
@@ -124,10 +121,8 @@ function likelyEntry<T extends Finding>(pairs: readonly T[], nameOf: (subject: s
     const short = subjects.map(nameOf);
     return (short[0] === short[1] ? subjects : short).join(' or ');
   });
-  const examples =
-    names.slice(0, MOST_APART).join('; ') +
-    (names.length > MOST_APART ? `; and ${names.length - MOST_APART} more` : '');
-  const message = `${parts.length} pairs look alike, and a model can judge whether they compete: ${examples}.`;
+  const more = names.length > MOST_APART ? `; and ${names.length - MOST_APART} more` : '';
+  const message = `${parts.length} pairs look alike, and a model can judge whether they compete: ${names.slice(0, MOST_APART).join('; ')}${more}.`;
   return [{ ...first, subjects: membersOf(parts), message, parts }];
 }
 

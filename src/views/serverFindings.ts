@@ -3,9 +3,11 @@ import { groupBy, unique, uniqueBy } from '../base/collections';
 import { memoByObject } from '../base/memo';
 import { compareNames, listOf } from '../base/wording';
 import type { Location } from '../formats/text';
+import { turnOffAll } from '../lint/fixes';
+import { placesOfRivals } from '../lint/rules/shared/faults';
 import { judgedBy, type Finding, type Fix, type ReportedFinding } from '../report/finding';
 import type { Choice } from '../report/item';
-import { byHarm, entriesOf, subjectsOf, type Entry } from './entries';
+import { byHarm, shownEntries, type Entry } from './entries';
 import { entryOf, isLikely, membersOf, type LookAlikes } from './lookAlikes';
 
 /** Each is priced by a fresh analysis. */
@@ -27,8 +29,6 @@ export interface ShownFinding extends ReportedFinding {
   /** It has a fix that adds "when not to use" to the description that it is on. */
   readonly offersWhenNot?: boolean;
 }
-
-export const shownEntries = memoByObject((analysis: Analysis) => entriesOf(analysis.findings(), subjectsOf(analysis)));
 
 const whenNotOf = memoByObject(
   (analysis: Analysis) =>
@@ -64,12 +64,10 @@ export function onMembers(
   placeOf: (subject: string) => Location | undefined,
 ): ShownFinding[] {
   const entry = entryOf(group);
-  const pairsOf = groupBy(
-    group.flatMap((pair) => pair.subjects.map((subject) => ({ subject, pair }))),
-    ({ subject }) => subject,
-  );
+  const sides = group.flatMap((pair) => pair.subjects.map((subject) => ({ subject, pair })));
+  const sidesOf = groupBy(sides, ({ subject }) => subject);
   return members.map((member, index) => {
-    const pairs = (pairsOf.get(member) ?? []).map(({ pair }) => pair);
+    const pairs = (sidesOf.get(member) ?? []).map(({ pair }) => pair);
     const rivals = entry.subjects.filter((other) => other !== member).slice(0, MOST_RELATED);
     const whenNot = isLikely(entry) ? undefined : whenNotOf(analysis).get(member);
     const direct = membersOf(pairs).filter((other) => other !== member);
@@ -78,10 +76,7 @@ export function onMembers(
       ...(index > 0 && { id: `${entry.id}@${member}`, severity: 'hint' }),
       subjects: [member, ...rivals],
       source: placeOf(member),
-      related: rivals.flatMap((rival) => {
-        const source = placeOf(rival);
-        return source ? { message: `Its rival, ${rival}`, source } : [];
-      }),
+      related: placesOfRivals(rivals.map((subject) => ({ subject, source: placeOf(subject) }))),
       fixes: fixesOf([...pairs, ...(whenNot?.judge ? [whenNot] : [])]).slice(0, MOST_PAIR_FIXES),
       covers: coverOf(pairs).covers,
       covered: `${member} against ${listOf(direct, MOST_NAMED) || 'its namesake'}`,
@@ -160,10 +155,8 @@ function placeAfterOthers(parts: readonly Finding[], entries: readonly Finding[]
 }
 
 function fixesOf(findings: readonly Finding[]): Fix[] {
-  return uniqueBy(
-    findings.flatMap(({ fixes = [] }) => fixes),
-    ({ title }) => title,
-  );
+  const all = findings.flatMap(({ fixes = [] }) => fixes);
+  return uniqueBy(all, ({ title }) => title);
 }
 
 function overlapSummary(
@@ -184,13 +177,8 @@ function overlapSummary(
     const rivals = membersOf(pairs)
       .flatMap((subject) => tools.get(subject) ?? [])
       .filter((tool) => tool.group === server);
-    const title = `Turn off ${listOf(
-      rivals.map(({ name }) => name),
-      MOST_NAMED,
-    )} of ${server}`;
-    return rivals.every(({ offSwitch }) => offSwitch)
-      ? [{ title, edits: rivals.flatMap(({ offSwitch }) => offSwitch ?? []) }]
-      : [];
+    const names = rivals.map(({ name }) => name);
+    return turnOffAll(`Turn off ${listOf(names, MOST_NAMED)} of ${server}`, rivals) ?? [];
   });
   const fixes = competing.length > 0 ? [...turnOffRivals, ...turnOffServers] : fixesOf(pairs).slice(0, MOST_PAIR_FIXES);
   if (groups.length === 1) return { ...entry, fixes };

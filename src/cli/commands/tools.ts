@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { requestFor } from '../../analysis/otherClients';
 import { searchSources } from '../../analysis/ownCode';
@@ -8,14 +7,12 @@ import { clientsInUse } from '../../clients/registry';
 import { serverCosts, totalCost } from '../../features/servers/toolCosts';
 import { gateTools } from '../../features/servers/toolGate';
 import { catalogToolList, workspaceToolList, type ToolList } from '../../features/servers/toolList';
-import { readInputFile } from '../../files/disk';
 import type { Location } from '../../formats/text';
 import { COST_HEADER, COST_LEGEND, costCells, heavyToolTables, toolRows, totalSentence } from '../../views/toolCosts';
-import { printJson, printLines, printNote, shownPath, table } from '../output';
+import { printJson, printNote, printParagraphs, shownPath, table } from '../output';
 import { Workspace, type CommonOptions } from '../workspace';
 
 interface Options extends CommonOptions {
-  readonly catalog?: readonly string[];
   readonly max?: number;
 }
 
@@ -35,7 +32,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const { summary, place } = analyses[0];
   const gate = options.max === undefined ? undefined : gateTools(list, options.max);
   if (gate?.ok === false) process.exitCode = 1;
-  if (!options.json) return printLines([...linesOf(listing, options), ...(gate ? ['', gate.message] : [])]);
+  if (!options.json) return printParagraphs([...paragraphsOf(listing, options), gate ? [gate.message] : []]);
   const { client, model, counter } = summary;
   const { tokens: total, complete } = totalCost(list.tools);
   const totals = { total, complete: complete && list.gaps.length === 0, servers: serverCosts(list.tools) };
@@ -45,9 +42,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
 
 /** The API learns which tools to count by being asked for them, so the list is made again with its figures. */
 async function listFully(workspace: Workspace, options: Options, measure = false): Promise<Listing> {
-  const listing = options.catalog
-    ? await listCatalogs(workspace, options.catalog)
-    : await listWorkspace(workspace, options, measure);
+  const listing = await listOnce(workspace, options, measure);
   const waiting = listing.analyses.flatMap(({ api }) => (api?.isProvisional ? api : []));
   let hasNews = false;
   for (const api of waiting) hasNews = (await api.refine({ isPatient: true })) || hasNews;
@@ -63,15 +58,10 @@ async function listFully(workspace: Workspace, options: Options, measure = false
   };
 }
 
-async function listCatalogs({ session, request }: Workspace, paths: readonly string[]): Promise<Listing> {
-  const files = unique(paths.map((path) => resolve(path))).map((path) => readInputFile(path));
-  const analysis = await session.analyseFully(request);
-  return { analyses: [analysis], list: catalogToolList(files, analysis.counter) };
-}
-
-async function listWorkspace(workspace: Workspace, options: Options, measure: boolean): Promise<Listing> {
+async function listOnce(workspace: Workspace, options: Options, measure: boolean): Promise<Listing> {
   const { session, request } = workspace;
   const base = await session.analyse(request);
+  if (request.catalogs) return { analyses: [base], list: catalogToolList(base) };
   const { place, project, client } = base;
   const others = options.client ? [] : clientsInUse(place, project).filter(({ id }) => id !== client.id);
   const requests = others.map(({ id }) => requestFor(id, base));
@@ -91,7 +81,7 @@ async function listWorkspace(workspace: Workspace, options: Options, measure: bo
   return listing.searched === undefined && tools.length + globs.length === 0 ? list(true) : listing;
 }
 
-function linesOf({ analyses, list, searched }: Listing, { catalog, measure }: Options): string[] {
+function paragraphsOf({ analyses, list, searched }: Listing, { catalog, measure }: Options): string[][] {
   const { summary, place } = analyses[0];
   const { tools, globs, gaps, notes } = list;
   const at = (source?: Location): string => (source ? `${shownPath(source.path, place.cwd)}:${source.line}` : '');
@@ -109,40 +99,31 @@ function linesOf({ analyses, list, searched }: Listing, { catalog, measure }: Op
   });
   const serverRows = servers.map((it) => [it.name, String(it.tools), ...costCells(it, !it.complete, summary)]);
   const isUnmeasured = analyses.some(({ setup }) => setup.servers.some((server) => !server.catalog));
-  const paragraphs = [
-    ...(tools.length === 0
-      ? [['No tools were found.']]
-      : [
-          table(rows, servers.length > 1 ? 'lrrrl' : 'lrrr'),
-          ...heavyToolTables(tools).map((parts) => table(parts, 'lr')),
-          table([['Server', 'Tools', ...COST_HEADER], ...serverRows], 'lrrrr'),
-          [
-            totalSentence(tools.length, costCells(total, isPartial, summary)),
-            COST_LEGEND,
-            `Counted for ${summary.model}; --model chooses another. Counter: ${summary.counterLabel}.`,
-          ],
-        ]),
-    globs.map(({ pattern, files, tools: count }) => `${pattern}: ${plural(count, 'tool')} in ${plural(files, 'file')}`),
-    gaps.map(({ source, message }) => (source ? `${at(source)}: ${message}` : message)),
+  const tables = [
+    table(rows, servers.length > 1 ? 'lrrrl' : 'lrrr'),
+    ...heavyToolTables(tools).map((parts) => table(parts, 'lr')),
+    table([['Server', 'Tools', ...COST_HEADER], ...serverRows], 'lrrrr'),
     [
-      ...notes,
-      ...(searched === undefined
-        ? []
-        : [
-            `No context-rent.yaml names the sources, so this folder was searched: ${plural(searched, 'file')} of TypeScript, JavaScript or Python, without tests, build output and what git ignores.`,
-            'To choose the files, name a subfolder, or list them in context-rent.yaml, as in "sources: [src/**/*.ts]".',
-          ]),
-      ...(!catalog && isUnmeasured && !measure
-        ? ['Add --measure to start the MCP servers and count their tools.']
-        : []),
-      ...(!catalog && (!total.complete || tools.length === 0 || gaps.some(({ kind }) => kind === 'unnamed'))
-        ? [
-            'For all that a server really lists, run "context-rent weigh -- COMMAND", or give its tools/list result to --catalog.',
-          ]
-        : []),
+      totalSentence(tools.length, costCells(total, isPartial, summary)),
+      COST_LEGEND,
+      `Counted for ${summary.model}; --model chooses another. Counter: ${summary.counterLabel}.`,
     ],
   ];
-  return paragraphs
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines, index) => (index === 0 ? lines : ['', ...lines]));
+  const advice = [...notes];
+  if (searched !== undefined)
+    advice.push(
+      `No context-rent.yaml names the sources, so this folder was searched: ${plural(searched, 'file')} of TypeScript, JavaScript or Python, without tests, build output and what git ignores.`,
+      'To choose the files, name a subfolder, or list them in context-rent.yaml, as in "sources: [src/**/*.ts]".',
+    );
+  if (isUnmeasured && !measure) advice.push('Add --measure to start the MCP servers and count their tools.');
+  if (!catalog && (!total.complete || tools.length === 0 || gaps.some(({ kind }) => kind === 'unnamed')))
+    advice.push(
+      'For all that a server really lists, run "context-rent weigh -- COMMAND", or give its tools/list result to --catalog.',
+    );
+  return [
+    ...(tools.length === 0 ? [['No tools were found.']] : tables),
+    globs.map(({ pattern, files, tools: count }) => `${pattern}: ${plural(count, 'tool')} in ${plural(files, 'file')}`),
+    gaps.map(({ source, message }) => (source ? `${at(source)}: ${message}` : message)),
+    advice,
+  ];
 }

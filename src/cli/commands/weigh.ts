@@ -6,10 +6,10 @@ import { catalogOfFile } from '../../mcp/cache';
 import { candidateServer, catalogOfCandidate, weigh } from '../../features/servers/weigh';
 import { toolRows } from '../../views/toolCosts';
 import { toolListNotes, weighingRows } from '../../views/weighing';
-import { printJson, printLines, table } from '../output';
+import { printJson, printParagraphs, table } from '../output';
 import { untilInterrupted, Workspace, type CommonOptions } from '../workspace';
 
-interface Options extends CommonOptions {
+interface Options extends Omit<CommonOptions, 'catalog'> {
   readonly catalog?: string;
   readonly dir?: string;
   readonly name?: string;
@@ -17,42 +17,27 @@ interface Options extends CommonOptions {
 
 /** Naming a command or an address here is the consent to start or contact it. */
 export async function run(words: readonly string[], options: Options): Promise<void> {
-  if (words.length > 0 === (options.catalog !== undefined))
+  const { catalog: file, ...common } = options;
+  if (words.length > 0 === (file !== undefined))
     throw new InputError('give one of: an address, "-- COMMAND ARGS", or --catalog FILE');
-  const workspace = new Workspace(options.dir, options);
+  const workspace = new Workspace(options.dir, common);
+  const { session, timeoutMs } = workspace;
   const analysis = await workspace.analyse();
   const catalog =
-    options.catalog === undefined
-      ? await untilInterrupted((signal) =>
-          catalogOfCandidate(candidateServer(analysis, words), { timeoutMs: workspace.timeoutMs, signal }),
-        )
-      : catalogOfFile(readInputFile(options.catalog));
-  const weighing = await weigh(
-    workspace.session,
-    analysis,
-    options.name ?? stemOf(options.catalog ?? 'server'),
-    catalog,
-  );
+    file === undefined
+      ? await untilInterrupted((signal) => catalogOfCandidate(candidateServer(analysis, words), { timeoutMs, signal }))
+      : catalogOfFile(readInputFile(file));
+  const weighing = await weigh(session, analysis, options.name ?? stemOf(file ?? 'server'), catalog);
   const { name, tools, toolCosts, overlaps } = weighing;
-  const clients = weighing.clients.map(({ summary: { client, total, window, counter }, adds, deferred }) => ({
-    client,
-    total,
-    window,
-    counter,
-    adds,
-    deferred,
-  }));
-  if (options.json) printJson({ version: 1, name, tools, toolCosts, clients, overlaps });
-  else
-    printLines([
-      `${name}: ${plural(tools, 'tool')}`,
-      '',
-      ...(tools > 0
-        ? [...table(toolRows(toolCosts, weighing.counted), 'lrrr'), '', ...toolListNotes(weighing), '']
-        : []),
-      ...table(weighingRows(weighing), 'lrr'),
-      '',
-      ...overlaps.map(({ message }) => message),
-      `It brings ${plural(overlaps.length, 'overlap')}.`,
-    ]);
+  const clients = weighing.clients.map(({ summary, adds, deferred }) => {
+    const { client, total, window, counter } = summary;
+    return { client, total, window, counter, adds, deferred };
+  });
+  if (options.json) return printJson({ version: 1, name, tools, toolCosts, clients, overlaps });
+  printParagraphs([
+    [`${name}: ${plural(tools, 'tool')}`],
+    ...(tools > 0 ? [table(toolRows(toolCosts, weighing.counted), 'lrrr'), toolListNotes(weighing)] : []),
+    table(weighingRows(weighing), 'lrr'),
+    [...overlaps.map(({ message }) => message), `It brings ${plural(overlaps.length, 'overlap')}.`],
+  ]);
 }

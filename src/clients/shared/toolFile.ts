@@ -7,7 +7,7 @@ import { locate, type Problem } from '../../formats/text';
 import { readToolList, schemaKeyOf, type ListedTool } from '../../formats/toolDefinitions';
 import type { ToolOrigin } from './servers';
 
-interface ToolFile {
+export interface ToolFile {
   readonly tools: readonly (ListedTool & { readonly origin: ToolOrigin })[];
   readonly skipped: readonly string[];
 }

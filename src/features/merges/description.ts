@@ -1,11 +1,10 @@
 import { sentencesOf } from '../../lint/language/sentences';
 import { wordsOf } from '../../lint/rivals/terms';
 import { wordSet } from '../../lint/rules/shared/words';
+import { BLANK } from '../../report/finding';
 import { GENERAL } from './names';
 import type { Member } from './parameters';
 
-/** Stands where only the author can say what the tools have in common. */
-export const BLANK = '____';
 const ARTICLES = wordSet('a an the un una el la los las um uma o le les une der die das ein eine einen');
 const MOST_DIFFERING_WORDS = 8;
 

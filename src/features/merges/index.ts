@@ -21,15 +21,9 @@ export function mergesOf(toolbox: Toolbox, counter: Counter, names: readonly str
   const named = unique(names.map((name) => toolNamed(name, tools)));
   const isChosen = named.length > 1;
   const servers = unique(named.map(({ group }) => group));
-  const families = isChosen
-    ? [named]
-    : familiesOf(tools).filter(
-        (family) =>
-          !toolbox.isDismissed?.(
-            'tool-family',
-            family.map(({ subject }) => subject),
-          ),
-      );
+  const subjectsOf = (family: readonly Choice[]): string[] => family.map(({ subject }) => subject);
+  const isWanted = (family: readonly Choice[]): boolean => !toolbox.isDismissed?.('tool-family', subjectsOf(family));
+  const families = isChosen ? [named] : familiesOf(tools).filter(isWanted);
   // An agent's own tools may be spread over files, but one server cannot take over another's.
   if (servers.length > 1 && named.some(({ site, isForeign }) => !site || isForeign))
     throw new InputError(`these tools cannot be merged: they belong to ${listOf(servers)}`);

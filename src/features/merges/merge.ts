@@ -6,10 +6,11 @@ import { DEFINITION_TABLES } from '../../formats/jsonSchema';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import { obstacleOf, traitsOf } from '../../lint/families/traits';
 import { languageOf } from '../../lint/language/language';
+import { BLANK } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import type { Counter } from '../../tokens/counter';
 import { withNewCalls, type Call } from './calls';
-import { BLANK, mergedDescription } from './description';
+import { mergedDescription } from './description';
 import { labelsFor } from './labels';
 import { freeName, GENERAL, linkOf, mergedName, selectorValue } from './names';
 import { mergedParameters, type Member, type Parameter } from './parameters';
@@ -40,10 +41,8 @@ export function mergeOf(tools: Tools, taken: readonly string[], counter: Counter
   const members = membersOf(tools, base);
   const labels = labelsFor(languageOf(tools.map(({ description }) => description).join(' ')));
   const parameters = mergedParameters(members, labels);
-  const selector = freeName(
-    linkOf(names, base) ?? labels.kind,
-    parameters.map((it) => it.name),
-  );
+  const parameterNames = parameters.map((it) => it.name);
+  const selector = freeName(linkOf(names, base) ?? labels.kind, parameterNames);
   const calls = members.map((member) => callOf(member, name, selector, parameters));
   const [{ group, sentName, outputSchema }] = tools;
   const hasOneOutput = tools.every((it) => isDeepStrictEqual(it.outputSchema, outputSchema));

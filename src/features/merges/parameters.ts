@@ -85,12 +85,8 @@ function valuesOf(uses: readonly Use[]): string {
 /** The APIs take no conditions at the top of a schema, so the description says which choices need a parameter. */
 function scopeOf(uses: readonly Use[], members: readonly Member[], labels: Labels): string {
   const needing = uses.filter(({ isRequired }) => isRequired);
-  return [
-    uses.length < members.length && needing.length < uses.length ? `${labels.only} ${valuesOf(uses)}.` : [],
-    needing.length > 0 ? `${labels.required} ${valuesOf(needing)}.` : [],
-  ]
-    .flat()
-    .join(' ');
+  const only = uses.length < members.length && needing.length < uses.length ? `${labels.only} ${valuesOf(uses)}.` : '';
+  return needing.length > 0 ? `${only} ${labels.required} ${valuesOf(needing)}.`.trim() : only;
 }
 
 function schemaOf(uses: readonly [Use, ...Use[]], scope: string): JsonObject {
@@ -114,12 +110,9 @@ function schemaOf(uses: readonly [Use, ...Use[]], scope: string): JsonObject {
 
 /** Once if it holds for all, and otherwise after the choices that it holds for. */
 function byChoice(uses: readonly Use[], textOf: (use: Use) => string): string[] {
-  const texts = groupBy(
-    uses.map((use) => ({ use, text: textOf(use) })),
-    ({ text }) => text.replace(/\.$/, ''),
-  );
+  const texts = groupBy(uses, (use) => textOf(use).replace(/\.$/, ''));
   return [...texts.values()].map((same) => {
-    const [{ text }] = same;
-    return text === '' || texts.size === 1 ? text : `${valuesOf(same.map(({ use }) => use))}: ${text}`;
+    const text = textOf(same[0]);
+    return text === '' || texts.size === 1 ? text : `${valuesOf(same)}: ${text}`;
   });
 }

@@ -73,11 +73,7 @@ export async function coverageOf(
       gaps.push(fileGap(path, 'problem' in file ? file.problem : 'it is too large or too deeply nested to parse'));
     keys.set(path, found?.tools.map(keyOf) ?? []);
     for (const place of found?.gaps.filter((gap) => reader.remains(gap, paths, tree)) ?? [])
-      gaps.push({
-        kind: 'unnamed',
-        message: `This line ${place.why}.`,
-        source: locate(place.file, place),
-      });
+      gaps.push({ kind: 'unnamed', message: `This line ${place.why}.`, source: locate(place.file, place) });
   }
   for (const { pattern, files, problem } of [...walks, ...(search ? [{ pattern: 'the folder', ...search }] : [])]) {
     if (problem) gaps.push({ kind: 'glob', message: `The search of ${pattern} ended early: ${problem}.` });
@@ -87,11 +83,8 @@ export async function coverageOf(
   const globs = walks.map(({ pattern, files }) => {
     const data = new Set(files.filter((path) => !keys.has(path)));
     const inData = tools.filter(({ source }) => source && data.has(source.path)).length;
-    return {
-      pattern,
-      files: files.length,
-      tools: inData + unique(files.flatMap((path) => keys.get(path) ?? [])).length,
-    };
+    const inCode = unique(files.flatMap((path) => keys.get(path) ?? [])).length;
+    return { pattern, files: files.length, tools: inData + inCode };
   });
   return { globs, gaps: uniqueBy(gaps, ({ message, source }) => `${message} ${source?.path}:${source?.line}`) };
 }

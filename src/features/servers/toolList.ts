@@ -1,17 +1,13 @@
 import type { Analysis } from '../../analysis/analysis';
+import { readCatalog } from '../../analysis/catalogs';
 import type { DefinedTool } from '../../analysis/sources';
 import { unique, uniqueBy } from '../../base/collections';
-import { InputError } from '../../base/errors';
 import { valueAt } from '../../base/values';
 import { listOf } from '../../base/wording';
-import { readToolFile } from '../../clients/shared/toolFile';
-import type { TextFile } from '../../files/tree';
 import type { Walk } from '../../files/walk';
-import { describeProblem } from '../../formats/document';
 import { parseData } from '../../formats/data';
 import type { SourceTool } from '../../source';
 import type { ScannedItem } from '../../report/item';
-import type { Counter } from '../../tokens/counter';
 import { coverageOf, fileGap, keyOf, setupGaps, type Gap, type GlobYield } from './coverage';
 import { costOf, heaviestFirst, type ToolCost } from './toolCosts';
 
@@ -23,23 +19,18 @@ export interface ToolList {
   readonly notes: readonly string[];
 }
 
-export function catalogToolList(files: readonly TextFile[], counter: Counter): ToolList {
-  const gaps: Gap[] = [];
-  const tools = files.flatMap((file) => {
-    const read = readToolFile(file);
-    if ('problem' in read) throw new InputError(describeProblem(file, read.problem));
+export function catalogToolList(analysis: Analysis): ToolList {
+  const { request, place, counter } = analysis;
+  const gaps = (request.catalogs ?? []).flatMap((path) => {
+    const { file, skipped } = readCatalog(place.tree, path);
     const { value } = parseData(file);
     const isPage = valueAt(value, ['nextCursor']) ?? valueAt(value, ['result', 'nextCursor']);
-    if (isPage) gaps.push(fileGap(file.path, 'it is one page of a longer list'));
-    if (read.skipped.length > 0) gaps.push(fileGap(file.path, listOf(read.skipped)));
-    return read.tools
-      .filter(({ entry }) => entry.kind !== 'skill' && entry.kind !== 'subagent')
-      .map(({ definition, origin: { server, source } }) => ({
-        name: definition.name,
-        server,
-        ...costOf(definition, counter),
-        source,
-      }));
+    const reasons = [isPage ? 'it is one page of a longer list' : '', listOf(skipped)];
+    return reasons.filter(Boolean).map((why) => fileGap(path, why));
+  });
+  const tools = analysis.lintInput().toolsInContext.map(({ name, group, description, inputSchema = {}, source }) => {
+    const cost = costOf({ name, description: description || undefined, inputSchema }, counter);
+    return { name, server: group, ...cost, source };
   });
   return { tools: heaviestFirst(tools), globs: [], gaps, notes: [] };
 }
@@ -83,16 +74,11 @@ export async function workspaceToolList(
   const tools = heaviestFirst([...sentTools, ...sourceTools]);
   const { globs, gaps } = await coverageOf(first, tools, search);
   const others = unique(sent.map(({ analysis }) => analysis)).filter((analysis) => analysis !== first);
+  const ofSetups = analyses.flatMap((each) => setupGaps(each, tools));
   return {
     tools,
     globs,
-    gaps: [
-      ...uniqueBy(
-        analyses.flatMap((each) => setupGaps(each, tools)),
-        ({ message }) => message,
-      ),
-      ...gaps,
-    ],
+    gaps: [...uniqueBy(ofSetups, ({ message }) => message), ...gaps],
     notes: [
       ...first.setup.servers
         .filter(({ catalog, definition }) => !catalog && sourceTools.some(({ server }) => server === definition.name))
@@ -119,11 +105,8 @@ function sentCost(
   const { name, server = '', tool: sent, loadedTokens } = item;
   const tool = sent ?? catalogOf(analysis, item)?.tools.find((listed) => listed.name === name);
   if (!tool) return undefined;
-  const extraTokens = loadedTokens
-    ? loadedTokens() - counter.offline.tool(tool)
-    : sent && item.tokens !== null
-      ? item.tokens - counter.tool(tool)
-      : 0;
+  const ofSent = sent && item.tokens !== null ? item.tokens - counter.tool(tool) : 0;
+  const extraTokens = loadedTokens ? loadedTokens() - counter.offline.tool(tool) : ofSent;
   return {
     name,
     server,

@@ -5,7 +5,7 @@ import type { ScannedItem } from '../../../report/item';
 import type { SentTool } from '../../../tokens/counter';
 import type { Merge } from '../../merges';
 import { withNewCalls, type Selection } from '../../merges/calls';
-import { BLANK } from '../../merges/description';
+import { BLANK } from '../../../report/finding';
 import type { EvalCase } from './cases';
 
 /** The shorter of the two APIs' limits. */
