@@ -1,6 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { groupBy } from '../base/collections';
-import { childrenOf, enclosing, entriesOf, idOf, nodesOf, type Reader } from './reader';
+import { isDefinition, type Frame } from './frame';
+import { childrenOf, enclosing, entriesOf, idOf, nodesOf, positionOf } from './syntax';
 import type { Found, Gap } from './tools';
 import { isNamed } from './values';
 
@@ -23,29 +24,29 @@ const SERVES =
 const DEFINES = /tool\w{0,30}\s*\(|@[\w.]{0,60}tool\b|input_?schema|["']parameters["']/i;
 
 /** The places where code that the evaluators do not follow may change, add or hide a definition. */
-export function doubtsIn(reader: Reader, found: readonly Found[]): Gap[] {
+export function doubtsIn(frame: Frame, found: readonly Found[]): Gap[] {
   const gaps = (nodes: readonly SyntaxNode[], why: string): Gap[] =>
-    nodes.map((node) => ({ ...reader.spanOf(node), why }));
-  const errors = found.length > 0 || DEFINES.test(reader.file.text) ? nodesOf(reader.syntax, /^⚠$/) : [];
-  const error = errors.find((node) => mayHideTool(node, reader));
+    nodes.map((node) => ({ ...frame.spanOf(node), why }));
+  const errors = found.length > 0 || DEFINES.test(frame.file.text) ? nodesOf(frame.node, /^⚠$/) : [];
+  const error = errors.find((node) => mayHideTool(node, frame));
   return [
     ...gaps(
       error ? [error.parent?.name.endsWith('String') ? error.parent : error] : [],
       'cannot be parsed, which may hide tools',
     ),
-    ...gaps(changesIn(reader, found), 'may change tools in a way that only running the code shows'),
-    ...handoversIn(reader),
+    ...gaps(changesIn(frame, found), 'may change tools in a way that only running the code shows'),
+    ...handoversIn(frame),
   ];
 }
 
 /** The grammars stumble over some valid code, so an error is let pass in a statement that defines nothing. */
-function mayHideTool(error: SyntaxNode, reader: Reader): boolean {
-  if (error.to >= reader.file.text.trimEnd().length) return true;
+function mayHideTool(error: SyntaxNode, frame: Frame): boolean {
+  if (error.to >= frame.file.text.trimEnd().length) return true;
   const around = enclosing(
     error,
     /Statement$|^(?:Block|CatchClause|Type\w+|(?:Interface|Import|Variable)Declaration)$/,
   );
-  return !around || DEFINES.test(reader.written(around)) || /description/i.test(reader.written(around));
+  return !around || DEFINES.test(frame.written(around)) || /description/i.test(frame.written(around));
 }
 
 function isFunction(node: SyntaxNode): boolean {
@@ -53,8 +54,8 @@ function isFunction(node: SyntaxNode): boolean {
 }
 
 /** The last word of a name such as `a.b` or `a["b"]`. */
-function wordOf(node: SyntaxNode | null | undefined, reader: Reader): string {
-  return /(\w*)["'\]]*$/.exec(reader.written(node).slice(-60))?.[1] ?? '';
+function wordOf(node: SyntaxNode | null | undefined, frame: Frame): string {
+  return /(\w*)["'\]]*$/.exec(frame.written(node).slice(-60))?.[1] ?? '';
 }
 
 /** Those that are given by position. */
@@ -63,19 +64,19 @@ function argumentsOf(call: SyntaxNode): SyntaxNode[] {
 }
 
 /** What stands in a node outside its functions. */
-function partsOf(node: SyntaxNode, names: RegExp): SyntaxNode[] {
+function outsideFunctions(node: SyntaxNode, names: RegExp): SyntaxNode[] {
   return childrenOf(node).flatMap((child) =>
-    names.test(child.name) ? child : isFunction(child) ? [] : partsOf(child, names),
+    names.test(child.name) ? child : isFunction(child) ? [] : outsideFunctions(child, names),
   );
 }
 
 /** The calls and literals that make the tools, and the literals that they refer to. */
-function definitionsOf(found: readonly Found[], reader: Reader): Map<string, SyntaxNode> {
+function definitionsOf(found: readonly Found[], frame: Frame): Map<string, SyntaxNode> {
   const definitions = new Map<string, SyntaxNode>();
   for (const { name, description, at } of found.filter((tool) => isNamed(tool.name))) {
     for (const span of [at, ...[name, description].map((text) => text?.kind === 'text' && text.span)]) {
-      if (!span || span.file !== reader.file) continue;
-      let node: SyntaxNode | null = reader.syntax.resolveInner(span.start, 1);
+      if (!span || span.file !== frame.file) continue;
+      let node: SyntaxNode | null = frame.node.resolveInner(span.start, 1);
       while (
         node &&
         (node.to < span.end ||
@@ -87,9 +88,9 @@ function definitionsOf(found: readonly Found[], reader: Reader): Map<string, Syn
   }
   // A map's loop also meets what is added on the way.
   for (const node of definitions.values()) {
-    for (const use of partsOf(node.getChild('ArgList') ?? node, /^VariableName$|^PropertyDefinition$/)) {
+    for (const use of outsideFunctions(node.getChild('ArgList') ?? node, /^VariableName$|^PropertyDefinition$/)) {
       if (use.name === 'PropertyDefinition' && use.nextSibling) continue;
-      const origins = reader.modules.language.originsOf(use, reader);
+      const origins = frame.language.originsOf(use, frame);
       for (const origin of origins) if (LITERAL.test(origin.name)) definitions.set(idOf(origin), origin);
     }
   }
@@ -97,11 +98,8 @@ function definitionsOf(found: readonly Found[], reader: Reader): Map<string, Syn
 }
 
 /** Tells whether an expression may be a definition, a part of one, or a list of them. */
-function holderTest(
-  definitions: ReadonlyMap<string, SyntaxNode>,
-  reader: Reader,
-): (node?: SyntaxNode | null) => boolean {
-  const callsOf = groupBy(nodesOf(reader.syntax, CALL), ({ firstChild }) => reader.written(firstChild).slice(0, 100));
+function holderTest(definitions: ReadonlyMap<string, SyntaxNode>, frame: Frame): (node?: SyntaxNode | null) => boolean {
+  const callsOf = groupBy(nodesOf(frame.node, CALL), ({ firstChild }) => frame.written(firstChild).slice(0, 100));
   const sourcesOf = (node: SyntaxNode): (SyntaxNode | null | undefined)[] => {
     const { name, parent, firstChild } = node;
     if (parent?.name === 'ParamList') {
@@ -112,32 +110,30 @@ function holderTest(
         owner?.getChild('VariableDefinition') ??
         owner?.getChild('VariableName') ??
         owner?.parent?.getChild('VariableDefinition');
-      const place = childrenOf(parent).filter((part) => part.name === ',' && part.from < node.from).length;
-      return (callsOf.get(reader.written(label)) ?? []).map((call) => argumentsOf(call)[place]);
+      return (callsOf.get(frame.written(label)) ?? []).map((call) => argumentsOf(call)[positionOf(node)]);
     }
     if (name === 'VariableName') {
-      const added = ['push', 'append'].flatMap((word) => callsOf.get(`${reader.written(node)}.${word}`) ?? []);
-      return [...reader.modules.language.originsOf(node, reader), ...added.slice(0, 1).flatMap(argumentsOf)];
+      const added = ['push', 'append'].flatMap((word) => callsOf.get(`${frame.written(node)}.${word}`) ?? []);
+      return [...frame.language.originsOf(node, frame), ...added.slice(0, 1).flatMap(argumentsOf)];
     }
     if (name === 'MemberExpression')
-      return /^(?:name|description|length)$/.test(wordOf(node, reader)) ? [] : [firstChild];
-    if (CALL.test(name)) return [firstChild, ...(COPIES.test(wordOf(firstChild, reader)) ? argumentsOf(node) : [])];
+      return /^(?:name|description|length)$/.test(wordOf(node, frame)) ? [] : [firstChild];
+    if (CALL.test(name)) return [firstChild, ...(COPIES.test(wordOf(firstChild, frame)) ? argumentsOf(node) : [])];
     if (isFunction(node))
       return /^(?:Block|Body)$/.test(node.lastChild?.name ?? '')
-        ? partsOf(node, /^ReturnStatement$/)
+        ? outsideFunctions(node, /^ReturnStatement$/)
         : [node.lastChild];
     // The options of a request hold its tools, but much else too.
-    if (name === 'Property' && wordOf(firstChild, reader) === 'tools') return [];
+    if (name === 'Property' && wordOf(firstChild, frame) === 'tools') return [];
     if (name === 'DictionaryExpression')
-      return entriesOf(node).map((entry) => (wordOf(entry[0], reader) === 'tools' ? null : entry.at(-1)));
+      return entriesOf(node).map((entry) => (wordOf(entry[0], frame) === 'tools' ? null : entry.at(-1)));
     return /Expression$|^(?:Property|ReturnStatement)$/.test(name) ? childrenOf(node) : [];
   };
   const isList = (node: SyntaxNode): boolean => {
-    if (node.name === 'MemberExpression') return definitions.size > 0 && /^_?tools$/.test(wordOf(node, reader));
-    if (node.name !== 'VariableName' || !/tool/i.test(reader.written(node))) return false;
-    if (!reader.modules.language.originsOf(node, reader).some(({ parent }) => parent?.name.startsWith('Import')))
-      return false;
-    const value = reader.valueOf(node);
+    if (node.name === 'MemberExpression') return definitions.size > 0 && /^_?tools$/.test(wordOf(node, frame));
+    if (node.name !== 'VariableName' || !/tool/i.test(frame.written(node))) return false;
+    if (!frame.language.originsOf(node, frame).some(({ parent }) => parent?.name.startsWith('Import'))) return false;
+    const value = frame.valueOf(node);
     const items = value.kind === 'list' ? value.items : [value];
     return items.some((item) => 'fields' in item && item.fields.has('description'));
   };
@@ -152,54 +148,55 @@ function holderTest(
 }
 
 /** The calls that give a server to the code of another file, other than to serve it, or that mount another on it. */
-function handoversIn(reader: Reader): Gap[] {
-  if (!/mcp|modelcontextprotocol/i.test(reader.file.text)) return [];
-  const calls = nodesOf(reader.syntax, CALL);
-  const callees = calls.map(({ firstChild }) => reader.written(firstChild).slice(-100));
+function handoversIn(frame: Frame): Gap[] {
+  if (!/mcp|modelcontextprotocol/i.test(frame.file.text)) return [];
+  const calls = nodesOf(frame.node, CALL);
+  const callees = calls.map(({ firstChild }) => frame.written(firstChild).slice(-100));
   const names = new Set(callees.filter((name) => REGISTERS.test(name)).map((name) => name.replace(REGISTERS, '')));
   const isServer = (node?: SyntaxNode | null): boolean => {
     if (node?.name === 'ObjectExpression') return node.getChildren('Property').some((it) => isServer(it.lastChild));
-    if (names.has(reader.written(node))) return true;
+    if (names.has(frame.written(node))) return true;
     // Working out every argument would open every import.
-    const value = /^[\w.]*(?:server|mcp|app)$/i.test(reader.written(node)) ? reader.valueOf(node) : undefined;
+    const value = /^[\w.]*(?:server|mcp|app)$/i.test(frame.written(node)) ? frame.valueOf(node) : undefined;
     return value?.kind === 'call' && SERVER.test(value.name);
   };
   return calls.flatMap((call) => {
     const list = call.getChild('ArgList');
     const [callee, args] = [list?.prevSibling, entriesOf(list).map((entry) => entry.at(-1))];
-    const word = wordOf(callee, reader);
+    const word = wordOf(callee, frame);
     // A second argument of a mount is a prefix, which changes the names.
     const isHanded = MOUNTS.test(word)
       ? isServer(callee?.firstChild) && (args.length > 1 || !isServer(args[0]))
       : !SERVES.test(word) && args.some(isServer);
     if (!isHanded) return [];
-    const into = reader.modules.language.fileOf(reader.valueOf(callee));
+    const receiver = frame.valueOf(callee);
+    const into = isDefinition(receiver) ? receiver.frame.file : undefined;
     const why = 'lets code that is not counted add tools to the server';
-    return into?.path === reader.file.path ? [] : { ...reader.spanOf(call), why, into };
+    return into?.path === frame.file.path ? [] : { ...frame.spanOf(call), why, into };
   });
 }
 
-function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
-  if (found.length === 0 && !/tool/i.test(reader.file.text)) return [];
-  const definitions = definitionsOf(found, reader);
-  const holds = holderTest(definitions, reader);
+function changesIn(frame: Frame, found: readonly Found[]): SyntaxNode[] {
+  if (found.length === 0 && !/tool/i.test(frame.file.text)) return [];
+  const definitions = definitionsOf(found, frame);
+  const holds = holderTest(definitions, frame);
   const makers = new Set(
     [...definitions.values()]
-      .flatMap((node) => (node.name === 'CallExpression' ? reader.written(node.firstChild) : []))
+      .flatMap((node) => (node.name === 'CallExpression' ? frame.written(node.firstChild) : []))
       .filter((name) => !/^tool$/i.test(name)),
   );
-  const isMutable = (node: SyntaxNode): boolean => holds(node) && !/text|scalar/.test(reader.valueOf(node).kind);
+  const isMutable = (node: SyntaxNode): boolean => holds(node) && !/text|scalar/.test(frame.valueOf(node).kind);
   const isOpenList = (node: SyntaxNode): boolean => {
-    const value = reader.valueOf(node);
+    const value = frame.valueOf(node);
     return value.kind === 'list' && value.items.some(({ kind }) => kind === 'unknown');
   };
   const isFollowed = (node: SyntaxNode | null): boolean =>
     !!node && !isFunction(node) && (definitions.has(idOf(node)) || isFollowed(node.parent));
   const isChangedCopy = (node: SyntaxNode): boolean => {
     const entries = entriesOf(node).map((entry) => (entry[0]?.name === 'Property' ? childrenOf(entry[0]) : entry));
-    const isSpread = ([first]: SyntaxNode[]): boolean => /^(?:\.\.\.|\*\*)$/.test(reader.written(first));
+    const isSpread = ([first]: SyntaxNode[]): boolean => /^(?:\.\.\.|\*\*)$/.test(frame.written(first));
     const copied = entries.findIndex((entry) => isSpread(entry) && holds(entry.at(-1)));
-    const changes = (entry: SyntaxNode[]): boolean => isSpread(entry) || PART.test(wordOf(entry[0], reader));
+    const changes = (entry: SyntaxNode[]): boolean => isSpread(entry) || PART.test(wordOf(entry[0], frame));
     return copied >= 0 && entries.slice(copied + 1).some(changes) && !isFollowed(node);
   };
   const isChange = (node: SyntaxNode): boolean => {
@@ -210,7 +207,7 @@ function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
       const target = isDeleted ? second : first;
       if (target?.name !== 'MemberExpression')
         return node.name === 'UpdateStatement' && holds(target) && !holds(node.lastChild);
-      const isPart = PART.test(wordOf(target, reader));
+      const isPart = PART.test(wordOf(target, frame));
       if (isPart && found.length > 0 && !enclosing(node, /^(?:Block|FunctionDefinition)$/)) return true;
       return holds(target.firstChild) && (isPart || !definitions.has(idOf(node.lastChild ?? node)));
     }
@@ -219,7 +216,7 @@ function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
       childrenOf(node).some((part) => /^(?:Spread|\*|ArithOp)$/.test(part.name));
     if (isJoined) return holds(node) && isOpenList(node);
     if (node.name !== 'CallExpression' || definitions.has(idOf(node))) return false;
-    const [word, args] = [wordOf(first, reader), argumentsOf(node)];
+    const [word, args] = [wordOf(first, frame), argumentsOf(node)];
     const receiver = first?.name === 'MemberExpression' ? first.firstChild : undefined;
     if (/^(?:remove|update|disable)_?tool$/i.test(word)) return found.length > 0;
     if (CHANGES.test(word)) return holds(receiver);
@@ -228,22 +225,21 @@ function changesIn(reader: Reader, found: readonly Found[]): SyntaxNode[] {
         holds(receiver) &&
         !args.every((arg, index) => holds(arg) || (index === 0 && args.length > 1 && /^(?:set|insert)$/.test(word)))
       );
-    if (args.some((arg) => arg.name === 'VariableName' && makers.has(reader.written(arg)))) return true;
-    if (COPIES.test(word) || ONLY_READS.test(word) || /^(?:z|v)$/.test(reader.written(receiver))) return false;
+    if (args.some((arg) => arg.name === 'VariableName' && makers.has(frame.written(arg)))) return true;
+    if (COPIES.test(word) || ONLY_READS.test(word) || /^(?:z|v)$/.test(frame.written(receiver))) return false;
     // A call whose result is used makes something of a schema, such as a validator, and may wrap a definition.
     const isUsed = node.parent?.name !== 'ExpressionStatement';
     const passed = args.filter((arg) =>
       /^(?:VariableName|MemberExpression)$/.test(arg.name)
-        ? isMutable(arg) && !(isUsed && arg.name === 'MemberExpression' && SCHEMA.test(wordOf(arg, reader)))
+        ? isMutable(arg) && !(isUsed && arg.name === 'MemberExpression' && SCHEMA.test(wordOf(arg, frame)))
         : isUsed && definitions.has(idOf(arg)) && !/tool$/i.test(word),
     );
-    const origins =
-      passed.length > 0 && first?.name === 'VariableName' ? reader.modules.language.originsOf(first, reader) : [];
+    const origins = passed.length > 0 && first?.name === 'VariableName' ? frame.language.originsOf(first, frame) : [];
     // The body of one of the file's own functions speaks for itself.
     return passed.length > 0 && !origins.some(isFunction);
   };
   return nodesOf(
-    reader.syntax,
+    frame.node,
     /^(?:Call|Assignment|Unary|Array|Binary|Object|Dictionary)Expression$|^(?:Assign|Update|Delete)Statement$/,
   ).filter(isChange);
 }

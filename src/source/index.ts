@@ -1,9 +1,9 @@
 import { withinSteps } from '../base/timeLimit';
 import type { FileTree, TextFile } from '../files/tree';
 import { doubtsIn } from './doubts';
+import { Modules, type Language } from './frame';
 import { isManifest, isSourceFile } from './languages';
 import { manifestTools } from './manifest';
-import { Modules, type Language } from './modules';
 import { namedByKeys } from './toolKeys';
 import { sourceTools, type Gap, type SourceTool, type SourceTools } from './tools';
 import type { Text } from './values';
@@ -12,7 +12,7 @@ export type { SourceTool, SourceTools };
 
 const TOOL_WORDS = /tool|input_?schema|parameters|description|_function|ai_callable|McpServer|FastMCP/i;
 const NO_TOOLS: SourceTools = { tools: [], gaps: [] };
-const results = new WeakMap<TextFile, { readonly modules: Modules; readonly found?: SourceTools }>();
+const results = new WeakMap<TextFile, Pick<Modules, 'tried'> & { readonly found?: SourceTools }>();
 
 /** Reads code without running it. Imports are followed through `tree`. */
 export interface SourceReader {
@@ -40,15 +40,18 @@ export async function sourceReaderFor(paths: readonly string[]): Promise<SourceR
     const language = languageOf(file);
     if (!language || !(TOOL_WORDS.test(file.text) || /tool/i.test(file.path))) return NO_TOOLS;
     const earlier = results.get(file);
-    if (earlier?.modules.holdIn(tree)) return earlier.found;
+    // Asking also lets the editor watch the imported files.
+    if (earlier && [...earlier.tried].every(([path, seen]) => tree.read(path) === seen)) return earlier.found;
     let modules = new Modules(tree, language);
-    const found = withinSteps(file.text, () => {
-      modules = new Modules(tree, language);
-      const reader = modules.open(file);
-      const tools = language.findTools(reader);
-      return sourceTools(tools, language.findKeys?.(reader), doubtsIn(reader, tools));
-    });
-    results.set(file, { modules, found });
+    const found = !language.mayHoldTools(file, modules)
+      ? NO_TOOLS
+      : withinSteps(file.text, () => {
+          modules = new Modules(tree, language);
+          const frame = modules.open(file);
+          const tools = language.findTools(frame);
+          return sourceTools(tools, language.findKeys?.(frame), doubtsIn(frame, tools));
+        });
+    results.set(file, { tried: modules.tried, found });
     return found;
   };
   return {

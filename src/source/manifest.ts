@@ -4,8 +4,9 @@ import { asArray, asObject, isObject, valueAt, type KeyPath } from '../base/valu
 import { readIfPossible, type FileTree, type TextFile } from '../files/tree';
 import type { DataDocument } from '../formats/document';
 import { parseJson } from '../formats/json';
+import { literal } from './texts';
 import type { Found } from './tools';
-import { literal, type Text } from './values';
+import type { Text } from './values';
 
 const LIST = ['contributes', 'languageModelTools'];
 

@@ -1,15 +1,6 @@
 import { groupBy } from '../base/collections';
-import type { SourceTool, SourceTools } from './tools';
-import { endOf, type Text } from './values';
-
-/** An entry of a tool set, as in `tools: { weather: weatherTool }`. The key is the name that the model sees. */
-export interface ToolKey {
-  readonly name: Text;
-  /** The variables that its value may come from, the likeliest first. */
-  readonly variables: readonly string[];
-  /** Its set is called just `tools`, and so is likelier to reach a model than some other table. */
-  readonly isSure: boolean;
-}
+import { endOf } from './texts';
+import type { SourceTool, SourceTools, ToolKey } from './tools';
 
 /** Names each tool that has no name of its own by the key that any of these files lists it under. */
 export function namedByKeys(files: readonly (SourceTools | undefined)[]): (SourceTools | undefined)[] {

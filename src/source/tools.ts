@@ -3,8 +3,8 @@ import type { JsonObject } from '../base/values';
 import type { TextFile } from '../files/tree';
 import type { StringSite } from '../formats/stringSite';
 import type { ToolDefinition } from '../formats/toolDefinitions';
-import type { ToolKey } from './toolKeys';
-import { endOf, isNamed, type Text, type Value, type Written } from './values';
+import { endOf } from './texts';
+import { isNamed, type Text, type Value, type Written } from './values';
 
 export interface SourceTool {
   readonly definition: ToolDefinition;
@@ -25,6 +25,15 @@ export interface Gap extends Written {
   readonly why: string;
   /** The project's file that the server is handed to. */
   readonly into?: TextFile;
+}
+
+/** An entry of a tool set, as in `tools: { weather: weatherTool }`. The key is the name that the model sees. */
+export interface ToolKey {
+  readonly name: Text;
+  /** The variables that its value may come from, the likeliest first. */
+  readonly variables: readonly string[];
+  /** Its set is called just `tools`, and so is likelier to reach a model than some other table. */
+  readonly isSure: boolean;
 }
 
 export interface SourceTools {

@@ -1,4 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
+import { LIMITS } from '../base/limits';
+import { lazy } from '../base/memo';
 import type { TextFile } from '../files/tree';
 import type { Span } from '../formats/text';
 
@@ -26,8 +28,14 @@ export interface Dictionary {
   readonly fields: Fields;
   /** Something unknown is spread into it. */
   readonly partial?: boolean;
+  /** Results of library calls that are spread into it, such as the shape of a schema. */
+  readonly spreads?: readonly Value[];
   /** The literal that it is, if nothing else went into it. */
   readonly written?: { readonly node: SyntaxNode; readonly span: Written };
+  /** Its keys as they are written, where they are expressions. */
+  readonly keys?: readonly Value[];
+  /** A subclass may supply the members that it lacks. */
+  readonly isInstance?: boolean;
 }
 
 /** A name that the file does not define, with any arguments, subscripts and keywords. */
@@ -37,68 +45,84 @@ export interface Call {
   readonly receiver?: Value;
   readonly args: readonly Value[];
   readonly fields: Fields;
+  /** It may have more keywords, or be something else, at run time. */
+  readonly partial?: boolean;
 }
 
-/** What an expression is known to be, in either language. */
+/** What an expression is known to be, in either language. The `word` of a scalar is how its language spells it. */
 export type Value =
   | Text
   | Dictionary
   | Call
   | { readonly kind: 'list'; readonly items: readonly Value[] }
-  | { readonly kind: 'scalar'; readonly value: number | boolean | null }
+  | { readonly kind: 'scalar'; readonly value: number | boolean | null; readonly word?: string }
   | { readonly kind: 'function' | 'unknown' };
 
+/** Values are worked out when asked for, so that only the imports that a tool needs are opened. */
+export type Lazy = Value | (() => Value);
+/** One without a key is spread. */
+export type Entry = readonly [string | undefined, Lazy];
+
 export const UNKNOWN: Value = { kind: 'unknown' };
-const MOST_PARTS = 2_000;
-const LONGEST_TEXT = 1_000_000;
+
+export const forced = (value: Lazy): Value => (typeof value === 'function' ? value() : value);
+export const scalar = (value: number | boolean | null, word?: string): Value => ({ kind: 'scalar', value, word });
+export const isNone = (value: Value | undefined): boolean => value?.kind === 'scalar' && value.value === null;
+export const isOpaque = (value: Value): boolean => value.kind === 'call' || value.kind === 'unknown';
 
 export function named(name: string, receiver?: Value, args: readonly Value[] = []): Call {
   return { kind: 'call', name, receiver, args, fields: new Map() };
 }
 
-export function literal(value: string, span: Written, extensible = false): Text {
-  return { kind: 'text', value, span, parts: [endOf(span)], extensible };
+export function listOf(items: readonly Value[]): Value {
+  return items.length > LIMITS.tools ? UNKNOWN : { kind: 'list', items };
 }
 
-export function endOf({ file, end }: Written): string {
-  return `${file.path}:${end}`;
+export class LazyFields extends Map<string, Value> {
+  private readonly pending = new Map<string, () => Value>();
+
+  define(key: string, value: Lazy): void {
+    const read = (): Value => forced(value);
+    this.set(key, UNKNOWN).pending.set(key, lazy(read));
+  }
+
+  override get(key: string): Value | undefined {
+    return this.pending.get(key)?.();
+  }
+
+  override *values(): MapIterator<Value> {
+    for (const read of this.pending.values()) yield read();
+  }
+
+  override *[Symbol.iterator](): MapIterator<[string, Value]> {
+    for (const [key, read] of this.pending) yield [key, read()];
+  }
 }
 
-/** Pieces in a row. When the last is a constant written elsewhere, that is where the text can grow. */
-export function joined(pieces: readonly Value[], within?: Written, separator = ''): Value {
-  const texts = pieces.filter((piece) => piece.kind === 'text');
-  const last = texts.at(-1);
-  if (!last) return UNKNOWN;
-  const value = texts.map((text) => text.value).join(separator);
-  const parts = texts.flatMap((text) => text.parts);
-  if (parts.length > MOST_PARTS || value.length > LONGEST_TEXT) return UNKNOWN;
-  const isInside = last.span.file === within?.file && last.span.start >= within.start && last.span.end <= within.end;
-  return {
-    ...last,
-    value,
-    parts,
-    partial: texts.length < pieces.length || texts.some(({ partial }) => partial),
-    extensible: last.extensible && last === pieces.at(-1),
-    span: isInside ? { ...within, end: last.span.end } : last.span,
-  };
+export function dictionaryOf(entries: readonly Entry[]): Dictionary {
+  const fields = new LazyFields();
+  const spreads: Value[] = [];
+  let partial = false;
+  for (const [key, entry] of entries) {
+    if (key !== undefined) {
+      fields.define(key, entry);
+      continue;
+    }
+    const value = forced(entry);
+    if (value.kind === 'dictionary') {
+      for (const name of value.fields.keys()) fields.define(name, () => value.fields.get(name) ?? UNKNOWN);
+      spreads.push(...(value.spreads ?? []));
+      partial ||= value.partial === true;
+    } else if (value.kind === 'call') spreads.push(value);
+    else partial ||= value.kind !== 'scalar';
+  }
+  if (spreads.length > LIMITS.tools) throw new RangeError('Too much is spread into one object.');
+  return { kind: 'dictionary', fields, partial, spreads };
 }
 
-export function dedented(text: string): string {
-  const [first = '', ...rest] = text.split('\n');
-  const margin = rest.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
-  return [first, ...rest.map((line) => line.slice(margin))].join('\n').trim();
-}
-
-const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|U(000[\da-f]{5})|([^]))/gi;
-const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '\n': '' };
-
-/** Python keeps the backslash of an escape that it does not know. */
-export function unescaped(written: string, unknownEscape: 'keep' | 'drop'): string {
-  return written.replace(ESCAPE, (whole: string, ...groups: (string | undefined)[]) => {
-    const character = groups[4];
-    if (character === undefined) return String.fromCodePoint(parseInt(groups.slice(0, 4).join(''), 16));
-    return CONTROLS[character] ?? (unknownEscape === 'drop' || `\\'"`.includes(character) ? character : whole);
-  });
+/** Whether it may have more fields than it shows. */
+export function isOpen({ partial, spreads = [] }: Dictionary): boolean {
+  return partial === true || spreads.length > 0;
 }
 
 export function firstOf(fields: Fields, keys: readonly string[]): Value | undefined {
@@ -108,4 +132,17 @@ export function firstOf(fields: Fields, keys: readonly string[]): Value | undefi
 /** Whether a value can serve as a tool's name. */
 export function isNamed(name: Value): name is Text {
   return name.kind === 'text' && name.value !== '' && !name.partial;
+}
+
+/** The value of a scalar, or of a text that is known in full. */
+export function constantOf(value: Value | undefined): string | number | boolean | null | undefined {
+  return value?.kind === 'scalar' || (value?.kind === 'text' && !value.partial) ? value.value : undefined;
+}
+
+/** The same value, marked as one that may be more at run time. */
+export function doubted(value: Value): Value {
+  if (value.kind === 'text') return { ...value, partial: true, extensible: false };
+  if (value.kind === 'dictionary' || value.kind === 'call') return { ...value, partial: true };
+  if (value.kind === 'list') return listOf([...value.items, UNKNOWN]);
+  return value.kind === 'scalar' ? UNKNOWN : value;
 }

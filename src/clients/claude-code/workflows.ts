@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fileOfText } from '../../files/tree';
-import { unescaped } from '../../source/values';
+import { unescaped } from '../../source/texts';
 import type { Scan } from '../shared/scan';
 import { markdownAt, projectFolders } from './folders';
 import { pluginPaths, type Plugin } from './plugins';

@@ -1,15 +1,12 @@
 import type { SyntaxNode } from '@lezer/common';
 import { memoByObject } from '../../base/memo';
-import { Reader } from '../reader';
-import { named, type Value } from '../values';
-import { argumentsOf, callOf, resultOf } from './calls';
+import type { Frame } from '../frame';
+import { doubted, named, type Value } from '../values';
+import { argumentsOf, entered, returnOf, writtenCall } from './calls';
 import { docstringOf, isDecorated, nameOf, parametersOf } from './definitions';
-import { entered, once } from './frames';
-import { globalOf, outcomeOf } from './names';
-import { bindingsIn, moduleAt, statementsOf } from './scopes';
-import { NONE, isClass, isFunction, thing, uncertain, type Arguments, type Defined, type Thing } from './things';
-
-const NO_ARGUMENTS: Arguments = { args: [], fields: new Map() };
+import { importedFrom, outcomeOf } from './names';
+import { bindingsIn, statementsOf } from './scopes';
+import { NONE, instanceOf, isClass, isFunction, thingOf, type Arguments, type Defined, type Thing } from './things';
 
 /** A class and all its bases, nearest first. */
 export function lineageOf(value: Value | undefined, seen = new Set<Value>()): Thing[] {
@@ -18,15 +15,13 @@ export function lineageOf(value: Value | undefined, seen = new Set<Value>()): Th
   const { callee } = value as Thing;
   if (isClass(callee)) return lineageOf(callee, seen);
   if (!isClass(value)) return [value];
-  const { args } = argumentsOf(value.node.getChild('ArgList'), value.reader);
+  const { args } = argumentsOf(value.node.getChild('ArgList'), value.frame);
   return [value, ...args.flatMap((base) => lineageOf(base, seen))];
 }
 
-export const instanceOf = memoByObject((type: Value): Thing => callOf(type, () => NO_ARGUMENTS));
-
 /** The frames of an instance's `__init__` methods, and the keywords that reach a constructor which cannot be read. */
 const constructionOf = memoByObject((instance: Thing) => {
-  const steps: { body: SyntaxNode; frame: Reader }[] = [];
+  const steps: { body: SyntaxNode; frame: Frame }[] = [];
   let passed: Arguments | undefined = instance;
   const classes = lineageOf(instance).filter(isClass);
   for (const type of classes) {
@@ -43,17 +38,17 @@ const constructionOf = memoByObject((instance: Thing) => {
   return { steps, fields: new Map([...positional, ...(passed?.fields ?? [])]) };
 });
 
-function ownAttribute({ node, reader }: Defined, name: string): Value | undefined {
+function ownAttribute({ node, frame }: Defined, name: string): Value | undefined {
   const body = node.getChild('Body');
-  const bindings = body && bindingsIn(body, reader).get(name);
-  return bindings ? outcomeOf(bindings, body, reader) : undefined;
+  const bindings = body && bindingsIn(body, frame).get(name);
+  return bindings ? outcomeOf(bindings, body, frame) : undefined;
 }
 
 /** An attribute of a class or instance, if the project's code gives it one. */
 export function declaredAttribute(owner: Thing, name: string): Value | undefined {
   const classes = lineageOf(owner).filter(isClass);
   if (!classes[0]) return owner.callee && owner.fields.get(name);
-  return once(`${classes[0].name}.${name}`, classes[0].reader, () => {
+  return classes[0].frame.nested(`${classes[0].name}.${name}`, () => {
     const { steps = [], fields = undefined } = owner.callee ? constructionOf(owner) : {};
     const value = classes.reduce<Value | undefined>(
       (near, type) => near ?? ownAttribute(type, name),
@@ -65,24 +60,19 @@ export function declaredAttribute(owner: Thing, name: string): Value | undefined
       const isAlwaysSet = bindings.some(({ by, isChange }) => !isChange && by.parent?.from === body.from);
       if (isAlwaysSet || value?.kind !== 'text') return outcomeOf(bindings, body, frame);
       // A name is rarely changed, and a tool with an uncertain name would be lost.
-      return name === 'name' ? value : uncertain(value);
+      return name === 'name' ? value : doubted(value);
     }
     if (value?.kind === 'call' && /^[Ff]ield$/.test(value.name)) return value.fields.get('default') ?? value.args[0];
-    if (!isFunction(value) || fields?.has(name) || isDecorated(value.node, value.reader, /^@staticmethod/))
-      return value;
+    if (!isFunction(value) || fields?.has(name) || isDecorated(value.node, value.frame, /^@staticmethod/)) return value;
     const method = { ...value, receiver: owner };
-    return isDecorated(value.node, value.reader, /property\s*$/) ? resultOf(instanceOf(method)) : method;
+    return isDecorated(value.node, value.frame, /property\s*$/) ? returnOf(instanceOf(method)) : method;
   });
 }
 
 export function attributeOf(value: Value, name: string): Value {
   if (value.kind !== 'call') return name === 'value' ? value : named(name, value);
   const owner: Thing = value;
-  if (owner.path && owner.reader) {
-    const module = moduleAt(owner.path, owner.reader);
-    const path = owner.path.replace(/[^.]$/, '$&.') + name;
-    return (module && globalOf(name, module)) ?? thing(name, { path, reader: owner.reader, receiver: owner });
-  }
+  if (owner.path && owner.frame) return importedFrom(owner.path, name, owner.frame);
   if (isFunction(value) || isClass(value)) {
     if (name === '__name__') return nameOf(value);
     if (name === '__doc__') return docstringOf(value) ?? NONE;
@@ -91,4 +81,14 @@ export function attributeOf(value: Value, name: string): Value {
   const found = declaredAttribute(holder, name);
   // A parameter's class gives its methods, but the caller gives its data.
   return found && (holder === owner || isFunction(found)) ? found : named(name, owner);
+}
+
+/** As they are written: a decorator with arguments has not been called yet. */
+export function decoratorsOf({ node, frame }: Pick<Defined, 'node' | 'frame'>): Thing[] {
+  return (node.parent?.getChildren('Decorator') ?? []).flatMap((decorator) => {
+    const [first, ...rest] = decorator.getChildren('VariableName');
+    const value = rest.reduce((owner, name) => attributeOf(owner, frame.written(name)), frame.valueOf(first));
+    const list = decorator.getChild('ArgList');
+    return list ? writtenCall(value, list, frame) : (thingOf(value) ?? []);
+  });
 }

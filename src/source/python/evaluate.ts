@@ -1,47 +1,48 @@
 import type { SyntaxNode } from '@lezer/common';
-import { Reader, childrenOf, dictionaryOf, entriesOf } from '../reader';
-import { UNKNOWN, joined, named, unescaped, type Value } from '../values';
-import { itemsOfEntry, resultOf, writtenCall } from './calls';
-import { attributeOf } from './classes';
-import { decoratorsOf, isDecorated } from './definitions';
-import { turnsOf } from './frames';
+import type { Frame } from '../frame';
+import { commonValue, quoted } from '../literals';
+import { childrenOf, entriesOf } from '../syntax';
+import { joined, unescaped } from '../texts';
+import { UNKNOWN, dictionaryOf, doubted, isNone, listOf, named, scalar, type Value } from '../values';
+import { resultOf } from './builtins';
+import { argumentsOf, turnsOf, writtenCall } from './calls';
+import { attributeOf, decoratorsOf } from './classes';
+import { isDecorated, sumOf } from './definitions';
 import { lookUp } from './names';
-import { NONE, isClass, isNone, itemOf, listOf, sumOf, thing, thingOf, uncertain, type Keyed } from './things';
+import { isClass, itemOf, spreadOf, thing, thingOf } from './things';
 
 function truthOf(value: Value): boolean | undefined {
   if (value.kind === 'scalar' || (value.kind === 'text' && !value.partial)) return Boolean(value.value);
   return value.kind === 'dictionary' && value.fields.size > 0 ? true : undefined;
 }
 
-function binaryOf(node: SyntaxNode, reader: Reader): Value {
+function binaryOf(node: SyntaxNode, frame: Frame): Value {
   const children = childrenOf(node);
-  const operator = children.slice(1, -1).map((child) => reader.written(child));
-  const [left, right] = [reader.valueOf(children[0]), reader.valueOf(children.at(-1))];
+  const operator = children.slice(1, -1).map((child) => frame.written(child));
+  const [left, right] = [frame.valueOf(children[0]), frame.valueOf(children.at(-1))];
   switch (operator[0]) {
     case '+':
-      return sumOf(left, right, reader.spanOf(node));
+      return sumOf(left, right, frame.spanOf(node));
     case '|':
       return [left.kind, right.kind].includes('dictionary')
         ? sumOf(left, right)
         : named('Union', undefined, [left, right]);
     case '%':
-      return uncertain(left);
+      return doubted(left);
     case 'or':
       if (truthOf(left) !== undefined) return truthOf(left) ? left : right;
-      return thingOf(left)?.isParameter && right.kind !== 'call'
-        ? left
-        : uncertain(left.kind === 'text' ? left : right);
+      return thingOf(left)?.isParameter && right.kind !== 'call' ? left : doubted(left.kind === 'text' ? left : right);
     case 'is':
       if (!isNone(right) || left.kind === 'call' || left.kind === 'unknown') return UNKNOWN;
-      return { kind: 'scalar', value: isNone(left) !== operator.includes('not') };
+      return scalar(isNone(left) !== operator.includes('not'));
     default:
       return UNKNOWN;
   }
 }
 
-function stringOf(node: SyntaxNode, reader: Reader): Value {
-  const isRaw = /^f?r/i.test(reader.written(node));
-  return reader.quoted(node, node.getChildren('FormatReplacement'), (written) => {
+function stringOf(node: SyntaxNode, frame: Frame): Value {
+  const isRaw = /^f?r/i.test(frame.written(node));
+  return quoted(node, frame, (written) => {
     const text = node.name === 'FormatString' ? written.replace(/([{}])\1/g, '$1') : written;
     return isRaw ? text : unescaped(text, 'keep');
   });
@@ -52,70 +53,57 @@ function subscriptOf(owner: Value, items: readonly Value[]): Value {
   return isClass(owner) ? owner : thing(owner.name, { receiver: owner, args: items });
 }
 
-export function evaluate(node: SyntaxNode, reader: Reader): Value {
+export function evaluate(node: SyntaxNode, frame: Frame): Value {
   const children = childrenOf(node);
   const [first, second, third] = children;
-  const items = (list: SyntaxNode): Value[] => entriesOf(list).flatMap(([a, b]) => itemsOfEntry(a, b, reader));
   switch (node.name) {
     case 'String':
     case 'FormatString':
-      return stringOf(node, reader);
+      return stringOf(node, frame);
     case 'ContinuedString':
       return joined(
-        children.map((child) => reader.valueOf(child)),
-        reader.spanOf(node),
+        children.map((child) => frame.valueOf(child)),
+        frame.spanOf(node),
       );
-    case 'Number':
-    case 'UnaryExpression':
-      return reader.number(node);
-    case 'Boolean':
-      return { kind: 'scalar', value: reader.written(node) === 'True' };
-    case 'None':
-      return NONE;
     case 'Ellipsis':
       return named('...');
     case 'VariableName':
-      return lookUp(node, reader);
-    case 'ParenthesizedExpression':
-    case 'AwaitExpression':
-      return reader.valueOf(second);
+      return lookUp(node, frame);
     case 'BinaryExpression':
-      return binaryOf(node, reader);
+      return binaryOf(node, frame);
     case 'ConditionalExpression': {
-      const truth = truthOf(reader.valueOf(third));
-      if (truth !== undefined) return reader.valueOf(truth ? first : children[4]);
-      const [yes, no] = [reader.valueOf(first), reader.valueOf(children[4])];
-      return uncertain(yes.kind === 'text' && no.kind === 'text' && no.value.length < yes.value.length ? no : yes);
+      const truth = truthOf(frame.valueOf(third));
+      if (truth !== undefined) return frame.valueOf(truth ? first : children[4]);
+      const [yes, no] = [frame.valueOf(first), frame.valueOf(children[4])];
+      return doubted(yes.kind === 'text' && no.kind === 'text' && no.value.length < yes.value.length ? no : yes);
     }
     case 'MemberExpression':
-      if (second?.name === 'Subscript') return subscriptOf(reader.valueOf(first), items(second));
-      return attributeOf(reader.valueOf(first), reader.written(third));
+      if (second?.name === 'Subscript') return subscriptOf(frame.valueOf(first), argumentsOf(second, frame).args);
+      return attributeOf(frame.valueOf(first), frame.written(third));
     case 'ArrayExpression':
     case 'TupleExpression':
     case 'SetExpression':
-      return listOf(items(node));
+      return listOf(argumentsOf(node, frame).args);
     case 'ArrayComprehensionExpression': {
-      const list = listOf(turnsOf(node, reader).map((turn) => turn.valueOf(second)));
-      return node.getChild('if') ? uncertain(list) : list;
+      const list = listOf(turnsOf(node, frame).map((turn) => turn.valueOf(second)));
+      return node.getChild('if') ? doubted(list) : list;
     }
     case 'DictionaryExpression': {
-      const entries = entriesOf(node).map((entry) => [reader.valueOf(entry[0]), reader.valueOf(entry.at(-1))] as const);
-      const dictionary: Keyed = {
-        ...dictionaryOf(entries.map(([key, value]) => [key.kind === 'text' ? key.value : undefined, value])),
-        keys: entries.map(([key]) => key),
-        written: { node, span: reader.spanOf(node) },
-      };
-      return dictionary;
+      const entries = entriesOf(node).map((entry) => [frame.valueOf(entry[0]), frame.valueOf(entry.at(-1))] as const);
+      const dictionary = dictionaryOf(
+        entries.map(([key, value]) => (key.kind === 'text' ? [key.value, value] : spreadOf(value))),
+      );
+      return { ...dictionary, keys: entries.map(([key]) => key), written: { node, span: frame.spanOf(node) } };
     }
     case 'CallExpression':
-      return resultOf(writtenCall(reader.valueOf(first), node.getChild('ArgList'), reader));
+      return resultOf(writtenCall(frame.valueOf(first), node.getChild('ArgList'), frame));
     case 'FunctionDefinition':
     case 'ClassDefinition': {
-      const isWrapper = isDecorated(node, reader, /^@(?:functools\.)?wraps\(/);
-      const wrapped = isWrapper ? decoratorsOf({ node, reader }).find(({ name }) => name === 'wraps') : undefined;
-      return wrapped?.args[0] ?? thing(reader.written(node.getChild('VariableName')), { node, reader });
+      const isWrapper = isDecorated(node, frame, /^@(?:functools\.)?wraps\(/);
+      const wrapped = isWrapper ? decoratorsOf({ node, frame }).find(({ name }) => name === 'wraps') : undefined;
+      return wrapped?.args[0] ?? thing(frame.written(node.getChild('VariableName')), { node, frame });
     }
     default:
-      return UNKNOWN;
+      return commonValue(node, frame);
   }
 }

@@ -1,14 +1,16 @@
 import { asArray, asObject, withoutKeys, type JsonObject } from '../../base/values';
-import { plainSpanOf, type Reader } from '../reader';
+import type { Frame } from '../frame';
+import { plainSpanOf } from '../literals';
+import { dedented } from '../texts';
 import type { Found } from '../tools';
-import { dedented, firstOf, type Dictionary, type Fields, type Text, type Value } from '../values';
-import { lineageOf } from './classes';
-import { decoratorsOf, docstringOf, nameOf, parametersOf, type Parameter } from './definitions';
+import { constantOf, doubted, firstOf, isNone, type Dictionary, type Fields, type Text, type Value } from '../values';
+import { decoratorsOf, lineageOf } from './classes';
+import { docstringOf, nameOf, parametersOf, type Parameter } from './definitions';
 import { parseDocstring, type Docstring } from './docstring';
 import { SchemaWriter } from './schema';
 import { bindingsIn } from './scopes';
 import { SDKS, flat, hasOldPython, isOlder, nullable, type Sdk, type SdkName } from './sdks';
-import { isClass, isFunction, isNone, thingOf, uncertain, type Defined } from './things';
+import { isClass, isFunction, thingOf, type Defined } from './things';
 
 export const SCHEMA_KEYS = [
   'inputSchema', 'input_schema', 'args_schema', 'parameters', 'parameters_json_schema', 'params_json_schema',
@@ -19,14 +21,12 @@ const INJECTED_TYPE =
 const INJECTED_NAME = /^(?:tool_context|run_manager|callbacks|context_variables)$/;
 const SECTION =
   /^[ \t]*(?:(?:Args|Arguments|Parameters|Returns|Yields|Raises|Examples?)(?::|[ \t]*\r?\n[ \t]*---)|:(?:param|returns?)\b)/m;
-const LITERAL_PARTS =
-  /^(?:[{}[\],:]|(?:Dictionary|Array|Unary)Expression|String|Escape|Number|ArithOp|Boolean|None|Comment)$/;
 /** The other SDKs rewrite a schema that they are given. */
 const SENDS_AS_GIVEN = /^(?:mcp|fastmcp|anthropic|claude)$/;
 
 type Schemas = Pick<Found, 'inputSchema' | 'isSchemaPartial' | 'schemaSpan'>;
 
-const isSet = (value: Value | undefined, to: boolean): boolean => value?.kind === 'scalar' && value.value === to;
+const isSet = (value: Value | undefined, to: boolean): boolean => constantOf(value) === to;
 
 function isInjected(type: Value | undefined, depth = 0): boolean {
   if (type?.kind === 'text') return INJECTED_TYPE.test(/\w*/.exec(type.value)?.[0] ?? '');
@@ -37,7 +37,7 @@ function isInjected(type: Value | undefined, depth = 0): boolean {
 }
 
 function sentParameters(target: Defined, options: Fields): Parameter[] {
-  const excluded = asArray(new SchemaWriter(target.reader.modules).json(options.get('exclude_args')));
+  const excluded = asArray(new SchemaWriter(target.frame.modules).json(options.get('exclude_args')));
   return parametersOf(target).filter(
     ({ name, type, initial }) =>
       !isInjected(type) && !isInjected(thingOf(initial)) && !INJECTED_NAME.test(name) && !excluded.includes(name),
@@ -49,7 +49,7 @@ function isJsonSchema({ fields }: Dictionary): boolean {
 }
 
 /** A schema that is given outright: JSON Schema, a model, or a dictionary of parameters. */
-export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, { modules }: Reader): Schemas {
+export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, { modules }: Frame): Schemas {
   const writer = new SchemaWriter(modules, true);
   const read = (): JsonObject => {
     if (
@@ -83,7 +83,7 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
   return {
     inputSchema: Object.keys(schema).length > 0 ? schema : { type: 'object' },
     isSchemaPartial: writer.isPartial,
-    schemaSpan: isSent && !writer.isPartial ? plainSpanOf(value, ({ name }) => LITERAL_PARTS.test(name)) : undefined,
+    schemaSpan: isSent && !writer.isPartial ? plainSpanOf(value) : undefined,
   };
 }
 
@@ -91,7 +91,7 @@ export function signatureSchema(target: Defined, name: SdkName, options: Fields,
   const sdk: Sdk = SDKS[name];
   const parameters = sentParameters(target, options);
   const only = parameters.length === 1 ? parameters[0]?.type : undefined;
-  const writer = new SchemaWriter(target.reader.modules, sdk.readsNotes);
+  const writer = new SchemaWriter(target.frame.modules, sdk.readsNotes);
   const isUnwrapped = name === 'pydantic' && isClass(only) && !lineageOf(only).some((base) => /Enum$/.test(base.name));
   const object = isUnwrapped ? writer.model(only) : writer.object(parameters);
   const properties = Object.entries(asObject(object.properties)).map(([key, written]) => {
@@ -106,7 +106,7 @@ export function signatureSchema(target: Defined, name: SdkName, options: Fields,
   const schema = writer.finished({ ...object, properties: Object.fromEntries(properties) });
   const override = options.get('name_override');
   const called = override?.kind === 'text' ? override.value : target.name;
-  const isOldAdk = name === 'adk' && isOlder('google-adk', '2', target.reader);
+  const isOldAdk = name === 'adk' && isOlder('google-adk', '2', target.frame);
   return {
     inputSchema: isSet(options.get('strict_mode'), false)
       ? { ...schema, title: `${called}_args` }
@@ -120,11 +120,11 @@ export function signatureSchema(target: Defined, name: SdkName, options: Fields,
 }
 
 /** What the code beside a function assigns to one of its attributes. */
-function assignedTo({ node, reader, name }: Defined, attribute: string): Value | undefined {
+function assignedTo({ node, frame, name }: Defined, attribute: string): Value | undefined {
   let scope = node.parent;
   while (scope?.parent && scope.parent.name !== 'FunctionDefinition') scope = scope.parent;
-  const binding = scope && bindingsIn(scope, reader).get(`${name}.${attribute}`)?.at(-1);
-  return binding ? reader.valueOf(binding.value) : undefined;
+  const binding = scope && bindingsIn(scope, frame).get(`${name}.${attribute}`)?.at(-1);
+  return binding ? frame.valueOf(binding.value) : undefined;
 }
 
 /** Whether code replaces this attribute of the function after it is defined. */
@@ -133,18 +133,18 @@ function isAltered(target: Defined, attribute: '__doc__' | '__signature__'): boo
   const assignment = new RegExp(`\\.${attribute} \\+?= (?!\\w+\\.${attribute}\\s*$)`, 'm');
   return decoratorsOf(target).some((decorator) => {
     const definition = decorator.callee ?? decorator;
-    return isFunction(definition) && assignment.test(definition.reader.written(definition.node));
+    return isFunction(definition) && assignment.test(definition.frame.written(definition.node));
   });
 }
 
-function outputSchemaOf({ node, reader, name }: Defined, sdk: SdkName, options: Fields): JsonObject | undefined {
-  const writer = new SchemaWriter(reader.modules);
+function outputSchemaOf({ node, frame, name }: Defined, sdk: SdkName, options: Fields): JsonObject | undefined {
+  const writer = new SchemaWriter(frame.modules);
   const given = options.get('output_schema');
   if (given) return given.kind === 'dictionary' ? asObject(writer.json(given)) : undefined;
   const annotation = node.getChild('TypeDef')?.lastChild;
   if (!annotation || (sdk !== 'mcp' && sdk !== 'fastmcp') || isSet(options.get('structured_output'), false))
     return undefined;
-  const type = reader.valueOf(annotation);
+  const type = frame.valueOf(annotation);
   const isBare = type.kind === 'call' && type.args.length === 0 && /^(?:dict|list|tuple)$/.test(type.name);
   const own = isClass(type) ? writer.model(type) : writer.type(type);
   if (writer.isPartial || Object.keys(own).length === 0 || (sdk === 'mcp' ? isBare : isNone(type))) return undefined;
@@ -170,7 +170,7 @@ function describedBy(docstring: Text, value: string, heading?: string): Pick<Fou
 /** `options` are the arguments of the decorator or of the call that registers the function. */
 export function toolOfFunction(target: Defined, name: SdkName, options: Fields, isOpen = false): Found {
   const sdk: Sdk = SDKS[name];
-  const home = target.reader.modules.open(target.reader.file);
+  const home = target.frame.top;
   const written = docstringOf(target);
   const whole = dedented(written?.value ?? '');
   const isOff = isSet(options.get('use_docstring_info'), false);
@@ -197,7 +197,7 @@ export function toolOfFunction(target: Defined, name: SdkName, options: Fields, 
       firstOf(options, ['name', 'name_override', 'name_or_callable', 'name_or_fn']) ??
       assignedTo(target, '__name__') ??
       nameOf(target),
-    description: isUnsure ? uncertain(description ?? { kind: 'unknown' }) : description,
+    description: isUnsure ? doubted(description ?? { kind: 'unknown' }) : description,
     insertAt,
     ...(schema ? givenSchema(schema, name, home) : signatureSchema(target, name, options, parsed)),
     outputSchema: outputSchemaOf(target, name, options),

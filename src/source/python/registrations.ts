@@ -1,26 +1,14 @@
-import type { Reader } from '../reader';
-import { UNKNOWN, firstOf, type Fields, type Value, type Written } from '../values';
-import { callOf } from './calls';
+import type { Frame } from '../frame';
+import { UNKNOWN, firstOf, isNone, type Fields, type Value, type Written } from '../values';
 import { parametersOf } from './definitions';
 import { SCHEMA_KEYS, toolOfFunction } from './functions';
-import { toolsOfCall } from './index';
 import { SDKS, importedSdk, sdkOf, serverSdk, type SdkName } from './sdks';
-import { NOT_A_TOOL, isObjectSchema, type Tool } from './shapes';
-import { isClass, isFunction, isNone, thingOf, type Defined, type Thing } from './things';
+import { FUNCTION_KEYS, NOT_A_TOOL, isObjectSchema, makerOf, type Tool } from './shapes';
+import { callOf, isClass, isFunction, thingOf, type Defined, type Thing } from './things';
 
 /** Names of what makes a tool of a function. */
 export const REGISTERS =
   /^(?:(?:(?:add|register|create|make|define|function|mcp|agent|llm|ai|beta|beta_async)_)?tool|tool_plain|(?:ai|kernel)_function|ai_callable|register_for_llm|\w*(?:Function|Structured)Tool|Tool)$/;
-export const FUNCTION_KEYS = [
-  'fn',
-  'func',
-  'function',
-  'coroutine',
-  'async_fn',
-  'name_or_fn',
-  'name_or_callable',
-  'handler',
-];
 const SDK_OF_NAME: Readonly<Record<string, SdkName>> = {
   function_tool: 'agents', beta_tool: 'anthropic', beta_async_tool: 'anthropic', tool_plain: 'pydantic',
   StructuredTool: 'langchain',
@@ -47,16 +35,17 @@ export function functionOf(value: Value | undefined, depth = 0): Defined | undef
   return isWrapper ? functionOf(call.args[0], depth + 1) : undefined;
 }
 
-export function makerOf({ name, receiver }: Thing): string {
-  return /^from_(?:function|defaults|schema)$/.test(name) ? (thingOf(receiver)?.name ?? name) : name;
-}
-
 /** `tool(fn, …)`, or `tool(…)(fn)`, which is also what a decorator does. */
-export function toolOfRegistration(call: Thing, reader: Reader, at?: Written): Tool[] {
+export function toolOfRegistration(
+  call: Thing,
+  frame: Frame,
+  isTool: (call: Thing, frame: Frame) => boolean,
+  at?: Written,
+): Tool[] {
   const maker = makerOf(call);
   const inner = thingOf(call.callee);
   const isCurried = !!inner?.callee;
-  const isAction = maker === 'action' && isCurried && /\bbrowser_use\b/.test(reader.file.text);
+  const isAction = maker === 'action' && isCurried && /\bbrowser_use\b/.test(frame.file.text);
   const settings = isCurried ? withNames(inner) : call;
   const isDescribed =
     isCurried &&
@@ -67,7 +56,7 @@ export function toolOfRegistration(call: Thing, reader: Reader, at?: Written): T
   if (!REGISTERS.test(maker) && !isAction && !isDescribed) return [];
   const subject = firstOf(call.fields, FUNCTION_KEYS) ?? call.args[0];
   const target = functionOf(subject);
-  const sdk = sdkOf(call) ?? likelySdk(call, reader);
+  const sdk = sdkOf(call) ?? likelySdk(call, frame);
   const keys = isAction ? ['description'] : SDKS[sdk].positional;
   const positional = settings.args.slice(isCurried || subject !== call.args[0] ? 0 : 1);
   const entries = [...positional.map((value, index) => [keys[index] ?? '', value] as const), ...settings.fields];
@@ -77,7 +66,7 @@ export function toolOfRegistration(call: Thing, reader: Reader, at?: Written): T
   if (target && maker === 'Tool' && !sdkOf(call)) return [];
   if (target) return [{ ...toolOfFunction(target, isAction ? 'other' : sdk, options, settings.partial), target, at }];
   const name = options.get('name');
-  const isMade = (): boolean => subject?.kind === 'call' && toolsOfCall(subject, reader).length > 0;
+  const isMade = (): boolean => subject?.kind === 'call' && isTool(subject, frame);
   const isLookedUp = (subject === UNKNOWN || thingOf(subject)?.name === 'getattr') && !!sdkOf(call);
   const isCertain = isCurried || isLookedUp || (maker === 'add_tool' && !!sdkOf(call) && !isMade());
   if (!isCertain || !subject || (!name && thingOf(subject)?.isParameter)) return [];
@@ -85,10 +74,10 @@ export function toolOfRegistration(call: Thing, reader: Reader, at?: Written): T
   return [{ name: name ?? subject, description, inputSchema: { type: 'object' }, isSchemaPartial: true, at }];
 }
 
-function likelySdk(call: Thing, reader: Reader): SdkName {
+function likelySdk(call: Thing, frame: Frame): SdkName {
   const isOwn = !!thingOf(call.callee)?.node || !!thingOf(thingOf(call.callee)?.callee)?.node;
-  const imported = importedSdk(reader.file);
+  const imported = importedSdk(frame.file);
   const isMethod = !!call.receiver && /^(?:add_)?tool$/.test(call.name);
-  if (isMethod && !isOwn) return imported && /mcp|pydantic/.test(imported) ? imported : serverSdk(reader);
+  if (isMethod && !isOwn) return imported && /mcp|pydantic/.test(imported) ? imported : serverSdk(frame);
   return SDK_OF_NAME[makerOf(call)] ?? (isOwn ? undefined : imported) ?? 'other';
 }

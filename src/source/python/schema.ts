@@ -1,10 +1,11 @@
 import { asArray, asObject, asString, isObject, withoutKeys, type JsonObject } from '../../base/values';
-import type { Modules } from '../modules';
-import { dedented, named, type Dictionary, type Value } from '../values';
-import { lineageOf } from './classes';
-import { decoratorsOf, docstringOf, parametersOf, type Parameter } from './definitions';
+import type { Modules } from '../frame';
+import { dedented } from '../texts';
+import { isNone, named, type Dictionary, type Value } from '../values';
+import { decoratorsOf, lineageOf } from './classes';
+import { docstringOf, itemsOf, parametersOf, type Parameter } from './definitions';
 import { globalOf } from './names';
-import { isClass, isNone, itemsOf, thingOf, type Defined, type Thing } from './things';
+import { isClass, thingOf, type Defined, type Thing } from './things';
 
 /** Shared constants can double a schema at every level, so reading stops at these limits. */
 const DEEPEST = 24;
@@ -52,7 +53,7 @@ function enumOf(values: readonly unknown[]): JsonObject {
 function declaredIn(type: Defined): Map<string, Parameter> {
   const declared = new Map<string, Parameter>();
   for (const base of lineageOf(type).filter(isClass).reverse()) {
-    const isTotal = !/\btotal\s*=\s*False/.test(base.reader.written(base.node.getChild('ArgList')));
+    const isTotal = !/\btotal\s*=\s*False/.test(base.frame.written(base.node.getChild('ArgList')));
     for (const field of parametersOf(base)) {
       const isLeft = !isTotal && field.type && thingOf(field.type)?.name !== 'Required';
       declared.set(field.name, isLeft ? { ...field, type: named('NotRequired', undefined, [field.type]) } : field);

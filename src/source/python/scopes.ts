@@ -1,15 +1,16 @@
 import path from 'node:path';
 import type { SyntaxNode } from '@lezer/common';
-import { groupBy, sum } from '../../base/collections';
+import { groupBy } from '../../base/collections';
 import { memoByKey, memoByObject } from '../../base/memo';
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
-import { childrenOf, entriesOf, type Reader } from '../reader';
+import type { Frame } from '../frame';
+import { childrenOf, entriesOf } from '../syntax';
 
 export interface Binding {
   /** A variable, an attribute such as `self.name`, or `*` for the names of a whole module. */
   readonly name: string;
-  /** A statement, or the list that declares a parameter. */
+  /** A statement, or the name of a parameter. */
   readonly by: SyntaxNode;
   readonly value?: SyntaxNode | null;
   /** The module, and the name in it. */
@@ -21,8 +22,6 @@ export interface Binding {
 const BLOCK = /^(?:(?:If|While|For|Try|With|Match)Statement|Body|MatchBody|MatchClause|StatementGroup)$/;
 const CHANGE = /^([\w.]+?)(?:\[.*\])?\.(?:append|extend|insert|update|setdefault|pop|remove)\(/;
 const NEVER_LOCAL = /^(?:typing|typing_extensions|pydantic|enum|dataclasses|functools|textwrap|os|abc)(?:\.|$)/;
-/** Past this, imports are left unread, so that the file itself still fits in the limit on steps. */
-const MOST_IMPORTED_CHARACTERS = 600_000;
 const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'context-rent.yaml'];
 
 /** The statements that run in a scope, those of its branches and loops included. */
@@ -41,8 +40,8 @@ export function loopOf(node: SyntaxNode): { targets: SyntaxNode[]; over?: Syntax
   return { targets: targets.filter(({ name }) => name === 'VariableName'), over: children[(end ?? 0) + 1] };
 }
 
-function importsOf(by: SyntaxNode, reader: Reader): Binding[] {
-  const text = reader.written(by).replace(/#.*|[()\\]/g, ' ');
+function importsOf(by: SyntaxNode, frame: Frame): Binding[] {
+  const text = frame.written(by).replace(/#.*|[()\\]/g, ' ');
   const [, from, list = ''] = /^(?:from\s*(\S+)\s+)?import\b([^]*)/.exec(text) ?? [];
   return list.split(',').map((entry) => {
     const [name = '', , alias] = entry.trim().split(/\s+/);
@@ -51,18 +50,18 @@ function importsOf(by: SyntaxNode, reader: Reader): Binding[] {
   });
 }
 
-function bindingsBy(by: SyntaxNode, reader: Reader): Binding[] {
-  const first = reader.written(by.firstChild);
+function bindingsBy(by: SyntaxNode, frame: Frame): Binding[] {
+  const first = frame.written(by.firstChild);
   switch (by.name) {
     case 'ImportStatement':
-      return importsOf(by, reader);
+      return importsOf(by, frame);
     case 'FunctionDefinition':
     case 'ClassDefinition':
-      return [{ name: reader.written(by.getChild('VariableName')), by, value: by }];
+      return [{ name: frame.written(by.getChild('VariableName')), by, value: by }];
     case 'TypeDefinition':
-      return [{ name: reader.written(by.getChild('VariableName')), by, value: by.lastChild }];
+      return [{ name: frame.written(by.getChild('VariableName')), by, value: by.lastChild }];
     case 'ForStatement':
-      return loopOf(by).targets.map((target) => ({ name: reader.written(target), by: target }));
+      return loopOf(by).targets.map((target) => ({ name: frame.written(target), by: target }));
     case 'UpdateStatement':
       return [{ name: first.replace(/\[[^]*/, ''), by, value: by.lastChild, isChange: true }];
     case 'ExpressionStatement': {
@@ -75,7 +74,7 @@ function bindingsBy(by: SyntaxNode, reader: Reader): Binding[] {
       if (first.includes('[')) return [{ name: first.replace(/\[[^]*/, ''), by, isChange: true }];
       if (!by.getChild(',')) return [{ name: first, by, value: childrenOf(by).at(-1) }];
       const targets = by.getChildren('VariableName').filter(({ to }) => to <= sign.from);
-      return targets.map((target) => ({ name: reader.written(target), by }));
+      return targets.map((target) => ({ name: frame.written(target), by }));
     }
     default:
       return [];
@@ -85,37 +84,36 @@ function bindingsBy(by: SyntaxNode, reader: Reader): Binding[] {
 const tables = memoByObject((_: TextFile) => new Map<number, Map<string, Binding[]>>());
 
 /** What a module, or the body of a function or class, does with each name, in order. */
-export function bindingsIn(scope: SyntaxNode, reader: Reader): ReadonlyMap<string, readonly Binding[]> {
-  const known = tables(reader.file).get(scope.from);
+export function bindingsIn(scope: SyntaxNode, frame: Frame): ReadonlyMap<string, readonly Binding[]> {
+  const known = tables(frame.file).get(scope.from);
   if (known) return known;
-  const by = scope.parent?.getChild('ParamList');
-  const names = entriesOf(by).map((entry) => reader.written(entry.find(({ name }) => name === 'VariableName')));
-  const parameters = by ? names.map((name): Binding => ({ name, by })) : [];
-  const bindings = [...parameters, ...statementsOf(scope).flatMap((node) => bindingsBy(node, reader))];
+  const parameters = entriesOf(scope.parent?.getChild('ParamList'))
+    .flatMap((entry) => entry.find(({ name }) => name === 'VariableName') ?? [])
+    .map((by): Binding => ({ name: frame.written(by), by }));
+  const bindings = [...parameters, ...statementsOf(scope).flatMap((node) => bindingsBy(node, frame))];
   const table = groupBy(bindings, ({ name }) => name);
-  tables(reader.file).set(scope.from, table);
+  tables(frame.file).set(scope.from, table);
   return table;
 }
 
 /** The folders from a file's own up to its project's. */
-function foldersOf({ file, modules }: Reader): string[] {
+function foldersOf({ file, modules }: Frame): string[] {
   const folders = ancestors(path.dirname(file.path));
   const top = folders.findIndex((folder) => PROJECT_FILES.some((name) => modules.read(path.join(folder, name))));
   return top < 0 ? folders : folders.slice(0, top + 1);
 }
 
 /** The text of the nearest file of this name in the project. */
-export function projectFile(name: string, reader: Reader): string {
-  for (const folder of foldersOf(reader)) {
-    const file = reader.modules.read(path.join(folder, name));
+export function projectFile(name: string, frame: Frame): string {
+  for (const folder of foldersOf(frame)) {
+    const file = frame.modules.read(path.join(folder, name));
     if (file) return file.text;
   }
   return '';
 }
 
-const importedFiles = memoByObject((_: Reader['modules']) => new Set<TextFile>());
-const resolvers = memoByObject((importer: Reader) =>
-  memoByKey((dotted): Reader | undefined => {
+const resolvers = memoByObject((importer: Frame) =>
+  memoByKey((dotted): Frame | undefined => {
     if (NEVER_LOCAL.test(dotted)) return undefined;
     const dots = dotted.search(/[^.]|$/);
     const roots = dots
@@ -124,17 +122,13 @@ const resolvers = memoByObject((importer: Reader) =>
     for (const root of roots) {
       const base = path.join(root, ...dotted.slice(dots).split('.'));
       const file = importer.modules.read(path.join(base, '__init__.py')) ?? importer.modules.read(`${base}.py`);
-      if (!file || file.path === importer.file.path) continue;
-      const opened = importedFiles(importer.modules);
-      if (!opened.has(file) && sum([...opened].map(({ text }) => text.length)) > MOST_IMPORTED_CHARACTERS) break;
-      opened.add(file);
-      return importer.modules.open(file);
+      if (file && file.path !== importer.file.path) return importer.modules.imported(file);
     }
     return undefined;
   }),
 );
 
 /** A module of the same project. Any folder above the importer may be on the import path. */
-export function moduleAt(dotted: string, importer: Reader): Reader | undefined {
-  return resolvers(importer.modules.open(importer.file))(dotted);
+export function moduleAt(dotted: string, importer: Frame): Frame | undefined {
+  return resolvers(importer.top)(dotted);
 }

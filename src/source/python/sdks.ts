@@ -1,6 +1,7 @@
 import { memoByObject } from '../../base/memo';
 import { asArray, asObject, withoutKeys, type JsonObject } from '../../base/values';
-import type { Reader } from '../reader';
+import type { TextFile } from '../../files/tree';
+import type { Frame } from '../frame';
 import type { Value } from '../values';
 import { lineageOf } from './classes';
 import type { DocstringParser } from './docstring';
@@ -102,7 +103,7 @@ export function sdkOf(value: Value | undefined, depth = 0): SdkName | undefined 
   return sources.map((source) => sdkOf(source, depth + 1)).find(Boolean);
 }
 
-export const importedSdk = memoByObject(({ text }: Reader['file']): SdkName | undefined => {
+export const importedSdk = memoByObject(({ text }: TextFile): SdkName | undefined => {
   // Servers of both kinds import types from the official package.
   const imports = (text.match(/^[ \t]*(?:from|import) .*/gm) ?? []).filter(
     (line) => !/mcp(?:\.| import )types/.test(line),
@@ -110,24 +111,24 @@ export const importedSdk = memoByObject(({ text }: Reader['file']): SdkName | un
   return PACKAGES.find(([, name]) => imports.some((line) => new RegExp(`^\\s*\\w+ (?:${name})\\b`).test(line)))?.[0];
 });
 
-const requirementsOf = memoByObject((reader: Reader): string =>
-  ['pyproject.toml', 'requirements.txt'].map((name) => projectFile(name, reader)).join('\n'),
+const requirementsOf = memoByObject((frame: Frame): string =>
+  ['pyproject.toml', 'requirements.txt'].map((name) => projectFile(name, frame)).join('\n'),
 );
 
 /** The kind of MCP server that a project has, for a file that does not say. */
-export function serverSdk(reader: Reader): SdkName {
-  return /(?:^|["'])fastmcp\s*(?:[<>=~[]|["']?$)/m.test(requirementsOf(reader)) ? 'fastmcp' : 'mcp';
+export function serverSdk(frame: Frame): SdkName {
+  return /(?:^|["'])fastmcp\s*(?:[<>=~[]|["']?$)/m.test(requirementsOf(frame)) ? 'fastmcp' : 'mcp';
 }
 
 /** Whether the project holds a package below a version, which is written without trailing zeros. */
-export function isOlder(name: string, version: string, reader: Reader): boolean {
-  const locked = new RegExp(`^name = "${name}"\\s+version = "([\\d.]+)`, 'm').exec(projectFile('uv.lock', reader))?.[1];
+export function isOlder(name: string, version: string, frame: Frame): boolean {
+  const locked = new RegExp(`^name = "${name}"\\s+version = "([\\d.]+)`, 'm').exec(projectFile('uv.lock', frame))?.[1];
   const pin = new RegExp(`\\b${name}\\b[^\\n"']*?(==|~=|<)=?\\s*([\\d.]+)`);
-  const [, sign, limit] = pin.exec(requirementsOf(reader)) ?? [];
+  const [, sign, limit] = pin.exec(requirementsOf(frame)) ?? [];
   const order = (locked ?? limit)?.replace(/(?:\.0)+$/, '').localeCompare(version, 'en', { numeric: true }) ?? 1;
   return order < 0 || (order === 0 && !locked && sign === '<');
 }
 
-export const hasOldPython = memoByObject((reader: Reader): boolean =>
-  /^3\.(?:\d|1[0-2])\b/.test(projectFile('.python-version', reader)),
+export const hasOldPython = memoByObject((frame: Frame): boolean =>
+  /^3\.(?:\d|1[0-2])\b/.test(projectFile('.python-version', frame)),
 );

@@ -1,14 +1,14 @@
 import type { SyntaxNode } from '@lezer/common';
-import { childrenOf, entriesOf, type Reader } from '../reader';
+import type { Frame } from '../frame';
+import { childrenOf, entriesOf } from '../syntax';
 import type { Found } from '../tools';
-import { UNKNOWN, firstOf, type Dictionary, type Fields, type Value, type Written } from '../values';
-import { resultOf } from './calls';
-import { declaredAttribute, instanceOf, lineageOf } from './classes';
+import { UNKNOWN, firstOf, isNone, type Dictionary, type Fields, type Value, type Written } from '../values';
+import { resultOf } from './builtins';
+import { declaredAttribute, lineageOf } from './classes';
 import { docstringOf, nameOf } from './definitions';
 import { SCHEMA_KEYS, givenSchema, signatureSchema, toolOfFunction } from './functions';
-import { FUNCTION_KEYS, makerOf } from './registrations';
 import { sdkOf, type SdkName } from './sdks';
-import { isClass, isFunction, isNone, thingOf, type Defined, type Thing } from './things';
+import { instanceOf, isClass, isFunction, thingOf, type Defined, type Thing } from './things';
 
 const TOOL_CLASS = /Tool(?:Param|Def|Definition|Spec|Base|Handler)?$|^Function(?:Declaration|Definition)$/;
 /** Other things that have a name, a description and a schema. */
@@ -17,6 +17,17 @@ export const NOT_A_TOOL =
 const OTHER_LISTS = /(?:step|stage|flow|form|field|prompt|resource)s["']?$/i;
 const RUN_METHODS = ['_run', 'forward', 'execute', 'run', 'apply', 'call', '__call__', '_arun'];
 
+export const FUNCTION_KEYS = [
+  'fn',
+  'func',
+  'function',
+  'coroutine',
+  'async_fn',
+  'name_or_fn',
+  'name_or_callable',
+  'handler',
+];
+
 export interface Tool extends Found {
   /** The function that it is made of. */
   readonly target?: Defined;
@@ -24,7 +35,11 @@ export interface Tool extends Found {
   readonly isInferred?: boolean;
 }
 
-export const isNamed = ({ name }: Found): boolean => name.kind === 'text' && !name.partial;
+export const hasName = ({ name }: Found): boolean => name.kind === 'text' && !name.partial;
+
+export function makerOf({ name, receiver }: Thing): string {
+  return /^from_(?:function|defaults|schema)$/.test(name) ? (thingOf(receiver)?.name ?? name) : name;
+}
 
 export function isObjectSchema(value: Value | undefined): boolean {
   if (value?.kind === 'call') return /schema$/i.test(value.name) && !isClass(value);
@@ -33,12 +48,12 @@ export function isObjectSchema(value: Value | undefined): boolean {
   return value.fields.has('properties') || (type?.kind === 'text' && type.value.toLowerCase() === 'object');
 }
 
-function outputOf(value: Value | undefined, reader: Reader): Found['outputSchema'] {
-  return isObjectSchema(value) ? givenSchema(value, undefined, reader).inputSchema : undefined;
+function outputOf(value: Value | undefined, frame: Frame): Found['outputSchema'] {
+  return isObjectSchema(value) ? givenSchema(value, undefined, frame).inputSchema : undefined;
 }
 
 /** A class with a tool's attributes, or a call with a tool's keywords. */
-export function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[] {
+export function toolOfObject(object: Thing, frame: Frame, at?: Written): Tool[] {
   const lineage = isClass(object.callee) ? lineageOf(object) : [object];
   const sdk = sdkOf(object);
   const attribute = (...keys: string[]): Value | undefined => {
@@ -57,7 +72,7 @@ export function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[
   if (!isToolClass && kinds.some(({ name }) => NOT_A_TOOL.test(name))) return [];
   const run = [...RUN_METHODS, ...FUNCTION_KEYS].map((key) => declaredAttribute(object, key)).find(isFunction);
   const name = attribute('name', 'tool_name', 'NAME');
-  const derived = !(name && isNamed({ name })) && isToolClass && run ? toolNamedByClass(lineage, run) : [];
+  const derived = !(name && hasName({ name })) && isToolClass && run ? toolNamedByClass(lineage, run) : [];
   if (!name || derived.length > 0) return derived;
   const description = attribute('description', 'tool_description', 'DESCRIPTION');
   const schema = attribute(...SCHEMA_KEYS);
@@ -70,9 +85,9 @@ export function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[
     {
       name,
       description,
-      ...(schema || !run ? givenSchema(schema, sdk, reader) : signatureSchema(run, sdk ?? 'other', new Map())),
+      ...(schema || !run ? givenSchema(schema, sdk, frame) : signatureSchema(run, sdk ?? 'other', new Map())),
       ...((!schema && !run && sdk !== 'mcp') || object.partial ? { isSchemaPartial: true } : {}),
-      outputSchema: outputOf(attribute('outputSchema', 'output_schema'), reader),
+      outputSchema: outputOf(attribute('outputSchema', 'output_schema'), frame),
       at: isToolClass && !isOfSelf ? at : undefined,
       isInferred: isClass(object.callee),
     },
@@ -83,7 +98,7 @@ export function toolOfObject(object: Thing, reader: Reader, at?: Written): Tool[
 function toolNamedByClass([type, ...bases]: readonly Thing[], run: Defined): Tool[] {
   const isDerived = bases
     .filter(isClass)
-    .some(({ node, reader }) => /cls\.__name__[^]{0,400}\.lower\(\)/.test(reader.written(node)));
+    .some(({ node, frame }) => /cls\.__name__[^]{0,400}\.lower\(\)/.test(frame.written(node)));
   if (!isDerived || !isClass(type) || !type.name.endsWith('Tool') || run.node.parent?.parent?.from !== type.node.from)
     return [];
   const value = type.name
@@ -96,7 +111,7 @@ function toolNamedByClass([type, ...bases]: readonly Thing[], run: Defined): Too
 /** A model stands for a tool that has its name, docstring and fields. */
 export function toolOfModel(model: Defined, sdk: SdkName, options: Fields): Tool[] {
   const description = options.get('description') ?? docstringOf(model);
-  return [{ name: options.get('name') ?? nameOf(model), description, ...givenSchema(model, sdk, model.reader) }];
+  return [{ name: options.get('name') ?? nameOf(model), description, ...givenSchema(model, sdk, model.frame) }];
 }
 
 /** An agent that another agent calls takes one text. */
@@ -110,25 +125,25 @@ function toolOfAgent({ name: maker, fields, args }: Thing, at?: Written): Tool[]
   return [{ name: name ?? UNKNOWN, description, inputSchema, isSchemaPartial: true, at }];
 }
 
-export function toolOfDictionaryAt(node: SyntaxNode, reader: Reader): Tool[] {
-  const keys = entriesOf(node).map(([key]) => reader.written(key).slice(1, -1));
+export function toolOfDictionaryAt(node: SyntaxNode, frame: Frame): Tool[] {
+  const keys = entriesOf(node).map(([key]) => frame.written(key).slice(1, -1));
   if (!keys.some((key) => key === 'description' || /^input_?schema$/i.test(key))) return [];
-  const isMarked = /["']function["']/.test(reader.file.text.slice(Math.max(node.from - 40, 0), node.from + 200));
+  const isMarked = /["']function["']/.test(frame.file.text.slice(Math.max(node.from - 40, 0), node.from + 200));
   if (!isMarked && !keys.some((key) => SCHEMA_KEYS.includes(key))) return [];
   const holder = node.parent?.name === 'ArrayExpression' ? node.parent.prevSibling?.prevSibling : undefined;
-  if (OTHER_LISTS.test(reader.written(holder?.name === 'TypeDef' ? holder.prevSibling : holder))) return [];
-  const value = reader.valueOf(node);
+  if (OTHER_LISTS.test(frame.written(holder?.name === 'TypeDef' ? holder.prevSibling : holder))) return [];
+  const value = frame.valueOf(node);
   const siblings = node.parent?.name === 'DictionaryExpression' ? childrenOf(node.parent) : [];
   const key = siblings[siblings.findIndex(({ from }) => from === node.from) - 2];
   return value.kind === 'dictionary'
-    ? toolOfDictionary(value, reader, key && reader.valueOf(key), reader.spanOf(node))
+    ? toolOfDictionary(value, frame, key && frame.valueOf(key), frame.spanOf(node))
     : [];
 }
 
 /** A dictionary in Anthropic's, OpenAI's or MCP's shape. In a table of tools, its key is its name. */
-export function toolOfDictionary({ fields, partial }: Dictionary, reader: Reader, key?: Value, at?: Written): Tool[] {
+export function toolOfDictionary({ fields, partial }: Dictionary, frame: Frame, key?: Value, at?: Written): Tool[] {
   const wrapped = fields.get('function');
-  if (wrapped?.kind === 'dictionary') return toolOfDictionary(wrapped, reader);
+  if (wrapped?.kind === 'dictionary') return toolOfDictionary(wrapped, frame);
   const isFunctionKind = [key, fields.get('type')].some((word) => word?.kind === 'text' && word.value === 'function');
   const name = fields.get('name') ?? (isFunctionKind ? undefined : key);
   const description = fields.get('description') ?? (partial ? UNKNOWN : undefined);
@@ -141,8 +156,8 @@ export function toolOfDictionary({ fields, partial }: Dictionary, reader: Reader
     {
       name,
       description,
-      ...givenSchema(schema ?? (partial ? UNKNOWN : undefined), undefined, reader),
-      outputSchema: outputOf(firstOf(fields, ['outputSchema', 'output_schema']), reader),
+      ...givenSchema(schema ?? (partial ? UNKNOWN : undefined), undefined, frame),
+      outputSchema: outputOf(firstOf(fields, ['outputSchema', 'output_schema']), frame),
       // Most dictionaries without a readable name only restate a tool that is made elsewhere.
       at: name.kind === 'text' && name.value !== '' ? at : undefined,
     },

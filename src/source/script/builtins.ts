@@ -1,36 +1,50 @@
-import { UNKNOWN, dedented, joined, literal, named, type Call, type Text, type Value, type Written } from '../values';
+import { asText, dedented, joined, literal } from '../texts';
 import {
-  GIVEN,
-  UNDEFINED,
+  UNKNOWN,
+  constantOf,
+  dictionaryOf,
   doubted,
-  isGiven,
+  isNamed,
+  isNone,
   isOpaque,
   isOpen,
-  itemsOf,
   listOf,
-  objectOf,
   scalar,
-  truthOf,
-  type Thunk,
-} from './values';
-
-type Apply = (callee: Value, args: readonly Value[]) => Value;
+  type Call,
+  type Text,
+  type Value,
+  type Written,
+} from '../values';
+import { run } from './calls';
+import { GIVEN, UNDEFINED, isGiven, itemsOf, truthOf } from './members';
 
 const DEDENT = /^(?:dedent|outdent|stripIndents?|source|codeBlock)$/;
 
-/** A value as it reads inside a text. */
-export function asText(value: Value, at: Written): Value {
-  if (value.kind === 'scalar') return literal(value === UNDEFINED ? 'undefined' : String(value.value), at);
-  return value.kind === 'text' ? value : UNKNOWN;
+export function unary(operator: string, value: Value, at: Written): Value {
+  if (operator === '-' && value.kind === 'scalar') return scalar(-Number(value.value));
+  if (truthOf(value) === undefined) return UNKNOWN;
+  if (operator === '!') return scalar(!truthOf(value));
+  if (operator !== 'typeof') return UNKNOWN;
+  const type = value.kind === 'text' || value.kind === 'scalar' ? typeof value.value : 'object';
+  return literal(value === UNDEFINED ? 'undefined' : value.kind === 'function' ? 'function' : type, at);
 }
 
-export function operated(operator: string, left: Value, right: Value, at: Written): Value {
+export function binary(operator: string, left: Value, right: () => Value, at: Written): Value {
+  if (operator === 'as' || operator === 'satisfies') return left;
+  const truth = truthOf(left);
+  if (operator === '&&') return truth === undefined ? UNKNOWN : truth ? right() : left;
+  if (operator !== '||' && operator !== '??') return operated(operator, left, right(), at);
+  if (truth !== undefined) return (operator === '||' ? truth : !isNone(left)) ? left : right();
+  // An option or a variable of the environment is taken to be left at its default.
+  if (isGiven(left) || at.file.text.startsWith('process.env', at.start)) return right();
+  return left.kind === 'call' && left.args.length > 0 ? left : doubted(right());
+}
+
+function operated(operator: string, left: Value, right: Value, at: Written): Value {
   if (operator === '+' && (left.kind === 'text' || right.kind === 'text')) {
     return joined([asText(left, at), asText(right, at)], at);
   }
-  const [a, b] = [left, right].map((value) =>
-    value.kind === 'scalar' || (value.kind === 'text' && !value.partial) ? value.value : undefined,
-  );
+  const [a, b] = [left, right].map(constantOf);
   if (/^[=!]==?$/.test(operator)) {
     const isKnown = (a !== undefined && b !== undefined) || (!isOpaque(left) && b === null);
     return isKnown ? scalar((a === b) === operator.startsWith('=')) : UNKNOWN;
@@ -41,7 +55,7 @@ export function operated(operator: string, left: Value, right: Value, at: Writte
 }
 
 /** The result of a call to something that the project does not define. */
-export function libraryCall(callee: Call, args: readonly Value[], at: Written, apply: Apply): Value {
+export function libraryCall(callee: Call, args: readonly Value[], at: Written): Value {
   const { name, receiver } = callee;
   const [first = UNDEFINED] = args;
   if (first.kind === 'text' && (DEDENT.test(name) || (receiver?.kind === 'call' && DEDENT.test(receiver.name)))) {
@@ -50,7 +64,7 @@ export function libraryCall(callee: Call, args: readonly Value[], at: Written, a
   if (name === 'String' && !receiver) return asText(first, at);
   if (receiver?.kind === 'call' && receiver.name === 'Object') return objectCall(name, args, at);
   const result =
-    (receiver?.kind === 'list' && listCall(name, receiver.items, args, at, apply)) ||
+    (receiver?.kind === 'list' && listCall(name, receiver.items, args, at)) ||
     (receiver?.kind === 'text' && textCall(name, receiver, args));
   return result || { ...callee, args, fields: new Map() };
 }
@@ -58,15 +72,11 @@ export function libraryCall(callee: Call, args: readonly Value[], at: Written, a
 function objectCall(name: string, args: readonly Value[], at: Written): Value {
   const [first = UNDEFINED] = args;
   if (name === 'freeze') return first;
-  if (name === 'assign') return objectOf(args.map((arg) => [undefined, (): Value => arg]));
+  if (name === 'assign') return dictionaryOf(args.map((arg) => [undefined, arg]));
   if (name === 'fromEntries' && first.kind === 'list') {
-    return objectOf(
-      first.items.map((entry): [string | undefined, Thunk] => {
-        const [key, value = UNKNOWN] = itemsOf(entry);
-        return key?.kind === 'text' && !key.partial
-          ? [key.value, (): Value => value]
-          : [undefined, (): Value => UNKNOWN];
-      }),
+    const entries = first.items.map(itemsOf);
+    return dictionaryOf(
+      entries.map(([key, value = UNKNOWN]) => (key && isNamed(key) ? [key.value, value] : [undefined, UNKNOWN])),
     );
   }
   if (first.kind !== 'dictionary' || !/^(?:keys|values|entries)$/.test(name)) return isGiven(first) ? GIVEN : UNKNOWN;
@@ -80,17 +90,11 @@ function objectCall(name: string, args: readonly Value[], at: Written): Value {
   return isOpen(first) ? doubted(list) : list;
 }
 
-function listCall(
-  name: string,
-  items: readonly Value[],
-  args: readonly Value[],
-  at: Written,
-  apply: Apply,
-): Value | undefined {
+function listCall(name: string, items: readonly Value[], args: readonly Value[], at: Written): Value | undefined {
   const [first = UNDEFINED] = args;
   const flat = (values: readonly Value[]): Value =>
     listOf(values.flatMap((value) => (value.kind === 'list' ? value.items : [value])));
-  const results = (): Value[] => items.map((item, index) => apply(first, [item, scalar(index)]));
+  const results = (): Value[] => items.map((item, index) => run(first, [item, scalar(index)]));
   switch (name) {
     case 'map':
       return listOf(results());
@@ -127,11 +131,6 @@ function textCall(name: string, text: Text, [first, second]: readonly Value[]): 
   if (pattern === undefined || second?.kind !== 'text' || second.partial) return doubted(changed(text.value));
   const isAll = name === 'replaceAll' && typeof pattern === 'string';
   return changed(text.value[isAll ? 'replaceAll' : 'replace'](pattern, second.value));
-}
-
-export function regExpCall(written: string, at: Written): Value {
-  const end = written.lastIndexOf('/');
-  return named('RegExp', undefined, [literal(written.slice(1, end), at), literal(written.slice(end + 1), at)]);
 }
 
 export function regExpOf(value: Value | undefined): RegExp | undefined {

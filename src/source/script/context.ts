@@ -1,9 +1,11 @@
 import type { SyntaxNode } from '@lezer/common';
 import { stemOf } from '../../files/paths';
-import { childrenOf, enclosing, type Reader } from '../reader';
-import { literal, type Text } from '../values';
-import type { Frame } from './frame';
-import { keyNodeOf } from './members';
+import type { TextFile } from '../../files/tree';
+import type { Frame } from '../frame';
+import { childrenOf, enclosing } from '../syntax';
+import { literal } from '../texts';
+import type { Text } from '../values';
+import { keyNodeOf, keyOf } from './members';
 import { CLASS, FUNCTION, variableOf } from './scopes';
 
 export const TOOL = /tool(?!bar|tip|box|chain)/i;
@@ -12,26 +14,30 @@ const OTHER_LIST = /^(?:prompt|resource|resourceTemplate|step|(?:work)?flow|comm
 const ANY_FUNCTION = new RegExp(`${FUNCTION.source}|^Property$`);
 const PASSES_ON = /^(?:Parenthesized|Binary|Await|Conditional)Expression$|^ArrowFunction$|^FunctionExpression$/;
 
+export function isAmongTools({ path }: TextFile): boolean {
+  return /tool|mcp/i.test(path.split(/[\\/]/).slice(-3).join());
+}
+
 /** The last word of what a call calls. For `super`, it is the base class. */
-export function calleeOf(call: SyntaxNode, reader: Reader): string {
+export function calleeOf(call: SyntaxNode, frame: Frame): string {
   const [first, second] = childrenOf(call);
   let callee = first?.name === 'new' ? second : first;
   if (callee?.name === 'super') callee = enclosing(call, CLASS)?.getChild('extends')?.nextSibling ?? undefined;
   if (callee?.name === 'InstantiationExpression') callee = callee.firstChild ?? undefined;
   if (callee?.name === 'MemberExpression') callee = callee.lastChild ?? undefined;
-  return callee?.name.endsWith('Name') ? reader.written(callee) : '';
+  return callee?.name.endsWith('Name') ? frame.written(callee) : '';
 }
 
 /** Whether the nearest words around an object or class call it a tool, something else, or neither. */
-export function isCalledTool(node: SyntaxNode, reader: Reader): boolean | undefined {
+export function isCalledTool(node: SyntaxNode, frame: Frame): boolean | undefined {
   let isNear = true;
   for (let inner = node, outer = node.parent; outer; inner = outer, outer = outer.parent) {
     const before = childrenOf(outer.name.endsWith('Declaration') || outer.name === 'Property' ? outer : null)
       .filter(({ to, name }) => to <= inner.from && /Definition$|Name$|^(?:String|TypeAnnotation)$|Type$/.test(name))
-      .map((part) => reader.written(part));
+      .map((part) => frame.written(part));
     const isCall = inner.name === 'ArgList';
     const type = outer.name === 'BinaryExpression' && outer.getChild('Type');
-    const words = isCall ? [calleeOf(outer, reader)] : type ? [reader.written(type)] : before;
+    const words = isCall ? [calleeOf(outer, frame)] : type ? [frame.written(type)] : before;
     // A key such as `list_tools` is the object's own name, and says nothing of its kind.
     if (inner === node && outer.name === 'Property' && /[a-z][_-]/.test(words.join())) continue;
     if (words.some((word) => TOOL.test(word))) return true;
@@ -53,11 +59,10 @@ export interface Label {
 
 /** The key, constant or factory that a nameless tool stands under. */
 export function labelOf(node: SyntaxNode, frame: Frame, isFactory = false): Label | undefined {
-  const { reader } = frame;
   const { parent } = node;
   const byVariable = (name: SyntaxNode | null | undefined): Label | undefined => {
     if (!name) return undefined;
-    return { name: literal(reader.written(name), reader.spanOf(name)), variable: variableOf(name, reader), isFactory };
+    return { name: literal(frame.written(name), frame.spanOf(name)), variable: variableOf(name, frame), isFactory };
   };
   if (node.name === 'FunctionDeclaration' && node.getChild('VariableDefinition')) {
     return byVariable(node.getChild('VariableDefinition'));
@@ -67,22 +72,22 @@ export function labelOf(node: SyntaxNode, frame: Frame, isFactory = false): Labe
     case 'Property':
     case 'PropertyDeclaration':
     case 'MethodDeclaration': {
-      const [key, at] = [frame.keyOf(entry), reader.spanOf(keyNodeOf(entry) ?? entry)];
+      const [key, at] = [keyOf(entry, frame), frame.spanOf(keyNodeOf(entry) ?? entry)];
       return key === undefined ? undefined : { name: literal(key, at), isFactory };
     }
     case 'AssignmentExpression': {
       const key = entry.firstChild?.getChild('PropertyName');
-      return key ? { name: literal(reader.written(key), reader.spanOf(key)), isFactory } : undefined;
+      return key ? { name: literal(frame.written(key), frame.spanOf(key)), isFactory } : undefined;
     }
     case 'VariableDeclaration': {
       const name = entry.getChildren('VariableDefinition').findLast(({ to }) => to <= node.from);
       const returned = childrenOf(entry.parent?.getChild('ReturnStatement'))[1];
-      const isReturned = returned && reader.written(returned) === reader.written(name);
+      const isReturned = returned && frame.written(returned) === frame.written(name);
       return (isReturned ? labelOf(returned, frame) : undefined) ?? byVariable(name);
     }
     case 'ExportDeclaration': {
-      const at = reader.spanOf(entry.getChild('default') ?? entry);
-      return { name: literal(stemOf(reader.file.path), at), variable: `${reader.file.path}#default`, isFactory };
+      const at = frame.spanOf(entry.getChild('default') ?? entry);
+      return { name: literal(stemOf(frame.file.path), at), variable: `${frame.file.path}#default`, isFactory };
     }
     case 'ReturnStatement': {
       const owner = enclosing(entry, ANY_FUNCTION);

@@ -1,62 +1,69 @@
-import { lazy, memoByObject } from '../../base/memo';
-import { childrenOf, entriesOf, type Reader } from '../reader';
-import { named, type Call, type Value } from '../values';
-import { Frame, effortOf, topFrame } from './frame';
+import type { SyntaxNode } from '@lezer/common';
+import { memoByObject } from '../../base/memo';
+import type { TextFile } from '../../files/tree';
+import type { Frame } from '../frame';
+import { childrenOf, enclosing, entriesOf } from '../syntax';
+import { named, type Value } from '../values';
 import { importedFile } from './imports';
-import { keyFrom, memberOf } from './members';
+import { GIVEN, type Namespace } from './members';
 import { namesIn } from './scopes';
-import { GIVEN } from './values';
 
-/** A registry may import a whole project. What lies past this many characters is left to its own files. */
-const MOST_IMPORTED = 400_000;
-
-/** What `import * as` gives for one of the project's files. */
-export interface Namespace extends Call {
-  readonly open: (name: string) => Value;
+/** A name in another module. `*` is the module as a whole. */
+interface Import {
+  readonly name: string;
+  readonly specifier: string;
 }
 
-export function imported(frame: Frame, specifier: string | undefined, name: string, seen = new Set<string>()): Value {
-  return importedIfAny(frame, specifier ?? '', name, seen) ?? memberOf(named(specifier ?? ''), name);
+export function specifierIn(node: SyntaxNode | null, frame: Frame): string {
+  return frame.written(node?.getChild('String')).slice(1, -1);
 }
 
-function importedIfAny(frame: Frame, specifier: string, name: string, seen: Set<string>): Value | undefined {
-  const file = importedFile(specifier, frame.reader);
-  if (name === '*') {
-    const open = (member: string): Value => imported(frame, specifier, member);
-    return file ? ({ ...named('*', GIVEN), open } as Namespace) : named(specifier);
-  }
-  if (!file || seen.has(`${file.path}#${name}`)) return undefined;
-  if (!file.text.includes(name) && !/export\s*\*/.test(file.text)) return undefined;
-  seen.add(`${file.path}#${name}`);
-  const effort = effortOf(frame.reader.modules);
-  if (!effort.opened.has(file.path)) {
-    if (effort.imported + file.text.length > MOST_IMPORTED) return named(name, GIVEN);
-    effort.imported += file.text.length;
-    effort.opened.add(file.path);
-  }
-  return exported(topFrame(frame.reader.modules.open(file)), name, seen);
+/** What a name that an import statement declares stands for. */
+export function importOf(node: SyntaxNode, frame: Frame): Import | undefined {
+  if (!node.parent?.name.startsWith('Import')) return undefined;
+  const source = node.prevSibling?.name === 'as' ? node.prevSibling.prevSibling : node;
+  const name = source === node && node.parent.name === 'ImportDeclaration' ? 'default' : frame.written(source);
+  return { name, specifier: specifierIn(enclosing(node, /^ImportDeclaration$/), frame) };
 }
 
-function exported(frame: Frame, name: string, seen: Set<string>): Value | undefined {
-  const { reader, node } = frame;
-  const everything: string[] = [];
-  for (const statement of exportsOf(reader)) {
+/** Tells without parsing. */
+export function mayExport({ text }: TextFile, name: string): boolean {
+  return text.includes(name) || /export\s*\*/.test(text);
+}
+
+const statementsOf = memoByObject(({ node }: Frame) => node.getChildren('ExportDeclaration'));
+
+/** The node or the import that a file exports under a name. Else, the modules that it passes on whole. */
+export function exportOf(name: string, frame: Frame): SyntaxNode | Import | Import[] {
+  const everything: Import[] = [];
+  for (const statement of statementsOf(frame)) {
     const [, second, third, fourth] = childrenOf(statement);
-    const from = lazy(() => keyFrom(frame.valueOf(statement.getChild('String'))));
-    if (second?.name === 'default' && name === 'default') return frame.valueOf(third);
-    if (second?.name === 'Star' && third?.name !== 'as') everything.push(from() ?? '');
-    else if (second?.name === 'Star' && reader.written(fourth) === name) return imported(frame, from(), '*');
+    const specifier = specifierIn(statement, frame);
+    if (third && second?.name === 'default' && name === 'default') return third;
+    if (second?.name === 'Star' && third?.name !== 'as') everything.push({ name, specifier });
+    else if (second?.name === 'Star' && frame.written(fourth) === name) return { name: '*', specifier };
     const entries = entriesOf(statement.getChild('ExportGroup'));
-    const [local] = entries.find((entry) => reader.written(entry.at(-1)) === name) ?? [];
-    if (local) return from() ? imported(frame, from(), reader.written(local), seen) : frame.lookUp(local);
+    const [local] = entries.find((entry) => frame.written(entry.at(-1)) === name) ?? [];
+    if (local) return specifier ? { name: frame.written(local), specifier } : local;
   }
   // This also finds what a CommonJS file exports under its own name.
-  if (namesIn(node, reader).has(name)) return frame.lookUp(node, name);
-  for (const specifier of everything) {
-    const value = importedIfAny(frame, specifier, name, seen);
-    if (value) return value;
-  }
-  return undefined;
+  return namesIn(frame.node, frame).get(name) ?? everything;
 }
 
-const exportsOf = memoByObject((reader: Reader) => reader.syntax.topNode.getChildren('ExportDeclaration'));
+export function imported(name: string, specifier: string, frame: Frame, seen = new Set<string>()): Value {
+  if (name !== '*') return importedIfAny({ name, specifier }, frame, seen) ?? named(name, named(specifier));
+  const namespace: Namespace = { ...named('*', GIVEN), open: (member) => imported(member, specifier, frame) };
+  return importedFile(specifier, frame) ? namespace : named(specifier);
+}
+
+function importedIfAny({ name, specifier }: Import, importer: Frame, seen: Set<string>): Value | undefined {
+  const file = importedFile(specifier, importer);
+  if (!file || seen.has(`${file.path}#${name}`) || !mayExport(file, name)) return undefined;
+  seen.add(`${file.path}#${name}`);
+  const frame = importer.modules.imported(file);
+  if (!frame) return named(name, GIVEN);
+  const source = exportOf(name, frame);
+  if (Array.isArray(source))
+    return source.reduce<Value | undefined>((found, other) => found ?? importedIfAny(other, frame, seen), undefined);
+  return 'specifier' in source ? imported(source.name, source.specifier, frame, seen) : frame.valueOf(source);
+}

@@ -4,18 +4,20 @@ import { asObject, asString, asStrings, valueAt, type JsonObject } from '../../b
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { parseJson } from '../../formats/json';
-import type { Modules } from '../modules';
-import type { Reader } from '../reader';
+import type { Frame, Modules } from '../frame';
+
+/** A file that may import others. It need not be parsed. */
+type Importer = Pick<Frame, 'file' | 'modules'>;
 
 const ENDINGS = ['.ts', '.tsx', '.js', '.mts', '.mjs', '.jsx', '.cts', '.cjs', '/index.ts', '/index.tsx', '/index.js'];
 const MOST_EXTENDS = 4;
 
 /** The settings files of this name above a file, nearest first, as far as the repository's root. */
-function* settingsAbove(name: string, { file, modules }: Reader): Generator<[string, JsonObject]> {
+function* settingsAbove(name: string, { file, modules }: Importer): Generator<[string, JsonObject]> {
   for (const folder of ancestors(dirname(file.path))) {
     const found = modules.read(join(folder, name));
     if (found) yield [folder, settingsIn(found)];
-    if (modules.exists(join(folder, '.git'))) return;
+    if (modules.tree.kind(join(folder, '.git'))) return;
   }
 }
 
@@ -24,8 +26,8 @@ function settingsIn(file: TextFile | undefined): JsonObject {
 }
 
 /** The version range under which the nearest package depends on another. */
-export function dependencyOf(name: string, reader: Reader): string | undefined {
-  for (const [, manifest] of settingsAbove('package.json', reader)) {
+export function dependencyOf(name: string, frame: Importer): string | undefined {
+  for (const [, manifest] of settingsAbove('package.json', frame)) {
     for (const group of ['dependencies', 'devDependencies', 'peerDependencies']) {
       const range = asString(valueAt(manifest, [group, name]));
       if (range) return range;
@@ -34,13 +36,13 @@ export function dependencyOf(name: string, reader: Reader): string | undefined {
   return undefined;
 }
 
-const resolved = memoByObject<Reader, Map<string, TextFile | undefined>>(() => new Map());
+const resolved = memoByObject((_: Modules) => new Map<string, TextFile | undefined>());
 
 /** The project's own file that an import names. Installed packages are not opened. */
-export function importedFile(specifier: string, reader: Reader): TextFile | undefined {
-  const known = resolved(reader);
-  if (!known.has(specifier)) known.set(specifier, firstFile(placesOf(specifier, reader), reader.modules));
-  return known.get(specifier);
+export function importedFile(specifier: string, frame: Importer): TextFile | undefined {
+  const [known, key] = [resolved(frame.modules), `${dirname(frame.file.path)} ${specifier}`];
+  if (!known.has(key)) known.set(key, firstFile(placesOf(specifier, frame), frame.modules));
+  return known.get(key);
 }
 
 function firstFile(places: Iterable<string>, modules: Modules): TextFile | undefined {
@@ -54,23 +56,23 @@ function firstFile(places: Iterable<string>, modules: Modules): TextFile | undef
   return undefined;
 }
 
-function* placesOf(specifier: string, reader: Reader): Generator<string> {
-  const { file, modules } = reader;
+function* placesOf(specifier: string, frame: Importer): Generator<string> {
+  const { file, modules } = frame;
   if (specifier.startsWith('.')) yield resolve(dirname(file.path), specifier);
   if (/^\.|^node:/.test(specifier)) return;
   for (const name of ['tsconfig.json', 'jsconfig.json']) {
-    const [nearest] = settingsAbove(name, reader);
+    const [nearest] = settingsAbove(name, frame);
     if (nearest) yield* aliased(specifier, ...nearest, modules, MOST_EXTENDS);
   }
   if (/^[@~#]\//.test(specifier)) {
-    const [[root] = []] = settingsAbove('package.json', reader);
+    const [[root] = []] = settingsAbove('package.json', frame);
     if (root) yield* [join(root, 'src', specifier.slice(2)), join(root, specifier.slice(2))];
     return;
   }
   const [, name = '', inside = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-  if (!/^workspace:|^\*$/.test(dependencyOf(name, reader) ?? '')) return;
-  for (const [root] of settingsAbove('package.json', reader)) {
-    for (const folder of modules.list(join(root, 'packages')).map((entry) => join(root, 'packages', entry))) {
+  if (!/^workspace:|^\*$/.test(dependencyOf(name, frame) ?? '')) return;
+  for (const [root] of settingsAbove('package.json', frame)) {
+    for (const folder of modules.tree.list(join(root, 'packages')).map((entry) => join(root, 'packages', entry))) {
       if (settingsIn(modules.read(join(folder, 'package.json'))).name !== name) continue;
       yield* [join(folder, 'src', inside), join(folder, inside || 'index')];
     }

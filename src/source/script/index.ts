@@ -1,21 +1,23 @@
-import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
+import type { SyntaxNode } from '@lezer/common';
 import { groupBy, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
-import type { Language } from '../modules';
-import { childrenOf, idOf, nodesOf, type Reader } from '../reader';
+import { isDefinition, type Frame, type Language, type Modules } from '../frame';
+import { plainSpanOf } from '../literals';
+import { childrenOf, idOf, nodesOf } from '../syntax';
+import { endOf } from '../texts';
 import type { Found } from '../tools';
-import { endOf, isNamed, type Value, type Written } from '../values';
-import { TOOL, calleeOf, labelOf } from './context';
-import { Frame, topFrame } from './frame';
-import { dependencyOf } from './imports';
+import { forced, isNamed, isOpaque, scalar, type Value, type Written } from '../values';
+import { argumentsOf } from './calls';
+import { TOOL, calleeOf, isAmongTools, labelOf } from './context';
+import { evaluate, lookUp } from './evaluate';
+import { dependencyOf, importedFile } from './imports';
 import { toolKeysIn } from './keys';
-import { loopedOver } from './members';
-import { literalSpanOf, schemaOf } from './schema';
-import { CLASS, declarationOf, originsOf } from './scopes';
+import { isGiven, itemsOf } from './members';
+import { isJsonSchema, schemaOf } from './schema';
+import { CLASS, declarationOf, loopedOver, originsOf } from './scopes';
 import { mayBeTool, shapeOfCall, shapeOfObject, type Shape } from './shapes';
-import { isClosure, isGiven, isOpaque, itemsOf, scalar, type Thunk } from './values';
 
 const DEEPEST_HELPERS = 4;
 const SHORT_HELPER = 300;
@@ -25,10 +27,11 @@ export const script: Language = {
   parse: memoByObject(({ path, text }: TextFile) =>
     parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : 'ts jsx' }).parse(withPlainContinuations(text)),
   ),
-  topLevel: (name, reader) => topFrame(reader).lookUp(reader.syntax.topNode, name),
-  evaluate: (node, reader) => topFrame(reader).valueOf(node),
+  mostImported: 400_000,
+  topLevel: lookUp,
+  evaluate,
   originsOf,
-  fileOf: (value) => (isClosure(value) ? value.frame.reader.file : undefined),
+  mayHoldTools,
   findTools,
   findKeys: toolKeysIn,
 };
@@ -38,18 +41,32 @@ function withPlainContinuations(text: string): string {
   return text.replaceAll('\\\r\n', ' \\\n');
 }
 
+const TOOL_WORDS = /tool(?!bar|tip)|input_?schema|parameters|\.describe\(|McpServer|FastMCP/i;
+const IMPORT = /\b(?:from|require\()\s*["']([^"'\n]+)/g;
+const PASSED_ON = /\bexport\s*(?:\*|\{[^{}]*\})\s*from\s*["']([^"'\n]+)/g;
+const speaksOfTools = memoByObject(({ text }: TextFile) => TOOL_WORDS.test(text));
+
+/** Forms and routes have descriptions too. A file that says no more makes a tool only through a helper that does. */
+function mayHoldTools(file: TextFile, modules: Modules, imports = IMPORT, seen = new Set([file])): boolean {
+  if (speaksOfTools(file) || isAmongTools(file)) return true;
+  return [...file.text.matchAll(imports)].some(([, specifier = '']) => {
+    const other = importedFile(specifier, { file, modules });
+    return other && !seen.has(other) && mayHoldTools(other, modules, PASSED_ON, seen.add(other));
+  });
+}
+
 interface Sighting extends Shape {
   /** The calls and loops that lead to it, outermost first, and then its own place. */
   readonly trail: readonly string[];
   readonly at: Written;
   /** The file with the call or object itself. */
-  readonly reader: Reader;
+  readonly file: TextFile;
 }
 
 const PLACE = /^(?:(?:Call|New|Object)Expression|ClassBody|ForStatement)$/;
 
-function findTools(reader: Reader): Found[] {
-  const own = sightingsIn(reader).filter((tool) => !isReportedElsewhere(tool, reader));
+function findTools(frame: Frame): Found[] {
+  const own = sightingsIn(frame).filter((tool) => !isReportedElsewhere(tool, frame));
   const groups: Sighting[][] = [];
   const groupOf = new Map<string, Sighting[]>();
   for (const tool of own) {
@@ -60,16 +77,16 @@ function findTools(reader: Reader): Found[] {
     group.push(tool);
     for (const mark of marks) groupOf.set(mark, group);
   }
-  return groups.flatMap((group) => fullestOf(group, reader));
+  return groups.flatMap((group) => fullestOf(group, frame));
 }
 
 /** A tool is seen where it is written and again where it is registered, which may rename it or add to it. */
-function fullestOf(group: readonly Sighting[], reader: Reader): Found[] {
+function fullestOf(group: readonly Sighting[], frame: Frame): Found[] {
   const registered = group.filter(({ by }) => by !== 'literal');
   const weightOf = ({ description, inputSchema }: Found): number =>
     JSON.stringify([description?.kind === 'text' && description.value, inputSchema]).length;
   const read = (tools: readonly Sighting[]): Found[] =>
-    tools.map((tool) => foundOf(tool, reader)).sort((a, b) => weightOf(b) - weightOf(a));
+    tools.map((tool) => foundOf(tool, frame)).sort((a, b) => weightOf(b) - weightOf(a));
   const [best] = read(registered);
   if (best?.description?.kind === 'text' && !best.isSchemaPartial) return [best];
   return read(group)
@@ -78,29 +95,30 @@ function fullestOf(group: readonly Sighting[], reader: Reader): Found[] {
 }
 
 /** There, a schema that reaches the SDK by way of a table or a class is still sent as a server's. */
-function isServerProject(reader: Reader): boolean {
-  const uses = (name: string): boolean => dependencyOf(name, reader) !== undefined;
+function isServerProject(frame: Frame): boolean {
+  const uses = (name: string): boolean => dependencyOf(name, frame) !== undefined;
   return ['@modelcontextprotocol/sdk', '@modelcontextprotocol/server'].some(uses) && !uses('ai');
 }
 
-function foundOf({ name, description, schema, output, by, at, label, variable }: Sighting, reader: Reader): Found {
+function foundOf({ name, description, schema, output, by, at, label, variable }: Sighting, frame: Frame): Found {
   if (!isNamed(name)) return { name, at, inputSchema: {} };
-  const closed = by !== 'server' && !isServerProject(reader);
-  const input = schema && schemaOf(schema, { closed }, reader);
+  const closed = by !== 'server' && !isServerProject(frame);
+  const input = schema && schemaOf(schema, { closed }, frame);
   // The end of a text that another file adds may be shared with tools that are not seen from here.
   const isShared =
     description?.kind === 'text' &&
-    description.span.file !== reader.file &&
-    description.parts.some((part) => part.startsWith(`${reader.file.path}:`));
+    description.span.file !== frame.file &&
+    description.parts.some((part) => part.startsWith(`${frame.file.path}:`));
   return {
     name,
     at,
     variable: label?.variable ?? variable,
     description: isShared ? { ...description, extensible: false } : description,
     inputSchema: input?.json ?? { type: 'object', properties: {} },
-    outputSchema: output && !isGiven(output) ? schemaOf(output, { io: 'output' }, reader).json : undefined,
+    outputSchema: output && !isGiven(output) ? schemaOf(output, { io: 'output' }, frame).json : undefined,
     isSchemaPartial: input?.partial,
-    schemaSpan: input?.partial ? undefined : literalSpanOf(schema),
+    schemaSpan:
+      !input?.partial && schema?.kind === 'dictionary' && isJsonSchema(schema) ? plainSpanOf(schema) : undefined,
   };
 }
 
@@ -120,17 +138,17 @@ function isSame(a: Sighting, b: Sighting): boolean {
   return (isLoose(a) !== isLoose(b) || a.label?.isFactory !== b.label?.isFactory) && first === second;
 }
 
-function isReportedElsewhere(tool: Sighting, reader: Reader): boolean {
+function isReportedElsewhere(tool: Sighting, frame: Frame): boolean {
   const texts = [tool.description, tool.name].filter((part) => part?.kind === 'text');
-  const [home = tool.reader.file] = texts.map(({ span }) => span.file);
-  const files = unique([home, ...(home === reader.file ? [] : texts.map(({ span }) => span.file)), tool.reader.file]);
+  const [home = tool.file] = texts.map(({ span }) => span.file);
+  const files = unique([home, ...(home === frame.file ? [] : texts.map(({ span }) => span.file)), tool.file]);
   return files.some(
-    (file) => file !== reader.file && sightingsIn(reader.modules.open(file)).some((other) => isSame(tool, other)),
+    (file) => file !== frame.file && sightingsIn(frame.modules.open(file)).some((other) => isSame(tool, other)),
   );
 }
 
-const sightingsIn = memoByObject((reader: Reader): Sighting[] => {
-  const all = sightingsOf(topFrame(reader), []);
+const sightingsIn = memoByObject((frame: Frame): Sighting[] => {
+  const all = sightingsOf(frame, []);
   // A helper's own body is no tool once it has been read with its arguments.
   const refined = groupBy(
     all.flatMap((tool) => tool.trail.slice(1).map((_, index) => ({ tool, tail: tool.trail.slice(index + 1).join() }))),
@@ -143,26 +161,25 @@ const sightingsIn = memoByObject((reader: Reader): Sighting[] => {
 });
 
 function sightingsOf(frame: Frame, trail: readonly string[]): Sighting[] {
-  const { reader } = frame;
   return nodesOf(frame.node, PLACE).flatMap((node) => {
-    const step = `${reader.file.path}:${idOf(node)}`;
+    const step = `${frame.file.path}:${idOf(node)}`;
     if (trail.includes(step)) return [];
-    const at = reader.spanOf(node);
+    const at = frame.spanOf(node);
     const runs = trail.length < DEEPEST_HELPERS ? runsOf(node, frame) : [];
     const inside = runs.flatMap((run) =>
       sightingsOf(run, [...trail, step]).map((tool) => ({ ...relabelled(tool, run, node, frame), at })),
     );
     const shape = inside.some(({ name }) => isNamed(name)) ? undefined : shapeAt(node, frame);
     const isBetter = shape && (inside.length === 0 || isNamed(shape.name));
-    return isBetter ? [{ ...shape, trail: [...trail, step], at, reader }] : inside;
+    return isBetter ? [{ ...shape, trail: [...trail, step], at, file: frame.file }] : inside;
   });
 }
 
 function shapeAt(node: SyntaxNode, frame: Frame): Shape | undefined {
   if (node.name === 'ForStatement') return undefined;
   const isObject = node.name === 'ClassBody' || (node.name === 'ObjectExpression' && mayBeTool(node, frame));
-  const isInstance = node.name === 'NewExpression' && TOOL.test(calleeOf(node, frame.reader));
-  if (node.name === 'ClassBody' && !/description/i.test(frame.reader.written(node))) return undefined;
+  const isInstance = node.name === 'NewExpression' && TOOL.test(calleeOf(node, frame));
+  if (node.name === 'ClassBody' && !/description/i.test(frame.written(node))) return undefined;
   const value = isObject || isInstance ? frame.valueOf(node) : undefined;
   const shape = value?.kind === 'dictionary' ? shapeOfObject(value, node, frame) : undefined;
   return shape ?? (node.getChild('ArgList') ? shapeOfCall(node, frame) : undefined);
@@ -176,38 +193,35 @@ function relabelled(tool: Sighting, run: Frame, call: SyntaxNode, frame: Frame):
 
 /** The runs of a loop's body, or of a helper with its arguments, that could make a tool. */
 function runsOf(node: SyntaxNode, frame: Frame): Frame[] {
-  const { reader } = frame;
-  const list = loopedOver(node, reader);
-  const runs = (start: (args: Thunk[]) => Frame): Frame[] => {
+  const list = loopedOver(node, frame);
+  const runs = (start: (args: Value[]) => Frame): Frame[] => {
     const items = frame.valueOf(list);
-    return isOpaque(items)
-      ? []
-      : itemsOf(items).map((item, index) => start([(): Value => item, (): Value => scalar(index)]));
+    return isOpaque(items) ? [] : itemsOf(items).map((item, index) => start([item, scalar(index)]));
   };
   if (list) {
-    if (!/tool|desc|regist/i.test(reader.written(node))) return [];
+    if (!/tool|desc|regist/i.test(frame.written(node))) return [];
     if (node.name === 'ForStatement') return runs((args) => frame.enter(node, args));
-    const [callback] = frame.argumentsOf(node.getChild('ArgList')).map((arg) => arg());
-    return isClosure(callback) ? runs((args) => callback.frame.enter(callback.node, args)) : [];
+    const [callback] = argumentsOf(node.getChild('ArgList'), frame).map(forced);
+    return isDefinition(callback) ? runs((args) => callback.frame.enter(callback.node, args)) : [];
   }
-  const helper = node.name === 'CallExpression' && mayBeHelper(node, reader) && frame.valueOf(node.firstChild);
-  if (!helper || !isClosure(helper) || CLASS.test(helper.node.name)) return [];
-  const body = helper.frame.reader.written(helper.node);
+  const helper = node.name === 'CallExpression' && mayBeHelper(node, frame) && frame.valueOf(node.firstChild);
+  if (!helper || !isDefinition(helper) || CLASS.test(helper.node.name)) return [];
+  const body = helper.frame.written(helper.node);
   if (body.length > SHORT_HELPER && !/tool|description/i.test(body)) return [];
-  const args = frame.argumentsOf(node.getChild('ArgList'));
-  const isTold = helper.frame.reader === reader || args.some((arg) => !isOpaque(arg()));
+  const args = argumentsOf(node.getChild('ArgList'), frame);
+  const isTold = helper.frame.file === frame.file || args.some((arg) => !isOpaque(forced(arg)));
   return isTold ? [helper.frame.enter(helper.node, args)] : [];
 }
 
 /** Following every call would open every import. */
-function mayBeHelper(call: SyntaxNode, reader: Reader): boolean {
+function mayBeHelper(call: SyntaxNode, frame: Frame): boolean {
   const args = childrenOf(call.getChild('ArgList')).slice(1, -1);
-  const name = calleeOf(call, reader);
+  const name = calleeOf(call, frame);
   if (args.length === 0 && !TOOL.test(name)) return false;
   if (HELPER_NAME.test(name)) return true;
-  const declared = call.firstChild?.name === 'VariableName' ? declarationOf(name, call, reader) : undefined;
+  const declared = call.firstChild?.name === 'VariableName' ? declarationOf(name, call, frame) : undefined;
   if (declared && !declared.node.parent?.name.startsWith('Import')) return true;
   const isDescribed = (arg: SyntaxNode): boolean =>
-    arg.name === 'ObjectExpression' && /\bdesc/.test(reader.written(arg));
+    arg.name === 'ObjectExpression' && /\bdesc/.test(frame.written(arg));
   return args.some(isDescribed) || args.filter((arg) => arg.name.endsWith('String')).length > 1;
 }

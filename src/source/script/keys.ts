@@ -1,10 +1,11 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { TextFile } from '../../files/tree';
-import { childrenOf, enclosing, entriesOf, nodesOf, type Reader } from '../reader';
-import type { ToolKey } from '../toolKeys';
-import { literal } from '../values';
+import type { Frame } from '../frame';
+import { childrenOf, entriesOf, nodesOf } from '../syntax';
+import { literal } from '../texts';
+import type { ToolKey } from '../tools';
 import { calleeOf } from './context';
-import { topFrame } from './frame';
+import { exportOf, importOf, mayExport, specifierIn } from './exports';
 import { importedFile } from './imports';
 import { keyNodeOf } from './members';
 import { FUNCTION, declarationOf, initialOf, variableOf } from './scopes';
@@ -12,34 +13,34 @@ import { FUNCTION, declarationOf, initialOf, variableOf } from './scopes';
 const TOOL_SET = /tools|tool_?(?:set|map|registry|factories|loaders)/i;
 const AROUND_SET =
   /^(?:(?:Parenthesized|Binary|Conditional|Object)Expression|ArrowFunction|ReturnStatement|Block|Switch(?:Body|Statement))$/;
-const MOST_HOPS = 8;
+const MOST_HOPS = 14;
 
 /** The entries of a file's tool sets. Nothing is worked out, since a set may import every tool of a project. */
-export function toolKeysIn(reader: Reader): ToolKey[] {
-  return nodesOf(reader.syntax, /^(?:Property|AssignmentExpression|CaseLabel)$/).flatMap((node) => {
-    const set = setNameOf(node, reader);
+export function toolKeysIn(frame: Frame): ToolKey[] {
+  return nodesOf(frame.top.node, /^(?:Property|AssignmentExpression|CaseLabel)$/).flatMap((node) => {
+    const set = setNameOf(node, frame);
     if (!TOOL_SET.test(set) && !(node.name === 'CaseLabel' && /tool/i.test(set))) return [];
-    const [key, value] = entryOf(node);
+    const [key, value] = keyAndValueOf(node);
     if (!key) return [];
     const isWord = /^Property(?:Definition|Name)$/.test(key.name);
-    const name = isWord ? literal(reader.written(key), reader.spanOf(key)) : topFrame(reader).valueOf(key);
+    const name = isWord ? literal(frame.written(key), frame.spanOf(key)) : frame.top.valueOf(key);
     if (name.kind !== 'text' || name.partial) return [];
-    const variables = variablesOf(value, reader, MOST_HOPS);
+    const variables = holdersOf(value, frame, MOST_HOPS).filter((holder) => typeof holder === 'string');
     return variables.length > 0 ? [{ name, variables, isSure: /^(?:all)?tools$/i.test(set) }] : [];
   });
 }
 
 /** What the object, or the function, that holds an entry is called. */
-function setNameOf(entry: SyntaxNode, reader: Reader): string {
-  const lastWord = (node?: SyntaxNode | null): string => reader.written(node?.getChild('PropertyName') ?? node);
+function setNameOf(entry: SyntaxNode, frame: Frame): string {
+  const lastWord = (node?: SyntaxNode | null): string => frame.written(node?.getChild('PropertyName') ?? node);
   if (entry.name === 'AssignmentExpression') return lastWord(entry.firstChild?.firstChild);
   let owner = entry.parent;
   while (owner && (AROUND_SET.test(owner.name) || owner.firstChild?.name === 'Spread')) owner = owner.parent;
   if (owner?.name === 'AssignmentExpression') return lastWord(owner.firstChild);
-  return reader.written(owner?.getChild('PropertyDefinition') ?? owner?.getChild('VariableDefinition'));
+  return frame.written(owner?.getChild('PropertyDefinition') ?? owner?.getChild('VariableDefinition'));
 }
 
-function entryOf(node: SyntaxNode): [key?: SyntaxNode | null, value?: SyntaxNode | null] {
+function keyAndValueOf(node: SyntaxNode): [key?: SyntaxNode | null, value?: SyntaxNode | null] {
   if (node.name === 'Property') {
     const key = keyNodeOf(node);
     return node.firstChild?.name === 'Spread' ? [] : [key?.name === '[' ? key.nextSibling : key, node.lastChild];
@@ -49,100 +50,68 @@ function entryOf(node: SyntaxNode): [key?: SyntaxNode | null, value?: SyntaxNode
   return [target.at(target.at(-1)?.name === ']' ? -2 : -1), node.lastChild];
 }
 
-function variablesOf(node: SyntaxNode | null | undefined, reader: Reader, hops: number): string[] {
-  if (!node || hops === 0) return [];
-  const from = (...nodes: (SyntaxNode | null | undefined)[]): string[] =>
-    nodes.flatMap((inner) => variablesOf(inner, reader, hops - 1));
+/** A variable, or a file that is imported as a whole. */
+type Holder = string | TextFile;
+
+function holdersOf(node: SyntaxNode | null | undefined, frame: Frame, hops: number): Holder[] {
+  if (!node || hops <= 0) return [];
+  const from = (...nodes: (SyntaxNode | null | undefined)[]): Holder[] =>
+    nodes.flatMap((inner) => holdersOf(inner, frame, hops - 1));
+  const members = (owner: SyntaxNode | null | undefined, key?: SyntaxNode | null): Holder[] =>
+    from(owner).flatMap((file) => (typeof file === 'string' ? [] : exportedAs(frame.written(key), file, frame, hops)));
+  const wholeFile = (list: SyntaxNode | null): Holder[] =>
+    exportedAs('*', importedFile(specifierIn(list, frame), frame), frame, hops);
   const [first, second, third, , fifth] = childrenOf(node);
-  if (FUNCTION.test(node.name)) return from(node.lastChild);
+  const label = node.name === 'FunctionDeclaration' && node.getChild('VariableDefinition');
+  if (FUNCTION.test(node.name)) return from(label || node.lastChild);
   switch (node.name) {
     case 'VariableName':
     case 'PropertyDefinition':
-      return declaredAs(declarationOf(reader.written(node), node, reader)?.node, reader, hops - 1);
+      return holdersOf(declarationOf(frame.written(node), node, frame)?.node, frame, hops - 1);
+    case 'VariableDefinition':
+    case 'ObjectPattern': {
+      const { parent } = node;
+      const source = importOf(node, frame);
+      if (source) return exportedAs(source.name, importedFile(source.specifier, frame), frame, hops);
+      if (parent?.name === 'PatternProperty') return members(parent.parent, parent.firstChild);
+      const call = parent?.name === 'ParamList' && parent.parent?.parent?.parent;
+      if (call && calleeOf(call, frame) === 'then') return from(call.firstChild?.firstChild);
+      return [variableOf(node, frame), ...from(initialOf(node))];
+    }
     case 'MemberExpression':
-      return exportedAs(reader.written(third), moduleOf(first, reader, hops), reader, hops - 1);
+      return members(first, third);
+    case 'DynamicImport':
+      return wholeFile(node);
     case 'CallExpression': {
+      if (calleeOf(node, frame) === 'require') return wholeFile(node.getChild('ArgList'));
       // A tool may be wrapped, as in `logged(weatherTool)`.
       const [argument] = entriesOf(node.getChild('ArgList'))[0] ?? [];
-      return calleeOf(node, reader) === 'then' ? from(argument) : from(first, argument);
+      return calleeOf(node, frame) === 'then' ? from(argument) : from(first, argument);
     }
     case 'Block':
       return from(node.getChild('ReturnStatement'));
-    case 'ReturnStatement':
-    case 'ParenthesizedExpression':
-    case 'AwaitExpression':
-      return from(second);
     case 'BinaryExpression':
       return from(first, third);
     case 'ConditionalExpression':
       return from(third, fifth);
     default:
-      return [];
-  }
-}
-
-function declaredAs(node: SyntaxNode | undefined, reader: Reader, hops: number): string[] {
-  if (node?.name === 'FunctionDeclaration')
-    return declaredAs(node.getChild('VariableDefinition') ?? undefined, reader, hops);
-  const parent = node?.parent;
-  if (!node || !parent) return [];
-  if (parent.name.startsWith('Import')) {
-    const source = node.prevSibling?.name === 'as' ? node.prevSibling.prevSibling : node;
-    const name = source === node && parent.name === 'ImportDeclaration' ? 'default' : reader.written(source);
-    return exportedAs(name, fileNamedIn(enclosing(node, /^ImportDeclaration$/), reader), reader, hops);
-  }
-  if (parent.name === 'PatternProperty')
-    return exportedAs(reader.written(parent.firstChild), moduleOf(parent.parent, reader, hops), reader, hops);
-  return [variableOf(node, reader), ...variablesOf(initialOf(node), reader, hops)];
-}
-
-function fileNamedIn(node: SyntaxNode | null, reader: Reader): TextFile | undefined {
-  const specifier = node?.getChild('String');
-  return specifier ? importedFile(reader.written(specifier).slice(1, -1), reader) : undefined;
-}
-
-/** The file that an expression or a pattern stands for as a whole. */
-function moduleOf(node: SyntaxNode | null | undefined, reader: Reader, hops: number): TextFile | undefined {
-  if (!node || hops <= 0) return undefined;
-  const from = (inner: SyntaxNode | null | undefined): TextFile | undefined => moduleOf(inner, reader, hops - 1);
-  switch (node.name) {
-    case 'DynamicImport':
-      return fileNamedIn(node, reader);
-    case 'CallExpression':
-      return calleeOf(node, reader) === 'require' ? fileNamedIn(node.getChild('ArgList'), reader) : undefined;
-    case 'ParenthesizedExpression':
-    case 'AwaitExpression':
-      return from(childrenOf(node)[1]);
-    case 'VariableName':
-      return from(declarationOf(reader.written(node), node, reader)?.node);
-    case 'VariableDefinition':
-    case 'ObjectPattern': {
-      if (node.parent?.name === 'ImportDeclaration') return fileNamedIn(node.parent, reader);
-      if (node.parent?.name !== 'ParamList') return from(initialOf(node));
-      const call = node.parent.parent?.parent?.parent;
-      return call && calleeOf(call, reader) === 'then' ? from(call.firstChild?.firstChild) : undefined;
-    }
-    default:
-      return undefined;
+      return /^(?:ReturnStatement|(?:Parenthesized|Await)Expression)$/.test(node.name) ? from(second) : [];
   }
 }
 
 /** A file is only parsed where it may pass the name on. */
-function exportedAs(name: string, file: TextFile | undefined, { modules }: Reader, hops: number): string[] {
-  if (!file || hops <= 0 || (!file.text.includes(name) && !/export\s*\*/.test(file.text))) return [];
+function exportedAs(name: string, file: TextFile | undefined, { modules }: Frame, hops: number): Holder[] {
+  if (file && name === '*') return [file];
+  if (!file || hops <= 0 || !mayExport(file, name)) return [];
   const own = `${file.path}#${name}`;
   if (name !== 'default' && !/export\s*[*{]/.test(file.text)) return [own];
-  const reader = modules.open(file);
-  const passedOn = reader.syntax.topNode.getChildren('ExportDeclaration').flatMap((statement) => {
-    const [, second, third] = childrenOf(statement);
-    const onward = (as: string): string[] => exportedAs(as, fileNamedIn(statement, reader), reader, hops - 1);
-    if (second?.name === 'Star') return third?.name === 'as' ? [] : onward(name);
-    if (second?.name === 'default' && name === 'default')
-      return (third?.name === 'FunctionDeclaration' ? declaredAs : variablesOf)(third, reader, hops - 1);
-    const entries = entriesOf(statement.getChild('ExportGroup'));
-    const [local] = entries.find((entry) => reader.written(entry.at(-1)) === name) ?? [];
-    if (!local) return [];
-    return statement.getChild('String') ? onward(reader.written(local)) : variablesOf(local, reader, hops - 1);
-  });
+  const frame = modules.open(file);
+  const passedOn = [exportOf(name, frame)]
+    .flat()
+    .flatMap((source) =>
+      'specifier' in source
+        ? exportedAs(source.name, importedFile(source.specifier, frame), frame, hops - 1)
+        : holdersOf(source, frame, hops - 1),
+    );
   return [own, ...passedOn];
 }

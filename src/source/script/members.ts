@@ -1,32 +1,53 @@
 import type { SyntaxNode } from '@lezer/common';
-import { childrenOf, type Reader } from '../reader';
-import { UNKNOWN, named, type Value } from '../values';
-import type { Namespace } from './exports';
+import { isDefinition, type Frame } from '../frame';
+import { childrenOf } from '../syntax';
+import { UNKNOWN, constantOf, isOpaque, isOpen, named, scalar, type Call, type Value } from '../values';
 import { CLASS } from './scopes';
-import { GIVEN, UNDEFINED, isClosure, isGiven, isOpen, scalar, type ScriptObject } from './values';
+
+export const UNDEFINED = scalar(null, 'undefined');
+/** The root of whatever a caller supplies. That caller's file is the one to tell what it is. */
+export const GIVEN: Value = { kind: 'unknown' };
+
+/** What `import * as` gives for one of the project's files. */
+export interface Namespace extends Call {
+  readonly open: (name: string) => Value;
+}
+
+export function isGiven(value: Value | undefined): boolean {
+  return value === GIVEN || (value?.kind === 'call' && isGiven(value.receiver));
+}
+
+export function truthOf(value: Value): boolean | undefined {
+  if (value.kind === 'text') return value.value !== '' || (value.partial ? undefined : false);
+  if (value.kind === 'scalar') return Boolean(value.value);
+  return isOpaque(value) ? undefined : true;
+}
+
+export function itemsOf(value: Value): readonly Value[] {
+  return value.kind === 'list' ? value.items : [isGiven(value) ? GIVEN : UNKNOWN];
+}
+
+export function keyFrom(value: Value | undefined): string | undefined {
+  return constantOf(value) === undefined ? undefined : String(constantOf(value));
+}
 
 export function keyNodeOf(entry: SyntaxNode): SyntaxNode | undefined {
   return childrenOf(entry).find(({ name }) => /Definition$|^(?:PropertyName|String|Number|\[)$/.test(name));
 }
 
-export function keyFrom(value: Value): string | undefined {
-  return value.kind === 'scalar' || (value.kind === 'text' && !value.partial) ? String(value.value) : undefined;
-}
-
-/** The list that a `for … of` statement, or a call such as `forEach`, goes through. */
-export function loopedOver(node: SyntaxNode | null | undefined, reader: Reader): SyntaxNode | undefined {
-  if (node?.name === 'ForStatement') return childrenOf(node.getChild('ForOfSpec')).at(-2);
-  const [list, , method] = childrenOf(node?.name === 'CallExpression' ? node.firstChild : null);
-  return /^(?:forEach|map|flatMap)$/.test(reader.written(method)) ? list : undefined;
+/** The key of a property, class member or pattern. */
+export function keyOf(entry: SyntaxNode, frame: Frame): string | undefined {
+  const node = keyNodeOf(entry);
+  if (node && /Definition$|Name$/.test(node.name)) return frame.written(node);
+  return keyFrom(frame.valueOf(node?.name === '[' ? node.nextSibling : node));
 }
 
 export function memberOf(owner: Value, name: string): Value {
-  if (isClosure(owner) && CLASS.test(owner.node.name)) {
+  if (isDefinition(owner) && CLASS.test(owner.node.name)) {
     return memberOf(owner.frame.valueOf(owner.node.getChild('ClassBody')), name);
   }
   if (owner.kind === 'dictionary') {
-    const object: ScriptObject = owner;
-    const isSupplied = object.isInstance ?? object.spreads?.some(isGiven);
+    const isSupplied = owner.isInstance ?? owner.spreads?.some(isGiven);
     return owner.fields.get(name) ?? (isSupplied ? named(name, GIVEN) : isOpen(owner) ? UNKNOWN : UNDEFINED);
   }
   if (owner.kind === 'list' && /^(?:\d+|length)$/.test(name)) {

@@ -1,11 +1,10 @@
-import type { SyntaxNodeRef } from '@lezer/common';
 import { asArray, asObject, isObject, withoutKeys, type JsonObject } from '../../base/values';
-import { plainSpanOf, type Reader } from '../reader';
-import type { Call, Value, Written } from '../values';
+import type { Frame } from '../frame';
+import type { Call, Dictionary, Value } from '../values';
 import { regExpOf } from './builtins';
-import { Frame } from './frame';
+import { run } from './calls';
 import { dependencyOf } from './imports';
-import { DOUBT, UNDEFINED, isClosure, type ScriptObject } from './values';
+import { UNDEFINED } from './members';
 import { Zod, isZodSchema, type Conversion } from './zod';
 
 /** Shared constants can double a schema at every level. */
@@ -21,8 +20,6 @@ const UNSEEN = /^(?:refine|superRefine|transform|brand|check|overwrite|trim|toLo
 /** Their later arguments are messages for the user, which are not sent. */
 const TAKES_TWO = /^(?:record|partialRecord|discriminatedUnion|intersection|tuple)$/;
 const TAKES_NONE = /^(?:string|number|boolean|int|email|url|uuid|positive|nonnegative|nonempty|strict)$/;
-const LITERAL_PARTS =
-  /^(?:\W+|(?:Object|Array|Binary|Unary)Expression|Property(?:Definition)?|(?:Template)?String|Escape|Number|ArithOp|BooleanLiteral|null|as|const|\w+Comment)$/;
 const VALIBOT_ACTIONS: Readonly<Record<string, JsonObject | string>> = {
   description: 'description', title: 'title', minValue: 'minimum', maxValue: 'maximum', minLength: 'minLength',
   maxLength: 'maxLength', multipleOf: 'multipleOf', regex: 'pattern', integer: { type: 'integer' },
@@ -39,7 +36,7 @@ function isFrom(library: RegExp, value: Value | undefined): boolean {
   return chainOf(value).some(({ name }) => library.test(name));
 }
 
-function isJsonSchema({ fields }: ScriptObject): boolean {
+export function isJsonSchema({ fields }: Dictionary): boolean {
   const [properties, type] = [fields.get('properties'), fields.get('type')];
   const isCombined = ['anyOf', 'oneOf', 'allOf'].some((key) => fields.get(key)?.kind === 'list');
   if (type?.kind === 'call' && /^object$/i.test(type.name) && type.args.length === 0) return true;
@@ -52,29 +49,22 @@ export function isSchema(value: Value | undefined): boolean {
     return [ZOD, BUILDER, CONVERTER, WRAPPER, /^(?:describe|shape)$/].some((words) => isFrom(words, value));
   }
   if (value?.kind !== 'dictionary') return false;
-  const parts = [...[...value.fields].map(([, field]) => field), ...((value as ScriptObject).spreads ?? [])];
+  const parts = [...value.fields.values(), ...(value.spreads ?? [])];
   return isJsonSchema(value) || parts.some((part) => part.kind === 'call' && isSchema(part));
 }
 
-/** Where a schema is written out as plain data. */
-export function literalSpanOf(value: Value | undefined): Written | undefined {
-  const isPlain = ({ name, node }: SyntaxNodeRef): boolean =>
-    LITERAL_PARTS.test(name) && (name !== 'Property' || node.getChild(':') !== null);
-  return value?.kind === 'dictionary' && isJsonSchema(value) ? plainSpanOf(value, isPlain) : undefined;
-}
-
 /** The JSON Schema that an SDK sends for a value, as far as it can be read. */
-export function schemaOf(value: Value, conversion: Conversion, reader: Reader): { json: JsonObject; partial: boolean } {
-  const builder = new SchemaBuilder(new Zod(zodMajorOf(value, reader)));
+export function schemaOf(value: Value, conversion: Conversion, frame: Frame): { json: JsonObject; partial: boolean } {
+  const builder = new SchemaBuilder(new Zod(zodMajorOf(value, frame)));
   const json = builder.schemaOf(value, conversion);
   return { json: json ?? { type: 'object' }, partial: builder.partial || !json };
 }
 
-function zodMajorOf(value: Value, reader: Reader): 3 | 4 {
+function zodMajorOf(value: Value, frame: Frame): 3 | 4 {
   const [first] = value.kind === 'dictionary' ? value.fields.keys() : [];
   const chain = chainOf(value.kind === 'dictionary' ? value.fields.get(first ?? '') : value);
   const entry = [...chain, ...chainOf(chain[0]?.args[0])].find(({ name }) => /^zod\/v[34]/.test(name))?.name;
-  return /^\D*3/.test(entry ?? dependencyOf('zod', reader) ?? '') ? 3 : 4;
+  return /^\D*3/.test(entry ?? dependencyOf('zod', frame) ?? '') ? 3 : 4;
 }
 
 class SchemaBuilder {
@@ -138,7 +128,7 @@ class SchemaBuilder {
       case 'list':
         return value.items.map((item) => this.build(item)).filter((item) => item !== undefined);
       case 'dictionary': {
-        const spreads = ((value as ScriptObject).spreads ?? []).map((spread) => this.build(spread));
+        const spreads = (value.spreads ?? []).map((spread) => this.build(spread));
         const own = [...value.fields].filter(([, field]) => field !== UNDEFINED);
         return Object.fromEntries([
           ...spreads.flatMap((part) => Object.entries(isZodSchema(part) ? this.unread({}) : asObject(part))),
@@ -148,14 +138,13 @@ class SchemaBuilder {
       case 'call':
         return this.called(value) ?? this.unread();
       default:
-        return isClosure(value) ? this.build(Frame.run(value, [])) : this.unread();
+        return value.kind === 'function' ? this.build(run(value, [])) : this.unread();
     }
   }
 
   private called(call: Call): unknown {
     const { name, receiver, args } = call;
     const [first, second] = args;
-    if (name === DOUBT) return this.unread(this.build(receiver));
     if (name === 'RegExp') return regExpOf(call);
     if (WRAPPER.test(name)) return this.schemaOf(first, { closed: true, inlined: true });
     if (CONVERTER.test(name)) {

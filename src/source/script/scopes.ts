@@ -1,7 +1,9 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
+import type { SyntaxNode } from '@lezer/common';
 import { groupBy } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
-import { childrenOf, enclosing, idOf, nodesOf, type Reader } from '../reader';
+import type { TextFile } from '../../files/tree';
+import type { Frame } from '../frame';
+import { childrenOf, enclosing, idOf, nodesOf } from '../syntax';
 
 export const FUNCTION = /^(?:ArrowFunction|Function(?:Declaration|Expression)|MethodDeclaration)$/;
 export const CLASS = /^Class(?:Declaration|Expression)$/;
@@ -9,20 +11,19 @@ const SCOPE = /^(?:Script|Block|SwitchBody|ForStatement|CatchClause|Property)$/;
 const HOLDS_NAMES =
   /^(?:(?:Export|Import|Variable)Declaration|ImportGroup|ParamList|For\w*Spec|\w+Pattern|PatternProperty)$/;
 
-const scopesIn = memoByObject<Tree, Map<string, Map<string, SyntaxNode>>>(() => new Map());
-const changesIn = new WeakMap<Tree, Map<string, SyntaxNode[]>>();
+const scopesIn = memoByObject((_: TextFile) => new Map<string, Map<string, SyntaxNode>>());
 
 /** The names that a scope declares itself, each with the node that gives its value. */
-export function namesIn(scope: SyntaxNode, reader: Reader): Map<string, SyntaxNode> {
-  const scopes = scopesIn(reader.syntax);
+export function namesIn(scope: SyntaxNode, frame: Frame): Map<string, SyntaxNode> {
+  const scopes = scopesIn(frame.file);
   const known = scopes.get(idOf(scope));
   if (known) return known;
   const names = new Map<string, SyntaxNode>();
   const collect = (node: SyntaxNode): void => {
-    if (node.name === 'VariableDefinition') names.set(reader.written(node), node);
+    if (node.name === 'VariableDefinition') names.set(frame.written(node), node);
     else if (HOLDS_NAMES.test(node.name)) childrenOf(node).forEach(collect);
     else if (/^(?:Function|Class|Enum)Declaration$/.test(node.name)) {
-      names.set(reader.written(node.getChild('VariableDefinition') ?? node.getChild('TypeDefinition')), node);
+      names.set(frame.written(node.getChild('VariableDefinition') ?? node.getChild('TypeDefinition')), node);
     }
   };
   (FUNCTION.test(scope.name) ? scope.getChildren('ParamList') : childrenOf(scope)).forEach(collect);
@@ -33,17 +34,17 @@ export function namesIn(scope: SyntaxNode, reader: Reader): Map<string, SyntaxNo
 export function declarationOf(
   name: string,
   use: SyntaxNode,
-  reader: Reader,
+  frame: Frame,
 ): { readonly node: SyntaxNode; readonly scope: SyntaxNode } | undefined {
   for (let scope: SyntaxNode | null = use; scope; scope = scope.parent) {
-    const node = SCOPE.test(scope.name) || FUNCTION.test(scope.name) ? namesIn(scope, reader).get(name) : undefined;
+    const node = SCOPE.test(scope.name) || FUNCTION.test(scope.name) ? namesIn(scope, frame).get(name) : undefined;
     if (node) return { node, scope };
   }
   return undefined;
 }
 
-export function originsOf(use: SyntaxNode, reader: Reader): SyntaxNode[] {
-  let node = declarationOf(reader.written(use), use, reader)?.node;
+export function originsOf(use: SyntaxNode, frame: Frame): SyntaxNode[] {
+  let node = declarationOf(frame.written(use), use, frame)?.node;
   while (node?.parent?.name.includes('Pattern')) node = node.parent;
   if (node?.parent?.name === 'ForOfSpec') return childrenOf(node.parent).slice(-2, -1);
   const origin = node?.parent?.name === 'VariableDeclaration' ? initialOf(node) : node;
@@ -51,24 +52,26 @@ export function originsOf(use: SyntaxNode, reader: Reader): SyntaxNode[] {
 }
 
 /** Tells a variable from all others in a project. One at the top of a file is known by its name alone. */
-export function variableOf(definition: SyntaxNode, reader: Reader): string {
+export function variableOf(definition: SyntaxNode, frame: Frame): string {
   const place = enclosing(definition, /^Block$/) ? `:${definition.from}` : '';
-  return `${reader.file.path}#${reader.written(definition)}${place}`;
+  return `${frame.file.path}#${frame.written(definition)}${place}`;
 }
 
 /** Whether a variable, or something in it, is assigned or added to after it is declared. */
-export function isChanged(definition: SyntaxNode, reader: Reader): boolean {
-  const changes = changesIn.get(reader.syntax) ?? groupBy(changedNames(reader), (node) => reader.written(node));
-  changesIn.set(reader.syntax, changes);
-  const name = reader.written(definition);
-  return (changes.get(name) ?? []).some((use) => declarationOf(name, use, reader)?.node.from === definition.from);
+export function isChanged(definition: SyntaxNode, frame: Frame): boolean {
+  const name = frame.written(definition);
+  return (changesIn(frame.top).get(name) ?? []).some(
+    (use) => declarationOf(name, use, frame)?.node.from === definition.from,
+  );
 }
 
-function changedNames(reader: Reader): SyntaxNode[] {
-  return nodesOf(reader.syntax, /^(?:AssignmentExpression|PropertyName|delete|ArithOp)$/).flatMap((node) => {
+const changesIn = memoByObject((frame: Frame) => groupBy(changedNames(frame), (node) => frame.written(node)));
+
+function changedNames(frame: Frame): SyntaxNode[] {
+  return nodesOf(frame.top.node, /^(?:AssignmentExpression|PropertyName|delete|ArithOp)$/).flatMap((node) => {
     if (node.name === 'ArithOp')
-      return /\+\+|--/.test(reader.written(node)) ? (node.parent?.getChild('VariableName') ?? []) : [];
-    const word = node.name === 'PropertyName' ? reader.written(node) : undefined;
+      return /\+\+|--/.test(frame.written(node)) ? (node.parent?.getChild('VariableName') ?? []) : [];
+    const word = node.name === 'PropertyName' ? frame.written(node) : undefined;
     if (word !== undefined && !/^(?:push|unshift|splice|assign)$/.test(word)) return [];
     let target = word ? node.parent : (node.firstChild ?? node.nextSibling);
     if (word === 'assign') target = childrenOf(target?.nextSibling)[1] ?? null;
@@ -87,7 +90,9 @@ export function initialOf(node: SyntaxNode): SyntaxNode | null {
   return next;
 }
 
-/** The place of a node between the commas of its parent. */
-export function positionOf(node: SyntaxNode): number {
-  return childrenOf(node.parent).filter(({ name, from }) => name === ',' && from < node.from).length;
+/** The list that a `for … of` statement, or a call such as `forEach`, goes through. */
+export function loopedOver(node: SyntaxNode, frame: Frame): SyntaxNode | undefined {
+  if (node.name === 'ForStatement') return childrenOf(node.getChild('ForOfSpec')).at(-2);
+  const [list, , method] = childrenOf(node.name === 'CallExpression' ? node.firstChild : null);
+  return /^(?:forEach|map|flatMap)$/.test(frame.written(method)) ? list : undefined;
 }

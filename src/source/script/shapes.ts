@@ -1,11 +1,11 @@
 import type { SyntaxNode } from '@lezer/common';
-import { childrenOf } from '../reader';
-import { UNKNOWN, type Value } from '../values';
-import { OTHER_KIND, TOOL, calleeOf, isCalledTool, labelOf, type Label } from './context';
-import { Frame } from './frame';
-import { memberOf } from './members';
+import { isDefinition, type Frame } from '../frame';
+import { childrenOf } from '../syntax';
+import { UNKNOWN, forced, isOpaque, isOpen, type Dictionary, type Value } from '../values';
+import { argumentsOf, run } from './calls';
+import { OTHER_KIND, TOOL, calleeOf, isAmongTools, isCalledTool, labelOf, type Label } from './context';
+import { UNDEFINED, memberOf } from './members';
 import { isSchema } from './schema';
-import { UNDEFINED, isClosure, isOpaque, isOpen, type ScriptObject } from './values';
 
 /** The parts of a tool, as the code gives them. */
 export interface Shape {
@@ -35,27 +35,27 @@ const USES_TOOL =
 const SERVER_METHOD = /^(?:tool|registerTool(?:Task)?|registerAppTool)$/;
 
 export function mayBeTool(object: SyntaxNode, frame: Frame): boolean {
-  const keys = object.getChildren('Property').map((entry) => frame.reader.written(entry.firstChild).replace(/\W/g, ''));
+  const keys = object.getChildren('Property').map((entry) => frame.written(entry.firstChild).replace(/\W/g, ''));
   const has = (names: readonly string[]): boolean => keys.some((key) => names.includes(key));
   return has(DESCRIPTION_KEYS) || (has(NAME_KEYS) && (has(SCHEMA_KEYS) || keys.includes('')));
 }
 
 /** A part may be a member, or a method that gives it. */
-function keyIn({ fields }: ScriptObject, keys: readonly string[]): string | undefined {
+function keyIn({ fields }: Dictionary, keys: readonly string[]): string | undefined {
   const getters = keys.map((key) => `get${key.charAt(0).toUpperCase()}${key.slice(1)}`);
   return [...keys, ...getters].find((key) => fields.has(key));
 }
 
-function partOf(object: ScriptObject, keys: readonly string[]): Value | undefined {
+function partOf(object: Dictionary, keys: readonly string[]): Value | undefined {
   const value = object.fields.get(keyIn(object, keys) ?? '');
-  return isClosure(value) ? Frame.run(value) : value === UNDEFINED ? undefined : value;
+  return isDefinition(value) ? run(value) : value === UNDEFINED ? undefined : value;
 }
 
-function hasKey({ fields }: ScriptObject, pattern: RegExp): boolean {
+function hasKey({ fields }: Dictionary, pattern: RegExp): boolean {
   return [...fields.keys()].some((key) => pattern.test(key));
 }
 
-function partsOf(object: ScriptObject): Pick<Shape, 'description' | 'schema' | 'output'> {
+function describedBy(object: Dictionary): Pick<Shape, 'description' | 'schema' | 'output'> {
   const missing = isOpen(object) ? UNKNOWN : undefined;
   return {
     description: partOf(object, DESCRIPTION_KEYS) ?? missing,
@@ -65,32 +65,32 @@ function partsOf(object: ScriptObject): Pick<Shape, 'description' | 'schema' | '
 }
 
 /** An object or class that nothing is seen to register. The weaker its shape, the more its surroundings must say. */
-export function shapeOfObject(object: ScriptObject, node: SyntaxNode, frame: Frame): Shape | undefined {
+export function shapeOfObject(object: Dictionary, node: SyntaxNode, frame: Frame): Shape | undefined {
   const [schemaKey, isDescribed] = [keyIn(object, SCHEMA_KEYS), keyIn(object, DESCRIPTION_KEYS) !== undefined];
   const hasHandler = hasKey(object, HANDLER);
   if (!schemaKey && (!isDescribed || !hasHandler || hasKey(object, WIDGET))) return undefined;
-  const saysTool = node.name === 'NewExpression' || isCalledTool(node, frame.reader);
+  const saysTool = node.name === 'NewExpression' || isCalledTool(node, frame);
   if (saysTool === false || (hasKey(object, /^(?:uri|uriTemplate|steps)$/) && !saysTool)) return undefined;
-  const { description, schema, output } = partsOf(object);
+  const { description, schema, output } = describedBy(object);
   if (schema && /^(?:list|text|scalar)$/.test(schema.kind)) return undefined;
   if (description?.kind === 'dictionary' || isSchema(description)) return undefined;
   const isSure = SURE_SCHEMA_KEYS.includes(schemaKey ?? '');
-  const isAmongTools = saysTool ?? /tool|mcp/i.test(frame.reader.file.path.split(/[\\/]/).slice(-3).join());
+  const isNearTools = saysTool ?? isAmongTools(frame.file);
   const isEmpty = schema?.kind === 'dictionary' && schema.fields.size === 0;
   const isTool = isDescribed
     ? isSure ||
-      (isSchema(schema) && (schemaKey === 'parameters' || isAmongTools)) ||
+      (isSchema(schema) && (schemaKey === 'parameters' || isNearTools)) ||
       (saysTool &&
         (hasHandler || isEmpty || object.isInstance || (schemaKey === 'parameters' && isOpaque(schema ?? UNKNOWN))))
     : isSure && isSchema(schema) && (saysTool ?? schema?.kind === 'dictionary');
   if (!isTool) return undefined;
   const parts = { description, schema, output, by: 'literal' } as const;
-  const name = partOf(object, saysTool || isAmongTools ? NAME_KEYS : ['name', 'toolName']) ?? nameBeside(node, frame);
+  const name = partOf(object, saysTool || isNearTools ? NAME_KEYS : ['name', 'toolName']) ?? nameBeside(node, frame);
   if (name) return isSchema(name) ? undefined : { ...parts, name };
   const label = isDescribed && !object.isInstance ? labelOf(node, frame) : undefined;
   if (!label || /^(?:config|schema|definition|options|meta|metadata|tool)$/.test(label.name.value)) return undefined;
   const isKeyed = !label.variable && !label.isFactory && saysTool;
-  return isKeyed || (object.fields.has('execute') && isAmongTools) ? { ...parts, name: label.name, label } : undefined;
+  return isKeyed || (object.fields.has('execute') && isNearTools) ? { ...parts, name: label.name, label } : undefined;
 }
 
 /** In `{ name, config: { description } }`, the name stands one level up. */
@@ -101,13 +101,13 @@ function nameBeside({ parent }: SyntaxNode, frame: Frame): Value | undefined {
 
 /** A call to a library, or to a helper that could not be followed. */
 export function shapeOfCall(node: SyntaxNode, frame: Frame): Shape | undefined {
-  const callee = calleeOf(node, frame.reader);
+  const callee = calleeOf(node, frame);
   const list = node.getChild('ArgList');
   const isSuper = node.firstChild?.name === 'super';
-  const saysTool = (TOOL.test(callee) && !USES_TOOL.test(callee)) || (isSuper && isCalledTool(node, frame.reader));
+  const saysTool = (TOOL.test(callee) && !USES_TOOL.test(callee)) || (isSuper && isCalledTool(node, frame));
   const startsWithName = childrenOf(list).length >= 7 && childrenOf(list)[1]?.name === 'String';
   if (!saysTool && (!startsWithName || OTHER_KIND.test(callee) || USES_TOOL.test(callee))) return undefined;
-  const args = frame.argumentsOf(list).map((arg) => arg());
+  const args = argumentsOf(list, frame).map(forced);
   // A call that is still being typed has more to come.
   if (list?.lastChild?.name !== ')') args.push(UNKNOWN);
   const [first, second] = args;
@@ -123,13 +123,13 @@ export function shapeOfCall(node: SyntaxNode, frame: Frame): Shape | undefined {
   const [next] = rest;
   const isServer = SERVER_METHOD.test(callee);
   if (next?.kind === 'dictionary' && !(callee === 'tool' && isSchema(next) && !keyIn(next, SURE_SCHEMA_KEYS))) {
-    const parts = partsOf(next);
+    const parts = describedBy(next);
     const isSure = keyIn(next, SURE_SCHEMA_KEYS) && (saysTool || parts.description);
     // A spread may hide a description, but so may any object of arguments.
     const hasHandler = rest[1] !== undefined || hasKey(next, HANDLER);
     const hasParts = keyIn(next, DESCRIPTION_KEYS)
       ? (parts.schema ?? hasHandler)
-      : isSchema(parts.schema) || isClosure(rest[1]);
+      : isSchema(parts.schema) || isDefinition(rest[1]);
     const isDescribed = saysTool && parts.description && hasParts;
     return isSure || isDescribed || (isServer && rest[1]) ? { name, ...parts, by: 'server' } : undefined;
   }
@@ -139,25 +139,25 @@ export function shapeOfCall(node: SyntaxNode, frame: Frame): Shape | undefined {
   return shapeOfPositions(name, rest, callee === 'tool', saysTool === true);
 }
 
-function shapeOfOptions(options: ScriptObject, node: SyntaxNode, frame: Frame): Shape | undefined {
+function shapeOfOptions(options: Dictionary, node: SyntaxNode, frame: Frame): Shape | undefined {
   const hasSchema = keyIn(options, SCHEMA_KEYS) !== undefined;
   const isWhole = keyIn(options, DESCRIPTION_KEYS)
-    ? hasSchema || (!hasKey(options, WIDGET) && !/toolbar/i.test(frame.reader.written(node.firstChild)))
+    ? hasSchema || (!hasKey(options, WIDGET) && !/toolbar/i.test(frame.written(node.firstChild)))
     : hasSchema && (hasKey(options, HANDLER) || isSchema(partOf(options, SCHEMA_KEYS)));
   if (!isWhole) return undefined;
   const name = partOf(options, NAME_KEYS);
   if (name) {
     // Mastra sends the key that a tool is listed under, and not its id.
-    const isId = keyIn(options, NAME_KEYS) === 'id' && frame.reader.file.text.includes('@mastra/');
+    const isId = keyIn(options, NAME_KEYS) === 'id' && frame.file.text.includes('@mastra/');
     const label = isId ? labelOf(node, frame) : undefined;
     const isKeyed = label && !label.variable && !label.isFactory;
-    return { name: isKeyed ? label.name : name, variable: label?.variable, ...partsOf(options), by: 'call' };
+    return { name: isKeyed ? label.name : name, variable: label?.variable, ...describedBy(options), by: 'call' };
   }
   const inner = partOf(options, SCHEMA_KEYS);
   const holdsTool = inner?.kind === 'dictionary' && inner.fields.get('name')?.kind === 'text';
   if (holdsTool || (!hasSchema && !hasKey(options, HANDLER))) return undefined;
   const label = isOpen(options) && !hasSchema ? undefined : labelOf(node, frame);
-  return { name: label?.name ?? UNKNOWN, label, ...partsOf(options), by: 'call' };
+  return { name: label?.name ?? UNKNOWN, label, ...describedBy(options), by: 'call' };
 }
 
 /** As in `server.tool(name, description?, shape?, hints?, handler)`. Of two texts, the first is a title. */
@@ -165,7 +165,7 @@ function shapeOfPositions(name: Value, rest: readonly Value[], isSdk: boolean, s
   const text = rest.slice(0, 2).findLast((arg) => arg.kind === 'text');
   const known = rest.find(isSchema);
   const isProse = text?.value.includes(' ') === true;
-  const hasHandler = rest.some(isClosure);
+  const hasHandler = rest.some(isDefinition);
   const isTool = isSdk
     ? rest.length > 1 || (name.kind === 'text' && rest.length > 0)
     : isProse && (saysTool ? (known ?? hasHandler) : known?.kind === 'dictionary' && hasHandler);
@@ -178,7 +178,7 @@ function shapeOfPositions(name: Value, rest: readonly Value[], isSdk: boolean, s
   return {
     name,
     description: isUnknownText ? unknown : text,
-    schema: isClosure(schema) ? undefined : schema,
+    schema: isDefinition(schema) ? undefined : schema,
     by: 'server',
   };
 }
