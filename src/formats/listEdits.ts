@@ -7,10 +7,10 @@ const COMMA_AHEAD = /^(\s|\/\/.*|#.*|\/\*[^]*?\*\/)*,/;
 const LEAD = /((?<=^|\n)[ \t]*-\s+)?(?:&\S+\s+)?$/;
 
 /** Removes one entry of a JSON or YAML list, with its comma or dash. Comments around it stay. */
-export function cutEntry(document: DataDocument, keys: KeyPath, index: number): string | undefined {
+export function cutEntry(document: DataDocument, keys: KeyPath, index: number): string {
   const { text } = document.file;
   const span = document.valueSpan([...keys, index]);
-  if (!span) return undefined;
+  if (!span) return text;
   const end = span.start + text.slice(span.start, span.end).trimEnd().length;
   const [lead = '', dash] = LEAD.exec(text.slice(Math.max(0, span.start - 200), span.start)) ?? [];
   const commaAfter = (offset: number): Span[] => {

@@ -18,7 +18,7 @@ export function removeYamlEntry(document: DataDocument, keys: KeyPath, index: nu
   if (!isSeq(list)) return undefined;
   const rest = cutEntry(document, keys, index);
   // A block list without entries would read as null.
-  return rest === undefined || list.flow || list.items.length > 1 ? rest : setYamlValue(rest, keys, []);
+  return list.flow || list.items.length > 1 ? rest : setYamlValue(rest, keys, []);
 }
 
 function parse(text: string): Document {

@@ -176,6 +176,11 @@ describe('edits', () => {
     assert.throws(() => edited(text, edit), /a\.yaml: "a\.x" cannot be edited without changing another value/);
   });
 
+  it('does not drop the comments of a TOML list in order to remove an entry', () => {
+    const edit: Edit = { path: 'a.toml', type: 'remove-from-list', keys: ['list'], where: [], equals: 'x' };
+    assert.throws(() => edited('list = [\n  "x",\n  "y", # why\n]\n', edit), /edit it by hand/);
+  });
+
   it('changes one of two front matter fields that share an anchor', () => {
     const edit: Edit = { path: 'a.md', type: 'set-front-matter', keys: ['description'], value: 'New' };
     assert.equal(
