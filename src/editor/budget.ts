@@ -6,14 +6,13 @@ import { isInside } from '../files/paths';
 import { isSourceFile } from '../source/languages';
 import { CATALOG_PREFIX } from '../report/finding';
 import type { Snapshot } from './worker/budgetService';
-import type { Core } from './core';
-import { Disposables } from './disposable';
-import { catalogUri, isLocalFile, visiblePaths } from './documents';
+import type { Link } from './core';
 import type { Settings } from './settings';
+import { log, logFailure, t } from './messages';
+import { catalogUri, isLocalFile, unsavedDocuments, visiblePaths } from './documents';
+import { Queue } from './queue';
 
 const TYPING_PAUSE_MS = 150;
-
-type Way = 'refresh' | 'refreshAside';
 
 export interface BudgetState {
   readonly folder?: vscode.WorkspaceFolder;
@@ -38,103 +37,105 @@ function isSame(a: vscode.WorkspaceFolder | undefined, b: vscode.WorkspaceFolder
 }
 
 /** Decides when to analyse. One analysis runs at a time, so an old result never replaces a newer one. */
-export class Budget extends Disposables {
+export class Budget {
   private shown: BudgetState = {};
   private readonly byFolder = new Map<string, BudgetState>();
   /** How many analyses have finished. */
   refreshes = 0;
-  private readonly changes = this.own(new vscode.EventEmitter<BudgetState>());
+  private readonly changes = new vscode.EventEmitter<BudgetState>();
   readonly onDidChange = this.changes.event;
   /** The folder that was last active, or at first one that has agent files. */
   private folder?: vscode.WorkspaceFolder;
-  /** Starting the worker is kept out of the turn that activates the extension. */
-  private running: Promise<void> = nextTurn();
-  private queued?: Promise<void>;
+  private readonly queue = new Queue();
   private readonly edited = new Set<string>();
   private typingTimer?: NodeJS.Timeout;
 
   constructor(
-    private readonly core: Core,
+    private readonly link: Link,
     private readonly settings: Settings,
-    private readonly log: vscode.LogOutputChannel,
+    readonly own: (...resources: vscode.Disposable[]) => void,
   ) {
-    super();
     const { workspace, window } = vscode;
     const refresh = (): void => void this.refresh();
-    this.own(core.onDidChangeFiles(refresh));
-    this.own(workspace.onDidGrantWorkspaceTrust(refresh));
-    // There is no event for language-model tools, which come with extensions.
-    this.own(vscode.extensions.onDidChange(refresh));
-    this.own(
+    // Starting the worker is kept out of the turn that activates the extension.
+    void this.queue.run(nextTurn);
+    link.onDidChangeFiles(refresh);
+    own(
+      this.changes,
+      workspace.onDidGrantWorkspaceTrust(refresh),
+      // There is no event for language-model tools, which come with extensions.
+      vscode.extensions.onDidChange(refresh),
       workspace.onDidChangeWorkspaceFolders(() => {
         this.folder = localFolders().find((folder) => isSame(folder, this.folder));
         this.follow(window.activeTextEditor);
         refresh();
       }),
-    );
-    this.own(window.onDidChangeActiveTextEditor((editor) => this.follow(editor)));
-    this.own(window.onDidChangeVisibleTextEditors(() => visiblePaths().some(isSourceFile) && refresh()));
-    this.own(workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('contextRent') && refresh()));
-    // Network and mounted folders may report no changes.
-    this.own(window.onDidChangeWindowState(({ focused }) => focused && refresh()));
-    this.own(workspace.onDidSaveTextDocument((document) => this.onEdit(document, 0)));
-    this.own(workspace.onDidCloseTextDocument((document) => this.onEdit(document, 0)));
-    // This event also tells of a document that only became saved or unsaved.
-    this.own(
+      window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+      window.onDidChangeVisibleTextEditors(() => visiblePaths().some(isSourceFile) && refresh()),
+      workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('contextRent') && refresh()),
+      // Network and mounted folders may report no changes.
+      window.onDidChangeWindowState(({ focused }) => focused && refresh()),
+      // A save ends the typing, so the last of it is counted while the file is written.
+      workspace.onWillSaveTextDocument(() => void this.refreshIfConcerned()),
+      workspace.onDidSaveTextDocument((document) => this.onEdit(document, 0)),
+      workspace.onDidCloseTextDocument((document) => this.onEdit(document, 0)),
+      // This event also tells of a document that only became saved or unsaved.
       workspace.onDidChangeTextDocument(
         ({ document, contentChanges }) => contentChanges.length > 0 && this.onEdit(document, TYPING_PAUSE_MS),
       ),
+      { dispose: () => clearTimeout(this.typingTimer) },
     );
-    this.own({ dispose: () => clearTimeout(this.typingTimer) });
     this.follow(window.activeTextEditor);
     refresh();
   }
 
+  private get held(): vscode.WorkspaceFolder | undefined {
+    return this.link.held.getStore()?.folder;
+  }
+
   /** Of the folder that the running task keeps to, or else of the one that is shown. */
   get state(): BudgetState {
-    const { folder } = this.core.held;
+    const folder = this.held;
     return folder ? (this.byFolder.get(folder.uri.fsPath) ?? { folder }) : this.shown;
   }
 
   /** Runs a task for which this object and the worker keep to one folder: by default, the one that is active now. */
-  async within<T>(task: () => T | PromiseLike<T>, folder = this.core.held.folder ?? this.folder): Promise<T> {
+  async within<T>(task: () => T | PromiseLike<T>, folder = this.held ?? this.folder): Promise<T> {
     if (!folder || localFolders().length < 2) return task();
-    return this.core.held.during(folder, async () => {
-      // Only the shown folder is watched, so what is known of another may be old.
-      if (!isSame(folder, this.shown.folder)) await this.refreshAside(folder);
-      return task();
-    });
+    const hold: { folder?: vscode.WorkspaceFolder } = { folder };
+    try {
+      return await this.link.held.run(hold, () => this.refreshAside(folder).then(task));
+    } finally {
+      // Timers that the task set must not stay with its folder.
+      hold.folder = undefined;
+    }
   }
 
   /** Resolves when an analysis that started after this call has been shown. */
   async refresh(): Promise<void> {
-    const { folder } = this.core.held;
-    await this.core.held.without(() => this.refreshShown());
-    if (folder && !isSame(folder, this.shown.folder)) await this.refreshAside(folder);
+    const folder = this.held;
+    await (folder ? this.link.held.run({}, this.refreshShown) : this.refreshShown());
+    if (folder) await this.refreshAside(folder);
   }
 
+  /** Only the shown folder is watched, so what is known of another may be old. */
   private async refreshAside(folder: vscode.WorkspaceFolder): Promise<void> {
-    await (this.running = this.running.then(async () => {
-      if (!isSame(folder, this.shown.folder)) await this.analyse(folder, 'refreshAside');
-    }));
+    const isAside = (): boolean => !isSame(folder, this.shown.folder);
+    if (isAside()) await this.queue.run(async () => isAside() && this.analyse(folder, 'refreshAside'));
   }
 
-  private refreshShown(): Promise<void> {
-    this.queued ??= this.running = this.running.then(async () => {
-      this.queued = undefined;
-      const folder = this.folder ?? (await this.firstFolder());
-      this.shown = folder ? await this.analyse(folder, 'refresh') : {};
-      this.refreshes++;
-      this.changes.fire(this.shown);
-    });
-    return this.queued;
-  }
+  private readonly refreshShown = this.queue.merging(async () => {
+    const folder = this.folder ?? (await this.firstFolder());
+    this.shown = folder ? await this.analyse(folder, 'refresh') : {};
+    this.refreshes++;
+    this.changes.fire(this.shown);
+  });
 
   /** The state, once it includes everything typed so far. */
   async current(): Promise<Required<Pick<BudgetState, 'folder' | 'snapshot'>>> {
     await this.refresh();
     const { folder, snapshot, failure } = this.state;
-    if (!folder || !snapshot) throw new InputError(failure ?? vscode.l10n.t('Open a folder first.'));
+    if (!folder || !snapshot) throw new InputError(failure ?? t('Open a folder first.'));
     return { folder, snapshot };
   }
 
@@ -156,7 +157,7 @@ export class Budget extends Disposables {
   private async firstFolder(): Promise<vscode.WorkspaceFolder | undefined> {
     const folders = localFolders();
     const paths = folders.map(({ uri }) => uri.fsPath);
-    const index = paths.length > 1 ? await this.core.budget.firstWithConfig(paths).catch(() => 0) : 0;
+    const index = paths.length > 1 ? await this.link.core.budget.firstWithConfig(paths).catch(() => 0) : 0;
     // An editor may have become active meanwhile.
     return (this.folder ??= folders[index] ?? folders[0]);
   }
@@ -171,31 +172,22 @@ export class Budget extends Disposables {
   private async refreshIfConcerned(): Promise<void> {
     const paths = [...this.edited];
     this.edited.clear();
-    if (await this.core.budget.concerns(paths).catch(() => true)) await this.refresh();
+    if (paths.length > 0 && (await this.link.core.budget.concerns(paths).catch(() => true))) await this.refresh();
   }
 
-  private async analyse(folder: vscode.WorkspaceFolder, way: Way): Promise<BudgetState> {
-    const result = await this.snapshotOf(folder, way).then(
-      (snapshot) => ({ snapshot }),
-      (error: unknown) => {
-        this.log.error(error instanceof Error ? error : messageOf(error));
-        return { failure: messageOf(error) };
-      },
-    );
-    const state = { folder, folderName: folderNameOf(folder.uri), ...result };
+  private async analyse(folder: vscode.WorkspaceFolder, way: 'refresh' | 'refreshAside'): Promise<BudgetState> {
+    let state: BudgetState = { folder, folderName: folderNameOf(folder.uri) };
+    try {
+      const request = await this.settings.requestFor(folder.uri);
+      const overlay = Object.fromEntries(unsavedDocuments().map((unsaved) => [unsaved.uri.fsPath, unsaved.getText()]));
+      const snapshot = await this.link.core.budget[way]({ ...request, overlay, openFiles: visiblePaths() });
+      log().debug(`${snapshot.summary.client}: ${snapshot.summary.total} tokens`);
+      state = { ...state, snapshot };
+    } catch (error) {
+      logFailure(error);
+      state = { ...state, failure: messageOf(error) };
+    }
     this.byFolder.set(folder.uri.fsPath, state);
     return state;
-  }
-
-  private async snapshotOf(folder: vscode.WorkspaceFolder, way: Way): Promise<Snapshot> {
-    const request = await this.settings.requestFor(folder.uri);
-    const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty && isLocalFile(document));
-    const overlay = Object.fromEntries(unsaved.map((document) => [document.uri.fsPath, document.getText()]));
-    const started = performance.now();
-    const snapshot = await this.core.budget[way]({ ...request, overlay, openFiles: visiblePaths() });
-    this.log.debug(
-      `${snapshot.summary.client}: ${snapshot.summary.total} tokens, in ${Math.round(performance.now() - started)} ms`,
-    );
-    return snapshot;
   }
 }

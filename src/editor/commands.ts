@@ -1,68 +1,46 @@
 import * as vscode from 'vscode';
-import { InputError, messageOf } from '../base/errors';
-import { oneLine } from '../base/wording';
-import type { Location } from '../formats/text';
+import { InputError } from '../base/errors';
 import type { Budget } from './budget';
-import type { Core } from './core';
+import type { Link } from './core';
 import type { Previews } from './edits/previews';
 import type { Settings } from './settings';
+import { labelText, logFailure, showFailure } from './messages';
 
 /** The collaborators that every feature is handed. */
-export interface Parts {
+export interface Parts extends Link {
   readonly context: vscode.ExtensionContext;
-  readonly core: Core;
+  /** Keeps resources until the extension ends. Listeners of our own emitters end with those, and need no keeping. */
+  readonly own: (...resources: vscode.Disposable[]) => void;
   readonly budget: Budget;
   readonly settings: Settings;
   readonly previews: Previews;
-  readonly log: vscode.LogOutputChannel;
 }
 
 /**
  * Registers `contextRent.<name>` for each entry. A command stays with the folder that it started in.
  * A failure becomes one message, and a cancellation none.
  */
-export function registerCommands(
-  { budget, log }: Parts,
-  commands: Record<string, (...args: never[]) => unknown>,
-): vscode.Disposable {
-  const register = ([name, run]: [string, (...args: never[]) => unknown]): vscode.Disposable =>
-    vscode.commands.registerCommand(`contextRent.${name}`, async (...args: never[]) => {
-      try {
-        return await budget.within(() => run(...args));
-      } catch (error) {
-        if (error instanceof Error && error.name === 'AbortError') return undefined;
-        if (!(error instanceof InputError)) log.error(error instanceof Error ? error : messageOf(error));
-        return showFailure(error);
-      }
-    });
-  return vscode.Disposable.from(...Object.entries(commands).map(register));
+export function registerCommands(parts: Parts, all: Record<string, (parts: Parts, ...args: never[]) => unknown>): void {
+  const onFailure = (error: unknown): void => {
+    if (error instanceof Error && error.name === 'AbortError') return;
+    if (!(error instanceof InputError)) logFailure(error);
+    showFailure(error);
+  };
+  for (const [name, run] of Object.entries(all)) {
+    const handler = (...args: never[]): unknown => parts.budget.within(() => run(parts, ...args)).catch(onFailure);
+    parts.own(vscode.commands.registerCommand(`contextRent.${name}`, handler));
+  }
 }
 
-export function showFailure(error: unknown): void {
-  const message = `Context Rent: ${notificationText(messageOf(error))}`;
-  if (error instanceof TrustError)
-    void vscode.window
-      .showWarningMessage(message, vscode.l10n.t('Manage Workspace Trust'))
-      .then((chosen) => chosen && vscode.commands.executeCommand('workbench.trust.manage'));
-  else void vscode.window.showErrorMessage(message);
+export function runCommand(name: string, ...args: unknown[]): Thenable<unknown> {
+  return vscode.commands.executeCommand(`contextRent.${name}`, ...args);
 }
 
-/** Notifications turn `[text](command:…)` into a link. */
-export function notificationText(text: string): string {
-  return oneLine(text).replaceAll('](', ']\u200b(');
+export function commandOf(title: string, name: string, ...args: unknown[]): vscode.Command {
+  return { title: labelText(title), command: `contextRent.${name}`, arguments: args };
 }
 
-/** Labels turn `$(name)` into an icon. */
-export function labelText(text: string): string {
-  return oneLine(text).replaceAll('$(', '$\u200b(');
-}
-
-export function rangeOf({ line, column, endLine, endColumn }: Location): vscode.Range {
-  return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
-}
-
-class TrustError extends InputError {}
-
-export function requireTrust(reason = vscode.l10n.t('Nothing is started or sent in Restricted Mode.')): void {
-  if (!vscode.workspace.isTrusted) throw new TrustError(vscode.l10n.t('{0} Trust this workspace first.', reason));
+export function codeActionOf(command: vscode.Command, fixed?: vscode.Diagnostic): vscode.CodeAction {
+  const kind = fixed ? vscode.CodeActionKind.QuickFix : vscode.CodeActionKind.RefactorExtract;
+  return Object.assign(new vscode.CodeAction(command.title, kind), { command, diagnostics: fixed && [fixed] });
 }

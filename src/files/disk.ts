@@ -86,6 +86,11 @@ export function readInputFile(path: string, tree: FileTree = new Disk().view()):
   return asMeant(file);
 }
 
+/** Absent where there is no such entry. */
+export function changeTimeOf(path: string): number | undefined {
+  return attempt(() => fs.lstatSync(path).ctimeMs);
+}
+
 /** Link loops, over-long names and denied folders all mean "not there" to an agent. */
 export function attempt<V>(action: () => V): V | undefined {
   try {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { mock } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Watcher } from '../../src/editor/worker/watcher';
+import { Watcher } from '../../src/files/watcher';
 import { Disk } from '../../src/files/disk';
 import { Scratch } from '../support/workspace';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { MessageChannel } from 'node:worker_threads';
-import { Channel, remote } from '../../src/editor/worker/channel';
+import { connect, invoke, remote } from '../../src/editor/worker/channel';
 import { measureServer } from '../../src/mcp/measure';
 import { environmentRoute } from '../../src/network/environmentRoute';
 import { Relay, relayedRoute } from '../../src/network/relay';
@@ -14,9 +14,9 @@ describe("the relay of the worker's requests", () => {
   let ports, relay, server, url;
   before(async () => {
     ports = new MessageChannel();
-    new Channel(ports.port1).serve('relay', (relay = new Relay(() => ({ isStrict: true }))));
-    const worker = new Channel(ports.port2);
-    routeRequests(relayedRoute(remote<Relay>(() => worker, 'relay')));
+    relay = new Relay(() => ({ isStrict: true }));
+    connect(ports.port1, ({ method, args }) => invoke(relay, method, args));
+    routeRequests(relayedRoute(remote<{ relay: Relay }>(connect(ports.port2, async () => {}).call).relay));
     server = createServer(({ url }, response) => {
       if (url === '/endless') response.write('first');
       if (url === '/empty') response.writeHead(204).end();

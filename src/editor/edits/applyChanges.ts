@@ -5,10 +5,11 @@ import { writeChanges, type FileChange } from '../../files/write';
 import { baseOf, rangeEditsOf, type RangeEdits } from '../../formats/rangeEdits';
 import { replaceSpans } from '../../formats/text';
 import type { Budget } from '../budget';
-import { rangeOf } from '../commands';
 import { isSaved, replaceTexts, save } from './documentEdits';
 import { restore } from './restore';
 import { watchUndo } from './undo';
+import { t } from '../messages';
+import { rangeOf } from '../documents';
 
 export function applyChanges(
   budget: Budget,
@@ -28,7 +29,6 @@ export async function applyEdits(
   files: readonly RangeEdits[],
   { alwaysSave = files.length > 1 } = {},
 ): Promise<vscode.TextDocument[]> {
-  const { t } = vscode.l10n;
   const open = (path: string): Thenable<vscode.TextDocument> => vscode.workspace.openTextDocument(budget.uriOf(path));
   const edit = new vscode.WorkspaceEdit();
   const changes: (FileChange & { readonly document?: vscode.TextDocument })[] = [];
@@ -75,7 +75,7 @@ export async function applyEdits(
 async function openAsPlanned(budget: Budget, path: string, base: string | undefined): Promise<vscode.TextDocument> {
   const document = await vscode.workspace.openTextDocument(budget.uriOf(path)).then(undefined, () => undefined);
   if (!document || baseOf(document.getText()) !== base)
-    throw new InputError(vscode.l10n.t('{0} has changed since this edit was planned, so nothing was changed.', path));
+    throw new InputError(t('{0} has changed since this edit was planned, so nothing was changed.', path));
   return document;
 }
 

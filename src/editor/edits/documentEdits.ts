@@ -4,6 +4,7 @@ import { Disk } from '../../files/disk';
 import { readIfPossible } from '../../files/tree';
 import { baseOf } from '../../formats/rangeEdits';
 import { difference, inLineEndsOf } from '../../formats/text';
+import { t } from '../messages';
 
 const SAVE_TRIES = 3;
 
@@ -36,5 +37,5 @@ export function isSaved(document: vscode.TextDocument): boolean {
 /** A save also reports failure when auto-save cuts in on it, so one failure says little. */
 export async function save(document: vscode.TextDocument): Promise<void> {
   for (let tries = 0; tries < SAVE_TRIES; tries++) if (!document.isDirty || (await document.save())) return;
-  throw new InputError(vscode.l10n.t('{0} could not be saved.', document.uri.fsPath));
+  throw new InputError(t('{0} could not be saved.', document.uri.fsPath));
 }

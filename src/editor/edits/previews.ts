@@ -1,24 +1,21 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileChange } from '../../files/write';
-import { Disposables } from '../disposable';
 
 const SCHEME = 'context-rent-preview';
 
 /** Read-only documents for text that exists in no file. */
-export class Previews extends Disposables {
+export class Previews {
   private readonly texts = new Map<string, string>();
   private count = 0;
 
-  constructor() {
-    super();
-    this.own(
-      vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+  constructor(own: (...resources: vscode.Disposable[]) => void) {
+    const { workspace } = vscode;
+    own(
+      workspace.registerTextDocumentContentProvider(SCHEME, {
         provideTextDocumentContent: (uri) => this.texts.get(uri.query),
       }),
-    );
-    this.own(
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
+      workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
     );
   }
 

@@ -5,6 +5,7 @@ import { ancestors } from '../../files/paths';
 import { inSafeOrder } from '../../files/transfers';
 import { writeChanges, type FileChange } from '../../files/write';
 import { save, textOnDisk } from './documentEdits';
+import { confirm, t } from '../messages';
 
 // The paths here are the editor's own, and `after` is the text as it was saved.
 
@@ -24,19 +25,14 @@ export async function undoChanges(
   changes: readonly FileChange[],
   agreed: readonly FileChange[] = [],
 ): Promise<boolean> {
-  const { t } = vscode.l10n;
   const edited = changes.filter((change) => stateOf(change) === 'edited');
   if (edited.some((change) => !agreed.includes(change))) {
     const names = edited.map(({ path }) => vscode.workspace.asRelativePath(path));
     const detail = t('Undo would discard the later edits to {0}.', listOf(names, Infinity));
     const question = t('Undo, and discard the edits made since?');
-    const chosen = await vscode.window.showWarningMessage(
-      question,
-      { modal: true, detail },
-      t('Discard Edits and Undo'),
-    );
+    const isAgreed = await confirm('Warning', question, detail, t('Discard Edits and Undo'));
     // An agent may go on editing while the question is open.
-    return chosen !== undefined && undoChanges(changes, edited);
+    return isAgreed && undoChanges(changes, edited);
   }
   // An unsaved document would not follow its file. Those that got text back come first.
   for (const { path } of inSafeOrder(changes).toReversed()) {

@@ -1,11 +1,11 @@
-import fs from 'node:fs';
 import * as vscode from 'vscode';
+import { changeTimeOf } from '../../files/disk';
 import { linesOf, transfersOf } from '../../files/transfers';
 import { writeChanges, type FileChange } from '../../files/write';
 import { appendBlock, difference } from '../../formats/text';
 import type { Budget } from '../budget';
-import { showFailure } from '../commands';
 import { hasText, replaceTexts, save } from './documentEdits';
+import { showFailure } from '../messages';
 
 /** Keeps moved text on disk through the editor's own undo and redo of these changes. */
 export function watchUndo(budget: Budget, changes: readonly FileChange[]): void {
@@ -22,7 +22,7 @@ function countHeld(document: vscode.TextDocument | undefined, lines: readonly st
 
 /** The editor still has the document of a file that was deleted. */
 async function documentOf(budget: Budget, path: string): Promise<vscode.TextDocument | undefined> {
-  return fs.existsSync(path) ? vscode.workspace.openTextDocument(budget.uriOf(path)) : undefined;
+  return changeTimeOf(path) ? vscode.workspace.openTextDocument(budget.uriOf(path)) : undefined;
 }
 
 /** When undo or redo takes the lines out of one file, puts them into the other and saves it. */
@@ -50,12 +50,11 @@ function watchLoss(
   const applied = linesOf(loser.after);
   let didHold = lines.some((line) => applied.has(line));
   const uri = budget.uriOf(loser.path).toString();
-  const watcher = budget.own(
-    vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
-      if (document.uri.toString() !== uri) return;
-      const holds = countHeld(document, lines) > 0;
-      if (didHold && !holds) keep(reason !== undefined).catch(showFailure);
-      didHold = holds;
-    }),
-  );
+  const watcher = vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
+    if (document.uri.toString() !== uri) return;
+    const holds = countHeld(document, lines) > 0;
+    if (didHold && !holds) keep(reason !== undefined).catch(showFailure);
+    didHold = holds;
+  });
+  budget.own(watcher);
 }

@@ -1,33 +1,28 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import * as vscode from 'vscode';
 import { InputError } from '../../base/errors';
-import { labelText, registerCommands, type Parts } from '../commands';
 import { isLocalFile } from '../documents';
 import type { Heading, Way } from '../worker/moveService';
+import { labelText, pickOne, t } from '../messages';
+import { codeActionOf, commandOf, registerCommands, runCommand, type Parts } from '../commands';
 
-export function registerSectionMoves(parts: Parts): vscode.Disposable {
-  const refactorings: vscode.CodeActionProvider = {
+export function registerSectionMoves(parts: Parts): void {
+  const provider: vscode.CodeActionProvider = {
     async provideCodeActions({ uri }, { start }) {
       if (!parts.budget.state.snapshot?.hasConfig) return [];
       const ways = await parts.core.moves.ways({ path: uri.fsPath, line: start.line + 1 });
-      return ways.map((way) =>
-        Object.assign(new vscode.CodeAction(labelText(way.title), vscode.CodeActionKind.RefactorExtract), {
-          command: { title: way.title, command: 'contextRent.moveSection', arguments: [way] },
-        }),
-      );
+      return ways.map((way) => codeActionOf(commandOf(way.title, 'moveSection', way)));
     },
   };
-  return vscode.Disposable.from(
-    vscode.languages.registerCodeActionsProvider({ scheme: 'file', pattern: '**/*.{md,mdc}' }, refactorings, {
-      providedCodeActionKinds: [vscode.CodeActionKind.RefactorExtract],
-    }),
-    registerCommands(parts, { moveSection: (way?: Way) => moveSection(parts, way) }),
+  const kinds = { providedCodeActionKinds: [vscode.CodeActionKind.RefactorExtract] };
+  parts.own(
+    vscode.languages.registerCodeActionsProvider({ scheme: 'file', pattern: '**/*.{md,mdc}' }, provider, kinds),
   );
+  registerCommands(parts, { moveSection });
 }
 
 /** True once the section is moved. */
 async function moveSection(parts: Parts, given?: Way): Promise<boolean> {
-  const { t } = vscode.l10n;
   const { budget, core } = parts;
   await budget.current();
   const way = given ?? (await pickWay(parts));
@@ -50,12 +45,11 @@ async function moveSection(parts: Parts, given?: Way): Promise<boolean> {
   if (trigger === undefined) return false;
   await budget.current();
   const move = await core.moves.move(way, { name: name.trim(), trigger: trigger.trim() });
-  await vscode.commands.executeCommand('contextRent.applyFix', move);
+  await runCommand('applyFix', move);
   return true;
 }
 
 async function pickWay(parts: Parts): Promise<Way | undefined> {
-  const { t } = vscode.l10n;
   const heading = await pickHeading(parts);
   if (!heading) return undefined;
   const ways = await parts.core.moves.ways(heading);
@@ -65,13 +59,11 @@ async function pickWay(parts: Parts): Promise<Way | undefined> {
         'This section cannot be moved whole: it is empty, generated or tied to the text around it, or no folder can take it.',
       ),
     );
-  const items = ways.map((way) => ({ label: labelText(way.title), way }));
-  return ways.length === 1 ? ways[0] : (await vscode.window.showQuickPick(items, { title: t('Where to?') }))?.way;
+  return pickOne(ways, ({ title }) => title, { title: t('Where to?') });
 }
 
 /** The section at the cursor comes first. */
 async function pickHeading({ core }: Parts): Promise<Heading | undefined> {
-  const { t } = vscode.l10n;
   const editor = vscode.window.activeTextEditor;
   const cursor =
     editor && isLocalFile(editor.document) && /\.mdc?$/i.test(editor.document.fileName)

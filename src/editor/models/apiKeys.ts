@@ -3,7 +3,7 @@ import { messageOf } from '../../base/errors';
 import { asStringMap, withoutKeys } from '../../base/values';
 import { KEY_REFUSED } from '../../base/wording';
 import type { Endpoint } from '../../features/models/endpoint';
-import { labelText } from '../commands';
+import { labelText, t } from '../messages';
 
 /** What a key is given for. */
 type Address = Pick<Endpoint, 'kind' | 'baseUrl'>;
@@ -30,7 +30,6 @@ export class ApiKeys {
 
   /** Asks for the address's key and keeps it. Gives nothing if the user declines. */
   async ask(address: Address, box: vscode.InputBoxOptions): Promise<string | undefined> {
-    const { t } = vscode.l10n;
     const earlier = (await this.all())[address.kind];
     if (earlier) {
       const reuse = t('Use the key that I stored earlier');

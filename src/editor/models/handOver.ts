@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { requireTrust, type Parts } from '../commands';
+import { copy, requireTrust, t } from '../messages';
+import type { Parts } from '../commands';
 
 const OPEN_CHAT = 'workbench.action.chat.open';
 
-export interface Job {
+interface Job {
   /** The whole text, for the clipboard. */
   readonly job: string;
   /** The same without workspace text, for a first prompt. */
@@ -19,7 +20,6 @@ export async function handOver<T extends Job>(
   title: string,
   jobFor: (command: string) => Promise<T | undefined>,
 ): Promise<T | undefined> {
-  const { t } = vscode.l10n;
   requireTrust();
   const { folder, snapshot } = await budget.current();
   const cwd = vscode.Uri.joinPath(folder.uri, snapshot.summary.start ?? '');

@@ -1,11 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../base/errors';
 import { asString } from '../../base/values';
 import { oneLine } from '../../base/wording';
 import type { Endpoint } from '../../features/models/endpoint';
 import { askInTurn, type Replier, type Reply } from '../../features/models/replier';
-import { labelText, notificationText, requireTrust, type Parts } from '../commands';
+import { confirm, labelText, notificationText, pickOne, requireTrust, t, withCancel } from '../messages';
+import type { Parts } from '../commands';
+import type { Run } from '../worker/channel';
 
 /** Low enough for JSON, and leaves room for the instructions. */
 const CHARACTERS_PER_TOKEN = 2;
@@ -32,7 +33,6 @@ export async function chooseWay(
   sent: string,
   handOver?: () => Promise<unknown>,
 ): Promise<Way | undefined> {
-  const { t } = vscode.l10n;
   requireTrust();
   const { settings } = parts;
   const timeoutMs = settings.modelTimeoutMs;
@@ -73,18 +73,15 @@ export async function askEach(
   { texts, sent }: { readonly texts: readonly string[]; readonly sent: string },
   onReply: (reply: Reply) => Promise<void>,
 ): Promise<boolean> {
-  const { t } = vscode.l10n;
   const size = await core.models.size(texts, way.endpoint, way.model);
   const [question, go] = way.isByHand
     ? [t('Copy the questions for your agent?'), t('Copy')]
-    : [t('Send this to {0}?', oneLine(way.destination)), t('Send')];
+    : [t('Send this to {0}?', way.destination), t('Send')];
   const detail = t('{0} That is {1}.', oneLine(sent), size);
-  if ((await vscode.window.showInformationMessage(question, { modal: true, detail }, go)) !== go) return false;
-  const controller = new AbortController();
-  const { signal } = controller;
-  const askAll = (progress?: vscode.Progress<{ message: string }>): Promise<unknown> =>
-    askInTurn([...texts.entries()], { signal }, async ([index, text], { stop }) => {
-      if (texts.length > 1) progress?.report({ message: t('part {0} of {1}', index + 1, texts.length) });
+  if (!(await confirm('Information', question, detail, go))) return false;
+  const askAll = (run?: Run<string>): Promise<unknown> =>
+    askInTurn([...texts.entries()], { signal: run?.signal }, async ([index, text], { stop }) => {
+      if (texts.length > 1) run?.report(t('part {0} of {1}', index + 1, texts.length));
       for (let fault: string | undefined; ;) {
         const reply = await way.reply(text, stop, fault);
         try {
@@ -96,22 +93,12 @@ export async function askEach(
         }
       }
     });
-  const title = notificationText(t('Asking {0}', way.destination));
-  await (way.isByHand
-    ? askAll()
-    : vscode.window.withProgress(
-        { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-        (progress, token) => {
-          token.onCancellationRequested(() => controller.abort());
-          return askAll(progress);
-        },
-      ));
+  await (way.isByHand ? askAll() : withCancel(t('Asking {0}', way.destination), askAll));
   return true;
 }
 
 /** The endpoint in the user's settings, with its key. `sent` says what the key would be used to send. */
 export async function chosenEndpoint({ settings }: Parts, sent: string): Promise<Endpoint | undefined> {
-  const { t } = vscode.l10n;
   const baseUrl = asString(settings.personal('evalOpenAiUrl'));
   const address = baseUrl ? ({ kind: 'openai', baseUrl } as const) : settings.anthropicAddress;
   const box = baseUrl
@@ -132,28 +119,20 @@ async function endpointWay(parts: Parts, sent: string, timeoutMs: number): Promi
   return {
     ...(await models.describe(endpoint, judge)),
     endpoint,
-    reply(text, signal): Promise<Reply> {
-      const id = randomUUID();
-      signal.addEventListener('abort', () => void models.cancel(id));
-      return parts.settings.keys.unlessRefused(endpoint, models.reply(id, endpoint, judge, text));
-    },
+    reply: (text, signal) =>
+      parts.settings.keys.unlessRefused(endpoint, models.reply(endpoint, judge, text, { signal })),
   };
 }
 
 async function chooseJudge(ids: readonly string[]): Promise<string | undefined> {
-  const { t } = vscode.l10n;
   const options = { title: t('Which model of the endpoint should answer?'), ignoreFocusOut: true };
   const hint = t('To skip this question, set contextRent.judgeModel.');
-  if (ids.length === 0) {
-    const prompt = `${t('The endpoint gave no list of models, so type an id.')} ${hint}`;
-    return (await vscode.window.showInputBox({ ...options, prompt }))?.trim();
-  }
-  const items = ids.map((id) => ({ id, label: labelText(id) }));
-  return ids.length === 1 ? ids[0] : (await vscode.window.showQuickPick(items, { ...options, placeHolder: hint }))?.id;
+  if (ids.length > 0) return pickOne(ids, String, { ...options, placeHolder: hint });
+  const prompt = `${t('The endpoint gave no list of models, so type an id.')} ${hint}`;
+  return (await vscode.window.showInputBox({ ...options, prompt }))?.trim();
 }
 
 function editorWay(model: vscode.LanguageModelChat, timeoutMs: number): Way {
-  const { t } = vscode.l10n;
   const read = async (text: string, token: vscode.CancellationToken): Promise<string> => {
     const justification = t('Context Rent asks about your tools, skills and instruction files.');
     const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(text)], { justification }, token);
@@ -192,7 +171,6 @@ const BY_HAND: Way = {
   destination: 'your agent',
   isByHand: true,
   async reply(text, _signal, fault): Promise<Reply> {
-    const { t } = vscode.l10n;
     const [read, copy] = [t('Read the reply from the clipboard'), t('Copy the questions again')];
     const invitation = t('Paste the questions into your agent, and copy its reply.');
     if (fault === undefined) await vscode.env.clipboard.writeText(text);

@@ -5,34 +5,29 @@ import { formatSigned, oneLine, plural } from '../../base/wording';
 import type { Draft } from '../../features/opinions/draft';
 import { DRAFTED_RULES, type DraftedRule } from '../../features/opinions/draftedRules';
 import { applyEdits } from '../edits/applyChanges';
-import { labelText, notificationText, registerCommands, type Parts } from '../commands';
 import type { Diagnostics } from '../problems/diagnostics';
 import { handOver } from './handOver';
 import { askEach, chooseWay } from './models';
 import type { OpinionKind, StoredOpinion } from '../worker/opinionService';
+import { confirm, flash, notificationText, t } from '../messages';
+import { codeActionOf, commandOf, registerCommands, runCommand, type Parts } from '../commands';
 
-const MESSAGE_MS = 8_000;
-
-export function registerSecondOpinion(parts: Parts, diagnostics: Diagnostics): vscode.Disposable {
+export function registerSecondOpinion(parts: Parts, diagnostics: Diagnostics): void {
   const provider: vscode.CodeActionProvider = {
     provideCodeActions: ({ uri }, range) =>
       vscode.workspace.isTrusted ? actionsFor(parts, diagnostics.at(uri, range)) : [],
   };
-  return vscode.Disposable.from(
-    vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, provider, {
-      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
-    }),
-    registerCommands(parts, {
-      secondOpinion: () => secondOpinion(parts, 'descriptions'),
-      planOpinion: () => secondOpinion(parts, 'sections'),
-      pasteOpinion: () => pasteOpinion(parts),
-      writeWithModel: (rule: DraftedRule, subject: string) => writeWithModel(parts, rule, subject),
-    }),
-  );
+  const kinds = { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] };
+  parts.own(vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, provider, kinds));
+  registerCommands(parts, {
+    secondOpinion: () => secondOpinion(parts, 'descriptions'),
+    planOpinion: () => secondOpinion(parts, 'sections'),
+    pasteOpinion,
+    writeWithModel,
+  });
 }
 
 async function actionsFor({ core }: Parts, entries: ReturnType<Diagnostics['at']>): Promise<vscode.CodeAction[]> {
-  const { t } = vscode.l10n;
   const actions: vscode.CodeAction[] = [];
   for (const rule of DRAFTED_RULES) {
     for (const { finding, diagnostic } of entries.filter(({ finding }) => finding.rule === rule)) {
@@ -42,17 +37,13 @@ async function actionsFor({ core }: Parts, entries: ReturnType<Diagnostics['at']
         rule === 'overlap' || rule === 'missing-when-not'
           ? t('Write it with a model: when not to use {0}…', subject)
           : t('Write it with a model: a new description of {0}…', subject);
-      const action = new vscode.CodeAction(labelText(title), vscode.CodeActionKind.QuickFix);
-      action.diagnostics = [diagnostic];
-      action.command = { title, command: 'contextRent.writeWithModel', arguments: [rule, subject] };
-      actions.push(action);
+      actions.push(codeActionOf(commandOf(title, 'writeWithModel', rule, subject), diagnostic));
     }
   }
   return uniqueBy(actions, ({ title }) => title);
 }
 
 async function writeWithModel(parts: Parts, rule: DraftedRule, subject: string): Promise<void> {
-  const { t } = vscode.l10n;
   const { core, budget } = parts;
   await budget.current();
   const texts = [await core.opinions.draftQuestion(rule, subject)];
@@ -73,14 +64,12 @@ async function writeWithModel(parts: Parts, rule: DraftedRule, subject: string):
     ? t('Replace the description of {0} with this ({1})?', subject, price)
     : t('Add this to the description of {0} ({1})?', subject, price);
   const detail = `${text}\n\n${oneLine(t('Written by {0}. Check that it is true before it goes into {1}.', way.destination, file))}`;
-  const apply = t('Apply');
-  if ((await vscode.window.showInformationMessage(oneLine(question), { modal: true, detail }, apply)) !== apply) return;
+  if (!(await confirm('Information', question, detail, t('Apply')))) return;
   await applyEdits(budget, changes);
-  vscode.window.setStatusBarMessage(labelText(t('Changed {0}.', file)), MESSAGE_MS);
+  flash(t('Changed {0}.', file));
 }
 
 function wordingOf(kind: OpinionKind, open: number, again: boolean): { title: string; sent: string; nothing: string } {
-  const { t } = vscode.l10n;
   return kind === 'sections'
     ? {
         title: again
@@ -103,7 +92,6 @@ function wordingOf(kind: OpinionKind, open: number, again: boolean): { title: st
 }
 
 async function secondOpinion(parts: Parts, kind: OpinionKind): Promise<void> {
-  const { t } = vscode.l10n;
   const { core, budget } = parts;
   await budget.current();
   const again = (await core.opinions.open(kind)) === 0;
@@ -127,19 +115,19 @@ async function secondOpinion(parts: Parts, kind: OpinionKind): Promise<void> {
     // The parts before a failure are kept, and the user should know.
     if (stored.length > 0) await showStored(parts, stored);
   }
-  if (kind === 'sections' && stored.length > 0) await vscode.commands.executeCommand('contextRent.plan');
+  if (kind === 'sections' && stored.length > 0) await runCommand('plan');
 }
 
 async function pasteOpinion(parts: Parts): Promise<void> {
   await parts.budget.current();
   const reply = await vscode.env.clipboard.readText();
-  await showStored(parts, [await parts.core.opinions.storePasted(reply, vscode.l10n.t('The clipboard'))]);
+  await showStored(parts, [await parts.core.opinions.storePasted(reply, t('The clipboard'))]);
 }
 
 async function showStored({ budget }: Parts, stored: readonly StoredOpinion[]): Promise<void> {
   await budget.refresh();
   const [{ terms }] = stored as [StoredOpinion];
-  const summary = vscode.l10n.t(
+  const summary = t(
     'The second opinion on {0} and {1} is in {2}. Commit it to share it.',
     plural(sum(stored.map(({ judged }) => judged)), terms.judged),
     plural(sum(stored.map(({ found }) => found)), terms.found),

@@ -5,45 +5,41 @@ import { formatCount, formatDollars, formatShare, oneLine, plural } from '../../
 import type { Endpoint } from '../../features/models/endpoint';
 import type { EvalRun } from '../../features/evals/storedRuns';
 import { applyChanges } from '../edits/applyChanges';
-import { labelText, rangeOf, registerCommands, requireTrust, type Parts } from '../commands';
-import { Disposables } from '../disposable';
+import type { Result } from '../worker/evalService';
 import { chosenEndpoint } from './models';
+import { confirm, labelText, requireTrust, signalOf, t } from '../messages';
+import { rangeOf } from '../documents';
+import { registerCommands, type Parts } from '../commands';
 
 /** A test controller puts an icon in the activity bar, so it is made only once a folder has cases. */
-export function registerTesting(parts: Parts): vscode.Disposable {
-  const all = new Disposables();
+export function registerTesting(parts: Parts): void {
   let tests: SelectionTests | undefined;
-  all.own(
-    parts.budget.onDidChange(({ snapshot }) => {
-      if (snapshot?.hasConfig && snapshot.hasCases) tests ??= all.own(new SelectionTests(parts));
-    }),
+  parts.budget.onDidChange(
+    ({ snapshot }) => snapshot?.hasConfig && snapshot.hasCases && (tests ??= new SelectionTests(parts)),
   );
-  all.own(registerCommands(parts, { scaffoldCases: () => scaffold(parts) }));
-  return all;
+  registerCommands(parts, { scaffoldCases });
 }
 
-async function scaffold({ budget, core }: Parts): Promise<void> {
+async function scaffoldCases({ budget, core }: Parts): Promise<void> {
   await budget.current();
   const [document] = await applyChanges(budget, [await core.evals.scaffold()]);
   if (document) await vscode.window.showTextDocument(document);
 }
 
 /** The selection cases in the Testing view. They are read only once that view asks for them. */
-class SelectionTests extends Disposables {
-  private readonly controller = this.own(
-    vscode.tests.createTestController('contextRent.selection', vscode.l10n.t('Tool selection')),
-  );
+class SelectionTests {
+  private readonly controller = vscode.tests.createTestController('contextRent.selection', t('Tool selection'));
   private readonly queries = new WeakMap<vscode.TestItem, string>();
   private isWanted = false;
 
   constructor(private readonly parts: Parts) {
-    super();
     this.controller.resolveHandler = this.controller.refreshHandler = (): Promise<void> => this.discover();
-    this.controller.createRunProfile(vscode.l10n.t('Ask the model'), vscode.TestRunProfileKind.Run, (request, token) =>
+    this.controller.createRunProfile(t('Ask the model'), vscode.TestRunProfileKind.Run, (request, token) =>
       this.run(request, token),
     );
-    this.own(parts.budget.onDidChange(() => this.isWanted && this.list()));
-    this.own(
+    parts.budget.onDidChange(() => this.isWanted && this.list());
+    parts.own(
+      this.controller,
       vscode.workspace.onDidSaveTextDocument(
         ({ uri }) => this.isWanted && /cases\.(yaml|json)$/.test(uri.path) && this.list(),
       ),
@@ -66,7 +62,7 @@ class SelectionTests extends Disposables {
   private async faultItems(fault: string): Promise<vscode.TestItem[]> {
     const path = await this.parts.core.evals.path();
     if (path === undefined) return [];
-    const label = vscode.l10n.t('{0} cannot be read', basename(path));
+    const label = t('{0} cannot be read', basename(path));
     const item = this.controller.createTestItem('fault', label, this.parts.budget.uriOf(path));
     item.error = labelText(fault.replace(path, basename(path)));
     return [item];
@@ -80,51 +76,41 @@ class SelectionTests extends Disposables {
         this.controller.items.get(id) ??
         this.controller.createTestItem(id, labelText(query), source && budget.uriOf(source.path));
       item.range = source && rangeOf(source);
-      item.description = lost ? vscode.l10n.t('its expected tool is gone') : undefined;
+      item.description = lost ? t('its expected tool is gone') : undefined;
       this.queries.set(item, query);
       return item;
     });
   }
 
   private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
-    const { core } = this.parts;
+    const { core, settings } = this.parts;
     const items = (request.include ?? [...this.controller.items].map(([, item]) => item)).filter(
       (item) => !request.exclude?.includes(item),
     );
     const queries = items.flatMap((item) => this.queries.get(item) ?? []);
     const run = this.controller.createTestRun(request);
     const waiting = new Set(items);
-    const listeners = vscode.Disposable.from(
-      token.onCancellationRequested(() => core.evals.cancel()),
-      core.onDidAnswer((result) => {
-        const item = [...waiting].find((each) => this.queries.get(each) === result.query);
-        if (item && waiting.delete(item)) showResult(run, item, result);
-      }),
-    );
+    const signal = signalOf(token);
+    const report = (result: Result): void => {
+      const item = [...waiting].find((each) => this.queries.get(each) === result.query);
+      if (item && waiting.delete(item)) showResult(run, item, result);
+    };
     try {
       requireTrust();
-      const endpoint = await chosenEndpoint(
-        this.parts,
-        vscode.l10n.t('The eval sends your fixed context with each case.'),
-      );
+      const endpoint = await chosenEndpoint(this.parts, t('The eval sends your fixed context with each case.'));
       if (!endpoint || !(await this.mayPay(queries, endpoint))) return;
       for (const item of items) run.enqueued(item);
-      run.appendOutput(
-        summaryOf(await this.parts.settings.keys.unlessRefused(endpoint, core.evals.run(queries, endpoint)))
-          .map((line) => `${oneLine(line)}\r\n`)
-          .join(''),
-      );
+      const result = await settings.keys.unlessRefused(endpoint, core.evals.run(queries, endpoint, { signal, report }));
+      for (const line of summaryOf(result)) run.appendOutput(`${oneLine(line)}\r\n`);
     } catch (error) {
       if (!token.isCancellationRequested)
         for (const item of waiting) run.errored(item, new vscode.TestMessage(messageOf(error)));
     } finally {
-      listeners.dispose();
       run.end();
     }
   }
 
-  private async mayPay(queries: readonly string[], endpoint: Endpoint): Promise<boolean> {
-    const { t } = vscode.l10n;
+  private async mayPay(queries: string[], endpoint: Endpoint): Promise<boolean> {
     await this.parts.budget.current();
     const { requests, tokens, dollars } = await this.parts.core.evals.cost(queries, endpoint);
     if (requests === 0) return true;
@@ -138,49 +124,24 @@ class SelectionTests extends Disposables {
       formatCount(tokens),
       price,
     );
-    const send = t('Send');
-    return (
-      (await vscode.window.showWarningMessage(
-        t('Send {0} to the model?', plural(requests, 'request')),
-        { modal: true, detail },
-        send,
-      )) === send
-    );
+    return confirm('Warning', t('Send {0} to the model?', plural(requests, 'request')), detail, t('Send'));
   }
 }
 
-function showResult(
-  run: vscode.TestRun,
-  item: vscode.TestItem,
-  { correct, expected, chosen, error }: EvalRun['cases'][number],
-): void {
-  const none = vscode.l10n.t('no tool');
+function showResult(run: vscode.TestRun, item: vscode.TestItem, { correct, expected, chosen, error }: Result): void {
+  const none = t('no tool');
+  const actual = chosen ?? none;
   if (correct === null) run.errored(item, new vscode.TestMessage(error ?? ''));
   else if (correct) run.passed(item);
   else
-    run.failed(
-      item,
-      vscode.TestMessage.diff(
-        vscode.l10n.t('The model chose {0}.', chosen ?? none),
-        expected.join(', ') || none,
-        chosen ?? none,
-      ),
-    );
+    run.failed(item, vscode.TestMessage.diff(t('The model chose {0}.', actual), expected.join(', ') || none, actual));
 }
 
 function summaryOf({ cases, caveats, local, model }: EvalRun): string[] {
   const scored = cases.filter(({ correct }) => correct !== null);
-  if (scored.length === 0) return [vscode.l10n.t('No request was answered.')];
+  if (scored.length === 0) return [t('No request was answered.')];
   const right = scored.filter(({ correct }) => correct).length;
-  const answerer = local ? vscode.l10n.t('a server on this machine') : model;
-  return [
-    vscode.l10n.t(
-      '{0} of {1} right ({2}), answered by {3}.',
-      right,
-      scored.length,
-      formatShare(right / scored.length),
-      answerer,
-    ),
-    ...caveats,
-  ];
+  const answerer = local ? t('a server on this machine') : model;
+  const share = formatShare(right / scored.length);
+  return [t('{0} of {1} right ({2}), answered by {3}.', right, scored.length, share, answerer), ...caveats];
 }

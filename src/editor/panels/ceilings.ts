@@ -3,34 +3,22 @@ import type { FileChange } from '../../files/write';
 import { formatCount, listOf } from '../../base/wording';
 import { applyChanges } from '../edits/applyChanges';
 import type { Budget } from '../budget';
-import { notificationText, registerCommands, type Parts } from '../commands';
 import { save } from '../edits/documentEdits';
-import { isLocalFile } from '../documents';
+import { askReason, notificationText, t } from '../messages';
+import { unsavedDocuments } from '../documents';
+import type { Parts } from '../commands';
+import type { Run } from '../worker/channel';
 
-export function registerCeilings(parts: Parts): vscode.Disposable {
-  return registerCommands(parts, {
-    setCeiling: (reason?: unknown) => setCeiling(parts, typeof reason === 'string' ? reason : undefined),
-    writeSnapshot: () => writeSnapshot(parts),
-  });
-}
-
-async function setCeiling({ budget, core }: Parts, given?: string): Promise<void> {
-  const { t } = vscode.l10n;
-  const { summary } = (await budget.current()).snapshot;
-  const reason =
-    given ??
-    (await vscode.window.showInputBox({
-      title: t('Set the ceiling for {0}', summary.clientLabel),
-      prompt: t("It will be 2% above what the project's own items cost now. Why do they need that much?"),
-      validateInput: (text) => (text.trim() ? undefined : t('Give a reason.')),
-    }));
+export async function setCeiling({ budget, core }: Parts, given?: unknown): Promise<void> {
+  const title = t('Set the ceiling for {0}', (await budget.current()).snapshot.summary.clientLabel);
+  const prompt = t("It will be 2% above what the project's own items cost now. Why do they need that much?");
+  const reason = typeof given === 'string' ? given : await askReason(title, prompt);
   if (reason === undefined) return;
   await budget.current();
-  const { changes, ceiling, used, snapshot, path, failing } = await core.ceilings.planCeiling(reason);
+  const { changes, ceiling, used, snapshot, path, failing } = await core.ceilings.ceiling(reason);
   await writeToDisk(budget, changes, [snapshot.path, path]);
   await budget.refresh();
-  const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty && isLocalFile(document));
-  const countsUnsaved = await core.budget.concerns(unsaved.map(({ uri }) => uri.fsPath));
+  const countsUnsaved = await core.budget.concerns(unsavedDocuments().map(({ uri }) => uri.fsPath));
   const set = t('The ceiling is {0} tokens; {1} are used.', formatCount(ceiling.tokens), formatCount(used));
   tell(
     countsUnsaved ? `${set} ${t('Save your other files too, since the check reads them from disk.')}` : set,
@@ -38,10 +26,9 @@ async function setCeiling({ budget, core }: Parts, given?: string): Promise<void
   );
 }
 
-async function writeSnapshot({ budget, core }: Parts): Promise<void> {
-  const { t } = vscode.l10n;
+export async function writeSnapshot({ budget, core }: Parts): Promise<void> {
   await budget.current();
-  const { changes, path, missing, failing } = await core.ceilings.planSnapshot();
+  const { changes, path, missing, failing } = await core.ceilings.snapshot();
   const [document] = await writeToDisk(budget, changes, [path]);
   if (document) await vscode.window.showTextDocument(document);
   const done = document ? t('Review the catalog snapshot, then commit it.') : t('There is nothing new to write.');
@@ -64,7 +51,7 @@ async function writeToDisk(
 
 function tell(message: string, failing: readonly string[]): void {
   if (failing.length === 0) return void vscode.window.showInformationMessage(notificationText(message));
-  const warning = vscode.l10n.t(
+  const warning = t(
     'The check will fail without a catalog for {0}. Run Measure MCP Servers first, or list each under "unmeasured".',
     listOf(failing),
   );

@@ -1,85 +1,62 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { messageOf } from '../../base/errors';
-import { asObject } from '../../base/values';
 import type { RenderedPage } from '../worker/changeService';
-import { rangeOf, registerCommands, type Parts } from '../commands';
-import { Disposables } from '../disposable';
+import { pickBase } from './changes';
+import { createPanel } from './panels';
+import { logFailure } from '../messages';
+import { rangeOf } from '../documents';
+import { registerCommands, type Parts } from '../commands';
+import { Queue } from '../queue';
 
 /** The one page. It is opened on request, and drawn again only while it is visible. */
-export class Page extends Disposables {
-  private panel?: vscode.WebviewPanel;
-  private shown?: RenderedPage;
-  private chosenBase?: string;
-  private draws = 0;
-  private readonly nonce = randomUUID();
+export function registerPage(parts: Parts, onDidChangeUsage: vscode.Event<void>): void {
+  const { budget, core } = parts;
+  const nonce = randomUUID();
+  let panel: vscode.WebviewPanel | undefined;
+  let shown: RenderedPage | undefined;
+  /** It holds until the page is closed. */
+  let chosenBase: string | undefined;
 
-  constructor(
-    private readonly parts: Parts,
-    onDidChangeUsage: vscode.Event<void>,
-  ) {
-    super();
-    this.own(registerCommands(parts, { openPage: () => this.open(), exportPage: () => this.export() }));
-    this.own(parts.budget.onDidChange(() => this.follow()));
-    this.own(onDidChangeUsage(() => this.follow()));
-    this.own({ dispose: () => void this.panel?.dispose() });
-  }
-
-  /** `base` is a revision or `baseline`, and holds until the page is closed. */
-  async open(base?: string): Promise<void> {
-    await this.parts.budget.current();
-    this.chosenBase = base ?? this.chosenBase;
-    this.panel ??= this.createPanel();
-    this.panel.reveal();
-    await this.draw();
-    // The comparison comes first, and a page that was open keeps its scroll position.
-    if (base !== undefined) void this.panel?.webview.postMessage('top');
-  }
-
-  private createPanel(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel('contextRent.page', 'Context Rent', vscode.ViewColumn.Active, {
-      enableScripts: true,
-      enableForms: false,
-      enableFindWidget: true,
-      localResourceRoots: [],
-    });
-    panel.webview.onDidReceiveMessage((message: unknown) => this.openSource(asObject(message).open));
-    panel.onDidChangeViewState(() => this.follow());
-    panel.onDidDispose(() => (this.panel = this.shown = this.chosenBase = undefined));
-    return panel;
-  }
-
-  private follow(): void {
-    if (this.panel?.visible) this.draw().catch((error: unknown) => this.parts.log.error(messageOf(error)));
-  }
-
-  private async draw(): Promise<void> {
-    const draw = ++this.draws;
-    const page = await this.parts.core.changes.page(this.chosenBase, this.nonce);
-    if (!this.panel || draw !== this.draws) return;
+  const draw = new Queue().merging(async () => {
+    const page = await core.changes.page(chosenBase, nonce);
+    if (!panel) return;
     // Loading the same page again would lose the keyboard's place.
-    if (page.html !== this.shown?.html) this.panel.webview.html = page.html;
-    this.shown = page;
-  }
-
-  private openSource(index: unknown): void {
-    const source = typeof index === 'number' ? this.shown?.sources[index] : undefined;
+    if (page.html !== shown?.html) panel.webview.html = page.html;
+    shown = page;
+  });
+  const follow = (): void => void (panel?.visible && draw().catch(logFailure));
+  const openSource = async ({ open: index }: Record<string, unknown>): Promise<void> => {
+    const source = typeof index === 'number' ? shown?.sources[index] : undefined;
     if (!source) return;
-    const isFirst = this.panel?.viewColumn === vscode.ViewColumn.One;
-    void vscode.commands.executeCommand('vscode.open', this.parts.budget.uriOf(source.path), {
+    const viewColumn = panel?.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
+    await vscode.commands.executeCommand('vscode.open', budget.uriOf(source.path), {
       selection: rangeOf(source),
-      viewColumn: isFirst ? vscode.ViewColumn.Beside : vscode.ViewColumn.One,
+      viewColumn,
     });
-  }
-
-  private async export(): Promise<void> {
-    const { folder } = await this.parts.budget.current();
-    const target = await vscode.window.showSaveDialog({
-      defaultUri: vscode.Uri.joinPath(folder.uri, 'context-rent.html'),
-      filters: { HTML: ['html'] },
-    });
-    if (!target) return;
-    const { html } = await this.parts.core.changes.page(this.chosenBase);
-    await vscode.workspace.fs.writeFile(target, Buffer.from(html));
-  }
+  };
+  const open = async (base?: string): Promise<void> => {
+    await budget.current();
+    chosenBase = base ?? chosenBase;
+    if (!panel) {
+      panel = createPanel('page', 'Context Rent', openSource);
+      panel.onDidChangeViewState(follow);
+      panel.onDidDispose(() => (panel = shown = chosenBase = undefined));
+    }
+    panel.reveal();
+    await draw();
+    // The comparison comes first, and a page that was open keeps its scroll position.
+    if (base !== undefined) void panel?.webview.postMessage('top');
+  };
+  budget.onDidChange(follow);
+  onDidChangeUsage(follow);
+  parts.own({ dispose: () => void panel?.dispose() });
+  registerCommands(parts, {
+    openPage: () => open(),
+    showChanges: () => pickBase().then((base) => (base ? open(base) : undefined)),
+    async exportPage() {
+      const defaultUri = vscode.Uri.joinPath((await budget.current()).folder.uri, 'context-rent.html');
+      const target = await vscode.window.showSaveDialog({ defaultUri, filters: { HTML: ['html'] } });
+      if (target) await vscode.workspace.fs.writeFile(target, Buffer.from((await core.changes.page(chosenBase)).html));
+    },
+  });
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { asObject } from '../../base/values';
-import { showFailure } from '../commands';
+import { showFailure } from '../messages';
 
 type Receiver = (message: Record<string, unknown>) => Promise<void>;
 

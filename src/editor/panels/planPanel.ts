@@ -6,12 +6,12 @@ import type { Action, AppliedPlan, ShownPlan, Status, Undone } from '../../views
 import { appliedPage, failurePage, renderPlanPage, reviewPage, waitingPage } from '../../views/plan/pages';
 import { statusOf } from '../../views/plan/wording';
 import { applyChanges } from '../edits/applyChanges';
-import { registerCommands, showFailure, type Parts } from '../commands';
-import { Disposables } from '../disposable';
 import { textOnDisk } from '../edits/documentEdits';
 import { createPanel, listenTo } from './panels';
 import { isUndoneOnDisk, stateOf, undoChanges } from '../edits/restore';
 import { watchUndo } from '../edits/undo';
+import { logFailure, showFailure, t } from '../messages';
+import { registerCommands, runCommand, type Parts } from '../commands';
 
 const LAST_APPLIED = 'lastAppliedPlan';
 
@@ -26,7 +26,7 @@ interface Shown {
 }
 
 /** The slimming plan under review. A step is ticked whole, so moved text never leaves without its new file. */
-export class PlanPanel extends Disposables {
+export class PlanPanel {
   private panel?: vscode.WebviewPanel;
   private shown?: Shown;
   /** The ticks that differ from the proposal. They outlast planning again. */
@@ -40,22 +40,21 @@ export class PlanPanel extends Disposables {
     this.inFolder(() => this.receive(message));
 
   constructor(private readonly parts: Parts) {
-    super();
-    this.own(registerCommands(parts, { plan: () => this.open() }));
-    this.own(parts.budget.onDidChange(() => this.follow()));
-    this.own(
-      vscode.window.registerWebviewPanelSerializer('contextRent.plan', {
-        deserializeWebviewPanel: (panel) => Promise.resolve(this.revive(panel)),
-      }),
-    );
-    this.own({ dispose: () => void this.panel?.dispose() });
+    registerCommands(parts, { plan: () => this.open() });
+    parts.budget.onDidChange(() => this.follow());
+    const deserializeWebviewPanel = (panel: vscode.WebviewPanel): Promise<void> => Promise.resolve(this.revive(panel));
+    parts.own(vscode.window.registerWebviewPanelSerializer('contextRent.plan', { deserializeWebviewPanel }));
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
   }
 
   private async open(): Promise<void> {
     const { folder } = await this.parts.budget.current();
     if (this.folderUri !== folder.uri.toString()) this.choices.clear();
     this.folderUri = folder.uri.toString();
-    const panel = this.panel ?? this.adopt(createPanel('plan', vscode.l10n.t('Slimming Plan'), this.listener));
+    const panel = this.panel ?? this.adopt(createPanel('plan', t('Slimming Plan'), this.listener));
     panel.reveal();
     await this.plan();
   }
@@ -101,7 +100,7 @@ export class PlanPanel extends Disposables {
   }
 
   private async plan(): Promise<void> {
-    const { budget, core, log } = this.parts;
+    const { budget, core } = this.parts;
     const waiting = this.show(waitingPage());
     if (!waiting) return;
     try {
@@ -111,7 +110,7 @@ export class PlanPanel extends Disposables {
       const canUndo = last?.folderUri === this.folderUri && !last?.changes.every(isUndoneOnDisk);
       if (this.shown === waiting) this.show(reviewPage(plan, this.choices, canUndo), { plan });
     } catch (error) {
-      log.error(error instanceof Error ? error : messageOf(error));
+      logFailure(error);
       if (this.shown === waiting) this.show(failurePage(messageOf(error)));
     }
   }
@@ -123,7 +122,6 @@ export class PlanPanel extends Disposables {
       if (ticked.includes(at) === !optional) this.choices.delete(id);
       else this.choices.set(id, ticked.includes(at));
     }
-    const run = (command: string): Thenable<unknown> => vscode.commands.executeCommand(`contextRent.${command}`);
     switch (action as Action) {
       case 'recount':
         return this.recount();
@@ -141,18 +139,18 @@ export class PlanPanel extends Disposables {
         return this.plan();
       case 'slim':
         // The agent is about to outdate the plan, and the audit takes its place.
-        return void ((await run('slim')) && this.panel?.dispose());
+        return void ((await runCommand('slim')) && this.panel?.dispose());
       case 'audit':
-        return void (await run('audit'));
+        return void (await runCommand('audit'));
       case 'ask':
-        return void (await run('planOpinion'));
+        return void (await runCommand('planOpinion'));
       case 'measure':
-        await run('measureServers');
+        await runCommand('measureServers');
         return this.plan();
       case 'move':
-        return (await run('moveSection')) ? this.plan() : undefined;
+        return (await runCommand('moveSection')) ? this.plan() : undefined;
       case 'ceiling':
-        return void (await run('setCeiling'));
+        return void (await runCommand('setCeiling'));
       case 'open': {
         const file = shown.applied?.changes[Number(index)];
         return void (file && (await vscode.window.showTextDocument(vscode.Uri.file(file.path))));
@@ -177,7 +175,7 @@ export class PlanPanel extends Disposables {
     const status = await this.parts.core.plan.outcome(ticked).then(
       (outcome) => statusOf(shown.plan as ShownPlan, ticked.length, outcome),
       (error: unknown): Status => ({
-        saving: vscode.l10n.t('These steps cannot be applied now'),
+        saving: t('These steps cannot be applied now'),
         figures: '',
         stale: messageOf(error),
         canApply: false,
@@ -189,7 +187,7 @@ export class PlanPanel extends Disposables {
   /** One step, or all that are ticked. */
   private async compare(id?: string): Promise<void> {
     const { changes } = await this.parts.core.plan.outcome(id === undefined ? this.ticked : [id]);
-    await this.parts.previews.showChanges(vscode.l10n.t('Planned changes'), changes);
+    await this.parts.previews.showChanges(t('Planned changes'), changes);
   }
 
   private async writing(write: () => Promise<void>): Promise<void> {
@@ -212,14 +210,14 @@ export class PlanPanel extends Disposables {
     const { after, changes } = await core.plan.outcome(ticked);
     // The plan may have been discarded or made again in the meantime.
     if (this.shown?.plan !== plan) return;
-    const files = changes.map(({ name, path, before, after }) => ({
-      name,
-      path: budget.uriOf(path).fsPath,
-      before,
-      after,
-    }));
+    const files = changes.map((change) => ({ ...change, path: budget.uriOf(change.path).fsPath }));
     await applyChanges(budget, changes, { alwaysSave: true });
-    const saved = files.map((file) => ({ ...file, after: textOnDisk(file.path) ?? file.after }));
+    const saved = files.map(({ name, path, before, after }) => ({
+      name,
+      path,
+      before,
+      after: textOnDisk(path) ?? after,
+    }));
     const { summary, before, folder } = plan;
     const applied = { summary, before, after, folder, folderUri: uri.toString(), changes: saved };
     this.hasApplied = true;

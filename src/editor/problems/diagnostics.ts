@@ -4,9 +4,10 @@ import { unique } from '../../base/collections';
 import { memoByKey } from '../../base/memo';
 import type { Severity } from '../../report/rules';
 import type { SentFinding } from '../worker/findingService';
-import { rangeOf, type Parts } from '../commands';
-import { Disposables } from '../disposable';
-import { visiblePaths } from '../documents';
+import { logFailure } from '../messages';
+import { rangeOf, visiblePaths } from '../documents';
+import type { Parts } from '../commands';
+import { Queue } from '../queue';
 
 const SEVERITY: Readonly<Record<Severity, vscode.DiagnosticSeverity>> = {
   error: vscode.DiagnosticSeverity.Error,
@@ -15,14 +16,12 @@ const SEVERITY: Readonly<Record<Severity, vscode.DiagnosticSeverity>> = {
   hint: vscode.DiagnosticSeverity.Hint,
 };
 
-/** Linting waits this long after a refresh, so that it never delays the figure. */
-const LINT_DELAY_MS = 80;
 /** Hundreds of files in one turn would block the extension host. */
 const FILES_AT_A_TIME = 10;
 
 type UriOf = (path: string) => vscode.Uri;
 
-interface Entry {
+export interface Entry {
   readonly finding: SentFinding;
   readonly diagnostic: vscode.Diagnostic;
 }
@@ -33,78 +32,58 @@ interface ShownFile {
   readonly entries: readonly Entry[];
 }
 
-export class Diagnostics extends Disposables {
-  private readonly collection = this.own(vscode.languages.createDiagnosticCollection('contextRent'));
-  private readonly dimmed = this.own(vscode.window.createTextEditorDecorationType({ opacity: '0.45' }));
-  private readonly shown = new Map<string, ShownFile>();
-  private readonly changes = this.own(new vscode.EventEmitter<void>());
+export interface Diagnostics {
+  /** Those on the lines of the range, or in the whole file. */
+  at(uri: vscode.Uri, range?: vscode.Range): readonly Entry[];
   /** The editor's event also tells of other extensions' diagnostics, at times so often that no lens is ever drawn. */
-  readonly onDidChange = this.changes.event;
-  private updates = 0;
-  private timer?: NodeJS.Timeout;
+  readonly onDidChange: vscode.Event<void>;
+}
 
-  constructor(private readonly parts: Parts) {
-    super();
-    const schedule = (): void => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.update().catch((error: Error) => parts.log.error(error)), LINT_DELAY_MS);
-    };
-    this.own(parts.budget.onDidChange(schedule));
-    this.own(vscode.window.onDidChangeVisibleTextEditors(schedule));
-    this.own({ dispose: () => this.stop() });
-  }
+export function registerDiagnostics({ core, budget, own }: Parts): Diagnostics {
+  const collection = vscode.languages.createDiagnosticCollection('contextRent');
+  const dimmed = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
+  const changes = new vscode.EventEmitter<void>();
+  const shown = new Map<string, ShownFile>();
 
-  at(uri: vscode.Uri, range: vscode.Range): Entry[] {
-    const touchesLines = ({ start, end }: vscode.Range): boolean =>
-      start.line <= range.end.line && end.line >= range.start.line;
-    return this.entriesIn(uri).filter(({ diagnostic }) => touchesLines(diagnostic.range));
-  }
-
-  private entriesIn(uri: vscode.Uri): readonly Entry[] {
-    return [...this.shown.values()].find((file) => file.uri.toString() === uri.toString())?.entries ?? [];
-  }
-
-  private async update(): Promise<void> {
-    const { core, budget } = this.parts;
-    const update = ++this.updates;
-    const files = budget.state.snapshot?.hasConfig
-      ? await core.findings.byFile(visiblePaths())
-      : new Map<string, string>();
-    if (!files) return;
-    const uriOf = memoByKey((path) => budget.uriOf(path));
-    const changed = unique([...this.shown.keys(), ...files.keys()]).filter(
-      (path) => this.shown.get(path)?.json !== files.get(path),
+  const at: Diagnostics['at'] = (uri, range) =>
+    ([...shown.values()].find((file) => file.uri.toString() === uri.toString())?.entries ?? []).filter(
+      ({ diagnostic: { range: own } }) =>
+        !range || (own.start.line <= range.end.line && own.end.line >= range.start.line),
     );
-    for (const [index, path] of changed.entries()) {
-      if (index % FILES_AT_A_TIME === 0) await nextTurn();
-      if (update !== this.updates) return;
-      this.show(path, files.get(path), uriOf);
-      this.changes.fire();
-    }
-    for (const editor of vscode.window.visibleTextEditors) {
-      const unread = this.entriesIn(editor.document.uri).flatMap(({ finding }) => finding.unread ?? []);
-      editor.setDecorations(this.dimmed, unread.map(rangeOf));
-    }
-  }
-
-  private show(path: string, json: string | undefined, uriOf: UriOf): void {
+  const show = (path: string, json: string | undefined, uriOf: UriOf): void => {
     if (json === undefined) {
-      this.collection.delete(this.shown.get(path)?.uri ?? uriOf(path));
-      return void this.shown.delete(path);
+      collection.delete(shown.get(path)?.uri ?? uriOf(path));
+      return void shown.delete(path);
     }
     const findings = JSON.parse(json) as SentFinding[];
     const entries = findings.map((finding) => ({ finding, diagnostic: diagnosticOf(finding, uriOf) }));
-    this.shown.set(path, { json, uri: uriOf(path), entries });
-    this.collection.set(
-      uriOf(path),
-      entries.map(({ diagnostic }) => diagnostic),
+    const diagnostics = entries.map(({ diagnostic }) => diagnostic);
+    shown.set(path, { json, uri: uriOf(path), entries });
+    collection.set(uriOf(path), diagnostics);
+  };
+  const update = new Queue().merging(async (isStale) => {
+    const files = budget.state.snapshot?.hasConfig
+      ? await core.findings.byFile(visiblePaths())
+      : new Map<string, string>();
+    const uriOf = memoByKey((path) => budget.uriOf(path));
+    const changed = unique([...shown.keys(), ...files.keys()]).filter(
+      (path) => shown.get(path)?.json !== files.get(path),
     );
-  }
-
-  private stop(): void {
-    clearTimeout(this.timer);
-    this.updates++;
-  }
+    for (const [index, path] of changed.entries()) {
+      if (index % FILES_AT_A_TIME === 0) await nextTurn();
+      if (isStale()) return;
+      show(path, files.get(path), uriOf);
+      changes.fire();
+    }
+    for (const editor of vscode.window.visibleTextEditors) {
+      const unread = at(editor.document.uri).flatMap(({ finding }) => finding.unread ?? []);
+      editor.setDecorations(dimmed, unread.map(rangeOf));
+    }
+  });
+  const follow = (): void => void update().catch(logFailure);
+  budget.onDidChange(follow);
+  own(collection, dimmed, changes, vscode.window.onDidChangeVisibleTextEditors(follow));
+  return { at, onDidChange: changes.event };
 }
 
 function diagnosticOf({ message, severity, rule, related, source }: SentFinding, uriOf: UriOf): vscode.Diagnostic {

@@ -5,7 +5,7 @@ import type { Parts } from '../commands';
 const LINE = /^(\s*(?:-\s+)?)(?:([^\s#:][^#:]*):)?/;
 
 /** Completes keys and values of `context-rent.yaml` from its JSON Schema, without needing a YAML extension. */
-export function registerProjectFileCompletion({ context, core }: Parts): vscode.Disposable {
+export function registerProjectFileCompletion({ context, core, own }: Parts): void {
   const provider: vscode.CompletionItemProvider = {
     async provideCompletionItems(document, position) {
       const schemaFile = await vscode.workspace.fs.readFile(
@@ -27,7 +27,7 @@ export function registerProjectFileCompletion({ context, core }: Parts): vscode.
       );
     },
   };
-  return vscode.languages.registerCompletionItemProvider({ pattern: '**/context-rent.{yaml,yml}' }, provider);
+  own(vscode.languages.registerCompletionItemProvider({ pattern: '**/context-rent.{yaml,yml}' }, provider));
 }
 
 /** By indentation, since half-typed YAML does not parse. */

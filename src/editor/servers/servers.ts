@@ -1,12 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { AnalysisRequest } from '../../analysis/request';
 import { InputError } from '../../base/errors';
 import { oneLine } from '../../base/wording';
-import type { InputQuestion } from '../../mcp/definition';
+import type { Catalog, InputQuestion } from '../../mcp/definition';
 import type { MeasuringResult, ServerOffer } from '../worker/serverService';
-import { labelText, notificationText, registerCommands, requireTrust, type Parts } from '../commands';
+import { confirm, labelText, log, notificationText, pickOne, requireTrust, t, withCancel } from '../messages';
+import type { Parts } from '../commands';
 
 /** The keys of the launches that the user has approved. No setting can add to them. */
 const CONSENTS = 'consents.v1';
@@ -16,13 +16,8 @@ interface Target {
   readonly server?: string;
 }
 
-export function registerServerCommands(parts: Parts): vscode.Disposable {
-  return registerCommands(parts, {
-    measureServers: (target?: Target) => measureServers(parts, target?.server),
-    importCatalog: (target?: Target, file?: unknown) =>
-      importCatalog(parts, target?.server, file instanceof vscode.Uri ? file : undefined),
-    forgetConsents: () => parts.context.globalState.update(CONSENTS, undefined),
-  });
+export function forgetConsents({ context }: Parts): Thenable<void> {
+  return context.globalState.update(CONSENTS, undefined);
 }
 
 async function currentRequest({ core, budget }: Parts): Promise<AnalysisRequest> {
@@ -34,12 +29,12 @@ async function currentRequest({ core, budget }: Parts): Promise<AnalysisRequest>
 async function offersOf({ core, budget }: Parts, request: AnalysisRequest, only?: string): Promise<ServerOffer[]> {
   const agent = budget.state.snapshot?.summary.clientLabel ?? '';
   const offers = (await core.servers.offers(request)).filter(({ name }) => only === undefined || name === only);
-  if (offers.length === 0) throw new InputError(vscode.l10n.t('{0} starts no MCP server here.', agent));
+  if (offers.length === 0) throw new InputError(t('{0} starts no MCP server here.', agent));
   return offers;
 }
 
-async function measureServers(parts: Parts, only: string | undefined): Promise<void> {
-  const { t } = vscode.l10n;
+export async function measureServers(parts: Parts, target?: Target): Promise<void> {
+  const only = target?.server;
   requireTrust(t("Measuring is off in Restricted Mode, because it starts or contacts this folder's MCP servers."));
   const { core, budget, settings } = parts;
   const started = await currentRequest(parts);
@@ -60,8 +55,8 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
   const result: MeasuringResult =
     keys.length === 0
       ? { measured: [], failures: [], cancelled: [], busy: [] }
-      : await withCancel(parts, t('Measuring MCP servers'), (run) =>
-          core.servers.measure(run, request, keys, settings.serverTimeoutMs),
+      : await withCancel(t('Measuring MCP servers'), (run) =>
+          core.servers.measure(request, keys, settings.serverTimeoutMs, run),
         );
   // A mistyped value must be asked for again.
   const kept = Object.entries(settings.inputs.get(request.folder) ?? {}).filter(
@@ -69,13 +64,12 @@ async function measureServers(parts: Parts, only: string | undefined): Promise<v
   );
   settings.inputs.set(request.folder, Object.fromEntries(kept));
   await budget.refresh();
-  for (const failure of result.failures) parts.log.warn(failure);
+  for (const failure of result.failures) log().warn(failure);
   showResult({ ...result, failures: [...result.failures, ...unresolved] });
 }
 
 /** A run that measured all its servers needs no message: the figures change. */
 function showResult({ measured, failures, cancelled, busy }: MeasuringResult): void {
-  const { t } = vscode.l10n;
   const [first, ...others] = failures;
   const sentences = [
     cancelled.length > 0 && t('Cancelled: {0}.', cancelled.join(', ')),
@@ -99,7 +93,7 @@ async function withInputs(
   for (const { name, questions } of offers) {
     for (const question of questions) {
       const { id } = question;
-      const title = vscode.l10n.t('The server {0} in {1} needs a value for "{2}"', name, basename(folder), id);
+      const title = t('The server {0} in {1} needs a value for "{2}"', name, basename(folder), id);
       const value = await ask(oneLine(title), question);
       const known = inputs.get(folder);
       if (value !== undefined) inputs.set(folder, { ...known, [name]: { ...known?.[name], [id]: value } });
@@ -109,7 +103,6 @@ async function withInputs(
 }
 
 async function ask(title: string, question: InputQuestion): Promise<string | undefined> {
-  const { t } = vscode.l10n;
   const { description = '', default: usual, isPassword, options } = question;
   const box = { title, ignoreFocusOut: true };
   if (options.length === 0) {
@@ -129,63 +122,47 @@ async function ask(title: string, question: InputQuestion): Promise<string | und
 export async function hasConsent({ context }: Parts, { name, key, launch }: ServerOffer): Promise<boolean> {
   const approved = (): string[] => context.globalState.get<string[]>(CONSENTS, []);
   if (approved().includes(key)) return true;
-  const { t } = vscode.l10n;
-  const allow = t('Measure');
   const detail = `${launch}\n\n${t('It is asked for its list of tools, and no tool is called.')}`;
-  if (
-    (await vscode.window.showWarningMessage(
-      t('Start or contact the MCP server "{0}"?', oneLine(name)),
-      { modal: true, detail },
-      allow,
-    )) !== allow
-  )
+  if (!(await confirm('Warning', t('Start or contact the MCP server "{0}"?', name), detail, t('Measure'))))
     return false;
   await context.globalState.update(CONSENTS, [...approved(), key]);
   return true;
 }
 
-/** Gives the task the id of a new run, and shows that run's progress with a button that cancels it alone. */
-export async function withCancel<T>({ core }: Parts, title: string, task: (run: string) => Promise<T>): Promise<T> {
-  const id = randomUUID();
-  return vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-    async (progress, token) => {
-      const listeners = vscode.Disposable.from(
-        token.onCancellationRequested(() => core.servers.cancel(id)),
-        core.onDidProgress(({ run, running, finished, total }) => {
-          if (run !== id || running.length === 0) return;
-          const names = running.join(', ');
-          const message = total > 1 ? vscode.l10n.t('{0} ({1} of {2} done)', names, finished, total) : names;
-          progress.report({ message: notificationText(message) });
-        }),
-      );
-      try {
-        return await task(id);
-      } finally {
-        listeners.dispose();
-      }
-    },
-  );
+async function pickCatalog(): Promise<string | undefined> {
+  const options = { title: t('A saved tools/list result'), filters: { Catalog: ['json', 'yaml', 'yml'] } };
+  return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
 }
 
-async function importCatalog(parts: Parts, only: string | undefined, given: vscode.Uri | undefined): Promise<void> {
-  const { t } = vscode.l10n;
+export async function importCatalog(parts: Parts, target?: Target, given?: unknown): Promise<void> {
   const request = await currentRequest(parts);
-  const options = (await offersOf(parts, request, only)).map(({ name }) => ({ label: labelText(name), name }));
-  const server =
-    options.length === 1
-      ? options[0]
-      : await vscode.window.showQuickPick(options, { title: t("Import which server's catalog?") });
-  const file =
-    server &&
-    (given ??
-      (
-        await vscode.window.showOpenDialog({
-          title: t('A saved tools/list result'),
-          filters: { Catalog: ['json', 'yaml', 'yml'] },
-        })
-      )?.[0]);
-  if (!server || !file) return;
-  await parts.core.servers.importCatalog(request, server.name, file.fsPath);
+  const offers = await offersOf(parts, request, target?.server);
+  const server = await pickOne(offers, ({ name }) => name, { title: t("Import which server's catalog?") });
+  const path = server && (given instanceof vscode.Uri ? given.fsPath : await pickCatalog());
+  if (!server || !path) return;
+  await parts.core.servers.importCatalog(request, server.name, path);
   await parts.budget.refresh();
+}
+
+export async function weighServer(parts: Parts): Promise<void> {
+  await parts.budget.current();
+  const [typed, saved] = [t('A command or an address'), t('A saved tools/list result')];
+  const kind = await vscode.window.showQuickPick([typed, saved], { title: t('Weigh which server?') });
+  const source = kind && (kind === typed ? await measureTyped(parts) : await pickCatalog());
+  if (source) await parts.previews.showMarkdown(t('Weight of a server'), await parts.core.plan.weigh(source));
+}
+
+async function measureTyped(parts: Parts): Promise<Catalog | undefined> {
+  requireTrust();
+  const { core, settings } = parts;
+  const box = { title: t('Command or address'), placeHolder: 'npx -y some-mcp-server', ignoreFocusOut: true };
+  const line = (await vscode.window.showInputBox(box)) ?? '';
+  // No shell is involved: quotes only keep spaces together.
+  const words = [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
+    ([word, double, single]) => double ?? single ?? word,
+  );
+  if (words.length === 0 || !(await hasConsent(parts, await core.servers.candidateOffer(words)))) return undefined;
+  return withCancel(t('Measuring the server'), (run) =>
+    core.servers.measureCandidate(words, settings.serverTimeoutMs, run),
+  );
 }

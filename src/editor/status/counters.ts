@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { BudgetState } from '../budget';
-import { notificationText, registerCommands, requireTrust, type Parts } from '../commands';
+import { confirm, logFailure, notificationText, requireTrust, t } from '../messages';
+import { registerCommands, type Parts } from '../commands';
 
 /** The two ways to an exact count, and the API's refinement of each saved state. */
-export function registerCounters(parts: Parts): vscode.Disposable {
-  const { budget, context, settings, log } = parts;
+export function registerCounters(parts: Parts): void {
+  const { budget, context, settings } = parts;
   const said = new Set<string>();
   const onChange = async ({ snapshot }: BudgetState): Promise<void> => {
     const note = snapshot?.summary.counterNote;
@@ -14,47 +15,28 @@ export function registerCounters(parts: Parts): vscode.Disposable {
     }
     if (snapshot?.hasConfig && snapshot.awaitsApi && (await parts.core.budget.refine())) await budget.refresh();
   };
-  return vscode.Disposable.from(
-    budget.onDidChange((state) => onChange(state).catch((error: Error) => log.error(error))),
-    context.secrets.onDidChange(() => settings.keys.reread()),
-    registerCommands(parts, {
-      countExactly: () => countExactly(parts),
-      countWithApi: () => countWithApi(parts),
-      forgetApiKey: () => forgetApiKey(parts),
-    }),
-  );
+  budget.onDidChange((state) => onChange(state).catch(logFailure));
+  parts.own(context.secrets.onDidChange(() => settings.keys.reread()));
+  registerCommands(parts, { countExactly, countWithApi, forgetApiKey });
 }
 
 async function countExactly({ core, budget, settings }: Parts): Promise<void> {
-  const { t } = vscode.l10n;
-  const download = t('Download');
-  const detail = await core.vocabulary.describe();
-  if (
-    (await vscode.window.showInformationMessage(
-      t('Download the Claude vocabulary?'),
-      { modal: true, detail },
-      download,
-    )) !== download
-  )
-    return;
-  await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: t('Downloading the vocabulary') },
-    () => core.vocabulary.download(),
-  );
+  const detail = await core.models.describeVocabulary();
+  if (!(await confirm('Information', t('Download the Claude vocabulary?'), detail, t('Download')))) return;
+  const progress = { location: vscode.ProgressLocation.Window, title: t('Downloading the vocabulary') };
+  await vscode.window.withProgress(progress, () => core.models.getVocabulary());
   if (settings.personal('counter') === 'estimate') await settings.setPersonal('counter', undefined);
   await budget.refresh();
 }
 
-async function countWithApi(parts: Parts): Promise<void> {
-  const { t } = vscode.l10n;
+async function countWithApi({ settings, budget }: Parts): Promise<void> {
   requireTrust();
   const prompt = t(
     "Your instructions, descriptions and tool definitions will be sent to Anthropic's token-counting API on save.",
   );
-  if (!(await parts.settings.keys.ask(parts.settings.anthropicAddress, { title: t('Anthropic API key'), prompt })))
-    return;
-  await parts.settings.setPersonal('counter', 'api');
-  await parts.budget.refresh();
+  if (!(await settings.keys.ask(settings.anthropicAddress, { title: t('Anthropic API key'), prompt }))) return;
+  await settings.setPersonal('counter', 'api');
+  await budget.refresh();
 }
 
 async function forgetApiKey({ settings, budget }: Parts): Promise<void> {

@@ -1,42 +1,41 @@
 import * as vscode from 'vscode';
 import { escapeMarkdown, formatCompact, formatCount, formatShare } from '../../base/wording';
-import type { Gauge } from '../worker/usageService';
+import type { Gauge } from '../worker/budgetService';
 import { conversationSize, firstTurnLine } from '../../views/usage';
-import type { Parts } from '../commands';
-import { Disposables } from '../disposable';
 import { LEVEL_STYLES } from './statusBar';
+import { logFailure, t } from '../messages';
+import type { Parts } from '../commands';
+import { Queue } from '../queue';
 
 /** Reading logs waits this long after a refresh, so that it never delays the figure. */
 const READ_DELAY_MS = 250;
 
 /** The running conversation's real share of the window. */
-export class ConversationGauge extends Disposables {
-  readonly item = this.own(vscode.window.createStatusBarItem('conversation', vscode.StatusBarAlignment.Left, -1));
-  private readonly reads = this.own(new vscode.EventEmitter<void>());
+export class ConversationGauge {
+  readonly item = vscode.window.createStatusBarItem('conversation', vscode.StatusBarAlignment.Left, -1);
+  private readonly reads = new vscode.EventEmitter<void>();
   readonly onDidRead = this.reads.event;
   private timer?: NodeJS.Timeout;
-  private reading: Promise<void> = Promise.resolve();
+  private readonly readInTurn = new Queue().merging(() => this.read());
 
   constructor(private readonly parts: Parts) {
-    super();
     this.item.name = 'Context Rent: Conversation';
     this.item.command = 'contextRent.openPage';
-    this.own(parts.budget.onDidChange(() => this.readIn(READ_DELAY_MS)));
-    this.own(parts.core.onDidChangeLogs(() => this.readIn(0)));
-    this.own({ dispose: () => clearTimeout(this.timer) });
+    parts.budget.onDidChange(() => this.readIn(READ_DELAY_MS));
+    parts.onDidChangeLogs(() => this.readIn(0));
+    parts.own(this.item, this.reads, { dispose: () => clearTimeout(this.timer) });
   }
 
   private readIn(milliseconds: number): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      this.reading = this.reading.then(() => this.read()).catch((error: Error) => this.parts.log.error(error));
-    }, milliseconds);
+    this.timer = setTimeout(() => void this.readInTurn().catch(logFailure), milliseconds);
   }
 
   private async read(): Promise<void> {
     const { budget, core, settings } = this.parts;
-    if (!budget.state.snapshot) return this.item.hide();
-    const gauge = await core.usage.read(settings.personal('readLogs') !== false && budget.state.snapshot.hasConfig);
+    const { snapshot } = budget.state;
+    if (!snapshot) return this.item.hide();
+    const gauge = await core.budget.readLogs(settings.personal('readLogs') !== false && snapshot.hasConfig);
     this.show(gauge);
     this.reads.fire();
     if (gauge.changesFigures) void budget.refresh();
@@ -45,7 +44,6 @@ export class ConversationGauge extends Disposables {
   private show({ conversation, firstTurn }: Gauge): void {
     const summary = this.parts.budget.state.snapshot?.summary;
     if (!conversation || !summary) return this.item.hide();
-    const { t } = vscode.l10n;
     const { tokens, share, level, idleAt } = conversation;
     const fixed = Math.min(tokens, summary.total);
     const { icon, background } = LEVEL_STYLES[level];

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
+import { logFailure } from '../messages';
 import type { Parts } from '../commands';
-import { Disposables } from '../disposable';
 
 /**
  * Keeps the prompt limits of the editor's chat models at hand. Listing them asks the user nothing, but it wakes their
  * extensions and can be slow. So it starts only after a figure is shown for an agent that runs those models.
  */
-export function registerModelLimits({ budget, settings, log }: Parts): vscode.Disposable {
-  const all = new Disposables();
+export function registerModelLimits({ budget, settings, own }: Parts): void {
   let reads = 0;
   const read = async (): Promise<void> => {
     const turn = ++reads;
@@ -18,14 +17,11 @@ export function registerModelLimits({ budget, settings, log }: Parts): vscode.Di
     settings.chatModels = models;
     await budget.refresh();
   };
-  const update = (): void => void read().catch((error: Error) => log.error(error));
-  all.own(
-    budget.onDidChange(({ snapshot }) => {
-      // Some forks of VS Code have no language-model API.
-      if (reads > 0 || !snapshot?.usesEditorModels || !vscode.lm?.onDidChangeChatModels) return;
-      all.own(vscode.lm.onDidChangeChatModels(update));
-      update();
-    }),
-  );
-  return all;
+  const update = (): void => void read().catch(logFailure);
+  budget.onDidChange(({ snapshot }) => {
+    // Some forks of VS Code have no language-model API.
+    if (reads > 0 || !snapshot?.usesEditorModels || !vscode.lm?.onDidChangeChatModels) return;
+    own(vscode.lm.onDidChangeChatModels(update));
+    update();
+  });
 }

@@ -5,8 +5,9 @@ import { unique } from '../../base/collections';
 import { formatCount } from '../../base/wording';
 import { parseWindow } from '../../tokens/window';
 import type { ClientColumn } from '../../views/comparison';
-import { labelText, notificationText, registerCommands, showFailure, type Parts } from '../commands';
 import type { Picks } from '../settings';
+import { flash, labelText, log, notificationText, showFailure, t } from '../messages';
+import { registerCommands, type Parts } from '../commands';
 
 interface Option {
   readonly label: string;
@@ -22,26 +23,22 @@ const AUTOMATIC: Picks = {
   model: undefined,
   window: undefined,
 };
-const MESSAGE_MS = 15_000;
 const LAST_AGENT = 'automaticAgent.v1';
 
 /** The commands that choose what the figure holds for. */
-export function registerPickers(parts: Parts): vscode.Disposable {
-  const commands = registerCommands(parts, {
-    switchClient: (client?: unknown) =>
+export function registerPickers(parts: Parts): void {
+  registerCommands(parts, {
+    switchClient: (_, client?: unknown) =>
       typeof client === 'string' ? switchTo(parts, { ...AUTOMATIC, client }) : switchClient(parts),
-    useClient: ({ summary }: ClientColumn) => switchTo(parts, { ...AUTOMATIC, client: summary.client }),
-    chooseStart: (folder?: unknown) => chooseStart(parts, folder instanceof vscode.Uri ? folder : undefined),
-    switchModel: (model?: unknown) =>
+    useClient: (_, { summary }: ClientColumn) => switchTo(parts, { ...AUTOMATIC, client: summary.client }),
+    chooseStart,
+    switchModel: (_, model?: unknown) =>
       typeof model === 'string' ? switchTo(parts, { model, window: undefined }) : switchModel(parts),
-    setWindow: () => setWindow(parts),
+    setWindow,
     refresh: () => parts.budget.refresh(),
-    showLog: () => parts.log.show(),
+    showLog: () => log().show(),
   });
-  return vscode.Disposable.from(
-    commands,
-    parts.budget.onDidChange(() => void (tellOfSwitch(parts) ?? askForAgent(parts)).catch(showFailure)),
-  );
+  parts.budget.onDidChange(() => void (tellOfSwitch(parts) ?? askForAgent(parts)).catch(showFailure));
 }
 
 async function apply({ budget, settings }: Parts, picks: Picks, folder = budget.state.folder): Promise<void> {
@@ -59,31 +56,22 @@ async function switchTo(parts: Parts, picks: Picks | undefined, folder = parts.b
   if (!picks) return;
   const { window } = currentPicks(parts, folder);
   await apply(parts, picks, folder);
-  if (window === undefined) return;
-  const message = vscode.l10n.t('The window that you picked, {0} tokens, no longer applies.', formatCount(window));
-  vscode.window.setStatusBarMessage(message, MESSAGE_MS);
+  if (window) flash(t('The window that you picked, {0} tokens, no longer applies.', formatCount(window)));
 }
 
 /** Another agent has another figure, so a switch that nobody asked for is explained. Nothing, if there was none. */
 function tellOfSwitch(parts: Parts): Promise<void> | undefined {
-  const { t } = vscode.l10n;
   const { folder, snapshot } = parts.budget.state;
   if (!folder || !snapshot) return undefined;
-  const { summary, hasConfig, clientBecause = '' } = snapshot;
+  const { summary, hasConfig, clientBecause: why } = snapshot;
   const key = `${LAST_AGENT}:${folder.uri.toString()}`;
-  const now = hasConfig && clientBecause ? { client: summary.client, label: summary.clientLabel } : undefined;
+  const now = hasConfig && why ? { client: summary.client, label: summary.clientLabel } : undefined;
   const last = parts.context.workspaceState.get<typeof now>(key);
   if (last?.client === now?.client) return undefined;
   void parts.context.workspaceState.update(key, now);
-  if (!last || !now) return undefined;
+  if (!last || !now || !why) return undefined;
   const name = notificationText(folder.name);
-  const message = t(
-    '{0} is now counted for {1} in place of {2}, because {3}.',
-    name,
-    now.label,
-    last.label,
-    clientBecause,
-  );
+  const message = t('{0} is now counted for {1} in place of {2}, because {3}.', name, now.label, last.label, why);
   void parts.settings.noteAskedForAgent(folder.uri);
   return offerToKeep(parts, folder, message, last);
 }
@@ -94,15 +82,14 @@ async function offerToKeep(
   message: string,
   { client, label }: { readonly client: string; readonly label: string },
 ): Promise<void> {
-  const keep = vscode.l10n.t('Keep {0}', label);
-  const answer = await vscode.window.showInformationMessage(message, keep, vscode.l10n.t('Choose Another…'));
+  const keep = t('Keep {0}', label);
+  const answer = await vscode.window.showInformationMessage(message, keep, t('Choose Another…'));
   if (answer === keep) await apply(parts, { client }, folder);
   else if (answer) await switchClient(parts, folder);
 }
 
 /** Asks once for each folder, whether or not an answer comes. */
 async function askForAgent(parts: Parts): Promise<void> {
-  const { t } = vscode.l10n;
   const { folder, snapshot } = parts.budget.state;
   if (!folder || !snapshot?.hasConfig || !snapshot.summary.clientCandidates) return;
   // An open file of tools alone gives no reason to ask.
@@ -122,16 +109,13 @@ async function choose(title: string, options: readonly Option[]): Promise<Option
     .map((option) => ({
       option,
       label: labelText(option.label),
-      description: labelText(
-        [option.isCurrent && vscode.l10n.t('current'), ...(option.remarks ?? [])].filter(Boolean).join(' · '),
-      ),
+      description: labelText([option.isCurrent && t('current'), ...(option.remarks ?? [])].filter(Boolean).join(' · ')),
       iconPath: new vscode.ThemeIcon(option.isCurrent ? 'check' : 'blank'),
     }));
   return (await vscode.window.showQuickPick(items, { title }))?.option;
 }
 
 async function switchClient(parts: Parts, folder = parts.budget.state.folder): Promise<void> {
-  const { t } = vscode.l10n;
   const picked = currentPicks(parts, folder);
   // A pick that no longer exists leaves no analysis to list clients from; taking it back must still work.
   const { clients } = await parts.core.views.choices().catch(() => ({ clients: [] }));
@@ -182,7 +166,6 @@ async function switchClient(parts: Parts, folder = parts.budget.state.folder): P
 }
 
 async function switchModel(parts: Parts): Promise<void> {
-  const { t } = vscode.l10n;
   const picked = currentPicks(parts).model;
   const { models } = await parts.core.views.choices();
   const chosen = await choose(t('Count for which model?'), [
@@ -208,21 +191,18 @@ async function switchModel(parts: Parts): Promise<void> {
   if (model) await switchTo(parts, { model, window: undefined });
 }
 
-async function chooseStart(parts: Parts, given: vscode.Uri | undefined): Promise<void> {
+async function chooseStart(parts: Parts, given: unknown): Promise<void> {
   const defaultUri = parts.budget.state.folder?.uri;
-  const title = vscode.l10n.t('Where does the agent start?');
-  const chosen =
-    given ??
-    (await vscode.window.showOpenDialog({ title, defaultUri, canSelectFolders: true, canSelectFiles: false }))?.[0];
+  const title = t('Where does the agent start?');
+  const dialog = { title, defaultUri, canSelectFolders: true, canSelectFiles: false };
+  const chosen = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(dialog))?.[0];
   if (!chosen) return;
   const folder = vscode.workspace.getWorkspaceFolder(chosen);
-  if (!folder) throw new InputError(vscode.l10n.t('{0} is not in this workspace.', chosen.fsPath));
-  await parts.settings.pick(folder.uri, { start: relative(folder.uri.fsPath, chosen.fsPath) || undefined });
-  await parts.budget.refresh();
+  if (!folder) throw new InputError(t('{0} is not in this workspace.', chosen.fsPath));
+  await apply(parts, { start: relative(folder.uri.fsPath, chosen.fsPath) || undefined }, folder);
 }
 
 async function setWindow(parts: Parts): Promise<void> {
-  const { t } = vscode.l10n;
   const current = parts.budget.state.snapshot?.summary.window;
   const written = await vscode.window.showInputBox({
     title: current ? t('Context window (current: {0} tokens)', formatCount(current)) : t('Context window'),

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../base/errors';
 import { escapeMarkdown, formatCompact, formatShare, listOf, plural } from '../../base/wording';
 import type { Excess } from '../../features/ceilings/exceeded';
 import type { Level } from '../../report/report';
@@ -16,8 +15,10 @@ import {
 } from '../../views/figures';
 import { nextStepLine, type Readout } from '../../views/readout';
 import type { BudgetState } from '../budget';
-import { labelText, rangeOf, registerCommands, type Parts } from '../commands';
 import { STEP_COMMANDS } from '../tree/treeItems';
+import { labelText, logFailure, t } from '../messages';
+import { rangeOf } from '../documents';
+import { registerCommands, type Parts } from '../commands';
 
 /** What is asked for once the figure is shown. */
 interface Details {
@@ -32,13 +33,13 @@ export const LEVEL_STYLES: Readonly<Record<Level, { icon: string; background?: s
   over: { icon: 'error', background: 'statusBarItem.errorBackground' },
 };
 
-export function createStatusBar(parts: Parts): { item: vscode.StatusBarItem } & vscode.Disposable {
-  const { budget, core, log } = parts;
+export function createStatusBar(parts: Parts): vscode.StatusBarItem {
+  const { budget, core } = parts;
   const item = vscode.window.createStatusBarItem('budget', vscode.StatusBarAlignment.Left);
   item.name = 'Context Rent';
   item.command = 'contextRent.showTree';
   let details: Details | undefined;
-  const listener = budget.onDidChange(async (state) => {
+  budget.onDidChange(async (state) => {
     const { folder, snapshot } = state;
     const shownFor = `${folder?.uri.toString()} ${snapshot?.summary.client}`;
     // The figure never waits for the details. The last ones stay meanwhile, so that the colour does not flicker.
@@ -49,17 +50,18 @@ export function createStatusBar(parts: Parts): { item: vscode.StatusBarItem } & 
       const [readout, excesses] = await Promise.all([core.views.readout(), core.budget.otherExcesses()]);
       if (budget.state === state) show(item, state, (details = { shownFor, readout, excesses }));
     } catch (error) {
-      log.error(error instanceof Error ? error : messageOf(error));
+      logFailure(error);
     }
   });
-  const commands = registerCommands(parts, {
+  registerCommands(parts, {
     // A link holds a place in a list and never a path, so no name in the workspace can steer it.
-    openListed(list: 'heaviest' | 'broken', index: number) {
+    openListed(_, list: 'heaviest' | 'broken', index: number) {
       const { source } = (list === 'heaviest' ? details?.readout.heaviest : budget.state.snapshot?.broken[index]) ?? {};
       return source && vscode.window.showTextDocument(budget.uriOf(source.path), { selection: rangeOf(source) });
     },
   });
-  return { item, dispose: () => void vscode.Disposable.from(listener, commands, item).dispose() };
+  parts.own(item);
+  return item;
 }
 
 function show(item: vscode.StatusBarItem, { folderName, snapshot, failure }: BudgetState, details?: Details): void {
@@ -70,19 +72,18 @@ function show(item: vscode.StatusBarItem, { folderName, snapshot, failure }: Bud
   item.text = snapshot ? `$(${icon}) ${labelText(textOf(snapshot, fault))}` : '$(circle-slash) Context Rent';
   item.tooltip = snapshot
     ? tooltipOf(snapshot, details)
-    : withLinks([escapeMarkdown(failure ?? '')], { switchClient: vscode.l10n.t('Switch agent') });
-  if (folderName)
-    item.tooltip.value = `${vscode.l10n.t('Folder: {0}', escapeMarkdown(folderName))}\n\n${item.tooltip.value}`;
+    : withLinks([escapeMarkdown(failure ?? '')], { switchClient: t('Switch agent') });
+  if (folderName) item.tooltip.value = `${t('Folder: {0}', escapeMarkdown(folderName))}\n\n${item.tooltip.value}`;
   const spoken = snapshot && [`${snapshot.summary.clientLabel} sends ${headline(snapshot.summary)}`, fault];
   item.accessibilityInformation = { label: `Context Rent: ${spoken?.filter(Boolean).join(', ') ?? failure ?? ''}` };
   item.show();
 }
 
 function faultOf({ summary, broken }: Snapshot, details?: Details): string | undefined {
-  if (broken.length > 0) return vscode.l10n.t('broken file');
-  if (isOverCeiling(summary)) return vscode.l10n.t('over the ceiling');
+  if (broken.length > 0) return t('broken file');
+  if (isOverCeiling(summary)) return t('over the ceiling');
   const [excess] = details?.excesses ?? [];
-  return excess && vscode.l10n.t('over the ceiling for {0}', excess.owner);
+  return excess && t('over the ceiling for {0}', excess.owner);
 }
 
 function shownLevel({ summary: { level } }: Snapshot, fault?: string): Level {
@@ -108,7 +109,7 @@ function readoutParagraph(readout: Readout): string {
   return [
     verdict && `**${verdict.word}:** ${verdict.rank}.`,
     escapeMarkdown(own.join(' ')),
-    heaviest && vscode.l10n.t('Heaviest: {0}, at {1} tokens.', link('heaviest', 0, heaviest.label), heaviest.figure),
+    heaviest && t('Heaviest: {0}, at {1} tokens.', link('heaviest', 0, heaviest.label), heaviest.figure),
     `**${nextStepLine(readout, action)}**`,
   ]
     .filter(Boolean)
@@ -116,7 +117,6 @@ function readoutParagraph(readout: Readout): string {
 }
 
 function tooltipOf(snapshot: Snapshot, details?: Details): vscode.MarkdownString {
-  const { t } = vscode.l10n;
   const { summary, groups, broken, servers, unmeasuredServers } = snapshot;
   const rows = groups.map(
     ({ label, tokens, partial }) =>
@@ -151,7 +151,6 @@ function tooltipOf(snapshot: Snapshot, details?: Details): vscode.MarkdownString
 
 function lastEditLine({ lastEdit }: Snapshot): string[] {
   if (!lastEdit?.tokens) return [];
-  const { t } = vscode.l10n;
   const [names, tokens] = [listOf(lastEdit.names, 2), plural(Math.abs(lastEdit.tokens), 'token')];
   return [
     lastEdit.tokens > 0
@@ -161,7 +160,6 @@ function lastEditLine({ lastEdit }: Snapshot): string[] {
 }
 
 function marksInWords({ summary, unmeasured, unmeasuredServers }: Snapshot): string[] {
-  const { t } = vscode.l10n;
   return [
     !summary.exact && t('≈ marks an estimate.'),
     unmeasured.length > 0 &&

@@ -2,20 +2,17 @@ import * as vscode from 'vscode';
 import { formatShare, oneLine } from '../../base/wording';
 import type { ClientColumn } from '../../views/comparison';
 import { conditions, formatTokens, formatTotal } from '../../views/figures';
-import { labelText, type Parts } from '../commands';
-import { Disposables } from '../disposable';
+import { labelText, t } from '../messages';
+import type { Parts } from '../commands';
 
 type Node = ClientColumn | vscode.TreeItem;
 
 /** The clients side by side. Each is analysed only while the view is open. */
-export class ClientsView extends Disposables implements vscode.TreeDataProvider<Node> {
-  private readonly changes = this.own(new vscode.EventEmitter<void>());
-  readonly onDidChangeTreeData = this.changes.event;
+export class ClientsView implements vscode.TreeDataProvider<Node> {
+  readonly onDidChangeTreeData: vscode.Event<void> = (listener) => this.parts.budget.onDidChange(() => listener());
 
   constructor(private readonly parts: Parts) {
-    super();
-    this.own(vscode.window.registerTreeDataProvider('contextRent.clients', this));
-    this.own(parts.budget.onDidChange(() => this.changes.fire()));
+    parts.own(vscode.window.registerTreeDataProvider('contextRent.clients', this));
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
@@ -32,10 +29,7 @@ export class ClientsView extends Disposables implements vscode.TreeDataProvider<
     const { summary, inUse } = node;
     const isChosen = summary.client === this.parts.budget.state.snapshot?.summary.client;
     const item = new vscode.TreeItem(labelText(summary.clientLabel), vscode.TreeItemCollapsibleState.Collapsed);
-    const remarks = [
-      summary.evidence === 'documentation' && vscode.l10n.t('from documentation'),
-      inUse && vscode.l10n.t('used here'),
-    ];
+    const remarks = [summary.evidence === 'documentation' && t('from documentation'), inUse && t('used here')];
     item.id = summary.client;
     item.description = [formatTotal(summary), formatShare(summary.share), ...remarks].filter(Boolean).join(' · ');
     item.iconPath = new vscode.ThemeIcon(isChosen ? 'check' : 'hubot');

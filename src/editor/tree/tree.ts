@@ -1,12 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { sum } from '../../base/collections';
+import { formatShare, formatSigned } from '../../base/wording';
+import { formatTokens } from '../../views/figures';
 import type { ShownRow } from '../worker/viewService';
-import { rangeOf, registerCommands, type Parts } from '../commands';
-import { Disposables } from '../disposable';
-import { Growth } from './growth';
 import { measureItem, needsMeasuring, readoutItems, rowItem, totalItem } from './treeItems';
-import { WhatIf } from './whatIf';
+import { logFailure, t } from '../messages';
+import { rangeOf } from '../documents';
+import { registerCommands, runCommand, type Parts } from '../commands';
+import { Queue } from '../queue';
 
 type Node = ShownRow | vscode.TreeItem;
 
@@ -16,17 +18,19 @@ async function roundTrip(): Promise<void> {
   await vscode.commands.executeCommand('setContext', 'contextRent.isLoaded', true);
 }
 
-export class CostTree extends Disposables implements vscode.TreeDataProvider<Node> {
-  private readonly changes = this.own(new vscode.EventEmitter<void>());
+export class CostTree implements vscode.TreeDataProvider<Node> {
+  private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view: vscode.TreeView<Node>;
-  private readonly whatIf: WhatIf;
-  private readonly growth: Growth;
+  /** The items that the user has left out of a preview. No file is touched. */
+  private readonly leftOut = new Set<string>();
+  /** The tokens that each item has gained since HEAD. */
+  private growth: Readonly<Record<string, number>> = {};
   /** The children of each open row, by its path. */
   private rows = new Map<string, Promise<ShownRow[]>>();
   /** Settles when the window has taken in its first rows. */
   private firstLoad?: Promise<unknown>;
-  private readonly loads = this.own(new vscode.EventEmitter<void>());
+  private readonly loads = new vscode.EventEmitter<void>();
   private readonly loaded = new Promise<void>((resolve) => this.loads.event(resolve));
   private filter = '';
   private shownFor = '';
@@ -35,29 +39,22 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     private readonly parts: Parts,
     onDidChangeUsage: vscode.Event<void>,
   ) {
-    super();
-    this.whatIf = new WhatIf(parts);
-    this.growth = this.own(new Growth(parts));
-    this.view = this.own(
-      vscode.window.createTreeView('contextRent.items', { treeDataProvider: this, showCollapseAll: true }),
-    );
-    const toggle = (row: ShownRow): void => this.preview(() => this.whatIf.toggle(row));
-    this.own(
-      registerCommands(parts, {
-        showTree: () => this.focus(),
-        leaveOut: toggle,
-        putBack: toggle,
-        endPreview: () => this.preview(() => this.whatIf.clear()),
-        filter: (text?: unknown) => this.setFilter(text),
-        clearFilter: () => this.setFilter(''),
-        useReader: ({ reader }: ShownRow) => vscode.commands.executeCommand('contextRent.switchClient', reader?.id),
-      }),
-    );
-    this.own(parts.budget.onDidChange(() => this.update()));
-    this.own(onDidChangeUsage(() => this.reload()));
-    this.own(this.growth.onDidChange(() => this.redraw()));
-    this.own(this.view.onDidChangeVisibility(({ visible }) => (visible ? this.growth.update() : this.growth.stop())));
-    this.own(this.view.onDidCollapseElement(({ element }) => 'path' in element && this.rows.delete(element.path)));
+    this.view = vscode.window.createTreeView('contextRent.items', { treeDataProvider: this, showCollapseAll: true });
+    const toggle = (_: Parts, row: ShownRow): void => this.preview(() => this.toggle(row));
+    registerCommands(parts, {
+      showTree: () => this.focus(),
+      leaveOut: toggle,
+      putBack: toggle,
+      endPreview: () => this.preview(() => this.leftOut.clear()),
+      filter: (_, text?: unknown) => this.setFilter(text),
+      clearFilter: () => this.setFilter(''),
+      useReader: (_, { reader }: ShownRow) => runCommand('switchClient', reader?.id),
+    });
+    parts.own(this.view, this.changes, this.loads);
+    parts.budget.onDidChange(() => this.update());
+    onDidChangeUsage(() => this.reload());
+    this.view.onDidChangeVisibility(() => this.updateGrowth().catch(logFailure));
+    this.view.onDidCollapseElement(({ element }) => 'path' in element && this.rows.delete(element.path));
   }
 
   getChildren(parent?: Node): Promise<Node[]> {
@@ -73,11 +70,11 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     if (node instanceof vscode.TreeItem) return node;
     if (!budget.state.snapshot) return new vscode.TreeItem('');
     const item = rowItem(node, budget.state.snapshot.summary, {
-      isLeftOut: this.whatIf.isLeftOut(node),
-      grown: node.kind === 'part' ? 0 : sum(node.itemIds.map((id) => this.growth.byItem[id] ?? 0)),
+      isLeftOut: this.isLeftOut(node),
+      grown: node.kind === 'part' ? 0 : sum(node.itemIds.map((id) => this.growth[id] ?? 0)),
     });
     item.command = node.source && {
-      title: vscode.l10n.t('Open'),
+      title: t('Open'),
       command: 'vscode.open',
       arguments: [budget.uriOf(node.source.path), { selection: rangeOf(node.source) }],
     };
@@ -113,11 +110,11 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     return rows;
   }
 
-  /** The open rows are asked for at once, so that they are ahead of the linter and the logs in the worker's queue. */
+  /** The open rows are asked for at once, so that they are ahead of the logs in the worker's queue. */
   private reload(): void {
     const open = this.view.visible && this.parts.budget.state.snapshot ? [...this.rows.keys()] : [];
     this.rows = new Map();
-    for (const path of open) this.rowsUnder(path).catch((error: Error) => this.parts.log.error(error));
+    for (const path of open) this.rowsUnder(path).catch(logFailure);
     this.redraw();
   }
 
@@ -125,13 +122,45 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     const { folder, snapshot } = this.parts.budget.state;
     const shownFor = `${folder?.uri.toString()} ${snapshot?.summary.client}`;
     if (shownFor !== this.shownFor) {
-      this.whatIf.clear();
-      this.growth.byItem = {};
+      this.leftOut.clear();
+      this.growth = {};
     }
     this.shownFor = shownFor;
     this.reload();
     this.showHeading();
-    if (this.view.visible) void this.growth.update();
+    this.updateGrowth().catch(logFailure);
+  }
+
+  private readonly updateGrowth = new Queue().merging(async (isStale) => {
+    const { budget, core } = this.parts;
+    if (!this.view.visible) return;
+    const growth = vscode.workspace.isTrusted && budget.state.snapshot?.isInGit ? await core.changes.growth() : {};
+    if (isStale() || JSON.stringify(growth) === JSON.stringify(this.growth)) return;
+    this.growth = growth;
+    this.redraw();
+  });
+
+  private isLeftOut({ optionalIds }: ShownRow): boolean {
+    return optionalIds.length > 0 && optionalIds.every((id) => this.leftOut.has(id));
+  }
+
+  private toggle(row: ShownRow): void {
+    if (!this.isLeftOut(row)) for (const id of row.optionalIds) this.leftOut.add(id);
+    // A tool cannot come back without its server.
+    else for (const id of [...row.optionalIds, row.serverId ?? '']) this.leftOut.delete(id);
+  }
+
+  private async previewMessage(): Promise<string | undefined> {
+    const summary = this.parts.budget.state.snapshot?.summary;
+    if (this.leftOut.size === 0 || !summary) return undefined;
+    const change = await this.parts.core.views.preview([...this.leftOut]);
+    const total = summary.total + change;
+    return t(
+      'Preview without the items that you left out: {0} tokens ({1}), {2} of the window. No file is changed.',
+      formatTokens(total, summary),
+      formatSigned(change),
+      formatShare(total / summary.window),
+    );
   }
 
   private preview(change: () => void): void {
@@ -141,7 +170,7 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
   }
 
   private async setFilter(given: unknown): Promise<void> {
-    const title = vscode.l10n.t('Show only the items with this in their name');
+    const title = t('Show only the items with this in their name');
     const text = typeof given === 'string' ? given : await vscode.window.showInputBox({ title, value: this.filter });
     this.filter = text?.trim() ?? this.filter;
     this.reload();
@@ -157,13 +186,10 @@ export class CostTree extends Disposables implements vscode.TreeDataProvider<Nod
     this.view.description = [folderName, snapshot?.hasConfig && snapshot.summary.clientLabel]
       .filter(Boolean)
       .join(' · ');
-    const filtered = this.filter && vscode.l10n.t('Only items with "{0}" in their name are shown.', this.filter);
-    this.whatIf.message().then(
-      (preview) => {
-        set('isPreviewing', preview !== undefined);
-        this.view.message = failure ?? ([preview, filtered].filter(Boolean).join(' ') || undefined);
-      },
-      (error: Error) => this.parts.log.error(error),
-    );
+    const filtered = this.filter && t('Only items with "{0}" in their name are shown.', this.filter);
+    this.previewMessage().then((preview) => {
+      set('isPreviewing', preview !== undefined);
+      this.view.message = failure ?? ([preview, filtered].filter(Boolean).join(' ') || undefined);
+    }, logFailure);
   }
 }

@@ -5,8 +5,8 @@ import { formatBound, formatTokens, formatTotal, headline, verdictOf } from '../
 import { nextStepLine, readoutLines, type Readout } from '../../views/readout';
 import { remarkOf } from '../../views/rows';
 import { useLine } from '../../views/usage';
-import { labelText } from '../commands';
 import type { ShownRow } from '../worker/viewService';
+import { labelText, t } from '../messages';
 
 const ICONS: Readonly<Record<ShownRow['kind'], string | undefined>> = {
   group: undefined,
@@ -37,9 +37,9 @@ const LEVEL_ICONS = {
 } as const;
 
 export const STEP_COMMANDS = {
-  slim: { title: vscode.l10n.t('Slim with My Agent'), command: 'contextRent.slim' },
-  plan: { title: vscode.l10n.t('Slimming Plan'), command: 'contextRent.plan' },
-  measure: { title: vscode.l10n.t('Measure MCP Servers'), command: 'contextRent.measureServers' },
+  slim: { title: t('Slim with My Agent'), command: 'contextRent.slim' },
+  plan: { title: t('Slimming Plan'), command: 'contextRent.plan' },
+  measure: { title: t('Measure MCP Servers'), command: 'contextRent.measureServers' },
 } as const;
 
 export interface Marks {
@@ -53,7 +53,6 @@ function iconOf(id: string, colour?: string): vscode.ThemeIcon {
 }
 
 export function totalItem(summary: Summary): vscode.TreeItem {
-  const { t } = vscode.l10n;
   const item = new vscode.TreeItem(
     t('{0} tokens every turn', formatTotal(summary)),
     vscode.TreeItemCollapsibleState.Expanded,
@@ -68,7 +67,6 @@ export function totalItem(summary: Summary): vscode.TreeItem {
 
 /** The rows under the total. Each starts with what matters most, since the view is narrow. */
 export function readoutItems(readout: Readout): vscode.TreeItem[] {
-  const { t } = vscode.l10n;
   const { verdict, heaviest, next, standing } = readout;
   const sentence = nextStepLine(readout, (step) => STEP_COMMANDS[step].title);
   const tooltip = [...readoutLines(readout), sentence].map(oneLine).join('\n');
@@ -88,7 +86,6 @@ export function readoutItems(readout: Readout): vscode.TreeItem[] {
 
 /** What a server that has no fresh figure needs next, as a row of its own. */
 export function measureItem({ id, server, failure }: ShownRow): vscode.TreeItem {
-  const { t } = vscode.l10n;
   const item = new vscode.TreeItem(failure ? t('Try again') : t('Measure it'));
   item.id = `${id}/measure`;
   item.iconPath = iconOf('play');
@@ -104,7 +101,6 @@ export function needsMeasuring({ server, tokens, failure }: ShownRow): boolean {
 
 /** The figure comes first, so that no width of the view and no long name can hide it. */
 export function rowItem(row: ShownRow, summary: Summary, { isLeftOut, grown }: Marks): vscode.TreeItem {
-  const { t } = vscode.l10n;
   const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
   const isPath = ['instruction', 'rule', 'import', 'memory', 'broken'].includes(row.kind);
   const [, folder, name = row.label] = (isPath && /^(.*)\/([^/]+)$/.exec(row.label)) || [];
@@ -145,8 +141,8 @@ export function rowItem(row: ShownRow, summary: Summary, { isLeftOut, grown }: M
 }
 
 function figureOf(row: ShownRow, summary: Summary): string {
-  if (row.kind === 'broken') return vscode.l10n.t('broken');
-  if (row.tokens === null && row.failure) return vscode.l10n.t('failed');
+  if (row.kind === 'broken') return t('broken');
+  if (row.tokens === null && row.failure) return t('failed');
   return row.idle ? '' : formatBound(row.tokens, row.partial, summary);
 }
 

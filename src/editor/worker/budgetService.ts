@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { serversOf, type Analysis, type Summary } from '../../analysis/analysis';
 import { roleOf } from '../../analysis/ownCode';
 import { placeOf } from '../../analysis/place';
@@ -6,15 +5,18 @@ import type { AnalysisRequest } from '../../analysis/request';
 import type { Session } from '../../analysis/session';
 import { unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
+import { memoByObject } from '../../base/memo';
 import { chooseClient, hasAgentConfig } from '../../clients/registry';
 import { otherExcesses, type Excess } from '../../features/ceilings/exceeded';
 import { findCasesFile } from '../../features/evals/casesFile';
 import type { Usage } from '../../features/usage/usage';
+import { Watcher } from '../../files/watcher';
 import { readProjectFile } from '../../project/projectFile';
 import { agentTokensOf } from '../../report/totals';
 import { brokenRows, rowsOf, type Row } from '../../views/rows';
 import { lastEditOf, type LastEdit } from './lastEdit';
-import type { Watcher } from './watcher';
+import type { Reads, Recipe } from './background';
+import type { EditorServices, Latest } from './protocol';
 
 /** What the status bar needs. Lists stay in the worker until a view asks for them. */
 export interface Snapshot {
@@ -39,36 +41,54 @@ export interface Snapshot {
   readonly hasCases: boolean;
 }
 
+/** `changesFigures` asks for a new analysis: the log named another model or version. */
+export type Gauge = Partial<Pick<Usage, 'conversation' | 'firstTurn'>> & { readonly changesFigures: boolean };
+
 /** Holds the last analysis of each folder, and keeps that of the active one watched. */
 export class BudgetService {
   private latest?: Analysis;
   private readonly byFolder = new Map<string, Analysis>();
-  private readonly folderOfCall = new AsyncLocalStorage<string>();
   private lastEdit?: LastEdit;
   private learnt?: { readonly folder: string; readonly client: string; readonly usage: Usage };
+  private readonly watcher = new Watcher(() => this.changed.files());
+  /** For the logs alone, so that a new line in one costs no analysis. */
+  private readonly logWatcher = new Watcher(() => this.changed.logs());
+  private backgroundReads: Reads = [];
+  private refinements = 0;
+  private ids = 0;
+  private readonly idOf = memoByObject(() => this.ids++);
 
   constructor(
-    readonly session: Session,
-    private readonly watcher: Watcher,
+    private readonly session: Session,
+    private readonly changed: EditorServices['changed'],
   ) {}
 
-  /** Of the folder that the running call names, or else of the active one. */
-  get analysis(): Analysis {
-    if (!this.asked) throw new InputError('no folder has been analysed yet');
-    return this.asked;
+  latestOf(folder: string | undefined): Latest {
+    const { session, learnt } = this;
+    const analysis = folder === undefined ? this.latest : this.byFolder.get(folder);
+    const isLearnt = learnt?.folder === analysis?.request.folder && learnt?.client === analysis?.client.id;
+    return {
+      session,
+      usage: isLearnt ? learnt?.usage : undefined,
+      get analysis(): Analysis {
+        if (!analysis) throw new InputError('no folder has been analysed yet');
+        return analysis;
+      },
+    };
   }
 
-  private get asked(): Analysis | undefined {
-    const folder = this.folderOfCall.getStore();
-    return folder === undefined ? this.latest : this.byFolder.get(folder);
+  recipeOf({ session: { unstored }, analysis, usage }: Latest): Recipe {
+    return { id: this.idOf(analysis), request: analysis.request, usage, unstored, refinements: this.refinements };
   }
 
-  inFolder<T>(folder: string, task: () => T): T {
-    return this.folderOfCall.run(folder, task);
+  watchToo({ analysis }: Latest, reads: Reads): void {
+    if (analysis.request.folder !== this.latest?.request.folder) return;
+    this.backgroundReads = reads;
+    for (const read of reads) this.watcher.observe(...read);
   }
 
   /** Its place in the list, or -1. */
-  firstWithConfig(folders: readonly string[]): number {
+  firstWithConfig(_: Latest, folders: readonly string[]): number {
     return folders.findIndex((folder) => {
       try {
         const place = placeOf({ folder }, this.session.disk.view(), this.session.host);
@@ -81,14 +101,14 @@ export class BudgetService {
     });
   }
 
-  /** What the logs say, if they were read for this folder and client. */
-  get usage(): Usage | undefined {
-    const { learnt, asked } = this;
-    return learnt?.folder === asked?.request.folder && learnt?.client === asked?.client.id ? learnt?.usage : undefined;
-  }
-
-  learn({ request, client }: Analysis, usage: Usage | undefined): void {
-    this.learnt = usage && { folder: request.folder, client: client.id, usage };
+  async readLogs({ session, analysis }: Latest, isAllowed: boolean): Promise<Gauge> {
+    const { observe } = this.logWatcher;
+    const usage = await this.logWatcher.track(async () =>
+      isAllowed ? (await import('../../features/usage/index')).usageOf(session, analysis, { observe }) : undefined,
+    );
+    this.learnt = usage && { folder: analysis.request.folder, client: analysis.client.id, usage };
+    const changesFigures = JSON.stringify(usage?.seen) !== JSON.stringify(analysis.request.seen);
+    return { conversation: usage?.conversation, firstTurn: usage?.firstTurn, changesFigures };
   }
 
   /** A server stays once it has been opened, so that its findings do not come and go with the active tab. */
@@ -102,10 +122,12 @@ export class BudgetService {
     return { ...request, openFiles: unique([...kept, ...(request.openFiles ?? [])]) };
   }
 
-  async refresh(given: AnalysisRequest): Promise<Snapshot> {
+  async refresh(_: Latest, given: AnalysisRequest): Promise<Snapshot> {
     const request = this.withOpenedServers(given);
     this.session.disk.sweep();
     const analysis = await this.watcher.track(async () => {
+      // These stay watched until the background thread has caught up.
+      for (const read of this.backgroundReads) this.watcher.observe(...read);
       const { learnt } = this;
       const seen = learnt?.folder === request.folder ? learnt.usage.seen : undefined;
       const first = await this.session.analyse({ ...request, seen }, this.watcher.observe);
@@ -120,7 +142,7 @@ export class BudgetService {
   }
 
   /** For a folder that is not the active one. It is counted offline, as the API counter waits on the active one's text. */
-  async refreshAside(given: AnalysisRequest): Promise<Snapshot> {
+  async refreshAside(_: Latest, given: AnalysisRequest): Promise<Snapshot> {
     const counter = given.counter === 'api' ? undefined : given.counter;
     const analysis = await this.session.analyse({ ...this.withOpenedServers(given), counter });
     this.byFolder.set(given.folder, analysis);
@@ -150,30 +172,27 @@ export class BudgetService {
   }
 
   /** Asked for once the figure is shown. What the other agents read is then watched too. */
-  otherExcesses(): Promise<Excess[]> {
-    return otherExcesses({ analyse: (request) => this.session.analyse(request, this.watcher.observe) }, this.analysis);
+  otherExcesses({ analysis }: Latest): Promise<Excess[]> {
+    return otherExcesses({ analyse: (request) => this.session.analyse(request, this.watcher.observe) }, analysis);
   }
 
   /** The request behind the latest figures, with what the logs added. */
-  request(): AnalysisRequest {
-    return this.analysis.request;
+  request({ analysis }: Latest): AnalysisRequest {
+    return analysis.request;
   }
 
   /** Whether typing in one of these files can change the result. */
-  concerns(paths: readonly string[]): boolean {
+  concerns(_: Latest, paths: readonly string[]): boolean {
     const tree = this.session.disk.view();
     return paths.some((path) => this.watcher.concerns(path) || this.watcher.concerns(tree.realPath(path)));
   }
 
   /** Sends what the API has not counted yet, once it is saved. True if a refresh would now show something new. */
-  async refine(): Promise<boolean> {
-    const { api, summary } = this.analysis;
-    return (
-      api !== undefined && !this.hasUnsavedText() && ((await api.refine()) || api.failureNote !== summary.counterNote)
-    );
-  }
-
-  private hasUnsavedText(): boolean {
-    return this.concerns(Object.keys(this.analysis.request.overlay ?? {}));
+  async refine(latest: Latest): Promise<boolean> {
+    const { api, summary, request } = latest.analysis;
+    if (!api || this.concerns(latest, Object.keys(request.overlay ?? {}))) return false;
+    const isRefined = await api.refine();
+    if (isRefined) this.refinements++;
+    return isRefined || api.failureNote !== summary.counterNote;
   }
 }

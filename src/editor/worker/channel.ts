@@ -1,91 +1,114 @@
-import type { MessagePort, Worker } from 'node:worker_threads';
+import { Worker, type MessagePort } from 'node:worker_threads';
+import { createBirpc, type BirpcReturn } from 'birpc';
 import { InputError, messageOf } from '../../base/errors';
+import type { Host } from '../../files/host';
 
-/** The other side's methods, as this side calls them. */
-export type Remote<T> = {
-  readonly [K in keyof T]: T[K] extends (...args: infer A) => infer R ? (...args: A) => Promise<Awaited<R>> : never;
-};
+/** A small young generation keeps an idle window light; the cap turns a runaway into a restart. */
+const MEMORY = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 1024 };
 
-type Message =
-  | {
-      readonly id: number;
-      readonly method: readonly string[];
-      readonly args: readonly unknown[];
-      readonly folder?: string;
-    }
-  | {
-      readonly id: number;
-      readonly value?: unknown;
-      readonly error?: { message: string; name: string; stack?: string };
-    };
-
-type Method = (...args: unknown[]) => unknown;
-
-/** How the folder that a call is about travels with it. */
-interface FolderCarrier {
-  readonly folderOfCall?: () => string | undefined;
-  readonly inFolder?: (folder: string, task: () => unknown) => unknown;
+export interface Call {
+  readonly service: string;
+  readonly method: string;
+  /** Plain data, but the last may be a `Run`. */
+  readonly args: readonly unknown[];
+  /** Where it is not about the active folder. */
+  readonly folder?: string;
 }
 
-/** Calls in both directions between the editor and its worker. Arguments and results are plain data. */
-export class Channel {
-  private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
-  private readonly served = new Map<string, object>();
-  private nextId = 0;
-
-  constructor(
-    private readonly port: Worker | MessagePort,
-    private readonly carrier: FolderCarrier = {},
-  ) {
-    port.on('message', (message: Message) => void this.receive(message));
-  }
-
-  serve(name: string, methods: object): void {
-    this.served.set(name, methods);
-  }
-
-  call(method: readonly string[], args: readonly unknown[]): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      this.waiting.set(this.nextId, { resolve, reject });
-      this.port.postMessage({ id: this.nextId++, method, args, folder: this.carrier.folderOfCall?.() });
-    });
-  }
-
-  /** Fails every open call, when the other side is gone. */
-  abandon(reason: Error): void {
-    for (const call of this.waiting.values()) call.reject(reason);
-    this.waiting.clear();
-  }
-
-  private async receive(message: Message): Promise<void> {
-    const { id } = message;
-    if (!('method' in message)) {
-      const { error, value } = message;
-      const call = this.waiting.get(id);
-      this.waiting.delete(id);
-      if (error) call?.reject(Object.assign(error.name === 'InputError' ? new InputError() : new Error(), error));
-      else call?.resolve(value);
-      return;
-    }
-    try {
-      const [name = '', method = ''] = message.method;
-      const target = this.served.get(name) as Record<string, Method>;
-      const run = (): unknown => (target[method] as Method)(...message.args);
-      const { inFolder } = this.carrier;
-      this.port.postMessage({ id, value: await (message.folder && inFolder ? inFolder(message.folder, run) : run()) });
-    } catch (error) {
-      const { name = 'Error', stack } = error instanceof Error ? error : {};
-      this.port.postMessage({ id, error: { message: messageOf(error), name, stack } });
-    }
-  }
+/** Lets a caller follow and cancel a long call. */
+export interface Run<Progress = never> {
+  readonly signal: AbortSignal;
+  report(progress: Progress): void;
 }
 
-/** Stands for what the other side serves under `name`. */
-export function remote<T>(channel: () => Channel, name: string): Remote<T> {
-  return new Proxy({} as Remote<T>, {
-    get:
-      (_, method: string) =>
-      (...args: unknown[]): Promise<unknown> =>
-        channel().call([name, method], args),
+export type Caller = (call: Call) => Promise<unknown>;
+
+interface Peer {
+  answer(call: Call, run?: number): Promise<unknown>;
+  abort(run: number): void;
+  report(run: number, progress: unknown): void;
+}
+
+/** Calls in both directions between two threads. `abandon` fails the open ones, when the other side is gone. */
+export function connect(port: Worker | MessagePort, answer: Caller): { call: Caller; abandon(reason: Error): void } {
+  const [ours, theirs] = [new Map<number, Partial<Run<unknown>>>(), new Map<number, AbortController>()];
+  let runs = 0;
+  const local: Peer = {
+    answer(call, id) {
+      if (id === undefined) return answer(call);
+      const controller = new AbortController();
+      theirs.set(id, controller);
+      const run: Run<unknown> = { signal: controller.signal, report: (progress) => void peer.report(id, progress) };
+      return answer({ ...call, args: [...call.args, run] }).finally(() => theirs.delete(id));
+    },
+    abort: (id) => theirs.get(id)?.abort(),
+    report: (id, progress) => ours.get(id)?.report?.(progress),
+  };
+  const peer: BirpcReturn<Peer, Peer> = createBirpc<Peer, Peer>(local, {
+    post: (message: { e?: Error }) => port.postMessage({ ...message, e: message.e && plainError(message.e) }),
+    on: (receive) =>
+      void port.on('message', (message: { e?: Error }) => receive({ ...message, e: revived(message.e) })),
+    eventNames: ['abort', 'report'],
+    timeout: -1,
   });
+  const call: Caller = async (call) => {
+    const run = call.args.at(-1) as Partial<Run<unknown>> | undefined;
+    if (!(run?.signal instanceof AbortSignal)) return peer.answer(call);
+    run.signal.throwIfAborted();
+    const id = runs++;
+    ours.set(id, run);
+    run.signal.addEventListener('abort', () => void peer.abort(id));
+    return peer.answer({ ...call, args: call.args.slice(0, -1) }, id).finally(() => ours.delete(id));
+  };
+  return { call, abandon: (reason) => void peer.$rejectPendingCalls(({ reject }) => reject(reason)) };
+}
+
+/** Cloning an error would lose its name. */
+function plainError(error: Error): Error {
+  return { name: error.name, message: messageOf(error), stack: error.stack };
+}
+
+function revived(error: Error | undefined): Error | undefined {
+  return error && Object.assign(error.name === 'InputError' ? new InputError() : new Error(), error);
+}
+
+/** Stands for the other side's services, so that `remote(call).views.lenses(path)` makes a call. */
+export function remote<Services extends object>(call: Caller): Services {
+  const serviceOf = (service: string): object =>
+    new Proxy(
+      {},
+      {
+        get:
+          (_, method: string) =>
+          (...args: unknown[]): Promise<unknown> =>
+            call({ service, method, args }),
+      },
+    );
+  return new Proxy({} as Services, { get: (_, service: string) => serviceOf(service) });
+}
+
+export async function invoke(service: object, method: string, args: readonly unknown[]): Promise<unknown> {
+  return (service as Record<string, (...args: unknown[]) => unknown>)[method]?.(...args);
+}
+
+export interface ThreadData {
+  readonly script: string;
+  readonly host: Host;
+  readonly isBackground: boolean;
+}
+
+/** A worker that starts on first use, and again after a crash. */
+export function threadOf(data: ThreadData, answer: Caller, onExit?: () => void): { call: Caller; dispose(): void } {
+  let running: { worker: Worker; call: Caller } | undefined;
+  const start = (): NonNullable<typeof running> => {
+    const worker = new Worker(data.script, { workerData: data, resourceLimits: MEMORY, execArgv: [] });
+    const { call, abandon } = connect(worker, answer);
+    worker.on('error', abandon).on('exit', () => {
+      running = undefined;
+      onExit?.();
+      abandon(new Error('the analysis stopped'));
+    });
+    return { worker, call };
+  };
+  return { call: (call) => (running ??= start()).call(call), dispose: () => void running?.worker.terminate() };
 }

@@ -1,17 +1,19 @@
+import type { Analysis } from '../../analysis/analysis';
 import { InputError } from '../../base/errors';
 import { defaultCasesPath, findCasesFile } from '../../features/evals/casesFile';
 import { readCases } from '../../features/evals/selection/cases';
 import { coverageOf } from '../../features/evals/selection/expectation';
-import type { Exam } from '../../features/evals/selection/exam';
+import { Exam } from '../../features/evals/selection/exam';
+import type { Cost } from '../../features/models/cost';
 import type { EvalRun } from '../../features/evals/storedRuns';
 import { scaffoldCases } from '../../features/evals/selection/scaffold';
-import type { Cost } from '../../features/models/cost';
 import type { Endpoint } from '../../features/models/endpoint';
 import type { FileChange } from '../../files/write';
 import type { Location } from '../../formats/text';
-import type { BudgetService } from './budgetService';
-import type { Remote } from './channel';
-import type { EditorCallbacks } from './protocol';
+import type { Latest } from './protocol';
+import type { Run } from './channel';
+
+export type Result = EvalRun['cases'][number];
 
 interface ShownCase {
   readonly query: string;
@@ -20,52 +22,32 @@ interface ShownCase {
   readonly lost: boolean;
 }
 
-export class EvalService {
-  private running?: AbortController;
+export function cases({ analysis }: Latest): ShownCase[] {
+  const all = casesOf(analysis);
+  const lost = new Set(coverageOf(analysis, all).lost);
+  return all.map((each) => ({ query: each.query, source: each.source, lost: lost.has(each) }));
+}
 
-  constructor(
-    private readonly budget: BudgetService,
-    private readonly editor: Remote<EditorCallbacks>,
-  ) {}
+export function path({ analysis }: Latest): string | undefined {
+  return findCasesFile(analysis);
+}
 
-  cases(): ShownCase[] {
-    const cases = this.read();
-    const lost = new Set(coverageOf(this.budget.analysis, cases).lost);
-    return cases.map((each) => ({ query: each.query, source: each.source, lost: lost.has(each) }));
-  }
+export function scaffold({ analysis }: Latest): FileChange {
+  const existing = findCasesFile(analysis);
+  if (existing) throw new InputError(`${existing}: already exists`);
+  return { path: defaultCasesPath(analysis), after: scaffoldCases(analysis) };
+}
 
-  path(): string | undefined {
-    return findCasesFile(this.budget.analysis);
-  }
+export function cost({ analysis }: Latest, queries: string[], endpoint: Endpoint): Cost {
+  return new Exam(analysis, casesOf(analysis, queries), endpoint).cost();
+}
 
-  scaffold(): FileChange {
-    const { analysis } = this.budget;
-    const existing = findCasesFile(analysis);
-    if (existing) throw new InputError(`${existing}: already exists`);
-    return { path: defaultCasesPath(analysis), after: scaffoldCases(analysis) };
-  }
+export async function run({ analysis }: Latest, queries: string[], to: Endpoint, run: Run<Result>): Promise<EvalRun> {
+  const exam = new Exam(analysis, casesOf(analysis, queries), to);
+  return exam.record(await exam.results(exam.questions(), run.signal, (result) => run.report(result)));
+}
 
-  async cost(queries: readonly string[], endpoint: Endpoint): Promise<Cost> {
-    return (await this.exam(queries, endpoint)).cost();
-  }
-
-  async run(queries: readonly string[], endpoint: Endpoint): Promise<EvalRun> {
-    const { signal } = (this.running = new AbortController());
-    const exam = await this.exam(queries, endpoint);
-    return exam.record(await exam.results(exam.questions(), signal, (result) => void this.editor.answered(result)));
-  }
-
-  private async exam(queries: readonly string[], endpoint: Endpoint): Promise<Exam> {
-    const { Exam } = await import('../../features/evals/selection/exam');
-    return new Exam(this.budget.analysis, this.read(queries), endpoint);
-  }
-
-  cancel(): void {
-    this.running?.abort();
-  }
-
-  private read(queries?: readonly string[]): ReturnType<typeof readCases> {
-    const path = this.path();
-    return (path === undefined ? [] : readCases(path)).filter(({ query }) => queries?.includes(query) ?? true);
-  }
+function casesOf(analysis: Analysis, queries?: readonly string[]): ReturnType<typeof readCases> {
+  const file = findCasesFile(analysis);
+  return (file === undefined ? [] : readCases(file)).filter(({ query }) => queries?.includes(query) ?? true);
 }

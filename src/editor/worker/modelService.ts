@@ -1,41 +1,39 @@
-import type { Endpoint } from '../../features/models/endpoint';
 import { sizeOf } from '../../features/models/cost';
-import type { Reply } from '../../features/models/replier';
-import type { BudgetService } from './budgetService';
+import { isLocal, type Endpoint } from '../../features/models/endpoint';
+import { endpointReplier } from '../../features/models/endpointReplier';
+import type { Replier, Reply } from '../../features/models/replier';
+import { listModels } from '../../features/models/send';
+import { CTOK, describeDownload, downloadVocabulary, vocabularyFolder } from '../../tokens/vocabularyFiles';
+import type { Latest } from './protocol';
+import type { Run } from './channel';
 
-/** Puts any text to the user's endpoint. */
-export class ModelService {
-  private readonly running = new Map<string, AbortController>();
+export function list(_: Latest, endpoint: Endpoint): Promise<string[]> {
+  return listModels(endpoint);
+}
 
-  constructor(private readonly budget: BudgetService) {}
+export function describe(_: Latest, endpoint: Endpoint, judge: string): Pick<Replier, 'model' | 'destination'> {
+  const { model, destination } = endpointReplier(endpoint, judge);
+  return { model, destination };
+}
 
-  async list(endpoint: Endpoint): Promise<string[]> {
-    return (await import('../../features/models/send')).listModels(endpoint);
-  }
+export function size({ analysis }: Latest, texts: readonly string[], endpoint?: Endpoint, model?: string): string {
+  return sizeOf(analysis, texts, endpoint && !isLocal(endpoint) ? model : undefined);
+}
 
-  async describe(endpoint: Endpoint, judge: string): Promise<{ model?: string; destination: string }> {
-    const { endpointReplier } = await import('../../features/models/endpointReplier');
-    const { model, destination } = endpointReplier(endpoint, judge);
-    return { model, destination };
-  }
+export function reply(
+  _: Latest,
+  endpoint: Endpoint,
+  judge: string,
+  text: string,
+  run: Pick<Run, 'signal'>,
+): Promise<Reply> {
+  return endpointReplier(endpoint, judge).reply(text, run.signal);
+}
 
-  async size(texts: readonly string[], endpoint?: Endpoint, model?: string): Promise<string> {
-    const isPriced = endpoint && !(await import('../../features/models/endpoint')).isLocal(endpoint);
-    return sizeOf(this.budget.analysis, texts, isPriced ? model : undefined);
-  }
+export function describeVocabulary({ session }: Latest): string {
+  return describeDownload(CTOK, vocabularyFolder(session.cacheFolder));
+}
 
-  async reply(id: string, endpoint: Endpoint, judge: string, text: string): Promise<Reply> {
-    const controller = new AbortController();
-    this.running.set(id, controller);
-    try {
-      const { endpointReplier } = await import('../../features/models/endpointReplier');
-      return await endpointReplier(endpoint, judge).reply(text, controller.signal);
-    } finally {
-      this.running.delete(id);
-    }
-  }
-
-  cancel(id: string): void {
-    this.running.get(id)?.abort();
-  }
+export function getVocabulary({ session }: Latest): Promise<void> {
+  return downloadVocabulary(CTOK, vocabularyFolder(session.cacheFolder));
 }

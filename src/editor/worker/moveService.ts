@@ -9,7 +9,7 @@ import { preloadedSources, sourceAt } from '../../features/plan/moves/sources';
 import { checked, type Wording } from '../../features/plan/named';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { offlineAnalysis } from '../../features/trial';
-import type { BudgetService } from './budgetService';
+import type { Latest } from './protocol';
 
 export interface Heading {
   readonly path: string;
@@ -28,80 +28,71 @@ export interface Way extends Heading, Words {
   readonly isSkill: boolean;
 }
 
-/** Moves one section that the user chooses, in the user's own words. */
-export class MoveService {
-  constructor(private readonly budget: BudgetService) {}
+/** The sections of the cursor's file and of the files that are sent on every turn. The one at the cursor is first. */
+export function sections({ analysis }: Latest, cursor?: Heading): { title: string; file: string; heading: Heading }[] {
+  const open = cursor && sourceAt(analysis, cursor.path);
+  const sources = uniqueBy([...(open ? [open] : []), ...preloadedSources(analysis)], ({ file }) => file.path);
+  const all = sources.flatMap(({ file, name }) =>
+    sectionsOf(file).map((section) => ({
+      title: plainText(section.title),
+      file: name,
+      heading: { path: file.path, line: locate(file, section).line },
+    })),
+  );
+  const here = all.findLast(({ heading }) => cursor && heading.path === open?.file.path && heading.line <= cursor.line);
+  return here ? [here, ...all.filter((section) => section !== here)] : all;
+}
 
-  /** The sections of the cursor's file and of the files that are sent on every turn. The one at the cursor is first. */
-  sections(cursor?: Heading): { title: string; file: string; heading: Heading }[] {
-    const { analysis } = this.budget;
-    const open = cursor && sourceAt(analysis, cursor.path);
-    const sources = uniqueBy([...(open ? [open] : []), ...preloadedSources(analysis)], ({ file }) => file.path);
-    const all = sources.flatMap(({ file, name }) =>
-      sectionsOf(file).map((section) => ({
-        title: plainText(section.title),
-        file: name,
-        heading: { path: file.path, line: locate(file, section).line },
-      })),
-    );
-    const here = all.findLast(
-      ({ heading }) => cursor && heading.path === open?.file.path && heading.line <= cursor.line,
-    );
-    return here ? [here, ...all.filter((section) => section !== here)] : all;
+export async function ways(latest: Latest, { path, line }: Heading): Promise<Way[]> {
+  const ways: Way[] = [];
+  for (const lever of await leversAt(latest, { path, line })) {
+    const way = { path, line, ...targetOf(lever), title: lever.title, trigger: lever.trigger ?? '' };
+    const fix = await priced(latest, way, way);
+    if (fix) ways.push({ ...way, title: fix.title });
   }
+  return ways;
+}
 
-  async ways({ path, line }: Heading): Promise<Way[]> {
-    const ways: Way[] = [];
-    for (const lever of await this.levers({ path, line })) {
-      const way = { path, line, ...targetOf(lever), title: lever.title, trigger: lever.trigger ?? '' };
-      const fix = await this.priced(way, way);
-      if (fix) ways.push({ ...way, title: fix.title });
-    }
-    return ways;
+/** Why the words cannot be used, by the command line's rules. */
+export async function problem(latest: Latest, way: Way, { name, trigger }: Wording): Promise<string | undefined> {
+  if (name === way.name) return undefined;
+  try {
+    checked(latest.analysis.client, { name, trigger });
+  } catch (error) {
+    return `${messageOf(error).replace(/^./, (first) => first.toUpperCase())}.`;
   }
+  return name === undefined || (await leverOf(latest, way, { name, trigger: way.trigger }))
+    ? undefined
+    : `"${name}" is taken, or cannot be used here.`;
+}
 
-  /** Why the words cannot be used, by the command line's rules. */
-  async problem(way: Way, { name, trigger }: Wording): Promise<string | undefined> {
-    if (name === way.name) return undefined;
-    try {
-      checked(this.budget.analysis.client, { name, trigger });
-    } catch (error) {
-      return `${messageOf(error).replace(/^./, (first) => first.toUpperCase())}.`;
-    }
-    return name === undefined || (await this.lever(way, { name, trigger: way.trigger }))
-      ? undefined
-      : `"${name}" is taken, or cannot be used here.`;
-  }
+export async function move(latest: Latest, way: Way, words: Words): Promise<PricedFix> {
+  const fix = await priced(latest, way, words);
+  if (!fix) throw new InputError(`${way.path}: the section can no longer be moved this way, so nothing was changed`);
+  return fix;
+}
 
-  async move(way: Way, words: Words): Promise<PricedFix> {
-    const fix = await this.priced(way, words);
-    if (!fix) throw new InputError(`${way.path}: the section can no longer be moved this way, so nothing was changed`);
-    return fix;
-  }
+async function priced(latest: Latest, way: Way, words: Words): Promise<PricedFix | undefined> {
+  const lever = await leverOf(latest, way, words);
+  return lever && (await priceFixes(latest.session, latest.analysis, [lever]))[0];
+}
 
-  private async priced(way: Way, words: Words): Promise<PricedFix | undefined> {
-    const lever = await this.lever(way, words);
-    return lever && (await priceFixes(this.budget.session, this.budget.analysis, [lever]))[0];
-  }
+/** The subject is compared, so that a heading which has left its line is not mistaken for another. */
+async function leverOf(latest: Latest, way: Way, { name, trigger }: Words): Promise<Lever | undefined> {
+  const levers = await leversAt(latest, way, {
+    name: name === way.name ? undefined : name,
+    // A skill has the proposed sentence as its description already, and its pointer can stay short.
+    trigger: way.isSkill && trigger === way.trigger ? undefined : trigger,
+  });
+  return levers.find((lever) => {
+    const target = targetOf(lever);
+    return target.subject === way.subject && target.folder === way.folder && target.name === name;
+  });
+}
 
-  /** The subject is compared, so that a heading which has left its line is not mistaken for another. */
-  private async lever(way: Way, { name, trigger }: Words): Promise<Lever | undefined> {
-    const levers = await this.levers(way, {
-      name: name === way.name ? undefined : name,
-      // A skill has the proposed sentence as its description already, and its pointer can stay short.
-      trigger: way.isSkill && trigger === way.trigger ? undefined : trigger,
-    });
-    return levers.find((lever) => {
-      const target = targetOf(lever);
-      return target.subject === way.subject && target.folder === way.folder && target.name === name;
-    });
-  }
-
-  private async levers({ path, line }: Heading, words?: Wording): Promise<Lever[]> {
-    const { session, analysis } = this.budget;
-    const base = await offlineAnalysis(session, analysis);
-    return headingLevers(session, base, base.place.tree.realPath(path), line, words);
-  }
+async function leversAt({ session, analysis }: Latest, { path, line }: Heading, words?: Wording): Promise<Lever[]> {
+  const base = await offlineAnalysis(session, analysis);
+  return headingLevers(session, base, base.place.tree.realPath(path), line, words);
 }
 
 function targetOf({ id, edits }: Lever): Pick<Way, 'subject' | 'folder' | 'name' | 'isSkill'> {

@@ -7,7 +7,7 @@ import type { Inquiry, Stored, Terms } from '../../features/opinions/inquiry';
 import { opinionJob } from '../../features/opinions/job';
 import { sectionInquiry } from '../../features/plan/opinions/sectionInquiry';
 import type { Location } from '../../formats/text';
-import type { BudgetService } from './budgetService';
+import type { Latest } from './protocol';
 
 export type OpinionKind = 'descriptions' | 'sections';
 
@@ -18,66 +18,69 @@ export class OpinionService {
   private readonly asked = new Map<OpinionKind, { inquiry: Inquiry; texts: string[]; folder: string }>();
   private readonly drafts = new Map<string, DraftRequest>();
 
-  constructor(private readonly budget: BudgetService) {}
-
   /** How many descriptions or sections lack a verdict. With `again`, every one counts. */
-  open(kind: OpinionKind, again = false): number {
-    return this.inquiry(kind, undefined, again).open();
+  open(latest: Latest, kind: OpinionKind, again = false): number {
+    return inquiryOf(latest, kind, undefined, again).open();
   }
 
-  questions(kind: OpinionKind, asOneText: boolean, mostCharacters?: number, again = false): string[] {
-    const inquiry = this.inquiry(kind, mostCharacters, again);
+  questions(latest: Latest, kind: OpinionKind, asOneText: boolean, mostCharacters?: number, again = false): string[] {
+    const inquiry = inquiryOf(latest, kind, mostCharacters, again);
     const texts = inquiry.questions(asOneText);
-    this.asked.set(kind, { inquiry, texts, folder: this.budget.request().folder });
+    this.asked.set(kind, { inquiry, texts, folder: latest.analysis.request.folder });
     return texts;
   }
 
   /** The first prompt for the user's agent. `command` runs our command line. */
-  job(kind: OpinionKind, command: string, again: boolean): string {
-    return opinionJob(this.budget.analysis, this.inquiry(kind, undefined, again), command);
+  job(latest: Latest, kind: OpinionKind, command: string, again: boolean): string {
+    return opinionJob(latest.analysis, inquiryOf(latest, kind, undefined, again), command);
   }
 
-  async storeReply(kind: OpinionKind, reply: string, origin: string, model?: string): Promise<StoredOpinion> {
-    const inquiry = this.asked.get(kind)?.inquiry ?? this.inquiry(kind);
+  async storeReply(
+    latest: Latest,
+    kind: OpinionKind,
+    reply: string,
+    origin: string,
+    model?: string,
+  ): Promise<StoredOpinion> {
+    const inquiry = this.asked.get(kind)?.inquiry ?? inquiryOf(latest, kind);
     return { ...(await inquiry.store(reply, origin, model)), terms: inquiry.terms };
   }
 
   /** For questions of either kind from any earlier time, the command line's included. */
-  async storePasted(reply: string, origin: string): Promise<StoredOpinion> {
+  async storePasted(latest: Latest, reply: string, origin: string): Promise<StoredOpinion> {
     const kind = objectsWith('moves', reply).length > 0 ? 'sections' : 'descriptions';
     const asked = this.asked.get(kind);
     const ids = objectsWith('part', reply).flatMap(({ part }) => (part === 'example' ? [] : JSON.stringify(part)));
     // The active tab may be in another folder than the one that was asked about.
     const isElsewhere =
-      asked && asked.folder !== this.budget.request().folder && ids.some((id) => asked.texts.join().includes(id));
-    const inquiry = isElsewhere ? asked.inquiry : this.inquiry(kind);
+      asked && asked.folder !== latest.analysis.request.folder && ids.some((id) => asked.texts.join().includes(id));
+    const inquiry = isElsewhere ? asked.inquiry : inquiryOf(latest, kind);
     return { ...(await inquiry.store(reply, origin)), terms: inquiry.terms };
   }
 
-  private inquiry(kind: OpinionKind, mostCharacters?: number, again = false): Inquiry {
-    const { session, analysis } = this.budget;
-    return kind === 'sections'
-      ? sectionInquiry(session, analysis, mostCharacters, again)
-      : descriptionInquiry(analysis, analysis.lintInput().choices, mostCharacters, again);
-  }
-
   /** Of a finding's subjects, the one whose description is the user's and is where the finding is. */
-  editable(subjects: readonly string[], { path, line }: Location): string | undefined {
-    const own = this.budget.analysis
+  editable(latest: Latest, subjects: readonly string[], { path, line }: Location): string | undefined {
+    const own = latest.analysis
       .lintInput()
       .choices.filter(({ subject, site }) => site?.file.path === path && subjects.includes(subject));
     return (own.find(({ source }) => source?.line === line) ?? own[0])?.subject;
   }
 
-  async draftQuestion(rule: DraftedRule, subject: string): Promise<string> {
-    const request = await draftRequest(this.budget.session, this.budget.analysis, rule, subject);
+  async draftQuestion(latest: Latest, rule: DraftedRule, subject: string): Promise<string> {
+    const request = await draftRequest(latest.session, latest.analysis, rule, subject);
     this.drafts.set(`${rule} ${subject}`, request);
     return request.question;
   }
 
-  draft(rule: DraftedRule, subject: string, reply: string): Promise<Draft> {
+  draft(latest: Latest, rule: DraftedRule, subject: string, reply: string): Promise<Draft> {
     const request = this.drafts.get(`${rule} ${subject}`);
     if (!request) throw new InputError('The analysis was restarted while the model wrote, so nothing was changed.');
-    return draftOf(this.budget.session, this.budget.analysis, request, reply);
+    return draftOf(latest.session, latest.analysis, request, reply);
   }
+}
+
+function inquiryOf({ session, analysis }: Latest, kind: OpinionKind, mostCharacters?: number, again = false): Inquiry {
+  return kind === 'sections'
+    ? sectionInquiry(session, analysis, mostCharacters, again)
+    : descriptionInquiry(analysis, analysis.lintInput().choices, mostCharacters, again);
 }

@@ -17,44 +17,31 @@ import { stepsById } from '../../features/plan/selection';
 import { trySteps } from '../../features/plan/steps';
 import { offlineAnalysis } from '../../features/trial';
 import { weigh } from '../../features/servers/weigh';
-import { changeWithout } from '../../features/plan/whatIf';
-import type { Outcome, ShownPlan, Totals } from '../../views/plan/data';
+import type { Outcome, ShownPlan } from '../../views/plan/data';
 import { diffOf } from '../../views/plan/diff';
 import { reviewWarnings } from '../../views/plan/wording';
 import { isOwnPartial } from '../../views/readout';
 import { toolRows } from '../../views/toolCosts';
 import { toolListNotes, weighingRows } from '../../views/weighing';
-import type { BudgetService } from './budgetService';
-import type { ServerService } from './serverService';
+import type { Latest } from './protocol';
 
 export class PlanService {
   /** A plan's edits belong to the files as they were when it was made, which `touched` holds. */
-  private latest?: {
+  private made?: {
     readonly plan: Plan;
     readonly analysis: Analysis;
     readonly touched: readonly FileChange[];
     readonly answers?: string;
   };
 
-  constructor(
-    private readonly budget: BudgetService,
-    private readonly servers: ServerService,
-  ) {}
-
-  async plan(): Promise<ShownPlan> {
-    const { session, usage } = this.budget;
-    const analysis = await offlineAnalysis(session, this.budget.analysis);
+  async plan({ session, analysis: live, usage }: Latest): Promise<ShownPlan> {
+    const analysis = await offlineAnalysis(session, live);
     const plan = await planOf(session, analysis, usage);
     const steps = [...plan.steps, ...plan.optional].map(({ edits, ...step }) => ({
       step,
       changes: named(analysis, changesIfPossible(analysis.place.tree, edits)),
     }));
-    this.latest = {
-      plan,
-      analysis,
-      answers: answersOf(this.budget.analysis),
-      touched: steps.flatMap(({ changes }) => changes),
-    };
+    this.made = { plan, analysis, answers: answersOf(live), touched: steps.flatMap(({ changes }) => changes) };
     return {
       summary: analysis.summary,
       before: { total: plan.before, own: plan.ownBefore, isOwnPartial: isOwnPartial(analysis.items) },
@@ -64,19 +51,15 @@ export class PlanService {
   }
 
   /** Whether a model's answers were stored or removed since the plan was made, here or by the command line. */
-  hasNewAnswers(): boolean {
-    const { analysis } = this.budget;
-    return (
-      this.latest?.analysis.request.folder === analysis.request.folder && this.latest.answers !== answersOf(analysis)
-    );
+  hasNewAnswers({ analysis }: Latest): boolean {
+    return this.made?.analysis.request.folder === analysis.request.folder && this.made.answers !== answersOf(analysis);
   }
 
   /** Refuses once the plan no longer holds, and says why. */
-  async outcome(ids: readonly string[]): Promise<Outcome> {
-    if (!this.latest) throw new InputError('The analysis was restarted after this plan was made.');
-    const { plan, analysis, touched } = this.latest;
-    const { session } = this.budget;
-    const now = await offlineAnalysis(session, this.budget.analysis);
+  async outcome({ session, analysis: live }: Latest, ids: readonly string[]): Promise<Outcome> {
+    if (!this.made) throw new InputError('The analysis was restarted after this plan was made.');
+    const { plan, analysis, touched } = this.made;
+    const now = await offlineAnalysis(session, live);
     requireWholeSetup(now);
     const changed = touched.filter(({ path, before }) => readIfPossible(now.place.tree, path)?.text !== before);
     const names = unique(named(analysis, changed).map(({ name }) => name));
@@ -86,24 +69,16 @@ export class PlanService {
     const steps = await stepsById(session, now, plan, ids);
     const trial = await trySteps(session, now, steps);
     const warnings = reviewWarnings(await reviewOf(session, now, steps));
-    return { after: totalsOf(trial.analysis), warnings, changes: named(now, trial.changes) };
+    const after = { total: trial.analysis.summary.total, own: trial.analysis.ownTokens() };
+    return { after, warnings, changes: named(now, trial.changes) };
   }
 
-  changeWithout(itemIds: readonly string[]): Promise<number> {
-    return changeWithout(this.budget.session, this.budget.analysis, itemIds);
-  }
-
-  weighFile(path: string): Promise<string> {
-    return this.weighing(stemOf(path), catalogOfFile(readInputFile(path)));
-  }
-
-  async weighServer(run: string, words: readonly string[], timeoutMs: number): Promise<string> {
-    return this.weighing('server', await this.servers.measureCandidate(run, words, timeoutMs));
-  }
-
-  /** As Markdown. */
-  private async weighing(name: string, catalog: Catalog): Promise<string> {
-    const weighing = await weigh(this.budget.session, this.budget.analysis, name, catalog);
+  /** As Markdown. `source` is a measured catalog, or the path of a saved one. */
+  async weigh({ session, analysis }: Latest, source: Catalog | string): Promise<string> {
+    const weighing =
+      typeof source === 'string'
+        ? await weigh(session, analysis, stemOf(source), catalogOfFile(readInputFile(source)))
+        : await weigh(session, analysis, 'server', source);
     const overlaps = weighing.overlaps.map(({ message }) => `- ${escapeMarkdown(message)}`);
     return [
       `# ${escapeMarkdown(weighing.name)}: ${plural(weighing.tools, 'tool')}\n`,
@@ -120,10 +95,6 @@ export class PlanService {
 /** Reading the file through the analysis also has it watched. */
 function answersOf({ place, project }: Analysis): string | undefined {
   return readIfPossible(place.tree, PLAN_OPINIONS.pathIn(project))?.text;
-}
-
-function totalsOf(analysis: Analysis): Totals {
-  return { total: analysis.summary.total, own: analysis.ownTokens() };
 }
 
 function basisOf({ request, summary: { client, model, counter, total } }: Analysis): string {

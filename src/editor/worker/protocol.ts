@@ -1,21 +1,21 @@
-import type { EvalRun } from '../../features/evals/storedRuns';
+import type { Analysis } from '../../analysis/analysis';
+import type { Session } from '../../analysis/session';
+import type { Usage } from '../../features/usage/usage';
 import type { SignIn } from '../../mcp/definition';
+import type { Relay } from '../../network/relay';
 
-export interface MeasuringProgress {
-  readonly run: string;
-  /** The names of the servers whose answer is awaited now. */
-  readonly running: readonly string[];
-  readonly finished: number;
-  readonly total: number;
+/** The first argument of every service. It is for the folder that the call names, or else for the active one. */
+export interface Latest {
+  readonly session: Session;
+  readonly analysis: Analysis;
+  /** What the logs say, if they were read for this folder and client. */
+  readonly usage?: Usage;
 }
 
 /** What the worker may ask of the editor. */
-export interface EditorCallbacks extends SignIn {
-  /** Something that the latest analysis looked at has changed. */
-  changed(): void;
-  logsChanged(): void;
-  /** One case of a running eval has its result. */
-  answered(result: EvalRun['cases'][number]): void;
-  /** A server of a measuring run has started or finished. */
-  progress(progress: MeasuringProgress): void;
+export interface EditorServices {
+  /** Something that was read has changed. */
+  readonly changed: { files(): void; logs(): void };
+  readonly signIn: SignIn;
+  readonly relay: Relay;
 }

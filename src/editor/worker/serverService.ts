@@ -2,11 +2,10 @@ import { serversOf } from '../../analysis/analysis';
 import type { AnalysisRequest } from '../../analysis/request';
 import { importCatalog, measurementKey, measureServers } from '../../features/servers/measure';
 import { consentKey, describeLaunch } from '../../mcp/consent';
-import type { Catalog, InputQuestion, Measurement, ServerDefinition } from '../../mcp/definition';
+import type { Catalog, InputQuestion, Measurement, ServerDefinition, SignIn } from '../../mcp/definition';
 import { candidateServer, catalogOfCandidate } from '../../features/servers/weigh';
-import type { BudgetService } from './budgetService';
-import type { Remote } from './channel';
-import type { EditorCallbacks } from './protocol';
+import type { Latest } from './protocol';
+import type { Run } from './channel';
 
 export interface ServerOffer {
   readonly name: string;
@@ -37,40 +36,33 @@ function offerOf(server: ServerDefinition): ServerOffer {
 }
 
 export class ServerService {
-  private readonly runs = new Map<string, AbortController>();
   /** For each run, the servers that it has yet to finish. */
-  private readonly unfinished = new Map<string, readonly ServerDefinition[]>();
+  private readonly unfinished = new Map<Run<string>, readonly ServerDefinition[]>();
 
-  constructor(
-    private readonly budget: BudgetService,
-    private readonly editor: Remote<EditorCallbacks>,
-  ) {}
+  constructor(private readonly signIn: SignIn) {}
 
   /** Takes a request, since the agent may change while a command waits for the user. */
-  async offers(request: AnalysisRequest): Promise<ServerOffer[]> {
-    return serversOf(await this.budget.session.analyse(request)).map(offerOf);
+  async offers({ session }: Latest, request: AnalysisRequest): Promise<ServerOffer[]> {
+    return serversOf(await session.analyse(request)).map(offerOf);
   }
 
-  candidateOffer(words: readonly string[]): ServerOffer {
-    return offerOf(candidateServer(this.budget.analysis, words));
+  candidateOffer({ analysis }: Latest, words: readonly string[]): ServerOffer {
+    return offerOf(candidateServer(analysis, words));
   }
 
-  measureCandidate(run: string, words: readonly string[], timeoutMs: number): Promise<Catalog> {
-    return this.cancellable(run, (signal) =>
-      catalogOfCandidate(candidateServer(this.budget.analysis, words), { timeoutMs, signal, signIn: this.editor }),
-    );
+  measureCandidate({ analysis }: Latest, words: string[], timeoutMs: number, { signal }: Run): Promise<Catalog> {
+    return catalogOfCandidate(candidateServer(analysis, words), { timeoutMs, signal, signIn: this.signIn });
   }
 
   /** Measures the servers that are still defined as they were when consent was given. */
   async measure(
-    run: string,
+    { session }: Latest,
     request: AnalysisRequest,
     keys: readonly string[],
     timeoutMs: number,
+    run: Run<string>,
   ): Promise<MeasuringResult> {
-    const wanted = serversOf(await this.budget.session.analyse(request)).filter((server) =>
-      keys.includes(consentKey(server)),
-    );
+    const wanted = serversOf(await session.analyse(request)).filter((server) => keys.includes(consentKey(server)));
     const taken = new Set([...this.unfinished.values()].flat().map(measurementKey));
     const busy = wanted.filter((server) => taken.has(measurementKey(server)));
     const servers = wanted.filter((server) => !busy.includes(server));
@@ -79,8 +71,8 @@ export class ServerService {
     const failures: string[] = [];
     let left = servers;
     const report = (): void => {
-      const total = servers.length;
-      void this.editor.progress({ run, running: namesOf(running), finished: total - left.length, total });
+      const done = servers.length > 1 ? ` (${servers.length - left.length} of ${servers.length} done)` : '';
+      if (running.size > 0) run.report(namesOf(running).join(', ') + done);
     };
     const onStarted = (server: ServerDefinition): void => {
       running.add(server);
@@ -91,36 +83,27 @@ export class ServerService {
       else measured.push(server.name);
       running.delete(server);
       left = left.filter((other) => measurementKey(other) !== measurementKey(server));
-      this.unfinished.set(run, left);
+      if (this.unfinished.has(run)) this.unfinished.set(run, left);
       report();
     };
     this.unfinished.set(run, left);
-    await this.cancellable(run, async (signal) => {
-      const options = { timeoutMs, signal, signIn: this.editor, onStarted, onMeasured };
-      await measureServers(this.budget.session, servers, options).catch((error: unknown) => {
-        if (!signal.aborted) throw error;
+    try {
+      await measureServers(session, servers, {
+        timeoutMs,
+        signal: run.signal,
+        signIn: this.signIn,
+        onStarted,
+        onMeasured,
       });
-    });
+    } catch (error) {
+      if (!run.signal.aborted) throw error;
+    } finally {
+      this.unfinished.delete(run);
+    }
     return { measured, failures, cancelled: namesOf(left), busy: namesOf(busy) };
   }
 
-  cancel(run: string): void {
-    this.runs.get(run)?.abort();
-  }
-
-  async importCatalog(request: AnalysisRequest, server: string, path: string): Promise<number> {
-    const { session } = this.budget;
+  async importCatalog({ session }: Latest, request: AnalysisRequest, server: string, path: string): Promise<number> {
     return importCatalog(session, await session.analyse(request), server, path);
-  }
-
-  private async cancellable<T>(run: string, task: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const controller = new AbortController();
-    this.runs.set(run, controller);
-    try {
-      return await task(controller.signal);
-    } finally {
-      this.runs.delete(run);
-      this.unfinished.delete(run);
-    }
   }
 }

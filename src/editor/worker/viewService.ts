@@ -1,15 +1,15 @@
 import type { Analysis } from '../../analysis/analysis';
 import { memoByKey, memoByObject } from '../../base/memo';
 import { allClients, clientsInUse } from '../../clients/registry';
+import { changeWithout } from '../../features/plan/whatIf';
 import { everyClient } from '../../features/trial';
 import type { ItemUse } from '../../features/usage/usage';
 import { MODEL_IDS } from '../../tokens/models';
-import { briefOf } from '../../views/brief';
 import { columnOf, type ClientColumn } from '../../views/comparison';
 import { lensesFor, type Lens } from '../../views/lenses';
 import { readoutOf, type Readout } from '../../views/readout';
 import { brokenRows, rowsMatching, rowsOf, sourceRows, unreadRows, type Row } from '../../views/rows';
-import type { BudgetService } from './budgetService';
+import type { Latest } from './protocol';
 
 export type ShownRow = Omit<Row, 'children' | 'loadedTokens' | 'start'> & {
   /** The ids that lead to it from the root, whose own path is empty. */
@@ -59,61 +59,54 @@ const rowsBelow = memoByObject((analysis: Analysis) =>
 
 const readoutFor = memoByObject(readoutOf);
 
-/** What the tree, the lenses and the pickers show of the latest analysis. */
-export class ViewService {
-  constructor(private readonly budget: BudgetService) {}
+export function childRows({ analysis, usage }: Latest, path: string, filter: string): ShownRow[] {
+  const children = rowsBelow(analysis)(filter)(path);
+  const serverOf = (id: string): string | undefined =>
+    analysis.setup.servers.find(({ itemId }) => itemId === id)?.definition.name;
+  const optional = new Set(
+    analysis.items.flatMap(({ id, kind, scope }) => (scope !== 'built-in' && kind !== 'wrapper' ? id : [])),
+  );
+  const uses = new Map(usage?.items.map((use) => [use.id, use]));
+  return children.map(({ children: inner, loadedTokens, start, ...row }) => ({
+    use: uses.get(row.id),
+    optionalIds:
+      row.idle || row.kind === 'part' || row.kind === 'group' ? [] : row.itemIds.filter((id) => optional.has(id)),
+    serverId: row.kind === 'tool' ? path.split(SEPARATOR).at(-1) || undefined : undefined,
+    path: path + SEPARATOR + row.id,
+    ...row,
+    loadedTokens: loadedTokens?.(),
+    start: start?.(),
+    hasChildren: inner !== undefined,
+    server: serverOf(row.id),
+  }));
+}
 
-  childRows(path: string, filter: string): ShownRow[] {
-    const children = rowsBelow(this.budget.analysis)(filter)(path);
-    const serverOf = (id: string): string | undefined =>
-      this.budget.analysis.setup.servers.find(({ itemId }) => itemId === id)?.definition.name;
-    const optional = new Set(
-      this.budget.analysis.items
-        .filter(({ kind, scope }) => scope !== 'built-in' && kind !== 'wrapper')
-        .map(({ id }) => id),
-    );
-    const uses = new Map(this.budget.usage?.items.map((use) => [use.id, use]));
-    return children.map(({ children: inner, loadedTokens, start, ...row }) => ({
-      use: uses.get(row.id),
-      optionalIds:
-        row.idle || row.kind === 'part' || row.kind === 'group' ? [] : row.itemIds.filter((id) => optional.has(id)),
-      serverId: row.kind === 'tool' ? path.split(SEPARATOR).at(-1) || undefined : undefined,
-      path: path + SEPARATOR + row.id,
-      ...row,
-      loadedTokens: loadedTokens?.(),
-      start: start?.(),
-      hasChildren: inner !== undefined,
-      server: serverOf(row.id),
-    }));
-  }
+export function lenses({ session, analysis }: Latest, path: string): Promise<Lens[]> {
+  return lensesFor(session, analysis, path);
+}
 
-  lenses(path: string): Promise<Lens[]> {
-    return lensesFor(this.budget.session, this.budget.analysis, path);
-  }
+export async function compare({ session, analysis }: Latest): Promise<ClientColumn[]> {
+  return (await everyClient(session, analysis)).map(columnOf);
+}
 
-  async compare(): Promise<ClientColumn[]> {
-    return (await everyClient(this.budget.session, this.budget.analysis)).map(columnOf);
-  }
+export function readout({ analysis }: Latest): Readout {
+  return readoutFor(analysis);
+}
 
-  readout(): Readout {
-    return readoutFor(this.budget.analysis);
-  }
+export function preview({ session, analysis }: Latest, withoutIds: readonly string[]): Promise<number> {
+  return changeWithout(session, analysis, withoutIds);
+}
 
-  brief(): string {
-    return briefOf(this.budget.analysis);
-  }
-
-  choices(): Choices {
-    const { place, project } = this.budget.analysis;
-    const used = clientsInUse(place, project).map(({ id }) => id);
-    const clients = allClients(project).map((client) => ({
-      id: client.id,
-      label: client.label,
-      versions: client.versions,
-      profiles: client.profiles?.(place) ?? [],
-      inUse: used.includes(client.id),
-      documented: client.evidence === 'documentation',
-    }));
-    return { clients, models: MODEL_IDS };
-  }
+export function choices({ analysis }: Latest): Choices {
+  const { place, project } = analysis;
+  const used = clientsInUse(place, project).map(({ id }) => id);
+  const clients = allClients(project).map((client) => ({
+    id: client.id,
+    label: client.label,
+    versions: client.versions,
+    profiles: client.profiles?.(place) ?? [],
+    inUse: used.includes(client.id),
+    documented: client.evidence === 'documentation',
+  }));
+  return { clients, models: MODEL_IDS };
 }

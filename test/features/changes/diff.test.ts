@@ -3,8 +3,7 @@ import fc from 'fast-check';
 import { Session } from '../../../src/analysis/session';
 import { sum } from '../../../src/base/collections';
 import { differenceOf, type ItemWeight } from '../../../src/report/difference';
-import type { BudgetService } from '../../../src/editor/worker/budgetService';
-import { ChangeService } from '../../../src/editor/worker/changeService';
+import * as service from '../../../src/editor/worker/changeService';
 import { prose, Scratch, skill } from '../../support/workspace';
 
 const BASELINE = '.context-rent/baseline.json';
@@ -95,7 +94,9 @@ describe('diff', () => {
   it('tells the editor what grew since HEAD, and nothing without git', async () => {
     const growth = async (scratch: Scratch) => {
       const session = new Session(scratch.host);
-      return Object.entries(await new ChangeService({ session } as BudgetService).growth({ folder: scratch.dir }));
+      return Object.entries(
+        await service.growth({ session, analysis: await session.analyse({ folder: scratch.dir }) }),
+      );
     };
     const grown = await growth(edited());
     assert.deepEqual(

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { PathObserver } from '../../files/disk';
-import { Poller } from '../../files/poller';
+import type { PathObserver } from './disk';
+import { Poller } from './poller';
 
 const QUIET_MS = 60;
 /** A checkout writes in bursts. After this many events the watcher waits longer for the next. */
