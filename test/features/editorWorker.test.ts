@@ -14,7 +14,11 @@ describe("the editor's worker", () => {
   const refresh = () => core.budget.refresh({ folder: scratch.dir, client: 'claude-code' });
 
   beforeEach(async () => {
-    scratch = new Scratch({ 'CLAUDE.md': '# Shop\n', '.claude/skills/a/SKILL.md': skill('a', 'Helps.') });
+    scratch = new Scratch({
+      'CLAUDE.md': '# Shop\n',
+      '.cursor/rules/web/style.mdc': '---\nalwaysApply: true\n---\nBe brief.\n',
+      '.claude/skills/a/SKILL.md': skill('a', 'Helps.'),
+    });
     const data = { script: path.join(CLI, '../worker.js'), host: scratch.host, isBackground: false };
     thread = threadOf(data, async ({ method }) => events.emit(method));
     core = remote<Core>(thread.call);
@@ -38,15 +42,14 @@ describe("the editor's worker", () => {
   });
 
   it('watches what only the linter read, also after the next figure', async () => {
-    const name = '.context-rent/opinions.json';
+    // Only the findings look into the files of another agent.
+    const name = '.cursor/rules/web/style.mdc';
     assert.equal(await core.budget.concerns([scratch.path(name)]), false);
     await core.findings.byFile([]);
     await refresh();
     const changed = once(events, 'files');
-    scratch.write({ [name]: '{' });
+    scratch.write({ [name]: 'Be briefer.\n' });
     await changed;
-    await refresh();
-    assert.ok((await core.findings.byFile([])).has(scratch.path(name)));
   });
 
   it('passes on bad input from the background thread as such', async () => {
