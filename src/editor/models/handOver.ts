@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { copy, requireTrust, t } from '../messages';
+import { requireTrust, t } from '../messages';
 import type { Parts } from '../commands';
 
 const OPEN_CHAT = 'workbench.action.chat.open';

@@ -80,19 +80,23 @@ export async function askEach(
   const detail = t('{0} That is {1}.', oneLine(sent), size);
   if (!(await confirm('Information', question, detail, go))) return false;
   const askAll = (run?: Run<string>): Promise<unknown> =>
-    askInTurn([...texts.entries()], { signal: run?.signal }, async ([index, text], { stop }) => {
-      if (texts.length > 1) run?.report(t('part {0} of {1}', index + 1, texts.length));
-      for (let fault: string | undefined; ;) {
-        const reply = await way.reply(text, stop, fault);
-        try {
-          return await onReply(reply);
-        } catch (error) {
-          // Pasting again costs nothing.
-          if (!way.isByHand) throw error;
-          fault = messageOf(error);
+    askInTurn(
+      [...texts.entries()],
+      { signal: run?.signal ?? new AbortController().signal },
+      async ([index, text], { stop }) => {
+        if (texts.length > 1) run?.report(t('part {0} of {1}', index + 1, texts.length));
+        for (let fault: string | undefined; ;) {
+          const reply = await way.reply(text, stop, fault);
+          try {
+            return await onReply(reply);
+          } catch (error) {
+            // Pasting again costs nothing.
+            if (!way.isByHand) throw error;
+            fault = messageOf(error);
+          }
         }
-      }
-    });
+      },
+    );
   await (way.isByHand ? askAll() : withCancel(t('Asking {0}', way.destination), askAll));
   return true;
 }

@@ -7,7 +7,6 @@ import { save } from '../edits/documentEdits';
 import { askReason, notificationText, t } from '../messages';
 import { unsavedDocuments } from '../documents';
 import type { Parts } from '../commands';
-import type { Run } from '../worker/channel';
 
 export async function setCeiling({ budget, core }: Parts, given?: unknown): Promise<void> {
   const title = t('Set the ceiling for {0}', (await budget.current()).snapshot.summary.clientLabel);
