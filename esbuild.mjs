@@ -34,6 +34,7 @@ const common = {
 
 /** What many runs never use. An entry point gets chunks of its own, and the loader reads a chunk on first use. */
 const APART = [
+  'marked',
   'src/lint/index.ts',
   'src/lint/language/language.ts',
   'src/analysis/repeats/index.ts',
@@ -66,8 +67,12 @@ async function buildPrograms() {
   const [cli, worker] = ['src/cli/main.ts', 'src/editor/worker/main.ts'].map((source) =>
     path.basename(Object.keys(metafile.outputs).find((file) => metafile.outputs[file].entryPoint === source)),
   );
-  const warmUp = spawnSync(process.execPath, [path.join(root, 'scripts/codeCache.mjs'), folder, cli], { env: {} });
-  if (warmUp.status !== 0) throw new Error(`The built command line does not run:\n${warmUp.stderr}`);
+  // The second run starts from the first one's code, and adds that of the rules.
+  for (const flags of [[], ['--json']]) {
+    const args = [path.join(root, 'scripts/codeCache.mjs'), folder, cli, ...flags];
+    const warmUp = spawnSync(process.execPath, args, { env: {} });
+    if (warmUp.status !== 0) throw new Error(`The built command line does not run:\n${warmUp.stderr}`);
+  }
   // Starting as CommonJS saves Node from loading its ES module loader.
   writeOutput(path.join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
   // Launchers go last, so that they never name a chunk that is not there yet.

@@ -84,10 +84,8 @@ function crowdedServers(analysis: Analysis): Finding[] {
 }
 
 function staleCatalogs({ definedTools, setup }: Analysis): Finding[] {
-  return uniqueBy(
-    definedTools.filter(({ staleServer }) => staleServer),
-    ({ staleServer }) => staleServer,
-  ).map(({ staleServer = '', file, source }) =>
+  const stale = definedTools.filter(({ staleServer }) => staleServer);
+  return uniqueBy(stale, ({ staleServer }) => staleServer).map(({ staleServer = '', file, source }) =>
     findingOf({
       rule: 'stale-catalog',
       message: `${staleServer} was measured before ${setup.nameOf(file.path)} was last saved. Measure it again to count the change.`,

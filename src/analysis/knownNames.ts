@@ -3,7 +3,8 @@ import { groupBy, unique } from '../base/collections';
 import { lazy } from '../base/memo';
 import { allClients } from '../clients/registry';
 import type { Setup } from '../clients/setup';
-import { stemOf } from '../files/paths';
+import { restricted } from '../files/overlay';
+import { relativeSlashed, stemOf } from '../files/paths';
 import { readIfPossible } from '../files/tree';
 import { walk } from '../files/walk';
 import { sectionsOf } from '../formats/markdown';
@@ -11,6 +12,7 @@ import type { ScannedItem } from '../report/item';
 import { isSourceFile } from '../source/languages';
 import type { Analysis } from './analysis';
 import { setupOfOther } from './otherClients';
+import { roleOf } from './ownCode';
 import { packageNameOf, packageOf, serverNameOf } from './serverNames';
 
 type NameKind = 'server' | 'subject' | 'item' | 'heading' | 'model';
@@ -26,7 +28,10 @@ export class KnownNames {
   });
   private readonly toolFiles = lazy(() => {
     const { tree, root } = this.place();
-    return walk(tree, root, (name) => isSourceFile(name) || /\.(jsonc?|ya?ml)$/i.test(name)).files;
+    // The editor watches all that is searched, so what a build writes is left out.
+    const isWritten = (path: string): boolean => roleOf(`${relativeSlashed(root, path)}/`) !== 'built';
+    return walk(restricted(tree, isWritten), root, (name) => isSourceFile(name) || /\.(jsonc?|ya?ml)$/i.test(name))
+      .files;
   });
 
   constructor(private readonly analysis: Analysis) {}

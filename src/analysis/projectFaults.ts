@@ -19,10 +19,8 @@ export function projectFileFaults(project: ProjectFile): Finding[] {
   const ids = allClients(project).map(({ id }) => id);
   if (!document || !settings.client || ids.includes(settings.client)) return [];
   const hint = didYouMean(nearestName(settings.client, ids));
-  return broken(
-    `unknown agent "${settings.client}"; choose from ${ids.join(', ')}.${hint}`,
-    locateKey(document, ['client']),
-  );
+  const source = locateKey(document, ['client']);
+  return broken(`unknown agent "${settings.client}"; choose from ${ids.join(', ')}.${hint}`, source);
 }
 
 export function shadowedProjectFile({ place, project }: Analysis): Finding[] {

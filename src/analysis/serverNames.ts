@@ -69,10 +69,7 @@ export function serverNameOf(tree: FileTree, root: string, file: TextFile): stri
   if (declared !== undefined) return declared;
   const stem = stemOf(file.path);
   if (!SAYS_NOTHING.test(stem)) return stem;
-  const nearestFirst = ancestors(dirname(file.path))
-    .filter((folder) => isInside(root, folder))
-    .sort((a, b) => b.length - a.length);
-  for (const folder of nearestFirst) {
+  for (const folder of ancestors(dirname(file.path)).filter((above) => isInside(root, above))) {
     for (const [name, keys] of MANIFESTS) {
       const manifest = readIfPossible(tree, join(folder, name));
       const packageName = manifest && asString(valueAt(parseData(manifest).value, keys));

@@ -12,10 +12,7 @@ import type { Host } from './host';
 export type Git = (args: readonly string[], maxBytes?: number) => Buffer | undefined;
 
 /** A repository's own config could otherwise start a program, or fetch missing objects. */
-const INERT = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'protocol.allow=never'].flatMap((one) => [
-  '-c',
-  one,
-]);
+const INERT = ['-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
 
 /** Set inside git's hooks, where they would lead to another folder's repository or index. */
 const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;

@@ -65,18 +65,10 @@ export class Visibility {
     const unknown = paths.map((path) => this.realPath(path)).filter((path) => !this.ignored.has(path));
     for (const [root, group] of groupBy(unknown, (path) => this.rootOf(path))) {
       const names = group.map((path) => `./${relativeSlashed(root ?? '', path)}`);
-      const matches = root
-        ? this.git(root, ['check-ignore', '--verbose', '--non-matching', '--', ...names])
-        : undefined;
+      const matches = root && this.git(root, ['check-ignore', '--verbose', '--non-matching', '--', ...names]);
       for (const [index, path] of group.entries()) {
-        // A project without a repository will get one.
-        const isListed = (folder: string): boolean =>
-          isInIgnoreFiles(this.tree, folder, ['.git/info/exclude', '.gitignore'], path);
         const match = matches?.[index];
-        this.ignored.set(
-          path,
-          match ? !NOT_IGNORED.test(match) : ancestors(dirname(path), this.project).some(isListed),
-        );
+        this.ignored.set(path, match ? !NOT_IGNORED.test(match) : this.isListed(path));
       }
     }
   }
@@ -84,6 +76,12 @@ export class Visibility {
   isIgnored(path: string): boolean {
     this.lookUp([path]);
     return this.ignored.get(this.realPath(path)) ?? false;
+  }
+
+  /** Where git cannot say. A project without a repository will get one. */
+  private isListed(path: string): boolean {
+    const names = ['.git/info/exclude', '.gitignore'];
+    return ancestors(dirname(path), this.project).some((folder) => isInIgnoreFiles(this.tree, folder, names, path));
   }
 
   /** The lines of its output; `undefined` where git is missing or refuses the repository. */

@@ -5,6 +5,7 @@ import { unique } from '../../base/collections';
 import { formatCompact, formatShare, oneLine, plural, shellWord, shortened } from '../../base/wording';
 import { allClients } from '../../clients/registry';
 import { GROUPS, plainItem } from '../../report/item';
+import { totalOf } from '../../report/totals';
 import { columnOf } from '../../views/comparison';
 import { entriesOf } from '../../views/entries';
 import {
@@ -127,12 +128,11 @@ function rowCells(analysis: Analysis, row: Row, depth: number, all: boolean): st
   const children = opens ? (row.children?.(most) ?? []) : [];
   const shown = children.slice(0, most);
   const rest = children.slice(shown.length);
-  const restTokens = rest.reduce((total, { tokens }) => total + (tokens ?? 0), 0);
   return [
     [indent + shortened(row.label, 56), ...figures, remark],
     ...shown.flatMap((child) => rowCells(analysis, child, depth + 1, all)),
     ...(rest.length > 0
-      ? [[`${indent}  and ${rest.length} more`, row.idle ? '' : formatTokens(restTokens, summary), '', '']]
+      ? [[`${indent}  and ${rest.length} more`, row.idle ? '' : formatTokens(totalOf(rest), summary), '', '']]
       : []),
   ];
 }
