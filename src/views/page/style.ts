@@ -43,7 +43,7 @@ text { fill: var(--text); font-size: 12px; }
 .tile div { container-type: inline-size; padding: 3px 4px; font-size: 12px; line-height: 15px; }
 .tile p { margin: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 .tile .tall { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; white-space: normal; overflow-wrap: anywhere; }
-@container (width < 40px) { .tile div p { display: none; } }
+@container (width < 40px) { .tile div :is(p, .tall) { display: none; } }
 [data-item], tr:has([data-item]), summary { cursor: pointer; }
 .tile[data-item]:hover rect { fill-opacity: 0.5; }
 .tile:focus { outline: none; }
