@@ -1,6 +1,7 @@
 import { memoByObject } from '../../src/base/memo';
 import { COEFFICIENT_SCALE, type EstimatedTokenizer } from '../../src/tokens/estimate';
 import { FEATURE_COUNT, visitFeatures } from '../../src/tokens/features';
+import { composed } from '../../src/tokens/unicode';
 import type { Sample } from './data';
 import { ridge, type Row } from './regression';
 
@@ -20,7 +21,7 @@ const SMOOTHING_TOKENS = 20;
 
 const featuresOf = memoByObject((sample: Sample): Pick<Row, 'features' | 'counts'> => {
   const counts = new Map<number, number>();
-  visitFeatures(sample.text, (feature) => counts.set(feature, (counts.get(feature) ?? 0) + 1));
+  visitFeatures(composed(sample.text), (feature) => counts.set(feature, (counts.get(feature) ?? 0) + 1));
   return { features: Uint16Array.from(counts.keys()), counts: Float32Array.from(counts.values()) };
 });
 

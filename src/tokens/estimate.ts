@@ -1,6 +1,7 @@
 import coefficients from './coefficients.json';
 import type { Tokenizer } from './counter';
 import { visitFeatures } from './features';
+import { composed } from './unicode';
 
 export type EstimatedTokenizer = Exclude<Tokenizer, 'o200k'>;
 
@@ -19,7 +20,7 @@ export function estimateCounter(
   };
   return (text) => {
     total = 0;
-    visitFeatures(text, add);
+    visitFeatures(composed(text), add);
     return Math.round(total / COEFFICIENT_SCALE);
   };
 }
