@@ -40,6 +40,11 @@ export function listOf(names: readonly string[], most = 3): string {
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
 
+export function labelsOf(all: readonly { readonly label: string }[]): string {
+  const labels = all.map(({ label }) => label);
+  return listOf(labels, Infinity);
+}
+
 export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

@@ -1,12 +1,14 @@
+import { join } from 'node:path';
+import { sentFiles, type Sent } from '../analysis/repeats/sent';
 import type { Analysis } from '../analysis/analysis';
 import { requestFor } from '../analysis/otherClients';
 import type { AnalysisRequest } from '../analysis/request';
 import type { Session } from '../analysis/session';
-import { groupBy, uniqueBy } from '../base/collections';
+import { groupBy, unique } from '../base/collections';
 import { InputError } from '../base/errors';
 import { lazy } from '../base/memo';
 import type { Client } from '../clients/client';
-import { allClients, clientsInUse } from '../clients/registry';
+import { allClients, chooseClient, CLIENTS, clientsInUse } from '../clients/registry';
 import { overlayOf } from '../files/overlay';
 import type { FileChange } from '../files/write';
 import { resolveEdits, type Edit } from '../formats/edits';
@@ -88,12 +90,31 @@ export function everyClient(
   );
 }
 
-/** The chosen client, then the others that the project shows signs of. */
-export function clientsOfProject(session: Session, analysis: Analysis): Promise<Analysis[]> {
+/** The chosen agent comes first. */
+export type Agents = readonly [Analysis, ...Analysis[]];
+
+/**
+ * The chosen client, then the others that the project shows signs of, all counted offline. A change must be followed
+ * for whoever got the text, so its `earlier` side adds its own agents, and a reader of AGENTS.md if none is among them.
+ */
+export async function clientsOfProject(
+  session: Session,
+  given: Analysis,
+  earlier?: Pick<Analysis, 'place' | 'project'>,
+): Promise<Agents> {
+  const analysis = await offlineAnalysis(session, given);
   const { client, place, project } = analysis;
-  return everyClient(
-    session,
-    analysis,
-    uniqueBy([client, ...clientsInUse(place, project)], ({ id }) => id),
-  );
+  const [inUse, wereInUse] = [clientsInUse(place, project), earlier && clientsInUse(earlier.place, earlier.project)];
+  // A change can bring the first sign of an agent, and must not hide the one that was assumed until then.
+  if (earlier && wereInUse?.length === 0 && inUse.length > 0)
+    inUse.push(chooseClient(earlier.place, earlier.project).client);
+  const ids = unique([...inUse, ...(wereInUse ?? [])].map(({ id }) => id)).filter((id) => id !== client.id);
+  const others = ids.flatMap((id) => allClients(project).find((one) => one.id === id) ?? []);
+  const agents: Agents = [analysis, ...(await everyClient(session, analysis, others))];
+  const shared = join(place.cwd, 'AGENTS.md');
+  if (!earlier || ![place, earlier.place].some(({ tree }) => tree.kind(shared))) return agents;
+  const isShared = ({ realPath }: Sent): boolean => realPath === place.tree.realPath(shared);
+  const reader = CLIENTS.find(({ instructionFile }) => instructionFile === 'AGENTS.md');
+  const isRead = agents.some((agent) => agent.client === reader || sentFiles(agent.setup, agent.items).some(isShared));
+  return isRead || !reader ? agents : [...agents, ...(await everyClient(session, analysis, [reader]))];
 }

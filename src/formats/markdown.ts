@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '@lezer/common';
+import type { SyntaxNodeRef } from '@lezer/common';
 import { memoByObject } from '../base/memo';
 import { oneLine } from '../base/wording';
 import type { TextFile } from '../files/tree';
@@ -22,7 +22,7 @@ export interface Section extends Span {
   readonly bodyStart: number;
 }
 
-const CONTAINER = /^(Document|Indented|(Bullet|Ordered)List|ListItem)$/;
+const NO_BLOCK = /^(Document|Indented|BulletList|OrderedList|ListItem|ListMark|HorizontalRule)$/;
 const MARKER = /^\s*(?:[-*+]|(\d{1,9})[.)])\s+/;
 const DIRECTIVE = /^<!--|^\[[^\]]+\]:\s|(?<!\S)@[\w~./-]{1,200}\.(?:mdc?|txt|json)\b/;
 const UNDER_HEADER = /^(?=.*-)\|[\s|:-]+$/;
@@ -33,8 +33,8 @@ export const blocksOf = memoByObject((file: TextFile): readonly Block[] => {
   if (tree.length < text.length)
     return [{ kind: 'paragraph', words: squeezed(text), depth: 0, start: 0, end: text.length }];
   const blocks: Block[] = [];
-  const enter = ({ name, node }: { name: string; node: SyntaxNode }): boolean => {
-    if (CONTAINER.test(name) || name === 'ListMark' || name === 'HorizontalRule') return true;
+  const enter = (node: SyntaxNodeRef): boolean => {
+    if (NO_BLOCK.test(node.name)) return true;
     const span = { start: startOfLine(text, node.from), end: text.indexOf('\n', node.to) + 1 || text.length };
     const [block, last] = [{ ...readingOf(node, text.slice(span.start, span.end)), ...span }, blocks.at(-1)];
     const isUnderHeader = last?.kind === 'row' && last.end === span.start && UNDER_HEADER.test(block.words);
@@ -50,19 +50,19 @@ function squeezed(text: string): string {
   return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
-function readingOf({ name, parent, lastChild }: SyntaxNode, written: string): Omit<Block, keyof Span> {
+function readingOf({ name, node }: SyntaxNodeRef, written: string): Omit<Block, keyof Span> {
   const depth = written.length - written.trimStart().length;
   if (name === 'FencedCode') {
     // Within code, indentation has a meaning.
     const lines = written
       .trimEnd()
       .split('\n')
-      .slice(1, lastChild?.name === 'CodeMark' ? -1 : undefined);
+      .slice(1, node.lastChild?.name === 'CodeMark' ? -1 : undefined);
     const code = lines.map((line) => line.slice(Math.min(depth, line.search(/\S|$/))).trimEnd());
     return { kind: 'code', words: ['```', ...code].filter(Boolean).join('\n'), depth };
   }
   // Several lines above a divider are a paragraph, whatever a renderer makes of them.
-  if (name.includes('Heading') && parent?.name === 'Document' && written.split('\n').length <= 3)
+  if (name.includes('Heading') && node.parent?.name === 'Document' && written.split('\n').length <= 3)
     return {
       kind: 'heading',
       words: squeezed(titleOf(written)).replace(/^\d+[.)][\d.]* /, ''),

@@ -1,10 +1,13 @@
 import { Tree, type SyntaxNodeRef } from '@lezer/common';
 import { parser, type BlockParser, type NodeSpec } from '@lezer/markdown';
 import { memoByObject } from '../base/memo';
-import { withinLimits } from '../base/timeLimit';
+import { couldExhaustStack, withinLimits } from '../base/timeLimit';
 import type { TextFile } from '../files/tree';
 import { frontMatterBlock } from './frontMatter';
 import { replaceSpans, startOfLine } from './text';
+
+/** Even the worst text of this length takes less than the limit, and timing a parse costs more than most parses. */
+const ALWAYS_QUICK_CHARACTERS = 50_000;
 
 export const LONE_TAG = /^<(\/?)([a-z][\w:.-]*)(?:\s[^<>]*)?>\s*$/i;
 
@@ -74,5 +77,6 @@ function parse(text: string): Tree {
 export const treeOf = memoByObject(({ text }: TextFile): Tree => {
   const start = frontMatterBlock(text)?.bodyStart ?? 0;
   const body = '\n'.repeat(start) + text.slice(start).replace(/^\ufeff|\r/g, ' ');
+  if (body.length < ALWAYS_QUICK_CHARACTERS && !couldExhaustStack(body)) return parse(body);
   return withinLimits(body, () => parse(body)) ?? Tree.empty;
 });

@@ -20,20 +20,13 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   const analysis = await workspace.session.analyse({ ...workspace.request, scope: 'project' });
   const audit = await auditSince(workspace.session, analysis, options.base, reasons);
   const { place, sharing } = analysis;
-  const nameOf = (path: string): string => shownPath(path, place.cwd);
+  const nameOf = (path: string): string => shownPath(path, options.markdown ? place.root : place.cwd);
+  const isShared = memoByKey((path) => sharing.isShared(path));
   const ids = new Set(audit.passages.flatMap(({ id, sections }) => [id, ...sections]));
   const unused = Object.keys(reasons).filter((id) => !ids.has(id));
   if (unused.length > 0) printNote(`no changed passage or section has the id ${listOf(unused)}`);
   if (options.json) printJson({ version: 1, ...audit }, place.cwd);
-  else if (options.markdown)
-    printText(
-      auditMarkdown(
-        audit,
-        options.base,
-        (path) => shownPath(path, place.root),
-        memoByKey((path) => sharing.isShared(path)),
-      ),
-    );
+  else if (options.markdown) printText(auditMarkdown(audit, options.base, nameOf, isShared));
   else printLines(auditLines(audit, options.base, nameOf, options.all));
   if (!audit.ok) process.exitCode = 1;
 }

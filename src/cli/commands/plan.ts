@@ -2,21 +2,22 @@ import { existsSync } from 'node:fs';
 import type { Analysis } from '../../analysis/analysis';
 import { requireWholeSetup } from '../../analysis/readable';
 import type { Session } from '../../analysis/session';
-import { isMoveId, sectionSteps, stepsById } from '../../features/plan/selection';
-import { reviewOf, type Review } from '../../features/plan/review';
-import { trySteps, type Step } from '../../features/plan/steps';
-import { usageOf } from '../../features/usage/index';
 import { InputError } from '../../base/errors';
-import { formatCount, formatShare, listOf, oneLine, plural, shellWord, shortened } from '../../base/wording';
-import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
+import { formatCount, listOf, oneLine, plural, shellWord, shortened } from '../../base/wording';
+import { planOf, type Plan } from '../../features/plan/plan';
+import { reviewOf, type Review } from '../../features/plan/review';
+import { isMoveId, sectionSteps, stepsById } from '../../features/plan/selection';
+import { trySteps, type Step } from '../../features/plan/steps';
+import { offlineAnalysis } from '../../features/trial';
+import { usageOf } from '../../features/usage/index';
 import { Visibility } from '../../files/visibility';
 import { writeChanges, type FileChange } from '../../files/write';
-import { planOf, type Plan } from '../../features/plan/plan';
-import { offlineAnalysis } from '../../features/trial';
+import { differenceOf, groupLabel, weightsOf } from '../../report/difference';
+import { changeOf } from '../../views/audit/wording';
 import { formatTokens } from '../../views/figures';
 import { patchOf } from '../../views/patch';
-import { printJson, printLines, printNote, printText, shownPath, table } from '../output';
 import { wantsOpinion, type OpinionOptions } from '../opinionOptions';
+import { printJson, printLines, printNote, printText, shownPath, table } from '../output';
 import { Workspace } from '../workspace';
 
 interface Options extends OpinionOptions {
@@ -97,7 +98,7 @@ export async function run(given: string | undefined, options: Options): Promise<
   const apart = move === undefined ? 'These are for you to judge, so "all" leaves them out:' : 'Or instead:';
   const closing = [
     ...(optional.length > 0 ? ['', apart, ...optional.flatMap(stepLines)] : []),
-    ...(move === undefined && optional.some(({ id }) => isMoveId(id))
+    ...(move === undefined && optional.some(({ kind }) => kind === 'move')
       ? ['To see what stays and what goes, add --move ID. To have your own agent choose, run "context-rent slim".']
       : []),
     ...notes,
@@ -167,14 +168,9 @@ function savingLines(before: Analysis, after: Analysis): string[] {
     weightsOf(after.items, setup.context.counter),
   );
   const own = { group: "The project's own", before: before.ownTokens(), after: after.ownTokens() };
-  const totals = [
-    ...groups.map((row) => ({ ...row, group: groupLabel(row.group) })),
-    { group: 'Total', before: summary.total, after: after.summary.total },
-    own,
-  ];
-  const change = (from: number, to: number): string =>
-    `${formatShare(Math.abs(1 - to / from))} ${to > from ? 'more' : 'less'}`;
-  const ofOwn = own.after < own.before ? `, and ${change(own.before, own.after)} of the project's own tokens` : '';
+  const total = { group: 'Total', before: summary.total, after: after.summary.total };
+  const totals = [...groups.map((row) => ({ ...row, group: groupLabel(row.group) })), total, own];
+  const ofOwn = own.after < own.before ? `, and ${changeOf(own)} of the project's own tokens` : '';
   return [
     ...table(
       [
@@ -184,7 +180,7 @@ function savingLines(before: Analysis, after: Analysis): string[] {
       'lrr',
     ),
     '',
-    `That is ${change(summary.total, after.summary.total)} in total${ofOwn}.`,
+    `That is ${changeOf(total)} in total${ofOwn}.`,
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analysis';
 import { memoByKey, memoByObject } from '../../base/memo';
 import { allClients, clientsInUse } from '../../clients/registry';
-import { changeWithout } from '../../features/plan/whatIf';
+import { changeWithout } from '../../features/plan/prices';
 import { everyClient } from '../../features/trial';
 import type { ItemUse } from '../../features/usage/usage';
 import { MODEL_IDS } from '../../tokens/models';

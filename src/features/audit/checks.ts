@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import picomatch from 'picomatch';
 import type { Analysis } from '../../analysis/analysis';
 import { groupBy, unique, uniqueBy } from '../../base/collections';
-import { listOf, plural, shortened } from '../../base/wording';
+import { labelsOf, listOf, plural, shortened } from '../../base/wording';
 import { limitedMatcher } from '../../files/matcher';
 import { isInside, relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
@@ -12,7 +12,7 @@ import { isStatedGenerated } from '../../formats/regions';
 import { locate, startOfFile } from '../../formats/text';
 import { twinsOf, type Outcome } from './fates';
 import { DOCUMENT, passagesOf, type Passage } from './passages';
-import { sentPassages } from './reach';
+import { isOffered, sentPassages } from './reach';
 import type { Remark } from './references';
 import type { Repository } from './repository';
 
@@ -29,29 +29,20 @@ const PRIVATE_LENGTH = 40;
 /** An edit that the generator's next run undoes. Where its source changed too, the generator has been run. */
 export function generatedEdits(repository: Repository, { setup }: Analysis, outcomes: readonly Outcome[]): Remark[] {
   const changed = [...repository.changed];
-  const named = changed.flatMap((path) => {
-    const generator = generatorOf(repository.before, path);
-    if (!generator || changed.some((other) => isInside(generator.inputs, other))) return [];
-    return { kind: 'generated', message: generatedNote(generator, path, setup.nameOf), source: startOfFile(path) };
-  });
-  const leftElsewhere = ({ file, key }: Passage): boolean =>
-    changed.some(
-      (path) =>
-        path !== file.path &&
-        DOCUMENT.test(path) &&
-        holds(repository.earlier(path), key) &&
-        !holds(repository.now(path), key),
-    );
+  const left = (path: string, key: string): boolean =>
+    holds(repository.earlier(path), key) && !holds(repository.now(path), key);
   const marked = outcomes
     .map(({ old }) => old)
-    .filter((old) => isStatedGenerated(old.file, old) && !holds(repository.now(old.file.path), old.key));
-  const stated = uniqueBy(marked, ({ file }) => file.path)
-    .filter((old) => !leftElsewhere(old))
-    .map(({ file: { path } }) => {
-      const message = `${setup.nameOf(path)} says that a program writes the edited text, so its next run undoes the edit.`;
-      return { kind: 'generated', message, source: startOfFile(path) };
-    });
-  return uniqueBy([...named, ...stated], ({ source }) => source.path);
+    .filter((old) => isStatedGenerated(old.file, old) && left(old.file.path, old.key));
+  return changed.flatMap((path) => {
+    const remark = (message: string): Remark => ({ kind: 'generated', message, source: startOfFile(path) });
+    const generator = generatorOf(repository.before, path);
+    if (generator && !changed.some((other) => isInside(generator.inputs, other)))
+      return remark(generatedNote(generator, path, setup.nameOf));
+    const key = marked.find(({ file }) => file.path === path)?.key;
+    if (!key || changed.some((other) => other !== path && DOCUMENT.test(other) && left(other, key))) return [];
+    return remark(`${setup.nameOf(path)} says that a program writes the edited text, so its next run undoes the edit.`);
+  });
 }
 
 function holds(file: TextFile | undefined, key: string): boolean {
@@ -79,25 +70,23 @@ export function crossings(repository: Repository, sides: readonly Sides[], outco
     .filter(({ old, to }) => !sharing.isShared(to.file.path) && wasShared(old.file.path))
     .map(({ old, to }) => {
       const [from, into] = [old, to].map(({ file }) => setup.nameOf(file.path));
-      return remark(
-        'left-git',
-        `${from === into ? `Git no longer shares ${from}` : `Text of ${from} is now only in a file that git does not share`}.`,
-        to,
-      );
+      const what =
+        from === into
+          ? `Git no longer shares ${from}`
+          : `Text of ${from} is now only in a file that git does not share`;
+      return remark('left-git', `${what}.`, to);
     });
-  const personal = uniqueBy(
-    sides.flatMap(({ before }) => sentPassages(before)),
-    ({ file }) => file.path,
-  ).filter(({ file }) => !wasShared(file.path));
-  const secrets = new Map(personal.flatMap(({ file }) => passagesOf(file)).map((one) => [one.key, one.file.path]));
+  const personal = unique(sides.flatMap(({ before }) => sentPassages(before).map(({ file }) => file))).filter(
+    ({ path }) => !wasShared(path),
+  );
+  const secrets = new Set(personal.flatMap(passagesOf).map(({ key }) => key));
   const entered = [...(secrets.size > 0 ? repository.changed : [])].flatMap((path) => {
     const file = repository.now(path);
     const isCopied = ({ key }: Passage): boolean =>
       key.length >= PRIVATE_LENGTH && secrets.has(key) && !(wasShared(path) && holds(repository.earlier(path), key));
     const copy = file && sharing.isShared(path) && passagesOf(file).find(isCopied);
-    return copy
-      ? remark('entered-git', `${setup.nameOf(path)} now has text of a file that git did not share.`, copy)
-      : [];
+    if (!copy) return [];
+    return remark('entered-git', `${setup.nameOf(path)} now has text of a file that git did not share.`, copy);
   });
   return [...left, ...entered];
 }
@@ -131,60 +120,41 @@ export function unlisted(repository: Repository, sides: readonly Sides[], outcom
     const rows = sides.flatMap(({ after }) =>
       after.items.filter(({ source }) => source && repository.after.realPath(source.path) === path),
     );
-    const isOffered = rows.some(
-      ({ load, tokens, choice }) => load === 'conditional' || (load !== 'never' && (choice ?? tokens)),
-    );
-    if (isOffered || (!given.has(path) && !rows.some(({ load }) => load === 'never'))) return [];
-    const agents = listOf(
-      sides.map(({ after }) => after.client.label),
-      Infinity,
-    );
-    const why = rows[0]?.reason ?? `It is not in a place that ${agents} would read.`;
-    return {
-      kind: 'not-listed',
-      message: `No agent offers ${relativeSlashed(repository.root, path)} to its model. ${why}`,
-      source: startOfFile(path),
-    };
+    if (rows.some(isOffered) || (!given.has(path) && !rows.some(({ load }) => load === 'never'))) return [];
+    const why =
+      rows[0]?.reason ?? `It is not in a place that ${labelsOf(sides.map(({ after }) => after.client))} would read.`;
+    const message = `No agent offers ${repository.nameOf(path)} to its model. ${why}`;
+    return { kind: 'not-listed', message, source: startOfFile(path) };
   });
 }
 
 /** New globs that match nothing, and the files that a changed scope gained and lost. */
-export function scopeChanges(repository: Repository): { problems: Remark[]; notes: Remark[] } {
-  const [problems, notes]: [Remark[], Remark[]] = [[], []];
-  for (const path of repository.host ? repository.changed : []) {
-    const file = SKILL_OR_RULE.test(path) ? repository.now(path) : undefined;
-    const [had = [], has = []] = [file && repository.earlier(path), file].map((one) =>
-      one ? declaredGlobs(one).filter((glob) => glob[0] !== '!') : [],
-    );
-    if (!file || had.join() === has.join() || has.length === 0) continue;
-    const base = /^(.*)[\\/]\.\w+[\\/]/.exec(path)?.[1] ?? dirname(path);
-    const names = repository.files().flatMap((one) => (isInside(base, one) ? relativeSlashed(base, one) : []));
-    const matching = (globs: readonly string[]): string[] => {
-      // As in an ignore file, a bare name matches at any depth, and a folder matches what is in it.
-      const forms = globs.flatMap((glob) => {
-        const rooted = /\/./.test(glob) ? glob.replace(/^\.?\//, '') : `**/${glob}`;
-        return [rooted, ...(glob.includes('*') ? [] : [`${rooted.replace(/\/$/, '')}/**`])];
-      });
-      return names.filter(
-        limitedMatcher(
-          forms,
-          () => picomatch(forms, { dot: true }),
-          () => undefined,
-        ),
-      );
-    };
-    const source = locate(file, { start: 0, end: 0 });
-    for (const glob of has.filter((one) => !had.includes(one) && matching([one]).length === 0))
-      problems.push({ kind: 'empty-glob', message: `The glob ${glob} matches no file.`, source });
-    const [was, is] = [new Set(matching(had)), new Set(matching(has))];
-    const moves = Object.entries({
-      gains: [...is].filter((one) => !was.has(one)),
-      loses: [...was].filter((one) => !is.has(one)),
-    })
-      .filter(([, files]) => files.length > 0)
-      .map(([verb, files]) => `${had.length > 0 ? verb : 'covers'} ${plural(files.length, 'file')} (${listOf(files)})`);
-    if (moves.length > 0)
-      notes.push({ kind: 'glob', message: `The scope of ${basename(path)} ${moves.join(', and ')}.`, source });
-  }
-  return { problems, notes };
+export function scopeChanges(repository: Repository, path: string): Remark[] {
+  if (!repository.host || !SKILL_OR_RULE.test(path)) return [];
+  const globsOf = (file?: TextFile): string[] => (file ? declaredGlobs(file).filter((glob) => glob[0] !== '!') : []);
+  const [had, has] = [globsOf(repository.earlier(path)), globsOf(repository.now(path))];
+  if (had.join() === has.join() || has.length === 0) return [];
+  const base = /^(.*)[\\/]\.\w+[\\/]/.exec(path)?.[1] ?? dirname(path);
+  const names = repository.files().flatMap((one) => (isInside(base, one) ? relativeSlashed(base, one) : []));
+  const [was, is] = [new Set(names.filter(matcherOf(had))), new Set(names.filter(matcherOf(has)))];
+  const differences = { gains: [...is].filter((one) => !was.has(one)), loses: [...was].filter((one) => !is.has(one)) };
+  const moves = Object.entries(differences)
+    .filter(([, files]) => files.length > 0)
+    .map(([verb, files]) => `${had.length > 0 ? verb : 'covers'} ${plural(files.length, 'file')} (${listOf(files)})`);
+  const remark = (kind: string, message: string): Remark => ({ kind, message, source: startOfFile(path) });
+  const empty = has.filter((glob) => !had.includes(glob) && !names.some(matcherOf([glob])));
+  return [
+    ...empty.map((glob) => remark('empty-glob', `The glob ${glob} matches no file.`)),
+    ...(moves.length > 0 ? [remark('glob', `The scope of ${basename(path)} ${moves.join(', and ')}.`)] : []),
+  ];
+}
+
+/** As in an ignore file, a bare name matches at any depth, and a folder matches what is in it. */
+function matcherOf(globs: readonly string[]): (name: string) => boolean {
+  const forms = globs.flatMap((glob) => {
+    const rooted = /\/./.test(glob) ? glob.replace(/^\.?\//, '') : `**/${glob}`;
+    return glob.includes('*') ? rooted : [rooted, `${rooted.replace(/\/$/, '')}/**`];
+  });
+  const compile = (): picomatch.Matcher => picomatch(forms, { dot: true });
+  return limitedMatcher(forms, compile, () => undefined);
 }

@@ -2,14 +2,16 @@ import type { Analysis } from '../../analysis/analysis';
 import { best, groupBy, unique } from '../../base/collections';
 import { memoByKey } from '../../base/memo';
 import { addsTo, droppedFrom, likenessIn, type Likeness } from './likeness';
-import { DOCUMENT, passagesOf, type Passage } from './passages';
-import { reachOf, sentPassages, type Route } from './reach';
+import { copyTestFor, DOCUMENT, passagesOf, type Passage } from './passages';
+import { reachOf, sentPassages, sentPaths, type Route } from './reach';
 import type { Repository } from './repository';
 
 /** The gravest first. */
 export const FATES = ['deleted', 'unreachable', 'reworded', 'moved', 'duplicate'] as const;
 
 export interface Outcome {
+  /** The agent's. */
+  readonly label: string;
   readonly old: Passage;
   readonly fate: (typeof FATES)[number];
   readonly to?: Passage;
@@ -29,20 +31,17 @@ export async function outcomesOf(before: Analysis, after: Analysis, repository: 
   const gone = olds.filter((old) => !twins.has(old));
   if (gone.length === 0) return [];
   const routes = reachOf(after, repository);
-  const [wasSent, isSent] = [olds, sent].map((all) => new Set(all.map(({ file }) => file.path))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const [wasSent, isSent] = [sentPaths(before), sentPaths(after)];
   const keysAt = memoByKey((path) => {
     const file = repository.earlier(path);
     return new Set(file && passagesOf(file).map(({ key }) => key));
   });
-  const mayBeNew = (path: string): boolean => repository.changed.has(path) || !repository.before.kind(path);
-  const isNew = ({ file, key }: Passage): boolean => mayBeNew(file.path) && !keysAt(file.path).has(key);
-  const inReach = [
-    ...sent,
-    ...[...routes.values()].flatMap(({ file }) => (isSent.has(file.path) ? [] : passagesOf(file))),
-  ];
+  const isNew = ({ file, key }: Passage): boolean => repository.isEdited(file.path) && !keysAt(file.path).has(key);
+  // Most documents in reach hold none of the text, and parsing them would take longer than all the rest.
+  const mayHoldCopy = copyTestFor(gone);
+  const isOfUse = ({ file, hops }: Route): boolean => hops <= 1 || repository.isEdited(file.path) || mayHoldCopy(file);
+  const reached = [...routes.values()].filter((route) => !isSent.has(route.file.path) && isOfUse(route));
+  const inReach = [...sent, ...reached.flatMap(({ file }) => passagesOf(file))];
   // The end of a file that the agent cuts off is out of reach too.
   const lastSent = new Map(sent.map(({ file, start }) => [file.path, start]));
   const astray = unique([...repository.changed, ...wasSent])
@@ -51,11 +50,12 @@ export async function outcomesOf(before: Analysis, after: Analysis, repository: 
     .flatMap(passagesOf)
     .filter(({ file, start }) => start > (lastSent.get(file.path) ?? -1));
 
+  const { label } = after.client;
   const outcomes = new Map<Passage, Outcome>();
-  const settle = (find: (old: Passage) => Omit<Outcome, 'old'> | undefined): Passage[] => {
+  const settle = (find: (old: Passage) => Omit<Outcome, 'label' | 'old'> | undefined): Passage[] => {
     for (const old of gone) {
       const found = outcomes.has(old) ? undefined : find(old);
-      if (found) outcomes.set(old, { old, ...found, route: found.to && routes.get(found.to.file.path) });
+      if (found) outcomes.set(old, { label, old, ...found, route: found.to && routes.get(found.to.file.path) });
     }
     return gone.filter((old) => !outcomes.has(old));
   };
@@ -65,11 +65,11 @@ export async function outcomesOf(before: Analysis, after: Analysis, repository: 
     return settle((old) => {
       const isInPlace = (to: Passage): boolean => to.piece.parent?.words === old.piece.parent?.words;
       const rankOf = (to: Passage): number =>
-        4 * Number(isNew(to)) + 2 * Number(isInPlace(to)) + Number(to.file === last?.file);
-      const to = best(
-        byKey.get(old.key)?.slice(0, 50) ?? [],
-        (one) => (old.key.length >= DISTINCT_LENGTH ? 1 : 0) + rankOf(one),
-      );
+        Number(old.key.length >= DISTINCT_LENGTH) +
+        4 * Number(isNew(to)) +
+        2 * Number(isInPlace(to)) +
+        Number(to.file === last?.file);
+      const to = best(byKey.get(old.key)?.slice(0, 50) ?? [], rankOf);
       last = to ?? last;
       return to && { fate: fateOf(old, to), to };
     });
@@ -119,7 +119,7 @@ export async function outcomesOf(before: Analysis, after: Analysis, repository: 
   const lost = gone.filter((old) => !outcomes.has(old));
   const unlinked = (await repository.mentioning(searchesFor(lost), '*.md')).filter(({ path }) => !routes.has(path));
   copiesIn(unlinked.flatMap(passagesOf), () => 'unreachable');
-  return gone.map((old) => outcomes.get(old) ?? { old, fate: 'deleted' });
+  return gone.map((old) => outcomes.get(old) ?? { label, old, fate: 'deleted' });
 }
 
 /** Each passage that is still sent stands for one old one: the one in its own place, if there are several. */
@@ -164,10 +164,7 @@ function restates({ kept, taken, common }: Likeness): number {
 function searchesFor(lost: readonly Passage[]): string[] {
   return [...groupBy(lost, ({ heading }) => heading).values()].slice(0, MOST_SEARCHES).flatMap((section) => {
     const lines = section.flatMap(({ file, start, end }) => file.text.slice(start, end).split(/\r?\n/));
-    return (
-      best(lines, ({ length }) => length - DISTINCT_LENGTH)
-        ?.replace(/^[\s\d.)*+-]+/, '')
-        .slice(0, 50) || []
-    );
+    const longest = best(lines, ({ length }) => length - DISTINCT_LENGTH) ?? '';
+    return longest.replace(/^[\s\d.)*+-]+/, '').slice(0, 50) || [];
   });
 }

@@ -2,20 +2,26 @@ import { basename } from 'node:path';
 import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { sha256 } from '../../base/hash';
 import { lazy, memoByObject } from '../../base/memo';
+import { compareNames } from '../../base/wording';
 import { relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { anchorAt } from '../../formats/anchors';
-import { above, isHeading, type Piece } from '../../formats/outline';
+import { above, isHeading } from '../../formats/outline';
 import { locate } from '../../formats/text';
 import { crossings, generatedEdits, newContexts, newFindings, scopeChanges, unlisted, type Sides } from './checks';
 import { FATES, outcomesOf, type Outcome } from './fates';
 import { forceOf } from './orders';
 import { DOCUMENT, forceOfPassage, passagesOf, sentencesOf, textOf, type Passage } from './passages';
-import { sentPassages } from './reach';
+import { sentPassages, sentPaths } from './reach';
 import { citedHeadings, deadLinks, writersOf, type Remark } from './references';
 import type { Repository } from './repository';
 
 export type { Remark, Sides };
+
+type Reasons = Readonly<Record<string, string>>;
+
+const REJECTIONS = ['rejected', 'broken-file', 'listing-budget', 'cut-off'];
+const NOTES = ['context', 'always-loaded', 'glob', 'writer'];
 
 export interface Place {
   readonly path: string;
@@ -74,94 +80,37 @@ export function idsIn(file: TextFile, root: string): Map<number, string> {
 }
 
 /** Where each passage went that an agent got on every turn, and what the change broke. `reasons` are by id. */
-export async function auditOf(
-  repository: Repository,
-  sides: readonly Sides[],
-  reasons: Readonly<Record<string, string>> = {},
-): Promise<Audit> {
-  const { root } = repository;
-  const inUse = sides
-    .flatMap(({ before, after }) => [...before.items, ...after.items])
-    .flatMap(({ source }) => (source ? repository.after.realPath(source.path) : []));
-  const touched = unique([...inUse, ...repository.removed()]).filter(
-    (path) => DOCUMENT.test(path) && repository.changed.has(path),
-  );
-  const older = touched.filter((path) => repository.before.kind(path));
-  const follow = async ({ before, after }: Sides): Promise<(Outcome & { label: string })[]> =>
-    (await outcomesOf(before, after, repository)).map((outcome) => ({ ...outcome, label: after.client.label }));
-  const [mentioning, ...outcomes] = await Promise.all([
+export async function auditOf(repository: Repository, sides: readonly Sides[], reasons: Reasons = {}): Promise<Audit> {
+  const { before, after, changed } = repository;
+  const items = sides.flatMap((side) => [...side.before.items, ...side.after.items]);
+  const inUse = new Set(items.map(({ source }) => source && after.realPath(source.path)));
+  const touched = [...changed].filter((path) => DOCUMENT.test(path) && (inUse.has(path) || !after.kind(path)));
+  const older = touched.filter((path) => before.kind(path));
+  const [mentioning, ...followed] = await Promise.all([
     repository.mentioning(unique(older.map((path) => basename(path)))),
-    ...sides.map(follow),
+    ...sides.map((side) => outcomesOf(side.before, side.after, repository)),
   ]);
-  const all = outcomes.flat();
-  const idsOf = memoByObject((file: TextFile) => idsIn(file, root));
-  const placeOf = ({ file, start }: Passage): Place => ({
-    path: file.path,
-    line: locate(file, { start, end: start }).line,
-  });
-  const readers = groupBy(
-    sides.flatMap(({ before }) => unique(sentPassages(before).map(({ file }) => file.path))),
-    String,
-  );
-  const bare = (words: string): string => words.replace(/[^\p{L}\p{N}]/gu, '');
-  const stillSent = sides.map(({ after }) => lazy(() => new Set(sentPassages(after).flatMap(sentencesOf).map(bare))));
-  const ordersStay = (old: Passage): boolean => {
-    const orders = sentencesOf(old).filter(forceOf).map(bare);
-    return orders.length > 0 && stillSent.every((sent) => orders.every((order) => sent().has(order)));
-  };
-  const passages = [...groupBy(all, ({ old }) => idsOf(old.file).get(old.start) ?? '')].map(
-    ([id, group]): AuditedPassage => {
-      const [{ old, fate, to, route, dropped } = group[0]] = group.toSorted(
-        (a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate),
-      );
-      const name = relativeSlashed(root, old.file.path);
-      const sectionOf = (piece: Piece): string => `${name}#${anchorAt(old.file, piece)}`;
-      const sections = [...above(old.piece).filter(isHeading).map(sectionOf), name];
-      const isRule = forceOfPassage(old) !== undefined;
-      const clients = group.filter((one) => one.fate === fate).map(({ label }) => label);
-      return {
-        ...{
-          id,
-          fate,
-          text: textOf(old),
-          isRule,
-          from: placeOf(old),
-          to: to && placeOf(to),
-        },
-        reason: [id, ...sections].map((key) => (Object.hasOwn(reasons, key) ? reasons[key] : undefined)).find(Boolean),
-        ...{ sections, heading: old.heading?.words, newText: dropped && to && textOf(to), dropped },
-        ...{ trigger: route?.trigger, triggerIn: route?.triggerIn },
-        isDeferredRule: (isRule && route?.trigger !== undefined && !ordersStay(old)) || undefined,
-        clients: clients.length < (readers.get(old.file.path)?.length ?? 0) ? clients : undefined,
-      };
-    },
-  );
-  passages.sort(
-    (a, b) => Number(a.from.path > b.from.path) - Number(a.from.path < b.from.path) || a.from.line - b.from.line,
-  );
-
-  const given = unique(all.flatMap(({ to }) => to?.file.path ?? []));
-  const isEdited = (path: string): boolean => repository.changed.has(path) || !repository.before.kind(path);
-  const edited = unique([...touched, ...given.filter((path) => DOCUMENT.test(path) && isEdited(path))]);
-  const sent = older.filter((path) => readers.has(path));
-  const scopes = scopeChanges(repository);
-  const rejected = sides.flatMap((side) =>
-    newFindings(side, 'rejected', ['rejected', 'broken-file', 'listing-budget', 'cut-off']),
-  );
-  const problems = uniqueBy(
-    [
-      ...deadLinks(repository, edited, mentioning),
-      ...sent.flatMap((path) => citedHeadings(repository, path, mentioning)),
-      ...generatedEdits(repository, (sides[0] as Sides).after, all),
-      ...crossings(repository, sides, all),
-      ...rejected,
-      ...unlisted(repository, sides, all).filter(
-        ({ source }) => !rejected.some((one) => one.source?.path === source?.path),
-      ),
-      ...scopes.problems,
-    ],
-    (problem) => JSON.stringify(problem),
-  );
+  const outcomes = followed.flat();
+  const passages = described(repository, sides, outcomes, reasons);
+  const given = unique(outcomes.flatMap(({ to }) => to?.file.path ?? []));
+  const edited = unique([...touched, ...given.filter((path) => DOCUMENT.test(path) && repository.isEdited(path))]);
+  const sent = older.filter((path) => readersOf(sides, path) > 0);
+  const rejected = sides.flatMap((side) => newFindings(side, 'rejected', REJECTIONS));
+  const isRejected = ({ source }: Remark): boolean => rejected.some((one) => one.source?.path === source?.path);
+  const all = [
+    ...deadLinks(repository, edited, mentioning),
+    ...sent.flatMap((path) => citedHeadings(repository, path, mentioning)),
+    ...generatedEdits(repository, (sides[0] as Sides).after, outcomes),
+    ...crossings(repository, sides, outcomes),
+    ...rejected,
+    ...unlisted(repository, sides, outcomes).filter((remark) => !isRejected(remark)),
+    ...uniqueBy(sides.flatMap(newContexts), ({ message }) => message),
+    ...sides.flatMap((side) => newFindings(side, 'always-loaded', ['always-loaded', 'sent-twice'])),
+    ...[...changed].flatMap((path) => scopeChanges(repository, path)),
+    ...sent.flatMap((path) => writersOf(repository, path, mentioning)),
+  ];
+  const remarks = uniqueBy(all, (remark) => JSON.stringify(remark));
+  const problems = remarks.filter(({ kind }) => !NOTES.includes(kind));
   return {
     ok: problems.length === 0 && !passages.some((passage) => isLost(passage) && !passage.reason),
     clients: sides.map(({ before, after }) => ({
@@ -172,11 +121,53 @@ export async function auditOf(
     })),
     passages,
     problems,
-    notes: [
-      ...uniqueBy(sides.flatMap(newContexts), ({ message }) => message),
-      ...sides.flatMap((side) => newFindings(side, 'always-loaded', ['always-loaded', 'sent-twice'])),
-      ...scopes.notes,
-      ...sent.flatMap((path) => writersOf(repository, path, mentioning)),
-    ],
+    notes: remarks.filter(({ kind }) => NOTES.includes(kind)),
   };
+}
+
+function readersOf(sides: readonly Sides[], path: string): number {
+  return sides.filter(({ before }) => sentPaths(before).has(path)).length;
+}
+
+/** Each passage once, with the worst of its fates, in the order of the files. */
+function described(
+  repository: Repository,
+  sides: readonly Sides[],
+  outcomes: readonly Outcome[],
+  reasons: Reasons,
+): AuditedPassage[] {
+  const idsOf = memoByObject((file: TextFile) => idsIn(file, repository.root));
+  const placeOf = (passage: Passage): Place => ({ path: passage.file.path, line: locate(passage.file, passage).line });
+  const bare = (words: string): string => words.replace(/[^\p{L}\p{N}]/gu, '');
+  const stillSent = sides.map(({ after }) => lazy(() => new Set(sentPassages(after).flatMap(sentencesOf).map(bare))));
+  const ordersStay = (old: Passage): boolean => {
+    const orders = sentencesOf(old).filter(forceOf).map(bare);
+    return orders.length > 0 && stillSent.every((sent) => orders.every((order) => sent().has(order)));
+  };
+  const passages = [...groupBy(outcomes, ({ old }) => idsOf(old.file).get(old.start) ?? '')].map(([id, group]) => {
+    const [{ old, fate, to, route, dropped }] = group.sort((a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate));
+    const name = repository.nameOf(old.file.path);
+    const headings = above(old.piece).filter(isHeading);
+    const sections = [...headings.map((heading) => `${name}#${anchorAt(old.file, heading)}`), name];
+    const isRule = forceOfPassage(old) !== undefined;
+    const clients = group.filter((one) => one.fate === fate).map(({ label }) => label);
+    return {
+      id,
+      fate,
+      text: textOf(old),
+      isRule,
+      from: placeOf(old),
+      to: to && placeOf(to),
+      reason: [id, ...sections].map((key) => (Object.hasOwn(reasons, key) ? reasons[key] : undefined)).find(Boolean),
+      sections,
+      heading: old.heading?.words,
+      newText: dropped && to && textOf(to),
+      dropped,
+      trigger: route?.trigger,
+      triggerIn: route?.triggerIn,
+      isDeferredRule: (isRule && route?.trigger !== undefined && !ordersStay(old)) || undefined,
+      clients: clients.length < readersOf(sides, old.file.path) ? clients : undefined,
+    };
+  });
+  return passages.sort((a, b) => compareNames(a.from.path, b.from.path) || a.from.line - b.from.line);
 }

@@ -52,10 +52,8 @@ export function likenessIn(pool: readonly Passage[], sought: readonly Passage[])
     const [words, votes] = [[...wordsOf(old)], new Map<Passage, number>()];
     const lists = words.map((word) => postings.get(word)?.holders ?? []).filter(({ length }) => length > 0);
     // Where every word is common, the rarest must do.
-    const most = Math.max(
-      MOST_POSTINGS,
-      Math.min(10 * MOST_POSTINGS, ...lists.slice(0, 100).map(({ length }) => length)),
-    );
+    const rarest = Math.min(10 * MOST_POSTINGS, ...lists.slice(0, 100).map(({ length }) => length));
+    const most = Math.max(MOST_POSTINGS, rarest);
     for (const holders of lists.filter(({ length }) => length <= most))
       for (const passage of holders) votes.set(passage, (votes.get(passage) ?? 0) + 1);
     const least = lists.some(({ length }) => length > most) && votes.size < MOST_POSTINGS ? 1 : 2;
@@ -74,24 +72,13 @@ export function addsTo(owner: Passage, old: Passage, merged: Passage): boolean {
 }
 
 /** The commands of a code block, or the code, addresses, flags, paths and numbers of other text. */
-export function factsOf({ piece: { kind, words } }: Passage): string[] {
-  if (kind !== 'code')
-    return unique(
-      Array.from(
-        words
-          .replace(/\]\((?!http)(?:[^()#]*\/)?([^()#/]*)[^()]*\)/g, '] `$1` ')
-          .replaceAll('``', '')
-          .matchAll(FACT),
-        ([all, code]) => code ?? all,
-      ),
-    );
-  const lines = words.split('\n').map((line) =>
-    line
-      .replace(/(^|\s)(#|\/\/)\s.*/, '')
-      .replace(/\s+/g, ' ')
-      .trim(),
-  );
-  return unique(lines.filter((line) => /[\p{L}\p{N}]/u.test(line)));
+function factsOf({ piece: { kind, words } }: Passage): string[] {
+  if (kind === 'code') {
+    const lines = words.split('\n').map((line) => line.replace(/(^|\s)(#|\/\/)\s.*/, '').replace(/\s+/g, ' '));
+    return lines.map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line));
+  }
+  const withTargets = words.replace(/\]\((?!http)(?:[^()#]*\/)?([^()#/]*)[^()]*\)/g, '] `$1` ').replaceAll('``', '');
+  return Array.from(withTargets.matchAll(FACT), ([all, code]) => code ?? all);
 }
 
 /** What the old passage says that none of its successors does. */
@@ -106,10 +93,8 @@ export function droppedFrom(old: Passage, successors: readonly Passage[]): strin
   const facts = factsOf(old).filter((fact) => !(/^[\d.,]+$/.test(fact) ? numbers.has(fact) : text.includes(fact)));
   const sentences = sentencesOf(old).filter((sentence) => {
     const stems = stemsOf(sentence);
-    return (
-      stems.length > 3 &&
-      stems.filter((stem) => successors.some((one) => wordsOf(one).has(stem))).length < stems.length / 3
-    );
+    const kept = stems.filter((stem) => successors.some((one) => wordsOf(one).has(stem)));
+    return stems.length > 3 && kept.length < stems.length / 3;
   });
-  return [...forces, ...facts, ...sentences];
+  return [...forces, ...unique(facts), ...sentences];
 }

@@ -4,8 +4,11 @@ import { LONE_TAG } from '../../formats/markdownTree';
 import { above, isHeading, isText, ownEnd, piecesOf, type Piece } from '../../formats/outline';
 import type { Span } from '../../formats/text';
 import { forceOf } from './orders';
+import { best } from '../../base/collections';
 
 export const DOCUMENT = /(\.(md|mdc|mdx|markdown|txt|rst|adoc)|[\\/]\.\w+rules)$/i;
+/** With more, searching a file is slower than parsing it. */
+const MOST_NEEDLES = 500;
 const LOCAL_LINK = /\]\((?![a-z]+:)[^()]*\)/gi;
 
 /** A paragraph, list item, table row or code block, without what is nested in it. */
@@ -33,6 +36,17 @@ export const passagesOf = memoByObject((file: TextFile): readonly Passage[] => {
     return /[\p{L}\p{N}]/u.test(key) ? [{ file, piece, start, end, heading: above(piece).find(isHeading), key }] : [];
   });
 });
+
+/** A quick test that every file with a copy of one of the passages passes. */
+export function copyTestFor(passages: readonly Passage[]): (file: TextFile) => boolean {
+  const squeezed = (text: string): string => text.replace(/[\s|>]+/g, '');
+  // A key leaves out a fence's language, and where a link leads.
+  const needles = passages.map(({ key }) => best(squeezed(key).split(/\]|```/), ({ length }) => length) ?? '');
+  return ({ text }) => {
+    const haystack = squeezed(text);
+    return needles.length > MOST_NEEDLES || needles.some((needle) => haystack.includes(needle));
+  };
+}
 
 export function textOf({ file, start, end }: Passage): string {
   return file.text.slice(start, end).trimEnd();

@@ -9,6 +9,7 @@ import { decoded } from '../../formats/links';
 import { restOfLine, startOfLine } from '../../formats/text';
 import { DOCUMENT, passagesOf, type Passage } from './passages';
 import type { Repository } from './repository';
+import type { ScannedItem } from '../../report/item';
 
 /** An agent follows a pointer, and one more in the document behind it. Nobody was led to what lies deeper. */
 const MOST_HOPS = 2;
@@ -33,6 +34,15 @@ export const sentPassages = memoByObject(({ setup, items, place }: Analysis): Pa
     ),
 );
 
+export const sentPaths = memoByObject(
+  (analysis: Analysis) => new Set(sentPassages(analysis).map(({ file }) => file.path)),
+);
+
+/** What only the user can call up costs nothing, and leads the agent nowhere. */
+export function isOffered({ load, tokens, choice }: ScannedItem): boolean {
+  return load === 'conditional' || (load !== 'never' && Boolean(choice ?? tokens));
+}
+
 /** Chinese, Japanese and Korean put no space around a path. */
 function pathsIn(text: string): { written: string; index: number }[] {
   return [...text.matchAll(PATH), ...(/[\u2e80-\ud7ff]/.test(text) ? text.matchAll(/[\w.%+/-]+/g) : [])]
@@ -41,10 +51,8 @@ function pathsIn(text: string): { written: string; index: number }[] {
 }
 
 /** Every document that the agent gets or would be led to, by its real path. */
-export function reachOf(
-  { setup, items, place, client, sharing }: Analysis,
-  repository: Repository,
-): Map<string, Route> {
+export function reachOf(analysis: Analysis, repository: Repository): Map<string, Route> {
+  const { setup, items, place, client, sharing } = analysis;
   const { tree, root, cwd } = place;
   const routes = new Map<string, Route>();
   const queue: { route: Route; text: string }[] = [];
@@ -66,10 +74,8 @@ export function reachOf(
       queue.push({ route, text: text ?? file.text });
   };
   for (const { realPath, item } of sentFiles(setup, items)) add(realPath, 0, undefined, undefined, item.text);
-  for (const { load, tokens, source, choice, reason, text } of items) {
-    // What only the user can call up costs nothing, and leads the agent nowhere.
-    const isOffered = load === 'conditional' || (load !== 'never' && Boolean(choice ?? tokens));
-    if (source && isOffered && DOCUMENT.test(source.path))
+  for (const { load, source, choice, reason, text } of items.filter(isOffered)) {
+    if (source && DOCUMENT.test(source.path))
       add(source.path, 0, choice?.description ?? (load === 'conditional' ? reason : text) ?? '');
   }
   for (const path of repository.changed)

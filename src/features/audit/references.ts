@@ -1,7 +1,7 @@
 import { basename, dirname, extname, resolve } from 'node:path';
-import { groupBy, unique } from '../../base/collections';
+import { unique } from '../../base/collections';
 import { listOf } from '../../base/wording';
-import { ancestors, isInside, relativeSlashed } from '../../files/paths';
+import { ancestors, isInside } from '../../files/paths';
 import type { FileTree, TextFile } from '../../files/tree';
 import { anchorsOf } from '../../formats/anchors';
 import { decoded, importsOf, linksOf } from '../../formats/links';
@@ -97,21 +97,16 @@ export function deadLinks(
   );
 }
 
+type Mention = { readonly file: TextFile; readonly at: Span; readonly line: string; readonly around: string };
+
 /** Each place where a file is named, with the lines next to it, since comments and prose are wrapped. */
-function mentionsOf(
-  path: string,
-  { root, before }: Repository,
-  files: readonly TextFile[],
-): { file: TextFile; at: Span; line: string; around: string }[] {
+function mentionsOf(path: string, { root, before }: Repository, files: readonly TextFile[]): Mention[] {
   const pattern = new RegExp(`(?<![\\w.-])[\\w./-]*?${basename(path).replace(/\W/g, '\\$&')}(?!\\w)`, 'g');
   return files.flatMap((file) =>
     Array.from(file.path === path ? [] : file.text.matchAll(pattern)).flatMap(({ index, 0: written }) => {
-      const candidates = ancestors(dirname(file.path), root).map((folder) =>
-        resolve(
-          folder,
-          written.replace(/^\w*\/(?=[^/]*$)/, (folder) => (/^[A-Z_]*\/$/.test(folder) ? '' : folder)),
-        ),
-      );
+      // A script may write the folder as a variable.
+      const name = written.replace(/^[A-Z_]*\/(?=[^/]*$)/, '');
+      const candidates = ancestors(dirname(file.path), root).map((folder) => resolve(folder, name));
       if (before.realPath(candidates.find((candidate) => before.kind(candidate)) ?? root) !== path) return [];
       const { text } = file;
       const at = restOfLine(text, startOfLine(text, index));
@@ -131,15 +126,8 @@ export function citedHeadings(repository: Repository, path: string, mentioning: 
   const bare = (title: string): string => title.replace(/^[^\p{L}]+|\s*\(.*\)$|:$/gu, '');
   const left = new Set(titlesOf(repository.now(path)).map((title) => bare(title).toLowerCase()));
   const removed = unique(titlesOf(repository.earlier(path))).filter((title) => !left.has(bare(title).toLowerCase()));
-  const mentions =
-    removed.length > 0
-      ? mentionsOf(
-          path,
-          repository,
-          mentioning.filter((file) => !HISTORY.test(file.path)),
-        )
-      : [];
-  const nameOf = (file: string): string => relativeSlashed(repository.root, file);
+  if (removed.length === 0) return [];
+  const mentions = mentionsOf(path, repository, mentioning).filter(({ file }) => !HISTORY.test(file.path));
   // Nobody looks for a citation in code, so those come first.
   const isProse = (file: string): number => Number(DOCUMENT.test(file));
   const cited = removed.flatMap((title) => {
@@ -154,8 +142,8 @@ export function citedHeadings(repository: Repository, path: string, mentioning: 
     );
     const [first] = citing.sort((a, b) => isProse(a.file.path) - isProse(b.file.path));
     if (!first) return [];
-    const by = listOf(unique(citing.map(({ file }) => nameOf(file.path))).slice(1), 2);
-    const message = `It cites "${title}", which is gone from ${nameOf(path)}.${by && ` It is also cited in ${by}.`}`;
+    const by = listOf(unique(citing.map(({ file }) => repository.nameOf(file.path))).slice(1), 2);
+    const message = `It cites "${title}", which is gone from ${repository.nameOf(path)}.${by && ` It is also cited in ${by}.`}`;
     return { kind: 'cited-heading', message, source: locate(first.file, first.at) };
   });
   return cited.sort((a, b) => isProse(a.source.path) - isProse(b.source.path));
@@ -170,9 +158,9 @@ export function writersOf(repository: Repository, path: string, mentioning: read
         !/^\s*(#|\/\/|\*)|[\\/._-]tests?[\\/._-]/.test(line) &&
         (WRITES.test(line) || (/^\s*(\w+ )?\$?\w+ *=/.test(line) && WRITES.test(file.text))),
   );
-  const names = [...groupBy(writes, ({ file }) => relativeSlashed(repository.root, file.path)).keys()];
+  const names = unique(writes.map(({ file }) => repository.nameOf(file.path)));
   const [first] = writes;
   const others = names.length > 1 ? ` So may ${listOf(names.slice(1))}.` : '';
-  const message = `It may write ${relativeSlashed(repository.root, path)}.${others}`;
+  const message = `It may write ${repository.nameOf(path)}.${others}`;
   return first ? [{ kind: 'writer', message, source: locate(first.file, first.at) }] : [];
 }

@@ -13,8 +13,7 @@ export class Repository {
   /** Those that git has or would take. */
   readonly files = lazy(() => this.list('ls-files', '-z', '--cached', '--others', '--exclude-standard'));
   private readonly tracked = memoByKey(
-    (path) =>
-      this.list('ls-tree', '-z', this.commit ?? '', '--', `:(literal)${relativeSlashed(this.root, path)}`).length > 0,
+    (path) => this.list('ls-tree', '-z', this.commit ?? '', '--', `:(literal)${this.nameOf(path)}`).length > 0,
   );
 
   /** Only the paths in `touched` differ. Without a host, git is not run and nothing is searched. */
@@ -30,8 +29,13 @@ export class Repository {
     this.changed = new Set(touched.filter((path) => after.realPath(path) === path));
   }
 
-  removed(): string[] {
-    return [...this.changed].filter((path) => !this.after.kind(path));
+  /** A file that git ignores is never listed as changed. */
+  isEdited(path: string): boolean {
+    return this.changed.has(path) || !this.before.kind(path);
+  }
+
+  nameOf(path: string): string {
+    return relativeSlashed(this.root, path);
   }
 
   /** False where the earlier side is no commit. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections';
-import { formatCount, listOf } from '../../base/wording';
+import { formatCount, labelsOf, listOf } from '../../base/wording';
 import type { Setup } from '../../clients/setup';
 import type { FileChange } from '../../files/write';
 import { frontMatterBlock } from '../../formats/frontMatter';
@@ -83,8 +83,6 @@ export function warningsOf(effects: readonly Effect[], changes: readonly FileCha
   const losses = effects.flatMap((effect) =>
     lossesOf(effect, changes, isCopy).map(([one, several]) => ({ label: effect.before.clientLabel, one, several })),
   );
-  return [...groupBy(losses, ({ one }) => one).values()].map((group) => {
-    const labels = group.map(({ label }) => label);
-    return `${listOf(labels, Infinity)} ${labels.length > 1 ? group[0].several : group[0].one}`;
-  });
+  const groups = [...groupBy(losses, ({ one }) => one).values()];
+  return groups.map((group) => `${labelsOf(group)} ${group.length > 1 ? group[0].several : group[0].one}`);
 }

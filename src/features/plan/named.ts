@@ -18,6 +18,7 @@ import { preloadedSources, sourceAt, subjectOf, type Source } from './moves/sour
 import type { Wish } from './moves/wish';
 import { wishLevers } from './moves/wished';
 import { isOnDemand, type Step } from './steps';
+import type { Agents } from '../trial';
 
 /** The user's own words for a move. */
 export type Wording = Pick<Wish, 'name' | 'trigger'>;
@@ -33,8 +34,8 @@ const LONGEST_NAME = 64;
 const LONGEST_TRIGGER = 800;
 
 /** The alternative ways to move one section, the best first. `written` is a heading, `FILE#heading` or a step's id. */
-export function namedMoves(session: Session, clients: readonly Analysis[], written: string, wording: Wording): Lever[] {
-  const [analysis] = clients as [Analysis];
+export function namedMoves(session: Session, clients: Agents, written: string, wording: Wording): Lever[] {
+  const [analysis] = clients;
   const heading = headingNamed(analysis, written);
   const { path } = heading.source.file;
   const generator = generatorOf(analysis.place.tree, path);

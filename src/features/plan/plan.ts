@@ -1,18 +1,16 @@
 import type { Analysis } from '../../analysis/analysis';
-import { sentFiles } from '../../analysis/repeats/sent';
 import type { Session } from '../../analysis/session';
-import { unique, uniqueBy } from '../../base/collections';
+import { uniqueBy } from '../../base/collections';
 import type { Lever } from '../../clients/client';
-import { generatedNote, generatorOf } from '../../formats/generators';
 import { agentTokensOf } from '../../report/totals';
-import { clientsOfProject, offlineAnalysis } from '../trial';
+import { clientsOfProject } from '../trial';
 import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
+import { encodingNotes, generatedNotes, shortfallOf } from './notes';
 import { storedOpinion } from './opinions/wishes';
 import { repeatLevers } from './repeats';
 import { isOnDemand, stepsOf, trySteps, type Progress, type Step } from './steps';
 import { switchLevers } from './switches';
-import { shortfallOf } from './window';
 
 export interface Plan {
   readonly before: number;
@@ -35,8 +33,8 @@ export async function planOf(
   usage?: Usage,
   onProgress?: Progress,
 ): Promise<Plan> {
-  const base = await offlineAnalysis(session, analysis);
-  const clients = await clientsOfProject(session, base);
+  const clients = await clientsOfProject(session, analysis);
+  const [base] = clients;
   const opinion = storedOpinion(base);
   const { levers: moves, notes } = textLevers(session, clients, clients, opinion.wishes);
   const levers = uniqueBy(
@@ -83,27 +81,6 @@ export async function planOf(
       ...shortfallOf(base, after),
     ],
   };
-}
-
-function encodingNotes({ setup, items }: Analysis): string[] {
-  const foreign = items.flatMap(({ scope, file }) =>
-    scope === 'project' && file && (!file.validUtf8 || file.utf16Text !== undefined) ? setup.nameOf(file.path) : [],
-  );
-  return unique(foreign).map(
-    (name) => `${name} is not saved as UTF-8, so the plan cannot edit it. Save it as UTF-8, and plan again.`,
-  );
-}
-
-/** Names the source of each generated file that is sent on every turn, or that a step would have edited. */
-function generatedNotes({ place, setup, items }: Analysis, levers: readonly Lever[]): string[] {
-  const paths = [
-    ...sentFiles(setup, items).map(({ realPath }) => realPath),
-    ...levers.flatMap(({ edits }) => edits.flatMap(({ type, path }) => (type === 'create' ? [] : path))),
-  ];
-  return unique(paths).flatMap((path) => {
-    const generator = generatorOf(place.tree, path);
-    return generator ? generatedNote(generator, path, setup.nameOf) : [];
-  });
 }
 
 function isSpareTool({ kind }: Lever): boolean {

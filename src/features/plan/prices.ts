@@ -4,7 +4,8 @@ import { sum } from '../../base/collections';
 import { formatCount, formatSigned, plural } from '../../base/wording';
 import type { Edit } from '../../formats/edits';
 import { rangeEditsOf, type RangeEdits } from '../../formats/rangeEdits';
-import { type Blank, type Fix } from '../../report/finding';
+import type { Blank, Fix } from '../../report/finding';
+import { totalOf } from '../../report/totals';
 import type { Counter } from '../../tokens/counter';
 import { offlineAnalysis, tryEdits, unlessRefused } from '../trial';
 
@@ -64,4 +65,19 @@ export function withPrice(fix: Fix, tokens: number, why?: string): Fix & { reado
   const price =
     tokens < 0 ? `saves ${formatCount(-tokens)}` : `${formatSigned(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
   return { ...fix, title: `${fix.title} (${price}${why ? `, as ${why}` : ''})`, tokens };
+}
+
+/** The change in the total without these items: through the client's own switch where there is one, so that a backfire shows. */
+export async function changeWithout(session: Session, analysis: Analysis, ids: readonly string[]): Promise<number> {
+  const base = await offlineAnalysis(session, analysis);
+  const off = new Set(ids);
+  const chosen = base.items.filter(({ id }) => off.has(id));
+  const servers = new Set(
+    chosen.filter(({ kind, offSwitch }) => kind === 'server' && offSwitch).map(({ name }) => name),
+  );
+  const edits = chosen
+    .filter(({ kind, server }) => kind !== 'tool' || !servers.has(server ?? ''))
+    .flatMap(({ offSwitch }) => offSwitch ?? []);
+  const after = (await unlessRefused(tryEdits(session, base, edits)))?.analysis ?? base;
+  return totalOf(after.items.filter(({ id }) => !off.has(id))) - base.summary.total;
 }

@@ -23,6 +23,7 @@ import { isForPeople, isUpfront, preloadedSources, type Source } from './moves/s
 import { effectOn } from './recount';
 import { removalsOf } from './removals';
 import { CLIENTS } from '../../clients/registry';
+import type { Agents } from '../trial';
 
 const HAS_OTHER_READERS = /^(AGENTS|README|CONTRIBUTING)\b/i;
 const KEPT_IN_STEP = /\b(sync(ed|hroni[sz]ed?)?|mirror(s|ed)?)\b/i;
@@ -30,8 +31,8 @@ const OPENING_CHARACTERS = 500;
 const MOST_DOUBTS = 3;
 
 /** One step for each file that repeats text. The first of two copies is in no step, so any set of them leaves one. */
-export const repeatLevers = memoByObject((clients: readonly Analysis[]): Lever[] => {
-  const [analysis] = clients as [Analysis];
+export const repeatLevers = memoByObject((clients: Agents): Lever[] => {
+  const [analysis] = clients;
   const { project, setup, items } = analysis;
   if (project.settings.rules?.['repeated-text'] === 'off') return [];
   const sources = new Map(preloadedSources(analysis).map((source) => [source.file.path, source]));
@@ -96,12 +97,7 @@ function leverOf({ file, name }: Source, repeats: readonly Repeat[], edits: Edit
 }
 
 /** All that is repeated, for the user to judge. It says who loses the text, and shows both places of what is not proven. */
-function judgedLever(
-  clients: readonly Analysis[],
-  source: Source,
-  all: readonly Repeat[],
-  proven: readonly Repeat[],
-): Lever[] {
+function judgedLever(clients: Agents, source: Source, all: readonly Repeat[], proven: readonly Repeat[]): Lever[] {
   if (all.length === 0) return [];
   const edits = removalsOf(source.file, all);
   const doubts = all
@@ -117,9 +113,9 @@ function judgedLever(
 }
 
 /** The step that costs nobody anything, if there is one. */
-function provenLever(clients: readonly Analysis[], source: Source, all: readonly Repeat[]): Lever | undefined {
+function provenLever(clients: Agents, source: Source, all: readonly Repeat[]): Lever | undefined {
   if (all.length === 0) return undefined;
-  const [analysis] = clients as [Analysis];
+  const [analysis] = clients;
   const { file, name } = source;
   const lever = (repeats: readonly Repeat[], edits: Edit[], givesUp: string): Lever => ({
     ...leverOf(source, repeats, edits, givesUp),
@@ -156,11 +152,11 @@ function originalsOf(repeats: readonly Repeat[]): Sent[] {
 
 /** Says of a repeat who would be without its text after the edits, if anyone. */
 function lossesWith(
-  clients: readonly Analysis[],
+  clients: Agents,
   { file, name }: Source,
   edits: readonly Edit[],
 ): (repeat: Repeat) => string | undefined {
-  const [{ place, setup }] = clients as [Analysis];
+  const [{ place, setup }] = clients;
   const changes = changesIfPossible(place.tree, edits);
   const readers = clients
     .filter(({ items }) =>

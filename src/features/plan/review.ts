@@ -1,10 +1,9 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
 import type { Lever } from '../../clients/client';
-import { resolveEdits } from '../../formats/edits';
-import { isLost, type AuditedPassage } from '../audit';
-import { auditOfChanges } from '../audit/since';
-import { clientsOfProject } from '../trial';
+import { auditOf, isLost, type AuditedPassage, type Sides } from '../audit';
+import { Repository } from '../audit/repository';
+import { clientsOfProject, tryEdits } from '../trial';
 import { isOnDemand } from './steps';
 
 /** What the audit says of the steps that load text on demand. */
@@ -17,8 +16,19 @@ export interface Review {
 export async function reviewOf(session: Session, analysis: Analysis, steps: readonly Lever[]): Promise<Review> {
   const edits = steps.filter(isOnDemand).flatMap(({ edits }) => edits);
   if (edits.length === 0) return { leaving: [], problems: [] };
-  const clients = (await clientsOfProject(session, analysis)) as [Analysis, ...Analysis[]];
-  const { passages, problems } = await auditOfChanges(session, clients, resolveEdits(analysis.place.tree, edits));
+  const { tree, root, gitRoot } = analysis.place;
+  const sidesOf = async (before: Analysis): Promise<Sides> => ({
+    before,
+    after: (await tryEdits(session, before, edits)).analysis,
+  });
+  const [chosen, ...others] = await clientsOfProject(session, analysis);
+  const sides = await Promise.all([sidesOf(chosen), ...others.map(sidesOf)]);
+  const host = gitRoot && !analysis.request.withoutGit ? session.host : undefined;
+  const paths = edits.map(({ path }) => tree.realPath(path));
+  const { passages, problems } = await auditOf(
+    new Repository(root, tree, sides[0].after.place.tree, paths, host),
+    sides,
+  );
   const at = ({ path, line }: AuditedPassage['from']): string => `${analysis.setup.nameOf(path)}:${line}: `;
   return {
     leaving: passages,

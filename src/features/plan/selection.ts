@@ -4,13 +4,13 @@ import { unique } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { listOf } from '../../base/wording';
 import type { Lever } from '../../clients/client';
+import { clientsOfProject } from '../trial';
 import { textLevers } from './moves';
 import { namedMoves, withoutClashes, type Wording } from './named';
 import { storedOpinion } from './opinions/wishes';
 import type { Plan } from './plan';
 import { stepsOf, type Step } from './steps';
 import { everySwitch } from './switches';
-import { clientsOfProject, offlineAnalysis } from '../trial';
 
 /** The alternative ways to move the section that the user names, the best first. */
 export async function sectionSteps(
@@ -19,7 +19,7 @@ export async function sectionSteps(
   section: string,
   wording: Wording = {},
 ): Promise<[Step, ...Step[]]> {
-  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
+  const clients = await clientsOfProject(session, analysis);
   const [best, ...others] = stepsOf(clients, namedMoves(session, clients, section, wording));
   if (!best) throw new InputError(`${section} cannot be moved: its file cannot take the edit`);
   return [best, ...others];
@@ -48,7 +48,7 @@ export async function stepsById(
   const missing = (): string[] =>
     unique(ids).filter((id) => id !== 'all' && id !== 'safe' && !steps.some((step) => step.id === id));
   if (missing().length === 0) return withoutClashes(steps);
-  const clients = await clientsOfProject(session, await offlineAnalysis(session, analysis));
+  const clients = await clientsOfProject(session, analysis);
   const { levers: moves } = textLevers(session, clients, [], storedOpinion(analysis).wishes);
   const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(
     ({ id }) => missing().includes(id) && !reworded.includes(id),

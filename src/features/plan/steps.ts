@@ -3,9 +3,9 @@ import type { Session } from '../../analysis/session';
 import type { Lever } from '../../clients/client';
 import { landsInside } from '../../files/confinement';
 import { changesIfPossible } from '../../formats/edits';
+import { tryEdits, type Agents, type Trial } from '../trial';
 import { hasSideEffects, lostChoices, warningsOf } from './effects';
 import { effectOfStep } from './recount';
-import { tryEdits, type Trial } from '../trial';
 
 export interface Step extends Lever {
   /** Recounted with this step alone. Steps can share a cost, so the saving of a set is recounted too. */
@@ -19,8 +19,8 @@ export interface Step extends Lever {
 export type Progress = (priced: number, steps: number) => void;
 
 /** Prices each lever alone. One that cannot be written inside the project is left out. */
-export function stepsOf(clients: readonly Analysis[], levers: readonly Lever[], onProgress?: Progress): Step[] {
-  const [{ place }] = clients as [Analysis];
+export function stepsOf(clients: Agents, levers: readonly Lever[], onProgress?: Progress): Step[] {
+  const [{ place }] = clients;
   return levers.flatMap((lever, index) => {
     onProgress?.(index + 1, levers.length);
     const isInside = lever.edits.every(({ path }) => landsInside(place.tree, place.root, path));

@@ -1,107 +1,78 @@
-import { groupBy, sum, unique } from '../../base/collections';
-import { listOf, plural, shortened } from '../../base/wording';
+import { best, groupBy, sum } from '../../base/collections';
+import { plural, shortened } from '../../base/wording';
 import { isLost, type Audit, type AuditedPassage, type Place, type Remark } from '../../features/audit';
 import { difference } from '../../formats/text';
-import { bySection, changedRules, deferredRules, forWhom, gist, savingOf, unexplained, verdictOf } from './wording';
+import { bySection, DEFERRED, digestOf, dropsOf, forWhom, gist, moveOf, quote, savingOf, verdictOf } from './wording';
 
 /** Nobody reads more, and the mistakes drown among the harmless changes. */
 const MOST_LINES = 60;
 const WIDTH = 160;
 const EXCERPT = 48;
 
-type NameOf = (path: string) => string;
-
 /** Every passage on a line of its own if that fits or `isWhole`, and otherwise folded by section. */
-export function auditLines(audit: Audit, base: string, nameOf: NameOf, isWhole = false): string[] {
-  const [lost, changed] = [unexplained(audit), changedRules(audit)];
-  const reworded = audit.passages.filter(({ fate }) => fate === 'reworded');
-  const explained = audit.passages.filter((passage) => isLost(passage) && passage.reason);
+export function auditLines(audit: Audit, base: string, nameOf: (path: string) => string, isWhole = false): string[] {
+  const { lost, explained, changed, reworded, deferred, moves } = digestOf(audit.passages);
+  const upTo = (length: number): number => (isWhole ? Infinity : length);
   const at = ({ path, line }: Place): string => `${nameOf(path)}:${line}`;
   const remark = ({ source, message }: Remark): string => `  ${source ? `${at(source)}: ` : ''}${message}`;
-  const text = (written: string, width = WIDTH - 30): string => shortened(gist(written), isWhole ? Infinity : width);
-  const part = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
-  const frame = (lines: readonly string[], hint = ''): string[] => [
-    `Own tokens on every turn, since ${base}: ${audit.clients.map(savingOf).join('; ')}.`,
-    ...lines,
-    verdictOf(audit) +
-      (lost.length > 0 ? ' Restore each, or map its id or its section to a sentence in a --reasons file.' : '') +
-      hint,
+  const drops = (one: AuditedPassage): string => (one.dropped?.length ? ` drops ${dropsOf(one, upTo(3))}` : '');
+  const fateOf = (one: AuditedPassage): string =>
+    (one.to ? `unreachable in ${nameOf(one.to.path)}` : 'deleted') + forWhom(one);
+  const loss = (one: AuditedPassage): string =>
+    `    ${one.id} line ${one.from.line}, ${one.isRule ? 'rule ' : ''}${fateOf(one)}: ${quote(one.text, upTo(WIDTH - 30))}${one.reason ? ` (${one.reason})` : ''}`;
+  const rewording = (one: AuditedPassage): string[] => [
+    `  ${at(one.from)}${one.to && one.to.path !== one.from.path ? ` → ${at(one.to)}` : ''}${drops(one)}`,
+    ...fromDifference(one).map((side, index) => `    ${'-+'[index]} ${shortened(side, upTo(WIDTH - 10))}`),
   ];
-  const dropsOf = ({ dropped = [] }: AuditedPassage): string =>
-    dropped.length > 0
-      ? ` drops ${listOf(
-          dropped.map((fact) => `"${shortened(fact, 32)}"`),
-          isWhole ? Infinity : 3,
-        )}`
-      : '';
-  const fateOf = (passage: AuditedPassage): string =>
-    (passage.to ? `unreachable in ${nameOf(passage.to.path)}` : 'deleted') + forWhom(passage);
-
-  const moves = moveLines(audit, nameOf);
-  const whole = frame([
-    ...part('Problems:', audit.problems.map(remark)),
-    ...part(
-      'Lost:',
-      bySection([...lost, ...explained]).flatMap((section) => [
-        `  ${section[0].sections[0]}`,
-        ...section.map(
-          (one) =>
-            `    ${one.id} line ${one.from.line}, ${one.isRule ? 'rule ' : ''}${fateOf(one)}: ${text(one.text)}${one.reason ? ` (${one.reason})` : ''}`,
-        ),
-      ]),
-    ),
-    ...part(
-      'Reworded:',
-      unique([...changed, ...reworded]).flatMap((one) => [
-        `  ${at(one.from)}${one.to && one.to.path !== one.from.path ? ` → ${at(one.to)}` : ''}${dropsOf(one)}`,
-        ...fromDifference(one).map(
-          (side, index) => `    ${'-+'[index]} ${shortened(side, isWhole ? Infinity : WIDTH - 10)}`,
-        ),
-      ]),
-    ),
-    ...part(
-      'Rules that are no longer sent on every turn:',
-      deferredRules(audit).map((one) => `  ${at(one.from)}: ${text(one.text)}`),
-    ),
-    ...part('Moved:', moves),
-    ...part('Notes:', audit.notes.map(remark)),
-  ]);
+  const rules = deferred.map((one) => `  ${at(one.from)}: ${quote(one.text, upTo(WIDTH - 30))}`);
+  const moved = moves.map((group) => {
+    const [[what, whence], count] = [moveOf(group, nameOf), group.filter((one) => one.isDeferredRule).length];
+    return `  ${what} ${nameOf(group[0].to?.path ?? '')}${count > 0 ? `, with ${plural(count, 'rule')} now on demand` : ''}: ${whence}`;
+  });
+  const saving = `Own tokens on every turn, since ${base}: ${audit.clients.map(savingOf).join('; ')}.`;
+  const remedy = ' Restore each, or map its id or its section to a sentence in a --reasons file.';
+  const verdict = verdictOf(audit) + (lost.length > 0 ? remedy : '');
+  const losses = bySection([...lost, ...explained]).flatMap((all) => [`  ${all[0].sections[0]}`, ...all.map(loss)]);
+  const whole = [
+    saving,
+    ...part('Problems', audit.problems.map(remark)),
+    ...part('Lost', losses),
+    ...part('Reworded', reworded.flatMap(rewording)),
+    ...part(DEFERRED, rules),
+    ...part('Moved', moved),
+    ...part('Notes', audit.notes.map(remark)),
+    verdict,
+  ];
   if (isWhole || whole.length <= MOST_LINES) return whole;
 
-  const problems = part('Problems:', foldedProblems(audit.problems, remark));
+  const problems = inTurns(audit.problems).map((problem) => shortened(remark(problem), WIDTH + 40));
+  const opening = [saving, ...part('Problems', problems, 9)];
   const ending = [
-    ...part('Moved:', capped(moves, 6)),
-    ...part('Notes:', capped(audit.notes.map(remark), 3)),
+    ...part('Moved', moved, 6),
+    ...part('Notes', audit.notes.map(remark), 3),
     ...(explained.length > 0 ? [`${plural(explained.length, 'lost passage')} with a reason.`] : []),
+    `${verdict} --all lists everything.`,
   ];
-  const room = MOST_LINES - frame([...problems, ...ending]).length - 3;
-  const losses = foldedLosses(
-    lost,
-    reworded.filter((one) => !changed.includes(one)),
-    room - Math.min(changed.length, Math.floor(room / 4)),
-    fateOf,
-  );
-  const rewordings = changed.map(
-    (one) => `  ${at(one.from)} "${text(weakenedPart(one), 60)}" → "${text(one.newText ?? '', 45)}"${dropsOf(one)}`,
-  );
-  const shown = rewordings.slice(0, room - losses.length);
-  const rules = deferredRules(audit).map((one) => `  ${at(one.from)}: ${text(one.text)}`);
-  const left = room - losses.length - shown.length;
-  return frame(
-    [
-      ...problems,
-      ...part(`Lost, by section and line (! marks a rule, and ~ what was reworded there):`, losses),
-      ...(reworded.length > 0
-        ? [
-            `Reworded: ${plural(reworded.length, 'passage')}${shown.length > 0 ? `, of which ${shown.length} may matter:` : '.'}`,
-            ...shown,
-          ]
-        : []),
-      ...part('Rules that are no longer sent on every turn:', left > 1 ? capped(rules, left) : []),
-      ...ending,
-    ],
-    ' --all lists everything.',
-  );
+  const room = MOST_LINES - opening.length - ending.length - 3;
+  const folded = foldedLosses(lost, reworded.slice(changed.length), room - Math.min(changed.length, room >> 2), fateOf);
+  const shown = changed.slice(0, room - folded.length);
+  const left = room - folded.length - shown.length;
+  const matter = shown.length > 0 ? `, of which ${shown.length} may matter:` : '.';
+  return [
+    ...opening,
+    ...part('Lost, by section and line (! marks a rule, and ~ what was reworded there)', folded),
+    ...(reworded.length > 0 ? [`Reworded: ${plural(reworded.length, 'passage')}${matter}`] : []),
+    ...shown.map(
+      (one) => `  ${at(one.from)} "${quote(weakenedPart(one), 60)}" → "${quote(one.newText ?? '', 45)}"${drops(one)}`,
+    ),
+    ...part(DEFERRED, left > 1 ? rules : [], left),
+    ...ending,
+  ];
+}
+
+function part(title: string, lines: readonly string[], most = Infinity): string[] {
+  const shown = lines.length > most ? [...lines.slice(0, most - 1), `  and ${lines.length - most + 1} more`] : lines;
+  return lines.length > 0 ? [`${title}:`, ...shown] : [];
 }
 
 /** Both texts of a rewording, from shortly before they part. */
@@ -113,45 +84,18 @@ function fromDifference({ text, newText = '' }: AuditedPassage): string[] {
   return [old, now].map((side) => (start > 0 ? `…${side.slice(start)}` : side));
 }
 
-function capped(lines: readonly string[], most: number): string[] {
-  return lines.length > most ? [...lines.slice(0, most - 1), `  and ${lines.length - most + 1} more`] : [...lines];
-}
-
 /** Each kind gets a turn, so that many of one do not hide another. */
-function foldedProblems(problems: readonly Remark[], lineOf: (problem: Remark) => string): string[] {
+function inTurns(problems: readonly Remark[]): Remark[] {
   const kinds = [...groupBy(problems, ({ kind }) => kind).values()];
   const turns = kinds.flatMap((kind) => kind.map((problem, turn) => ({ problem, turn })));
-  return capped(
-    turns.sort((a, b) => a.turn - b.turn).map(({ problem }) => shortened(lineOf(problem), WIDTH + 40)),
-    9,
-  );
-}
-
-/** One line for each place that text went to. */
-function moveLines(audit: Audit, nameOf: NameOf): string[] {
-  const moved = audit.passages.filter(({ fate }) => fate === 'moved' || fate === 'duplicate');
-  const rules = new Set(deferredRules(audit));
-  return [...groupBy(moved, ({ fate, to }) => `${fate === 'moved' ? 'to' : 'already in'} ${nameOf(to?.path ?? '')}`)]
-    .sort(([, a], [, b]) => b.length - a.length)
-    .map(([place, group]) => {
-      const count = group.filter((passage) => rules.has(passage)).length;
-      const headings = listOf(
-        unique(group.map(({ heading, from }) => `"${shortened(heading ?? nameOf(from.path), 30)}"`)),
-      );
-      return `  ${plural(group.length, 'passage')} ${place}${count > 0 ? `, with ${plural(count, 'rule')} now on demand` : ''}: ${headings}`;
-    });
+  return turns.sort((a, b) => a.turn - b.turn).map(({ problem }) => problem);
 }
 
 /** Of a long passage, the sentence that lost something and has least in common with the new text. */
 function weakenedPart({ text, newText = '', dropped = [] }: AuditedPassage): string {
-  const keptShare = (sentence: string): number => {
-    const words = sentence.split(' ');
-    return words.filter((word) => newText.includes(word)).length / words.length;
-  };
-  const sentences = gist(text)
-    .split(/(?<=[.!?。])\s+(?=\P{Ll})/u)
-    .filter((sentence) => sentence.includes(dropped[0] ?? ''));
-  return sentences.sort((a, b) => keptShare(a) - keptShare(b))[0] ?? text;
+  const sentences = gist(text).split(/(?<=[.!?。])\s+(?=\P{Ll})/u);
+  const lostShare = (words: string[]): number => words.filter((word) => !newText.includes(word)).length / words.length;
+  return best(sentences, (one) => (one.includes(dropped[0] ?? '') ? 1 + lostShare(one.split(' ')) : 0)) ?? text;
 }
 
 /** Rules and commands are what an agent misses, and a long text says more than a label. */
@@ -171,7 +115,7 @@ function foldedLosses(
   for (let depth = 6; groups.size > room && depth >= 3; depth--)
     groups = groupBy(lost, ({ sections }) => sections.at(-depth) ?? sections[0] ?? '');
   const excerptOf = ({ from, isRule, text, fate }: AuditedPassage): string =>
-    `L${from.line}${fate === 'reworded' ? '~' : isRule ? '!' : ''} ${shortened(gist(text), EXCERPT)}`;
+    `L${from.line}${fate === 'reworded' ? '~' : isRule ? '!' : ''} ${quote(text, EXCERPT)}`;
   // What is left of a section that lost text may be no more than a mention of it.
   const remains = groupBy(reworded, ({ sections }) => sections[0]);
   const sections = [...groups].map(([id, passages]) => {
@@ -197,8 +141,5 @@ function foldedLosses(
   }
   const hidden = sections.filter((section) => !shown.has(section));
   const rest = `  and ${plural(sum(hidden.map(({ waiting }) => waiting.filter(isLost).length)), 'passage')} in ${plural(hidden.length, 'more section')}`;
-  return [
-    ...sections.flatMap((section) => (shown.has(section) ? section.lines : [])),
-    ...(hidden.length > 0 ? [rest] : []),
-  ];
+  return [...sections.flatMap((one) => (shown.has(one) ? one.lines : [])), ...(hidden.length > 0 ? [rest] : [])];
 }

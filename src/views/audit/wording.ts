@@ -1,5 +1,5 @@
-import { groupBy } from '../../base/collections';
-import { formatCount, formatShare, listOf, plural } from '../../base/wording';
+import { groupBy, unique } from '../../base/collections';
+import { formatCount, formatShare, listOf, plural, shortened } from '../../base/wording';
 import { isLost, type Audit, type AuditedPassage } from '../../features/audit';
 
 export type Passages = readonly [AuditedPassage, ...AuditedPassage[]];
@@ -12,7 +12,7 @@ export function gist(text: string): string {
     .trim();
 }
 
-export function changeOf({ before, after }: Audit['clients'][number]): string {
+export function changeOf({ before, after }: { before: number; after: number }): string {
   if (before === after || before === 0) return before === after ? 'no change' : 'all new';
   return `${formatShare(Math.abs(1 - after / before))} ${after < before ? 'less' : 'more'}`;
 }
@@ -25,30 +25,59 @@ export function bySection(passages: readonly AuditedPassage[]): Passages[] {
   return [...groupBy(passages, ({ sections }) => sections[0]).values()];
 }
 
-export function unexplained({ passages }: Audit): AuditedPassage[] {
-  return passages.filter((passage) => isLost(passage) && !passage.reason);
+/** The passages as every rendering sorts them. */
+export interface Digest {
+  /** Without a reason. */
+  readonly lost: readonly AuditedPassage[];
+  readonly explained: readonly AuditedPassage[];
+  /** The rewordings that may have changed what the agent does, the likeliest first. */
+  readonly changed: readonly AuditedPassage[];
+  /** Those, and then the others. */
+  readonly reworded: readonly AuditedPassage[];
+  /** Rules that an agent now has to go and fetch. */
+  readonly deferred: readonly AuditedPassage[];
+  /** By the place that they went to, the most first. */
+  readonly moves: readonly Passages[];
 }
 
-/** The rewordings that may have changed what the agent does, the likeliest first. */
-export function changedRules({ passages }: Audit): AuditedPassage[] {
+export function digestOf(passages: readonly AuditedPassage[]): Digest {
   const weightOf = ({ isRule, dropped = [] }: AuditedPassage): number =>
     2 * Number(isRule && dropped.length > 0) + Number(dropped.length > 0) + Number(isRule);
-  return passages
-    .filter((one) => one.fate === 'reworded' && weightOf(one) > 0)
-    .sort((a, b) => weightOf(b) - weightOf(a));
+  const reworded = passages.filter(({ fate }) => fate === 'reworded').sort((a, b) => weightOf(b) - weightOf(a));
+  const moved = passages.filter(({ fate }) => fate === 'moved' || fate === 'duplicate');
+  return {
+    lost: passages.filter((one) => isLost(one) && !one.reason),
+    explained: passages.filter((one) => isLost(one) && one.reason),
+    changed: reworded.filter(weightOf),
+    reworded,
+    deferred: passages.filter(({ isDeferredRule }) => isDeferredRule),
+    moves: [...groupBy(moved, ({ fate, to }) => `${fate} ${to?.path}`).values()].sort((a, b) => b.length - a.length),
+  };
 }
 
-/** Rules that an agent now has to go and fetch. */
-export function deferredRules({ passages }: Audit): AuditedPassage[] {
-  return passages.filter(({ isDeferredRule }) => isDeferredRule);
+export const DEFERRED = 'Rules that are no longer sent on every turn';
+
+export function quote(text: string, length: number): string {
+  return shortened(gist(text), length);
+}
+
+export function dropsOf({ dropped = [] }: AuditedPassage, most = 5): string {
+  const facts = dropped.map((fact) => `"${shortened(fact, 32)}"`);
+  return listOf(facts, most);
+}
+
+/** What stands before the place that the passages went to, and the headings that they came from. */
+export function moveOf(group: Passages, nameOf: (path: string) => string): [what: string, whence: string] {
+  const headings = unique(group.map(({ heading, from }) => `"${quote(heading ?? nameOf(from.path), 30)}"`));
+  return [`${plural(group.length, 'passage')} ${group[0].fate === 'moved' ? 'to' : 'already in'}`, listOf(headings)];
 }
 
 export function forWhom({ clients }: AuditedPassage): string {
   return clients ? ` for ${listOf(clients)}` : '';
 }
 
-export function verdictOf(audit: Audit): string {
-  const [lost, { problems, passages }] = [unexplained(audit), audit];
+export function verdictOf({ problems, passages }: Audit): string {
+  const { lost } = digestOf(passages);
   const faults = [
     ...(problems.length > 0 ? [plural(problems.length, 'problem')] : []),
     ...(lost.length > 0 ? [`${plural(lost.length, 'passage')} lost without a reason`] : []),

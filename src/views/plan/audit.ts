@@ -1,14 +1,15 @@
-import { groupBy, unique } from '../../base/collections';
-import { listOf, plural, shortened } from '../../base/wording';
-import { isLost, type Audit, type AuditedPassage, type Place, type Remark } from '../../features/audit';
+import { unique } from '../../base/collections';
+import { plural } from '../../base/wording';
+import type { Audit, AuditedPassage, Place, Remark } from '../../features/audit';
 import {
   bySection,
-  changedRules,
-  deferredRules,
+  DEFERRED,
+  digestOf,
+  dropsOf,
   forWhom,
-  gist,
+  moveOf,
+  quote,
   savingOf,
-  unexplained,
   verdictOf,
   type Passages,
 } from '../audit/wording';
@@ -21,7 +22,7 @@ import { PLAN_STYLE } from './style';
 /** More than this is folded, since the mistakes would drown among the harmless changes. */
 const OPEN_LOSSES = 8;
 const OPEN_ROWS = 5;
-const LONGEST_QUOTE = 400;
+const LONGEST = 400;
 
 export interface AuditContext {
   readonly since: string;
@@ -54,9 +55,7 @@ export function auditFailure(reason: string): Html {
 export function auditBody(audit: Audit, context: AuditContext): Html {
   const { passages, problems, notes, clients } = audit;
   const isUntouched = audit.ok && passages.length === 0 && clients.every(({ before, after }) => before === after);
-  const [lost, explained] = [unexplained(audit), passages.filter((one) => isLost(one) && one.reason)];
-  const changed = changedRules(audit);
-  const reworded = unique([...changed, ...passages.filter(({ fate }) => fate === 'reworded')]);
+  const { lost, explained, changed, reworded, deferred, moves } = digestOf(passages);
   const part = (title: string, rows: readonly Html[], shown = OPEN_ROWS): Html | false =>
     rows.length > 0 &&
     section(
@@ -70,6 +69,12 @@ export function auditBody(audit: Audit, context: AuditContext): Html {
       .map((group) => lostSection(group, isOpen, context));
   const remarks = (all: readonly Remark[]): Html[] =>
     all.map(({ source, message }) => html`<p>${source && link('open', source, context)} ${message}</p>`);
+  const rewordings = reworded.map((one) => rewording(one, context));
+  const rules = deferred.map(({ text, to }) => html`<p>${quote(text, LONGEST)} ${to && link('open', to, context)}</p>`);
+  const moved = moves.map((group) => {
+    const [[what, whence], { to }] = [moveOf(group, context.nameOf), group[0]];
+    return html`<p>${what} ${to && link('open', to, context)} <span class="note">from ${whence}</span></p>`;
+  });
   const waiting = context.isHandedOver ? 'Waiting for your agent to save a change.' : 'No instruction has changed.';
   return html`<header>
       <div class="row">
@@ -87,22 +92,10 @@ export function auditBody(audit: Audit, context: AuditContext): Html {
       ${context.reasonsFault && html`<p class="near">The agent's reasons cannot be read: ${context.reasonsFault}</p>`}
       ${part('Problems', remarks(problems), OPEN_LOSSES)}
       ${part('Lost', losses(lost, lost.length <= OPEN_LOSSES), 2 * OPEN_LOSSES)}
-      ${part(
-        'Reworded',
-        reworded.map((one) => rewording(one, context)),
-        Math.min(changed.length || OPEN_ROWS, OPEN_ROWS),
-      )}
-      ${part('Lost, with a reason', losses(explained, explained.length <= OPEN_ROWS))}
-      ${part(
-        'Rules that are no longer sent on every turn',
-        deferredRules(audit).map((one) => html`<p>${quote(one.text)} ${one.to && link('open', one.to, context)}</p>`),
-      )}
-      ${part('Moved', moves(audit, context))} ${part('Notes', remarks(notes))}
+      ${part('Reworded', rewordings, Math.min(changed.length || OPEN_ROWS, OPEN_ROWS))}
+      ${part('Lost, with a reason', losses(explained, explained.length <= OPEN_ROWS))} ${part(DEFERRED, rules)}
+      ${part('Moved', moved)} ${part('Notes', remarks(notes))}
     </main>`;
-}
-
-function quote(text: string, length = LONGEST_QUOTE): string {
-  return shortened(gist(text), length);
 }
 
 /** `key` lets the page keep it open or closed when it is drawn again. */
@@ -131,7 +124,7 @@ function lostSection(group: Passages, isOpen: boolean, context: AuditContext): H
     (one) =>
       html`<div class="loss">
         <div>
-          <p>${one.isRule && html`<span class="mark near">Rule</span>`} ${quote(one.text)}</p>
+          <p>${one.isRule && html`<span class="mark near">Rule</span>`} ${quote(one.text, LONGEST)}</p>
           <p class="note">
             ${link('diff', one.from, context)}
             ${one.to ? html`is in ${link('open', one.to, context)}, which nothing leads to` : 'was deleted'}${forWhom(one)}.
@@ -144,26 +137,11 @@ function lostSection(group: Passages, isOpen: boolean, context: AuditContext): H
   return fold(`${first.reason ? 'explained' : 'lost'} ${first.sections[0] ?? ''}`, summary, rows, isOpen);
 }
 
-function rewording({ from, to, text, newText = '', dropped = [] }: AuditedPassage, context: AuditContext): Html {
-  const facts = dropped.map((fact) => `"${shortened(fact, 40)}"`);
+function rewording(passage: AuditedPassage, context: AuditContext): Html {
+  const [{ from, to, text, newText = '' }, drops] = [passage, dropsOf(passage)];
   return html`<p class="note">
       ${link('diff', from, context)} ${to && to.path !== from.path && html`→ ${link('open', to, context)}`}
-      ${facts.length > 0 && html`<span class="near">drops ${listOf(facts, 5)}</span>`}
+      ${drops && html`<span class="near">drops ${drops}</span>`}
     </p>
-    <div class="pair"><del>${quote(text)}</del><ins>${quote(newText)}</ins></div>`;
-}
-
-/** One line for each place that text went to. */
-function moves({ passages }: Audit, context: AuditContext): Html[] {
-  const moved = passages.filter(({ fate }) => fate === 'moved' || fate === 'duplicate');
-  return [...groupBy(moved, ({ fate, to }) => `${fate} ${to?.path ?? ''}`).values()]
-    .sort((a, b) => b.length - a.length)
-    .map((group) => {
-      const [{ fate, to }] = group;
-      const headings = unique(group.map(({ heading, from }) => `"${quote(heading ?? context.nameOf(from.path), 40)}"`));
-      return html`<p>
-        ${plural(group.length, 'passage')} ${fate === 'moved' ? 'to' : 'already in'} ${to && link('open', to, context)}
-        <span class="note">from ${listOf(headings)}</span>
-      </p>`;
-    });
+    <div class="pair"><del>${quote(text, LONGEST)}</del><ins>${quote(newText, LONGEST)}</ins></div>`;
 }

@@ -1,6 +1,6 @@
-import { formatShare, listOf, plural, shortened } from '../../base/wording';
+import { listOf, plural } from '../../base/wording';
 import type { Review } from '../../features/plan/review';
-import { gist } from '../audit/wording';
+import { changeOf, quote } from '../audit/wording';
 import { formatBound, formatTokens } from '../figures';
 import type { Outcome, ShownPlan, Status, Totals, Warnings } from './data';
 
@@ -9,8 +9,7 @@ type Start = Pick<ShownPlan, 'summary' | 'before'>;
 /** The project's own tokens and the total, each before and after. */
 export function figuresOf({ summary, before }: Start, after: Totals): string[] {
   const line = (label: string, from: number, to: number, isPartial?: boolean): string => {
-    const share =
-      from > 0 && from !== to ? ` (${formatShare(Math.abs(1 - to / from))} ${to < from ? 'less' : 'more'})` : '';
+    const share = from > 0 && from !== to ? ` (${changeOf({ before: from, after: to })})` : '';
     return `${label}: ${formatBound(from, isPartial, summary)} → ${formatBound(to, isPartial, summary)}${share}`;
   };
   return [
@@ -43,7 +42,7 @@ export function statusOf(
 
 /** What to read before moves are applied: the audit's problems, and the rules that would leave the prompt. */
 export function reviewWarnings({ problems, leaving }: Review): Warnings | undefined {
-  const rules = leaving.filter(({ isDeferredRule }) => isDeferredRule).map(({ text }) => shortened(gist(text), 200));
+  const rules = leaving.filter(({ isDeferredRule }) => isDeferredRule).map(({ text }) => quote(text, 200));
   const counts = [
     ...(problems.length > 0 ? [plural(problems.length, 'problem')] : []),
     ...(rules.length > 0 ? [`${plural(rules.length, 'rule')} that would no longer be sent on every turn`] : []),

@@ -5,7 +5,7 @@ import { planOf } from '../../../src/features/plan/plan';
 import { stepsById } from '../../../src/features/plan/selection';
 import { trySteps } from '../../../src/features/plan/steps';
 import { weigh } from '../../../src/features/servers/weigh';
-import { changeWithout } from '../../../src/features/plan/whatIf';
+import { changeWithout } from '../../../src/features/plan/prices';
 import { catalogOfListing } from '../../../src/mcp/catalog';
 import { analyse } from '../../support/analyse';
 import { ORDER_TOOLS, twoServers } from '../../support/rivals';

@@ -4,12 +4,13 @@ import type { Lever } from '../../../clients/client';
 import { CLIENTS } from '../../../clients/registry';
 import { landsInside } from '../../../files/confinement';
 import { ancestors, stemOf } from '../../../files/paths';
+import type { Agents } from '../../trial';
 import { crowdedOut } from '../effects';
 import { effectOn } from '../recount';
 import { copiedBy, type Candidate } from './candidates';
 import { titleOf } from './levers';
 import { fileNameOf } from './names';
-import { newScopedRule } from './ruleSyntax';
+import { newScopedRule } from './scope';
 import { textOf } from './sections';
 
 /** In order of preference. An ignore rule, or a configured pattern such as `docs/**`, can rule one out. */
@@ -31,8 +32,8 @@ export interface Destination {
 export type Home = (candidate: Candidate) => Destination | undefined;
 
 /** The homes in order of preference. Each hands out paths that nothing has yet. */
-export function homesOf(clients: readonly Analysis[]): { own: Home[]; linked: Home[] } {
-  const [analysis] = clients as [Analysis];
+export function homesOf(clients: Agents): { own: Home[]; linked: Home[] } {
+  const [analysis] = clients;
   const { place, client } = analysis;
   const items = clients.flatMap(({ setup }) => setup.items);
   const skills = items.flatMap(({ kind, name }) => (kind === 'skill' || kind === 'command' ? name : []));
@@ -77,7 +78,7 @@ export function canCreate({ place: { tree, root } }: Analysis, path: string): bo
 }
 
 /** Whether the new files stay out of every client's requests, and new skills fit its listing beside the old ones. */
-export function landsOnDemand(clients: readonly Analysis[], levers: readonly Lever[]): boolean {
+export function landsOnDemand(clients: Agents, levers: readonly Lever[]): boolean {
   const created = levers
     .flatMap(({ edits }) => edits)
     .flatMap((edit) => (edit.type === 'create' ? { path: edit.path, after: edit.text } : []));

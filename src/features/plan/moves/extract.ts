@@ -1,12 +1,28 @@
+import { dirname, resolve } from 'node:path';
+import type { Analysis } from '../../../analysis/analysis';
 import { unique } from '../../../base/collections';
+import { memoByObject } from '../../../base/memo';
+import type { TextFile } from '../../../files/tree';
 import { restrictedMode } from '../../../files/visibility';
-import type { Edit } from '../../../formats/edits';
-import { contains, inLineEndsOf, type Span } from '../../../formats/text';
+import { glob } from '../../../files/walk';
 import { anchorsIn, anchorsOf, type Anchor } from '../../../formats/anchors';
+import type { Edit } from '../../../formats/edits';
+import { generatorOf } from '../../../formats/generators';
+import {
+  anchorOf,
+  decoded,
+  definitionsOf,
+  hrefTo,
+  linksOf,
+  rebased,
+  relinked,
+  type Link,
+} from '../../../formats/links';
+import { isGenerated } from '../../../formats/regions';
+import { contains, inLineEndsOf, type Span } from '../../../formats/text';
 import { copiedBy, type Candidate } from './candidates';
-import type { Incoming } from './incoming';
 import { keptText } from './kept';
-import { anchorOf, definitionsOf, hrefTo, linksOf, rebased, relinked, type Link } from '../../../formats/links';
+import { preloadedSources, sourceAt } from './sources';
 
 /** What is written around the text. */
 interface Frame {
@@ -16,7 +32,7 @@ interface Frame {
 }
 
 /** The edits that move text to a new file and keep every link working. Other levers may take `reserved` out of the file. */
-export function extract(candidate: Candidate, frame: Frame, reserved: readonly Span[], foreign: Incoming[]): Edit[] {
+export function extract(analysis: Analysis, candidate: Candidate, frame: Frame, reserved: readonly Span[]): Edit[] {
   const [{ source, removed, kept }, { to, frontMatter = '', pointer }] = [candidate, frame];
   const [{ file }, copied] = [source, copiedBy(candidate)];
   const anchors = new Map(anchorsOf(file).map((anchor) => [anchor.name, anchor]));
@@ -48,7 +64,7 @@ export function extract(candidate: Candidate, frame: Frame, reserved: readonly S
   const isFixed = (link: Link): boolean => [...reserved, ...definitions].some((span) => contains(span, link));
   const incoming = own
     .map((link) => ({ ...link, from: file.path, anchor: anchorOf(file, link) ?? '', isFixed: isFixed(link) }))
-    .concat(foreign);
+    .concat(linksInto(analysis, candidate));
   // Links that cannot be rewritten keep their anchors, on the pointer.
   const stubs = unique(incoming.map((link) => (link.isFixed ? `<a id="${link.anchor}"></a>` : ''))).join('');
   const moved = relinked(file, copied, fromNewFile);
@@ -69,4 +85,28 @@ export function extract(candidate: Candidate, frame: Frame, reserved: readonly S
     { type: 'replace', path: file.path, ...removed, text: left },
     ...mended,
   ];
+}
+
+/** A link to an anchor that moves. One that a program writes, or that another step may move, must work as it is. */
+type Incoming = Link & { readonly from: string; readonly anchor: string; readonly isFixed: boolean };
+
+const documentsOf = memoByObject((analysis: Analysis): TextFile[] => {
+  const { tree, root } = analysis.place;
+  const paths = unique(glob(tree, root, '**/*.{md,mdc,mdx}').files.map((path) => tree.realPath(path)));
+  return paths.flatMap((path) => sourceAt(analysis, path)?.file ?? []).filter(({ text }) => /\.md\w?#/.test(text));
+});
+
+/** The links of the project's other documents to the headings that the candidate takes away. */
+function linksInto(analysis: Analysis, { source: { file }, removed }: Candidate): Incoming[] {
+  const { tree } = analysis.place;
+  const leaving = new Set(anchorsOf(file).flatMap((anchor) => (contains(removed, anchor) ? anchor.name : [])));
+  const others = leaving.size > 0 ? documentsOf(analysis).filter(({ path }) => path !== file.path) : [];
+  return others.flatMap((other) =>
+    linksOf(other).flatMap((link) => {
+      const [from, anchor] = [other.path, decoded(link.suffix.slice(1)).toLowerCase()];
+      if (!leaving.has(anchor) || tree.realPath(resolve(dirname(from), decoded(link.path))) !== file.path) return [];
+      const isSent = preloadedSources(analysis).some((source) => source.file.path === from);
+      return { ...link, from, anchor, isFixed: isSent || isGenerated(other, link) || Boolean(generatorOf(tree, from)) };
+    }),
+  );
 }

@@ -10,16 +10,17 @@ import { canCreate, landsOnDemand, type Home } from './destinations';
 import { moveLever, unimportLever, type ImportSite } from './levers';
 import { textOf } from './sections';
 import type { Source } from './sources';
+import type { Agents } from '../../trial';
 
 /** Where moves are made: the project's clients with the chosen one first, and those that must be able to follow. */
 export interface Ground {
-  readonly clients: readonly Analysis[];
+  readonly clients: Agents;
   readonly readers: readonly Analysis[];
   readonly visibility: Visibility;
 }
 
-export function groundOf({ host }: Session, clients: readonly Analysis[], readers = clients): Ground {
-  const [{ place }] = clients as [Analysis];
+export function groundOf({ host }: Session, clients: Agents, readers: readonly Analysis[] = clients): Ground {
+  const [{ place }] = clients;
   return { clients, readers, visibility: new Visibility(place.tree, host, place.root) };
 }
 
@@ -31,7 +32,7 @@ export function movesTo(
   all: readonly Candidate[],
 ): Map<Candidate, Lever> {
   const { clients, visibility } = ground;
-  const [analysis] = clients as [Analysis];
+  const [analysis] = clients;
   const moves = new Map<Candidate, Lever>();
   const places = candidates.flatMap((candidate) => {
     const to = home(candidate);
@@ -67,7 +68,7 @@ export function unimportOf(
   // The pointer quotes the text in the file that imported it.
   const isKept = ground.visibility.isKept(file, from.path) && file.mode === from.mode;
   if (!isKept || isGenerated(from, site) || cutOff(ground, site.importer, file.path).length > 0) return undefined;
-  return unimportLever(ground.clients[0] as Analysis, candidate, site);
+  return unimportLever(ground.clients[0], candidate, site);
 }
 
 /** The clients that get the source today and could not open `path`. */

@@ -15,6 +15,7 @@ import { offersIn } from './offers';
 import { scopeLever } from './scope';
 import { isForPeople, isUpfront, preloadedSources, type Source } from './sources';
 import type { Wish } from './wish';
+import type { Agents } from '../../trial';
 
 /**
  * What the wishes move, which must not overlap, the maps and scopes, and the heaviest of the rest for the user to choose from.
@@ -22,11 +23,11 @@ import type { Wish } from './wish';
  */
 export function textLevers(
   session: Session,
-  clients: readonly Analysis[],
-  readers = clients,
+  clients: Agents,
+  readers: readonly Analysis[] = clients,
   wishes: readonly Wish[] = [],
 ): { levers: Lever[]; notes: string[] } {
-  const [analysis] = clients as [Analysis];
+  const [analysis] = clients;
   const ground = groundOf(session, clients, readers);
   const sources = preloadedSources(analysis).filter(
     (source) => !isUpfront(analysis, source) && !generatorOf(analysis.place.tree, source.file.path),

@@ -9,7 +9,6 @@ import type { Span } from '../../../formats/text';
 import { copiedBy, type Candidate } from './candidates';
 import type { Destination } from './destinations';
 import { extract } from './extract';
-import { linksInto } from './incoming';
 import { leverId, quotable } from './names';
 import { childrenOf, textOf } from './sections';
 import type { Source } from './sources';
@@ -79,7 +78,7 @@ export function moveLever(analysis: Analysis, candidate: Candidate, to: Destinat
   const pointer = heading + pointerOf(analysis, candidate, path);
   return {
     ...summaryOf(analysis, candidate, skill ? 'a skill' : rule ? 'a scoped rule' : 'a linked file', way),
-    edits: extract(candidate, { to: path, frontMatter, pointer }, reserved, linksInto(analysis, candidate)),
+    edits: extract(analysis, candidate, { to: path, frontMatter, pointer }, reserved),
   };
 }
 

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Analysis } from '../../../analysis/analysis';
 import { listOf } from '../../../base/wording';
 import { isGenerated } from '../../../formats/regions';
 import { isSourceFile } from '../../../source/languages';
@@ -12,7 +11,7 @@ const HEAVY_TOKENS = 500;
 
 /** Why long text has no step. `unserved` are the sources without one. */
 export function notesOn(ground: Ground, unserved: readonly Source[], candidates: readonly Candidate[]): string[] {
-  const [{ items, place }] = ground.clients as [Analysis];
+  const [{ items, place }] = ground.clients;
   const noteOn = (source: Source): string[] => {
     const { name, file } = source;
     if (!isForPeople(source) && candidates.some((candidate) => candidate.source === source)) {

@@ -1,16 +1,20 @@
 import { join } from 'node:path';
+import { parse } from 'yaml';
 import type { Analysis } from '../../../analysis/analysis';
 import { unique } from '../../../base/collections';
-import { asString } from '../../../base/values';
+import { asObject, asString } from '../../../base/values';
 import { listOf } from '../../../base/wording';
-import type { Lever, RuleScope } from '../../../clients/client';
-import type { FileTree } from '../../../files/tree';
+import type { Client, Lever, RuleScope, RuleSyntax } from '../../../clients/client';
+import { CLIENTS } from '../../../clients/registry';
+import { toSlashes } from '../../../files/paths';
+import type { FileTree, TextFile } from '../../../files/tree';
 import { glob } from '../../../files/walk';
-import { declaredGlobs, parseFrontMatter } from '../../../formats/frontMatter';
+import type { Edit } from '../../../formats/edits';
+import { declaredGlobs, frontMatterBlock, parseFrontMatter } from '../../../formats/frontMatter';
 import { blocksOf } from '../../../formats/markdown';
 import { isGenerated } from '../../../formats/regions';
+import { difference } from '../../../formats/text';
 import { leverId } from './names';
-import { canExpress, entryEdits, syntaxAt } from './ruleSyntax';
 import type { Source } from './sources';
 import type { Wish } from './wish';
 
@@ -71,4 +75,48 @@ function patternOf(tree: FileTree, base: string, written: string): string | unde
   }
   const kind = tree.kind(join(base, path));
   return kind === 'folder' ? `${path.replace(/\/$/, '')}/**` : kind && path;
+}
+
+/** The syntax of the rule at `path`, and the folder that its patterns start from. */
+function syntaxAt(path: string): { syntax: RuleSyntax; base: string } | undefined {
+  const positionOf = ({ folder }: RuleSyntax): number => toSlashes(path).lastIndexOf(`/${folder}/`);
+  const syntax = CLIENTS.flatMap(({ ruleSyntax }) => ruleSyntax ?? []).find((one) => positionOf(one) >= 0);
+  return syntax && { syntax, base: path.slice(0, positionOf(syntax)) };
+}
+
+function canExpress({ folder }: RuleSyntax, { ruleSyntax: own }: Client, scope: RuleScope): boolean {
+  return Boolean(scope.paths?.length || (scope.trigger && own?.folder === folder && own.picksByDescription));
+}
+
+/** Where a new rule goes below `base`, and what it opens with. Absent where the client has no such rules. */
+export function newScopedRule(
+  client: Client,
+  base: string,
+  name: string,
+  scope: RuleScope,
+): { path: string; frontMatter: string } | undefined {
+  const syntax = client.ruleSyntax;
+  if (!syntax || !canExpress(syntax, client, scope)) return undefined;
+  const frontMatter = `---\n${Object.values(syntax.entriesOf(scope)).join('')}---\n\n`;
+  return { path: join(base, syntax.folder, name + syntax.ending), frontMatter };
+}
+
+/** Writes the entries into the front matter, and leaves its other lines as they are. */
+function entryEdits({ path, text }: TextFile, entries: Readonly<Record<string, string>>): Edit[] {
+  const block = frontMatterBlock(text)?.block;
+  // These are made after any edits to the text, so the new front matter ends up above a note at the top.
+  if (!block)
+    return Object.entries(asObject(parse(Object.values(entries).join('')))).map(([key, value]) => ({
+      type: 'set-front-matter',
+      path,
+      keys: [key],
+      value,
+    }));
+  const before = text.slice(block.start, block.end);
+  const after = Object.entries(entries).reduce((yaml, [key, written]) => {
+    const existing = new RegExp(`^${key}:.*\\r?\\n(?:(?:[ \\t]|- ).*\\r?\\n)*`, 'm');
+    return existing.test(yaml) ? yaml.replace(existing, () => written) : yaml + written;
+  }, before);
+  const { start, end, text: changed } = difference(before, after);
+  return [{ type: 'replace', path, start: block.start + start, end: block.start + end, text: changed }];
 }

@@ -3,17 +3,17 @@ import type { Session } from '../../../analysis/session';
 import type { Lever } from '../../../clients/client';
 import { sectionsOf } from '../../../formats/markdown';
 import { lineStartsOf } from '../../../formats/text';
-import { clientsOfProject } from '../../trial';
+import { clientsOfProject, type Agents } from '../../trial';
 import { wishedIn } from './candidates';
 import { homesOf, type Home } from './destinations';
 import { groundOf, movesTo } from './ground';
+import { leverId } from './names';
 import { sourceAt, subjectOf, type Source } from './sources';
 import type { Wish } from './wish';
-import { leverId } from './names';
 
 /** The ways to move what the wish names, the best first. They are alternatives: apply one. */
-export function wishLevers(session: Session, clients: readonly Analysis[], source: Source, wish: Wish): Lever[] {
-  const candidate = wishedIn(clients[0] as Analysis, source, wish);
+export function wishLevers(session: Session, clients: Agents, source: Source, wish: Wish): Lever[] {
+  const candidate = wishedIn(clients[0], source, wish);
   if (!candidate) return [];
   const ground = groundOf(session, clients);
   const firstOf = (homes: readonly Home[]): Lever[] => {
