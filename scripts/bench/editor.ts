@@ -14,6 +14,8 @@ const WARM_UP_SAVES = 100;
 const BLOCK_RUNS = 3;
 const SWITCHED_FILES = 500;
 const QUIET_MS = 3_000;
+/** V8 gives memory back in up to three collections, which follow the last work by up to half a minute. */
+const REST_MS = 40_000;
 
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
@@ -42,7 +44,10 @@ export async function benchEditor(data: string): Promise<void> {
     await saveLatency(floor, usual, large);
     print('files read per save, ten times', String(await large.ask('readsPerSave', 5)));
     print('refreshes for a branch switch of 500 files', String(await branchSwitch(large)));
-    print('worker busy in 10 idle seconds', `${(await usual.ask('idleWork')).toFixed(1)} ms`);
+    await sleep(REST_MS);
+    print('workers busy in 10 idle seconds, at rest', `${(await usual.ask('idleWork')).toFixed(1)} ms`);
+    const resting = (await usual.ask('residentBytes')) - (await floor.ask('residentBytes'));
+    print('resident memory added at rest, usual size', megabytes(resting));
     await memory(floor, usual);
   } finally {
     for (const { editor } of windows) await editor.close();
@@ -81,7 +86,7 @@ async function saveLatency(floor: BenchWindow, usual: BenchWindow, large: BenchW
   const own = [await usual.ask('ownLatency'), await large.ask('ownLatency')];
   print('save event to new figure: usual, ten times', `${own.map(Math.round).join(', ')} ms`);
   const added = (await usual.ask('residentBytes')) - (await floor.ask('residentBytes'));
-  print('resident memory added, usual size', megabytes(added));
+  print('resident memory added while saving, usual size', megabytes(added));
   // Sampling the event loop takes processor time, so it gets saves of its own.
   await delays();
   for (const window of [floor, usual, large]) await window.ask('save', 20);

@@ -1,4 +1,5 @@
 // An extension that measures its host for the benchmark. Alone in a window, it is also the one that does nothing.
+import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import type { Profiler } from 'node:inspector';
@@ -6,7 +7,6 @@ import { Session } from 'node:inspector/promises';
 import type { AddressInfo } from 'node:net';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import type { Internals } from '../../src/editor/extension';
 import { median } from './figures';
@@ -19,6 +19,10 @@ const COUNT_READS = `{
   fs.readFileSync = (...args) => (globalThis.reads++, read(...args));
 }`;
 
+interface Evaluated {
+  readonly result?: { readonly value?: number };
+}
+
 const product = (): vscode.Extension<Internals> | undefined =>
   vscode.extensions.getExtension('context-rent.context-rent');
 
@@ -26,11 +30,9 @@ export class Probe {
   private readonly inspector = new Session();
   private readonly delay = monitorEventLoopDelay({ resolution: 1 });
   private readonly shownAfter: number[] = [];
-  private worker?: Worker;
-  private workerSession?: Promise<string>;
+  private readonly workerSessions: string[] = [];
 
   constructor() {
-    process.on('worker', (worker) => (this.worker = worker));
     this.inspector.connect();
     void this.inspector.post('Profiler.enable');
     void this.inspector.post('Profiler.start');
@@ -79,36 +81,34 @@ export class Probe {
     return product()?.exports.budget.refreshes ?? 0;
   }
 
-  /** How long the worker is busy in ten quiet seconds, in ms. */
+  /** How long the workers are busy in ten quiet seconds, in ms. */
   async idleWork(): Promise<number> {
-    const meter = this.worker?.performance;
-    if (!meter) throw new Error('There is no worker.');
-    const before = meter.eventLoopUtilization();
+    const busy = (): Promise<number> => this.inWorkers('performance.eventLoopUtilization().active');
+    const before = await busy();
     await sleep(IDLE_MS);
-    // It is the difference of two clocks, so nothing can come out a hair below zero.
-    return Math.max(0, meter.eventLoopUtilization(before).active);
+    return (await busy()) - before;
   }
 
   residentBytes(): number {
     return process.memoryUsage.rss();
   }
 
-  /** What the host and the worker hold after a collection. */
+  /** What the host and the workers hold after a collection. */
   async heapBytes(): Promise<number> {
     await this.inspector.post('HeapProfiler.collectGarbage');
     const host = process.memoryUsage().heapUsed;
     if (!product()) return host;
-    await this.askWorker('HeapProfiler.collectGarbage');
-    return host + (await this.inWorker('process.memoryUsage().heapUsed'));
+    await this.askWorkers('HeapProfiler.collectGarbage');
+    return host + (await this.inWorkers('process.memoryUsage().heapUsed'));
   }
 
   async readsPerSave(saves: number): Promise<number> {
-    await this.inWorker(COUNT_READS);
+    await this.inWorkers(COUNT_READS);
     for (let done = 0; done < saves; done++) {
       await this.save(1);
       await sleep(500);
     }
-    return (await this.inWorker('reads')) / saves;
+    return (await this.inWorkers('reads')) / saves;
   }
 
   /** Saves a new first line in the open file, and waits for its figure, so many times. */
@@ -119,28 +119,33 @@ export class Probe {
       await editor.edit((edit) => edit.replace(editor.document.lineAt(0).range, `# Shop ${Date.now()}`));
       await editor.document.save();
       await product()?.exports.budget.refresh();
-      // Findings follow a pause, and must be part of the load.
+      // Findings are shown only after a pause, and must be part of the load.
       if (done % 20 === 0) await sleep(150);
     }
     return times;
   }
 
-  private async inWorker(expression: string): Promise<number> {
-    return (await this.askWorker('Runtime.evaluate', { expression })).result?.value ?? NaN;
+  /** The sum of the expression's values in both threads. */
+  private async inWorkers(expression: string): Promise<number> {
+    const answers = await this.askWorkers('Runtime.evaluate', { expression });
+    return answers.reduce((total, { result }) => total + (result?.value ?? NaN), 0);
   }
 
-  private async askWorker(method: string, params = {}): Promise<{ result?: { value?: number } }> {
-    const sessionId = await (this.workerSession ??= new Promise((resolve) => {
-      this.inspector.once('NodeWorker.attachedToWorker', (event) => resolve(event.params.sessionId));
-      void this.inspector.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
-    }));
-    return new Promise((resolve) => {
-      this.inspector.once('NodeWorker.receivedMessageFromWorker', (event) =>
-        resolve((JSON.parse(event.params.message) as { result: object }).result),
-      );
+  private async askWorkers(method: string, params = {}): Promise<Evaluated[]> {
+    if (this.workerSessions.length === 0) {
+      this.inspector.on('NodeWorker.attachedToWorker', (event) => this.workerSessions.push(event.params.sessionId));
+      await this.inspector.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
+    }
+    if (this.workerSessions.length !== 2) throw new Error(`There are ${this.workerSessions.length} workers, not two.`);
+    const answers: Evaluated[] = [];
+    for (const sessionId of this.workerSessions) {
+      const received = once(this.inspector, 'NodeWorker.receivedMessageFromWorker');
       const message = JSON.stringify({ id: 1, method, params });
       void this.inspector.post('NodeWorker.sendMessageToWorker', { sessionId, message });
-    });
+      const [event] = (await received) as [{ params: { message: string } }];
+      answers.push((JSON.parse(event.params.message) as { result: Evaluated }).result);
+    }
+    return answers;
   }
 }
 

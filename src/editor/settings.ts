@@ -41,6 +41,8 @@ export class Settings {
       const { window, input, cacheRead } = asObject(entry);
       return [id, { window: positive(window), input: asNumber(input), cacheRead: asNumber(cacheRead) }] as const;
     });
+    // Some forks of VS Code have no language-model API.
+    const tools = vscode.lm?.tools ?? [];
     return {
       folder: folder.fsPath,
       client: text('client'),
@@ -57,12 +59,7 @@ export class Settings {
         profileFolder: dirname(dirname(this.context.globalStorageUri.fsPath)),
         workspace: (vscode.workspace.workspaceFile ?? folder).toString(),
         models: this.chatModels,
-        // Some forks of VS Code have no language-model API.
-        tools: (vscode.lm?.tools ?? []).map(({ name, description, inputSchema }) => ({
-          name,
-          description,
-          inputSchema,
-        })),
+        tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
         inputs: this.inputs.get(folder.fsPath) ?? {},
       },
       withoutGit: !vscode.workspace.isTrusted,
@@ -109,12 +106,12 @@ export class Settings {
     return this.context.workspaceState.get<Picks>(`${PICKS}:${folder.toString()}`, {});
   }
 
-  wasAskedForAgent(folder: vscode.Uri): boolean {
-    return this.context.workspaceState.get(`${ASKED}:${folder.toString()}`, false);
-  }
-
-  async noteAskedForAgent(folder: vscode.Uri): Promise<void> {
-    await this.context.workspaceState.update(`${ASKED}:${folder.toString()}`, true);
+  /** True if the user had been asked before. */
+  noteAskedForAgent(folder: vscode.Uri): boolean {
+    const key = `${ASKED}:${folder.toString()}`;
+    const wasAsked = this.context.workspaceState.get(key, false);
+    if (!wasAsked) void this.context.workspaceState.update(key, true);
+    return wasAsked;
   }
 
   /** An `undefined` value takes a pick back. */

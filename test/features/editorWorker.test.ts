@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { EventEmitter, once } from 'node:events';
+import fs from 'node:fs';
 import path from 'node:path';
 import { MessageChannel } from 'node:worker_threads';
 import { InputError } from '../../src/base/errors';
@@ -54,6 +55,12 @@ describe("the editor's worker", () => {
 
   it('passes on bad input from the background thread as such', async () => {
     await assert.rejects(core.plan.outcome([]), InputError);
+  });
+});
+
+describe("the extension host's bundle", () => {
+  it('leaves the clients and parsers to the worker, since loading them would block the host', () => {
+    assert.ok(fs.statSync(path.join(CLI, '../extension.cjs')).size < 200_000);
   });
 });
 

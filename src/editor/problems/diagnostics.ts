@@ -91,12 +91,9 @@ function diagnosticOf({ message, severity, rule, related, source }: SentFinding,
   diagnostic.source = 'Context Rent';
   const target = vscode.Uri.from({ scheme: 'command', path: 'contextRent.explainRule', query: JSON.stringify([rule]) });
   diagnostic.code = { value: rule, target };
-  diagnostic.relatedInformation = related?.map(
-    (other) =>
-      new vscode.DiagnosticRelatedInformation(
-        new vscode.Location(uriOf(other.source.path), rangeOf(other.source)),
-        other.message,
-      ),
-  );
+  diagnostic.relatedInformation = related?.map(({ message, source }) => ({
+    message,
+    location: new vscode.Location(uriOf(source.path), rangeOf(source)),
+  }));
   return diagnostic;
 }

@@ -72,7 +72,7 @@ function tellOfSwitch(parts: Parts): Promise<void> | undefined {
   if (!last || !now || !why) return undefined;
   const name = notificationText(folder.name);
   const message = t('{0} is now counted for {1} in place of {2}, because {3}.', name, now.label, last.label, why);
-  void parts.settings.noteAskedForAgent(folder.uri);
+  parts.settings.noteAskedForAgent(folder.uri);
   return offerToKeep(parts, folder, message, last);
 }
 
@@ -94,8 +94,7 @@ async function askForAgent(parts: Parts): Promise<void> {
   if (!folder || !snapshot?.hasConfig || !snapshot.summary.clientCandidates) return;
   // An open file of tools alone gives no reason to ask.
   if (snapshot.summary.clientAssumed && !snapshot.sendsYours) return;
-  if (parts.settings.wasAskedForAgent(folder.uri)) return;
-  await parts.settings.noteAskedForAgent(folder.uri);
+  if (parts.settings.noteAskedForAgent(folder.uri)) return;
   const { client, clientLabel: label } = snapshot.summary;
   const name = notificationText(folder.name);
   const question = t('Several agents fit {0}, and Context Rent is counting for {1}. Which do you use?', name, label);

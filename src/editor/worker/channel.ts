@@ -74,21 +74,18 @@ function revived(error: Error | undefined): Error | undefined {
 
 /** Stands for the other side's services, so that `remote(call).views.lenses(path)` makes a call. */
 export function remote<Services extends object>(call: Caller): Services {
-  const serviceOf = (service: string): object =>
-    new Proxy(
-      {},
-      {
-        get:
-          (_, method: string) =>
-          (...args: unknown[]): Promise<unknown> =>
-            call({ service, method, args }),
-      },
-    );
-  return new Proxy({} as Services, { get: (_, service: string) => serviceOf(service) });
+  const byName = (get: (name: string) => unknown): object => new Proxy({}, { get: (_, name: string) => get(name) });
+  return byName((service) =>
+    byName(
+      (method) =>
+        (...args: unknown[]) =>
+          call({ service, method, args }),
+    ),
+  ) as Services;
 }
 
 export async function invoke(service: object, method: string, args: readonly unknown[]): Promise<unknown> {
-  return (service as Record<string, (...args: unknown[]) => unknown>)[method]?.(...args);
+  return Reflect.apply(Reflect.get(service, method) as () => unknown, service, args) as unknown;
 }
 
 export interface ThreadData {

@@ -1,27 +1,27 @@
 import type { MessagePort } from 'node:worker_threads';
-import { lazy } from '../../base/memo';
+import { lazy, memoByObject } from '../../base/memo';
 import { openSession } from '../../features/session';
 import { relayedRoute } from '../../network/relay';
 import { routeRequests } from '../../network/request';
-import { BACKGROUND_SERVICES, type Answer } from './background';
+import type { Answer, BACKGROUND_SERVICES } from './background';
 import { BudgetService } from './budgetService';
 import { connect, invoke, remote, threadOf, type ThreadData } from './channel';
 import type { EditorServices } from './protocol';
 
-function servicesOf(budget: BudgetService, editor: EditorServices) {
-  return {
-    budget: async () => budget,
-    views: () => import('./viewService'),
-    ceilings: () => import('./ceilingService'),
-    evals: () => import('./evalService'),
-    models: () => import('./modelService'),
-    handOver: () => import('./handOverService'),
-    opinions: lazy(async () => new (await import('./opinionService')).OpinionService()),
-    servers: lazy(async () => new (await import('./serverService')).ServerService(editor.signIn)),
-  };
-}
+/** Each is loaded on first use. */
+const SERVICES = {
+  views: () => import('./viewService'),
+  ceilings: () => import('./ceilingService'),
+  evals: () => import('./evalService'),
+  models: () => import('./modelService'),
+  handOver: () => import('./handOverService'),
+  opinions: lazy(async () => new (await import('./opinionService')).OpinionService()),
+  servers: memoByObject(
+    async ({ signIn }: EditorServices) => new (await import('./serverService')).ServerService(signIn),
+  ),
+};
 
-type Loaders = ReturnType<typeof servicesOf> & typeof BACKGROUND_SERVICES;
+type Loaders = typeof SERVICES & typeof BACKGROUND_SERVICES & { budget(): BudgetService };
 
 type Remote<T> = {
   readonly [K in keyof T]: T[K] extends (latest: never, ...args: infer A) => infer R
@@ -37,18 +37,15 @@ export function serveFigure(port: MessagePort, data: ThreadData): void {
   const background = threadOf({ ...data, isBackground: true }, () => Promise.resolve());
   const { call } = connect(port, async ({ service, method, args, folder }) => {
     const latest = budget.latestOf(folder);
-    if (!(service in BACKGROUND_SERVICES))
-      return invoke(await services[service as keyof typeof services](), method, [latest, ...args]);
-    const { value, reads } = (await background.call({
-      service,
-      method,
-      args: [budget.recipeOf(latest), ...args],
-    })) as Answer;
+    if (service === 'budget') return invoke(budget, method, [latest, ...args]);
+    if (service in SERVICES)
+      return invoke(await SERVICES[service as keyof typeof SERVICES](editor), method, [latest, ...args]);
+    const answer = background.call({ service, method, args: [budget.recipeOf(latest), ...args] });
+    const { value, reads } = (await answer) as Answer;
     budget.watchToo(latest, reads);
     return value;
   });
   const editor = remote<EditorServices>(call);
   const budget = new BudgetService(openSession(data.host), editor.changed);
-  const services = servicesOf(budget, editor);
   routeRequests(relayedRoute(editor.relay));
 }

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analysis';
 import { memoByKey, memoByObject } from '../../base/memo';
+import type { Client } from '../../clients/client';
 import { allClients, clientsInUse } from '../../clients/registry';
 import { changeWithout } from '../../features/plan/prices';
 import { everyClient } from '../../features/trial';
@@ -26,17 +27,11 @@ export type ShownRow = Omit<Row, 'children' | 'loadedTokens' | 'start'> & {
   readonly serverId?: string;
 };
 
-interface Choices {
-  readonly clients: readonly {
-    id: string;
-    label: string;
-    inUse: boolean;
-    documented: boolean;
-    versions: readonly string[];
-    profiles: readonly string[];
-  }[];
-  readonly models: readonly string[];
-}
+type ClientChoice = Pick<Client, 'id' | 'label' | 'versions'> & {
+  readonly inUse: boolean;
+  readonly documented: boolean;
+  readonly profiles: readonly string[];
+};
 
 const SEPARATOR = '\0';
 
@@ -97,7 +92,7 @@ export function preview({ session, analysis }: Latest, withoutIds: readonly stri
   return changeWithout(session, analysis, withoutIds);
 }
 
-export function choices({ analysis }: Latest): Choices {
+export function choices({ analysis }: Latest): { clients: ClientChoice[]; models: readonly string[] } {
   const { place, project } = analysis;
   const used = clientsInUse(place, project).map(({ id }) => id);
   const clients = allClients(project).map((client) => ({
