@@ -2,8 +2,8 @@ import type { Host } from '../files/host';
 import type { Model } from '../tokens/models';
 import type { LogFormat } from './logs';
 import type { EditorFacts, Place } from './place';
-import type { Connection } from './shared/connections';
 import type { Scan } from './shared/scan';
+import type { Connection } from './shared/variables';
 
 export type { Lever, ScanContext } from './context';
 export type { EditorFacts, Place } from './place';

@@ -52,15 +52,7 @@ export function addAgentPrompt(scan: Scan, settings: Settings, agent: Subagent):
   const text = claudeFrontMatter(file).body.trim();
   const reason = "It replaces Claude Code's own prompt.";
   const source = locate(file);
-  scan.add({
-    kind: 'instruction',
-    name: `Prompt of ${name}`,
-    load: 'always',
-    reason,
-    tokens: scan.count(text),
-    text,
-    source,
-  });
+  scan.addText('instruction', `Prompt of ${name}`, text, { reason, source });
   if (asArray(fields.mcpServers).some(isObject))
     scan.addUnmeasured(`Servers of ${name}`, 'only this agent starts them', source);
   addAgentMemory(scan, settings, agent);
@@ -85,7 +77,7 @@ function addAgentMemory(scan: Scan, settings: Settings, { name, file, fields }: 
   });
   const memory = scan.read(join(folder, 'MEMORY.md'));
   const text = memory?.text.trim().split('\n', MEMORY_LINES).join('\n');
-  if (memory && text) addSentFile(scan, memory, { kind: 'memory', text, wrapperTokens: 0 });
+  if (memory && text) addSentFile(scan, memory, { kind: 'memory', text });
 }
 
 /** A subagent gets the whole text of the skills that it names. `known` has the workspace's skills. */

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
-import { asString } from '../../base/values';
+import { asString, type JsonObject } from '../../base/values';
 import { resolveWritten, stemOf } from '../../files/paths';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import { addSentFile, addUnsentFile, reportCut } from '../shared/instructions';
-import { isYes } from '../shared/listed';
+import { isYes, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { markdownAt, projectFolders } from './folders';
 import { claudeFrontMatter } from './frontMatter';
 import { instructionText } from './markdown';
-import { forcedStyle } from './pluginParts';
 import { pluginPaths, type Plugin } from './plugins';
 import { projectSlug, type Settings } from './settings';
 import { repositoryOf } from './worktree';
@@ -22,6 +21,10 @@ const MEMORY_CUT_WARNING: Size = [70, 53, 48];
 const MEMORY_QUOTE = 80;
 export const MEMORY_LINES = 200;
 const MEMORY_CHARACTERS = 25_000;
+
+const STYLES = 'output-styles';
+
+type OutputStyle = Omit<Listed, 'kind'> & { readonly fields: JsonObject };
 
 export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
   const { cwd, host, sentPath } = scan.context;
@@ -53,46 +56,32 @@ export function scanMemory(scan: Scan, settings: Settings, builtIn: BuiltIn): vo
   if (isCut) reportCut(scan, file, { start: Math.max(0, end - (whole.length - kept.length) + 1), end }, { message });
 }
 
+/** A plugin can impose a style, whichever one the settings choose. */
 export function scanOutputStyle(scan: Scan, settings: Settings, builtIn: BuiltIn, plugins: readonly Plugin[]): void {
-  const forced = forcedStyle(scan, plugins);
-  const chosen = forced ?? asString(settings.value('outputStyle')) ?? 'default';
-  const folders = [
-    ...[
-      settings.managedPath('output-styles'),
-      ...projectFolders(scan, 'output-styles'),
-      join(settings.folder, 'output-styles'),
-    ].map((path) => ({
-      path,
-      prefix: '',
-    })),
-    ...plugins.flatMap((plugin) =>
-      pluginPaths(plugin, 'outputStyles', 'output-styles').map((path) => ({ path, prefix: `${plugin.name}:` })),
-    ),
-  ];
-  let isFound = false;
-  for (const { path, prefix } of folders) {
-    for (const file of markdownAt(scan, path)) {
-      const { fields = {}, body } = claudeFrontMatter(file);
-      const name = prefix + (asString(fields.name) ?? stemOf(file.path));
-      if (name !== chosen || isFound) {
-        addUnsentFile(scan, file, 'never', 'It is not the chosen output style.', 'output-style');
-        continue;
-      }
-      isFound = true;
-      const wrapperTokens =
-        builtIn.tokensOf('outputStyle') +
-        (forced ? 1 : 2) * (scan.count(name) - 1) -
-        (forced ? scan.size(STYLE_REMINDER) : 0);
-      addSentFile(scan, file, {
-        kind: 'output-style',
-        text: body.trim(),
-        wrapperTokens,
-        plugin: prefix.slice(0, -1) || undefined,
+  const stylesAt = (paths: readonly string[], plugin?: string): OutputStyle[] =>
+    paths
+      .flatMap((path) => markdownAt(scan, path))
+      .map((file) => {
+        const { fields = {} } = claudeFrontMatter(file);
+        const name = asString(fields.name) ?? stemOf(file.path);
+        return { name: plugin ? `${plugin}:${name}` : name, file, fields, plugin };
       });
-      const withoutCoding = builtIn.variant('outputStyleWithoutCoding').text - builtIn.variant('outputStyle').text;
-      if (!settings.speaker && !isYes(fields['keep-coding-instructions']))
-        builtIn.apply({ text: withoutCoding, tools: {} });
-    }
+  const styles = [
+    ...stylesAt([settings.managedPath(STYLES), ...projectFolders(scan, STYLES), join(settings.folder, STYLES)]),
+    ...plugins.flatMap((plugin) => stylesAt(pluginPaths(plugin, 'outputStyles', STYLES), plugin.name)),
+  ];
+  const forced = styles.find(({ plugin, fields }) => plugin && isYes(fields['force-for-plugin']));
+  const name = forced?.name ?? asString(settings.value('outputStyle')) ?? 'default';
+  const chosen = styles.find((style) => style.name === name);
+  const mentions = forced ? scan.count(name) - 1 - scan.size(STYLE_REMINDER) : 2 * (scan.count(name) - 1);
+  const wrapperTokens = builtIn.tokensOf('outputStyle') + mentions;
+  for (const style of styles) {
+    const { file, plugin } = style;
+    const text = claudeFrontMatter(file).body.trim();
+    if (style === chosen) addSentFile(scan, file, { kind: 'output-style', text, wrapperTokens, plugin });
+    else addUnsentFile(scan, file, 'never', 'It is not the chosen output style.', 'output-style');
   }
-  if (!isFound) builtIn.apply(`style${chosen}`);
+  if (!chosen) builtIn.apply(`style${name}`);
+  else if (!settings.speaker && !isYes(chosen.fields['keep-coding-instructions']))
+    builtIn.addTokens(builtIn.variant('outputStyleWithoutCoding').text - builtIn.variant('outputStyle').text);
 }

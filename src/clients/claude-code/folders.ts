@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { ancestors, isInside } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { Place } from '../client';
-import { addUnlisted, isMarkdown, isMarkdownInAnyCase, type Listed } from '../shared/listed';
+import { addUnlisted, isMarkdown, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { mainCheckout } from '../shared/worktree';
 import type { Settings } from './settings';
@@ -18,9 +18,8 @@ export function projectFolders({ context }: { readonly context: Place }, name: s
   const folders = ancestors(cwd, gitRoot);
   const home = folders.indexOf(host.home);
   const main = gitRoot && !tree.kind(join(gitRoot, '.claude', name)) ? mainCheckout(context) : undefined;
-  return [...(home < 0 ? folders : folders.slice(0, home)), ...(main ? [main] : [])].map((folder) =>
-    join(folder, '.claude', name),
-  );
+  const parents = [...(home < 0 ? folders : folders.slice(0, home)), ...(main ? [main] : [])];
+  return parents.map((folder) => join(folder, '.claude', name));
 }
 
 /** The entries that managed settings allow. The others are added to the scan, with the reason. */
@@ -36,11 +35,5 @@ export function unlocked<T extends Listed>(scan: Scan, settings: Settings, kind:
 
 /** The Markdown files below a folder, or the file itself. */
 export function markdownAt(scan: Scan, path: string, wanted = isMarkdown): TextFile[] {
-  const paths = scan.context.tree.kind(path) === 'file' ? [path] : scan.files(path, wanted);
-  return paths.flatMap((found) => scan.read(found) ?? []);
-}
-
-/** In a plugin, the extension may be in any letter case. */
-export function pluginMarkdownAt(scan: Scan, path: string): TextFile[] {
-  return markdownAt(scan, path, isMarkdownInAnyCase);
+  return scan.context.tree.kind(path) === 'file' ? scan.readAll([path]) : scan.readFolder(path, wanted);
 }

@@ -6,10 +6,11 @@ import { locate, type Location } from '../../formats/text';
 import type { Load } from '../../report/item';
 import type { Size } from '../../tokens/counter';
 import type { HookRun } from '../logs';
+import type { Declaration } from '../shared/bundles';
 import type { NewItem, Scan } from '../shared/scan';
 import { claudeFrontMatter } from './frontMatter';
 import { handlerId } from './hookLog';
-import { declared, type Declaration } from './manifest';
+import { declared } from './manifest';
 import type { Plugin } from './plugins';
 import type { Settings } from './settings';
 
@@ -103,12 +104,8 @@ function frontMatterHooks(scan: Scan, settings: Settings): Hook[] {
     if (!file) return [];
     const isMain = kind === 'subagent' && settings.value('agent') === name;
     const owner = isMain ? undefined : { name, isSubagent: kind === 'subagent' };
-    return hooksIn(claudeFrontMatter(file).fields?.hooks, () => ({
-      source: locate(file),
-      savedAt: file.savedAt,
-      plugin,
-      owner,
-    }));
+    const about = { source: locate(file), savedAt: file.savedAt, plugin, owner };
+    return hooksIn(claudeFrontMatter(file).fields?.hooks, () => about);
   });
 }
 
@@ -136,11 +133,7 @@ function causeOf(run: HookRun, hooks: readonly Hook[], log: Scan['context']['log
   return possible.find((hook) => !log?.runs.some(({ handler }) => isNamed(hook, handler))) ?? possible[0];
 }
 
-function costOf(
-  scan: Scan,
-  hook: Hook,
-  runs: readonly HookRun[],
-): Pick<NewItem, 'load' | 'tokens' | 'loadedTokens' | 'reason'> {
+function costOf(scan: Scan, hook: Hook, runs: readonly HookRun[]): Omit<NewItem, 'kind' | 'name'> {
   const { event, owner, savedAt = Infinity } = hook;
   const load = loadOf(hook);
   const occasion = load === 'always' && event === 'SessionStart' ? 'at the start' : OCCASIONS[event];
@@ -153,10 +146,6 @@ function costOf(
   const [tokens, later] = [tokensOf(true), tokensOf(false)];
   const shared = runs.some(({ handler }) => !handler) ? ` The log does not say which ${event} hook added it.` : '';
   const what = runs.length > 0 ? `what it added ${when}` : 'it added nothing';
-  return {
-    load,
-    tokens,
-    loadedTokens: later > 0 ? (): number => later : undefined,
-    reason: `From the log of the latest conversation: ${what}.${shared}`,
-  };
+  const reason = `From the log of the latest conversation: ${what}.${shared}`;
+  return { load, tokens, loadedTokens: later > 0 ? (): number => later : undefined, reason };
 }

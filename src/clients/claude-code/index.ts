@@ -1,13 +1,12 @@
 import { join } from 'node:path';
-import { asObject, asString } from '../../base/values';
+import { asString } from '../../base/values';
 import { resolveModel } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
 import { isYes } from '../shared/listed';
-import { inFolders } from '../shared/misplacedServers';
-import { yamlEntry } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
+import { inFolders } from '../shared/settings';
 import { speakAs } from './agentPrompt';
 import { scanConnectors } from './connectors';
 import { mainAgentModel, scanMainAgent, subagentStarts } from './customAgents';
@@ -81,16 +80,13 @@ export const claudeCode: Client = {
 function configuredModel(place: Place, version?: string): Configured<string> {
   const settings = new Settings(place);
   const variable = settings.env.ANTHROPIC_MODEL ? 'ANTHROPIC_MODEL' : undefined;
-  const written = allowedModel(
-    settings,
-    (variable ? settings.env[variable] : (mainAgentModel(place, settings) ?? asString(settings.value('model')))) ||
-      'default',
-  );
+  const named = variable ? settings.env[variable] : (mainAgentModel(place, settings) ?? settings.value('model'));
+  const written = allowedModel(settings, asString(named) || 'default');
   const alias = written.replace(/^(default|best)\b/, 'opus').replace(/^opusplan/, 'sonnet');
   const pinned = `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
   const value = settings.env[pinned] || modelOf(alias, version);
   // A provider's own name for a model, such as a Bedrock profile, hides it unless the settings pair the two.
-  const paired = Object.entries(asObject(settings.value('modelOverrides'))).find(([, name]) => name === value)?.[0];
+  const paired = Object.entries(settings.table('modelOverrides')).find(([, name]) => name === value)?.[0];
   return settings.env[pinned]
     ? { value: paired ?? value, variable: pinned }
     : { value: paired ?? value, variable, isDefault: written === 'default' };
@@ -100,11 +96,8 @@ function configuredModel(place: Place, version?: string): Configured<string> {
 function read(scan: Scan, subagent?: Speaker): void {
   const { model, gitRoot, version } = scan.context;
   const settings = new Settings(scan.context, scan);
-  const similar = !hasLongPrompt(model)
-    ? resolveModel(modelOf('opus', version)).id
-    : model.tokenizer === 'claude-new'
-      ? 'claude-sonnet-5'
-      : 'claude-sonnet-4-5';
+  const withLongPrompt = model.tokenizer === 'claude-new' ? 'claude-sonnet-5' : 'claude-sonnet-4-5';
+  const similar = hasLongPrompt(model) ? withLongPrompt : resolveModel(modelOf('opus', version)).id;
   const builtIn = new BuiltIn(scan, tableOf(version), similar, foreignDensity(model));
   const plugins = enabledPlugins(scan, settings);
   scan.variable('CLAUDE_CONFIG_DIR');
@@ -112,7 +105,7 @@ function read(scan: Scan, subagent?: Speaker): void {
   if (!settings.isOn('includeGitInstructions', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS'))
     builtIn.apply('noGitInstructions');
   else if (gitRoot) builtIn.apply('git');
-  builtIn.apply({ text: worktreeTokens(scan), tools: {} });
+  builtIn.addTokens(worktreeTokens(scan));
   if (subagent) speakAs(scan, settings, builtIn, subagent);
   else scanMainAgent(scan, settings, builtIn, plugins);
   if (!isYes(subagent?.fields.omitClaudeMd)) {

@@ -1,16 +1,23 @@
 import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { LIMITS } from '../../base/limits';
-import { HOSTILE_PATTERN, limitedMatcher } from '../../files/matcher';
 import { asString, valueAt } from '../../base/values';
 import { formatCount } from '../../base/wording';
+import { HOSTILE_PATTERN, limitedMatcher } from '../../files/matcher';
 import { ancestors, isInside, relativeSlashed, resolveWritten, toSlashes } from '../../files/paths';
 import { readIfPossible, type TextFile } from '../../files/tree';
 import { TOO_COMPLEX } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
 import { locate } from '../../formats/text';
 import type { ItemKind, ScannedItem } from '../../report/item';
 import type { Size } from '../../tokens/counter';
-import { addSentFile, addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
+import {
+  addInstructionsHeader,
+  addSentFile,
+  addUnsentFile,
+  reportHidden,
+  reportLinkAsText,
+} from '../shared/instructions';
 import { isMarkdown } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { isImportable } from './importable';
@@ -24,8 +31,11 @@ const HEADER: Size = [82, 52, 45];
 /** The label around each file's path, and the gap before the next file. */
 const FILE_LABEL: Size = [20, 15, 13];
 const INLINE_NAME = '<managed-settings>';
+const SENT_ELSEWHERE = 'The same file is already sent under another name.';
 const MOST_HOPS = 4;
 const MOST_BYTES = 4 * 1024 * 1024;
+
+const TOO_MANY = `is counted without some imports: the limit is ${formatCount(LIMITS.imports)}`;
 
 interface Reach {
   readonly kind: ItemKind;
@@ -95,16 +105,10 @@ function hide(scan: Scan, hidden: TextFile | undefined, mains: readonly TextFile
   if (!hidden || !hider || loader.linksAsText.has(hider) || scan.scopeOf(hidden.path) !== 'project') return;
   const line = `@${relativeSlashed(dirname(hider.path), hidden.path).replaceAll(' ', '\\ ')}`;
   const canImport = scan.scopeOf(hider.path) === 'project' && isInside(scan.context.cwd, hidden.path);
-  const fix = {
-    title: `Import it from ${scan.nameOf(hider.path)}`,
-    edits: [{ type: 'append-text', path: hider.path, text: line }],
-  } as const;
-  reportHidden(
-    scan,
-    hidden,
-    `${scan.nameOf(hider.path)} hides it and does not import it.`,
-    canImport ? [fix] : undefined,
-  );
+  const edits: Edit[] = [{ type: 'append-text', path: hider.path, text: line }];
+  const name = scan.nameOf(hider.path);
+  const fixes = canImport ? [{ title: `Import it from ${name}`, edits }] : undefined;
+  reportHidden(scan, hidden, `${name} hides it and does not import it.`, fixes);
 }
 
 /** Loads each file once, with its imports after it. */
@@ -115,7 +119,7 @@ class Loader {
   private readonly listed = new Set<string>();
   private readonly skipped = new Map<string, { file: TextFile; reason: string; kind: ItemKind }>();
   private readonly sent: ScannedItem[] = [];
-  private readonly isExcluded: (path: string) => boolean;
+  private readonly isExcluded: (path: string) => boolean = () => false;
   private imports = 0;
 
   constructor(
@@ -123,14 +127,9 @@ class Loader {
     private readonly settings: Settings,
   ) {
     const patterns = settings.list('claudeMdExcludes').filter((pattern) => pattern !== '' && pattern.length < 1000);
-    this.isExcluded =
-      patterns.length > 0
-        ? limitedMatcher(
-            patterns,
-            () => picomatch(patterns, { dot: true }),
-            () => scan.addUnmeasured('claudeMdExcludes', HOSTILE_PATTERN),
-          )
-        : (): boolean => false;
+    const giveUp = (): void => scan.addUnmeasured('claudeMdExcludes', HOSTILE_PATTERN);
+    if (patterns.length > 0)
+      this.isExcluded = limitedMatcher(patterns, () => picomatch(patterns, { dot: true }), giveUp);
   }
 
   /** Gives the file if this call made the client send it. */
@@ -140,7 +139,7 @@ class Loader {
     if (!file) return undefined;
     const real = scan.context.tree.realPath(path);
     if (this.loaded.has(real)) {
-      if (!reach.importer) this.skip(path, 'The same file is already sent under another name.', reach.kind);
+      if (!reach.importer) this.skip(path, SENT_ELSEWHERE, reach.kind);
       return undefined;
     }
     const refusal = this.refusal(file, real, reach);
@@ -164,11 +163,7 @@ class Loader {
     const file = readIfPossible(this.scan.context.tree, path);
     if (!file || this.listed.has(path)) return undefined;
     const isSent = this.loaded.has(this.scan.context.tree.realPath(path));
-    this.skipped.set(path, {
-      file,
-      kind,
-      reason: isSent ? 'The same file is already sent under another name.' : reason,
-    });
+    this.skipped.set(path, { file, kind, reason: isSent ? SENT_ELSEWHERE : reason });
     return isSent || this.isExcluded(toSlashes(path)) ? undefined : file;
   }
 
@@ -177,21 +172,14 @@ class Loader {
     const { scan, settings } = this;
     const text = asString(settings.policy.claudeMd)?.trim();
     if (!text) return;
-    const tokens = scan.size(FILE_LABEL) + scan.count(INLINE_NAME) + scan.count(text);
+    const wrapperTokens = scan.size(FILE_LABEL) + scan.count(INLINE_NAME);
     const source = settings.sourceOf('claudeMd');
-    this.sent.push(
-      scan.add({ kind: 'instruction', name: 'claudeMd in managed settings', load: 'always', tokens, text, source }),
-    );
+    this.sent.push(scan.addText('instruction', 'claudeMd in managed settings', text, { wrapperTokens, source }));
   }
 
   finish(): void {
     for (const { file, reason, kind } of this.skipped.values()) addUnsentFile(this.scan, file, 'never', reason, kind);
-    this.scan.addWrapper(
-      'Instructions header',
-      this.scan.size(HEADER),
-      this.sent,
-      'The words with which the agent introduces your instruction files.',
-    );
+    addInstructionsHeader(this.scan, this.scan.size(HEADER), this.sent);
   }
 
   private refusal(file: TextFile, real: string, { personal, hops, kind }: Reach): string | undefined {
@@ -211,14 +199,8 @@ class Loader {
   private send(file: TextFile, text: string, { kind, importer, viaRule }: Reach): void {
     const { scan } = this;
     const wrapperTokens = scan.size(FILE_LABEL) + scan.count(scan.context.sentPath(file.path));
-    this.sent.push(
-      addSentFile(scan, file, {
-        kind,
-        text,
-        wrapperTokens,
-        reason: importer && `Imported by ${scan.nameOf(importer.path)}.`,
-      }),
-    );
+    const reason = importer && `Imported by ${scan.nameOf(importer.path)}.`;
+    this.sent.push(addSentFile(scan, file, { kind, text, wrapperTokens, reason }));
     if (viaRule) reportUnscopedRule(scan, file, importer);
     if (reportLinkAsText(scan, file, (target) => `@${target.replaceAll(' ', '\\ ')}`)) this.linksAsText.add(file);
   }
@@ -232,10 +214,6 @@ class Loader {
     const path = candidates.find((candidate) => tree.kind(candidate) === 'file');
     if (path === undefined) return;
     if (++this.imports <= LIMITS.imports) this.load(path, { ...reach, kind: 'import', hops: reach.hops + 1, importer });
-    else
-      this.scan.refuse(
-        locate(importer),
-        `is counted without some imports: the limit is ${formatCount(LIMITS.imports)}`,
-      );
+    else this.scan.refuse(locate(importer), TOO_MANY);
   }
 }

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { asArray, asObject, asString, valueAt } from '../../base/values';
 import { isInside } from '../../files/paths';
+import { valueIn, type Declaration } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
-import type { Declaration } from './manifest';
 import type { Settings } from './settings';
 
 export interface Installation {
@@ -21,10 +21,8 @@ export function installationOf(scan: Scan, settings: Settings, id: string): Inst
     scan.readJson(join(settings.folder, 'plugins', file), 'json', 'which then loads no plugin');
   const registry = stored('installed_plugins.json');
   const installs = asArray(valueAt(registry?.value, ['plugins', id])).map(asObject);
-  const install = Math.max(
-    0,
-    installs.findIndex(({ projectPath }) => typeof projectPath === 'string' && isInside(projectPath, cwd)),
-  );
+  const here = installs.findIndex(({ projectPath }) => typeof projectPath === 'string' && isInside(projectPath, cwd));
+  const install = Math.max(0, here);
 
   const known = valueAt(stored('known_marketplaces.json')?.value, [market]);
   const top = asString(valueAt(known, ['installLocation']));
@@ -36,7 +34,7 @@ export function installationOf(scan: Scan, settings: Settings, id: string): Inst
       ? { document: catalog, keys: ['plugins', index] }
       : registry && { document: registry, keys: ['plugins', id, install, 'entryDeclarations'] };
 
-  const { source, relativeSource = source } = asObject(entry && valueAt(entry.document.value, entry.keys));
+  const { source, relativeSource = source } = asObject(valueIn(entry));
   const relative = asString(relativeSource);
   const base = relative?.startsWith('.') ? '' : (asString(valueAt(catalog?.value, ['metadata', 'pluginRoot'])) ?? '');
   const isLocal = /^(directory|file)$/.test(asString(valueAt(known, ['source', 'source'])) ?? '');

@@ -32,12 +32,7 @@ export function scanPermissions(scan: Scan, settings: Settings, builtIn: BuiltIn
   if (settings.forbidsTool('Bash') || (speaker?.lacks('Bash') && SEARCH_TOOLS.some((name) => speaker.names(name))))
     apply('denyBash');
   builtIn.removeTools((name) => settings.deniesTool(name));
-  addSpareToolLevers(
-    scan,
-    builtIn,
-    SPARE,
-    (tool) => settings.edit('project', 'add-to-list', ['permissions', 'deny'], tool) ?? [],
-  );
+  addSpareToolLevers(scan, builtIn, SPARE, (tool) => settings.deny('project', tool) ?? []);
   scan.canRead = (path): boolean => !settings.deniesTool('Read') && !deniesReading(scan, settings, path);
 }
 
@@ -57,13 +52,7 @@ function addDenyRules(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
   const header = builtIn.tokensOf('denyRules');
   if (rules.length === 0 || header <= 0) return;
   const text = rules.map((rule) => `- ${rule}`).join('\n');
-  scan.add({
-    kind: 'wrapper',
-    name: 'List of deny rules',
-    load: 'always',
-    tokens: header + scan.count(text),
-    text,
-    reason: 'The agent tells the model what your permission settings forbid.',
-    source: settings.sourceOf('permissions', 'deny'),
-  });
+  const reason = 'The agent tells the model what your permission settings forbid.';
+  const source = settings.sourceOf('permissions', 'deny');
+  scan.addText('wrapper', 'List of deny rules', text, { wrapperTokens: header, reason, source });
 }

@@ -3,9 +3,10 @@ import { unique, uniqueBy } from '../../base/collections';
 import { asArray, asObject, asString, asStrings } from '../../base/values';
 import { isInside } from '../../files/paths';
 import { locate } from '../../formats/text';
+import { addPluginSwitch, valueIn, type Declaration } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import { projectFolders } from './folders';
-import { faultOf, fieldOf, type Declaration } from './manifest';
+import { faultOf } from './manifest';
 import { installationOf, type Installation } from './marketplaces';
 import type { Settings } from './settings';
 
@@ -22,7 +23,7 @@ const IN_SKILLS = '@skills-dir';
 /** The plugins that load, each with its off switch among the levers. The others are added to the scan, with the reason. */
 export function enabledPlugins(scan: Scan, settings: Settings): Plugin[] {
   const leaveOut = (id: string, reason: string, source = settings.sourceOf('enabledPlugins', id)): [] => {
-    scan.add({ kind: 'plugin', name: id, load: 'never', reason, tokens: 0, source });
+    scan.addIdle('plugin', id, reason, source);
     return [];
   };
   const installed = Object.entries(asObject(settings.value('enabledPlugins')))
@@ -33,7 +34,7 @@ export function enabledPlugins(scan: Scan, settings: Settings): Plugin[] {
       const path = join(installation.folder, MANIFEST);
       const manifest = manifestAt(scan, path);
       if (!manifest && scan.context.tree.kind(path)) return leaveOut(id, 'Its manifest cannot be read.');
-      return [{ ...installation, id, name: asString(fieldOf(manifest, 'name')) ?? id.replace(/@.*/, ''), manifest }];
+      return [{ ...installation, id, name: asString(valueIn(manifest, 'name')) ?? id.replace(/@.*/, ''), manifest }];
     });
   const sound = [...installed, ...pluginsAmongSkills(scan, settings)].flatMap((plugin) => {
     const fault = faultOf(plugin.manifest, plugin.entry);
@@ -66,16 +67,16 @@ function pluginsAmongSkills(scan: Scan, settings: Settings): Plugin[] {
     .filter((folder) => tree.list(folder).includes('.claude-plugin'))
     .flatMap((folder) => {
       const manifest = manifestAt(scan, join(folder, MANIFEST));
-      const name = asString(fieldOf(manifest, 'name'));
+      const name = asString(valueIn(manifest, 'name'));
       return name ? { id: name + IN_SKILLS, name, folder, manifest } : [];
     });
   return uniqueBy(plugins, ({ id }) => id).filter(
-    ({ id, manifest }) => (settings.value('enabledPlugins', id) ?? fieldOf(manifest, 'defaultEnabled')) !== false,
+    ({ id, manifest }) => (settings.value('enabledPlugins', id) ?? valueIn(manifest, 'defaultEnabled')) !== false,
   );
 }
 
 function dependenciesOf({ manifest, entry }: Plugin): string[] {
-  return asArray(fieldOf(manifest ?? entry, 'dependencies'))
+  return asArray(valueIn(manifest ?? entry, 'dependencies'))
     .flatMap((dependency) => asString(dependency) ?? asString(asObject(dependency).name) ?? [])
     .map((name) => name.replace(/@.*/, ''));
 }
@@ -85,15 +86,8 @@ function addOffSwitch(scan: Scan, settings: Settings, { id, name, folder }: Plug
   const keys = ['enabledPlugins', id];
   const path = settings.sourceOf(...keys)?.path ?? folder;
   const edits = settings.edit(path.endsWith('.local.json') ? 'user' : scan.scopeOf(path), 'set', keys, false);
-  if (!edits) return;
-  scan.levers.push({
-    id: `plugin:${name}`,
-    kind: 'setting',
-    title: `Turn off the plugin ${name}`,
-    givesUp: 'All of its skills, commands, subagents, servers and hooks, in this project.',
-    optional: true,
-    edits,
-  });
+  const givesUp = 'All of its skills, commands, subagents, servers and hooks, in this project.';
+  if (edits) addPluginSwitch(scan, name, edits, givesUp);
 }
 
 /**
@@ -101,8 +95,8 @@ function addOffSwitch(scan: Scan, settings: Settings, { id, name, folder }: Plug
  * The entry's paths add to those, but choose among the skills where the plugin is the whole marketplace.
  */
 export function pluginPaths(plugin: Plugin, key: string, defaultFolder: string = key): string[] {
-  const own = fieldOf(plugin.manifest, key);
-  const listed = asStrings(fieldOf(plugin.entry, key));
+  const own = valueIn(plugin.manifest, key);
+  const listed = asStrings(valueIn(plugin.entry, key));
   const hasDefault = key === 'skills' ? !plugin.isAtTop || listed.length === 0 : own === undefined;
   const written = [...(hasDefault ? [defaultFolder] : []), ...asStrings(own), ...listed];
   return unique(written.map((path) => resolve(plugin.folder, path))).filter((path) => isInside(plugin.folder, path));

@@ -4,6 +4,7 @@ import { parseFrontMatter } from '../../formats/frontMatter';
 import { validFrontMatter } from '../../formats/quoting';
 import { locate, replaceSpans, type Replacement, type Span } from '../../formats/text';
 import type { Fix } from '../../report/finding';
+import { replacing } from '../shared/fixes';
 import type { Scan } from '../shared/scan';
 import { claudeFrontMatter } from './frontMatter';
 
@@ -17,15 +18,8 @@ export function rulePaths(file: TextFile): string[] {
 /** Reports a rule, or a rule's import, that looks lazy and is sent on every turn. */
 export function reportUnscopedRule(scan: Scan, file: TextFile, importer: TextFile | undefined): void {
   const name = scan.nameOf(file.path);
-  const report = (at: TextFile, span: Span | undefined, why: string, fix?: Fix): void => {
-    scan.report({
-      rule: 'always-loaded',
-      message: `${name} is sent on every turn: ${why}`,
-      subjects: [name],
-      source: locate(at, span),
-      fixes: fix && [fix],
-    });
-  };
+  const report = (at: TextFile, span: Span | undefined, why: string, fix?: Fix): void =>
+    scan.reportOn('always-loaded', name, locate(at, span), `${name} is sent on every turn: ${why}`, fix && [fix]);
   if (importer) {
     const start = Math.max(0, importer.text.search(/(?<=\s)@\S/));
     const why = `Claude Code loads a rule's imports at the start, although ${scan.nameOf(importer.path)} itself is scoped.`;
@@ -37,8 +31,7 @@ export function reportUnscopedRule(scan: Scan, file: TextFile, importer: TextFil
   const { fields } = claudeFrontMatter(file);
   if (!fields && frontMatter.keySpan('paths')) {
     const why = 'its front matter is not valid YAML, so the scope is lost.';
-    report(file, frontMatter.keySpan('paths'), why, scopingFix(file, 'Put the patterns in quotes'));
-    return;
+    return report(file, frontMatter.keySpan('paths'), why, scopingFix(file, 'Put the patterns in quotes'));
   }
   const key = ['globs', 'applyTo'].find((candidate) =>
     asStrings(fields?.[candidate]).some((pattern) => !/^(\*\*(\/\*)?|\*|)$/.test(pattern)),
@@ -53,5 +46,5 @@ export function reportUnscopedRule(scan: Scan, file: TextFile, importer: TextFil
 function scopingFix(file: TextFile, title: string, change?: Replacement): Fix | undefined {
   const edit = validFrontMatter(file, change);
   if (!edit || rulePaths({ ...file, text: replaceSpans(file.text, [edit]) }).length === 0) return undefined;
-  return { title, safe: true, edits: [{ type: 'replace', path: file.path, ...edit }] };
+  return replacing(title, file, edit, true);
 }

@@ -1,20 +1,21 @@
 import { join } from 'node:path';
+import { unique } from '../../base/collections';
 import { asString, asStrings, isObject, valueAt } from '../../base/values';
 import { ancestors } from '../../files/paths';
 import type { Edit } from '../../formats/edits';
 import { locate } from '../../formats/text';
 import type { ServerDefinition } from '../../mcp/definition';
-import type { Connection } from '../shared/connections';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
   addInvalidServer,
   launchOf,
+  LOSES_SERVERS,
   reportIgnoredSwitch,
   serverEntries,
   type ServerEntry,
 } from '../shared/servers';
-import { defineServer, shellVariables } from '../shared/variables';
+import { defineServer, shellVariables, type Connection } from '../shared/variables';
 import { LOCKED } from './folders';
 import { whyUnlisted } from './managed';
 import { declared } from './manifest';
@@ -74,7 +75,7 @@ function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugi
   const from = (origin: Declared['origin'], entries: ServerEntry[]): Declared[] =>
     entries.map((entry) => ({ ...entry, origin }));
   const ofFile = (path: string): ServerEntry[] => {
-    const document = scan.readJson(path, 'json', 'which loses every server in it');
+    const document = scan.readJson(path, 'json', LOSES_SERVERS);
     // An empty file loses no server, so it must not fail a check.
     if (document && Object.keys(document.value ?? {}).length > 0 && !isObject(valueAt(document.value, ['mcpServers'])))
       scan.reportBroken(locate(document.file), 'gives Claude Code no servers: it has no "mcpServers" object');
@@ -85,12 +86,9 @@ function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugi
     // The marketplace's entry gives servers only to a plugin without a manifest.
     const listed = declared(manifest ?? plugin.entry, 'mcpServers');
     const paths = ['.mcp.json', ...asStrings(listed.map(({ value }) => value)).filter((path) => !BUNDLE.test(path))];
-    const documents = [...new Set(paths.map((path) => join(folder, path)))].map((path) =>
-      scan.readJson(path, 'json', 'which loses every server in it'),
-    );
-    const entries = documents.flatMap((document) =>
-      serverEntries(document, valueAt(document?.value, ['mcpServers']) ? ['mcpServers'] : []),
-    );
+    const entries = unique(paths.map((path) => join(folder, path)))
+      .map((path) => scan.readJson(path, 'json', LOSES_SERVERS))
+      .flatMap((document) => serverEntries(document, valueAt(document?.value, ['mcpServers']) ? ['mcpServers'] : []));
     return [...entries, ...listed.flatMap(({ document, keys }) => serverEntries(document, keys))].map((entry) => ({
       ...entry,
       name: `plugin:${name}:${entry.name}`,
@@ -98,18 +96,14 @@ function declaredServers(scan: Scan, settings: Settings, plugins: readonly Plugi
       plugin,
     }));
   };
-  const provided = settings.managed.toReversed().flatMap((document) => serverEntries(document, ['managedMcpServers']));
+  const provided = settings.managed
+    .toReversed()
+    .flatMap((document) => serverEntries(document, ['managedMcpServers']))
+    .filter(({ config }) => asString(config.url)?.startsWith('https:') && !config.command);
   return [
-    ...from('managed', ofFile(join(settings.managedFolder, MANAGED_FILE))),
-    ...from(
-      'managed',
-      provided.filter(({ config }) => asString(config.url)?.startsWith('https:') && !config.command),
-    ),
+    ...from('managed', [...ofFile(join(settings.managedFolder, MANAGED_FILE)), ...provided]),
     ...from('state', serverEntries(settings.state, [...settings.projectKeys, 'mcpServers'])),
-    ...from(
-      'project',
-      ancestors(scan.context.cwd).flatMap((folder) => ofFile(join(folder, '.mcp.json'))),
-    ),
+    ...ancestors(scan.context.cwd).flatMap((folder) => from('project', ofFile(join(folder, '.mcp.json')))),
     ...from('state', serverEntries(settings.state, ['mcpServers'])),
     ...plugins.flatMap(ofPlugin),
   ];
@@ -140,28 +134,17 @@ function enable(scan: Scan, settings: Settings, entry: Declared): EnabledServer 
   const launch =
     written.transport === 'stdio' ? { ...written, env: { ...settings.configuredEnv, ...written.env } } : written;
   const own = { CLAUDE_PROJECT_DIR: cwd, CLAUDECODE: '1', ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.folder }) };
-  const definition = defineServer(
-    { name, source, connection, config, inheritedEnv: { ...host.env, ...own } },
-    launch,
-    shellVariables({ ...settings.env, ...own }, 'literal'),
-  );
-  const scope = scan.scopeOf(source.path);
+  const identity = { name, source, connection, config, inheritedEnv: { ...host.env, ...own } };
+  const definition = defineServer(identity, launch, shellVariables({ ...settings.env, ...own }));
+  const [list, value] =
+    origin === 'project' ? ['disabledMcpjsonServers', name] : ['deniedMcpServers', { serverName: name }];
   const offSwitch =
-    origin === 'project'
-      ? settings.edit(scope, 'add-to-list', ['disabledMcpjsonServers'], name)
-      : origin === 'managed'
-        ? undefined
-        : settings.edit(scope, 'add-to-list', ['deniedMcpServers'], { serverName: name });
+    origin === 'managed' ? undefined : settings.edit(scan.scopeOf(source.path), 'add-to-list', [list], value);
   reportIgnoredSwitch(scan, entry, ['disabled', 'enabled'], offSwitch);
   const isApproved =
     origin !== 'project' ||
     settings.value('enableAllProjectMcpServers') === true ||
     listsServer(settings, 'enabledMcpjsonServers', name);
-  return {
-    entry,
-    definition,
-    plugin: plugin?.name,
-    offSwitch,
-    note: isApproved ? undefined : 'Claude Code asks before it first starts this server.',
-  };
+  const note = isApproved ? undefined : 'Claude Code asks before it first starts this server.';
+  return { entry, definition, plugin: plugin?.name, offSwitch, note };
 }

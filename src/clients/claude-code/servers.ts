@@ -1,17 +1,26 @@
 import { sum } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
-import { asArray, asObject, asStrings, valueAt, withoutKeys, type JsonObject } from '../../base/values';
+import { asArray, asObject, withoutKeys, type JsonObject } from '../../base/values';
 import { formatCount } from '../../base/wording';
+import type { Edit } from '../../formats/edits';
 import { propertiesOf } from '../../formats/jsonSchema';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { addServer, type ToolFate } from '../shared/servers';
+import {
+  addResourceTools,
+  addServer,
+  addServerInstructionsHeader,
+  byName,
+  FOR_APPS,
+  isForModel,
+  type ToolFate,
+} from '../shared/servers';
+import { ranWithoutToolSearch } from './logs';
 import { fullWindow } from './models';
 import { scanOtherParts } from './pluginParts';
-import { ranWithoutToolSearch } from './logs';
 import type { Plugin } from './plugins';
 import { has } from './releases';
 import { enabledServers, type EnabledServer } from './serverConfig';
@@ -58,32 +67,15 @@ export function scanServers(scan: Scan, settings: Settings, builtIn: BuiltIn, pl
 
   // Where there are both a plugin and a server, the client adds a tool that waits for servers.
   if (whyOff) builtIn.apply(plugins.length > 0 && added.length > 0 ? 'noToolSearchWithPlugin' : 'noToolSearch');
-  else
-    for (const { name } of builtIn.lines('deferred:'))
-      if (settings.deniesTool(name)) builtIn.removeLine(`deferred:${name}`);
-  const itemsWith = (test: (server: (typeof added)[number]) => unknown): (typeof added)[number]['item'][] =>
-    added.filter(test).map(({ item }) => item);
-  scan.addWrapper(
-    'Server instructions header',
-    scan.size(INSTRUCTIONS_HEADER),
-    itemsWith(({ item }) => item.text),
-    'The heading that the agent puts above the instructions of your MCP servers.',
-  );
+  else builtIn.keepLines('deferred:', (name) => !settings.deniesTool(name));
+  addServerInstructionsHeader(scan, scan.size(INSTRUCTIONS_HEADER), added);
   const resourceTools = whyOff
     ? builtIn.tokensOf('resourcesInFull') - builtIn.tokensOf('noToolSearch')
     : builtIn.tokensOf('resources');
-  scan.addWrapper(
-    'Resource tools',
-    settings.speaker?.lacks('ListMcpResourcesTool') ? 0 : resourceTools,
-    itemsWith(({ catalog }) => catalog?.hasResources),
-    'Tools for listing and reading MCP resources, which the agent adds when a server offers any.',
-  );
-  if (added.length > 0 || whyOff)
-    scan.notes.push(
-      whyOff
-        ? `Tool search is off (${whyOff}): tools are sent in full.`
-        : 'Tool search is on: a tool costs only its name, unless it or its server is marked "alwaysLoad".',
-    );
+  if (!settings.speaker?.lacks('ListMcpResourcesTool')) addResourceTools(scan, resourceTools, added);
+  if (whyOff) scan.notes.push(`Tool search is off (${whyOff}): tools are sent in full.`);
+  else if (added.length > 0)
+    scan.notes.push('Tool search is on: a tool costs only its name, unless it or its server is marked "alwaysLoad".');
   addDeferralLevers(scan, settings, enabled.servers, whyOff);
 }
 
@@ -122,7 +114,6 @@ function toolFate(
   const prefix = `mcp__${normalised(entry.name)}`;
   const name = `${prefix}__${normalised(tool.name)}`;
   const inputSchema = flattened(tool.inputSchema);
-  const visibility = valueAt(tool._meta, ['ui', 'visibility']);
   if (settings.denied.includes(prefix) || settings.deniesTool(name))
     return { dropped: `Removed by ${settings.denierOf(name)}.` };
   if (name.length > MOST_NAME)
@@ -131,15 +122,13 @@ function toolFate(
     return { dropped: 'Claude Code drops a tool whose schema is not of type "object".' };
   if (propertiesOf(inputSchema).some(([key]) => !/^[\w.-]{1,64}$/.test(key)))
     return { dropped: 'Claude Code drops a tool with a parameter name that the API rejects.' };
-  if (Array.isArray(visibility) && !asStrings(visibility).includes('model')) return { dropped: 'It is for apps only.' };
+  if (!isForModel(tool)) return { dropped: FOR_APPS };
   const isDeferred = defers && entry.config.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true;
   return {
     sent: { name, description: tool.description, inputSchema },
     extraTokens: inputSchema === tool.inputSchema ? 0 : scan.size(UNION_NOTE),
-    deferred: isDeferred
-      ? { text: name, tokens: scan.count(`${name}\n`), reason: 'Deferred by tool search: only its name is sent.' }
-      : undefined,
-    offSwitch: settings.edit(scan.scopeOf(entry.source.path), 'add-to-list', ['permissions', 'deny'], name),
+    deferred: isDeferred ? byName(scan, name) : undefined,
+    offSwitch: settings.deny(scan.scopeOf(entry.source.path), name),
   };
 }
 
@@ -151,12 +140,7 @@ const flattened = memoByObject((schema: JsonObject): JsonObject => {
   return { required: [], additionalProperties: true, ...withoutKeys(schema, UNION_KEYS), properties };
 });
 
-function addDeferralLevers(
-  scan: Scan,
-  settings: Settings,
-  servers: readonly EnabledServer[],
-  whyOff: string | undefined,
-): void {
+function addDeferralLevers(scan: Scan, settings: Settings, servers: readonly EnabledServer[], whyOff?: string): void {
   const givesUp = 'The model searches for a tool before its first use, which takes a turn.';
   if (whyOff?.startsWith('ENABLE_TOOL_SEARCH')) {
     const keys = ['env', 'ENABLE_TOOL_SEARCH'];
@@ -164,18 +148,9 @@ function addDeferralLevers(
     const edits = settings.edit(scope, 'set', keys, 'true');
     if (edits) scan.levers.push({ id: 'defer:tools', kind: 'setting', title: 'Turn tool search on', givesUp, edits });
   }
-  for (const { entry } of servers.filter(
-    (server) => server.entry.config.alwaysLoad === true && scan.scopeOf(server.entry.source.path) === 'project',
-  )) {
-    const edits = [
-      { type: 'set', path: entry.source.path, keys: [...entry.keys, 'alwaysLoad'], value: false },
-    ] as const;
-    scan.levers.push({
-      id: `defer:${entry.name}`,
-      kind: 'setting',
-      title: `Defer the tools of ${entry.name}`,
-      givesUp,
-      edits,
-    });
+  for (const { entry } of servers) {
+    if (entry.config.alwaysLoad !== true || scan.scopeOf(entry.source.path) !== 'project') continue;
+    const edits: Edit[] = [{ type: 'set', path: entry.source.path, keys: [...entry.keys, 'alwaysLoad'], value: false }];
+    scan.levers.push({ id: `defer:${entry.name}`, title: `Defer the tools of ${entry.name}`, givesUp, edits });
   }
 }

@@ -1,19 +1,18 @@
 import { join } from 'node:path';
 import { unique } from '../../base/collections';
-import { asObject, asStringMap, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { asObject, asStringMap, asStrings, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import type { Environment } from '../../files/environment';
 import { caseless, homeFolder, pathsOf, systemFolder, type Host } from '../../files/host';
 import { toSlashes } from '../../files/paths';
 import { asMeant, readIfPossible } from '../../files/tree';
-import { locateKey, type DataDocument } from '../../formats/document';
+import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
 import { parseJson } from '../../formats/json';
-import type { Location } from '../../formats/text';
 import type { Place } from '../client';
-import { readConfigs } from '../shared/config';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { matchesWildcard } from '../shared/servers';
+import { LayeredSettings, listIn, mergedValues, WILL_NOT_START } from '../shared/settings';
 import type { Speaker } from './speaker';
 import { repositoryOf } from './worktree';
 
@@ -48,16 +47,8 @@ export function projectSlug(path: string): string {
   return path.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200);
 }
 
-function merged(documents: readonly DataDocument[]): JsonObject {
-  return documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
-}
-
-function listIn(documents: readonly DataDocument[], keys: KeyPath): string[] {
-  return unique(documents.flatMap(({ value }) => asStrings(valueAt(value, keys))));
-}
-
 /** The user's, the project's, the local and the managed settings, merged, and the state in `.claude.json`. */
-export class Settings {
+export class Settings extends LayeredSettings {
   readonly folder: string;
   readonly documents: readonly DataDocument[];
   /** The administrator's files, which come last among the documents. */
@@ -77,13 +68,10 @@ export class Settings {
   readonly projectKeys: KeyPath;
   /** Set once a custom agent is known to hold the conversation. */
   speaker?: Speaker;
-  private readonly merged: JsonObject;
+  readonly merged: JsonObject;
 
-  /** Without a scan, broken files are passed over in silence. */
-  constructor(
-    private readonly place: Place,
-    private readonly scan?: Scan,
-  ) {
+  constructor(place: Place, scan?: Scan) {
+    super(place, scan);
     this.folder = configFolder(place.host);
     const userPath = join(this.folder, 'settings.json');
     // From a subfolder or a worktree, the repository's local settings count, and its shared ones do not.
@@ -92,46 +80,26 @@ export class Settings {
     const paths = unique([userPath, this.pathFor('project'), this.pathFor('user'), ofRepository]);
     this.managedFolder = managedFolder(place.host);
     scan?.managed(this.managedFolder);
-    this.managed = managedSettingsPaths(place).flatMap((path) =>
-      this.read(path, 'which will not start until it is mended'),
-    );
-    this.documents = [
-      ...paths.flatMap((path) => this.read(path, 'which then uses none of its settings')),
-      ...this.managed,
-    ];
+    this.managed = managedSettingsPaths(place).flatMap((path) => this.read(path, WILL_NOT_START));
+    const own = paths.flatMap((path) => this.read(path, 'which then uses none of its settings'));
+    this.documents = [...own, ...this.managed];
     this.ofUser = this.documents.filter(({ file }) => file.path === userPath);
-    this.user = merged(this.ofUser);
-    this.policy = merged(this.managed);
-    this.merged = merged(this.documents);
+    this.user = mergedValues(this.ofUser);
+    this.policy = mergedValues(this.managed);
+    this.merged = mergedValues(this.documents);
     this.configuredEnv = asStringMap(this.merged.env);
     this.env = { ...place.host.env, ...this.configuredEnv };
     const rulers = this.policy.allowManagedPermissionRulesOnly === true ? this.managed : this.documents;
-    this.denied = listIn(rulers, ['permissions', 'deny']);
+    this.denied = unique(listIn(rulers, ['permissions', 'deny']));
     const hasWorkflows = this.value('disableWorkflows') !== true && this.value('enableWorkflows') !== false;
     this.removed = Object.entries(REMOVED_BY).flatMap(([variable, names]) =>
       isYes(this.variable(variable)) || (!hasWorkflows && names.includes('Workflow')) ? names : [],
     );
     // The state file of early releases still wins where it is left.
     const early = join(this.folder, '.config.json');
-    [this.state] = scan
-      ? readConfigs(
-          place,
-          [place.tree.kind(early) ? early : statePath(place.host)],
-          'json',
-          scan,
-          'which then loses the servers in it',
-        )
-      : [];
+    const state = place.tree.kind(early) ? early : statePath(place.host);
+    this.state = scan?.readJson(state, 'json', 'which then loses the servers in it');
     this.projectKeys = ['projects', this.projectKey(toSlashes(repository))];
-  }
-
-  value(...keys: KeyPath): unknown {
-    return valueAt(this.merged, keys);
-  }
-
-  /** Lists add up across the files. */
-  list(...keys: KeyPath): string[] {
-    return listIn(this.documents, keys);
   }
 
   /** Whether the administrator lets only managed files and plugins give this kind of thing. */
@@ -152,12 +120,6 @@ export class Settings {
 
   projectState(key: string): unknown {
     return valueAt(this.state?.value, [...this.projectKeys, key]);
-  }
-
-  sourceOf(...keys: KeyPath): Location | undefined {
-    const holders = this.documents.filter(({ value }) => valueAt(value, keys) !== undefined);
-    const document = holders.at(-1);
-    return document && locateKey(document, keys);
   }
 
   /** A variable from the environment or from the settings' `env`, recorded as having changed the count. */
@@ -196,6 +158,10 @@ export class Settings {
     return isOverruled ? undefined : [{ type, path: this.pathFor(scope), keys, value }];
   }
 
+  deny(scope: string, rule: string): Edit[] | undefined {
+    return this.edit(scope, 'add-to-list', ['permissions', 'deny'], rule);
+  }
+
   /** A conversation reads only the entry that is spelled as its own folder. One in which the user chose something wins. */
   private projectKey(folder: string): string {
     const { host } = this.place;
@@ -220,7 +186,7 @@ export class Settings {
   /** Claude Code understands settings in UTF-16 too. */
   private read(path: string, consequence: string): DataDocument[] {
     const file = readIfPossible(this.place.tree, path);
-    if (file?.utf16Text === undefined) return readConfigs(this.place, [path], 'json', this.scan, consequence);
+    if (file?.utf16Text === undefined) return this.readJson([path], 'json', consequence);
     const document = parseJson(asMeant(file), 'json');
     this.scan?.accept(document, consequence);
     return document.problem ? [] : [document];

@@ -1,7 +1,8 @@
 import { sum } from '../../base/collections';
 import { asNumber, valueAt } from '../../base/values';
 import { formatCount, plural } from '../../base/wording';
-import { problemSource, type Listed } from '../shared/listed';
+import type { BundledEntry } from '../shared/builtIn';
+import { reportOverBudget, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { charactersPerToken, fullWindow } from './models';
 import type { Settings } from './settings';
@@ -14,12 +15,6 @@ export interface Entry {
   readonly nameOnly: boolean;
 }
 
-export interface Bundled {
-  readonly name: string;
-  /** The length of its line. */
-  readonly characters: number;
-}
-
 const DEFAULT_FRACTION = 0.01;
 /** These bundled skills compete for the budget like the user's own. */
 const UNPROTECTED = ['init', 'security-review'];
@@ -30,7 +25,7 @@ export function overBudget(
   scan: Scan,
   settings: Settings,
   entries: readonly Entry[],
-  bundled: readonly Bundled[],
+  bundled: readonly BundledEntry[],
 ): { dropped: Set<Entry>; droppedBundled: string[] } {
   const { model } = scan.context;
   const fraction = asNumber(settings.value('skillListingBudgetFraction')) ?? DEFAULT_FRACTION;
@@ -55,22 +50,13 @@ export function overBudget(
     if (extra <= left) left -= extra;
     else droppedBundled.push(name);
   }
-  const first = [...dropped].find(({ skill }) => !skill.plugin) ?? [...dropped][0];
-  if (first) {
-    const needed = budget - left + sum([...dropped].map((entry) => width(entry.line) - width(entry.nameLine))) + 200;
-    const raised = Math.ceil((1000 * fraction * needed) / budget) / 1000;
-    const edits = settings.edit('project', 'set', ['skillListingBudgetFraction'], raised);
-    scan.report({
-      rule: 'listing-budget',
-      message: `The skill listing is over Claude Code's budget of ${formatCount(budget)} characters, so ${plural(dropped.size, 'skill')} of ${entries.length} will be sent without a description. Which ones depends on how often each is used.`,
-      subjects: [...dropped].map(({ skill }) => skill.name),
-      source: problemSource(first.skill.file),
-      fixes:
-        settings.env.SLASH_COMMAND_TOOL_CHAR_BUDGET || !edits
-          ? undefined
-          : [{ title: 'Raise the budget to fit every description', edits }],
-    });
-  }
+  const needed = budget - left + sum([...dropped].map((entry) => width(entry.line) - width(entry.nameLine))) + 200;
+  const raised = Math.ceil((1000 * fraction * needed) / budget) / 1000;
+  const edits = settings.edit('project', 'set', ['skillListingBudgetFraction'], raised);
+  const fixes = edits && [{ title: 'Raise the budget to fit every description', edits }];
+  const losers = [...dropped].map(({ skill }) => skill);
+  const message = `The skill listing is over Claude Code's budget of ${formatCount(budget)} characters, so ${plural(dropped.size, 'skill')} of ${entries.length} will be sent without a description. Which ones depends on how often each is used.`;
+  reportOverBudget(scan, losers, message, settings.env.SLASH_COMMAND_TOOL_CHAR_BUDGET ? undefined : fixes);
   return { dropped, droppedBundled };
 }
 

@@ -2,11 +2,11 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { asObject, asString, type JsonObject } from '../../base/values';
 import { isInside, relativeSlashed } from '../../files/paths';
 import { fileOfText, type TextFile } from '../../files/tree';
-import { findSkills, type Listed } from '../shared/listed';
+import { valueIn } from '../shared/bundles';
+import { findSkills, isMarkdownInAnyCase, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { pluginMarkdownAt } from './folders';
+import { markdownAt } from './folders';
 import { claudeFrontMatter } from './frontMatter';
-import { fieldOf } from './manifest';
 import { pluginPaths, type Plugin } from './plugins';
 
 export interface Skill extends Listed {
@@ -41,7 +41,7 @@ function skillsOf(scan: Scan, plugin: Plugin): Skill[] {
 /** Instead of paths, `commands` may map each name to a file or to the text itself. */
 function commandsOf(scan: Scan, plugin: Plugin): Skill[] {
   const mapped = [plugin.manifest, plugin.entry].flatMap((declaration) =>
-    Object.entries(asObject(fieldOf(declaration, 'commands'))).flatMap(([name, command]): Skill[] => {
+    Object.entries(asObject(valueIn(declaration, 'commands'))).flatMap(([name, command]): Skill[] => {
       const { source, content, description } = asObject(command);
       const path = resolve(plugin.folder, asString(source) ?? '');
       const inline =
@@ -51,7 +51,9 @@ function commandsOf(scan: Scan, plugin: Plugin): Skill[] {
     }),
   );
   return [
-    ...pluginPaths(plugin, 'commands').flatMap((path) => findCommands(pluginMarkdownAt(scan, path), path)),
+    ...pluginPaths(plugin, 'commands').flatMap((path) =>
+      findCommands(markdownAt(scan, path, isMarkdownInAnyCase), path),
+    ),
     ...mapped,
   ];
 }

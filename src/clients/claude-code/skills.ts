@@ -3,16 +3,18 @@ import { uniqueBy } from '../../base/collections';
 import { asNumber, asString } from '../../base/values';
 import { compareNames, formatCount } from '../../base/wording';
 import type { Edit } from '../../formats/edits';
-import type { BuiltIn } from '../shared/builtIn';
+import type { BuiltIn, BundledEntry } from '../shared/builtIn';
 import { reportCut } from '../shared/instructions';
 import {
   addListed,
+  addManual,
   addUnlisted,
   descriptionSite,
   findSkills,
   isYes,
-  problemSource,
+  MANUAL,
   quotingFixes,
+  reportLostFields,
   withoutShadowed,
   type Listed,
 } from '../shared/listed';
@@ -22,12 +24,14 @@ import { claudeFault, claudeFrontMatter } from './frontMatter';
 import type { Plugin } from './plugins';
 import { rulePaths } from './rules';
 import type { Settings } from './settings';
-import { overBudget, type Bundled, type Entry } from './skillBudget';
+import { overBudget, type Entry } from './skillBudget';
 import { findCommands, pluginSkills, type Skill } from './skillFiles';
 import { findWorkflows } from './workflows';
 
 const MOST_DESCRIPTION = 1536;
 const MOST_FALLBACK = 100;
+const OVER_BUDGET =
+  'Listed by name only: the listing is over its budget. Skills that are used most keep their descriptions.';
 /** Without this bundled skill, the Workflow tool carries the whole text. */
 const WORKFLOW_SKILL = 'workflow-authoring';
 
@@ -37,10 +41,8 @@ export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plu
     fields ? name : scan.context.tree.realPath(file.path),
   );
   const isHidden = (skill: Listed): boolean => isManual(skill) || pathsOf(skill).length > 0;
-  const skills = withoutShadowed(
-    scan,
-    found.filter((skill) => !isHidden(skill) && !skill.fields),
-  );
+  const contenders = found.filter((skill) => !isHidden(skill) && !skill.fields);
+  const skills = withoutShadowed(scan, contenders);
   const winners = new Set(skills.kept);
   const kept = [
     ...found.filter((skill) => !isHidden(skill) && (skill.fields ?? winners.has(skill))),
@@ -59,23 +61,14 @@ export function scanSkills(scan: Scan, settings: Settings, builtIn: BuiltIn, plu
   const { dropped, droppedBundled } = overBudget(scan, settings, entries, bundled);
   for (const name of droppedBundled) {
     builtIn.removeLine(`skill:${name}`);
-    builtIn.apply({ text: scan.count(`- ${name}\n`), tools: {} });
+    builtIn.addTokens(scan.count(`- ${name}\n`));
   }
   for (const entry of entries) {
-    const isBare = entry.nameOnly || dropped.has(entry);
-    const text = isBare ? entry.nameLine : entry.line;
-    const reason = entry.nameOnly
-      ? 'skillOverrides lists it by name only.'
-      : isBare
-        ? 'Listed by name only: the listing is over its budget. Skills that are used most keep their descriptions.'
-        : undefined;
-    addListed(scan, entry.skill, {
-      description: entry.description,
-      text,
-      tokens: scan.count(`${text}\n`),
-      reason,
-      offSwitch: manualSwitch(scan, settings, entry.skill),
-    });
+    const { skill, description, nameOnly } = entry;
+    const reason = nameOnly ? 'skillOverrides lists it by name only.' : dropped.has(entry) ? OVER_BUDGET : undefined;
+    const text = reason ? entry.nameLine : entry.line;
+    const offSwitch = overrideSwitch(scan, settings, skill);
+    addListed(scan, skill, { description, text, tokens: scan.count(`${text}\n`), reason, offSwitch });
   }
   skills.addShadowed();
 }
@@ -105,13 +98,14 @@ function entryOf(scan: Scan, settings: Settings, skill: Skill): Entry | undefine
   const written = scalarText(fields.description);
   const whenToUse = scalarText(fields.when_to_use);
   const paths = pathsOf(skill);
-  if (!skill.fields) reportLostFields(scan, skill);
+  const fault =
+    !skill.fields && !skill.plugin && (!own || skill.file.utf16Text !== undefined) && claudeFault(skill.file);
+  if (fault) reportLostFields(scan, skill, `lists its first line instead: ${fault}`, quotingFixes(skill.file));
 
   if (override === 'off') return void addUnlisted(scan, skill, 'never', 'Turned off in skillOverrides.');
   if (override === 'user-invocable-only')
     return void addUnlisted(scan, skill, 'on-demand', 'skillOverrides leaves it to the user to invoke.');
-  if (isManual(skill))
-    return void addUnlisted(scan, skill, 'on-demand', 'disable-model-invocation leaves it to the user to invoke.');
+  if (isManual(skill)) return void addManual(scan, skill);
   if (paths.length > 0)
     return void addUnlisted(scan, skill, 'conditional', `Listed once a file matching ${paths.join(', ')} is touched.`);
   if (skill.plugin && !written && !whenToUse)
@@ -128,17 +122,12 @@ function entryOf(scan: Scan, settings: Settings, skill: Skill): Entry | undefine
     .replace(/\p{Cc}+/gu, ' ')
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;');
-  return {
-    skill,
-    description: whole,
-    line: `- ${label}: ${escaped}`,
-    nameLine: `- ${skill.name}`,
-    nameOnly: override === 'name-only',
-  };
+  const [line, nameLine] = [`- ${label}: ${escaped}`, `- ${skill.name}`];
+  return { skill, description: whole, line, nameLine, nameOnly: override === 'name-only' };
 }
 
 function isManual({ file }: Listed): boolean {
-  return isYes(claudeFrontMatter(file).fields?.['disable-model-invocation']);
+  return isYes(claudeFrontMatter(file).fields?.[MANUAL]);
 }
 
 function pathsOf({ kind, plugin, file }: Listed): string[] {
@@ -150,59 +139,34 @@ function descriptionLimit(settings: Settings): number {
 }
 
 function scalarText(value: unknown): string | undefined {
-  return (
-    (typeof value === 'number' || typeof value === 'boolean' ? String(value) : asString(value)?.trim()) || undefined
-  );
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : asString(value)?.trim() || undefined;
 }
 
 function firstLine(body: string, kind: Listed['kind']): string {
-  const line =
-    /\S.*/
-      .exec(body)?.[0]
-      .trim()
-      .replace(/^#+\s+/, '') ?? (kind === 'skill' ? 'Skill' : 'Custom command');
+  const first = /\S.*/.exec(body)?.[0].trim();
+  const line = first?.replace(/^#+\s+/, '') ?? (kind === 'skill' ? 'Skill' : 'Custom command');
   return line.length > MOST_FALLBACK ? `${line.slice(0, MOST_FALLBACK - 3)}...` : line;
-}
-
-function reportLostFields(scan: Scan, { file, plugin, name }: Listed): void {
-  const fault = claudeFault(file);
-  if (plugin || !fault || (claudeFrontMatter(file).fields && file.utf16Text === undefined)) return;
-  const message = `Claude Code loses every field of ${scan.nameOf(file.path)} and lists its first line instead: ${fault}.`;
-  scan.report({
-    rule: 'broken-file',
-    severity: 'warning',
-    message,
-    subjects: [name],
-    source: problemSource(file),
-    fixes: quotingFixes(file),
-  });
 }
 
 function reportLongDescription(scan: Scan, { file, name, plugin }: Listed, limit: number): void {
   const site = plugin ? undefined : descriptionSite(file);
   if (!site) return;
-  const unread = {
-    start: Math.max(site.span.start, site.span.end - Math.max(1, site.value.length - limit + 1)),
-    end: site.span.end,
-  };
-  reportCut(scan, file, unread, {
-    subject: name,
-    message: `Claude Code cuts the description of ${name} at ${formatCount(limit)} characters.`,
-  });
+  const { start, end } = site.span;
+  const unread = { start: Math.max(start, end - Math.max(1, site.value.length - limit + 1)), end };
+  const message = `Claude Code cuts the description of ${name} at ${formatCount(limit)} characters.`;
+  reportCut(scan, file, unread, { subject: name, message });
 }
 
-function manualSwitch(scan: Scan, settings: Settings, { name, file, plugin, fields }: Skill): Edit[] | undefined {
+function overrideSwitch(scan: Scan, settings: Settings, { name, file, plugin, fields }: Skill): Edit[] | undefined {
   return (plugin ?? fields)
     ? undefined
     : settings.edit(scan.scopeOf(file.path), 'set', ['skillOverrides', name], 'user-invocable-only');
 }
 
 /** Removes the bundled skills that are off or replaced, and gives the lengths of the others' lines. */
-function bundledSkills(settings: Settings, builtIn: BuiltIn, replaced: ReadonlySet<string>): Bundled[] {
-  if (
-    settings.value('disableBundledSkills') === true ||
-    isYes(settings.variable('CLAUDE_CODE_DISABLE_BUNDLED_SKILLS'))
-  ) {
+function bundledSkills(settings: Settings, builtIn: BuiltIn, replaced: ReadonlySet<string>): BundledEntry[] {
+  const isOff = settings.value('disableBundledSkills') === true;
+  if (isOff || isYes(settings.variable('CLAUDE_CODE_DISABLE_BUNDLED_SKILLS'))) {
     builtIn.apply('noBundledSkills');
     return [];
   }
@@ -217,7 +181,7 @@ function bundledSkills(settings: Settings, builtIn: BuiltIn, replaced: ReadonlyS
 }
 
 /** The limit on descriptions holds for bundled skills too. Their text is not stored, so the saving is in proportion. */
-function cutBundled(settings: Settings, builtIn: BuiltIn, { name, characters }: Bundled): Bundled {
+function cutBundled(settings: Settings, builtIn: BuiltIn, { name, characters }: BundledEntry): BundledEntry {
   const kept = Math.min(characters, `- ${name}: `.length + descriptionLimit(settings));
   builtIn.removeLine(`skill:${name}`, 1 - kept / characters);
   return { name, characters: kept };

@@ -4,16 +4,22 @@ import { isInside, relativeSlashed, stemOf } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { Start } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
-import { addListed, addRejected, addUnlisted, withoutShadowed, type Listed } from '../shared/listed';
+import {
+  addListed,
+  addRejected,
+  addUnlisted,
+  isMarkdownInAnyCase,
+  withoutShadowed,
+  type Described,
+} from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { markdownAt, pluginMarkdownAt, projectFolders, unlocked } from './folders';
+import { markdownAt, projectFolders, unlocked } from './folders';
 import { claudeFault, claudeFrontMatter } from './frontMatter';
 import { pluginPaths, type Plugin } from './plugins';
 import type { Settings } from './settings';
 import { toolRules } from './speaker';
 
-export interface Subagent extends Listed {
-  readonly description: string;
+export interface Subagent extends Described {
   readonly fields: JsonObject;
 }
 
@@ -27,13 +33,11 @@ export function findSubagents(scan: Scan, settings: Settings, plugins: readonly 
     join(settings.folder, 'agents'),
     ...folders.filter(isAboveHome),
   ];
-  const own = ranked.flatMap((folder) =>
-    // Within one folder, the later of two files with the same name wins.
-    markdownAt(scan, folder).reverse(),
-  );
+  // Within one folder, the later of two files with the same name wins.
+  const own = ranked.flatMap((folder) => markdownAt(scan, folder).reverse());
   const installed = plugins.flatMap((plugin) =>
     pluginPaths(plugin, 'agents').flatMap((path) =>
-      pluginMarkdownAt(scan, path).map((file) => pluginSubagent(file, plugin, path)),
+      markdownAt(scan, path, isMarkdownInAnyCase).map((file) => pluginSubagent(file, plugin, path)),
     ),
   );
   return unlocked(scan, settings, 'agents', [...own.flatMap((file) => ownSubagent(scan, file) ?? []), ...installed]);
@@ -51,21 +55,15 @@ export function scanSubagents(
   const isDenied = (name: string): boolean =>
     speaker?.hides(name) === true ||
     settings.denied.some((rule) => rule === `Agent(${name})` || rule === `Task(${name})`);
+  const isGone = (name: string): boolean => settings.removed.includes(`agent:${name}`) || agents.has(name);
   const hasNoTool = settings.deniesTool('Agent');
 
   if (hasNoTool) builtIn.apply('denyAgent');
-  for (const { name } of hasNoTool ? [] : builtIn.lines('agent:')) {
-    if (
-      isDenied(name) ||
-      settings.removed.includes(`agent:${name}`) ||
-      agents.kept.some((agent) => agent.name === name)
-    )
-      builtIn.removeLine(`agent:${name}`);
-  }
+  else builtIn.keepLines('agent:', (name) => !isDenied(name) && !isGone(name));
   for (const agent of agents.kept) {
     const { name, description, fields, file } = agent;
     const text = `- ${name}: ${description} (Tools: ${toolsOf(fields)})`;
-    const offSwitch = settings.edit(scan.scopeOf(file.path), 'add-to-list', ['permissions', 'deny'], `Agent(${name})`);
+    const offSwitch = settings.deny(scan.scopeOf(file.path), `Agent(${name})`);
     const denier = speaker?.hides(name) ? `the tool list of ${speaker.name}` : settings.denierOf('Agent');
     if (hasNoTool || isDenied(name)) addUnlisted(scan, agent, 'never', `Removed by ${denier}.`);
     else
@@ -90,14 +88,8 @@ function pluginSubagent(file: TextFile, plugin: Plugin, folder: string): Subagen
   const { fields = {} } = claudeFrontMatter(file);
   const groups = relativeSlashed(folder, file.path).split('/').slice(0, -1);
   const name = [plugin.name, ...groups, asString(fields.name) ?? stemOf(file.path)].join(':');
-  return {
-    kind: 'subagent',
-    name,
-    file,
-    fields,
-    plugin: plugin.name,
-    description: asString(fields.description)?.trim() ?? `Agent from ${plugin.name} plugin`,
-  };
+  const description = asString(fields.description)?.trim() ?? `Agent from ${plugin.name} plugin`;
+  return { kind: 'subagent', name, file, fields, plugin: plugin.name, description };
 }
 
 function toolsOf(fields: JsonObject): string {

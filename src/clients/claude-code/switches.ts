@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { asObject, asString, valueAt } from '../../base/values';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
-import { readConfigs } from '../shared/config';
-import { addUncounted, addUnknowable, hasManagedPreferences } from '../shared/documented';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
+import { readQuietly } from '../shared/settings';
+import { addUncounted, addUnknowable, hasManagedPreferences } from '../shared/unmeasured';
 import { hasLongPrompt } from './models';
 import type { Settings } from './settings';
 
@@ -35,16 +35,16 @@ const REPLACING = [
 export function scanSwitches(scan: Scan, settings: Settings, builtIn: BuiltIn): void {
   const language = asString(settings.value('language'));
   if (!settings.speaker) {
-    if (language) builtIn.apply({ text: scan.size(LANGUAGE_NOTE) + 3 * scan.count(language), tools: {} });
-    const { commit, pr } = asObject(settings.value('attribution'));
+    if (language) builtIn.addTokens(scan.size(LANGUAGE_NOTE) + 3 * scan.count(language));
+    const { commit, pr } = settings.table('attribution');
     const isUnsigned = settings.value('attribution')
       ? commit === '' && pr === ''
       : settings.value('includeCoAuthoredBy') === false;
     if (isUnsigned && settings.isOn('includeGitInstructions', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS'))
-      builtIn.apply({ text: -scan.size(COMMIT_NOTE), tools: {} });
+      builtIn.addTokens(-scan.size(COMMIT_NOTE));
   }
 
-  const [remote] = readConfigs(scan.context, [join(settings.folder, 'remote-settings.json')], 'json', undefined, '');
+  const [remote] = readQuietly(scan.context, [join(settings.folder, 'remote-settings.json')], 'json');
   const shortPrompt = settings.variable('CLAUDE_CODE_SIMPLE_SYSTEM_PROMPT');
   addUncounted(scan, {
     ...Object.fromEntries(ADDING.map((name) => [name, isYes(settings.variable(name))])),

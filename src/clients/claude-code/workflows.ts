@@ -31,11 +31,7 @@ export function findWorkflows(scan: Scan, settings: Settings, plugins: readonly 
 }
 
 function textIn(meta: string, key: string): string | undefined {
-  const written = new RegExp(`[{,\\n][ \\t]*["']?${key}["']?\\s*:\\s*((?:(?:${LITERAL.source})[\\s+]*)+)`).exec(
-    meta,
-  )?.[1];
-  return written
-    ?.match(LITERAL)
-    ?.map((literal) => unescaped(literal.slice(1, -1), 'drop'))
-    .join('');
+  const field = new RegExp(`[{,\\n][ \\t]*["']?${key}["']?\\s*:\\s*((?:(?:${LITERAL.source})[\\s+]*)+)`);
+  const literals = field.exec(meta)?.[1]?.match(LITERAL);
+  return literals?.map((literal) => unescaped(literal.slice(1, -1), 'drop')).join('');
 }

@@ -9,6 +9,7 @@ import type { Location } from '../../formats/text';
 import { parseToml } from '../../formats/toml';
 import type { Place } from '../client';
 import type { Scan } from '../shared/scan';
+import { LayeredSettings, mergedValues, WILL_NOT_START } from '../shared/settings';
 import { mainCheckout } from '../shared/worktree';
 
 export function codexHome(host: Host): string {
@@ -22,7 +23,7 @@ export function profilesOf({ tree, host }: Place): string[] {
 }
 
 /** The settings of the system, the user, a profile, the project and the administrator, merged field by field. */
-export class Config {
+export class Config extends LayeredSettings {
   readonly home: string;
   /** The administrator's folder. */
   readonly system: string;
@@ -39,15 +40,11 @@ export class Config {
   readonly mainCheckout?: string;
   /** Absent until the user has answered Codex's question. */
   readonly trust?: string;
-  /** Lowest precedence first. */
   readonly documents: readonly DataDocument[];
-  private readonly merged: JsonObject;
+  readonly merged: JsonObject;
 
-  /** Without a scan, broken files are passed over in silence. */
-  constructor(
-    private readonly place: Place,
-    private readonly scan?: Scan,
-  ) {
+  constructor(place: Place, scan?: Scan) {
+    super(place, scan);
     scan?.variable('CODEX_HOME');
     this.home = codexHome(place.host);
     this.userPath = join(this.home, 'config.toml');
@@ -58,15 +55,18 @@ export class Config {
     this.requirements = this.read(join(this.system, 'requirements.toml'));
     this.ofUser = this.readAll([this.userPath, ...(profile ? [join(this.home, `${profile}.config.toml`)] : [])]);
     const outer = [...this.readAll([join(this.system, 'config.toml')]), ...this.ofUser];
-    this.projectFolders = ancestors(place.cwd, this.projectRoot(merge(outer)) ?? place.cwd).reverse();
+    this.projectFolders = ancestors(place.cwd, this.projectRoot(mergedValues(outer)) ?? place.cwd).reverse();
     this.dotFolders = this.projectFolders.map((folder) => join(folder, '.codex')).filter((path) => path !== this.home);
     this.mainCheckout = mainCheckout(place);
-    this.trust = this.trustLevel(merge(outer));
+    this.trust = this.trustLevel(mergedValues(outer));
     const ofProject = this.isUntrusted ? [] : this.dotFolders.map((folder) => join(folder, 'config.toml'));
     const managed = join(host.platform === 'win32' ? this.home : this.system, 'managed_config.toml');
     this.documents = [...outer, ...this.readAll([...ofProject, managed])];
     const [features, model] = [this.required('features'), this.required('models', 'new_thread', 'model')];
-    this.merged = mergeDeep(merge(this.documents), { features: asObject(features), ...(asString(model) && { model }) });
+    this.merged = mergeDeep(mergedValues(this.documents), {
+      features: asObject(features),
+      ...(asString(model) && { model }),
+    });
   }
 
   /** The folders whose roles, rules and hooks are read, lowest precedence first. */
@@ -76,14 +76,6 @@ export class Config {
 
   get isUntrusted(): boolean {
     return this.trust === 'untrusted';
-  }
-
-  value(...keys: KeyPath): unknown {
-    return valueAt(this.merged, keys);
-  }
-
-  table(...keys: KeyPath): JsonObject {
-    return asObject(this.value(...keys));
   }
 
   required(...keys: KeyPath): unknown {
@@ -96,7 +88,7 @@ export class Config {
     return !list || value === anyway || asStrings(list).includes(value) ? value : (asStrings(list)[0] ?? anyway);
   }
 
-  sourceOf(...keys: KeyPath): Location | undefined {
+  override sourceOf(...keys: KeyPath): Location | undefined {
     const isRequired = keys[0] === 'features' && this.required(...keys) !== undefined;
     const document = isRequired ? this.requirements : this.documentOf(...keys);
     return document && locateKey(document, keys);
@@ -105,11 +97,6 @@ export class Config {
   /** Where to change what this file says: the administrator's files are not the user's to edit. */
   editablePath({ file: { path } }: DataDocument): string {
     return dirname(path) === this.system || path.endsWith('managed_config.toml') ? this.userPath : path;
-  }
-
-  /** The file whose value wins. */
-  documentOf(...keys: KeyPath): DataDocument | undefined {
-    return this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
   }
 
   /** A path, which is relative to the file that holds it. */
@@ -127,9 +114,9 @@ export class Config {
   }
 
   read(path: string): DataDocument | undefined {
-    const file = this.scan ? this.scan.read(path) : readIfPossible(this.place.tree, path);
+    if (this.scan) return this.scan.readToml(path, WILL_NOT_START);
+    const file = readIfPossible(this.place.tree, path);
     const document = file && parseToml(file);
-    if (document && this.scan) return this.scan.accept(document, 'which will not start until it is mended');
     return document?.problem ? undefined : document;
   }
 
@@ -151,8 +138,4 @@ export class Config {
       .find(Boolean);
     return asString(valueAt(entry?.[1], ['trust_level']));
   }
-}
-
-function merge(documents: readonly DataDocument[]): JsonObject {
-  return documents.reduce<JsonObject>((all, { value }) => mergeDeep(all, asObject(value)), {});
 }

@@ -5,10 +5,11 @@ import { locateKey, type DataDocument } from '../../formats/document';
 import { startOfFile } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
-import { addUnseen, asPartOf } from '../shared/bundles';
-import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
-import { addSentFile } from '../shared/instructions';
+import { asPartOf } from '../shared/bundles';
+import { addHookEvents, type HookEvents } from '../shared/hookEvents';
+import { addSentFile, trimmed } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
+import { addUnseen } from '../shared/unmeasured';
 import type { Config } from './config';
 import type { Plugin } from './plugins';
 
@@ -21,9 +22,9 @@ const HOOK_EVENTS: HookEvents = {
 
 /** The text that `config.toml` adds to Codex's prompt, or puts in its place. */
 export function scanConfiguredText(scan: Scan, config: Config, builtIn: BuiltIn): void {
-  const add = (name: string, value: unknown, source = config.sourceOf(name), wrapper = 0): void => {
+  const add = (name: string, value: unknown, source = config.sourceOf(name), wrapperTokens = 0): void => {
     const text = asString(value);
-    if (text) scan.add({ kind: 'instruction', name, load: 'always', tokens: scan.count(text) + wrapper, text, source });
+    if (text) scan.addText('instruction', name, text, { wrapperTokens, source });
   };
   add('developer_instructions', config.value('developer_instructions'));
   if (config.requirements)
@@ -39,30 +40,20 @@ export function scanConfiguredText(scan: Scan, config: Config, builtIn: BuiltIn)
   if (!file?.text.trim())
     return scan.reportBroken(source, `names ${scan.nameOf(path)}, which is missing or empty, so Codex will not start`);
   builtIn.removeLine('prompt');
-  addSentFile(scan, file, {
-    text: trimmed(withBom(file)),
-    wrapperTokens: 0,
-    reason: "It replaces Codex's own prompt.",
-  });
-}
-
-/** Codex does not take a byte order mark for white space, as JavaScript does. */
-export function trimmed(text: string): string {
-  return text.startsWith('\ufeff') ? `\ufeff${text.slice(1).trimEnd()}` : text.trim();
+  addSentFile(scan, file, { text: trimmed(withBom(file)), reason: "It replaces Codex's own prompt." });
 }
 
 /** What may add text that no file of the workspace shows. */
 export function addUnmeasured(scan: Scan, config: Config, plugins: readonly Plugin[]): void {
   if (config.value('features', 'hooks') !== false) {
-    addHookEvents(scan, HOOK_EVENTS, hookDocuments(scan, config).map(hooksKeyOf));
+    addHookEvents(scan, HOOK_EVENTS, hookDocuments(scan, config));
     for (const { id, hooks } of config.required('allow_managed_hooks_only') ? [] : plugins)
       asPartOf(scan, id, () => addHookEvents(scan, HOOK_EVENTS, hooks));
   }
   addApps(scan, config);
-  if (config.value('features', 'memories') !== true) return;
-  const reason = 'Not measured: Codex writes them from past conversations.';
   const source = config.sourceOf('features', 'memories');
-  scan.add({ kind: 'memory', name: 'Memories', load: 'always', tokens: null, source, reason });
+  if (config.value('features', 'memories') === true)
+    scan.addUnmeasured('Memories', 'Codex writes them from past conversations', source, 'memory');
 }
 
 /** In a linked worktree, each `.codex` folder has the hooks of its counterpart in the main checkout. */

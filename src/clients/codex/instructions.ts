@@ -7,10 +7,17 @@ import { locate } from '../../formats/text';
 import type { Fix } from '../../report/finding';
 import type { ScannedItem } from '../../report/item';
 import type { Size } from '../../tokens/counter';
-import { addSentFile, addUnsentFile, reportCut, reportHidden, reportLinkAsText } from '../shared/instructions';
+import {
+  addInstructionsHeader,
+  addSentFile,
+  addUnsentFile,
+  reportCut,
+  reportHidden,
+  reportLinkAsText,
+  trimmed,
+} from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
-import { trimmed } from './extras';
 
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 const FALLBACKS = 'project_doc_fallback_filenames';
@@ -30,18 +37,13 @@ export function scanInstructions(scan: Scan, config: Config): void {
   for (const { folder, files } of folders) addPassedOver(scan, config, folder, files);
   const path = sent.length > 0 ? scan.count(` for ${scan.context.sentPath(scan.context.cwd)}`) : 0;
   const separator = global.length > 0 && sent.length > 0 ? scan.size(SEPARATOR) : 0;
-  scan.addWrapper(
-    'Instructions header',
-    scan.size(HEADING) + path + separator,
-    [...global, ...sent],
-    'The words with which the agent introduces your instruction files.',
-  );
+  addInstructionsHeader(scan, scan.size(HEADING) + path + separator, [...global, ...sent]);
   reportRepeats(scan, [...global, ...sent]);
 }
 
 function filesIn(scan: Scan, folder: string, names: readonly string[]): TextFile[] {
   const paths = names.map((name) => join(folder, name));
-  return paths.filter((path) => scan.context.tree.kind(path) === 'file').flatMap((path) => scan.read(path) ?? []);
+  return scan.readAll(paths.filter((path) => scan.context.tree.kind(path) === 'file'));
 }
 
 function isBlank(file: TextFile): boolean {
@@ -53,7 +55,7 @@ function scanGlobalFile(scan: Scan, config: Config): ScannedItem[] {
   const [file, hidden] = filesIn(scan, config.home, NAMES).filter((candidate) => !isBlank(candidate));
   if (!file) return [];
   if (hidden) addUnsentFile(scan, hidden, 'never', `Hidden by ${scan.nameOf(file.path)}.`);
-  return [addSentFile(scan, file, { text: trimmed(withBom(file)), wrapperTokens: 0 })];
+  return [addSentFile(scan, file, { text: trimmed(withBom(file)) })];
 }
 
 /** One allowance of bytes is spent from the root down, so the nearest file loses. */
@@ -63,13 +65,12 @@ function spendLimit(scan: Scan, config: Config, files: readonly TextFile[]): Sca
   const raised = Math.ceil(needed / LIMIT_STEP) * LIMIT_STEP;
   const fixes: Fix[] = [{ title: `Raise ${LIMIT} to ${formatCount(raised)}`, edits: config.edit([LIMIT], raised) }];
   const allowance = `the first ${formatCount(limit)} bytes of the project's instructions`;
+  const allOff = config.isUntrusted
+    ? 'The folder is marked as untrusted.'
+    : limit <= 0 && `Turned off with ${LIMIT} = 0.`;
   let left = limit;
   return files.flatMap((file) => {
-    const reason = config.isUntrusted
-      ? 'The folder is marked as untrusted.'
-      : limit <= 0
-        ? `Turned off with ${LIMIT} = 0.`
-        : isBlank(file) && 'It is empty.';
+    const reason = allOff || (isBlank(file) && 'It is empty.');
     if (reason) {
       addUnsentFile(scan, file, 'never', reason);
       return [];
@@ -84,13 +85,13 @@ function spendLimit(scan: Scan, config: Config, files: readonly TextFile[]): Sca
       return [];
     }
     reportLinkAsText(scan, file);
-    if (taken === file.bytes) return addSentFile(scan, file, { text: withBom(file), wrapperTokens: 0 });
+    if (taken === file.bytes) return addSentFile(scan, file, { text: withBom(file) });
     const text = firstBytes(file, taken);
     const unread = { start: Math.max(0, text.replace(/\ufffd$/, '').length - Number(file.bom)), end: file.text.length };
     const { line } = locate(file, unread);
     const message = `Codex stops reading ${name} in line ${line}: it takes ${allowance}, so ${formatCount(file.bytes - taken)} bytes of this file are never sent.`;
     reportCut(scan, file, unread, { message, fixes });
-    return addSentFile(scan, file, { text, wrapperTokens: 0, reason: `Cut in line ${line} by ${LIMIT}.` });
+    return addSentFile(scan, file, { text, reason: `Cut in line ${line} by ${LIMIT}.` });
   });
 }
 
@@ -126,11 +127,7 @@ function reportRepeats(scan: Scan, items: readonly ScannedItem[]): void {
   for (const item of items) {
     const first = items.find(({ text }) => text?.trim() === item.text?.trim());
     if (!first || first === item) continue;
-    scan.report({
-      rule: 'sent-twice',
-      message: `Codex sends the same text twice, as ${first.name} and as ${item.name}.`,
-      subjects: [item.name, first.name],
-      source: item.source,
-    });
+    const message = `Codex sends the same text twice, as ${first.name} and as ${item.name}.`;
+    scan.report({ rule: 'sent-twice', message, subjects: [item.name, first.name], source: item.source });
   }
 }

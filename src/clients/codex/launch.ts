@@ -4,9 +4,8 @@ import { variableOf, type Environment } from '../../files/environment';
 import type { Host } from '../../files/host';
 import type { ServerDefinition } from '../../mcp/definition';
 import type { Place } from '../client';
-import type { Connection } from '../shared/connections';
 import type { ServerEntry } from '../shared/servers';
-import { defineServer } from '../shared/variables';
+import { defineServer, type Connection, type VariableSyntax } from '../shared/variables';
 
 export const connection: Connection = {
   allowsNullInstructions: true,
@@ -30,13 +29,8 @@ export function definitionOf(
   const origin = { name, source, connection, config, inheritedEnv: inheritedEnv(host, named) };
   if (command && !url) {
     const [args, env] = [asStrings(config.args), asStringMap(config.env)];
-    return defineServer(origin, {
-      transport: 'stdio',
-      command,
-      args,
-      env,
-      cwd: resolve(cwd, asString(config.cwd) ?? '.'),
-    });
+    const folder = resolve(cwd, asString(config.cwd) ?? '.');
+    return defineServer(origin, { transport: 'stdio', command, args, env, cwd: folder });
   }
   if (command || !url) return undefined;
   const token = asString(config.bearer_token_env_var);
@@ -49,15 +43,12 @@ export function definitionOf(
     ...(token && { Authorization: `Bearer \${${token}}` }),
   };
   const wanted = [token, ...Object.values(asStringMap(config.env_http_headers))];
-  return defineServer(
-    origin,
-    { transport: 'http', url, headers },
-    {
-      pattern: /\$\{([^}]{1,1000})\}/g,
-      valueOf: (variable = '') => (wanted.includes(variable) ? variableOf(host.env, variable) : `\${${variable}}`),
-      unsetInEnv: 'unresolved',
-    },
-  );
+  const syntax: VariableSyntax = {
+    pattern: /\$\{([^}]{1,1000})\}/g,
+    valueOf: (variable = '') => (wanted.includes(variable) ? variableOf(host.env, variable) : `\${${variable}}`),
+    unsetInEnv: 'unresolved',
+  };
+  return defineServer(origin, { transport: 'http', url, headers }, syntax);
 }
 
 function inheritedEnv({ env, platform }: Host, named: readonly unknown[]): Environment {

@@ -6,7 +6,7 @@ import type { FileTree } from '../../files/tree';
 import { tryParseJson } from '../../formats/json';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
-import { logsIn, resultOf, textOf, timeOf, turnOf, useOf } from '../shared/logRecords';
+import { logsIn, resultOf, textOf, timeOf, turnOf, useOf, type TurnDetails } from '../shared/logRecords';
 import { codexHome } from './config';
 
 const SHELLS = ['exec', 'exec_command', 'shell', 'shell_command'];
@@ -71,21 +71,15 @@ function eventsOf(value: unknown): LogEvent[] | undefined {
 }
 
 /** A reply is logged with its model, then with its window, and again when a rate limit changes. The running total names it. */
-function replyEvents(
-  usage: unknown,
-  total: unknown,
-  turn: { time: number; model?: string; window?: number },
-): LogEvent[] {
+function replyEvents(usage: unknown, total: unknown, turn: TurnDetails): LogEvent[] {
   return turnOf([asObject(usage).input_tokens], { ...turn, id: asNumber(asObject(total).total_tokens)?.toString() });
 }
 
 function noticeEvents(payload: JsonObject, time: number): LogEvent[] {
   const [info, item] = [asObject(payload.info), asObject(payload.item)];
+  const window = asNumber(info.model_context_window);
   if (payload.type === 'token_count')
-    return replyEvents(info.last_token_usage, info.total_token_usage, {
-      time,
-      window: asNumber(info.model_context_window),
-    });
+    return replyEvents(info.last_token_usage, info.total_token_usage, { time, window });
   if (payload.type === 'item_completed' && item.type === 'McpToolCall')
     return serverCallEvents(item.id, item, item.result, time);
   if (payload.type === 'mcp_tool_call_end')

@@ -55,10 +55,8 @@ function adjustPermissions(scan: Scan, config: Config, builtIn: BuiltIn): void {
 /** Codex writes a rule whenever the user allows a command for good, and lists them all. */
 function addApprovedCommands(scan: Scan, config: Config): void {
   let [count, bytes] = [0, 0];
-  const paths = config.folders.flatMap((folder) =>
-    scan.files(join(folder, 'rules'), (name) => name.endsWith('.rules'), 1),
-  );
-  for (const file of paths.flatMap((path) => scan.read(path) ?? [])) {
+  const isRules = (name: string): boolean => name.endsWith('.rules');
+  for (const file of config.folders.flatMap((folder) => scan.readFolder(join(folder, 'rules'), isRules, 1))) {
     const [name, source] = [scan.nameOf(file.path), startOfFile(file.path)];
     const patterns = [...file.text.matchAll(ALLOW_RULE)].map(([, pattern = '']) => asStrings(tryParseJson(pattern)));
     const lines = unique(patterns.map((words) => `- [${words.map((word) => JSON.stringify(word)).join(', ')}]\n`));
@@ -78,13 +76,10 @@ function addApprovedCommands(scan: Scan, config: Config): void {
 
 function addUnread(scan: Scan, config: Config): void {
   const { tree, host } = scan.context;
+  const mayAdd = "it may add to Codex's own text and tools";
   for (const [name, value] of Object.entries(config.table('features')))
     if (ADDING_FEATURES.test(name) && (value === true || valueAt(value, ['enabled']) === true))
-      scan.addUnmeasured(
-        `features.${name}`,
-        "it may add to Codex's own text and tools",
-        config.sourceOf('features', name),
-      );
+      scan.addUnmeasured(`features.${name}`, mayAdd, config.sourceOf('features', name));
   const catalog = config.sourceOf('model_catalog_json');
   if (catalog) scan.addUnmeasured('model_catalog_json', 'a catalog gives its models their prompt and tools', catalog);
   const preferences = systemFolder(host, { linux: MAC_PREFERENCES, darwin: MAC_PREFERENCES, win32: MAC_PREFERENCES });

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { asObject, asString, asStringMap, asStrings, type JsonObject } from '../../base/values';
+import { asString, asStringMap, asStrings, type JsonObject } from '../../base/values';
 import type { ServerEntry } from '../shared/servers';
 import type { Config } from './config';
 import type { Plugin } from './plugins';
@@ -12,7 +12,7 @@ export interface Entry extends ServerEntry {
 export function pluginServers(config: Config, plugin: Plugin): Entry[] {
   return plugin.servers.map((entry) => {
     const keys = ['plugins', plugin.id, 'mcp_servers', entry.name];
-    return { ...entry, plugin, keys, config: { ...inPlace(plugin, entry.config), ...asObject(config.value(...keys)) } };
+    return { ...entry, plugin, keys, config: { ...inPlace(plugin, entry.config), ...config.table(...keys) } };
   });
 }
 

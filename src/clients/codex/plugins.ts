@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { asObject, asString, asStrings, isObject, valueAt } from '../../base/values';
 import { locateKey, type DataDocument } from '../../formats/document';
 import { locate, startOfFile } from '../../formats/text';
@@ -6,10 +6,10 @@ import type { Size } from '../../tokens/counter';
 import {
   addIdlePlugin,
   addPluginSwitch,
-  addUnseen,
   asPartOf,
   declarationsAt,
   declarationsIn,
+  foldersIn,
   isPortable,
   pathsWithin,
   serversOf,
@@ -18,6 +18,7 @@ import {
 } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
 import type { ServerEntry } from '../shared/servers';
+import { addUnseen } from '../shared/unmeasured';
 import type { Config } from './config';
 import type { Traits } from './releases';
 
@@ -44,7 +45,7 @@ export interface Plugin {
 /** The plugins that are installed and on. Installing writes a marketplace's entry into a manifest, if there is none. */
 export function readPlugins(scan: Scan, config: Config): Plugin[] {
   const isOn = config.value('features', 'plugins') !== false;
-  const ids = Object.keys(asObject(config.value('plugins'))).sort();
+  const ids = Object.keys(config.table('plugins')).sort();
   if (isOn) addAccountPlugins(scan, config, ids);
   return ids.flatMap((id) => {
     const document = config.documentOf('plugins', id);
@@ -72,45 +73,33 @@ export function addPluginDirections(scan: Scan, { row }: Traits): void {
   const parts = scan.items.filter(
     ({ plugin, kind, load }) => plugin && kind !== 'hook' && (load !== 'never' || kind === 'skill'),
   );
-  scan.addWrapper(
-    'Plugin directions',
-    scan.size(DIRECTIONS),
-    parts,
-    'The words with which the agent explains how to use plugins.',
-  );
+  const reason = 'The words with which the agent explains how to use plugins.';
+  scan.addWrapper('Plugin directions', scan.size(DIRECTIONS), parts, reason);
 }
 
 function cacheOf(config: Config): string {
   return join(config.home, 'plugins', 'cache');
 }
 
-function foldersIn({ context: { tree } }: Scan, parent: string): string[] {
-  return tree.list(parent).filter((name) => !name.startsWith('.') && tree.kind(join(parent, name)) === 'folder');
-}
-
 /** A copy without a version wins, and else the highest. */
 function activeVersion(scan: Scan, parent: string): string | undefined {
   const versions = foldersIn(scan, parent).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-  const version = versions.includes('local') ? 'local' : versions.at(-1);
-  return version && join(parent, version);
+  return versions.find((folder) => basename(folder) === 'local') ?? versions.at(-1);
 }
 
 /** What is installed in a ChatGPT account is copied here, but is switched on and off there. */
 function addAccountPlugins(scan: Scan, config: Config, configured: readonly string[]): void {
-  for (const marketplace of foldersIn(scan, cacheOf(config)))
-    for (const name of foldersIn(scan, join(cacheOf(config), marketplace))) {
-      const [id, folder] = [`${name}@${marketplace}`, join(cacheOf(config), marketplace, name)];
-      const isRemote = marketplace.endsWith('-remote') || marketplace.startsWith('workspace-');
-      if (isRemote && !configured.includes(id))
-        addUnseen(scan, id, startOfFile(folder), 'only your ChatGPT account tells whether this plugin is on');
-    }
+  const remote = foldersIn(scan, cacheOf(config)).filter((folder) => /^workspace-|-remote$/.test(basename(folder)));
+  for (const folder of remote.flatMap((marketplace) => foldersIn(scan, marketplace))) {
+    const id = `${basename(folder)}@${basename(dirname(folder))}`;
+    if (!configured.includes(id))
+      addUnseen(scan, id, startOfFile(folder), 'only your ChatGPT account tells whether this plugin is on');
+  }
 }
 
-function readParts(
-  scan: Scan,
-  folder: string,
-  name: string,
-): Omit<Plugin, 'id' | 'folder' | 'marketplaceFolder'> | undefined {
+type Parts = Omit<Plugin, 'id' | 'folder' | 'marketplaceFolder'>;
+
+function readParts(scan: Scan, folder: string, name: string): Parts | undefined {
   const portable = isPortable(scan, folder);
   const path = (portable ? ['.'] : MANIFEST_FOLDERS)
     .map((parent) => join(folder, parent, 'plugin.json'))

@@ -1,10 +1,9 @@
 import { dirname, join } from 'node:path';
 import { sum } from '../../base/collections';
-import { asObject, asString, valueAt, type JsonObject, isObject } from '../../base/values';
+import { asObject, asString, isObject, valueAt, type JsonObject } from '../../base/values';
 import { resolveWritten, stemOf } from '../../files/paths';
-import { locateKey, type DataDocument } from '../../formats/document';
+import { locateKey } from '../../formats/document';
 import type { Location } from '../../formats/text';
-import { parseToml } from '../../formats/toml';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import type { Scan } from '../shared/scan';
@@ -24,6 +23,10 @@ const SAMPLE = 'sample: {\nSample.\n}';
 /** Keys from other clients' subagents. Codex rejects a role with a key that it does not know. */
 const FOREIGN_KEYS = ['color', 'prompt', 'system_prompt', 'mode', 'temperature', 'disallowedTools', 'permissionMode'];
 
+/** What a role needs when it has no table in `config.toml`. */
+const FILE_KEYS = ['name', 'description', 'developer_instructions'];
+const LEFT_OUT = 'so the role is left out';
+
 interface Role {
   readonly name: string;
   readonly description: string;
@@ -40,42 +43,25 @@ export function scanRoles(scan: Scan, config: Config, builtIn: BuiltIn): void {
   const isListed = !isOff && builtIn.tokensOf('role:sample') > 0;
   const items = [...winners.values()].map(({ name, description, fields, source }) => {
     const common = { kind: 'subagent', name, source } as const;
-    if (isOff) return scan.add({ ...common, load: 'never', tokens: 0, reason: 'agents.enabled is false.' });
+    if (isOff) return scan.addIdle('subagent', name, 'agents.enabled is false.', source);
     const text = `${name}: {\n${description}\n}`;
     const fixed = [fields.model, fields.model_reasoning_effort].flatMap((value) => asString(value) ?? []);
     const tokens =
       costOf(scan, text) + scan.size(FIXED_SETTINGS[fixed.length] ?? NOTHING) + scan.count(fixed.join(' '));
     const choice = { ...common, subject: name, sentName: name, group: '', description };
+    const reason = 'On this model, the tool that lists roles is deferred.';
     if (!isListed)
-      return scan.add({
-        ...common,
-        choice,
-        load: 'on-demand',
-        tokens: 0,
-        loadedTokens: () => tokens,
-        reason: 'On this model, the tool that lists roles is deferred.',
-      });
+      return scan.add({ ...common, choice, load: 'on-demand', tokens: 0, loadedTokens: () => tokens, reason });
     const loadedTokens = scan.countLoaded(asString(fields.developer_instructions) ?? '');
     return scan.add({ ...common, choice, load: 'always', tokens, text, loadedTokens });
   });
   for (const { name, source } of all.filter((role) => winners.get(role.name) !== role))
-    scan.add({
-      kind: 'subagent',
-      name,
-      source,
-      load: 'never',
-      tokens: 0,
-      reason: 'Shadowed by a role of the same name.',
-    });
+    scan.addIdle('subagent', name, 'Shadowed by a role of the same name.', source);
   if (!isListed || items.length === 0) return;
   const withSample = builtIn.tokensOf('role:sample');
   const replaced = [...winners.keys()].map((name) => scan.size(OWN_ROLES.get(name) ?? NOTHING));
-  scan.addWrapper(
-    "Codex's own roles",
-    withSample - costOf(scan, SAMPLE) - sum(replaced),
-    items,
-    'The subagents that come with Codex, which it lists once you define one of your own.',
-  );
+  const reason = 'The subagents that come with Codex, which it lists once you define one of your own.';
+  scan.addWrapper("Codex's own roles", withSample - costOf(scan, SAMPLE) - sum(replaced), items, reason);
 }
 
 function costOf(scan: Scan, entry: string): number {
@@ -100,26 +86,17 @@ function rolesIn(scan: Scan, config: Config, folder: string): Role[] {
     const written = asString(asObject(table).config_file);
     const path = written && resolveWritten(written, folder, scan.context.host.home);
     if (path) declaredPaths.add(path);
-    const fields = { name, ...asObject(table), ...asObject(path && readRoleFile(scan, path)?.value) };
+    const fields = { name, ...asObject(table), ...asObject(path && scan.readToml(path, LEFT_OUT)?.value) };
     return roleOf(scan, name, fields, locateKey(document, ['agents', name]), ['description']);
   });
   const found = scan
     .files(join(folder, 'agents'), (name) => name.endsWith('.toml'))
     .filter((path) => !declaredPaths.has(path))
-    .flatMap((path) => readRoleFile(scan, path) ?? [])
+    .flatMap((path) => scan.readToml(path, LEFT_OUT) ?? [])
     .flatMap((role) =>
-      roleOf(scan, stemOf(role.file.path), asObject(role.value), locateKey(role, ['description']), [
-        'name',
-        'description',
-        'developer_instructions',
-      ]),
+      roleOf(scan, stemOf(role.file.path), asObject(role.value), locateKey(role, ['description']), FILE_KEYS),
     );
   return [...found, ...declared];
-}
-
-function readRoleFile(scan: Scan, path: string): DataDocument | undefined {
-  const file = scan.read(path);
-  return file && scan.accept(parseToml(file), 'so the role is left out');
 }
 
 function roleOf(scan: Scan, label: string, fields: JsonObject, source: Location, required: readonly string[]): Role[] {
@@ -129,9 +106,7 @@ function roleOf(scan: Scan, label: string, fields: JsonObject, source: Location,
   const foreign = Array.isArray(fields.tools) || textOf('tools') ? 'tools' : FOREIGN_KEYS.find((key) => key in fields);
   const why = missing ? `it has no ${missing}` : foreign && `it does not accept "${foreign}" as written`;
   if (!why) return [{ name, description: textOf('description'), fields, source }];
-  const reason = `Codex leaves it out: ${why}.`;
-  scan.add({ kind: 'subagent', name, source, load: 'never', tokens: 0, reason });
-  const message = `Codex leaves out the role ${name} in ${scan.nameOf(source.path)}: ${why}.`;
-  scan.report({ rule: 'rejected', message, subjects: [name], source });
+  scan.addIdle('subagent', name, `Codex leaves it out: ${why}.`, source);
+  scan.reportOn('rejected', name, source, `Codex leaves out the role ${name} in ${scan.nameOf(source.path)}: ${why}.`);
   return [];
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/collections';
 import { asObject, asStrings, isObject, valueAt } from '../../base/values';
 import type { Edit } from '../../formats/edits';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
@@ -9,17 +8,20 @@ import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
   addInvalidServer,
+  addNamespace,
   addServer,
+  FOR_APPS,
+  isForModel,
+  mergedServers,
   reportIgnoredSwitch,
-  serverEntries,
   type AddedServer,
   type ServerEntry,
   type ToolFate,
 } from '../shared/servers';
 import type { Config } from './config';
 import { definitionOf } from './launch';
-import type { Plugin } from './plugins';
 import { pluginServers, withOrigin, type Entry } from './pluginServers';
+import type { Plugin } from './plugins';
 import { has, type Traits } from './releases';
 import { sentSchema } from './schema';
 
@@ -37,16 +39,9 @@ export function scanServers(
   traits: Traits,
   builtIn: BuiltIn,
 ): void {
-  const declared = groupBy(
-    config.documents.flatMap((document) => serverEntries(document, ['mcp_servers'])),
-    ({ name }) => name,
-  );
-  const added = [...declared].flatMap(([name, entries]) => {
-    const defining = entries.findLast((entry) => entry.config.command ?? entry.config.url) ?? entries[0];
-    const entry = { ...defining, config: asObject(config.value('mcp_servers', name)) };
-    return scanServer(scan, config, entry, traits) ?? [];
-  });
-  const taken = new Set(declared.keys());
+  const declared = mergedServers(config, 'mcp_servers');
+  const added = declared.flatMap((entry) => scanServer(scan, config, entry, traits) ?? []);
+  const taken = new Set(declared.map(({ name }) => name));
   for (const entry of plugins.flatMap((plugin) => pluginServers(config, plugin)))
     asPartOf(scan, entry.plugin?.id, () => {
       if (taken.has(entry.name)) return addInactiveServer(scan, entry, 'Shadowed by another server of the same name.');
@@ -69,22 +64,14 @@ export function scanServers(
   );
 }
 
-function scanServer(
-  scan: Scan,
-  config: Config,
-  entry: Entry,
-  { isInCatalog: defers, row }: Traits,
-): AddedServer | undefined {
+function scanServer(scan: Scan, config: Config, entry: Entry, traits: Traits): AddedServer | undefined {
+  const { isInCatalog: defers, row } = traits;
   const { name, keys, plugin } = entry;
   if (entry.config.enabled === false) return void addInactiveServer(scan, entry, 'Turned off with enabled = false.');
   if (!isAllowed(config, entry)) return void addInactiveServer(scan, entry, 'Not allowed by requirements.toml.');
   const definition = definitionOf(entry, scan.context);
-  if (!definition)
-    return void addInvalidServer(
-      scan,
-      entry,
-      `it needs either a "command" or a "url"${plugin ? '' : ', and Codex will not start until then'}`,
-    );
+  const consequence = plugin ? '' : ', and Codex will not start until then';
+  if (!definition) return void addInvalidServer(scan, entry, `it needs either a "command" or a "url"${consequence}`);
   // A switch in the project for a server of the user's would stop Codex for everyone who lacks that server.
   const pathFor = (key: string): string =>
     config.editablePath(
@@ -119,16 +106,7 @@ function scanServer(
       };
     },
   });
-  if (added.tools.some(({ load }) => load === 'always'))
-    scan.add({
-      kind: 'wrapper',
-      name: `Namespace of ${name}`,
-      scope: added.item.scope,
-      load: 'always',
-      tokens: counter.tool(header),
-      tool: header,
-      reason: 'The name and description under which the agent groups the tools of this server.',
-    });
+  if (added.tools.some(({ load }) => load === 'always')) addNamespace(scan, name, header, { scope: added.item.scope });
   return added;
 }
 
@@ -143,8 +121,7 @@ function isAllowed(config: Config, { name, plugin, config: { command, url } }: E
 function whyDropped({ config }: ServerEntry, tool: ToolDefinition): string | undefined {
   if (config.enabled_tools && !asStrings(config.enabled_tools).includes(tool.name)) return 'Not in enabled_tools.';
   if (asStrings(config.disabled_tools).includes(tool.name)) return 'Turned off in disabled_tools.';
-  const visibility = valueAt(tool._meta, ['ui', 'visibility']);
-  return Array.isArray(visibility) && !visibility.includes('model') ? 'It is for apps only.' : undefined;
+  return isForModel(tool) ? undefined : FOR_APPS;
 }
 
 function identifier(name: string): string {

@@ -1,8 +1,16 @@
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { uniqueBy } from '../../base/collections';
-import { isInside, relativeSlashed } from '../../files/paths';
+import { isInside } from '../../files/paths';
 import { parseFrontMatter } from '../../formats/frontMatter';
-import { addRejected, frontMatterFault, type Listed } from '../shared/listed';
+import {
+  addRejected,
+  frontMatterFault,
+  isLink,
+  skillOf,
+  visibleSkills,
+  type Described,
+  type Listed,
+} from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
 import type { Plugin } from './plugins';
@@ -10,8 +18,7 @@ import type { Plugin } from './plugins';
 const DEEPEST_FOLDER = 6;
 const LONGEST_NAME = 64;
 
-export interface Skill extends Listed {
-  readonly description: string;
+export interface Skill extends Described {
   readonly root: string;
   readonly isUsers: boolean;
   readonly owner?: Plugin;
@@ -27,26 +34,21 @@ export function readSkills(scan: Scan, config: Config, plugins: readonly Plugin[
     ...config.projectFolders.map((folder) => join(folder, '.agents', 'skills')),
   ];
   const skillsIn = (root: string, owner?: Plugin): (Listed & { root: string; owner?: Plugin })[] =>
-    scan
-      .files(root, (name) => name === 'SKILL.md', (owner?.isPortable ? 1 : DEEPEST_FOLDER) + 1)
-      // Hidden folders are passed over. One of them holds Codex's own skills.
-      .filter((path) => !/(^|\/)\./.test(relativeSlashed(root, path)))
+    // One of the hidden folders holds Codex's own skills.
+    visibleSkills(scan, root, (owner?.isPortable ? 1 : DEEPEST_FOLDER) + 1)
       // The portable format allows no link out of the plugin.
       .filter((path) => !owner?.isPortable || isInside(tree.realPath(owner.folder), tree.realPath(path)))
       .flatMap((path) => scan.read(path) ?? [])
-      .map((file) => ({ kind: 'skill', name: basename(dirname(file.path)), file, root, owner, plugin: owner?.id }));
+      .map((file) => ({ ...skillOf(file), root, owner, plugin: owner?.id }));
   const found = [
     ...uniqueBy(roots, (root) => tree.realPath(root)).flatMap((root) => skillsIn(root)),
     ...plugins.flatMap((plugin) => plugin.skillFolders.toSorted().flatMap((root) => skillsIn(root, plugin))),
   ];
-  const isLink = ({ file }: Listed): boolean =>
-    tree.realPath(file.path) !== join(tree.realPath(dirname(file.path)), 'SKILL.md');
-  for (const skill of found.filter(isLink))
+  const links = found.filter(({ file }) => isLink(tree, file.path));
+  for (const skill of links)
     addRejected(scan, skill, 'it follows a link to a folder, but not a link to a SKILL.md', []);
-  return uniqueBy(
-    found.filter((skill) => !isLink(skill)),
-    ({ file }) => tree.realPath(file.path),
-  )
+  const plain = found.filter((skill) => !links.includes(skill));
+  return uniqueBy(plain, ({ file }) => tree.realPath(file.path))
     .flatMap((skill) => {
       const fields = acceptedFields(scan, skill);
       if (!fields) return [];

@@ -6,14 +6,13 @@ import type { Edit } from '../../formats/edits';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import { locate, type Location } from '../../formats/text';
 import { parseYaml } from '../../formats/yaml';
-import { addUnlisted, isYes } from '../shared/listed';
+import { addUnlisted, isYes, MANUAL } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
 import type { Skill } from './skillFiles';
 
 const RULES = ['skills', 'config'];
 const POLICY = ['policy', 'allow_implicit_invocation'];
-const FOREIGN_SWITCH = 'disable-model-invocation';
 
 function policyPath({ file }: Skill): string {
   return join(dirname(file.path), 'agents', 'openai.yaml');
@@ -64,12 +63,8 @@ function reportIgnored(scan: Scan, config: Config, skill: Skill): void {
   const { name, file } = skill;
   const frontMatter = parseFrontMatter(file);
   const rule = disablingRule(scan, config.documents, name, file.path);
-  if (!rule && !isYes(frontMatter.repaired?.[FOREIGN_SWITCH])) return;
-  scan.report({
-    rule: 'ignored-switch',
-    message: `Codex ignores ${rule ? "[[skills.config]] in a project's file" : `"${FOREIGN_SWITCH}"`}, so ${name} is still listed.`,
-    subjects: [name],
-    source: rule ?? locate(file, frontMatter.keySpan(FOREIGN_SWITCH)),
-    fixes: [{ title: `Hide ${name} with the switch that Codex reads`, edits: offSwitchOf(skill) }],
-  });
+  if (!rule && !isYes(frontMatter.repaired?.[MANUAL])) return;
+  const message = `Codex ignores ${rule ? "[[skills.config]] in a project's file" : `"${MANUAL}"`}, so ${name} is still listed.`;
+  const fix = { title: `Hide ${name} with the switch that Codex reads`, edits: offSwitchOf(skill) };
+  scan.reportOn('ignored-switch', name, rule ?? locate(file, frontMatter.keySpan(MANUAL)), message, [fix]);
 }

@@ -39,6 +39,10 @@ interface Line extends Entry {
   readonly location: string;
 }
 
+type OwnLine = Line & { readonly skill: Skill };
+/** How many characters of each description are sent. A line that is left out has none. */
+type Kept = ReadonlyMap<Line, number | undefined>;
+
 export function scanSkills(
   scan: Scan,
   config: Config,
@@ -59,7 +63,7 @@ export function scanSkills(
   const enabled = bundled.filter(({ name }) => isBundledOn(scan, config, name));
   if (enabled.length + skills.length === 0) return builtIn.removeLine('listing');
 
-  if (enabled.length === 0 && hasTable) builtIn.apply({ text: -scan.size(BUNDLED_ROOT), tools: {} });
+  if (enabled.length === 0 && hasTable) builtIn.addTokens(-scan.size(BUNDLED_ROOT));
   const roots = unique(skills.map(({ root }) => root));
   const own = skills.map((skill) => {
     const location = hasTable
@@ -127,23 +131,17 @@ function isBundledOn(scan: Scan, config: Config, name: string): boolean {
   return config.value('skills', 'bundled', 'enabled') !== false && !disablingRule(scan, config.ofUser, name, path);
 }
 
-function adjustBundled(
-  scan: Scan,
-  builtIn: BuiltIn,
-  bundled: readonly Line[],
-  kept: ReadonlyMap<Line, number | undefined>,
-  describes: boolean,
-): void {
+function adjustBundled(scan: Scan, builtIn: BuiltIn, bundled: readonly Line[], kept: Kept, describes: boolean): void {
   builtIn.apply(describes ? 'withDescriptions' : 'withoutDescriptions');
   const characters = sum(bundled.map(({ description }) => description.length));
   const lostShare = characters && 1 - sum(bundled.map((line) => kept.get(line) ?? 0)) / characters;
   const descriptions = builtIn.variant('withDescriptions').text - builtIn.variant('withoutDescriptions').text;
   const absent = bundled.filter((line) => kept.get(line) === undefined);
   const lost = Math.round(lostShare * descriptions) + sum(absent.map(({ bare }) => scan.count(`${bare}\n`)));
-  builtIn.apply({ text: -lost, tools: {} });
+  builtIn.addTokens(-lost);
 }
 
-function addSkill(scan: Scan, line: Line & { skill: Skill }, kept: number | undefined): ScannedItem | undefined {
+function addSkill(scan: Scan, line: OwnLine, kept: number | undefined): ScannedItem | undefined {
   const { skill, name, location } = line;
   if (kept === undefined) return void addUnlisted(scan, skill, 'never', "The skill listing's budget is used up.");
   const description = line.description.slice(0, kept).join('');
@@ -168,22 +166,12 @@ function addRootTable(scan: Scan, roots: readonly string[], listed: readonly Sca
   for (const [scope, folders] of groupBy(roots, (root) => scan.scopeOf(root))) {
     const rows = folders.map((root, index) => `- \`r${index}\` = \`${toSlashes(scan.context.sentPath(root))}\`\n`);
     const members = listed.filter((item) => item.scope === scope);
-    scan.addWrapper(
-      'Skill folders',
-      scan.count(rows.join('')),
-      members,
-      'The list of the folders that hold your skills, which the agent sends with them.',
-    );
+    const reason = 'The list of the folders that hold your skills, which the agent sends with them.';
+    scan.addWrapper('Skill folders', scan.count(rows.join('')), members, reason);
   }
 }
 
-function reportOverflow(
-  scan: Scan,
-  config: Config,
-  budget: number,
-  own: readonly (Line & { skill: Skill })[],
-  kept: ReadonlyMap<Line, number | undefined>,
-): void {
+function reportOverflow(scan: Scan, config: Config, budget: number, own: readonly OwnLine[], kept: Kept): void {
   const dropped = own.filter((line) => kept.get(line) === undefined);
   const losers = dropped.length > 0 ? dropped : own.filter((line) => (kept.get(line) ?? 0) < line.description.length);
   if (!losers[0]) return;
@@ -192,27 +180,22 @@ function reportOverflow(
       ? `leaves out ${plural(losers.length, 'skill')}`
       : `shortens ${plural(losers.length, 'description')}`;
   const title = `Raise ${BUDGET.join('.')} to ${formatCount(LARGEST_CONFIGURED_BUDGET)}`;
+  const raise = { title, edits: config.edit(BUDGET, LARGEST_CONFIGURED_BUDGET) };
   scan.report({
     rule: 'listing-budget',
     message: `The skills do not fit Codex's listing budget of ${formatCount(budget)} tokens, so it ${loss}.`,
     subjects: losers.map(({ name }) => name),
     source: locate(losers[0].skill.file),
-    fixes:
-      budget < LARGEST_CONFIGURED_BUDGET
-        ? [{ title, edits: config.edit(BUDGET, LARGEST_CONFIGURED_BUDGET) }]
-        : undefined,
+    fixes: budget < LARGEST_CONFIGURED_BUDGET ? [raise] : undefined,
   });
 }
 
 /** No skill shadows another in Codex. */
 function reportCopies(scan: Scan, skills: readonly Skill[]): void {
   for (const [name, [first, ...copies]] of groupBy(skills, (skill) => skill.name))
-    for (const copy of copies)
-      scan.report({
-        rule: 'sent-twice',
-        message: `Codex lists ${name} twice, from ${scan.nameOf(first.file.path)} and ${scan.nameOf(copy.file.path)}.`,
-        subjects: [name],
-        source: locate(copy.file),
-        fixes: copy.plugin ? undefined : [{ title: 'Hide this copy from Codex', edits: offSwitchOf(copy) }],
-      });
+    for (const copy of copies) {
+      const message = `Codex lists ${name} twice, from ${scan.nameOf(first.file.path)} and ${scan.nameOf(copy.file.path)}.`;
+      const fixes = copy.plugin ? undefined : [{ title: 'Hide this copy from Codex', edits: offSwitchOf(copy) }];
+      scan.reportOn('sent-twice', name, locate(copy.file), message, fixes);
+    }
 }

@@ -1,7 +1,7 @@
 import { asArray, asNumber, asObject, asString, valueAt, type JsonObject } from '../../base/values';
 import type { Model } from '../../tokens/models';
 import type { Configured, Place } from '../client';
-import { readConfigs } from '../shared/config';
+import { readQuietly } from '../shared/settings';
 import { Config } from './config';
 import { traitsOf, type Traits } from './releases';
 
@@ -31,7 +31,7 @@ export function usableWindow(model: Model, place: Place, version?: string): Conf
 /** People describe a local or gateway model in a catalog of their own, where the longest matching start wins. */
 function ownCatalogEntry({ written }: Model, place: Place, config: Config): JsonObject | undefined {
   const path = config.path('model_catalog_json');
-  const [catalog] = readConfigs(place, path ? [path] : [], 'json', undefined, '');
+  const [catalog] = readQuietly(place, path ? [path] : [], 'json');
   const slugOf = ({ slug }: JsonObject): string => asString(slug) ?? '';
   return asArray(valueAt(catalog?.value, ['models']))
     .map(asObject)

@@ -2,11 +2,11 @@ import { dirname, join } from 'node:path';
 import { asArray, asObject, valueAt } from '../../base/values';
 import { locateKey, type DataDocument } from '../../formats/document';
 import { startOfFile } from '../../formats/text';
-import { addUnseen, asPartOf, unwrapped } from '../shared/bundles';
-import { readConfigs } from '../shared/config';
-import { addUncounted, hasManagedPreferences } from '../shared/documented';
-import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
+import { asPartOf, unwrapped } from '../shared/bundles';
+import { addHookEvents, type HookEvents } from '../shared/hookEvents';
 import type { Scan } from '../shared/scan';
+import { readQuietly } from '../shared/settings';
+import { addUncounted, addUnseen, hasManagedPreferences } from '../shared/unmeasured';
 import { managedHooksFolder } from './managed';
 import type { Plugin } from './pluginParts';
 import type { Settings } from './settings';
@@ -25,19 +25,13 @@ const HOOK_EVENTS: HookEvents = {
 export function scanExtras(scan: Scan, settings: Settings, plugins: readonly Plugin[]): void {
   const { cwd, gitRoot = cwd, host } = scan.context;
   const inBoth = (name: string): string[] => [join(gitRoot, '.github', name), join(settings.home, name)];
-  const hooksIn = (folder: string): DataDocument[] =>
-    readConfigs(
-      scan.context,
-      scan.files(folder, (name) => name.endsWith('.json'), 1),
-      'jsonc',
-      undefined,
-      '',
-    );
-  addHookEvents(scan, HOOK_EVENTS, hooksIn(managedHooksFolder(host)).map(hooksKeyOf));
-  if (valueAt(settings.sharedDocumentOf('disableAllHooks')?.value, ['disableAllHooks']) !== true) {
+  const isJson = (name: string): boolean => name.endsWith('.json');
+  const hooksIn = (folder: string): DataDocument[] => readQuietly(scan.context, scan.files(folder, isJson, 1));
+  addHookEvents(scan, HOOK_EVENTS, hooksIn(managedHooksFolder(host)));
+  if (settings.sharedValue('disableAllHooks') !== true) {
     const isLocked = settings.locks('hooks') || settings.managed.allowManagedHooksOnly === true;
-    const documents = isLocked ? [] : [...inBoth('hooks').flatMap(hooksIn), ...settings.shared];
-    addHookEvents(scan, HOOK_EVENTS, documents.map(hooksKeyOf));
+    const documents = isLocked ? [] : [...inBoth('hooks').flatMap(hooksIn), ...settings.shared.toReversed()];
+    addHookEvents(scan, HOOK_EVENTS, documents);
     for (const { id, hooks } of plugins) asPartOf(scan, id, () => addHookEvents(scan, HOOK_EVENTS, hooks));
   }
   addExtensions(scan, inBoth('extensions'));
@@ -56,39 +50,25 @@ export function scanExtras(scan: Scan, settings: Settings, plugins: readonly Plu
 }
 
 function addExtensions(scan: Scan, folders: readonly string[]): void {
+  const why = 'an extension is code, which can add tools and text when it runs';
   for (const path of folders.flatMap((folder) => scan.files(folder, (name) => /^extension\.[cm]?js$/.test(name), 2)))
-    addUnseen(
-      scan,
-      scan.nameOf(dirname(path)),
-      startOfFile(path),
-      'an extension is code, which can add tools and text when it runs',
-    );
+    addUnseen(scan, scan.nameOf(dirname(path)), startOfFile(path), why);
 }
 
 /** One tool serves all language servers. */
 function addLanguageTool(scan: Scan, paths: readonly string[], plugins: readonly Plugin[]): void {
   const first = [
-    ...readConfigs(scan.context, paths, 'jsonc', undefined, '').map((document) => ({ document, keys: [] })),
+    ...readQuietly(scan.context, paths).map((document) => ({ document, keys: [] })),
     ...plugins.flatMap(({ languageServers }) => languageServers),
   ]
     .map((declaration) => unwrapped(declaration, 'lspServers'))
     .find(({ document, keys }) => Object.keys(asObject(valueAt(document.value, keys))).length > 0);
-  if (first)
-    addUnseen(
-      scan,
-      'Language server tool',
-      locateKey(first.document, first.keys),
-      `${scan.clientLabel} adds a tool of its own for language servers`,
-    );
+  const why = `${scan.clientLabel} adds a tool of its own for language servers`;
+  if (first) addUnseen(scan, 'Language server tool', locateKey(first.document, first.keys), why);
 }
 
 function addAccount(scan: Scan, { state }: Settings): void {
   const key = ['loggedInUsers', 'logged_in_users'].find((name) => asArray(valueAt(state?.value, [name])).length > 0);
-  if (state && key)
-    addUnseen(
-      scan,
-      'GitHub account',
-      locateKey(state, [key]),
-      "signing in adds GitHub's MCP server, web tools, and your organisation's instructions and agents",
-    );
+  const why = "signing in adds GitHub's MCP server, web tools, and your organisation's instructions and agents";
+  if (state && key) addUnseen(scan, 'GitHub account', locateKey(state, [key]), why);
 }

@@ -41,14 +41,8 @@ export function addImports(scan: Scan, top: TextFile, boundary: string): Import[
       if (seen.has(real)) {
         const tokens = scan.count(`${opening} skipped="already-loaded" />`);
         const name = `Repeated import of ${scan.nameOf(path)}`;
-        scan.add({
-          kind: 'wrapper',
-          name,
-          load: 'always',
-          tokens,
-          source: locate(importer, span),
-          reason: 'The note that the agent sends in place of a file that it has already imported.',
-        });
+        const reason = 'The note that the agent sends in place of a file that it has already imported.';
+        scan.add({ kind: 'wrapper', name, load: 'always', tokens, source: locate(importer, span), reason });
         continue;
       }
       seen.add(real);

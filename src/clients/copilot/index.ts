@@ -3,22 +3,21 @@ import { asString } from '../../base/values';
 import type { Model } from '../../tokens/models';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
+import { copilotLimits } from '../shared/copilotLimits';
 import { versionOnDisk } from '../shared/installed';
-import { inFolders } from '../shared/misplacedServers';
-import { GITHUB_RULES } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
+import { inFolders } from '../shared/settings';
 import table from './builtIn.json';
 import { scanExtras } from './extras';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
-import { scanPluginRules } from './pluginRules';
 import { readPlugins } from './plugins';
+import { scanPluginRules } from './rules';
 import { connection } from './serverConfig';
 import { scanServers } from './servers';
 import { copilotHome, Settings } from './settings';
 import { scanSkills } from './skills';
 import { scanSubagents } from './subagents';
-import { promptLimit } from './window';
 
 /** The real default depends on the account, which files cannot tell. */
 const ASSUMED_MODEL = 'claude-sonnet-4-6';
@@ -64,25 +63,42 @@ export const copilot: Client = {
   logs,
   scan(scan: Scan): void {
     const { model, cwd, gitRoot, sentPath } = scan.context;
-    const settings = new Settings(scan.context, scan);
     const builtIn = new BuiltIn(scan, table, similarModel(model));
     builtIn.removeLine('cwd');
     if (gitRoot) builtIn.apply('git');
-    builtIn.apply({ text: scan.count(sentPath(cwd)) + (gitRoot ? scan.count(sentPath(gitRoot)) : 0), tools: {} });
-    const plugins = readPlugins(scan, settings);
-    scanInstructions(scan, settings, builtIn);
-    scanPluginRules(scan, plugins);
-    scanSkills(scan, settings, plugins, builtIn);
-    scanSubagents(scan, settings, plugins);
-    scanServers(scan, settings, plugins, builtIn);
-    scanExtras(scan, settings, plugins);
+    builtIn.addTokens(scan.count(sentPath(cwd)) + (gitRoot ? scan.count(sentPath(gitRoot)) : 0));
+    scanEngine(scan, builtIn);
     builtIn.addItem('GitHub Copilot');
     scan.notes.push(`${scan.clientLabel} was measured offline. Signed in, it adds web tools and GitHub's MCP server.`);
   },
 };
 
+/** What Copilot's engine finds, here and inside an editor. An editor has its own tools, and hands it further servers. */
+export function scanEngine(scan: Scan, builtIn: BuiltIn, editor?: { ownTools: BuiltIn; addServers(): void }): void {
+  const settings = new Settings(scan.context, scan);
+  const plugins = readPlugins(scan, settings);
+  scanInstructions(scan, settings, builtIn);
+  scanPluginRules(scan, plugins);
+  scanSkills(scan, settings, plugins, builtIn);
+  scanSubagents(scan, settings, plugins);
+  scanServers(scan, settings, plugins, editor?.ownTools ?? builtIn);
+  editor?.addServers();
+  scanExtras(scan, settings, plugins);
+}
+
 function similarModel({ id, tokenizer }: Model): string {
   if (tokenizer === 'claude-old') return ASSUMED_MODEL;
   if (tokenizer === 'claude-new') return id.includes('opus') ? 'claude-opus-5' : 'claude-sonnet-5';
   return /^gpt-[5-9]/.test(id) ? 'gpt-5.5' : 'other';
+}
+
+/** The cap on the prompt: the one stated for a provider of the user's own, else that of GitHub's service. */
+function promptLimit(model: Model, place: Place): Configured<number> {
+  const { env } = place.host;
+  const variable = 'COPILOT_PROVIDER_MAX_PROMPT_TOKENS';
+  const stated = Number(env[variable]);
+  if (env.COPILOT_PROVIDER_BASE_URL && Number.isSafeInteger(stated) && stated > 0)
+    return { value: stated, variable, assumed: false };
+  const { prompt, longPrompt } = copilotLimits(model);
+  return { value: new Settings(place).value('contextTier') === 'long_context' ? longPrompt : prompt, assumed: true };
 }

@@ -3,12 +3,12 @@ import { unique, uniqueBy } from '../../base/collections';
 import { ancestors, relativeSlashed } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { locate } from '../../formats/text';
-import type { Fix } from '../../report/finding';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
-import { addSentFile, addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
+import { replacing } from '../shared/fixes';
+import { addIndexedFile, addSentFile, addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
-import { acceptsEncoding } from './encoding';
+import { acceptsEncoding } from './faults';
 import { addImports, type Import } from './imports';
 import { scanRules } from './rules';
 import type { Settings } from './settings';
@@ -76,10 +76,8 @@ function reportLink(scan: Scan, file: TextFile, sent: readonly TextFile[]): void
 
 function reportRepeats(scan: Scan, sent: readonly TextFile[], imports: readonly Import[]): void {
   const firsts = new Map<string, TextFile>();
-  for (const { file, importer, span } of [
-    ...sent.map((top): Partial<Import> & { file: TextFile } => ({ file: top })),
-    ...imports,
-  ]) {
+  const all: (Partial<Import> & { file: TextFile })[] = [...sent.map((file) => ({ file })), ...imports];
+  for (const { file, importer, span } of all) {
     const text = file.text.replaceAll('\r\n', '\n').trim();
     const first = firsts.get(text);
     if (!first) firsts.set(text, file);
@@ -88,23 +86,16 @@ function reportRepeats(scan: Scan, sent: readonly TextFile[], imports: readonly 
     const why = importer
       ? `${scan.nameOf(importer.path)} imports it, and ${name === firstName ? 'it is already loaded' : `${firstName} has the same text`}`
       : `it differs from ${firstName} only in white space`;
-    const fix: Fix =
+    const fix =
       importer && span
-        ? {
-            title: 'Remove the import (other agents may need it)',
-            edits: [{ type: 'replace', path: importer.path, ...span, text: '' }],
-          }
-        : {
-            title: `Make it an exact copy of ${firstName}`,
-            edits: [{ type: 'replace', path: file.path, start: 0, end: file.text.length, text: first.text }],
-          };
-    scan.report({
-      rule: 'sent-twice',
-      message: `${scan.clientLabel} sends the text of ${name} twice: ${why}.`,
-      subjects: [name],
-      source: locate(importer ?? file, span),
-      fixes: [fix],
-    });
+        ? replacing('Remove the import (other agents may need it)', importer, { ...span, text: '' })
+        : replacing(`Make it an exact copy of ${firstName}`, file, {
+            start: 0,
+            end: file.text.length,
+            text: first.text,
+          });
+    const message = `${scan.clientLabel} sends the text of ${name} twice: ${why}.`;
+    scan.reportOn('sent-twice', name, locate(importer ?? file, span), message, [fix]);
   }
 }
 
@@ -113,20 +104,10 @@ function addFolderTable(scan: Scan, builtIn: BuiltIn, files: readonly TextFile[]
   const { cwd, gitRoot = cwd } = scan.context;
   const rows = files.map((file) => {
     const folder = relativeSlashed(gitRoot, dirname(file.path));
-    return scan.add({
-      kind: 'instruction',
-      name: scan.nameOf(file.path),
-      load: 'conditional',
-      reason: 'Only its path is sent, until the model reads it.',
-      tokens: scan.count(`| ${folder}/ | '${folder}/AGENTS.md' | ${folder}/**/* |\n`) + scan.size(ROW_WORDS),
-      loadedTokens: scan.countLoaded(file.text),
-      source: locate(file),
-    });
+    const tokens = scan.count(`| ${folder}/ | '${folder}/AGENTS.md' | ${folder}/**/* |\n`) + scan.size(ROW_WORDS);
+    const reason = 'Only its path is sent, until the model reads it.';
+    return addIndexedFile(scan, file, { kind: 'instruction', load: 'conditional', reason, tokens });
   });
-  scan.addWrapper(
-    'Folder table header',
-    builtIn.tokensOf('folderTable'),
-    rows,
-    'The words with which the agent introduces its list of instruction files in subfolders.',
-  );
+  const reason = 'The words with which the agent introduces its list of instruction files in subfolders.';
+  scan.addWrapper('Folder table header', builtIn.tokensOf('folderTable'), rows, reason);
 }

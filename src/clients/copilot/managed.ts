@@ -31,13 +31,8 @@ export function blocksServer(managed: JsonObject, name: string, launch: Launch):
       matchesWildcard(pattern, launch.url) || (!/\/\/.*\//.test(pattern) && matchesWildcard(`${pattern}/*`, launch.url))
     );
   };
-  const [allowed, denied] = [managed.allowedMcpServers, managed.deniedMcpServers];
-  if (
-    asArray(denied)
-      .map(asObject)
-      .some((rule) => rule.serverName === name || matches(rule))
-  )
-    return true;
+  const [allowed, denied] = [managed.allowedMcpServers, asArray(managed.deniedMcpServers).map(asObject)];
+  if (denied.some((rule) => rule.serverName === name || matches(rule))) return true;
   if (!Array.isArray(allowed)) return false;
   const rules = allowed.map(asObject);
   const isByName = !rules.some((rule) => (launch.transport === 'stdio' ? rule.serverCommand : rule.serverUrl));

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { unique } from '../../base/collections';
 import { asObject, isObject, valueAt } from '../../base/values';
+import type { TextFile } from '../../files/tree';
 import {
   asPartOf,
   declarationsAt,
@@ -60,13 +61,8 @@ export function readParts(scan: Scan, installed: Installed, entry?: Declaration)
       owner ? declarationsAt(scan, folder, { document: owner.document, keys: [...owner.keys, key] }) : [];
     const inFile = (parent: string, ...names: string[]): Declaration[] => declarationsIn(scan, firstOf(parent, names));
     const firstFound = (...lists: Declaration[][]): Declaration[] => lists.find((list) => list.length > 0) ?? [];
-    const servers = portable
-      ? inFile(folder, 'mcp.json')
-      : firstFound(
-          inFile(folder, '.mcp.json', '.github/mcp.json'),
-          declared('mcpServers'),
-          declared('mcpServers', entry),
-        );
+    const inFolder = portable ? inFile(folder, 'mcp.json') : inFile(folder, '.mcp.json', '.github/mcp.json');
+    const servers = portable ? inFolder : firstFound(inFolder, declared('mcpServers'), declared('mcpServers', entry));
     const hooks = firstFound(declared('hooks'), inFile(own, 'hooks.json', 'hooks/hooks.json'));
     return {
       ...installed,
@@ -87,6 +83,7 @@ export function readParts(scan: Scan, installed: Installed, entry?: Declaration)
 }
 
 /** The files that a plugin's paths stand for, without those in folders further down. */
-export function filesAt(scan: Scan, paths: readonly string[], wanted: (name: string) => boolean): string[] {
-  return paths.flatMap((path) => (scan.context.tree.kind(path) === 'file' ? path : scan.files(path, wanted, 1)));
+export function filesAt(scan: Scan, paths: readonly string[], wanted: (name: string) => boolean): TextFile[] {
+  const { tree } = scan.context;
+  return scan.readAll(paths.flatMap((path) => (tree.kind(path) === 'file' ? path : scan.files(path, wanted, 1))));
 }

@@ -3,12 +3,14 @@ import { unique } from '../../base/collections';
 import { asArray, asObject, asString, valueAt } from '../../base/values';
 import { resolveWritten } from '../../files/paths';
 import { locateKey } from '../../formats/document';
-import { addIdlePlugin, addPluginSwitch, addUnseen, pathsWithin, type Declaration } from '../shared/bundles';
+import { addIdlePlugin, addPluginSwitch, pathsWithin, type Declaration } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
+import { holderOf, inFolders } from '../shared/settings';
+import { addUnseen } from '../shared/unmeasured';
 import { readParts, type Plugin } from './pluginParts';
 import type { Settings } from './settings';
 
-const MARKETPLACE_FOLDERS = ['.', '.plugin', join('.github', 'plugin'), '.claude-plugin'];
+const MARKETPLACES = inFolders(['.', '.plugin', '.github/plugin', '.claude-plugin'], ['marketplace.json']);
 
 /** The plugins that are on: those that settings name with their marketplace, and those installed without one. */
 export function readPlugins(scan: Scan, settings: Settings): Plugin[] {
@@ -18,11 +20,12 @@ export function readPlugins(scan: Scan, settings: Settings): Plugin[] {
     const path = asString(copies[index]?.cache_path);
     return path && resolveWritten(path, settings.home, scan.context.host.home);
   };
-  const ids = unique(settings.shared.flatMap(({ value }) => Object.keys(asObject(valueAt(value, ['enabledPlugins'])))));
+  const tables = settings.shared.toReversed().map(({ value }) => asObject(valueAt(value, ['enabledPlugins'])));
+  const ids = unique(tables.flatMap((table) => Object.keys(table)));
   const named = ids.flatMap((id) => {
     const keys = ['enabledPlugins', id];
     const [, name, marketplace] = /^(.+)@([^@]+)$/.exec(id) ?? [];
-    const document = settings.sharedDocumentOf(...keys);
+    const document = holderOf(settings.shared, keys);
     if (!document || !name || !marketplace) return [];
     const source = locateKey(document, keys);
     if (valueAt(document.value, keys) !== true) {
@@ -62,15 +65,11 @@ function inLocalMarketplace(
   const { tree, host, cwd, gitRoot } = scan.context;
   const keys = ['extraKnownMarketplaces', marketplace, 'source'];
   // A project's own marketplaces count only in a git repository.
-  const origin = asObject(
-    gitRoot ? valueAt(settings.sharedDocumentOf(...keys)?.value, keys) : settings.userValue(...keys),
-  );
+  const origin = asObject(gitRoot ? settings.sharedValue(...keys) : settings.userValue(...keys));
   const written = origin.source === 'directory' ? asString(origin.path) : undefined;
   if (!written) return undefined;
   const top = resolveWritten(written, gitRoot ?? cwd, host.home);
-  const path = MARKETPLACE_FOLDERS.map((folder) => join(top, folder, 'marketplace.json')).find((file) =>
-    tree.kind(file),
-  );
+  const path = inFolders([top], MARKETPLACES).find((file) => tree.kind(file));
   const document = path && scan.readJson(path, 'json', 'so none of its plugins load');
   if (!document) return undefined;
   const entries = asArray(valueAt(document.value, ['plugins'])).map(asObject);

@@ -9,9 +9,13 @@ import { validFrontMatter } from '../../formats/quoting';
 import { locate } from '../../formats/text';
 import type { ScannedItem } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
-import { addSentFile, addUnsentFile } from '../shared/instructions';
+import { asPartOf } from '../shared/bundles';
+import { replacing } from '../shared/fixes';
+import { addIndexedFile, addSentFile, addUnsentFile } from '../shared/instructions';
+import { bodyOf, fieldOf } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { acceptsEncoding } from './encoding';
+import { acceptsEncoding } from './faults';
+import { filesAt, type Plugin } from './pluginParts';
 
 const EVERY_FILE = ['', '*', '**', '**/*'];
 
@@ -41,12 +45,8 @@ export function scanRules(scan: Scan, builtIn: BuiltIn, { home, project, extra }
       ? (addRule(scan, file, shown) ?? [])
       : [];
   });
-  scan.addWrapper(
-    'Rule table header',
-    builtIn.tokensOf('ruleTable'),
-    rows,
-    'The words with which the agent introduces its list of rules that apply to some files only.',
-  );
+  const reason = 'The words with which the agent introduces its list of rules that apply to some files only.';
+  scan.addWrapper('Rule table header', builtIn.tokensOf('ruleTable'), rows, reason);
 }
 
 /** Gives the item if the rule is a row of the table. */
@@ -63,16 +63,8 @@ function addRule(scan: Scan, file: TextFile, shownPath: string): ScannedItem | u
   }
   const description = oneLine(asString(strict.description) ?? '').replaceAll('|', '\\|');
   const text = `| ${pattern} | '${shownPath}' | ${description} |\n`;
-  return scan.add({
-    kind: 'rule',
-    name: scan.nameOf(file.path),
-    load: 'conditional',
-    reason: `One table row is sent, until the model works on ${pattern}.`,
-    tokens: scan.count(text),
-    loadedTokens: scan.countLoaded(file.text),
-    text,
-    source: locate(file),
-  });
+  const reason = `One table row is sent, until the model works on ${pattern}.`;
+  return addIndexedFile(scan, file, { kind: 'rule', load: 'conditional', reason, tokens: scan.count(text), text });
 }
 
 function patternOf(value: unknown): string {
@@ -91,13 +83,20 @@ function reportUnscoped(scan: Scan, file: TextFile, fields: JsonObject): void {
   // Claude Code reads its own folder too, and knows only "paths".
   const key = name.includes('.claude/') ? 'paths' : 'applyTo';
   const edit = validFrontMatter(file, { ...span, text: key });
-  scan.report({
-    rule: 'always-loaded',
-    message: `${name} is sent on every turn: ${scan.clientLabel} scopes rules with "${key}" and ignores "globs".`,
-    subjects: [name],
-    source: locate(file, span),
-    fixes: edit && [
-      { title: `Rename globs to ${key}`, safe: true, edits: [{ type: 'replace', path: file.path, ...edit }] },
-    ],
-  });
+  const message = `${name} is sent on every turn: ${scan.clientLabel} scopes rules with "${key}" and ignores "globs".`;
+  const fixes = edit && [replacing(`Rename globs to ${key}`, file, edit, true)];
+  scan.reportOn('always-loaded', name, locate(file, span), message, fixes);
+}
+
+/** A plugin's rules have Cursor's format, not that of a project's. */
+export function scanPluginRules(scan: Scan, plugins: readonly Plugin[]): void {
+  const wrapperTokens = scan.count('<custom_instruction>\n') + scan.count('</custom_instruction>\n\n');
+  const reason = 'A rule of a plugin is sent only with a description and "alwaysApply".';
+  for (const { id, rules } of plugins)
+    asPartOf(scan, id, () => {
+      for (const file of filesAt(scan, rules, (name) => name.endsWith('.mdc')))
+        if (fieldOf(file, 'alwaysApply') === true && fieldOf(file, 'description'))
+          addSentFile(scan, file, { kind: 'rule', text: bodyOf(file), wrapperTokens });
+        else addUnsentFile(scan, file, 'never', reason, 'rule');
+    });
 }

@@ -4,7 +4,6 @@ import { asObject, asString } from '../../base/values';
 import { ancestors } from '../../files/paths';
 import type { ServerDefinition } from '../../mcp/definition';
 import { asPartOf } from '../shared/bundles';
-import type { Connection } from '../shared/connections';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
@@ -14,10 +13,10 @@ import {
   serverEntries,
   type ServerEntry,
 } from '../shared/servers';
-import { defineServer, shellVariables } from '../shared/variables';
+import { defineServer, shellVariables, type Connection } from '../shared/variables';
 import { blocksServer } from './managed';
 import type { Plugin } from './pluginParts';
-import { LOCKED, readProjectJson, type Settings } from './settings';
+import { LOCKED, type Settings } from './settings';
 
 export const connection: Connection = {
   allowsNullInstructions: true,
@@ -25,6 +24,7 @@ export const connection: Connection = {
   redirectUrl: 'http://127.0.0.1/',
 };
 const CONSEQUENCE = 'so none of its servers load';
+const ROOT_VARIABLES = ['PLUGIN_ROOT', 'COPILOT_PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT'];
 const PLUGIN_ROOT = /^\$\{(COPILOT_|CLAUDE_)?PLUGIN_ROOT\}/;
 
 interface Entry extends ServerEntry {
@@ -44,7 +44,7 @@ export function activeServers(
   const { cwd, gitRoot = cwd } = scan.context;
   const entries: Entry[] = [
     ...plugins.toReversed().flatMap((plugin) => plugin.servers.map((entry) => ({ ...entry, plugin }))),
-    ...ancestors(cwd, gitRoot).flatMap((folder) => projectEntries(scan, folder)),
+    ...ancestors(cwd, gitRoot).flatMap((folder) => projectEntries(scan, settings, folder)),
     ...serverEntries(scan.readJson(join(settings.home, 'mcp-config.json'), 'jsonc', CONSEQUENCE), ['mcpServers']),
   ];
   const byName = [...groupBy(entries, ({ name }) => name).values()];
@@ -57,9 +57,9 @@ export function activeServers(
 }
 
 /** `.github/mcp.json` is read only where there is no `.mcp.json`. Either may leave out the `mcpServers` key. */
-function projectEntries(scan: Scan, folder: string): ServerEntry[] {
+function projectEntries(scan: Scan, settings: Settings, folder: string): ServerEntry[] {
   const [first, second] = [join(folder, '.mcp.json'), join(folder, '.github', 'mcp.json')];
-  const document = readProjectJson(scan.context, scan.context.tree.kind(first) ? first : second, scan, CONSEQUENCE);
+  const [document] = settings.readJsonWithoutBom([scan.context.tree.kind(first) ? first : second], 'json', CONSEQUENCE);
   return serverEntries(document, 'mcpServers' in asObject(document?.value) ? ['mcpServers'] : []);
 }
 
@@ -70,17 +70,12 @@ function activated(scan: Scan, settings: Settings, entry: Entry): Server | undef
   const launch = launchOf(config, resolve(plugin?.folder ?? cwd, folder ?? '.'));
   if (!launch) return void addInvalidServer(scan, entry, 'it needs a "command" or a "url"');
   if (config.disabled === true) return void addInactiveServer(scan, entry, 'Turned off with "disabled": true.');
-  if (settings.disables('disabledMcpServers', name))
+  if (settings.list('disabledMcpServers').includes(name))
     return void addInactiveServer(scan, entry, 'Turned off in "disabledMcpServers".');
   if (!plugin && settings.locks('mcp')) return void addInactiveServer(scan, entry, LOCKED);
   reportIgnoredSwitch(scan, entry, ['enabled'], settings.disable('disabledMcpServers', name));
-  const roots = plugin && {
-    PLUGIN_ROOT: plugin.folder,
-    COPILOT_PLUGIN_ROOT: plugin.folder,
-    CLAUDE_PLUGIN_ROOT: plugin.folder,
-  };
-  const env = { ...host.env, ...roots };
-  const syntax = shellVariables(env, 'literal', true);
+  const env = { ...host.env, ...(plugin && Object.fromEntries(ROOT_VARIABLES.map((key) => [key, plugin.folder]))) };
+  const syntax = shellVariables(env, true);
   const definition = defineServer({ name, source, connection, config, inheritedEnv: env }, launch, syntax);
   if (blocksServer(settings.managed, name, definition.launch))
     return void addInactiveServer(scan, entry, "Blocked in your administrator's managed settings.");

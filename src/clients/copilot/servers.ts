@@ -8,7 +8,7 @@ import { versionOf, type Model } from '../../tokens/models';
 import type { BuiltIn } from '../shared/builtIn';
 import { asPartOf } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
-import { addInactiveServer, addServer, type AddedServer, type ToolFate } from '../shared/servers';
+import { addInactiveServer, addNamespace, addServer, type AddedServer, type ToolFate } from '../shared/servers';
 import type { Plugin } from './pluginParts';
 import { schemaForClaude, schemaForOthers } from './schema';
 import { activeServers, type Server } from './serverConfig';
@@ -29,8 +29,6 @@ export function scanServers(scan: Scan, settings: Settings, plugins: readonly Pl
   const deferring = servers.flatMap((server) => {
     const isDeferred = defers && server.config.deferTools !== 'never' && allowedTools(scan, server).length > 0;
     const { item } = asPartOf(scan, server.plugin?.id, () => addActiveServer(scan, settings, server, isDeferred));
-    if (isDeferred && !isClaude(scan.context.model))
-      asPartOf(scan, server.plugin?.id, () => addNamespace(scan, server));
     return isDeferred ? item : [];
   });
   for (const entry of shadowed)
@@ -38,12 +36,8 @@ export function scanServers(scan: Scan, settings: Settings, plugins: readonly Pl
       addInactiveServer(scan, entry, "Shadowed by a plugin's or a nearer server of the same name."),
     );
   const { text, tools } = builtIn.variant('deferred');
-  scan.addWrapper(
-    'Tool search',
-    text + (tools.tool_search_tool ?? tools.tool_search ?? 0),
-    deferring,
-    'The tool with which the model finds MCP tools that are not sent up front, and its directions.',
-  );
+  const reason = 'The tool with which the model finds MCP tools that are not sent up front, and its directions.';
+  scan.addWrapper('Tool search', text + (tools.tool_search_tool ?? tools.tool_search ?? 0), deferring, reason);
   if (canDefer) addLever(scan, settings, servers);
   if (servers.length === 0) return;
   scan.notes.push(
@@ -74,21 +68,18 @@ function sanitised(name: string): string {
 }
 
 function addActiveServer(scan: Scan, settings: Settings, server: Server, isDeferred: boolean): AddedServer {
-  const { name, definition } = server;
+  const { name, definition, source } = server;
   const names = allowedTools(scan, server).map((tool) => tool.name);
   const allowed = new Set(names);
   const prefix = `${sanitised(name)}-`;
-  return addServer(scan, definition, {
+  const added = addServer(scan, definition, {
     offSwitch: settings.disable('disabledMcpServers', name),
     ownText({ instructions = '' }) {
       if (!isDeferred) return undefined;
       const whole = oneLine(instructions);
       const text = whole.length > LONGEST_SUMMARY ? `${whole.slice(0, LONGEST_SUMMARY)}...` : whole;
-      return {
-        text,
-        tokens:
-          scan.size(SERVER_LINE) + scan.count(name) + scan.count(prefix) - 2 + (text ? scan.count(` - ${text}`) : 0),
-      };
+      const line = scan.size(SERVER_LINE) + scan.count(name) + scan.count(prefix) - 2;
+      return { text, tokens: line + (text ? scan.count(` - ${text}`) : 0) };
     },
     fateOf(tool): ToolFate {
       if (!allowed.has(tool.name)) return { dropped: 'Not in the server\'s "tools" list.' };
@@ -104,6 +95,9 @@ function addActiveServer(scan: Scan, settings: Settings, server: Server, isDefer
       };
     },
   });
+  const namespace = { name: sanitised(name), description: `MCP server "${name}".`, inputSchema: {} };
+  if (isDeferred && !isClaude(scan.context.model)) addNamespace(scan, name, namespace, { server: name, source });
+  return added;
 }
 
 /**
@@ -118,39 +112,13 @@ function toolSwitch({ document, keys }: Server, names: readonly string[], name: 
   ];
 }
 
-/** On GPT, each deferred server is also a tool that holds the others. */
-function addNamespace(scan: Scan, { name, source }: Server): void {
-  const tool = { name: sanitised(name), description: `MCP server "${name}".`, inputSchema: {} };
-  const tokens = scan.context.counter.tool(tool);
-  scan.add({
-    kind: 'wrapper',
-    name: `Namespace of ${name}`,
-    server: name,
-    load: 'always',
-    tokens,
-    tool,
-    source,
-    reason: 'The name and description under which the agent groups the tools of this server.',
-  });
-}
-
 function addLever(scan: Scan, settings: Settings, servers: readonly Server[]): void {
   const edits: Edit[] = servers
     .filter(({ config, plugin }) => !plugin && config.deferTools === 'never')
-    .map(({ document, keys }) => ({
-      type: 'set',
-      path: document.file.path,
-      keys: [...keys, 'deferTools'],
-      value: 'auto',
-    }));
+    .map(({ source, keys }) => ({ type: 'set', path: source.path, keys: [...keys, 'deferTools'], value: 'auto' }));
   if (settings.userValue('toolSearch') === false)
     edits.push({ type: 'set', path: settings.userPath, keys: ['toolSearch'], value: true });
+  const givesUp = 'The model must search for a tool before its first use.';
   if (edits.length > 0)
-    scan.levers.push({
-      id: 'tool-search',
-      kind: 'setting',
-      title: 'Defer MCP tools with tool search',
-      givesUp: 'The model must search for a tool before its first use.',
-      edits,
-    });
+    scan.levers.push({ id: 'tool-search', title: 'Defer MCP tools with tool search', givesUp, edits });
 }

@@ -1,7 +1,7 @@
 import { escapeHtml, formatCount, plural } from '../../base/wording';
 import type { Size } from '../../tokens/counter';
-import type { BuiltIn } from '../shared/builtIn';
-import { addListed, problemSource, type Listed } from '../shared/listed';
+import type { BuiltIn, BundledEntry } from '../shared/builtIn';
+import { addListed, reportOverBudget, skillElement, type Described } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Settings } from './settings';
 
@@ -9,8 +9,7 @@ const DEFAULT_BUDGET = 15_000;
 /** The words that open the list of bare names. */
 const OVERFLOW_LABEL: Size = [12, 8, 7];
 
-export interface Skill extends Listed {
-  readonly description: string;
+export interface Skill extends Described {
   /** The word that Copilot sends in place of a path. */
   readonly location: string;
 }
@@ -21,7 +20,7 @@ export function addListing(
   settings: Settings,
   builtIn: BuiltIn,
   skills: readonly Skill[],
-  bundled: readonly { name: string; characters: number }[],
+  bundled: readonly BundledEntry[],
 ): void {
   const budget = Number(scan.variable('SKILL_CHAR_BUDGET')) || DEFAULT_BUDGET;
   let used = 0;
@@ -29,35 +28,21 @@ export function addListing(
   const fits = (characters: number): boolean => (used += characters + 1) <= budget;
   const overflow: Skill[] = [];
   const add = (skill: Skill): void => {
-    const entry = entryOf(skill);
+    const { name, description, location } = skill;
+    const entry = skillElement(name, escapeHtml(description).replaceAll("'", '&apos;'), location);
     const isWhole = fits(entry.length);
     const text = isWhole ? `${entry}\n` : ` ${skill.name},`;
     if (!isWhole) overflow.push(skill);
-    addListed(scan, skill, {
-      description: skill.description,
-      text,
-      tokens: scan.count(text),
-      reason: isWhole ? undefined : 'Only its name is sent: the listing is over its budget.',
-      offSwitch: settings.disable('disabledSkills', skill.name),
-    });
+    const reason = isWhole ? undefined : 'Only its name is sent: the listing is over its budget.';
+    addListed(scan, skill, { description, text, reason, offSwitch: settings.disable('disabledSkills', name) });
   };
   skills.filter(({ kind }) => kind === 'skill').forEach(add);
   for (const { name } of bundled.filter(({ characters }) => !fits(characters))) {
     builtIn.removeLine(`skill:${name}`);
-    builtIn.apply({ text: scan.count(` ${name},`), tools: {} });
+    builtIn.addTokens(scan.count(` ${name},`));
   }
   skills.filter(({ kind }) => kind === 'command').forEach(add);
-  if (used > budget) builtIn.apply({ text: scan.size(OVERFLOW_LABEL), tools: {} });
-  if (!overflow[0]) return;
-  scan.report({
-    rule: 'listing-budget',
-    message: `The skill listing is over ${scan.clientLabel}'s budget of ${formatCount(budget)} characters, so ${plural(overflow.length, 'skill')} of ${skills.length} will be sent without a description. Shorten descriptions, or turn off skills that you do not use.`,
-    subjects: overflow.map(({ name }) => name),
-    source: problemSource(overflow[0].file),
-  });
-}
-
-function entryOf({ name, description, location }: Skill): string {
-  const escaped = escapeHtml(description).replaceAll("'", '&apos;');
-  return `<skill>\n  <name>${name}</name>\n  <description>${escaped}</description>\n  <location>${location}</location>\n</skill>`;
+  if (used > budget) builtIn.addTokens(scan.size(OVERFLOW_LABEL));
+  const message = `The skill listing is over ${scan.clientLabel}'s budget of ${formatCount(budget)} characters, so ${plural(overflow.length, 'skill')} of ${skills.length} will be sent without a description. Shorten descriptions, or turn off skills that you do not use.`;
+  reportOverBudget(scan, overflow, message);
 }

@@ -1,21 +1,24 @@
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { asString, asStrings } from '../../base/values';
 import { formatCount } from '../../base/wording';
-import { ancestors, isInside, relativeSlashed, resolveWritten, stemOf } from '../../files/paths';
+import { ancestors, isInside, resolveWritten, stemOf } from '../../files/paths';
 import { withBom, type TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import type { BuiltIn } from '../shared/builtIn';
+import { trimmed } from '../shared/instructions';
 import {
   addRejected,
   addUnlisted,
   frontMatterFault,
   isMarkdownInAnyCase,
+  skillOf,
+  visibleSkills,
   withoutShadowed,
   type Listed,
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { typeFault, type FieldTypes } from './fields';
+import { typeFault, type FieldTypes } from './faults';
 import { filesAt, type Plugin } from './pluginParts';
 import { LOCKED, type Settings } from './settings';
 import { addListing, type Skill } from './skillListing';
@@ -34,28 +37,20 @@ const SKILL_FIELDS: FieldTypes = { ...COMMAND_FIELDS, 'user-invocable': 'boolean
 type Found = Omit<Skill, 'description'>;
 
 export function scanSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[], builtIn: BuiltIn): void {
-  const skills = withoutShadowed(
-    scan,
-    [...findSkills(scan, settings, plugins), ...findCommands(scan, plugins)].flatMap((inFolder) =>
-      qualified(
-        withoutLocked(scan, settings.locks('skills'), inFolder).flatMap((found) => described(scan, found) ?? []),
-        plugins,
-      ).sort(byName),
-    ),
-  );
+  const accepted = (inFolder: readonly Found[]): Skill[] =>
+    withoutLocked(scan, settings.locks('skills'), inFolder).flatMap((found) => described(scan, found) ?? []);
+  const folders = [...findSkills(scan, settings, plugins), ...findCommands(scan, plugins)];
+  const sorted = folders.flatMap((inFolder) => qualified(accepted(inFolder), plugins).sort(byName));
+  const skills = withoutShadowed(scan, sorted);
+  const disabled = settings.list('disabledSkills');
   const listed = skills.kept.filter((skill) => {
-    if (settings.disables('disabledSkills', skill.name))
-      addUnlisted(scan, skill, 'never', 'Turned off in "disabledSkills".');
+    if (disabled.includes(skill.name)) addUnlisted(scan, skill, 'never', 'Turned off in "disabledSkills".');
     else if (parseFrontMatter(skill.file).strict['disable-model-invocation'] === true)
       addUnlisted(scan, skill, 'on-demand', 'Only you can invoke it: it has "disable-model-invocation".');
     else return true;
     return false;
   });
-  const bundled = builtIn.lines('skill:').filter(({ name }) => {
-    const isGone = settings.disables('disabledSkills', name) || skills.kept.some((skill) => skill.name === name);
-    if (isGone) builtIn.removeLine(`skill:${name}`);
-    return !isGone;
-  });
+  const bundled = builtIn.keepLines('skill:', (name) => !disabled.includes(name) && !skills.has(name));
   addListing(scan, settings, builtIn, inListingOrder(scan, listed), bundled);
   skills.addShadowed();
 }
@@ -107,33 +102,20 @@ function findSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[]):
     join(settings.home, 'skills'),
     ...(host.env.COPILOT_HOME ? [] : [join(host.home, '.agents', 'skills')]),
   ];
-  const named =
-    scan
-      .variable('COPILOT_SKILLS_DIRS')
-      ?.split(',')
-      .flatMap((path) => path.trim() || []) ?? [];
+  const named = (scan.variable('COPILOT_SKILLS_DIRS') ?? '').split(',').flatMap((path) => path.trim() || []);
+  const custom = unique([...asStrings(settings.userValue('skillDirectories')), ...named]);
+  const project = PROJECT_OWNERS.flatMap((owner) => projectFolders(scan, owner, 'skills'));
   const folders = {
-    project: PROJECT_OWNERS.flatMap((owner) => projectFolders(scan, owner, 'skills')).filter(
-      (path) => !user.includes(path),
-    ),
+    project: project.filter((path) => !user.includes(path)),
     user,
-    custom: unique([...asStrings(settings.userValue('skillDirectories')), ...named]).map((path) =>
-      resolveWritten(path, cwd, host.home),
-    ),
+    custom: custom.map((path) => resolveWritten(path, cwd, host.home)),
   };
-  const found = (file: TextFile, location: string, plugin?: string): Found => ({
-    kind: 'skill',
-    name: basename(dirname(file.path)),
-    file,
-    location,
-    plugin,
-  });
   const listsOf = (location: keyof typeof folders): Found[][] =>
-    folders[location].map((folder) => skillFiles(scan, folder).map((file) => found(file, location)));
+    folders[location].map((folder) => skillFiles(scan, folder).map((file) => ({ ...skillOf(file), location })));
   const ofPlugins = plugins.flatMap(({ id, skills }) =>
     skills
       .flatMap((path) => (scan.context.tree.kind(path) === 'file' ? (scan.read(path) ?? []) : skillFiles(scan, path)))
-      .map((file) => found(file, 'plugin', id)),
+      .map((file) => ({ ...skillOf(file), location: 'plugin', plugin: id })),
   );
   return [
     ...listsOf('project'),
@@ -145,22 +127,22 @@ function findSkills(scan: Scan, settings: Settings, plugins: readonly Plugin[]):
 
 /** The search skips hidden folders, and ends at the first SKILL.md on each way down. */
 function skillFiles(scan: Scan, folder: string): TextFile[] {
-  const paths = scan.files(folder, (name) => name === 'SKILL.md');
+  const paths = visibleSkills(scan, folder);
   const owners = new Set(paths.map((path) => dirname(path)));
   const isInner = (path: string): boolean =>
     ancestors(dirname(path), folder)
       .slice(1)
       .some((parent) => owners.has(parent));
-  return paths
-    .filter((path) => !/(^|\/)\./.test(relativeSlashed(folder, path)) && !isInner(path))
-    .flatMap((path) => scan.read(path) ?? []);
+  return scan.readAll(paths.filter((path) => !isInner(path)));
+}
+
+function commandOf(file: TextFile, location: string, plugin?: string): Found {
+  return { kind: 'command', name: stemOf(file.path), file, location, plugin };
 }
 
 function findCommands(scan: Scan, plugins: readonly Plugin[]): Found[][] {
   const commandsAt = (paths: readonly string[], location: string, plugin?: string): Found[] =>
-    filesAt(scan, paths, isMarkdownInAnyCase)
-      .flatMap((path) => scan.read(path) ?? [])
-      .map((file) => ({ kind: 'command', name: stemOf(file.path), file, location, plugin }));
+    filesAt(scan, paths, isMarkdownInAnyCase).map((file) => commandOf(file, location, plugin));
   return [
     ...projectFolders(scan, '.claude', 'commands').map((folder) => commandsAt([folder], 'project')),
     plugins.flatMap(({ id, commands }) => commandsAt(commands, 'plugin', id)),
@@ -198,11 +180,9 @@ function faultOf({ kind, name, file }: Listed, description: string): string | un
 
 /** Stands in for a missing description: the first three lines that are not headings. */
 function opening(body: string): string {
-  // Unlike JavaScript, the client takes a byte order mark for text.
-  const lines = body
+  return body
     .split('\n')
-    .map((line) => (line.startsWith('\ufeff') ? `\ufeff${line.slice(1).trimEnd()}` : line.trim()));
-  return lines
+    .map(trimmed)
     .filter((line) => line !== '' && !line.startsWith('#'))
     .slice(0, 3)
     .join(' ')

@@ -1,11 +1,12 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { unique, uniqueBy } from '../../base/collections';
 import { systemFolder } from '../../files/host';
 import { startOfFile } from '../../formats/text';
-import { addUnseen } from '../shared/bundles';
-import { readConfigs } from '../shared/config';
-import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
+import { foldersIn } from '../shared/bundles';
+import { addHookEvents, type HookEvents } from '../shared/hookEvents';
 import type { Scan } from '../shared/scan';
+import { readQuietly } from '../shared/settings';
+import { addUnseen } from '../shared/unmeasured';
 
 const MANAGED = {
   linux: '/etc/cursor',
@@ -23,24 +24,16 @@ export function addHooks(scan: Scan): void {
   const { cwd, host } = scan.context;
   const inBoth = (...names: string[]): string[] => unique([cwd, host.home]).map((parent) => join(parent, ...names));
   const paths = [...inBoth('.cursor', 'hooks.json'), scan.managed(join(systemFolder(host, MANAGED), 'hooks.json'))];
-  const own = readConfigs(scan.context, paths, 'jsonc', scan, 'so its hooks do not run');
+  const own = paths.flatMap((path) => scan.readJson(path, 'jsonc', 'so its hooks do not run') ?? []);
   const ofClaude = [join(cwd, '.claude', 'settings.local.json'), ...inBoth('.claude', 'settings.json')];
-  addHookEvents(scan, OWN_EVENTS, own.map(hooksKeyOf));
-  addHookEvents(scan, CLAUDE_EVENTS, readConfigs(scan.context, ofClaude, 'jsonc', undefined, '').map(hooksKeyOf));
+  addHookEvents(scan, OWN_EVENTS, own);
+  addHookEvents(scan, CLAUDE_EVENTS, readQuietly(scan.context, ofClaude));
 }
 
 export function addPlugins(scan: Scan): void {
-  const { tree, host } = scan.context;
-  const foldersIn = (parent: string): { name: string; path: string }[] =>
-    tree
-      .list(parent)
-      .map((name) => ({ name, path: join(parent, name) }))
-      .filter(({ name, path }) => !name.startsWith('.') && tree.kind(path) === 'folder');
-  const top = join(host.home, '.cursor', 'plugins');
-  const installed = [
-    ...foldersIn(join(top, 'local')),
-    ...foldersIn(join(top, 'cache')).flatMap((marketplace) => foldersIn(marketplace.path)),
-  ];
-  for (const { name, path } of uniqueBy(installed, (plugin) => plugin.name))
-    addUnseen(scan, name, startOfFile(path), 'only your Cursor account tells whether this plugin is on');
+  const top = join(scan.context.host.home, '.cursor', 'plugins');
+  const parents = [join(top, 'local'), ...foldersIn(scan, join(top, 'cache'))];
+  const installed = parents.flatMap((parent) => foldersIn(scan, parent));
+  for (const path of uniqueBy(installed, (folder) => basename(folder)))
+    addUnseen(scan, basename(path), startOfFile(path), 'only your Cursor account tells whether this plugin is on');
 }

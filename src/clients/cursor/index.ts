@@ -1,23 +1,38 @@
 import { join } from 'node:path';
-import { asStrings } from '../../base/values';
-import { relativeSlashed, stemOf } from '../../files/paths';
-import { oneLine } from '../../base/wording';
+import { asString, asStrings } from '../../base/values';
+import { stemOf } from '../../files/paths';
 import { CODING_ABILITIES, type Client } from '../client';
 import { addPreamble } from '../shared/builtIn';
-import type { Connection } from '../shared/connections';
-import { addDescribed, addUnknowable, fieldOf } from '../shared/documented';
 import { defineEditorServers } from '../shared/editorServers';
-import { findSkills, isMarkdown, type Listed } from '../shared/listed';
-import { inFolders } from '../shared/misplacedServers';
-import { withoutBraces } from '../shared/ruleSyntax';
+import {
+  addListed,
+  addManual,
+  addRejected,
+  addUnlisted,
+  fieldOf,
+  frontMatterFault,
+  isMarkdown,
+  isYes,
+  MANUAL,
+  manualSwitch,
+  skillOf,
+  visibleSkills,
+  withoutShadowed,
+  type Described,
+  type Listed,
+} from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import { addServer, serverEntries } from '../shared/servers';
+import { addServer, byName, LOSES_SERVERS, serverEntries } from '../shared/servers';
+import { inFolders } from '../shared/settings';
+import { addUnknowable } from '../shared/unmeasured';
+import type { Connection } from '../shared/variables';
 import { addHooks, addPlugins } from './extras';
 import { isIgnored, LONGEST_DESCRIPTION, scanInstructions } from './instructions';
 
 /** Cursor documents no default model, so this one only picks the tokenizer. Stored baselines name it. */
 const ASSUMED_MODEL = 'claude-sonnet-4-5';
 
+const DEFERRED = 'Cursor sends its name, and reads the definition from a file when needed.';
 /** From users' reports. */
 const connection: Connection = { capabilities: { roots: { listChanged: false }, elicitation: {} } };
 
@@ -79,36 +94,40 @@ function inProjectAndHome({ context: { cwd, host } }: Scan, owners: readonly str
 }
 
 function scanListings(scan: Scan): void {
-  const entryOf = ({ name, description }: Listed & { description: string }): { text: string } => ({
-    text: `${name}: ${description.slice(0, LONGEST_DESCRIPTION)}\n`,
+  // Hidden folders are skipped, such as the one with the skills that come with Codex.
+  const skills = inProjectAndHome(scan, ['.cursor', '.agents', '.claude', '.codex', '.grok'], 'skills');
+  addListing(scan, scan.readAll(skills.flatMap((folder) => visibleSkills(scan, folder))).map(skillOf));
+  const agents = inProjectAndHome(scan, ['.cursor', '.claude', '.codex', '.grok'], 'agents')
+    .flatMap((folder) => scan.readFolder(folder, isMarkdown, 1))
+    .map((file): Listed => ({ kind: 'subagent', name: stemOf(file.path), file }));
+  addListing(scan, agents);
+}
+
+function addListing(scan: Scan, found: readonly Listed[]): void {
+  const described = found.flatMap((entry): Described[] => {
+    const description = asString(fieldOf(entry.file, 'description'))?.trim();
+    if (description) return [{ ...entry, name: asString(fieldOf(entry.file, 'name')) ?? entry.name, description }];
+    if (entry.kind === 'skill')
+      addRejected(scan, entry, frontMatterFault(entry.file, 'repaired') ?? 'it has no description');
+    else addUnlisted(scan, entry, 'on-demand', 'Without a description it is left to the user to pick.');
+    return [];
   });
-  const skills = inProjectAndHome(scan, ['.cursor', '.agents', '.claude', '.codex', '.grok'], 'skills').flatMap(
-    (folder) =>
-      // Hidden folders are skipped, such as the one with the skills that come with Codex.
-      findSkills(scan, [folder]).filter(({ file }) => !/(^|\/)\./.test(relativeSlashed(folder, file.path))),
-  );
-  addDescribed(scan, skills, {
-    entryOf,
-    conditionOf({ file }) {
-      const paths = asStrings(fieldOf(file, 'paths') ?? fieldOf(file, 'globs'));
-      return paths.length > 0 ? `Listed once a file matching ${paths.join(', ')} is touched.` : undefined;
-    },
-  });
-  const agents = inProjectAndHome(scan, ['.cursor', '.claude', '.codex', '.grok'], 'agents').flatMap((folder) =>
-    scan.files(folder, isMarkdown, 1),
-  );
-  addDescribed(
-    scan,
-    agents
-      .flatMap((path) => scan.read(path) ?? [])
-      .map((file) => ({ kind: 'subagent', name: stemOf(file.path), file })),
-    { entryOf },
-  );
+  const entries = withoutShadowed(scan, described);
+  for (const entry of entries.kept) {
+    const { kind, name, file, description } = entry;
+    const paths = kind === 'skill' ? asStrings(fieldOf(file, 'paths') ?? fieldOf(file, 'globs')) : [];
+    const text = `${name}: ${description.slice(0, LONGEST_DESCRIPTION)}\n`;
+    if (isYes(fieldOf(file, MANUAL))) addManual(scan, entry);
+    else if (paths.length > 0)
+      addUnlisted(scan, entry, 'conditional', `Listed once a file matching ${paths.join(', ')} is touched.`);
+    else addListed(scan, entry, { description, text, offSwitch: kind === 'skill' ? manualSwitch(file) : undefined });
+  }
+  entries.addShadowed();
 }
 
 function scanServers(scan: Scan): void {
   const entries = inProjectAndHome(scan, ['.cursor'], 'mcp.json').flatMap((path) =>
-    serverEntries(scan.readJson(path, 'jsonc', 'which loses every server in it'), ['mcpServers']),
+    serverEntries(scan.readJson(path, 'jsonc', LOSES_SERVERS), ['mcpServers']),
   );
   // What Cursor does with an unset variable is not documented.
   for (const server of defineEditorServers(scan, entries, { connection, unsetInEnv: 'unresolved' })) {
@@ -116,14 +135,7 @@ function scanServers(scan: Scan): void {
       note: "Whether it is switched on in Cursor's settings cannot be read from files.",
       ownText: ({ instructions }) =>
         instructions ? { text: instructions, tokens: scan.count(instructions) } : undefined,
-      fateOf: (tool) => ({
-        sent: tool,
-        deferred: {
-          text: tool.name,
-          tokens: scan.count(`${tool.name}\n`),
-          reason: 'Cursor sends its name, and reads the definition from a file when needed.',
-        },
-      }),
+      fateOf: (tool) => ({ sent: tool, deferred: byName(scan, tool.name, DEFERRED) }),
     });
   }
 }

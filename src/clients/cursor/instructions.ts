@@ -4,10 +4,17 @@ import { isInIgnoreFiles } from '../../files/ignoreFiles';
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import { locate } from '../../formats/text';
-import { bodyOf, fieldOf } from '../shared/documented';
-import { addSentFile, addUnsentFile, reportCut, reportHidden, reportLinkAsText } from '../shared/instructions';
-import { isMarkdown, isYes } from '../shared/listed';
+import {
+  addIndexedFile,
+  addSentFile,
+  addUnsentFile,
+  reportCut,
+  reportHidden,
+  reportLinkAsText,
+} from '../shared/instructions';
+import { bodyOf, fieldOf, isMarkdown, isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
+import { inFolders } from '../shared/settings';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CLAUDE.local.md'];
 const MAX_BYTES = 100 * 1024;
@@ -24,14 +31,12 @@ export function scanInstructions(scan: Scan): void {
   const { cwd, gitRoot = cwd } = scan.context;
   const folders = ancestors(cwd).reverse();
   const loaded = (paths: readonly string[], kind?: 'rule'): TextFile[] =>
-    paths
-      .flatMap((path) => scan.read(path) ?? [])
-      .filter((file) => {
-        if (!isIgnored(scan, file.path)) return true;
-        addUnsentFile(scan, file, 'never', 'It is listed in .cursorignore.', kind);
-        return false;
-      });
-  const files = loaded(folders.flatMap((folder) => NAMES.map((name) => join(folder, name))));
+    scan.readAll(paths).filter((file) => {
+      if (!isIgnored(scan, file.path)) return true;
+      addUnsentFile(scan, file, 'never', 'It is listed in .cursorignore.', kind);
+      return false;
+    });
+  const files = loaded(inFolders(folders, NAMES));
   for (const file of files) {
     const first = files.find(({ text }) => text.trim() === file.text.trim()) ?? file;
     if (first === file) addInstructions(scan, file, MAX_BYTES);
@@ -47,7 +52,7 @@ export function scanInstructions(scan: Scan): void {
 function addInstructions(scan: Scan, file: TextFile, maxBytes: number): void {
   reportLinkAsText(scan, file);
   const bytes = Buffer.from(file.text);
-  if (bytes.length <= maxBytes) return void addSentFile(scan, file, { text: file.text.trim(), wrapperTokens: 0 });
+  if (bytes.length <= maxBytes) return void addSentFile(scan, file, { text: file.text.trim() });
   const text = bytes.toString('utf8', 0, maxBytes).replace(/\ufffd$/, '');
   const unread = { start: text.length, end: file.text.length };
   const { line } = locate(file, unread);
@@ -62,20 +67,12 @@ function addRule(scan: Scan, file: TextFile): void {
   if (isMarkdown(file.path)) {
     addUnsentFile(scan, file, 'never', 'Cursor reads only .mdc files in its rules folder.', 'rule');
     if (!/readme\.md$/i.test(file.path)) reportHidden(scan, file, 'a rule must be named .mdc.');
-  } else if (isYes(fieldOf(file, 'alwaysApply')))
-    addSentFile(scan, file, { kind: 'rule', text: bodyOf(file), wrapperTokens: 0 });
+  } else if (isYes(fieldOf(file, 'alwaysApply'))) addSentFile(scan, file, { kind: 'rule', text: bodyOf(file) });
   else if (globs.length > 0)
     addUnsentFile(scan, file, 'conditional', `Loaded when a file matching ${globs.join(', ')} is in context.`, 'rule');
   else if (!description) addUnsentFile(scan, file, 'on-demand', 'Loaded only when it is mentioned with @.', 'rule');
   else {
     const cost = { text: description, tokens: scan.count(description), loadedTokens: scan.countLoaded(bodyOf(file)) };
-    scan.add({
-      kind: 'rule',
-      name: scan.nameOf(file.path),
-      load: 'on-demand',
-      reason: 'Only its description is sent.',
-      source: locate(file),
-      ...cost,
-    });
+    addIndexedFile(scan, file, { kind: 'rule', load: 'on-demand', reason: 'Only its description is sent.', ...cost });
   }
 }

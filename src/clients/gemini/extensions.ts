@@ -7,6 +7,7 @@ import { caseless } from '../../files/host';
 import { toSlashes } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
+import type { Edit } from '../../formats/edits';
 import { locate } from '../../formats/text';
 import { addIdlePlugin, addPluginSwitch, pathsWithin } from '../shared/bundles';
 import type { Scan } from '../shared/scan';
@@ -38,10 +39,8 @@ export function readExtensions(scan: Scan): Extension[] {
   return uniqueBy(installed, ({ name }) => name).filter(({ name, manifest }) => {
     const isOn = isEnabled(scan, name);
     const path = join(userFolder(host), ...ENABLEMENT);
-    if (isOn)
-      addPluginSwitch(scan, name, [
-        { type: 'add-to-list', path, keys: [name, 'overrides'], value: `!${asRule(scan)}*` },
-      ]);
+    const offSwitch: Edit = { type: 'add-to-list', path, keys: [name, 'overrides'], value: `!${asRule(scan)}*` };
+    if (isOn) addPluginSwitch(scan, name, [offSwitch]);
     else addIdlePlugin(scan, name, locate(manifest.file), 'The extension is turned off for this folder.');
     return isOn;
   });
@@ -54,12 +53,8 @@ function readExtension(scan: Scan, folder: string): Extension | undefined {
   if (!name || !valueAt(manifest.value, ['version']))
     return void scan.reportBroken(locate(manifest.file), 'needs a "name" and a "version"');
   const paths: Environment = { extensionPath: folder, workspacePath: scan.context.cwd, '/': sep, pathSeparator: sep };
-  const contextFiles = pathsWithin(
-    folder,
-    asStrings(valueAt(manifest.value, ['contextFileName']) || 'GEMINI.md').map((written) =>
-      written.replace(/\$\{(\/|pathSeparator)\}/g, sep),
-    ),
-  );
+  const written = asStrings(valueAt(manifest.value, ['contextFileName']) || 'GEMINI.md');
+  const contextFiles = written.flatMap((path) => pathsWithin(folder, path.replace(/\$\{(\/|pathSeparator)\}/g, sep)));
   // The answers to its "settings" stay in the installed folder, even when the extension is linked.
   const answers = readIfPossible(scan.context.tree, join(userFolder(scan.context.host), 'extensions', name, '.env'));
   const variables = { ...parseDotEnv(answers?.text ?? ''), ...paths };

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { asArray, asObject, asString } from '../../base/values';
-import { locateKey } from '../../formats/document';
-import { addUnseen, asPartOf } from '../shared/bundles';
-import { addUncounted } from '../shared/documented';
-import { addHookEvents, hooksKeyOf, type HookEvents } from '../shared/hookEvents';
+import { asPartOf } from '../shared/bundles';
+import { addHookEvents, type HookEvents } from '../shared/hookEvents';
 import type { Scan } from '../shared/scan';
+import { addUncounted, addUnseen } from '../shared/unmeasured';
 import type { Extension } from './extensions';
 import type { Settings } from './settings';
 
@@ -25,9 +24,9 @@ export function addUnmeasured(scan: Scan, settings: Settings, extensions: readon
       settings.value('security', 'auth', 'selectedType') === 'oauth-personal' &&
       settings.variable('GOOGLE_CLOUD_PROJECT'),
   });
-  const discovering = settings.documentOf(...DISCOVERY);
-  if (discovering && settings.value(...DISCOVERY))
-    addUnseen(scan, 'Discovered tools', locateKey(discovering, DISCOVERY), 'only running the command shows its tools');
+  const source = settings.sourceOf(...DISCOVERY);
+  if (source && isOn(...DISCOVERY))
+    addUnseen(scan, 'Discovered tools', source, 'only running the command shows its tools');
   if (settings.value('hooksConfig', 'enabled') === false) return;
   const disabled = settings.union('hooksConfig', 'disabled');
   const isOff = (hook: unknown): boolean =>
@@ -37,9 +36,9 @@ export function addUnmeasured(scan: Scan, settings: Settings, extensions: readon
     conditional: ['AfterTool'],
     runs: (group) => !asArray(asObject(group).hooks).every(isOff),
   };
-  addHookEvents(scan, events, settings.documents.map(hooksKeyOf));
+  addHookEvents(scan, events, settings.documents);
   for (const { name, folder } of extensions) {
     const document = scan.readJson(join(folder, 'hooks', 'hooks.json'), 'json', 'which skips its hooks');
-    if (document) asPartOf(scan, name, () => addHookEvents(scan, events, [hooksKeyOf(document)]));
+    if (document) asPartOf(scan, name, () => addHookEvents(scan, events, [document]));
   }
 }

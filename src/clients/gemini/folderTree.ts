@@ -2,7 +2,8 @@ import { join, sep } from 'node:path';
 import { unique } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
 import { compareNames } from '../../base/wording';
-import type { EntryKind, FileTree } from '../../files/tree';
+import type { FileTree } from '../../files/tree';
+import { isLink } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { IgnoreRules } from './ignoreRules';
 import type { Settings } from './settings';
@@ -24,10 +25,8 @@ export function addFolderTree(scan: Scan, settings: Settings): void {
   const keys = ['context', 'includeDirectoryTree'];
   if (settings.value(...keys) === false)
     return void scan.add({ ...item, load: 'never', tokens: 0, reason: 'Turned off in context.includeDirectoryTree.' });
-  const ownFiles = [
-    '.geminiignore',
-    ...unique(settings.union('context', 'fileFiltering', 'customIgnoreFilePaths')).reverse(),
-  ];
+  const custom = unique(settings.union('context', 'fileFiltering', 'customIgnoreFilePaths'));
+  const ownFiles = ['.geminiignore', ...custom.reverse()];
   let tokens: number = WRAPPER.treeHeader;
   for (const folder of settings.workspaceFolders) {
     const rules = folder === cwd ? IgnoreRules.of(tree, cwd, gitRoot !== undefined, ownFiles) : undefined;
@@ -46,7 +45,7 @@ export function addFolderTree(scan: Scan, settings: Settings): void {
   });
 }
 
-/** Breadth first, files before folders. It opens no more folders than it shows. */
+/** Breadth first, files before folders. It shows no link, and opens no more folders than it shows. */
 function readEntries(tree: FileTree, top: string, topRules?: IgnoreRules): Entry[] {
   const entries: Entry[] = [];
   const queue = [{ prefix: '', children: entries, outerRules: topRules }];
@@ -60,7 +59,7 @@ function readEntries(tree: FileTree, top: string, topRules?: IgnoreRules): Entry
     looks -= names.length;
     for (const kind of ['file', 'folder'] as const) {
       for (const name of names) {
-        if (!isPlain(tree, folder, name, kind)) continue;
+        if (tree.kind(join(folder, name)) !== kind || isLink(tree, join(folder, name))) continue;
         if (room === 0) {
           children.push({ label: MORE, children: [] });
           break;
@@ -76,12 +75,6 @@ function readEntries(tree: FileTree, top: string, topRules?: IgnoreRules): Entry
     }
   }
   return entries;
-}
-
-/** Symbolic links are not shown. */
-function isPlain(tree: FileTree, folder: string, name: string, kind: EntryKind): boolean {
-  const path = join(folder, name);
-  return tree.kind(path) === kind && tree.realPath(path) === join(tree.realPath(folder), name);
 }
 
 function draw(entries: readonly Entry[], indent: string): string[] {

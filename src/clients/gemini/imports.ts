@@ -4,6 +4,7 @@ import { ancestors, isInside } from '../../files/paths';
 import { withBom, type TextFile } from '../../files/tree';
 import { locate, replaceSpans, restOfLine, startOfLine } from '../../formats/text';
 import type { ItemKind } from '../../report/item';
+import { replacing } from '../shared/fixes';
 import { addSentFile } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
 import { mentionsIn, type Mention } from './importSyntax';
@@ -94,15 +95,9 @@ export class ContextFile {
   }
 
   private mayFollow(file: TextFile, mention: Mention): boolean {
+    const name = `Further imports of ${this.scan.nameOf(this.top.path)}`;
     if (this.followed++ === LIMITS.imports)
-      this.scan.add({
-        kind: 'import',
-        name: `Further imports of ${this.scan.nameOf(this.top.path)}`,
-        load: 'always',
-        tokens: null,
-        reason: `Not measured: there are more than ${LIMITS.imports} imports.`,
-        source: locate(file, mention),
-      });
+      this.scan.addUnmeasured(name, `there are more than ${LIMITS.imports} imports`, locate(file, mention), 'import');
     return this.followed <= LIMITS.imports;
   }
 
@@ -132,16 +127,7 @@ export function reportRepeat(scan: Scan, importer: TextFile, mention: Mention, i
   const line = restOfLine(importer.text, startOfLine(importer.text, start));
   // In a sentence, the file's name has to stay.
   const text = importer.text.slice(line.start, line.end).trim() === `@${written}` ? '' : written;
-  scan.report({
-    rule: 'sent-twice',
-    message: `${scan.clientLabel} sends ${name} without this import too, so it is sent twice.`,
-    subjects: [name],
-    source: locate(importer, mention),
-    fixes: [
-      {
-        title: 'Remove this import',
-        edits: [{ type: 'replace', path: importer.path, start, end, text }],
-      },
-    ],
-  });
+  const message = `${scan.clientLabel} sends ${name} without this import too, so it is sent twice.`;
+  const fix = replacing('Remove this import', importer, { start, end, text });
+  scan.reportOn('sent-twice', name, locate(importer, mention), message, [fix]);
 }

@@ -1,20 +1,31 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { unique, uniqueBy } from '../../base/collections';
 import { asString, valueAt } from '../../base/values';
+import { caseless } from '../../files/host';
 import { ancestors } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { ScannedItem } from '../../report/item';
 import { asPartOf } from '../shared/bundles';
 import { addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
 import type { Scan } from '../shared/scan';
+import { inFolders } from '../shared/settings';
 import type { Extension } from './extensions';
-import { boundaryOf, ContextFile, reportRepeat, timesSent, type Destination } from './imports';
 import { mentionsIn } from './importSyntax';
+import { boundaryOf, ContextFile, reportRepeat, timesSent, type Destination } from './imports';
 import { readState, userFolder, type Settings } from './settings';
 import { inSystemPrompt, WRAPPER } from './wrappers';
 
 const FILE_NAME = ['context', 'fileName'];
 const IN_MESSAGE: Destination = { kind: 'instruction', tidy: (text) => text };
+
+const SECTIONS = {
+  'Header of the personal instructions':
+    'The heading that the agent puts above the instructions from your home folder.',
+  'Memory header': 'The heading that the agent puts above its saved memories.',
+  'Extension context tags': 'The tags that the agent puts around the instructions from your extensions.',
+  'Project context tags': 'The tags that the agent puts around the instructions of this project.',
+  'Context tags': 'The outer tags that the agent puts around the instructions of extensions and the project.',
+};
 
 /** `serverTexts` are the servers with instructions, which share a wrapper with the project's files. */
 export function scanInstructions(
@@ -32,7 +43,7 @@ export function scanInstructions(
   const seen = new Set<string>();
   const addAll = (paths: readonly string[], destination: Destination): ScannedItem[] => {
     const before = scan.items.length;
-    for (const file of paths.flatMap((path) => scan.read(path) ?? [])) {
+    for (const file of scan.readAll(paths)) {
       if (seen.has(tree.realPath(file.path)))
         addUnsentFile(scan, file, 'never', 'It is a link to a file that is sent.');
       else addFile(scan, settings, file, destination);
@@ -47,37 +58,14 @@ export function scanInstructions(
   const project = [...addAll(folders.flatMap(filesIn), IN_MESSAGE), ...serverTexts];
   const memory = addAll(memoryFiles(scan, filesIn), { kind: 'memory', tidy: inSystemPrompt });
 
+  const wrap = (name: keyof typeof SECTIONS, members: readonly ScannedItem[], tokens: number = WRAPPER.section): void =>
+    scan.addWrapper(name, tokens, members, SECTIONS[name]);
   // With a memory, plain tags take the place of the long header.
-  scan.addWrapper(
-    'Header of the personal instructions',
-    memory.length > 0 ? WRAPPER.section : WRAPPER.personal,
-    user,
-    'The heading that the agent puts above the instructions from your home folder.',
-  );
-  scan.addWrapper(
-    'Memory header',
-    WRAPPER.memory + WRAPPER.section,
-    memory,
-    'The heading that the agent puts above its saved memories.',
-  );
-  scan.addWrapper(
-    'Extension context tags',
-    WRAPPER.section,
-    extended,
-    'The tags that the agent puts around the instructions from your extensions.',
-  );
-  scan.addWrapper(
-    'Project context tags',
-    WRAPPER.section,
-    project,
-    'The tags that the agent puts around the instructions of this project.',
-  );
-  scan.addWrapper(
-    'Context tags',
-    WRAPPER.section,
-    [...extended, ...project],
-    'The outer tags that the agent puts around the instructions of extensions and the project.',
-  );
+  wrap('Header of the personal instructions', user, memory.length > 0 ? WRAPPER.section : WRAPPER.personal);
+  wrap('Memory header', memory, WRAPPER.memory + WRAPPER.section);
+  wrap('Extension context tags', extended);
+  wrap('Project context tags', project);
+  wrap('Context tags', [...extended, ...project]);
   addFurtherNames(scan, settings, names);
   if (!names.includes('AGENTS.md')) reportAgentsFiles(scan, settings, folders, names);
 }
@@ -104,8 +92,7 @@ function reportEarlierImport(scan: Scan, file: TextFile): void {
 /** The private memory of this working folder. */
 function memoryFiles({ context }: Scan, filesIn: (folder: string) => string[]): string[] {
   const { tree, host, cwd } = context;
-  const key = host.platform === 'win32' ? cwd.toLowerCase() : cwd;
-  const project = asString(valueAt(readState(context, 'projects.json'), ['projects', key]));
+  const project = asString(valueAt(readState(context, 'projects.json'), ['projects', caseless(host, cwd)]));
   if (!project) return [];
   const folder = join(userFolder(host), 'tmp', basename(project), 'memory');
   return tree.kind(join(folder, 'MEMORY.md')) ? [join(folder, 'MEMORY.md')] : filesIn(folder);
@@ -117,19 +104,13 @@ function addFurtherNames(scan: Scan, settings: Settings, names: readonly string[
   const listed = names.flatMap((name) => (name === 'GEMINI.md' ? [] : `\`${name}\`, `)).join('');
   if (!document || !listed) return;
   const scope = scan.scopeOf(document.file.path);
-  scan.add({
-    kind: 'wrapper',
-    name: 'Context file names',
-    scope,
-    load: 'always',
-    tokens: scan.count(listed),
-    reason: 'The names that you set for instruction files, which the agent repeats in its prompt.',
-  });
+  const reason = 'The names that you set for instruction files, which the agent repeats in its prompt.';
+  scan.add({ kind: 'wrapper', name: 'Context file names', scope, load: 'always', tokens: scan.count(listed), reason });
 }
 
 function reportAgentsFiles(scan: Scan, settings: Settings, folders: readonly string[], names: readonly string[]): void {
   const { tree } = scan.context;
-  const files = folders.flatMap((folder) => scan.read(join(folder, 'AGENTS.md')) ?? []);
+  const files = scan.readAll(inFolders(folders, ['AGENTS.md']));
   const unread = uniqueBy(files, ({ path }) => tree.realPath(path)).filter(({ path }) => timesSent(scan, path) === 0);
   const fix = {
     title: 'Add AGENTS.md to context.fileName',

@@ -1,13 +1,11 @@
 import { join } from 'node:path';
 import { asArray, asObject, asString, asStringMap, valueAt, type JsonObject } from '../../base/values';
-import { pathsOf } from '../../files/host';
+import { caseless, pathsOf } from '../../files/host';
 import { isInside } from '../../files/paths';
-import { readIfPossible } from '../../files/tree';
-import { tryParseJson } from '../../formats/json';
 import type { Place } from '../client';
 import type { LineLog, LogEvent, LogFormat } from '../logs';
 import { logsIn, resultOf, timeOf, turnOf, useOf } from '../shared/logRecords';
-import { userFolder } from './settings';
+import { readState, userFolder } from './settings';
 
 export const logs: LogFormat = {
   outputCap: 'Lower tools.truncateToolOutputThreshold in settings.json.',
@@ -15,10 +13,10 @@ export const logs: LogFormat = {
   eventsOf,
 };
 
-function files({ tree, host, cwd }: Place): LineLog[] {
-  const registry = readIfPossible(tree, join(userFolder(host), 'projects.json'));
-  const key = host.platform === 'win32' ? cwd.toLowerCase() : cwd;
-  const projects = Object.entries(asStringMap(valueAt(registry && tryParseJson(registry.text), ['projects'])));
+function files(place: Place): LineLog[] {
+  const { tree, host, cwd } = place;
+  const key = caseless(host, cwd);
+  const projects = Object.entries(asStringMap(readState(place, 'projects.json').projects));
   return projects.flatMap(([folder, project]): LineLog[] => {
     if (!project || !isInside(key, folder, pathsOf(host))) return [];
     const chats = join(userFolder(host), 'tmp', project, 'chats');

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { asArray, asNumber, asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
 import { systemFolder } from '../../files/host';
 import { resolveWritten } from '../../files/paths';
-import { parseToml } from '../../formats/toml';
 import type { Scan } from '../shared/scan';
 import type { Extension } from './extensions';
 import { SYSTEM_FOLDERS, userFolder, type Settings } from './settings';
@@ -38,8 +37,7 @@ export function readPolicies(scan: Scan, settings: Settings, extensions: readonl
 function rulesIn(scan: Scan, paths: readonly string[]): JsonObject[] {
   return paths
     .flatMap((path) => (path.endsWith('.toml') ? path : scan.files(path, (name) => name.endsWith('.toml'), 1)))
-    .flatMap((path) => scan.read(path) ?? [])
-    .flatMap((file) => asArray(valueAt(scan.accept(parseToml(file), 'which skips its rules')?.value, ['rule'])))
+    .flatMap((path) => asArray(valueAt(scan.readToml(path, 'which skips its rules')?.value, ['rule'])))
     .map(asObject);
 }
 

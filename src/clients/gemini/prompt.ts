@@ -31,14 +31,11 @@ export function scanPrompt(
   else builtIn.removeLine('tree');
   if (!own) return { listsSkills: true, listsSubagents: !filter.removes('invoke_agent') };
 
-  addSentFile(scan, own, {
-    text: inSystemPrompt(own.text.trim()),
-    wrapperTokens: 0,
-    reason: "It replaces Gemini CLI's own prompt, as GEMINI_SYSTEM_MD says.",
-  });
+  const reason = "It replaces Gemini CLI's own prompt, as GEMINI_SYSTEM_MD says.";
+  addSentFile(scan, own, { text: inSystemPrompt(own.text.trim()), reason });
   builtIn.apply('ownPrompt');
   // Both listings are put back here. Each is taken out again where it turns out to be empty or left out.
-  builtIn.apply({ text: -builtIn.variant('noSkills').text - builtIn.variant('noAgents').text, tools: {} });
+  builtIn.addTokens(-builtIn.variant('noSkills').text - builtIn.variant('noAgents').text);
   return { listsSkills: own.text.includes('${AgentSkills}'), listsSubagents: own.text.includes('${SubAgents}') };
 }
 

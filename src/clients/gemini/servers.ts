@@ -7,11 +7,11 @@ import { mapSchema } from '../../formats/jsonSchema';
 import type { ScannedItem } from '../../report/item';
 import type { BuiltIn } from '../shared/builtIn';
 import { asPartOf } from '../shared/bundles';
-import type { Connection } from '../shared/connections';
 import type { Scan } from '../shared/scan';
 import {
   addInactiveServer,
   addInvalidServer,
+  addResourceTools,
   addServer,
   launchOf,
   reportIgnoredSwitch,
@@ -20,7 +20,7 @@ import {
   type ServerEntry,
   type ToolFate,
 } from '../shared/servers';
-import { defineServer } from '../shared/variables';
+import { defineServer, type Connection } from '../shared/variables';
 import type { Extension } from './extensions';
 import { inheritedEnvironment, permittedEnvironment } from './serverEnvironment';
 import { readState, type Settings } from './settings';
@@ -47,13 +47,8 @@ export function scanServers(
   const added = declaredServers(scan, settings, extensions).flatMap(
     (entry) => asPartOf(scan, entry.plugin, () => scanServer(scan, settings, filter, entry)) ?? [],
   );
-  if (!filter.removes('read_mcp_resource'))
-    scan.addWrapper(
-      'Resource tools',
-      builtIn.tokensOf('resources'),
-      added.filter(({ catalog }) => catalog?.hasResources && !catalog.listsNoResource).map(({ item }) => item),
-      'Tools for listing and reading MCP resources, which the agent adds when a server offers any.',
-    );
+  const mayOffer = added.filter(({ catalog }) => !catalog?.listsNoResource);
+  if (!filter.removes('read_mcp_resource')) addResourceTools(scan, builtIn.tokensOf('resources'), mayOffer);
   if (added.length > 0) scan.notes.push('Gemini CLI sends every tool in full.');
   return added.map(({ item }) => item).filter(({ text }) => text);
 }
@@ -109,11 +104,8 @@ function scanServer(scan: Scan, settings: Settings, filter: ToolFilter, entry: E
     asString(config.cwd) ?? cwd,
   );
   if (!declared) return void addInvalidServer(scan, entry, 'it needs a "command", a "url" or an "httpUrl"');
-  const definition = defineServer(
-    { name, source, connection, config, inheritedEnv: inheritedEnvironment(host.env, settings) },
-    declared,
-    settings.variables(variables),
-  );
+  const origin = { name, source, connection, config, inheritedEnv: inheritedEnvironment(host.env, settings) };
+  const definition = defineServer(origin, declared, settings.variables(variables));
   const { launch } = definition;
   const started =
     launch.transport === 'stdio'
@@ -121,31 +113,26 @@ function scanServer(scan: Scan, settings: Settings, filter: ToolFilter, entry: E
       : launch;
   const offSwitch = settings.edit('add-to-list', ['mcp', 'excluded'], name);
   reportIgnoredSwitch(scan, entry, ['disabled', 'enabled'], offSwitch);
-  return addServer(
-    scan,
-    { ...definition, launch: started },
-    {
-      offSwitch,
-      ownText: ({ instructions: text }) =>
-        text ? { text, tokens: WRAPPER.serverInstructions + scan.count(name) + scan.count(text) } : undefined,
-      fateOf(tool, isOnFirstPage): ToolFate {
-        if (!isOnFirstPage) return { dropped: 'Gemini CLI reads only the first page of a tool list.' };
-        const sentName = sentNameOf(name, tool.name);
-        const isIncluded = asStrings(config.includeTools ?? tool.name).some(
-          (listed) => listed.replace(/\(.*/, '') === tool.name,
-        );
-        if (!isIncluded) return { dropped: 'Not listed in includeTools.' };
-        if (asStrings(config.excludeTools).includes(tool.name)) return { dropped: 'Listed in excludeTools.' };
-        if (filter.removes(sentName, name))
-          return { dropped: 'Turned off under "tools" in the settings, or by a policy.' };
-        return {
-          sent: { name: sentName, description: tool.description, inputSchema: sentSchema(tool.inputSchema) },
-          extraTokens: WRAPPER.waitParameter,
-          offSwitch: settings.edit('add-to-list', ['tools', 'exclude'], sentName),
-        };
-      },
+  const server = { ...definition, launch: started };
+  return addServer(scan, server, {
+    offSwitch,
+    ownText: ({ instructions: text }) =>
+      text ? { text, tokens: WRAPPER.serverInstructions + scan.count(name) + scan.count(text) } : undefined,
+    fateOf(tool, isOnFirstPage): ToolFate {
+      if (!isOnFirstPage) return { dropped: 'Gemini CLI reads only the first page of a tool list.' };
+      const sentName = sentNameOf(name, tool.name);
+      const included = asStrings(config.includeTools ?? tool.name).map((listed) => listed.replace(/\(.*/, ''));
+      if (!included.includes(tool.name)) return { dropped: 'Not listed in includeTools.' };
+      if (asStrings(config.excludeTools).includes(tool.name)) return { dropped: 'Listed in excludeTools.' };
+      if (filter.removes(sentName, name))
+        return { dropped: 'Turned off under "tools" in the settings, or by a policy.' };
+      return {
+        sent: { name: sentName, description: tool.description, inputSchema: sentSchema(tool.inputSchema) },
+        extraTokens: WRAPPER.waitParameter,
+        offSwitch: settings.edit('add-to-list', ['tools', 'exclude'], sentName),
+      };
     },
-  );
+  });
 }
 
 function sentNameOf(server: string, tool: string): string {

@@ -1,21 +1,18 @@
 import { join } from 'node:path';
 import { parse as parseDotEnv } from 'dotenv';
 import { unique } from '../../base/collections';
-import { asObject, asString, asStrings, mergeDeep, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { asStrings, type JsonObject, type KeyPath } from '../../base/values';
 import { variableOf, type Environment } from '../../files/environment';
 import { homeFolder, pathsOf, systemFolder, type Host } from '../../files/host';
 import { ancestors, resolveWritten } from '../../files/paths';
 import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
-import { tryParseJson } from '../../formats/json';
-import { locate } from '../../formats/text';
 import type { Place } from '../client';
-import { readConfigs } from '../shared/config';
 import type { Scan } from '../shared/scan';
-import type { VariableSyntax } from '../shared/variables';
+import { LayeredSettings, listIn, mergedValues, storedJson, WILL_NOT_START } from '../shared/settings';
+import { expandVariables, shellVariables, type VariableSyntax } from '../shared/variables';
 
-const WILL_NOT_START = 'which will not start until it is mended';
 export const SYSTEM_FOLDERS = {
   linux: '/etc/gemini-cli',
   darwin: '/Library/Application Support/GeminiCli',
@@ -46,40 +43,22 @@ export function settingsPaths(host: Host, cwd: string): string[] {
 
 /** A file that Gemini CLI keeps for itself. A broken one counts as empty. */
 export function readState({ tree, host }: Place, ...names: string[]): JsonObject {
-  return asObject(tryParseJson(readIfPossible(tree, join(userFolder(host), ...names))?.text ?? '{}'));
+  return storedJson(tree, join(userFolder(host), ...names));
 }
 
 /** Every settings file, and the variables that they see. */
-export class Settings {
+export class Settings extends LayeredSettings {
   readonly documents: readonly DataDocument[];
-  private readonly merged: JsonObject;
+  readonly merged: JsonObject;
   private readonly env: Environment;
 
-  /** Without a scan, broken files are passed over in silence. */
-  constructor(
-    private readonly place: Place,
-    private readonly scan?: Scan,
-  ) {
+  constructor(place: Place, scan?: Scan) {
+    super(place, scan);
     const paths = settingsPaths(place.host, place.cwd);
     for (const path of [...paths.slice(0, 1), ...paths.slice(-1)]) scan?.managed(path);
-    const documents = readConfigs(place, paths, 'json-with-comments', scan, WILL_NOT_START);
-    for (const { file } of documents.filter((document) => document.file.bom))
-      scan?.reportBroken(
-        locate(file),
-        `is rejected by ${scan.clientLabel}, ${WILL_NOT_START}: it starts with a byte order mark`,
-      );
-    this.documents = documents.filter(({ file }) => !file.bom);
-    this.merged = this.documents.map(({ value }) => asObject(value)).reduce(mergeDeep, {});
+    this.documents = this.readJsonWithoutBom(paths, 'json-with-comments', WILL_NOT_START);
+    this.merged = mergedValues(this.documents);
     this.env = { ...this.readDotEnv(), ...place.host.env };
-  }
-
-  value(...keys: KeyPath): unknown {
-    return valueAt(this.merged, keys);
-  }
-
-  /** The file whose value wins. */
-  documentOf(...keys: KeyPath): DataDocument | undefined {
-    return this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
   }
 
   /** The strings of a setting, with their variables expanded. */
@@ -89,7 +68,7 @@ export class Settings {
 
   /** A list that adds up across the files. */
   union(...keys: KeyPath): string[] {
-    return this.documents.flatMap(({ value }) => this.expanded(valueAt(value, keys)));
+    return this.expanded(listIn(this.documents, keys));
   }
 
   /** The working folder, and those of `context.includeDirectories`. */
@@ -106,7 +85,7 @@ export class Settings {
   /** `$NAME`, `${NAME}` and `${NAME:-default}`. An empty value gives way to the default. */
   variables(own: Environment = {}): VariableSyntax {
     return {
-      pattern: /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}|\$(\w+)/g,
+      pattern: shellVariables(own, true).pattern,
       valueOf: (name, fallback, bareName = ''): string | undefined => {
         const value = variableOf(own, name ?? bareName) ?? variableOf(this.env, name ?? bareName);
         return value || (fallback ?? value);
@@ -122,13 +101,7 @@ export class Settings {
   }
 
   private expanded(value: unknown): string[] {
-    const syntax = this.variables();
-    return asStrings(value).map((text) =>
-      text.replace(
-        syntax.pattern,
-        (written, ...groups: unknown[]) => syntax.valueOf(...groups.slice(0, 3).map(asString)) ?? written,
-      ),
-    );
+    return asStrings(value).map((text) => expandVariables(text, this.variables()));
   }
 
   /** Only the nearest file is read. */

@@ -1,15 +1,21 @@
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { asMeant, type TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import type { BuiltIn } from '../shared/builtIn';
-import { addListed, addRejected, addUnlisted, withoutShadowed, type Listed } from '../shared/listed';
+import {
+  addListed,
+  addRejected,
+  addUnlisted,
+  skillElement,
+  skillOf,
+  withoutShadowed,
+  type Described,
+} from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Extension } from './extensions';
 import { geminiHome, type Settings } from './settings';
 import type { ToolFilter } from './toolFilter';
 import { inSystemPrompt } from './wrappers';
-
-type Skill = Listed & { readonly description: string };
 
 export function scanSkills(
   scan: Scan,
@@ -44,9 +50,7 @@ export function scanSkills(
     }
   for (const skill of skills.kept) {
     const { name, description, file } = skill;
-    const text = inSystemPrompt(
-      `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${sentPath(file.path)}</location>\n  </skill>\n`,
-    );
+    const text = inSystemPrompt(`${skillElement(name, description, sentPath(file.path), '  ')}\n`);
     const offSwitch = settings.edit('add-to-list', ['skills', 'disabled'], name);
     if (!isOn(name)) addUnlisted(scan, skill, 'never', 'Turned off under "skills" in the settings.');
     else if (!isListed) {
@@ -57,13 +61,13 @@ export function scanSkills(
   skills.addShadowed();
 }
 
-function skillsIn(scan: Scan, parent: string, plugin?: string): Skill[] {
+function skillsIn(scan: Scan, parent: string, plugin?: string): Described[] {
   const folder = join(parent, 'skills');
   const names = scan.context.tree.list(folder).filter((name) => !name.startsWith('.') && name !== 'node_modules');
   return ['', ...names]
     .flatMap((name) => scan.read(join(folder, name, 'SKILL.md')) ?? [])
     .flatMap((file) => {
-      const entry = { kind: 'skill', name: basename(dirname(file.path)), file, plugin } as const;
+      const entry = { ...skillOf(file), plugin };
       const { name, description } = fieldsOf(asMeant(file));
       if (name !== undefined && description !== undefined)
         return { ...entry, name: name.replace(/["*/:<>?\\|]/g, '-'), description };

@@ -4,34 +4,23 @@ import { stemOf } from '../../files/paths';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import { locate } from '../../formats/text';
 import type { BuiltIn } from '../shared/builtIn';
+import { asPartOf } from '../shared/bundles';
 import {
   addListed,
   addRejected,
   addUnlisted,
   frontMatterFault,
+  isLink,
   isMarkdown,
   withoutShadowed,
-  type Listed,
+  type Described,
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Extension } from './extensions';
 import { userFolder, type Settings } from './settings';
 import { hasOlderPrompt, inSystemPrompt } from './wrappers';
 
-type Subagent = Listed & { readonly description: string };
-
-const KEYS = [
-  'kind',
-  'name',
-  'description',
-  'display_name',
-  'tools',
-  'mcp_servers',
-  'model',
-  'temperature',
-  'max_turns',
-  'timeout_mins',
-];
+const KNOWN_KEY = /^(kind|name|description|display_name|tools|mcp_servers|model|temperature|max_turns|timeout_mins)$/;
 /** Tools that a subagent may name, although the main agent does not always have them. */
 const OPTIONAL_TOOL =
   /^(\*|(mcp|discovered_tool|tracker)_.+|search_file_content|read_many_files|write_todos|get_internal_docs|exit_plan_mode|complete_task|read_mcp_resource|list_mcp_resources)$/;
@@ -55,7 +44,7 @@ export function scanSubagents(
 
   const builtInNames = builtIn.lines('subagent:').map(({ name }) => name);
   if (![...builtInNames, ...subagents.kept.map(({ name }) => name)].some(isOn)) builtIn.apply('noAgents');
-  else for (const name of builtInNames.filter((candidate) => !isOn(candidate))) builtIn.removeLine(`subagent:${name}`);
+  else builtIn.keepLines('subagent:', isOn);
   for (const subagent of subagents.kept) {
     const { name, description } = subagent;
     const text = inSystemPrompt(
@@ -70,12 +59,12 @@ export function scanSubagents(
       addUnlisted(scan, subagent, 'never', isListed ? 'Turned off in the settings.' : 'The prompt lists no subagents.');
     else if (builtInNames.includes(name))
       addUnlisted(scan, subagent, 'never', 'A built-in subagent has the same name.');
-    else addListed(scan, subagent, { description, text, tokens: scan.count(text), reason, offSwitch });
+    else addListed(scan, subagent, { description, text, reason, offSwitch });
   }
   subagents.addShadowed();
 }
 
-function subagentsIn(scan: Scan, builtIn: BuiltIn, parent: string, plugin?: string): Subagent[] {
+function subagentsIn(scan: Scan, builtIn: BuiltIn, parent: string, plugin?: string): Described[] {
   const { tree } = scan.context;
   const folder = join(parent, 'agents');
   return tree
@@ -87,20 +76,13 @@ function subagentsIn(scan: Scan, builtIn: BuiltIn, parent: string, plugin?: stri
       const fields = parseFrontMatter(file).strict;
       const entry = { kind: 'subagent', name: asString(fields.name) ?? stemOf(name), file, plugin } as const;
       if (fields.kind === 'remote' || fields.agent_card_url || fields.agent_card_json) {
-        const reason = 'Not measured: Gemini CLI describes a remote agent from its card.';
-        scan.add({
-          kind: 'subagent',
-          name: entry.name,
-          plugin,
-          load: 'always',
-          tokens: null,
-          reason,
-          source: locate(file),
-        });
+        const why = 'Gemini CLI describes a remote agent from its card';
+        asPartOf(scan, plugin, () => scan.addUnmeasured(entry.name, why, locate(file), 'subagent'));
         return [];
       }
-      const isLink = tree.realPath(file.path) !== join(tree.realPath(folder), name);
-      const fault = isLink ? 'it is a symbolic link' : (frontMatterFault(file, 'strict') ?? faultOf(fields, builtIn));
+      const fault = isLink(tree, file.path)
+        ? 'it is a symbolic link'
+        : (frontMatterFault(file, 'strict') ?? faultOf(fields, builtIn));
       if (!fault) return { ...entry, description: asString(fields.description) ?? '' };
       addRejected(scan, entry, fault);
       return [];
@@ -110,7 +92,7 @@ function subagentsIn(scan: Scan, builtIn: BuiltIn, parent: string, plugin?: stri
 function faultOf(fields: JsonObject, builtIn: BuiltIn): string | undefined {
   if (!/^[a-z0-9_-]+$/.test(asString(fields.name) ?? '')) return 'its name must be lower-case letters, digits, - and _';
   if (!asString(fields.description)) return 'it has no description';
-  const key = Object.keys(fields).find((candidate) => !KEYS.includes(candidate));
+  const key = Object.keys(fields).find((candidate) => !KNOWN_KEY.test(candidate));
   if (key) return `it does not allow the key "${key}"`;
   if ('tools' in fields && !Array.isArray(fields.tools)) return '"tools" must be a list';
   const tool = asStrings(fields.tools).find((name) => !builtIn.toolNames.includes(name) && !OPTIONAL_TOOL.test(name));

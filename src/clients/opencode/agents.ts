@@ -9,7 +9,18 @@ import { locate, type Location } from '../../formats/text';
 import type { Start } from '../../report/item';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
-import { addListed, addRejected, addUnlisted, frontMatterFault, isMarkdown, problemSource } from '../shared/listed';
+import {
+  addListed,
+  addRejected,
+  addUnlisted,
+  bodyOf,
+  countInTool,
+  frontMatterFault,
+  isMarkdown,
+  problemSource,
+  reportLostFields,
+  type Listed,
+} from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import type { Config } from './config';
 import { openCodeFields } from './frontMatter';
@@ -46,39 +57,32 @@ export function readAgents(scan: Scan, config: Config): Agent[] {
         TEXTS.map((key) => [key, config.text('agent', name, key)] as const).filter(([, text]) => text),
       );
       const textFrom = Object.fromEntries(TEXTS.map((key) => [key, config.filesOf('agent', name, key)]));
-      merge({
-        name,
-        fields: { ...asObject(fields), ...expanded },
-        textFrom,
-        source: locateKey(document, ['agent', name]),
-      });
+      const source = locateKey(document, ['agent', name]);
+      merge({ name, fields: { ...asObject(fields), ...expanded }, textFrom, source });
     }
   }
   for (const folder of config.folders.flatMap((parent) => [join(parent, 'agent'), join(parent, 'agents')])) {
-    for (const file of scan.files(folder, isMarkdown).flatMap((path) => scan.read(path) ?? [])) {
-      const [repaired, { bodyStart }] = [openCodeFields(file), parseFrontMatter(file)];
+    for (const file of scan.readFolder(folder, isMarkdown)) {
+      const [repaired, { problem }] = [openCodeFields(file), parseFrontMatter(file)];
       const name = asString(repaired?.name) ?? relativeSlashed(folder, file.path).replace(/\.md$/, '');
-      if (repaired && Object.keys(repaired).length === 0) reportLostFields(scan, file, name);
+      const entry: Listed = { kind: 'subagent', name, file };
+      const fault = frontMatterFault(file, 'strict') ?? '';
+      if (repaired && Object.keys(repaired).length === 0 && (problem || file.utf16Text !== undefined))
+        reportLostFields(scan, entry, `lists it without a description: ${fault}`);
       if (repaired?.description !== undefined && typeof repaired.description !== 'string')
         scan.reportBroken(problemSource(file), 'keeps OpenCode from starting: its description is not text');
       else if (repaired)
         merge({
           name,
-          fields: { ...repaired, prompt: file.text.slice(bodyStart).trim() },
+          fields: { ...repaired, prompt: bodyOf(file) },
           textFrom: { prompt: [file.path], ...(repaired.description !== undefined && { description: [file.path] }) },
           source: locate(file),
           file,
         });
-      else addRejected(scan, { kind: 'subagent', name, file }, frontMatterFault(file, 'strict') ?? '');
+      else addRejected(scan, entry, fault);
     }
   }
   return [...agents.values()];
-}
-
-function reportLostFields(scan: Scan, file: TextFile, name: string): void {
-  if (!parseFrontMatter(file).problem && file.utf16Text === undefined) return;
-  const message = `OpenCode loses every field of ${scan.nameOf(file.path)} and lists it without a description: ${frontMatterFault(file, 'strict') ?? ''}.`;
-  scan.report({ rule: 'broken-file', severity: 'warning', message, subjects: [name], source: problemSource(file) });
 }
 
 export function addAgents(
@@ -91,16 +95,9 @@ export function addAgents(
   const prompt = asString(main?.fields.prompt);
   if (main && prompt) {
     builtIn.removeLine('prompt');
-    scan.add({
-      kind: 'instruction',
-      name: `Prompt of ${main.name}`,
-      load: 'always',
-      reason: "It replaces OpenCode's own prompt.",
-      tokens: scan.count(prompt),
-      text: prompt,
-      source: main.source,
-      textFrom: main.textFrom.prompt,
-    });
+    const reason = "It replaces OpenCode's own prompt.";
+    const { name, source, textFrom } = main;
+    scan.addText('instruction', `Prompt of ${name}`, prompt, { reason, source, textFrom: textFrom.prompt });
   }
   const hasNoTool = permissions.removesTool('task');
   const builtInNames = builtIn.lines('agent:').map(({ name }) => name);
@@ -122,32 +119,13 @@ export function addAgents(
     if (description === undefined && [...builtInNames, ...BUILT_IN_PRIMARY].includes(name)) continue;
     const reason = whyUnlisted(name, fields);
     const text = `- ${name}: ${description ?? ''}`;
-    // The line is part of a tool's description, where Claude's format spells line breaks and quotes with a backslash.
-    const tokens =
-      scan.count(
-        scan.context.model.tokenizer.startsWith('claude') ? JSON.stringify(`${text}\n`).slice(1, -1) : `${text}\n`,
-      ) + (description === undefined ? scan.size(NO_DESCRIPTION) : 0);
-    if (!file)
-      scan.add({
-        kind: 'subagent',
-        name,
-        source,
-        textFrom,
-        ...(reason ? { load: 'never', reason, tokens: 0 } : { load: 'always', tokens, text, start }),
-      });
-    else if (reason) addUnlisted(scan, { kind: 'subagent', name, file }, 'never', reason);
-    else
-      addListed(
-        scan,
-        { kind: 'subagent', name, file },
-        {
-          description: description ?? '',
-          text,
-          tokens,
-          start,
-          textFrom,
-          offSwitch: config.edit(['permission', 'task', name], 'deny'),
-        },
-      );
+    const tokens = countInTool(scan, `${text}\n`) + (description === undefined ? scan.size(NO_DESCRIPTION) : 0);
+    const entry = file && ({ kind: 'subagent', name, file } as const);
+    const offSwitch = config.edit(['permission', 'task', name], 'deny');
+    if (entry && reason) addUnlisted(scan, entry, 'never', reason);
+    else if (entry)
+      addListed(scan, entry, { description: description ?? '', text, tokens, start, textFrom, offSwitch });
+    else if (reason) scan.add({ kind: 'subagent', name, source, textFrom, load: 'never', reason, tokens: 0 });
+    else scan.add({ kind: 'subagent', name, source, textFrom, load: 'always', tokens, text, start });
   }
 }

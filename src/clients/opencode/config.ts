@@ -9,10 +9,10 @@ import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
 import { parseJson } from '../../formats/json';
 import type { Place } from '../client';
-import { readConfigs } from '../shared/config';
 import { isYes } from '../shared/listed';
 import type { Scan } from '../shared/scan';
-import type { VariableSyntax } from '../shared/variables';
+import { inFolders, LayeredSettings, WILL_NOT_START } from '../shared/settings';
+import { expandVariables, type VariableSyntax } from '../shared/variables';
 
 const VARIABLE = /\{(env|file):([^}]{1,1000})\}/g;
 const FILE_NAMES = ['opencode.json', 'opencode.jsonc'];
@@ -37,7 +37,7 @@ function spelledOut(config: JsonObject): JsonObject {
 }
 
 /** Every config file, merged field by field. */
-export class Config {
+export class Config extends LayeredSettings {
   /** The working folder and its parents, nearest first, up to the git root. */
   readonly projectFolders: readonly string[];
   /** The folders that hold agents and skills, lowest precedence first. */
@@ -45,11 +45,8 @@ export class Config {
   readonly documents: readonly DataDocument[];
   readonly merged: JsonObject;
 
-  /** Without a scan, broken files are passed over in silence. */
-  constructor(
-    private readonly place: Place,
-    private readonly scan?: Scan,
-  ) {
+  constructor(place: Place, scan?: Scan) {
+    super(place, scan);
     const { host, cwd, gitRoot } = place;
     const named = (variable: string): string[] => asStrings(this.variable(variable)).map((path) => resolve(cwd, path));
     this.projectFolders = this.isSet('OPENCODE_DISABLE_PROJECT_CONFIG') ? [] : ancestors(cwd, gitRoot);
@@ -57,8 +54,7 @@ export class Config {
       ...[...this.projectFolders, host.home].map((folder) => join(folder, '.opencode')),
       ...named('OPENCODE_CONFIG_DIR'),
     ]);
-    const filesIn = (folders: readonly string[]): string[] =>
-      folders.flatMap((folder) => FILE_NAMES.map((name) => join(folder, name)));
+    const filesIn = (folders: readonly string[]): string[] => inFolders(folders, FILE_NAMES);
     this.folders = [globalFolder(host), ...dotFolders];
     const paths = [
       join(globalFolder(host), 'config.json'),
@@ -66,8 +62,7 @@ export class Config {
       ...named('OPENCODE_CONFIG'),
       ...filesIn([...this.projectFolders.toReversed(), ...dotFolders]),
     ];
-    const read = (files: string[]): DataDocument[] =>
-      readConfigs(place, files, 'jsonc', scan, 'which will not start until it is mended');
+    const read = (files: string[]): DataDocument[] => this.readJson(files, 'jsonc', WILL_NOT_START);
     const inline = (name: string, before = '', after = ''): DataDocument[] =>
       asStrings(this.variable(name)).map((text) =>
         parseJson(fileOfText(join(host.home, name), before + text + after), 'jsonc'),
@@ -79,10 +74,6 @@ export class Config {
       ...inline('OPENCODE_PERMISSION', '{"permission":', '}'),
     ];
     this.merged = this.documents.map(({ value }) => spelledOut(asObject(value))).reduce(mergeDeep, {});
-  }
-
-  value(...keys: KeyPath): unknown {
-    return valueAt(this.merged, keys);
   }
 
   variable(name: string): string | undefined {
@@ -108,27 +99,16 @@ export class Config {
 
   /** A string setting with its variables expanded. */
   text(...keys: KeyPath): string | undefined {
-    const document = this.documentOf(keys);
-    const syntax = document && this.variables(document);
-    return (
-      syntax &&
-      asString(this.value(...keys))?.replace(
-        syntax.pattern,
-        (_, kind: string, name: string) => syntax.valueOf(kind, name) ?? '',
-      )
-    );
+    const [text, document] = [asString(this.value(...keys)), this.documentOf(...keys)];
+    return text && document && expandVariables(text, this.variables(document), (value) => value ?? '');
   }
 
   /** The files that the text of a string setting comes from. */
   filesOf(...keys: KeyPath): string[] {
-    const document = this.documentOf(keys);
+    const document = this.documentOf(...keys);
     if (!document) return [];
     const named = [...(asString(this.value(...keys)) ?? '').matchAll(VARIABLE)].filter(([, kind]) => kind === 'file');
     return [document.file.path, ...named.map(([, , path = '']) => this.pathIn(document, path))];
-  }
-
-  documentOf(keys: KeyPath): DataDocument | undefined {
-    return this.documents.findLast(({ value }) => valueAt(value, keys) !== undefined);
   }
 
   private pathIn({ file }: DataDocument, written: string): string {
@@ -140,9 +120,8 @@ export class Config {
     const existing = this.documents.findLast(({ file }) => isInside(this.place.root, file.path));
     const path = existing?.file.path ?? join(this.place.cwd, 'opencode.json');
     const spellings: Edit[] = [];
-    for (const parent of keys[0] === 'permission'
-      ? [keys.slice(0, 1), keys.slice(0, 2)].slice(0, keys.length - 1)
-      : []) {
+    const parents = keys[0] === 'permission' ? [keys.slice(0, 1), keys.slice(0, 2)].slice(0, keys.length - 1) : [];
+    for (const parent of parents) {
       const action = valueAt(existing?.value, parent);
       if (typeof action === 'string') spellings.push({ type: 'set', path, keys: parent, value: { '*': action } });
       // A map here would replace the action that another file sets, and copying that action would impose it on others.

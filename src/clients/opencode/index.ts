@@ -5,18 +5,17 @@ import type { Start } from '../../report/item';
 import { CODING_ABILITIES, type Client, type Configured, type Place } from '../client';
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
-import { inFolders } from '../shared/misplacedServers';
 import type { Scan } from '../shared/scan';
+import { inFolders } from '../shared/settings';
 import { addSpareToolLevers } from '../shared/spareTools';
 import { itemsApart, startOf, subagentContext } from '../shared/start';
 import { addAgents, readAgents, type Agent } from './agents';
 import table from './builtIn.json';
 import { Config, globalFolder } from './config';
-import { addUnread } from './extras';
+import { addCode, addUnread } from './extras';
 import { scanInstructions } from './instructions';
 import { openCodeLogs } from './logs';
 import { permissionsOf } from './permissions';
-import { addCode } from './plugins';
 import { connection, scanServers } from './servers';
 import { scanSkills } from './skills';
 import { contextLimit } from './window';
@@ -95,10 +94,8 @@ function read(scan: Scan, subagent?: Agent): void {
 
 function subagentStart(scan: Scan, agent: Agent): Start {
   const context = subagentContext(scan, openCode, asString(agent.fields.model));
-  return startOf(
-    context,
-    itemsApart(scan, context, (apart) => read(apart, agent)),
-  );
+  const items = itemsApart(scan, context, (apart) => read(apart, agent));
+  return startOf(context, items);
 }
 
 function mainAgentName(config: Config): string {

@@ -24,17 +24,14 @@ export function scanInstructions(scan: Scan, config: Config): void {
     .filter((paths) => paths.length > 0);
   const sent = unique([...globals.slice(0, 1), ...(byName[0] ?? []), ...configuredFiles(scan, config)]);
 
-  for (const file of sent.flatMap((path) => scan.read(path) ?? [])) {
+  for (const file of scan.readAll(sent)) {
+    const wrapperTokens = scan.size(FILE_LABEL) + scan.count(`${sentPath(file.path)}\n`);
     if (file.text === '') addUnsentFile(scan, file, 'never', 'It is empty.');
-    else
-      addSentFile(scan, file, {
-        text: withBom(file),
-        wrapperTokens: scan.size(FILE_LABEL) + scan.count(`${sentPath(file.path)}\n`),
-      });
+    else addSentFile(scan, file, { text: withBom(file), wrapperTokens });
     reportLinkAsText(scan, file);
   }
   for (const [winner = '', ...losers] of [globals, byName.flat()]) {
-    const hidden = losers.filter((path) => !sent.includes(path)).flatMap((path) => scan.read(path) ?? []);
+    const hidden = scan.readAll(losers.filter((path) => !sent.includes(path)));
     for (const file of hidden) addUnsentFile(scan, file, 'never', `Hidden by ${scan.nameOf(winner)}.`);
   }
 }
@@ -46,15 +43,7 @@ function configuredFiles(scan: Scan, config: Config): string[] {
     asStrings(valueAt(document.value, ['instructions'])).flatMap((written, index) => {
       if (/^https?:\/\//.test(written)) {
         const name = /^https?:\/\/(?:[^/@]*@)?([^?#]*)/.exec(written)?.[1] ?? '';
-        const reason = 'Not measured: OpenCode fetches it from the web.';
-        scan.add({
-          kind: 'instruction',
-          name,
-          load: 'always',
-          reason,
-          tokens: null,
-          source: locateKey(document, ['instructions', index]),
-        });
+        scan.addUnmeasured(name, 'OpenCode fetches it from the web', locateKey(document, ['instructions', index]));
         return [];
       }
       if (!isAbsolute(written) && !written.startsWith('~/'))

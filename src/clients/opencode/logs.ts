@@ -1,11 +1,13 @@
 import { statSync } from 'node:fs';
 import { asNumber, asObject, asString, valueAt, type JsonObject } from '../../base/values';
+import { attempt } from '../../files/disk';
 import { pathsOf } from '../../files/host';
 import { isInside } from '../../files/paths';
-import { readDatabase, type Database, type Row } from './sqlite/database';
-import { dataFolder } from './config';
 import type { Place } from '../client';
 import type { LogEvent, LogFormat, StoredConversation } from '../logs';
+import { turnOf } from '../shared/logRecords';
+import { dataFolder } from './config';
+import { readDatabase, type Database } from './sqlite/database';
 
 interface Session {
   readonly about: LogEvent;
@@ -13,7 +15,6 @@ interface Session {
 }
 
 const ENTRY_COLUMNS = ['id', 'session_id', 'time_created', 'time_updated', 'data'] as const;
-type Entry = Row<(typeof ENTRY_COLUMNS)[number]>;
 type TimedEvent = { readonly time: number; readonly event: LogEvent };
 
 /** Rows are in the order of writing, but an import or a changed clock puts a few older ones in between. */
@@ -60,13 +61,11 @@ async function sessionsOf(database: Database, { host, root }: Place, since: numb
   for await (const row of database.newestFirst('session', columns)) {
     const cwd = paths.normalize(asString(row('directory')) ?? '');
     if (!isInside(root, cwd, paths) || Number(row('time_updated')) < since) continue;
-    const about = {
-      type: 'about',
-      cwd,
-      version: asString(row('version')),
-      isSubagent: Boolean(row('parent_id')),
-    } as const;
-    sessions.set(String(row('id')), { about, created: Number(row('time_created')) });
+    const [version, isSubagent] = [asString(row('version')), Boolean(row('parent_id'))];
+    sessions.set(String(row('id')), {
+      about: { type: 'about', cwd, version, isSubagent },
+      created: Number(row('time_created')),
+    });
   }
   return sessions;
 }
@@ -86,20 +85,12 @@ async function eventsOf(
     olderRows = !events && Number(row('time_updated')) < earliest ? olderRows + 1 : 0;
     if (olderRows > OLDER_ROWS_TO_PASS) break;
     if (!events) continue;
-    const time = Number(row('time_created'));
-    for (const event of read(dataOf(row), String(row('id')), time).reverse()) events.push({ time, event });
+    const [time, data] = [Number(row('time_created')), asString(row('data')) ?? ''];
+    for (const event of read(asObject(attempt((): unknown => JSON.parse(data))), String(row('id')), time).reverse())
+      events.push({ time, event });
   }
   found.forEach((events) => events.reverse());
   return found;
-}
-
-function dataOf(row: Entry): JsonObject {
-  const text = asString(row('data')) ?? '';
-  try {
-    return asObject(JSON.parse(text));
-  } catch {
-    return {};
-  }
 }
 
 function messageEvents(message: JsonObject, id: string, created: number): LogEvent[] {
@@ -107,10 +98,9 @@ function messageEvents(message: JsonObject, id: string, created: number): LogEve
   const time = asNumber(valueAt(message, ['time', 'completed'])) ?? created;
   // The reply that summarises for a compaction still had the old conversation as its input.
   if (message.summary === true) return message.finish && !message.error ? [{ type: 'reset', time }] : [];
-  const count = (...keys: string[]): number => asNumber(valueAt(message.tokens, keys)) ?? 0;
-  const tokens = count('input') + count('cache', 'read') + count('cache', 'write');
+  const { input, cache } = asObject(message.tokens);
   // A reply is stored with zeros until it ends.
-  return tokens > 0 ? [{ type: 'turn', id, time, tokens, model: asString(message.modelID) }] : [];
+  return turnOf([input, asObject(cache).read, asObject(cache).write], { id, time, model: asString(message.modelID) });
 }
 
 function partEvents(part: JsonObject, id: string, time: number): LogEvent[] {

@@ -43,9 +43,9 @@ export class Permissions {
         Object.fromEntries(switches),
         typeof permission === 'string' ? { '*': permission } : asObject(permission),
       );
-      return Object.entries(merged).flatMap(([name, value]) =>
+      return Object.entries(merged).flatMap(([permission, value]) =>
         Object.entries(isObject(value) ? value : { '*': value }).map(([pattern, action]) => ({
-          permission: name,
+          permission,
           pattern,
           action,
         })),
@@ -65,10 +65,8 @@ export class Permissions {
 
   /** Whether a tool is refused one skill, subagent or file. */
   denies(tool: 'skill' | 'task' | 'read', name: string): boolean {
-    return (
-      this.rules.findLast(
-        ({ permission, pattern }) => matchesWildcard(permission, tool) && matchesWildcard(pattern, name),
-      )?.action === 'deny'
-    );
+    const applies = ({ permission, pattern }: Rule): boolean =>
+      matchesWildcard(permission, tool) && matchesWildcard(pattern, name);
+    return this.rules.findLast(applies)?.action === 'deny';
   }
 }

@@ -10,7 +10,9 @@ import {
   addUnlisted,
   findSkills,
   frontMatterFault,
+  skillElement,
   withoutShadowed,
+  type Described,
   type Listed,
 } from '../shared/listed';
 import type { Scan } from '../shared/scan';
@@ -19,26 +21,19 @@ import { openCodeFields } from './frontMatter';
 import type { Permissions } from './permissions';
 
 export function scanSkills(scan: Scan, config: Config, permissions: Permissions, builtIn: BuiltIn): void {
-  const found = uniqueBy(findSkills(scan, skillFolders(scan, config).reverse()), ({ file }) =>
-    scan.context.tree.realPath(file.path),
-  );
-  const skills = withoutShadowed(
-    scan,
-    found.flatMap((skill) => described(scan, skill) ?? []),
-  );
+  const found = findSkills(scan, skillFolders(scan, config).reverse());
+  const distinct = uniqueBy(found, ({ file }) => scan.context.tree.realPath(file.path));
+  const accepted = distinct.flatMap((skill) => described(scan, skill) ?? []);
+  const skills = withoutShadowed(scan, accepted);
   const hasNoTool = permissions.removesTool('skill');
   if (hasNoTool) builtIn.apply('denySkill');
-  for (const { name } of hasNoTool ? [] : builtIn.lines('skill:')) {
-    if (permissions.denies('skill', name) || skills.kept.some((skill) => skill.name === name))
-      builtIn.removeLine(`skill:${name}`);
-  }
+  else builtIn.keepLines('skill:', (name) => !permissions.denies('skill', name) && !skills.has(name));
   for (const skill of skills.kept) {
     const { name, description, file } = skill;
-    const location = escapeHtml(scan.context.sentPath(file.path));
-    const entry = `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${location}</location>\n  </skill>\n`;
+    const text = `${skillElement(name, description, escapeHtml(scan.context.sentPath(file.path)), '  ')}\n`;
     const offSwitch = config.edit(['permission', 'skill', name], 'deny');
     if (hasNoTool || permissions.denies('skill', name)) addUnlisted(scan, skill, 'never', 'Denied in "permission".');
-    else addListed(scan, skill, { description, text: entry, tokens: scan.count(entry), offSwitch });
+    else addListed(scan, skill, { description, text, offSwitch });
   }
   skills.addShadowed();
 }
@@ -57,15 +52,10 @@ function skillFolders(scan: Scan, config: Config): string[] {
   ];
 }
 
-function described(scan: Scan, skill: Listed): (Listed & { description: string }) | undefined {
+function described(scan: Scan, skill: Listed): Described | undefined {
   const fields = openCodeFields(skill.file);
   const [name, description] = [asString(fields?.name), asString(fields?.description)];
   if (name !== undefined && description !== undefined) return { ...skill, name, description };
-  addRejected(
-    scan,
-    skill,
-    frontMatterFault(skill.file, name === undefined ? 'strict' : 'repaired') ??
-      `it has no ${name === undefined ? 'name' : 'description'}`,
-  );
-  return undefined;
+  const fault = frontMatterFault(skill.file, name === undefined ? 'strict' : 'repaired');
+  return void addRejected(scan, skill, fault ?? `it has no ${name === undefined ? 'name' : 'description'}`);
 }

@@ -17,6 +17,12 @@ export interface Baseline extends Cost {
   readonly variants: Readonly<Record<string, Cost | undefined>>;
 }
 
+/** An entry of the client's own in a listing, with the length of its text. */
+export interface BundledEntry {
+  readonly name: string;
+  readonly characters: number;
+}
+
 /** By client version, then by model. */
 export type BuiltInTable = Readonly<Record<string, Readonly<Record<string, Baseline | undefined>> | undefined>>;
 
@@ -60,10 +66,15 @@ export class BuiltIn {
     return [...this.tools].filter(([, tokens]) => tokens > 0).map(([name]) => name);
   }
 
-  /** The names of the listing entries with this prefix, with their length in characters. */
-  lines(prefix: string): { name: string; characters: number }[] {
+  lines(prefix: string): BundledEntry[] {
     const entries = Object.entries(this.baseline.lines ?? {}).filter(([key]) => key.startsWith(prefix));
     return entries.map(([key, size]) => ({ name: key.slice(prefix.length), characters: size?.[1] ?? 0 }));
+  }
+
+  /** Removes the entries with this prefix that the client leaves out, and gives the others. */
+  keepLines(prefix: string, isKept: (name: string) => boolean): BundledEntry[] {
+    for (const { name } of this.lines(prefix)) if (!isKept(name)) this.removeLine(prefix + name);
+    return this.lines(prefix).filter(({ name }) => isKept(name));
   }
 
   variant(name: string): Cost {
@@ -80,6 +91,10 @@ export class BuiltIn {
     const { text, tools } = typeof variant === 'string' ? this.variant(variant) : variant;
     this.text += text;
     for (const [name, tokens = 0] of Object.entries(tools)) this.tools.set(name, (this.tools.get(name) ?? 0) + tokens);
+  }
+
+  addTokens(tokens: number): void {
+    this.text += tokens;
   }
 
   /** Puts this many tokens in place of the measured text. What was applied before stays. */
@@ -102,14 +117,9 @@ export class BuiltIn {
   ): void {
     const tools = sum(this.toolNames.map((name) => this.tools.get(name) ?? 0));
     const tokens = Math.round(this.scale * Math.max(0, this.text + tools)) + this.scan.context.model.frame;
-    this.scan.add({
-      kind: 'built-in',
-      name: `${this.scan.clientLabel} prompt and tools`,
-      idName: `${idLabel} prompt and tools`,
-      load: 'always',
-      tokens,
-      reason: `${OWN_PROMPT} Measured on ${release}${this.assumption}.`,
-    });
+    const [name, idName] = [`${this.scan.clientLabel} prompt and tools`, `${idLabel} prompt and tools`];
+    const reason = `${OWN_PROMPT} Measured on ${release}${this.assumption}.`;
+    this.scan.add({ kind: 'built-in', name, idName, load: 'always', tokens, reason });
     addPreamble(this.scan);
   }
 }
@@ -118,13 +128,7 @@ export function addPreamble(scan: Scan): void {
   const { counter, model } = scan.context;
   const tokens = counter.preamble();
   const assumed = model.preambleAssumed && counter.name !== 'api' ? ' Its size is assumed for this model.' : '';
-  if (tokens > 0)
-    scan.add({
-      kind: 'preamble',
-      name: 'Directions for calling tools',
-      idName: 'Tool preamble',
-      load: 'always',
-      tokens,
-      reason: `Text that the model's provider adds once to any request with tools, to tell the model how to call them.${assumed}`,
-    });
+  const [name, idName] = ['Directions for calling tools', 'Tool preamble'];
+  const reason = `Text that the model's provider adds once to any request with tools, to tell the model how to call them.${assumed}`;
+  if (tokens > 0) scan.add({ kind: 'preamble', name, idName, load: 'always', tokens, reason });
 }

@@ -1,18 +1,21 @@
 import { join, resolve } from 'node:path';
 import { asObject, asString, asStrings, isObject, valueAt, type KeyPath } from '../../base/values';
 import { isInside } from '../../files/paths';
-import { readIfPossible } from '../../files/tree';
 import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
-import { tryParseJson } from '../../formats/json';
 import type { Location } from '../../formats/text';
 import type { Scan } from './scan';
 import { serverEntries, type ServerEntry } from './servers';
+import { storedJson } from './settings';
 
 /** A place in a config file. */
 export interface Declaration {
   readonly document: DataDocument;
   readonly keys: KeyPath;
+}
+
+export function valueIn(declaration: Declaration | undefined, ...keys: KeyPath): unknown {
+  return declaration && valueAt(declaration.document.value, [...declaration.keys, ...keys]);
 }
 
 /** Marks all that `add` adds as part of a plugin, if one is named. */
@@ -23,31 +26,20 @@ export function asPartOf<T>(scan: Scan, plugin: string | undefined, add: () => T
   return result;
 }
 
-export function addPluginSwitch(scan: Scan, name: string, edits: readonly Edit[]): void {
-  const givesUp = 'Everything that comes with it, such as its skills, servers and hooks.';
-  scan.levers.push({
-    id: `plugin:${name}`,
-    kind: 'setting',
-    title: `Turn off the plugin ${name}`,
-    givesUp,
-    edits,
-    optional: true,
-  });
+const ALL_PARTS = 'Everything that comes with it, such as its skills, servers and hooks.';
+
+export function addPluginSwitch(scan: Scan, name: string, edits: readonly Edit[], givesUp = ALL_PARTS): void {
+  scan.levers.push({ id: `plugin:${name}`, title: `Turn off the plugin ${name}`, givesUp, edits, optional: true });
 }
 
 export function addIdlePlugin(scan: Scan, name: string, source: Location, reason: string): void {
   scan.add({ kind: 'plugin', name, plugin: name, load: 'never', tokens: 0, source, reason });
 }
 
-/** Code or an account that may add text, which no file shows. */
-export function addUnseen(scan: Scan, name: string, source: Location, why: string): void {
-  scan.add({ kind: 'plugin', name, load: 'always', tokens: null, source, reason: `Not measured: ${why}.` });
-}
-
 /** Whether the folder follows the Agent Plugins standard, in which every part has a fixed place. */
 export function isPortable(scan: Scan, folder: string): boolean {
-  const manifest = tryParseJson(readIfPossible(scan.context.tree, join(folder, 'plugin.json'))?.text ?? '{}');
-  return asString(valueAt(manifest, ['$schema']))?.startsWith('https://agent-plugins.org/schemas/') === true;
+  const { $schema } = storedJson(scan.context.tree, join(folder, 'plugin.json'));
+  return asString($schema)?.startsWith('https://agent-plugins.org/schemas/') === true;
 }
 
 /** The paths in a manifest's field that stay inside the plugin. */
@@ -80,4 +72,10 @@ export function serversOf(declarations: readonly Declaration[]): ServerEntry[] {
   return declarations
     .map((declaration) => unwrapped(declaration, 'mcpServers'))
     .flatMap(({ document, keys }) => serverEntries(document, keys));
+}
+
+/** The folders in a folder, without the hidden ones. */
+export function foldersIn({ context: { tree } }: Scan, parent: string): string[] {
+  const names = tree.list(parent).filter((name) => !name.startsWith('.'));
+  return names.map((name) => join(parent, name)).filter((path) => tree.kind(path) === 'folder');
 }

@@ -4,10 +4,9 @@ import { asArray, asObject, asString, asStringMap, valueAt } from '../../base/va
 import { variableOf } from '../../files/environment';
 import { readIfPossible } from '../../files/tree';
 import type { InputQuestion, ServerDefinition } from '../../mcp/definition';
-import type { Connection } from './connections';
 import type { Scan } from './scan';
 import { addInactiveServer, addInvalidServer, launchOf, reportIgnoredSwitch, type ServerEntry } from './servers';
-import { defineServer, type VariableSyntax } from './variables';
+import { defineServer, expandVariables, type Connection, type VariableSyntax } from './variables';
 
 /** What differs between VS Code and its forks. */
 interface Editor extends Pick<VariableSyntax, 'unsetInEnv'> {
@@ -25,12 +24,10 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, server: strin
   return {
     pattern:
       /\$\{(?:(env|input|config|command|workspaceFolder):([^}]{1,1000})|(workspace\w+|userHome|pathSeparator|\/))\}/g,
-    valueOf: (kind, name = '', plain = '') =>
-      kind === 'env'
-        ? variableOf(host.env, name)
-        : kind === 'input'
-          ? asString(valueAt(editor?.inputs, [server, name]))
-          : asString(valueAt(fixed, [plain])),
+    valueOf(kind, name = '', plain = '') {
+      if (kind === 'env') return variableOf(host.env, name);
+      return asString(kind === 'input' ? valueAt(editor?.inputs, [server, name]) : valueAt(fixed, [plain]));
+    },
     required: /^\$\{(?!env:)/,
   };
 }
@@ -74,17 +71,14 @@ export function defineEditorServers(
     const defined = defineServer({ name, source, connection, config, inheritedEnv: host.env }, written, syntax);
     const ids = defined.unresolved.flatMap((variable) => /^\$\{input:(.*)\}$/.exec(variable)?.[1] ?? []);
     const server = { ...defined, questions: ids.map((id) => questionOf(entry, id)) };
-    const envFile = asString(config.envFile)?.replace(
-      syntax.pattern,
-      (all, ...groups: string[]) => syntax.valueOf(...groups.slice(0, 3)) ?? all,
-    );
+    const envFile = asString(config.envFile);
     if (envFile === undefined || server.launch.transport !== 'stdio') return server;
-    const file = readIfPossible(tree, resolve(cwd, envFile));
+    const file = readIfPossible(tree, resolve(cwd, expandVariables(envFile, syntax)));
     const env = asStringMap(parseEnv(file?.text ?? ''));
     return {
       ...server,
       launch: { ...server.launch, env: { ...env, ...server.launch.env } },
-      unresolved: [...server.unresolved, ...(file ? [] : [`envFile ${asString(config.envFile) ?? ''}`])],
+      unresolved: [...server.unresolved, ...(file ? [] : [`envFile ${envFile}`])],
       expandedValues: [...server.expandedValues, ...Object.values(env)],
     };
   });

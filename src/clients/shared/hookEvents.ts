@@ -15,22 +15,15 @@ export interface HookEvents {
   readonly namesFile?: boolean;
 }
 
-export function hooksKeyOf(document: DataDocument): Declaration {
-  return { document, keys: ['hooks'] };
-}
-
-/** One row for each such event in each table of hooks. */
-export function addHookEvents(scan: Scan, events: HookEvents, tables: readonly Declaration[]): void {
+/** One row for each such event in each table of hooks. A whole file has its table under `hooks`. */
+export function addHookEvents(scan: Scan, events: HookEvents, tables: readonly (Declaration | DataDocument)[]): void {
   const { runs = (): boolean => true } = events;
-  for (const { document, keys } of tables)
+  const reason = 'Not measured: what a hook adds is known only when it runs.';
+  for (const { document, keys } of tables.map((it) => ('keys' in it ? it : { document: it, keys: ['hooks'] })))
     for (const load of ['always', 'conditional'] as const)
-      for (const event of events[load].filter((name) => asArray(valueAt(document.value, [...keys, name])).some(runs)))
-        scan.add({
-          kind: 'hook',
-          name: events.namesFile ? `${event} in ${scan.nameOf(document.file.path)}` : event,
-          load,
-          tokens: null,
-          reason: 'Not measured: what a hook adds is known only when it runs.',
-          source: locateKey(document, [...keys, event]),
-        });
+      for (const event of events[load]) {
+        if (!asArray(valueAt(document.value, [...keys, event])).some(runs)) continue;
+        const name = events.namesFile ? `${event} in ${scan.nameOf(document.file.path)}` : event;
+        scan.add({ kind: 'hook', name, load, tokens: null, reason, source: locateKey(document, [...keys, event]) });
+      }
 }

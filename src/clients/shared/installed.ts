@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { asObject, asString } from '../../base/values';
+import { asString } from '../../base/values';
 import { attempt, Disk } from '../../files/disk';
 import { findProgram } from '../../files/programs';
-import { readIfPossible } from '../../files/tree';
-import { tryParseJson } from '../../formats/json';
 import type { Place } from '../client';
 import type { LogFormat } from '../logs';
+import { storedJson } from './settings';
 
 /** Where an agent shows its version. */
 interface Traces {
@@ -36,7 +35,7 @@ export function versionOnDisk({ host }: Place, { program, npm, extension, logs }
   const tree = new Disk().view();
   const ofPackage = (folder: string): Trace => {
     const path = join(folder, 'package.json');
-    const { name, version } = asObject(tryParseJson(readIfPossible(tree, path)?.text ?? ''));
+    const { name, version } = storedJson(tree, path);
     return { path, version: asString(name)?.startsWith(npm) ? RELEASE.exec(asString(version) ?? '')?.[1] : undefined };
   };
   const ofProgram = (link: string): Trace[] => {

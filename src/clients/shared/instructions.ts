@@ -3,39 +3,46 @@ import type { TextFile } from '../../files/tree';
 import { locate, type Span } from '../../formats/text';
 import type { Fix } from '../../report/finding';
 import type { ItemKind, Load, ScannedItem } from '../../report/item';
-import type { Scan } from './scan';
+import { replacing } from './fixes';
+import type { NewItem, Scan } from './scan';
 
 interface SentFile {
   readonly kind?: ItemKind;
   /** The user's content as it is sent. */
   readonly text: string;
   /** What the client puts around it. */
-  readonly wrapperTokens: number;
+  readonly wrapperTokens?: number;
   readonly reason?: string;
   readonly plugin?: string;
 }
 
-export function addSentFile(
-  scan: Scan,
-  file: TextFile,
-  { kind = 'instruction', text, wrapperTokens, reason, plugin }: SentFile,
-): ScannedItem {
-  const name = scan.nameOf(file.path);
+export function addSentFile(scan: Scan, file: TextFile, { kind, text, ...details }: SentFile): ScannedItem {
+  const [name, source] = [scan.nameOf(file.path), locate(file)];
   if (file.utf16Text !== undefined) {
     const message = `${name} is saved as UTF-16, so ${scan.clientLabel} sends it as unreadable text. Save it as UTF-8.`;
-    scan.report({ rule: 'wrong-encoding', message, subjects: [name], source: locate(file) });
+    scan.reportOn('wrong-encoding', name, source, message);
   }
+  return scan.addText(kind ?? 'instruction', name, text, { ...details, file, source });
+}
+
+/** A file of which the client sends only an entry in an index, until it is needed. */
+export function addIndexedFile(scan: Scan, file: TextFile, entry: Omit<NewItem, 'name'>): ScannedItem {
   return scan.add({
-    kind,
-    name,
-    plugin,
-    load: 'always',
-    reason,
-    tokens: scan.count(text) + wrapperTokens,
-    text,
-    file,
+    name: scan.nameOf(file.path),
+    loadedTokens: scan.countLoaded(file.text),
     source: locate(file),
+    ...entry,
   });
+}
+
+export function addInstructionsHeader(scan: Scan, tokens: number, sent: readonly ScannedItem[]): void {
+  const reason = 'The words with which the agent introduces your instruction files.';
+  scan.addWrapper('Instructions header', tokens, sent, reason);
+}
+
+/** Clients written in Rust do not take a byte order mark for white space, as JavaScript does. */
+export function trimmed(text: string): string {
+  return text.startsWith('\ufeff') ? `\ufeff${text.slice(1).trimEnd()}` : text.trim();
 }
 
 /** A file that costs nothing up front. */
@@ -53,64 +60,27 @@ export function addUnsentFile(
 /** Reports a file whose whole content is the path of another: a symbolic link that was checked out as text. */
 export function reportLinkAsText(scan: Scan, file: TextFile, importOf?: (target: string) => string): boolean {
   const target = file.text.trim();
-  if (
-    !/^[\w./-][^\n@=:]{0,200}\.md$/.test(target) ||
-    scan.context.tree.kind(resolve(dirname(file.path), target)) !== 'file'
-  )
-    return false;
+  const isPath = /^[\w./-][^\n@=:]{0,200}\.md$/.test(target);
+  if (!isPath || scan.context.tree.kind(resolve(dirname(file.path), target)) !== 'file') return false;
   const name = scan.nameOf(file.path);
   const start = file.text.indexOf(target);
   const text = importOf?.(target);
-  scan.report({
-    rule: 'link-as-text',
-    message: `${name} looks like a symbolic link that was checked out as text: ${scan.clientLabel} gets the name ${target}, not that file.`,
-    subjects: [name],
-    source: locate(file),
-    fixes:
-      text === undefined
-        ? undefined
-        : [
-            {
-              title: `Import it with ${text}`,
-              safe: true,
-              edits: [{ type: 'replace', path: file.path, start, end: start + target.length, text }],
-            },
-          ],
-  });
+  const fix = text && replacing(`Import it with ${text}`, file, { start, end: start + target.length, text }, true);
+  const message = `${name} looks like a symbolic link that was checked out as text: ${scan.clientLabel} gets the name ${target}, not that file.`;
+  scan.reportOn('link-as-text', name, locate(file), message, fix ? [fix] : undefined);
   return true;
 }
 
 const COPIED_SHARE = 0.8;
 
-/** Whether nearly all of `text` is also in the texts that are sent, line for line. */
-function isCopiedIn(text: string, sent: readonly string[]): boolean {
-  const linesOf = (source: string): string[] =>
-    source
-      .split('\n')
-      .map((line) => line.trim())
-      .filter(Boolean);
-  const known = new Set(sent.flatMap(linesOf));
-  const lines = linesOf(text);
-  return lines.filter((line) => known.has(line)).length >= COPIED_SHARE * lines.length;
-}
-
-/** Reports instructions that the client does not read, unless it gets the same text elsewhere. */
+/** Reports instructions that the client does not read, unless it gets nearly all of their lines elsewhere. */
 export function reportHidden(scan: Scan, file: TextFile, why: string, fixes?: readonly Fix[]): void {
-  if (
-    isCopiedIn(
-      file.text,
-      scan.items.map((item) => (item.file ? (item.text ?? '') : '')),
-    )
-  )
-    return;
+  const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+  const sent = new Set(scan.items.flatMap((item) => (item.file ? linesOf(item.text) : [])));
+  const lines = linesOf(file.text);
+  if (lines.filter((line) => sent.has(line)).length >= COPIED_SHARE * lines.length) return;
   const name = scan.nameOf(file.path);
-  scan.report({
-    rule: 'hidden-instructions',
-    message: `${scan.clientLabel} does not read ${name}: ${why}`,
-    subjects: [name],
-    source: locate(file),
-    fixes,
-  });
+  scan.reportOn('hidden-instructions', name, locate(file), `${scan.clientLabel} does not read ${name}: ${why}`, fixes);
 }
 
 /** Reports the place where the client stops reading. */
@@ -118,19 +88,10 @@ export function reportCut(
   scan: Scan,
   file: TextFile,
   unread: Span,
-  cut: { subject?: string; message: string; fixes?: readonly Fix[] },
+  { subject = scan.nameOf(file.path), message, fixes }: { subject?: string; message: string; fixes?: readonly Fix[] },
 ): void {
-  const range = locate(file, unread);
-  const source = locate(file, {
-    start: unread.start,
-    end: Math.min(unread.end, Math.max(unread.start + 1, file.text.indexOf('\n', unread.start))),
-  });
-  scan.report({
-    rule: 'cut-off',
-    message: cut.message,
-    subjects: [cut.subject ?? scan.nameOf(file.path)],
-    source,
-    unread: range,
-    fixes: cut.fixes,
-  });
+  const { start } = unread;
+  const end = Math.min(unread.end, Math.max(start + 1, file.text.indexOf('\n', start)));
+  const source = locate(file, { start, end });
+  scan.report({ rule: 'cut-off', message, subjects: [subject], source, unread: locate(file, unread), fixes });
 }

@@ -1,14 +1,16 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { asString } from '../../base/values';
-import type { TextFile } from '../../files/tree';
+import { relativeSlashed } from '../../files/paths';
+import type { FileTree, TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import { validFrontMatter } from '../../formats/quoting';
 import type { StringSite } from '../../formats/stringSite';
-import { replaceSpans, locate, restOfLine, type Location } from '../../formats/text';
+import { locate, replaceSpans, restOfLine, type Location } from '../../formats/text';
 import type { Fix } from '../../report/finding';
 import type { Load, ScannedItem } from '../../report/item';
+import { replacing } from './fixes';
 import type { Scan } from './scan';
 
 /** A skill, command or subagent: a file of which the client sends only an entry in a listing. */
@@ -20,103 +22,101 @@ export interface Listed {
   readonly plugin?: string;
 }
 
-export interface Listing {
+export interface Described extends Listed {
+  readonly description: string;
+}
+
+export interface Listing extends Pick<ScannedItem, 'reason' | 'offSwitch' | 'start' | 'textFrom'> {
   /** As its author wrote it, whatever the client cuts off. */
   readonly description: string;
   /** The user's content as it is sent. */
   readonly text: string;
-  readonly tokens: number;
-  readonly reason?: string;
-  readonly offSwitch?: readonly Edit[];
-  readonly start?: ScannedItem['start'];
-  readonly textFrom?: ScannedItem['textFrom'];
+  /** Where that is not simply the cost of `text`. */
+  readonly tokens?: number;
 }
 
-export function addListed(
-  scan: Scan,
-  entry: Listed,
-  { description, text, tokens, reason, offSwitch, start, textFrom }: Listing,
-): ScannedItem {
-  const { kind, name, file, plugin } = entry;
+export function addListed(scan: Scan, { kind, name, file, plugin }: Listed, listing: Listing): ScannedItem {
+  const { description, tokens = scan.count(listing.text), ...details } = listing;
   const source = sourceOf(file);
-  const subject =
-    kind === 'subagent' && scan.items.some((item) => item.choice?.subject === name) ? `${name} (subagent)` : name;
-  const site = plugin ? undefined : descriptionSite(file);
+  const isTaken = kind === 'subagent' && scan.items.some((item) => item.choice?.subject === name);
   const choice = {
-    subject,
+    subject: isTaken ? `${name} (subagent)` : name,
     kind: kind === 'command' ? 'skill' : kind,
     name,
     sentName: name,
     group: plugin ?? '',
     description,
     source,
-    site,
-    offSwitch,
+    site: plugin ? undefined : descriptionSite(file),
+    offSwitch: listing.offSwitch,
   } as const;
-  return scan.add({
-    kind,
-    name,
-    plugin,
-    load: 'always',
-    reason,
-    tokens,
-    loadedTokens: bodyTokens(scan, file),
-    start,
-    text,
-    textFrom,
-    source,
-    choice,
-    offSwitch,
-  });
+  const loadedTokens = bodyTokens(scan, file);
+  return scan.add({ kind, name, plugin, load: 'always', tokens, loadedTokens, source, choice, ...details });
 }
 
-export function addUnlisted(
-  scan: Scan,
-  { kind, name, file, plugin }: Listed,
-  load: Exclude<Load, 'always'>,
-  reason: string,
-): void {
-  scan.add({
-    kind,
-    name,
-    plugin,
-    load,
-    reason,
-    tokens: 0,
-    loadedTokens: load === 'never' ? undefined : bodyTokens(scan, file),
-    source: sourceOf(file),
-  });
+export function addUnlisted(scan: Scan, entry: Listed, load: Exclude<Load, 'always'>, reason: string): void {
+  const { kind, name, file, plugin } = entry;
+  const loadedTokens = load === 'never' ? undefined : bodyTokens(scan, file);
+  scan.add({ kind, name, plugin, load, reason, tokens: 0, loadedTokens, source: sourceOf(file) });
+}
+
+/** The key with which a file keeps itself out of the listing, in most clients. */
+export const MANUAL = 'disable-model-invocation';
+
+export function addManual(scan: Scan, entry: Listed): void {
+  addUnlisted(scan, entry, 'on-demand', `${MANUAL} leaves it to the user to invoke.`);
+}
+
+export function manualSwitch({ path }: TextFile): Edit[] {
+  return [{ type: 'set-front-matter', path, keys: [MANUAL], value: true }];
+}
+
+/** The form that the Agent Skills standard suggests, without its line end. */
+export function skillElement(name: string, description: string, location: string, indent = ''): string {
+  const fields = Object.entries({ name, description, location }).map(([tag, text]) => `  <${tag}>${text}</${tag}>`);
+  return ['<skill>', ...fields, '</skill>'].map((line) => indent + line).join('\n');
+}
+
+/** For an entry in a tool's description, where Claude's format spells line breaks and quotes with a backslash. */
+export function countInTool(scan: Scan, text: string): number {
+  return scan.count(scan.context.model.tokenizer.startsWith('claude') ? JSON.stringify(text).slice(1, -1) : text);
+}
+
+/** Reports the skills that a listing's budget leaves without a description, at one that is the user's to edit. */
+export function reportOverBudget(scan: Scan, losers: readonly Listed[], message: string, fixes?: Fix[]): void {
+  const shown = losers.find(({ plugin }) => !plugin) ?? losers[0];
+  const subjects = losers.map(({ name }) => name);
+  if (shown) scan.report({ rule: 'listing-budget', message, subjects, source: problemSource(shown.file), fixes });
+}
+
+/** The client lists the file, but `loss` says what it does for want of its fields. */
+export function reportLostFields(scan: Scan, { file, name }: Listed, loss: string, fixes?: Fix[]): void {
+  const message = `${scan.clientLabel} loses every field of ${scan.nameOf(file.path)} and ${loss}.`;
+  const source = problemSource(file);
+  scan.report({ rule: 'broken-file', severity: 'warning', message, subjects: [name], source, fixes });
 }
 
 /** The client cannot use the file. One finding says why. */
-export function addRejected(
-  scan: Scan,
-  entry: Listed,
-  why: string,
-  fixes: readonly Fix[] | undefined = quotingFixes(entry.file),
-): void {
+export function addRejected(scan: Scan, entry: Listed, why: string, fixes = quotingFixes(entry.file)): void {
   addUnlisted(scan, entry, 'never', `${scan.clientLabel} leaves it out: ${why}.`);
-  if (entry.plugin) return;
   const message = `${scan.clientLabel} leaves out the ${entry.kind} in ${scan.nameOf(entry.file.path)}: ${why}.`;
-  scan.report({
-    rule: 'rejected',
-    message,
-    subjects: [entry.name],
-    source: problemSource(entry.file),
-    fixes,
-  });
+  if (!entry.plugin) scan.reportOn('rejected', entry.name, problemSource(entry.file), message, fixes);
+}
+
+interface Winners<T> {
+  readonly kept: T[];
+  has(name: string): boolean;
+  /** Called once the winners are added, so that those keep the plain ids. */
+  addShadowed(): void;
 }
 
 /** Keeps the first entry of each name, and lists the others as shadowed. */
-export function withoutShadowed<T extends Listed>(
-  scan: Scan,
-  entries: readonly T[],
-): { kept: T[]; addShadowed(): void } {
+export function withoutShadowed<T extends Listed>(scan: Scan, entries: readonly T[]): Winners<T> {
   const distinct = uniqueBy(entries, (entry) => scan.context.tree.realPath(entry.file.path));
   const winners = new Map(uniqueBy(distinct, (entry) => entry.name).map((entry) => [entry.name, entry]));
   return {
     kept: [...winners.values()],
-    // Added after the winners, so that those keep the plain ids.
+    has: (name) => winners.has(name),
     addShadowed(): void {
       for (const entry of distinct) {
         const winner = winners.get(entry.name) ?? entry;
@@ -129,14 +129,28 @@ export function withoutShadowed<T extends Listed>(
 
 /** The `SKILL.md` files below the folders, `depth` folders down at most. */
 export function findSkills(scan: Scan, folders: readonly string[], depth = Infinity): Listed[] {
-  return uniqueBy(folders, (folder) => scan.context.tree.realPath(folder))
-    .flatMap((folder) =>
-      scan
-        .files(folder, (name) => name === 'SKILL.md', depth + 1)
-        .filter((path) => depth === Infinity || dirname(path) !== folder),
-    )
-    .flatMap((path) => scan.read(path) ?? [])
-    .map((file) => ({ kind: 'skill', name: basename(dirname(file.path)), file }));
+  const paths = uniqueBy(folders, (folder) => scan.context.tree.realPath(folder)).flatMap((folder) =>
+    scan.files(folder, isSkillFile, depth + 1).filter((path) => depth === Infinity || dirname(path) !== folder),
+  );
+  return scan.readAll(paths).map(skillOf);
+}
+
+/** The paths of the `SKILL.md` files that are in no hidden folder below this one. */
+export function visibleSkills(scan: Scan, folder: string, depth?: number): string[] {
+  return scan.files(folder, isSkillFile, depth).filter((path) => !/(^|\/)\./.test(relativeSlashed(folder, path)));
+}
+
+function isSkillFile(name: string): boolean {
+  return name === 'SKILL.md';
+}
+
+export function skillOf(file: TextFile): Listed {
+  return { kind: 'skill', name: basename(dirname(file.path)), file };
+}
+
+/** Whether the last step of a path is a symbolic link. */
+export function isLink(tree: FileTree, path: string): boolean {
+  return tree.realPath(path) !== join(tree.realPath(dirname(path)), basename(path));
 }
 
 export function isMarkdown(name: string): boolean {
@@ -173,7 +187,7 @@ export function quotingFixes(file: TextFile): Fix[] | undefined {
   // An agent that reads the broken line takes what follows a `#` for part of the description.
   const { description } = parseFrontMatter({ ...file, text: replaceSpans(file.text, [edit]) }).strict;
   const safe = !repaired || repaired.description === description;
-  return [{ title: 'Put the value in quotes', safe, edits: [{ type: 'replace', path: file.path, ...edit }] }];
+  return [replacing('Put the value in quotes', file, edit, safe)];
 }
 
 export function descriptionSite(file: TextFile): StringSite | undefined {
@@ -184,12 +198,18 @@ export function descriptionSite(file: TextFile): StringSite | undefined {
 
 function sourceOf(file: TextFile): Location {
   const span = parseFrontMatter(file).valueSpan('description');
-  return locate(
-    file,
-    span && { start: span.start, end: span.start + file.text.slice(span.start, span.end).trimEnd().length },
-  );
+  if (!span) return locate(file);
+  return locate(file, { ...span, end: span.start + file.text.slice(span.start, span.end).trimEnd().length });
 }
 
 function bodyTokens(scan: Scan, file: TextFile): () => number {
   return scan.countLoaded(file.text.slice(parseFrontMatter(file).bodyStart));
+}
+
+export function fieldOf(file: TextFile, key: string): unknown {
+  return parseFrontMatter(file).repaired?.[key];
+}
+
+export function bodyOf(file: TextFile): string {
+  return file.text.slice(parseFrontMatter(file).bodyStart).trim();
 }

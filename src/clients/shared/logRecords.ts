@@ -5,6 +5,8 @@ import type { LogEvent } from '../logs';
 
 type Event<Type> = Extract<LogEvent, { type: Type }>;
 
+export type TurnDetails = Omit<Event<'turn'>, 'type' | 'tokens'>;
+
 export function logsIn(tree: FileTree, folder: string): string[] {
   return tree
     .list(folder)
@@ -26,7 +28,7 @@ export function textOf(content: unknown): string {
 }
 
 /** A reply that failed, or that the client made up, has no input and is no turn. */
-export function turnOf(parts: readonly unknown[], turn: Omit<Event<'turn'>, 'type' | 'tokens'>): LogEvent[] {
+export function turnOf(parts: readonly unknown[], turn: TurnDetails): LogEvent[] {
   const tokens = parts.reduce<number>((total, part) => total + (asNumber(part) ?? 0), 0);
   return tokens > 0 ? [{ type: 'turn', tokens, ...turn }] : [];
 }

@@ -4,18 +4,22 @@ import type { TextFile } from '../../files/tree';
 import { glob, walk, type Walk } from '../../files/walk';
 import type { DataDocument } from '../../formats/document';
 import { parseJson, type JsonDialect } from '../../formats/json';
-import { trailingCommaRemovals } from '../../formats/jsonEdits';
-import { locate, replaceSpans, restOfLine, startOfFile, type Location } from '../../formats/text';
+import { locate, restOfLine, startOfFile, type Location } from '../../formats/text';
+import { parseToml } from '../../formats/toml';
 import { findingOf, type Finding, type Fix, type NewFinding } from '../../report/finding';
-import type { ScannedItem, Scope } from '../../report/item';
+import type { ItemKind, ScannedItem, Scope } from '../../report/item';
+import type { RuleId } from '../../report/rules';
 import { tokensOfSize, type Size } from '../../tokens/counter';
 import type { ActiveServer, Lever, ScanContext } from '../context';
+import { trailingCommaFixes } from './fixes';
 
 export type NewItem = Omit<ScannedItem, 'id' | 'scope'> & {
   readonly scope?: Scope;
   /** The name in its id, where that differs from the one shown. */
   readonly idName?: string;
 };
+
+type TextDetails = Partial<NewItem> & { readonly wrapperTokens?: number };
 
 /** What one client finds in one place. Reading goes through here, so that a broken file is one finding. */
 export class Scan {
@@ -50,17 +54,19 @@ export class Scan {
   }
 
   /** A row without a figure, so that a refusal makes the total incomplete and not just smaller. */
-  addUnmeasured(name: string, cause: string, source?: Location): void {
+  addUnmeasured(name: string, cause: string, source?: Location, kind: ItemKind = 'instruction'): void {
     const scope = source ? undefined : 'project';
-    this.add({
-      kind: 'instruction',
-      name,
-      scope,
-      load: 'always',
-      tokens: null,
-      source,
-      reason: `Not measured: ${cause}.`,
-    });
+    this.add({ kind, name, scope, load: 'always', tokens: null, source, reason: `Not measured: ${cause}.` });
+  }
+
+  /** Something that is configured, and that the client never sends. */
+  addIdle(kind: ItemKind, name: string, reason: string, source?: Location): ScannedItem {
+    return this.add({ kind, name, load: 'never', tokens: 0, reason, source });
+  }
+
+  /** Text that is sent on every turn. `wrapperTokens` are what the client puts around it. */
+  addText(kind: ItemKind, name: string, text: string, { wrapperTokens = 0, ...details }: TextDetails): ScannedItem {
+    return this.add({ kind, name, load: 'always', tokens: this.count(text) + wrapperTokens, text, ...details });
   }
 
   add({ idName, ...item }: NewItem): ScannedItem {
@@ -82,6 +88,10 @@ export class Scan {
 
   report(finding: NewFinding): void {
     this.findings.push(findingOf(finding));
+  }
+
+  reportOn(rule: RuleId, subject: string, source: Location | undefined, message: string, fixes?: readonly Fix[]): void {
+    this.report({ rule, message, subjects: [subject], source, fixes });
   }
 
   /** Marks a file or folder as an administrator's, so that no fix edits it. */
@@ -134,6 +144,10 @@ export class Scan {
     return undefined;
   }
 
+  readAll(paths: readonly string[]): TextFile[] {
+    return paths.flatMap((path) => this.read(path) ?? []);
+  }
+
   /** For a file that is past one of our limits, and that the client may well send. */
   refuse(source: Location, complaint: string): void {
     if (!this.brokenPaths.has(source.path)) this.addUnmeasured(this.nameOf(source.path), `it ${complaint}`, source);
@@ -146,31 +160,32 @@ export class Scan {
     return file && this.accept(parseJson(file, dialect), consequence, trailingCommaFixes(file, dialect));
   }
 
+  readToml(path: string, consequence: string): DataDocument | undefined {
+    const file = this.read(path);
+    return file && this.accept(parseToml(file), consequence);
+  }
+
   accept(document: DataDocument, consequence: string, fixes?: readonly Fix[]): DataDocument | undefined {
     const { file, problem } = document;
-    if (!problem) {
-      this.settings.push(document.value);
-      return document;
-    }
-    this.reportBroken(
-      locate(file, restOfLine(file.text, problem.offset)),
-      `is rejected by ${this.clientLabel}, ${consequence}: ${problem.message}`,
-      fixes,
-    );
-    return undefined;
+    if (problem)
+      return void this.reject(locate(file, restOfLine(file.text, problem.offset)), consequence, problem.message, fixes);
+    this.settings.push(document.value);
+    return document;
+  }
+
+  reject(source: Location, consequence: string, cause: string, fixes?: readonly Fix[]): void {
+    this.reportBroken(source, `is rejected by ${this.clientLabel}, ${consequence}: ${cause}`, fixes);
   }
 
   reportBroken(source: Location, complaint: string, fixes?: readonly Fix[]): void {
     if (this.brokenPaths.has(source.path)) return;
     this.brokenPaths.add(source.path);
     const name = this.nameOf(source.path);
-    this.report({
-      rule: 'broken-file',
-      message: `${name} ${complaint}.`,
-      subjects: [name],
-      source,
-      fixes,
-    });
+    this.reportOn('broken-file', name, source, `${name} ${complaint}.`, fixes);
+  }
+
+  readFolder(folder: string, wanted: (name: string) => boolean, depth?: number): TextFile[] {
+    return this.readAll(this.files(folder, wanted, depth));
   }
 
   files(folder: string, wanted: (name: string) => boolean, depth?: number): readonly string[] {
@@ -182,29 +197,9 @@ export class Scan {
   }
 
   private filesOf(folder: string, { files, problem }: Walk): readonly string[] {
-    if (problem)
-      this.add({
-        kind: 'instruction',
-        name: `${this.nameOf(folder)}/`,
-        load: 'always',
-        tokens: null,
-        source: startOfFile(folder),
-        reason: `Not read to the end: ${problem}.`,
-      });
+    if (!problem) return files;
+    const [name, reason] = [`${this.nameOf(folder)}/`, `Not read to the end: ${problem}.`];
+    this.add({ kind: 'instruction', name, load: 'always', tokens: null, source: startOfFile(folder), reason });
     return files;
   }
-}
-
-function trailingCommaFixes(file: TextFile, dialect: JsonDialect): Fix[] | undefined {
-  if (!parseJson(file, dialect).problem || parseJson(file, 'jsonc').problem) return undefined;
-  const removals = trailingCommaRemovals(file.text);
-  const text = replaceSpans(file.text, removals);
-  if (parseJson({ ...file, text }, dialect).problem) return undefined;
-  return [
-    {
-      title: 'Remove the trailing commas',
-      safe: true,
-      edits: removals.map((removal) => ({ type: 'replace', path: file.path, ...removal })),
-    },
-  ];
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections';
 import { asArray, asObject, asString, asStringMap, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { listOf } from '../../base/wording';
 import { locateKey, type DataDocument } from '../../formats/document';
@@ -7,7 +8,8 @@ import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { Catalog, Launch, Measurement, ServerDefinition } from '../../mcp/definition';
 import type { ScannedItem } from '../../report/item';
 import type { SentTool } from '../../tokens/counter';
-import type { Scan } from './scan';
+import type { NewItem, Scan } from './scan';
+import { LayeredSettings } from './settings';
 
 /** One server's entry in a config file. */
 export interface ServerEntry {
@@ -29,6 +31,17 @@ export function serverEntries(document: DataDocument | undefined, keys: KeyPath)
   }));
 }
 
+export const LOSES_SERVERS = 'which loses every server in it';
+
+/** For a client that merges an entry's fields across its files. Each stands where its command or address does. */
+export function mergedServers(settings: LayeredSettings, key: string): ServerEntry[] {
+  const all = settings.documents.flatMap((document) => serverEntries(document, [key]));
+  return [...groupBy(all, ({ name }) => name)].map(([name, entries]) => ({
+    ...(entries.findLast(({ config }) => config.command ?? config.url) ?? entries[0]),
+    config: settings.table(key, name),
+  }));
+}
+
 /** The common `{command, args, env}` or `{type, url, headers}` shape; `undefined` when it is neither. */
 export function launchOf(config: JsonObject, cwd: string): Launch | undefined {
   const [command, url] = [asString(config.command), asString(config.url)];
@@ -39,18 +52,16 @@ export function launchOf(config: JsonObject, cwd: string): Launch | undefined {
   return url ? { transport, url, headers: asStringMap(config.headers) } : undefined;
 }
 
-export function addInactiveServer(
-  scan: Scan,
-  { name, source }: Pick<ServerEntry, 'name' | 'source'>,
-  reason: string,
-): void {
+type NamedEntry = Pick<ServerEntry, 'name' | 'source'>;
+
+export function addInactiveServer(scan: Scan, { name, source }: NamedEntry, reason: string): void {
   scan.add({ kind: 'server', name, server: name, load: 'never', reason, tokens: 0, source });
 }
 
-export function addInvalidServer(scan: Scan, entry: Pick<ServerEntry, 'name' | 'source'>, why: string): void {
+export function addInvalidServer(scan: Scan, entry: NamedEntry, why: string): void {
   addInactiveServer(scan, entry, `${scan.clientLabel} leaves it out: ${why}.`);
   const message = `${scan.clientLabel} leaves out the server ${entry.name} in ${scan.nameOf(entry.source.path)}: ${why}.`;
-  scan.report({ rule: 'rejected', message, subjects: [entry.name], source: entry.source });
+  scan.reportOn('rejected', entry.name, entry.source, message);
 }
 
 /** Reports `"disabled": true` or `"enabled": false` on an entry, where this client pays no heed to that key. */
@@ -62,16 +73,13 @@ export function reportIgnoredSwitch(
 ): void {
   const key = ignored.find((candidate) => entry.config[candidate] === (candidate === 'disabled'));
   if (!key) return;
-  scan.report({
-    rule: 'ignored-switch',
-    message: `${scan.clientLabel} ignores "${key}" here, so ${entry.name} still loads.`,
-    subjects: [entry.name],
-    source: locateKey(entry.document, [...entry.keys, key]),
-    fixes: realSwitch && [
-      { title: `Turn ${entry.name} off with the switch that ${scan.clientLabel} reads`, edits: realSwitch },
-    ],
-  });
+  const message = `${scan.clientLabel} ignores "${key}" here, so ${entry.name} still loads.`;
+  const title = `Turn ${entry.name} off with the switch that ${scan.clientLabel} reads`;
+  const source = locateKey(entry.document, [...entry.keys, key]);
+  scan.reportOn('ignored-switch', entry.name, source, message, realSwitch && [{ title, edits: realSwitch }]);
 }
+
+type Deferral = { readonly text: string; readonly tokens: number; readonly reason: string };
 
 /** What a client does with one tool. */
 export type ToolFate =
@@ -81,9 +89,21 @@ export type ToolFate =
       /** Tokens of fixed text that the client adds to the definition. */
       readonly extraTokens?: number;
       /** Set when only a mention, or nothing, is sent until the model asks. */
-      readonly deferred?: { readonly text: string; readonly tokens: number; readonly reason: string };
+      readonly deferred?: Deferral;
       readonly offSwitch?: readonly Edit[];
     };
+
+export const FOR_APPS = 'It is for apps only.';
+
+export function isForModel(tool: ToolDefinition): boolean {
+  const visibility = valueAt(tool._meta, ['ui', 'visibility']);
+  return !Array.isArray(visibility) || visibility.includes('model');
+}
+
+/** The deferral of a tool of which only the name is sent. */
+export function byName(scan: Scan, name: string, reason = 'Deferred by tool search: only its name is sent.'): Deferral {
+  return { text: name, tokens: scan.count(`${name}\n`), reason };
+}
 
 interface ServerTreatment {
   readonly plugin?: string;
@@ -137,13 +157,28 @@ export function addServer(scan: Scan, definition: ServerDefinition, treatment: S
   };
 }
 
+export function addResourceTools(scan: Scan, tokens: number, servers: readonly AddedServer[]): void {
+  const offering = servers.filter(({ catalog }) => catalog?.hasResources).map(({ item }) => item);
+  const reason = 'Tools for listing and reading MCP resources, which the agent adds when a server offers any.';
+  scan.addWrapper('Resource tools', tokens, offering, reason);
+}
+
+export function addServerInstructionsHeader(scan: Scan, tokens: number, servers: readonly AddedServer[]): void {
+  const speaking = servers.map(({ item }) => item).filter(({ text }) => text);
+  const reason = 'The heading that the agent puts above the instructions of your MCP servers.';
+  scan.addWrapper('Server instructions header', tokens, speaking, reason);
+}
+
+/** In OpenAI's format, a server is also a tool that holds the others. */
+export function addNamespace(scan: Scan, server: string, tool: SentTool, origin: Partial<NewItem>): void {
+  const reason = 'The name and description under which the agent groups the tools of this server.';
+  const tokens = scan.context.counter.tool(tool);
+  scan.add({ kind: 'wrapper', name: `Namespace of ${server}`, load: 'always', tokens, tool, reason, ...origin });
+}
+
 function statusOf({ unresolved }: ServerDefinition, { catalog, failure, origin }: Measurement): string | undefined {
-  if (catalog)
-    return failure
-      ? `The latest attempt to measure it failed: ${failure}`
-      : origin === 'import'
-        ? 'From an imported catalog.'
-        : undefined;
+  if (catalog && failure) return `The latest attempt to measure it failed: ${failure}`;
+  if (catalog) return origin === 'import' ? 'From an imported catalog.' : undefined;
   // The editor forgets a key that was refused, so the failure says more than the missing value does.
   if (failure) return `Not measured: ${failure}`;
   if (unresolved.length > 0)
@@ -185,14 +220,9 @@ export function addTool(
     offSwitch,
   } as const;
   const chosen = { ...common, tool: sent, toolWith, choice, offSwitch };
-  if (deferred)
-    return scan.add({
-      ...chosen,
-      ...deferred,
-      load: 'on-demand',
-      loadedTokens: () => counter.offline.tool(sent) + extraTokens,
-    });
-  return scan.add({ ...chosen, load: 'always', tokens: counter.tool(sent) + extraTokens });
+  if (!deferred) return scan.add({ ...chosen, load: 'always', tokens: counter.tool(sent) + extraTokens });
+  const loadedTokens = (): number => counter.offline.tool(sent) + extraTokens;
+  return scan.add({ ...chosen, ...deferred, load: 'on-demand', loadedTokens });
 }
 
 /** `*` matches any run of characters and `?` any one, in time linear in each of the two. */

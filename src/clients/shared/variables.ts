@@ -1,8 +1,7 @@
-import type { JsonObject } from '../../base/values';
+import { asObject, asString, asStrings, type JsonObject } from '../../base/values';
 import { variableOf, type Environment } from '../../files/environment';
 import type { Location } from '../../formats/text';
 import type { Launch, OAuthClient, ServerDefinition } from '../../mcp/definition';
-import { oauthClientOf, type Connection } from './connections';
 
 /** An unset variable stays as written, becomes empty, or keeps the server from starting. */
 type WhenUnset = 'literal' | 'empty' | 'unresolved';
@@ -20,20 +19,28 @@ export interface VariableSyntax {
   readonly required?: RegExp;
 }
 
-/** `${NAME}` and `${NAME:-default}`; with `bare`, `$NAME` too. */
-export function shellVariables(
-  env: Environment,
-  unsetInEnv: VariableSyntax['unsetInEnv'],
-  bare = false,
-): VariableSyntax {
+const BRACED = /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}/g;
+
+/** `${NAME}` and `${NAME:-default}`; with `bare`, `$NAME` too. What is unset stays as it is written. */
+export function shellVariables(env: Environment, bare = false): VariableSyntax {
   return {
-    pattern: bare
-      ? /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}|\$(\w+)/g
-      : /\$\{([^}$]{1,200}?)(?::-([^}]{0,2000}))?\}/g,
+    pattern: bare ? new RegExp(`${BRACED.source}|\\$(\\w+)`, 'g') : BRACED,
     valueOf: (name, fallback, bareName) => variableOf(env, name ?? bareName ?? '') ?? fallback,
-    unsetInEnv,
+    unsetInEnv: 'literal',
     required: /^\$\{(?:user_config\.|\w*PLUGIN_(?:ROOT|DATA)\b)/,
   };
+}
+
+/** `choose` gives what takes the place of each variable. By default an unset one stays as it is written. */
+export function expandVariables(
+  text: string,
+  syntax: VariableSyntax | undefined,
+  choose = (value: string | undefined, written: string): string => value ?? written,
+): string {
+  if (!syntax) return text;
+  return text.replace(syntax.pattern, (written: string, ...rest: (string | undefined)[]) =>
+    choose(syntax.valueOf(...rest.slice(0, -2)), written),
+  );
 }
 
 interface ServerOrigin {
@@ -47,18 +54,15 @@ interface ServerOrigin {
 
 /** Expands a launch as the client would. Without a syntax, everything is literal. */
 export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: VariableSyntax): ServerDefinition {
-  const { connection, config = {}, ...identity } = origin;
+  const { name, source, inheritedEnv, connection } = origin;
   const [unresolved, unset, expandedValues] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const expand = (text: string, whenUnset = syntax?.unsetElsewhere ?? syntax?.unsetInEnv): string => {
-    if (!syntax) return text;
-    return text.replace(syntax.pattern, (written: string, ...rest: (string | undefined)[]) => {
-      const value = syntax.valueOf(...rest.slice(0, -2));
-      const fate = syntax.required?.test(written) ? 'unresolved' : whenUnset;
+  const expand = (text: string, whenUnset = syntax?.unsetElsewhere ?? syntax?.unsetInEnv): string =>
+    expandVariables(text, syntax, (value, written) => {
+      const fate = syntax?.required?.test(written) ? 'unresolved' : whenUnset;
       if (value !== undefined) expandedValues.add(value);
       else (fate === 'unresolved' ? unresolved : unset).add(written);
       return value ?? (fate === 'empty' ? '' : written);
     });
-  };
   const expandAll = (values: Readonly<Record<string, string>>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, expand(value, syntax?.unsetInEnv)]));
   const launch: Launch =
@@ -71,9 +75,10 @@ export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: Va
           cwd: expand(declared.cwd),
         }
       : { ...declared, url: expand(declared.url), headers: expandAll(declared.headers) };
-  const written = declared.transport === 'stdio' ? undefined : oauthClientOf(connection, config);
   return {
-    ...identity,
+    name,
+    source,
+    inheritedEnv,
     declared,
     launch,
     unresolved: [...unresolved],
@@ -81,26 +86,39 @@ export function defineServer(origin: ServerOrigin, declared: Launch, syntax?: Va
     expandedValues: [...expandedValues],
     capabilities: connection?.capabilities,
     allowsNullInstructions: connection?.allowsNullInstructions,
-    oauth: written && expandedClient(written, syntax),
+    oauth: declared.transport === 'stdio' ? undefined : oauthClientOf(origin, syntax),
   };
 }
 
-/** A client whose id has no value is none, so that dynamic registration is tried. */
-function expandedClient(written: Omit<OAuthClient, 'variables'>, syntax?: VariableSyntax): OAuthClient | undefined {
+/** How one client connects to an MCP server. */
+export interface Connection {
+  /** What it announces in `initialize`. A server may offer other tools for each. `conformance --usage` checks them. */
+  readonly capabilities: JsonObject;
+  /** Where sign-in returns to, which a configured OAuth client is registered with. Without a port, any will do. */
+  readonly redirectUrl?: string;
+  /** Clients on the TypeScript SDK do not, and refuse such a server. */
+  readonly allowsNullInstructions?: boolean;
+}
+
+/** The OAuth client that an entry names, in any agent's spelling. Without an id, dynamic registration is tried. */
+function oauthClientOf({ connection, config = {} }: ServerOrigin, syntax?: VariableSyntax): OAuthClient | undefined {
+  const oauth = asObject(config.oauth ?? config.auth);
   const variables = new Set<string>();
-  const expand = (text = ''): string =>
-    syntax
-      ? text.replace(syntax.pattern, (variable: string, ...rest: (string | undefined)[]) => {
-          const value = syntax.valueOf(...rest.slice(0, -2));
-          if (value) variables.add(variable);
-          return value ?? '';
-        })
-      : text;
-  const client = {
-    id: expand(written.id),
-    secret: expand(written.secret) || undefined,
-    scope: expand(written.scope),
-    redirectUrl: expand(written.redirectUrl),
+  const expand = (text: unknown): string =>
+    expandVariables(asString(text) ?? '', syntax, (value, written) => {
+      if (value) variables.add(written);
+      return value ?? '';
+    });
+  const id = expand(oauth.clientId ?? oauth.client_id ?? oauth.CLIENT_ID ?? config.oauthClientId);
+  if (!id) return undefined;
+  const port = Number(oauth.callbackPort ?? oauth.callback_port ?? oauth.redirectPort ?? config.oauthRedirectPort);
+  const usual = new URL(connection?.redirectUrl ?? 'http://127.0.0.1/callback');
+  if (port) usual.port = String(port);
+  return {
+    id,
+    secret: expand(oauth.clientSecret ?? oauth.client_secret ?? oauth.CLIENT_SECRET) || undefined,
+    scope: expand(asStrings(oauth.scopes ?? oauth.scope ?? config.scopes).join(' ')),
+    redirectUrl: expand(asString(oauth.redirectUri ?? oauth.callback_url) ?? usual.href),
+    variables: [...variables],
   };
-  return client.id ? { ...client, variables: [...variables] } : undefined;
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isLink } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 
 const MOST_CHARACTERS = 2000;
@@ -15,7 +16,7 @@ export function addFolderTree(scan: Scan): void {
     for (const name of text.length < MOST_CHARACTERS ? tree.list(folder) : []) {
       if (HIDDEN.test(name) || text.length >= MOST_CHARACTERS) continue;
       const path = join(folder, name);
-      const isFolder = tree.kind(path) === 'folder' && tree.realPath(path) === join(tree.realPath(folder), name);
+      const isFolder = tree.kind(path) === 'folder' && !isLink(tree, path);
       text += `${indent}${name}${isFolder ? '/' : ''}\n`;
       if (isFolder) queue.push({ folder: path, indent: `${indent}\t` });
     }

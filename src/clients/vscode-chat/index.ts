@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { normaliseModelId } from '../../tokens/models';
 import { CODING_ABILITIES, type Client } from '../client';
+import { scanEngine } from '../copilot';
+import copilotTable from '../copilot/builtIn.json';
+import { BuiltIn, type BuiltInTable } from '../shared/builtIn';
 import { copilotLimits } from '../shared/copilotLimits';
-import { addUnknowable } from '../shared/documented';
-import { GITHUB_RULES } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
-import { addBuiltIn, localBuiltIn } from './builtIn';
-import { scanCopilotHarness } from './copilotHarness';
+import { addUnknowable } from '../shared/unmeasured';
+import table from './builtIn.json';
 import { addUnreadSettings, scanHooks, scanMemory, scanPlugins } from './extras';
 import { addFolderTree } from './folderTree';
 import { installedVersion } from './installed';
@@ -21,6 +22,7 @@ import { scanTools } from './tools';
 const ASSUMED_MODEL = 'claude-sonnet-4-5';
 /** The last release that is known to start new chats in the local harness. */
 const LOCAL_BY_DEFAULT = '1.139';
+const ID_LABEL = 'VS Code chat';
 const HARNESS_SETTINGS = ['chat.defaultToCopilotHarness', 'chat.editor.preferCopilotHarness'];
 
 export const vscodeChat: Client = {
@@ -86,6 +88,38 @@ function scanLocalHarness(scan: Scan, settings: Settings): void {
   scanHooks(scan, settings);
   addUnreadSettings(scan, settings);
   addFolderTree(scan);
-  addBuiltIn(builtIn);
+  builtIn.addItem(ID_LABEL, 'VS Code 1.151');
   scan.notes.push('This is the local harness, whose requests were recorded.');
+}
+
+/** This harness runs Copilot CLI's engine, which finds its own files. VS Code hands it further servers and tools. */
+function scanCopilotHarness(scan: Scan, editorSettings: Settings): void {
+  const builtIn = builtInOf(scan, copilotTable, 'other');
+  // The editor's own tools take every request past the number at which the engine defers the others.
+  scanEngine(scan, builtIn, { ownTools: localBuiltIn(scan), addServers: () => scanTools(scan, editorSettings) });
+  builtIn.addItem(ID_LABEL, `Copilot CLI ${Object.keys(copilotTable)[0] ?? ''}`);
+  addUnknowable(
+    scan,
+    "VS Code's additions to the Copilot harness",
+    'its tools and directions, and what its own folders and extensions hold, could not be recorded.',
+  );
+  scan.notes.push(
+    'New chats use the Copilot harness, which is counted like Copilot CLI. The local harness is counted when chat.defaultToCopilotHarness and chat.editor.preferCopilotHarness are off.',
+  );
+}
+
+/** Each table has one release that counts here, whatever the version of VS Code. */
+function builtInOf(scan: Scan, measured: BuiltInTable, otherModel: string): BuiltIn {
+  const { model, version = '' } = scan.context;
+  const similar = {
+    'claude-old': 'claude-sonnet-4-6',
+    'claude-new': 'claude-sonnet-5',
+    o200k: /^gpt-[5-9]/.test(model.id) ? 'gpt-5.5' : otherModel,
+    gemini: otherModel,
+  };
+  return new BuiltIn(scan, { [version]: Object.values(measured)[0] }, similar[model.tokenizer]);
+}
+
+function localBuiltIn(scan: Scan): BuiltIn {
+  return builtInOf(scan, table, 'gpt-4.1');
 }

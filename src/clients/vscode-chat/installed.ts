@@ -1,12 +1,12 @@
 import { dirname, join } from 'node:path';
-import { asString, valueAt } from '../../base/values';
+import { asString } from '../../base/values';
 import { Disk } from '../../files/disk';
 import { homeFolder, systemFolder } from '../../files/host';
 import { findProgram } from '../../files/programs';
 import { readIfPossible } from '../../files/tree';
-import { tryParseJson } from '../../formats/json';
 import type { Place } from '../client';
 import { newestFirst } from '../shared/installed';
+import { storedJson } from '../shared/settings';
 
 const INSTALLED_FOR_ALL = {
   linux: '/usr/share/code',
@@ -41,5 +41,5 @@ export function installedVersion({ host }: Place): string | undefined {
         .map((folder) => join(folder, 'package.json')),
     );
   const [manifest] = [...manifestsOf(ofCommands), ...manifestsOf(usual)];
-  return manifest && asString(valueAt(tryParseJson(readIfPossible(tree, manifest)?.text ?? ''), ['version']));
+  return manifest && asString(storedJson(tree, manifest).version);
 }

@@ -1,12 +1,13 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { asString, asStrings } from '../../base/values';
 import type { TextFile } from '../../files/tree';
+import type { Edit } from '../../formats/edits';
 import { locate, restOfLine } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
-import { fieldOf } from '../shared/documented';
-import { addSentFile, addUnsentFile, reportLinkAsText } from '../shared/instructions';
-import { isMarkdown } from '../shared/listed';
+import { addIndexedFile, addSentFile, addUnsentFile, reportLinkAsText } from '../shared/instructions';
+import { fieldOf, isMarkdown } from '../shared/listed';
 import type { Scan } from '../shared/scan';
+import { inFolders } from '../shared/settings';
 import { tagged, textField } from './listings';
 import type { Settings } from './settings';
 
@@ -16,8 +17,7 @@ const INDEX_TEXT: Size = [237, 179, 159];
 
 export function scanInstructions(scan: Scan, settings: Settings): void {
   const { host, tree, sentPath } = scan.context;
-  const inRoots = (...names: string[]): string[] =>
-    settings.roots.flatMap((root) => names.map((name) => join(root, name)));
+  const inRoots = (...names: string[]): string[] => inFolders(settings.roots, names);
   const pathsBySetting = {
     'github.copilot.chat.codeGeneration.useInstructionFiles': [
       ...inRoots('.github/copilot-instructions.md'),
@@ -70,16 +70,8 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
       ofAttached.push(description);
     } else {
       const load = patterns.length > 0 ? 'conditional' : 'on-demand';
-      scan.add({
-        kind: 'rule',
-        name: scan.nameOf(file.path),
-        load,
-        reason: 'Only an index entry is sent.',
-        tokens,
-        loadedTokens: scan.countLoaded(file.text),
-        text: description,
-        source: locate(file),
-      });
+      const reason = 'Only an index entry is sent.';
+      addIndexedFile(scan, file, { kind: 'rule', load, reason, tokens, text: description });
     }
   }
   const rules = scan.items.filter(({ kind }) => kind === 'rule');
@@ -102,19 +94,10 @@ function applyToOf(scan: Scan, file: TextFile): string | undefined {
   const name = scan.nameOf(file.path);
   const value = asStrings(written).join(', ');
   const start = Math.max(0, file.text.search(/^applyTo\b/m));
-  scan.report({
-    rule: 'rejected',
-    message: `${scan.clientLabel} ignores an applyTo that is a list, so ${name} is not attached to the files that it names.`,
-    subjects: [name],
-    source: locate(file, restOfLine(file.text, start)),
-    fixes: [
-      {
-        title: 'Write applyTo as one string',
-        edits: [{ type: 'set-front-matter', path: file.path, keys: ['applyTo'], value }],
-      },
-    ],
-  });
-  return undefined;
+  const message = `${scan.clientLabel} ignores an applyTo that is a list, so ${name} is not attached to the files that it names.`;
+  const edits: Edit[] = [{ type: 'set-front-matter', path: file.path, keys: ['applyTo'], value }];
+  const fix = { title: 'Write applyTo as one string', edits };
+  return void scan.reportOn('rejected', name, locate(file, restOfLine(file.text, start)), message, [fix]);
 }
 
 function isClaudeRules(folder: string): boolean {
@@ -123,9 +106,8 @@ function isClaudeRules(folder: string): boolean {
 
 function ruleFiles(scan: Scan, settings: Settings): TextFile[] {
   const defaults = ['.github/instructions', '.claude/rules', '~/.copilot/instructions', '~/.claude/rules'];
-  return [...settings.folders('chat.instructionsFilesLocations', defaults), settings.profile.prompts]
-    .flatMap((folder) =>
-      scan.files(folder, (name) => (isClaudeRules(folder) ? isMarkdown(name) : name.endsWith('.instructions.md'))),
-    )
-    .flatMap((path) => scan.read(path) ?? []);
+  return [...settings.folders('chat.instructionsFilesLocations', defaults), settings.profile.prompts].flatMap(
+    (folder) =>
+      scan.readFolder(folder, (name) => (isClaudeRules(folder) ? isMarkdown(name) : name.endsWith('.instructions.md'))),
+  );
 }

@@ -5,11 +5,13 @@ import type { TextFile } from '../../files/tree';
 import { parseFrontMatter } from '../../formats/frontMatter';
 import {
   addListed,
+  addManual,
   addRejected,
-  addUnlisted,
   findSkills,
   isMarkdown,
-  problemSource,
+  MANUAL,
+  manualSwitch,
+  reportOverBudget,
   withoutShadowed,
   type Listed,
 } from '../shared/listed';
@@ -21,7 +23,6 @@ const LONGEST_DESCRIPTION = 1024;
 const SKILL_FOLDERS = ['.agents', '.github', '.claude', '~/.agents', '~/.copilot', '~/.claude'];
 const AGENT_FOLDERS = ['.github/agents', '.claude/agents', '~/.copilot/agents', '~/.claude/agents'];
 const BOM_FAULT = 'a byte order mark hides its front matter';
-const FOR_THE_USER = 'disable-model-invocation leaves it to the user to invoke.';
 
 /** VS Code's reader forgives what YAML does not, a missing closing fence too. A byte order mark hides every field. */
 export function textField(file: TextFile, key: string): string | undefined {
@@ -55,29 +56,19 @@ export function scanSkills(scan: Scan, settings: Settings): void {
     const description = textField(file, 'description') ?? '';
     const sent = description.replace(/<[^<>]+>/g, '').slice(0, LONGEST_DESCRIPTION);
     if (!sent) addRejected(scan, skill, file.bom ? BOM_FAULT : 'it has no description');
-    else if (isForTheUser(file)) addUnlisted(scan, skill, 'on-demand', FOR_THE_USER);
+    else if (isForTheUser(file)) addManual(scan, skill);
     else {
       const entry = tagged('skill', { name, description: sent, file: scan.context.sentPath(file.path) });
       left -= entry.length;
       if (left < 0) bare.push(skill);
       const text = left < 0 ? `${name}, ` : entry;
-      addListed(scan, skill, {
-        description: description.trim(),
-        text,
-        tokens: scan.count(text),
-        reason: left < 0 ? 'Listed by name only: the listing is over its budget.' : undefined,
-        offSwitch: [{ type: 'set-front-matter', path: file.path, keys: ['disable-model-invocation'], value: true }],
-      });
+      const reason = left < 0 ? 'Listed by name only: the listing is over its budget.' : undefined;
+      addListed(scan, skill, { description: description.trim(), text, reason, offSwitch: manualSwitch(file) });
     }
   }
   skills.addShadowed();
-  if (bare[0])
-    scan.report({
-      rule: 'listing-budget',
-      message: `The skill listing is over VS Code's budget of 15,000 characters, so ${plural(bare.length, 'skill')} will be sent without a description.`,
-      subjects: bare.map(({ name }) => name),
-      source: problemSource(bare[0].file),
-    });
+  const message = `The skill listing is over VS Code's budget of 15,000 characters, so ${plural(bare.length, 'skill')} will be sent without a description.`;
+  reportOverBudget(scan, bare, message);
 }
 
 /** Every agent is listed, also one without a description or with the name of another. */
@@ -88,16 +79,16 @@ export function scanAgents(scan: Scan, settings: Settings): void {
       .flatMap((folder) => scan.files(folder, (name) => isMarkdown(name) && name !== 'README.md', 1)),
     ...scan.files(settings.profile.prompts, (name) => name.endsWith('.agent.md'), 1),
   ];
-  for (const file of paths.flatMap((path) => scan.read(path) ?? [])) {
+  for (const file of scan.readAll(paths)) {
     const name = textField(file, 'name') ?? basename(file.path).replace(/(\.agent)?\.md$/, '');
     const agent = { kind: 'subagent', name, file } as const;
     const description = textField(file, 'description') ?? '';
     const text = tagged('agent', { name, description, argumentHint: textField(file, 'argument-hint') });
-    if (isForTheUser(file)) addUnlisted(scan, agent, 'on-demand', FOR_THE_USER);
-    else addListed(scan, agent, { description: description.trim(), text, tokens: scan.count(text) });
+    if (isForTheUser(file)) addManual(scan, agent);
+    else addListed(scan, agent, { description: description.trim(), text });
   }
 }
 
 function isForTheUser(file: TextFile): boolean {
-  return textField(file, 'disable-model-invocation')?.trim() === 'true';
+  return textField(file, MANUAL)?.trim() === 'true';
 }

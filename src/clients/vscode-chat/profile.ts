@@ -1,10 +1,11 @@
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { asArray, asObject, asString, valueAt } from '../../base/values';
+import { attempt } from '../../files/disk';
 import { homeFolder, pathsOf, type Host } from '../../files/host';
 import { ancestors, isInside } from '../../files/paths';
 import type { ScanContext } from '../client';
-import { readConfigs } from '../shared/config';
+import { readQuietly } from '../shared/settings';
 
 /** Where the active profile keeps its files. */
 export interface Profile {
@@ -20,20 +21,15 @@ export interface Profile {
 export function defaultProfileFolder(host: Host): string {
   const paths = pathsOf(host);
   if (host.platform === 'darwin') return paths.join(host.home, 'Library', 'Application Support', 'Code', 'User');
-  return paths.join(
-    host.platform === 'win32'
-      ? homeFolder(host, 'APPDATA', 'AppData', 'Roaming')
-      : homeFolder(host, 'XDG_CONFIG_HOME', '.config'),
-    'Code',
-    'User',
-  );
+  if (host.platform === 'win32') return paths.join(homeFolder(host, 'APPDATA', 'AppData', 'Roaming'), 'Code', 'User');
+  return paths.join(homeFolder(host, 'XDG_CONFIG_HOME', '.config'), 'Code', 'User');
 }
 
 /** No API names the active profile, but VS Code stores which one each workspace opens with. */
 export function activeProfile(context: ScanContext): Profile {
   const { cwd, root, host, editor } = context;
   const user = editor?.profileFolder ?? defaultProfileFolder(host);
-  const [storage] = readConfigs(context, [join(user, 'globalStorage', 'storage.json')], 'json', undefined, '');
+  const [storage] = readQuietly(context, [join(user, 'globalStorage', 'storage.json')], 'json');
   const workspaces = Object.entries(asObject(valueAt(storage?.value, ['profileAssociations', 'workspaces'])));
   const [, id] =
     workspaces.find(([uri]) => uri === editor?.workspace) ??
@@ -60,11 +56,7 @@ export function activeProfile(context: ScanContext): Profile {
 }
 
 function isFolder(uri: string, folder: string): boolean {
-  try {
-    const path = fileURLToPath(uri);
-    return isInside(path, folder) && isInside(folder, path);
-  } catch {
-    // The workspace is on another machine.
-    return false;
-  }
+  // A workspace on another machine has no path.
+  const path = attempt(() => fileURLToPath(uri));
+  return path !== undefined && isInside(path, folder) && isInside(folder, path);
 }

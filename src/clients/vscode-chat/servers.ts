@@ -2,12 +2,11 @@ import { join } from 'node:path';
 import { valueAt } from '../../base/values';
 import type { ServerDefinition } from '../../mcp/definition';
 import { copilotHome } from '../copilot/settings';
-import { readConfigs } from '../shared/config';
-import type { Connection } from '../shared/connections';
-import { addUnknowable } from '../shared/documented';
 import { defineEditorServers } from '../shared/editorServers';
 import type { Scan } from '../shared/scan';
-import { addInactiveServer, serverEntries, type ServerEntry } from '../shared/servers';
+import { addInactiveServer, LOSES_SERVERS, serverEntries, type ServerEntry } from '../shared/servers';
+import { addUnknowable } from '../shared/unmeasured';
+import type { Connection } from '../shared/variables';
 import type { Settings } from './settings';
 
 /** From VS Code's source. */
@@ -29,7 +28,7 @@ const OTHER_APPS = ['claude-desktop', 'windsurf', 'cursor-global', 'cursor-works
 export function declaredServers(scan: Scan, settings: Settings, isLocal: boolean): ServerDefinition[] {
   const { cwd, host } = scan.context;
   const read = (path: string, key: string): ServerEntry[] =>
-    serverEntries(scan.readJson(path, 'jsonc', 'which loses every server in it'), [key]);
+    serverEntries(scan.readJson(path, 'jsonc', LOSES_SERVERS), [key]);
   const discovery = settings.value('chat.mcp.discovery.enabled');
   const discovers = (source: string): unknown =>
     typeof discovery === 'boolean' ? discovery : valueAt(discovery, [source]);
@@ -66,7 +65,7 @@ function devContainerEntries(scan: Scan): ServerEntry[] {
     ...scan.context.tree.list(folder).map((name) => join(folder, name, 'devcontainer.json')),
   ];
   const withServers = paths.filter((path) => scan.read(path)?.text.includes('"mcp"'));
-  const [document] = readConfigs(scan.context, withServers, 'jsonc', scan, 'which loses every server in it');
+  const [document] = withServers.flatMap((path) => scan.readJson(path, 'jsonc', LOSES_SERVERS) ?? []);
   const entries = serverEntries(document, ['customizations', 'vscode', 'mcp', 'servers']);
   if (document && entries.length > 0)
     scan.notes.push(`The servers in ${scan.nameOf(document.file.path)} are sent only inside the dev container.`);

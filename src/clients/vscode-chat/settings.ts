@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { unique } from '../../base/collections';
 import { asObject, type JsonObject } from '../../base/values';
 import { ancestors, resolveWritten } from '../../files/paths';
 import type { Scan } from '../shared/scan';
@@ -32,15 +33,8 @@ export class Settings {
   /** The default folders of one kind, as a `chat.*Locations` setting adds to them or turns them off. */
   folders(key: string, defaults: readonly string[]): string[] {
     const switches = { ...Object.fromEntries(defaults.map((folder) => [folder, true])), ...asObject(this.values[key]) };
-    const written = Object.entries(switches)
-      .filter(([, isOn]) => isOn)
-      .map(([folder]) => folder);
-    return [
-      ...new Set(
-        written.flatMap((folder) =>
-          this.roots.map((root) => resolveWritten(folder, root, this.scan.context.host.home)),
-        ),
-      ),
-    ];
+    const { home } = this.scan.context.host;
+    const written = Object.keys(switches).filter((folder) => switches[folder]);
+    return unique(written.flatMap((folder) => this.roots.map((root) => resolveWritten(folder, root, home))));
   }
 }

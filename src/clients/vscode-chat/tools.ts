@@ -1,15 +1,15 @@
 import { memoByObject } from '../../base/memo';
-import { asArray, asObject, asString, asStrings, valueAt, withoutKeys, type JsonObject } from '../../base/values';
+import { asArray, asObject, asString, valueAt, withoutKeys, type JsonObject } from '../../base/values';
 import { plural } from '../../base/wording';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { ServerDefinition } from '../../mcp/definition';
 import type { ScannedItem } from '../../report/item';
 import { normaliseModelId } from '../../tokens/models';
 import { densityOf, type BuiltIn } from '../shared/builtIn';
-import { readConfigs } from '../shared/config';
-import { addUnknowable } from '../shared/documented';
 import type { Scan } from '../shared/scan';
-import { addServer, addTool, type ToolFate } from '../shared/servers';
+import { addServer, addTool, byName, FOR_APPS, isForModel, type ToolFate } from '../shared/servers';
+import { readQuietly } from '../shared/settings';
+import { addUnknowable } from '../shared/unmeasured';
 import { placesOf } from './grouping';
 import { declaredServers } from './servers';
 import type { Settings } from './settings';
@@ -48,21 +48,15 @@ export function scanTools(scan: Scan, settings: Settings, builtIn?: BuiltIn): vo
   if (defers && builtIn) {
     const names = builtIn.toolNames.filter((name) => !NEVER_DEFERRED.test(name));
     builtIn.removeTools((name) => names.includes(name));
-    builtIn.apply({ text: scan.count(names.join('\n')), tools: {} });
+    builtIn.addTokens(scan.count(names.join('\n')));
     addUnknowable(scan, 'Tool search', 'it needs an account, so its tool and directions could not be recorded.');
   }
   const fateOf = (name: string, tool: ToolDefinition, set: ToolSet): ToolFate => {
-    if (!isForModel(tool)) return { dropped: 'It is for apps only.' };
+    if (!isForModel(tool)) return { dropped: FOR_APPS };
     if (set.places === 0) return { dropped: 'The other servers take every place that a request has for tools.' };
-    const deferred = defers
-      ? { text: name, tokens: scan.count(`${name}\n`), reason: 'Deferred by tool search: only its name is sent.' }
-      : set.isGrouped
-        ? GROUPED
-        : undefined;
-    return {
-      sent: { name, description: tool.description, inputSchema: withoutRootUnions(tool.inputSchema) },
-      deferred,
-    };
+    const sent = { name, description: tool.description, inputSchema: withoutRootUnions(tool.inputSchema) };
+    if (defers) return { sent, deferred: byName(scan, name) };
+    return { sent, deferred: set.isGrouped ? GROUPED : undefined };
   };
   const servers = declaredServers(scan, settings, builtIn !== undefined);
   const ofEditor = (editor?.tools ?? []).filter((tool) => !COUNTED_ELSEWHERE.test(tool.name));
@@ -86,15 +80,11 @@ export function scanTools(scan: Scan, settings: Settings, builtIn?: BuiltIn): vo
   for (const [index, server] of servers.entries()) {
     const prefix = builtIn ? `mcp_${shortName(server.name)}_` : `${server.name}-`;
     const { tools } = addServer(scan, server, {
-      ownText: ({ instructions }) =>
-        instructions && speakers.get(keyOf(server)) === server
-          ? {
-              text: instructions,
-              tokens: scan.count(
-                `<instruction forToolsWithPrefix="${keyOf(server)}">\n${instructions}\n</instruction>\n`,
-              ),
-            }
-          : undefined,
+      ownText({ instructions: text }) {
+        if (!text || speakers.get(keyOf(server)) !== server) return undefined;
+        const element = `<instruction forToolsWithPrefix="${keyOf(server)}">\n${text}\n</instruction>\n`;
+        return { text, tokens: scan.count(element) };
+      },
       fateOf: (tool) => fateOf((prefix + tool.name).replaceAll('.', '_').slice(0, MOST_NAME), tool, setAt(index)),
     });
     addGroups(scan, server.name, setAt(index), tools);
@@ -108,17 +98,13 @@ export function scanTools(scan: Scan, settings: Settings, builtIn?: BuiltIn): vo
     const why = 'a model writes the summary of each group, and up to ten tools that match the question are added.';
     addUnknowable(scan, 'Summaries of tool groups, and matching tools', why);
     scan.notes.push('A request holds at most 128 tools, so VS Code folds the larger servers into groups.');
-  } else if (builtIn)
-    scan.notes.push(
-      defers
-        ? 'Tool search is on: a deferred tool costs only its name.'
-        : 'With this model every tool is sent in full.',
-    );
+  } else if (builtIn && defers) scan.notes.push('Tool search is on: a deferred tool costs only its name.');
+  else if (builtIn) scan.notes.push('With this model every tool is sent in full.');
 }
 
 /** A model of the user's own provider gets no tool search. */
 function isOwnModel({ context }: Scan, { profile }: Settings): boolean {
-  return asArray(readConfigs(context, [profile.models], 'jsonc', undefined, '')[0]?.value)
+  return asArray(readQuietly(context, [profile.models])[0]?.value)
     .flatMap((provider) => asArray(valueAt(provider, ['models'])))
     .some((listed) => normaliseModelId(asString(valueAt(listed, ['id'])) ?? '') === context.model.id);
 }
@@ -128,11 +114,6 @@ function shortName(server: string): string {
     .toLowerCase()
     .replace(/[^a-z0-9_.-]+/g, '_')
     .slice(0, MOST_PREFIX);
-}
-
-function isForModel(tool: ToolDefinition): boolean {
-  const visibility = valueAt(tool._meta, ['ui', 'visibility']);
-  return !Array.isArray(visibility) || asStrings(visibility).includes('model');
 }
 
 function addGroups(scan: Scan, server: string, { places, isGrouped }: ToolSet, tools: readonly ScannedItem[]): void {
