@@ -5,6 +5,7 @@ import { CODING_ABILITIES, type Client, type Configured, type Place } from '../c
 import { BuiltIn } from '../shared/builtIn';
 import { versionOnDisk } from '../shared/installed';
 import { isYes } from '../shared/listed';
+import { yamlEntry } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import { inFolders } from '../shared/settings';
 import { speakAs } from './agentPrompt';

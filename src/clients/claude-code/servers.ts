@@ -146,11 +146,11 @@ function addDeferralLevers(scan: Scan, settings: Settings, servers: readonly Ena
     const keys = ['env', 'ENABLE_TOOL_SEARCH'];
     const scope = settings.sourceOf(...keys)?.path.endsWith('.local.json') ? 'user' : 'project';
     const edits = settings.edit(scope, 'set', keys, 'true');
-    if (edits) scan.levers.push({ id: 'defer:tools', kind: 'setting', title: 'Turn tool search on', givesUp, edits });
+    if (edits) scan.offer({ id: 'defer:tools', title: 'Turn tool search on', givesUp, edits });
   }
   for (const { entry } of servers) {
     if (entry.config.alwaysLoad !== true || scan.scopeOf(entry.source.path) !== 'project') continue;
     const edits: Edit[] = [{ type: 'set', path: entry.source.path, keys: [...entry.keys, 'alwaysLoad'], value: false }];
-    scan.levers.push({ id: `defer:${entry.name}`, title: `Defer the tools of ${entry.name}`, givesUp, edits });
+    scan.offer({ id: `defer:${entry.name}`, title: `Defer the tools of ${entry.name}`, givesUp, edits });
   }
 }

@@ -83,9 +83,8 @@ export function scanSkills(
   if (skills.length === 0) return;
   if (!describes) scan.notes.push('Codex lists skills by name and path, without their descriptions.');
   else if (canOmit)
-    scan.levers.push({
+    scan.offer({
       id: 'omit-skill-descriptions',
-      kind: 'setting',
       title: 'List skills without their descriptions',
       givesUp: 'The model chooses a skill by its name alone.',
       edits: config.edit(OMIT, true),

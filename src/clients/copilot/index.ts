@@ -5,6 +5,7 @@ import { CODING_ABILITIES, type Client, type Configured, type Place } from '../c
 import { BuiltIn } from '../shared/builtIn';
 import { copilotLimits } from '../shared/copilotLimits';
 import { versionOnDisk } from '../shared/installed';
+import { GITHUB_RULES } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import { inFolders } from '../shared/settings';
 import table from './builtIn.json';

@@ -119,6 +119,5 @@ function addLever(scan: Scan, settings: Settings, servers: readonly Server[]): v
   if (settings.userValue('toolSearch') === false)
     edits.push({ type: 'set', path: settings.userPath, keys: ['toolSearch'], value: true });
   const givesUp = 'The model must search for a tool before its first use.';
-  if (edits.length > 0)
-    scan.levers.push({ id: 'tool-search', title: 'Defer MCP tools with tool search', givesUp, edits });
+  if (edits.length > 0) scan.offer({ id: 'tool-search', title: 'Defer MCP tools with tool search', givesUp, edits });
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { asString, asStrings } from '../../base/values';
+import { oneLine } from '../../base/wording';
 import { stemOf } from '../../files/paths';
 import { CODING_ABILITIES, type Client } from '../client';
 import { addPreamble } from '../shared/builtIn';
@@ -21,6 +22,7 @@ import {
   type Described,
   type Listed,
 } from '../shared/listed';
+import { withoutBraces } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import { addServer, byName, LOSES_SERVERS, serverEntries } from '../shared/servers';
 import { inFolders } from '../shared/settings';

@@ -36,9 +36,8 @@ export function addFolderTree(scan: Scan, settings: Settings): void {
   }
   const reason = `A listing of up to ${MAX_ENTRIES} of your files and folders, which the agent puts in the first message.`;
   scan.add({ ...item, load: 'always', tokens, reason });
-  scan.levers.push({
+  scan.offer({
     id: 'folder-tree',
-    kind: 'setting',
     title: 'Leave the folder tree out of the first message',
     givesUp: 'The model has to list folders itself to learn the layout.',
     edits: settings.edit('set', keys, false),

@@ -29,7 +29,7 @@ export function asPartOf<T>(scan: Scan, plugin: string | undefined, add: () => T
 const ALL_PARTS = 'Everything that comes with it, such as its skills, servers and hooks.';
 
 export function addPluginSwitch(scan: Scan, name: string, edits: readonly Edit[], givesUp = ALL_PARTS): void {
-  scan.levers.push({ id: `plugin:${name}`, title: `Turn off the plugin ${name}`, givesUp, edits, optional: true });
+  scan.offer({ id: `plugin:${name}`, title: `Turn off the plugin ${name}`, givesUp, edits, optional: true });
 }
 
 export function addIdlePlugin(scan: Scan, name: string, source: Location, reason: string): void {

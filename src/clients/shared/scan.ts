@@ -94,6 +94,11 @@ export class Scan {
     this.report({ rule, message, subjects: [subject], source, fixes });
   }
 
+  /** Offers the plan a change to one of the client's own settings. */
+  offer(lever: Omit<Lever, 'kind'>): void {
+    this.levers.push({ kind: 'setting', ...lever });
+  }
+
   /** Marks a file or folder as an administrator's, so that no fix edits it. */
   managed(path: string): string {
     this.managedPaths.add(path);

@@ -5,6 +5,7 @@ import { scanEngine } from '../copilot';
 import copilotTable from '../copilot/builtIn.json';
 import { BuiltIn, type BuiltInTable } from '../shared/builtIn';
 import { copilotLimits } from '../shared/copilotLimits';
+import { GITHUB_RULES } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
 import { addUnknowable } from '../shared/unmeasured';
 import table from './builtIn.json';
