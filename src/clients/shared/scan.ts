@@ -74,7 +74,8 @@ export class Scan {
     const count = (this.idCounts.get(key) ?? 0) + 1;
     this.idCounts.set(key, count);
     const scope = item.scope ?? (item.source ? this.scopeOf(item.source.path) : 'built-in');
-    const added = { ...item, id: count === 1 ? key : `${key}#${count}`, scope };
+    // An object that starts with a spread is slow to extend, and there may be thousands of tools.
+    const added = Object.assign(item, { id: count === 1 ? key : `${key}#${count}`, scope });
     this.items.push(added);
     return added;
   }

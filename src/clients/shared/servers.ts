@@ -219,10 +219,10 @@ export function addTool(
     ...written,
     offSwitch,
   } as const;
-  const chosen = { ...common, tool: sent, toolWith, choice, offSwitch };
-  if (!deferred) return scan.add({ ...chosen, load: 'always', tokens: counter.tool(sent) + extraTokens });
+  const chosen = { tool: sent, toolWith, choice, offSwitch, ...common };
+  if (!deferred) return scan.add({ load: 'always', tokens: counter.tool(sent) + extraTokens, ...chosen });
   const loadedTokens = (): number => counter.offline.tool(sent) + extraTokens;
-  return scan.add({ ...chosen, ...deferred, load: 'on-demand', loadedTokens });
+  return scan.add({ load: 'on-demand', loadedTokens, ...chosen, ...deferred });
 }
 
 /** `*` matches any run of characters and `?` any one, in time linear in each of the two. */
