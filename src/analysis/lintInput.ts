@@ -93,9 +93,8 @@ function proseOf({ place }: Analysis, { kind, name, file, text, source, choice, 
     // Where a constant is written just as it is sent, padding gives its words their offsets in the code.
     const code = readIfPossible(place.tree, source.path);
     const start = code?.text.indexOf(text, lineStartsOf(code.text)[source.line - 1]) ?? -1;
-    return [
-      { subject: name, kind, source, ...(start < 0 ? { text } : { text: ' '.repeat(start) + text, file: code }) },
-    ];
+    const placed = start < 0 ? { text } : { text: ' '.repeat(start) + text, file: code };
+    return [{ subject: name, kind, source, ...placed }];
   }
   if (kind === 'server') return text ? [{ subject: name, kind: 'server', text, source, group: server }] : [];
   const body = kind !== 'tool' && choice?.site ? readIfPossible(place.tree, choice.site.file.path) : undefined;
@@ -120,7 +119,5 @@ function routingPath({ items, client, place }: Analysis): string | undefined {
     ({ kind, scope, file }) =>
       kind === 'instruction' && scope === 'project' && file && !/\.local\./.test(file.path) && !isSourceFile(file.path),
   );
-  return (
-    main?.file?.path ?? (client.instructionFile === undefined ? undefined : join(place.cwd, client.instructionFile))
-  );
+  return main?.file?.path ?? (client.instructionFile && join(place.cwd, client.instructionFile));
 }

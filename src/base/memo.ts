@@ -4,8 +4,9 @@ type Store<K, V> = Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): unk
 
 function memoIn<K, V>(results: Store<K, V>, compute: (key: K) => V): (key: K) => V {
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
+    let result = results.get(key);
+    if (result === undefined && !results.has(key)) results.set(key, (result = compute(key)));
+    return result as V;
   };
 }
 
@@ -14,7 +15,7 @@ export function memoByObject<K extends object, V>(compute: (key: K) => V): (key:
   return memoIn(new WeakMap<K, V>(), compute);
 }
 
-/** Remembers every result, so it suits a function that is itself short-lived. */
+/** Remembers every result, so it suits a function that is short-lived, or that takes single words. */
 export function memoByKey<V>(compute: (key: string) => V): (key: string) => V {
   return memoIn(new Map<string, V>(), compute);
 }

@@ -16,12 +16,8 @@ export function sarifOf(findings: readonly ReportedFinding[], root: string): obj
       isAbsolute(path) && !isInside(root, path)
         ? pathToFileURL(path).href
         : relativeSlashed(root, path).split('/').map(encodeURIComponent).join('/');
-    return {
-      physicalLocation: {
-        artifactLocation: { uri },
-        region: { startLine: line, startColumn: column, endLine, endColumn },
-      },
-    };
+    const region = { startLine: line, startColumn: column, endLine, endColumn };
+    return { physicalLocation: { artifactLocation: { uri }, region } };
   };
   const rules = unique(findings.map(({ rule }) => rule)).map((id) => ({
     id,
@@ -37,11 +33,7 @@ export function sarifOf(findings: readonly ReportedFinding[], root: string): obj
     level: LEVELS[severity],
     message: messageOf(message),
     locations: source ? [locationOf(source)] : [],
-    relatedLocations: related?.map((other, id) => ({
-      id,
-      ...locationOf(other.source),
-      message: messageOf(other.message),
-    })),
+    relatedLocations: related?.map((it, id) => ({ id, ...locationOf(it.source), message: messageOf(it.message) })),
   }));
   const driver = { name: 'Context Rent', version, rules };
   return {

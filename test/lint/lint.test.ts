@@ -121,6 +121,27 @@ describe('lint on the command line', () => {
     assert.equal((await scratch.cli('lint', '--fix')).stderr, '');
   });
 
+  it('reads and fixes only the catalog, wherever it lies, and starts no server', async () => {
+    const $defs = { Unused: { description: 'An address that nothing refers to. '.repeat(40) } };
+    const scratch = new Scratch({
+      '~/far.json': [
+        { ...tool('get_order', 'Obtiene un pedido por su número.'), inputSchema: { type: 'object', $defs } },
+      ],
+      '.mcp.json': { mcpServers: { shop: server('near.json') } },
+      'near.json': ORDER_TOOLS,
+      '.claude/rules/a.md': '---\nglobs: "src/**"\n---\nTypes.\n',
+    });
+    const flags = ['--catalog', scratch.path('~/far.json'), '--scope', 'project', '--measure', '--fix', '--json'];
+    const { json, stderr } = await scratch.cli('lint', ...flags);
+    assert.match(stderr, /^context-rent: fixed: Remove the unused definitions[^\n]*\n$/);
+    assert.deepEqual(JSON.parse(scratch.read('~/far.json'))[0].inputSchema, { type: 'object' });
+    assert.match(scratch.read('.claude/rules/a.md'), /^globs:/m);
+    assert.deepEqual([...new Set(json.findings.flatMap(({ subjects }: any) => subjects))], ['far/get_order']);
+    // The built program has the language detector's table in a form of its own.
+    const { fixes } = json.findings.find(({ rule }: any) => rule === 'missing-when-not');
+    assert.match(fixes[0].edits[0].text, /No usar para ____/);
+  });
+
   it('lints catalog files as one setup, and writes SARIF', async () => {
     const scratch = new Scratch({ 'one.json': { tools: ORDER_TOOLS.slice(0, 1) }, 'two.json': ORDER_TOOLS.slice(1) });
     const { json, status } = await scratch.cli(

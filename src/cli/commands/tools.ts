@@ -52,10 +52,8 @@ async function listFully(workspace: Workspace, options: Options, measure = false
   if (waiting.length === 0) return listing;
   const [first, ...others] = listing.analyses;
   const { name: counter, label: counterLabel, exact } = first.counter.offline;
-  return {
-    ...listing,
-    analyses: [{ ...first, summary: { ...first.summary, counter, counterLabel, exact } }, ...others],
-  };
+  const summary = { ...first.summary, counter, counterLabel, exact };
+  return { ...listing, analyses: [{ ...first, summary }, ...others] };
 }
 
 async function listOnce(workspace: Workspace, options: Options, measure: boolean): Promise<Listing> {

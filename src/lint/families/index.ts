@@ -26,8 +26,7 @@ export function familiesOf(
 
 /** A pair counts only where one name extends the other, and nothing is written. */
 function isEnough(family: readonly Traits[]): boolean {
-  if (family.length >= SMALLEST) return true;
   const [first, second] = family;
-  if (!first || !second) return false;
-  return first.effect === 'reads' && first.words.every((word) => second.words.includes(word));
+  const isPair = first?.effect === 'reads' && first.words.every((word) => second?.words.includes(word));
+  return family.length >= SMALLEST || (family.length === 2 && isPair);
 }

@@ -1,4 +1,4 @@
-import { memoByObject, memoByText } from '../../base/memo';
+import { memoByKey, memoByObject } from '../../base/memo';
 import { asObject, asStrings, type JsonObject } from '../../base/values';
 import type { Choice } from '../../report/item';
 import { firstSentenceOf } from '../language/sentences';
@@ -11,6 +11,7 @@ const JOINS = wordSet('and or then y e o ou et und oder');
 const READING = wordSet('get list search check track count calculate compare summarize analyze explain');
 const DESTROYING =
   /^(delete|stop|clear|reset|uninstall|purg|wipe|trunca|revok|anul|purga|vacia|apaga|effac|entfern|cancel|irrever)/;
+const UNMERGEABLE = ['anyOf', 'oneOf', 'allOf', 'not', 'if', '$ref', 'dependentRequired', 'patternProperties'];
 /** Inflection leaves this many letters of a verb alone. */
 const ROOT_LETTERS = 3;
 const MOST_TOPIC_CHARACTERS = 300;
@@ -32,7 +33,7 @@ export interface Traits {
   readonly required: readonly string[];
 }
 
-const termOfWord = memoByText((word) => termOf(plainWordsOf(word)[0] ?? word));
+const termOfWord = memoByKey((word) => termOf(plainWordsOf(word)[0] ?? word));
 
 export function meaningOf(word: string): string {
   const term = termOfWord(word);
@@ -42,6 +43,11 @@ export function meaningOf(word: string): string {
 export function haveOneRoot(a: string, b: string): boolean {
   const [first, second] = [a, b].map((word) => plainWordsOf(word)[0]?.slice(0, ROOT_LETTERS));
   return first?.length === ROOT_LETTERS && first === second;
+}
+
+/** The same for tools whose parameters have the same names. */
+export function parameterKeyOf({ inputSchema }: Choice): string {
+  return Object.keys(asObject(inputSchema?.properties)).sort().join();
 }
 
 export function mergeable(tools: readonly Choice[]): Traits[] {
@@ -88,11 +94,8 @@ export function actionOf({ verbs, effect }: Traits): string {
 /** Why no merged definition can be written for a tool, as words that follow its name. */
 export function obstacleOf({ unread = [], inputSchema = {} }: Choice): string | undefined {
   if (unread.length > 0) return `has parts that are only known at run time: its ${unread.join(' and ')}`;
-  const keyword = ['anyOf', 'oneOf', 'allOf', 'not', 'if', '$ref', 'dependentRequired', 'patternProperties'].find(
-    (key) => key in inputSchema,
-  );
+  const keyword = UNMERGEABLE.find((key) => key in inputSchema);
   if (keyword) return `has "${keyword}" at the top of its schema`;
-  return JSON.stringify(inputSchema).includes('"$ref":"#/properties/')
-    ? 'has a parameter that refers to another'
-    : undefined;
+  const refersWithin = JSON.stringify(inputSchema).includes('"$ref":"#/properties/');
+  return refersWithin ? 'has a parameter that refers to another' : undefined;
 }

@@ -1,8 +1,7 @@
-import { groupBy } from '../../base/collections';
-import { asObject } from '../../base/values';
+import { groupBy, unique } from '../../base/collections';
 import type { Choice } from '../../report/item';
 import { wordSet, wordsOf } from '../rules/shared/words';
-import { actionOf, mergeable, type Traits } from './traits';
+import { actionOf, mergeable, parameterKeyOf, type Traits } from './traits';
 import { MOST_NAME_WORDS, SMALLEST, type Candidate } from './variants';
 
 const FEWEST_SHARED_WORDS = 4;
@@ -24,25 +23,20 @@ export function twinsIn(tools: readonly Choice[]): Candidate[] {
 }
 
 /** Its parameters, and its name with one word left open. */
-function patternsOf({ name, inputSchema }: Choice): string[] {
-  const words = wordsOf(name);
+function patternsOf(tool: Choice): string[] {
+  const words = wordsOf(tool.name);
   if (words.length < 2 || words.length > MOST_NAME_WORDS) return [];
-  const start = Object.keys(asObject(inputSchema?.properties)).sort().join();
+  const start = parameterKeyOf(tool);
   return words.flatMap((word, open) => (ACTIONS.has(word) ? [] : `${start}\n${words.with(open, '*').join(' ')}`));
 }
 
 /** The tools whose descriptions are mostly words that most of the others use too. */
 function alike(tools: readonly Traits[]): Traits[] {
-  const described = tools.map((traits) => ({
-    traits,
-    words: [...new Set(wordsOf(traits.tool.description.slice(0, 500)))],
-  }));
-  const uses = groupBy(
-    described.flatMap(({ words }) => words),
-    (word) => word,
-  );
+  const wordsIn = ({ tool }: Traits): string[] => unique(wordsOf(tool.description.slice(0, 500)));
+  const uses = groupBy(tools.flatMap(wordsIn), (word) => word);
   const isCommon = (word: string): boolean => (uses.get(word)?.length ?? 0) >= Math.max(SMALLEST, tools.length / 2);
-  return described
-    .filter(({ words }) => words.filter(isCommon).length >= Math.max(FEWEST_SHARED_WORDS, words.length * LEAST_SHARED))
-    .map(({ traits }) => traits);
+  return tools.filter((traits) => {
+    const words = wordsIn(traits);
+    return words.filter(isCommon).length >= Math.max(FEWEST_SHARED_WORDS, words.length * LEAST_SHARED);
+  });
 }

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections';
 import { isEnglish, isSpanish } from '../language/cues';
 import { isAction } from '../rivals/terms';
 import { counterpartOf, isKeyedBy } from './counterpart';
-import { actionOf, haveOneRoot, type Traits } from './traits';
+import { actionOf, haveOneRoot, parameterKeyOf, type Traits } from './traits';
 
 export const SMALLEST = 3;
 export const MOST_NAME_WORDS = 8;
@@ -59,6 +59,10 @@ function framesOf(traits: Traits): Framed[] {
   );
 }
 
+function isKeyed(traits: Traits): boolean {
+  return traits.required.some((name) => isKeyedBy(traits, name));
+}
+
 function sharesNoun({ frame, traits }: Framed, namespace: readonly string[]): boolean {
   return frame.some((word) => !traits.verbs.includes(word) && !namespace.includes(word));
 }
@@ -68,8 +72,7 @@ function belongs(anchor: Framed, member: Framed, namespace: readonly string[]): 
   const isGeneral = anchor.own.length === 0;
   const hasNoun = sharesNoun(anchor, isGeneral ? [] : namespace);
   const isLookup = a.effect === 'reads';
-  if (!takeAlike(a, b, isLookup && isGeneral && (hasNoun || b.required.some((name) => isKeyedBy(b, name)))))
-    return false;
+  if (!takeAlike(a, b, isLookup && isGeneral && (hasNoun || isKeyed(b)))) return false;
   const outputs = [a, b].flatMap(({ tool }) => tool.outputSchema ?? []);
   if (outputs.length > 1 && !isDeepStrictEqual(outputs[0], outputs[1])) return false;
   const topic = overlapOf(a.topic, b.topic);
@@ -81,9 +84,7 @@ function belongs(anchor: Framed, member: Framed, namespace: readonly string[]): 
   if (isLookup && isGeneral) return topic > 0;
   if (a.verbs.includes('search') && a.required.length > 0 && a.required.join() === b.required.join())
     return topic >= NEAR_TOPIC && member.own[0] !== b.words[0]; // A word before the verb names a product.
-  const isKeyed = b.required.some((name) => isKeyedBy(b, name));
-  const [ours, theirs] = [a, b].map(({ parameters }) => Object.keys(parameters).sort().join());
-  return topic >= SAME_TOPIC && (isGeneral || isKeyed || ours === theirs);
+  return topic >= SAME_TOPIC && (isGeneral || isKeyed(b) || parameterKeyOf(a.tool) === parameterKeyOf(b.tool));
 }
 
 /** Both need the same things, and most of their options are shared. */
@@ -93,19 +94,19 @@ function takeAlike(anchor: Traits, other: Traits, mayNeedOneMore: boolean): bool
     Object.keys(a.parameters).filter((name) => !Object.hasOwn(b.parameters, name) && name !== ours && name !== theirs);
   const [lacks, adds] = [onlyOf(anchor, other), onlyOf(other, anchor)];
   const shared = Object.keys(anchor.parameters).length - lacks.length;
-  const isKeyed = mayNeedOneMore && other.required.some((name) => isKeyedBy(other, name));
+  const hasKey = mayNeedOneMore && isKeyed(other);
   return (
-    (isKeyed || !lacks.some((name) => anchor.required.includes(name))) &&
+    (hasKey || !lacks.some((name) => anchor.required.includes(name))) &&
     adds.filter((name) => other.required.includes(name)).length <= Number(mayNeedOneMore) &&
-    Math.max(lacks.length, adds.length) <= Math.max(shared, isKeyed ? 2 : 0) + Number(shared > 0 && mayNeedOneMore)
+    Math.max(lacks.length, adds.length) <= Math.max(shared, hasKey ? 2 : 0) + Number(shared > 0 && mayNeedOneMore)
   );
 }
 
 /** In a language that is not known here the verb may come last, and be the very word that differs. */
 function mayHideVerb({ traits, own }: Framed): boolean {
-  const { tool, verbs, opening, required } = traits;
+  const { tool, verbs, opening } = traits;
   const isKnown = isEnglish(tool.description) || isSpanish(tool.description);
-  if (verbs.some(isAction) || isKnown || required.some((it) => isKeyedBy(traits, it))) return false;
+  if (verbs.some(isAction) || isKnown || isKeyed(traits)) return false;
   return own.some((word) => haveOneRoot(word, opening.at(-1) ?? ''));
 }
 

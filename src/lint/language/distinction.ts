@@ -1,5 +1,6 @@
 import { asObject } from '../../base/values';
 import type { Choice } from '../../report/item';
+import { wordsOf } from '../rules/shared/words';
 import { isEnglish } from './cues';
 
 const STEM_LENGTH = 5;
@@ -10,13 +11,7 @@ const NEGATION = /\b(?:not|no|never|without|except|sin|sem|não|sans|pas|ohne|ni
 /** Any search may take these under another name. */
 const FREE_TEXT = /^(?:q|query|search|terms?|keywords?|text|pattern|filters?|consulta|texto)$/;
 
-function spaced(text: string): string {
-  return text
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .replace(/[^\p{L}\d]+/gu, ' ')
-    .trim()
-    .toLowerCase();
-}
+const spaced = (text: string): string => wordsOf(text).join(' ');
 
 /** A parameter that the rival says it looks things up by, and that the choice's definition never mentions. */
 export function lookupKeyOf(choice: Choice, rival: Choice): string | undefined {

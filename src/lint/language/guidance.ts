@@ -29,8 +29,7 @@ const ABOUT_PARAMETERS = /\b(?:param\w*|argument|option|flag|field|format|syntax
 const FEWEST_WORDS_IN_UNKNOWN_LANGUAGE = 4;
 
 /** Remembered by clause, since the tools of a server repeat many of their sentences. */
-const isExclusion = memoByText((text) => EXCLUSION.test(text) && !LIMIT.test(text));
-const rulesOut = ({ text }: Clause): boolean => isExclusion(text);
+const rulesOut = memoByText((text) => EXCLUSION.test(text) && !LIMIT.test(text));
 const redirects = memoByText((text) => REDIRECT.test(text));
 const mayPoint = memoByText(
   (text) => POINTER.test(text) || CONTRAST.test(text) || / (?:is|handles|covers|should) /.test(text),
@@ -52,9 +51,8 @@ export const withoutGuidance = memoByText((description): string => {
   return from === 0 ? description : (kept + description.slice(from)).trim();
 });
 
-function guidanceStart(clause: Clause): number | undefined {
-  const { text, written, start } = clause;
-  if (rulesOut(clause) || redirects(text)) {
+function guidanceStart({ text, written, start }: Clause): number | undefined {
+  if (rulesOut(text) || redirects(text)) {
     // In "Lists orders, not for refunds" the first half says what the tool does.
     const aside = /(?:,| [—–-]| \(|, but) ?(?:not|never|do not|don't|no|pas|nicht) /i.exec(written);
     return start + (aside && !EXCLUSION.test(folded(written.slice(0, aside.index))) ? aside.index : 0);
@@ -66,12 +64,11 @@ function guidanceStart(clause: Clause): number | undefined {
 /** Whether it sends a case elsewhere or rules a use out. `names` are those of all choices. */
 export function hasWhenNot(choice: Choice, names: ReadonlySet<string>): boolean {
   const { description, name: own, sentName } = choice;
-  if (isDeprecated(description) || clausesOf(description).some(rulesOut)) return true;
+  if (isDeprecated(description) || clausesOf(description).some(({ text }) => rulesOut(text))) return true;
   const parameters = Object.keys(asObject(choice.inputSchema?.properties));
   const isOther = (name: string): boolean => name !== own && name !== sentName && !parameters.includes(name);
   const isSibling = (name: string): boolean => names.has(name) && isOther(name);
-  return clausesOf(description).some((clause) => {
-    const { text, written } = clause;
+  return clausesOf(description).some(({ text, written }) => {
     const isCited = (name: string): boolean => parameters.includes(name) && indexOfName(text, folded(name)) >= 0;
     // "Use page_size instead" points to a parameter, and to no other tool.
     if (redirects(text) && !STOCK_ALTERNATIVE.test(text) && !LIMIT.test(text))
@@ -79,7 +76,7 @@ export function hasWhenNot(choice: Choice, names: ReadonlySet<string>): boolean 
     if (!mayPoint(text) && isEnglish(description)) return false;
     const unlisted = USE_OF_IDENTIFIER.exec(text)?.[1];
     if (unlisted && isCase(text) && isOther(unlisted) && !parameters.map(folded).includes(unlisted)) return true;
-    return possibleNames(written).some((name) => isSibling(name) && isBoundary(clause, folded(name), description));
+    return possibleNames(written).some((name) => isSibling(name) && isBoundary(text, folded(name), description));
   });
 }
 
@@ -94,11 +91,10 @@ const isDeprecated = memoByText((description) =>
 );
 
 /** Whether a clause names another choice as the place for some case, and not as a step before or after. */
-function isBoundary(clause: Clause, name: string, description: string): boolean {
-  const { text } = clause;
+function isBoundary(text: string, name: string, description: string): boolean {
   const at = indexOfName(text, name);
   if (at < 0) return false;
-  if (CONTRAST.test(text) || REDIRECT.test(text) || rulesOut(clause))
+  if (CONTRAST.test(text) || redirects(text) || rulesOut(text))
     return !/\bthis(?: \w+)? (?:instead of|rather than)/.test(text);
   if (SEQUENCE.test(text.replace(name, ''))) return false;
   if (POINTER.test(text.slice(0, at)) || POINTED_AT.test(text.slice(at + name.length)))
@@ -121,14 +117,11 @@ function tellsApart(choice: Choice, other: Choice): boolean {
   const { description } = choice;
   if (isDeprecated(description)) return true;
   const names = [other.name, other.sentName].map(foldedName);
-  return clausesOf(description).some(
-    (clause) =>
-      names.some((name) => clause.text.includes(name)) &&
-      !hasBlank(clause.written) &&
-      namesIn(clause.text, other, choice).some(
-        (name) => PREFERENCE.test(clause.text) || CONTRAST.test(clause.text) || isBoundary(clause, name, description),
-      ),
-  );
+  const chooses = (text: string, name: string): boolean =>
+    PREFERENCE.test(text) || CONTRAST.test(text) || isBoundary(text, name, description);
+  return clausesOf(description)
+    .filter(({ text, written }) => names.some((name) => text.includes(name)) && !hasBlank(written))
+    .some(({ text }) => namesIn(text, other, choice).some((name) => chooses(text, name)));
 }
 
 const foldedName = memoByText((name) => folded(writable(name)));

@@ -1,4 +1,4 @@
-import { memoByObject, memoByText } from '../../base/memo';
+import { memoByKey, memoByObject } from '../../base/memo';
 import { listOf } from '../../base/wording';
 import type { Profile } from './profile';
 import { spaced, termOf, wordsOf } from './terms';
@@ -6,7 +6,7 @@ import { spaced, termOf, wordsOf } from './terms';
 const MOST_QUOTED = 3;
 const RUN = /(?:pull|merge) requests?|looks? up|[\p{L}\p{M}\d]+/giu;
 
-const quotesOfRun = memoByText((run) => {
+const quotesOfRun = memoByKey((run) => {
   const words = wordsOf(run);
   return words
     .filter(termOf)

@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { lazy, memoByText } from '../../base/memo';
+import { lazy, memoByKey } from '../../base/memo';
 import { withoutAccents } from '../language/cues';
 import { ACTIONS, FILLERS, KIN, PHRASES, THINGS } from './thesaurus';
 
@@ -49,7 +49,7 @@ const meanings = lazy(() => {
 });
 
 /** A word's meaning, or else its stem. A filler gives the empty string. */
-export const termOf = memoByText((word): string => {
+export const termOf = memoByKey((word): string => {
   const stem = stemOf(word);
   return meanings().get(stem) ?? stem;
 });

@@ -8,7 +8,7 @@ import { turnOffAll } from '../fixes';
 import type { Rule } from '../rule';
 import { faultsAmong, isOwn } from './shared/faults';
 import { hasWholeSchema, sentToolsOf, type Sent } from './shared/sent';
-import { subschemasOf } from './shared/subschemas';
+import { subschemasOf } from './shared/schema';
 
 /** What is wrong with a tool, as words that follow its name; nothing if the API takes it. */
 type Check = (tool: SentTool) => string | undefined;

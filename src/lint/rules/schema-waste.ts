@@ -16,7 +16,7 @@ import type { Rule } from '../rule';
 import { isOwn } from './shared/faults';
 import { hasWholeSchema, sentToolsOf, type Sent } from './shared/sent';
 import { onlySpanOf } from './shared/spans';
-import { subschemasOf } from './shared/subschemas';
+import { subschemasOf } from './shared/schema';
 import { adviceOn, nullUnions, repeatedText, repeatsIn, WASTES, type Cut, type Waste } from './shared/waste';
 
 /** In tokens. Less is not worth reading about, and less still where one click removes it. */

@@ -12,14 +12,9 @@ export const tooManyTools: Rule = {
     if (count <= MANY) return [];
     const servers = [...groupBy(toolsInContext, ({ group }) => group)].sort(([, a], [, b]) => b.length - a.length);
     const shares = listOf(servers.map(([name, tools]) => `${name} (${formatCount(tools.length)})`));
-    return [
-      {
-        rule: tooManyTools.id,
-        severity: count > VERY_MANY ? 'warning' : 'info',
-        message: `${formatCount(count)} tools are in context, from ${shares}. As a heuristic, models choose worse past ${count > VERY_MANY ? VERY_MANY : MANY}; the real threshold depends on the model and the tools. Turn some off, or load them on demand.`,
-        subjects: servers.map(([name]) => name),
-        source: servers[0]?.[1][0].source,
-      },
-    ];
+    const [severity, limit] = count > VERY_MANY ? (['warning', VERY_MANY] as const) : (['info', MANY] as const);
+    const message = `${formatCount(count)} tools are in context, from ${shares}. As a heuristic, models choose worse past ${limit}; the real threshold depends on the model and the tools. Turn some off, or load them on demand.`;
+    const subjects = servers.map(([name]) => name);
+    return [{ rule: tooManyTools.id, severity, message, subjects, source: servers[0]?.[1][0].source }];
   },
 };

@@ -3,10 +3,10 @@ import { listOf } from '../../base/wording';
 import type { Finding } from '../../report/finding';
 import type { Choice } from '../../report/item';
 import { familiesOf } from '../families';
+import { parameterKeyOf } from '../families/traits';
 import { SMALLEST } from '../families/variants';
 import type { Rule } from '../rule';
 import { isOwn, toolsOf } from './shared/faults';
-import { fieldsOf } from './shared/schema';
 
 export const toolFamily: Rule = {
   id: 'tool-family',
@@ -18,11 +18,8 @@ function findingOf(family: readonly Choice[]): Finding | [] {
   const [first] = family;
   if (!first || family.length < SMALLEST) return [];
   const subjects = family.map(({ subject }) => subject);
-  const parameters = family.map(({ inputSchema }) => fieldsOf(inputSchema).map(({ name }) => name));
-  const likeness =
-    unique(parameters.map((names) => names.sort().join())).length === 1
-      ? 'take the same parameters and do much the same'
-      : 'are variants of one job';
+  const haveOneShape = unique(family.map(parameterKeyOf)).length === 1;
+  const likeness = haveOneShape ? 'take the same parameters and do much the same' : 'are variants of one job';
   return {
     rule: toolFamily.id,
     severity: isOwn(first) ? 'info' : 'hint',

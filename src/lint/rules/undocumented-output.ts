@@ -20,10 +20,7 @@ export const undocumentedOutput = ruleOfEach({
 
 function unexplainedFields({ outputSchema, inputSchema, description }: Choice): string[] {
   if (!outputSchema) return [];
-  const said = new Set([
-    ...wordsOf(headOf(description)),
-    ...fieldsOf(inputSchema).flatMap(({ name }) => wordsOf(name)),
-  ]);
+  const said = new Set([headOf(description), ...fieldsOf(inputSchema).map(({ name }) => name)].flatMap(wordsOf));
   const bare = allFieldsOf(outputSchema).filter(
     ({ name, schema }) =>
       !['description', 'enum', 'const', 'format', '$ref', 'properties', 'items'].some((key) => schema[key]) &&

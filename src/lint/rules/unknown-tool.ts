@@ -24,17 +24,12 @@ export const unknownTool: Rule = {
     const tools = toolsOf(input);
     const servers = groupBy(tools, ({ group }) => plain(group));
     const known = lazy(() => knownNames(input));
-    const passages: Passage[] = [
-      // A name may be cut short by a hole in the text, or be that of a parameter that was not read.
-      ...input.choices.filter(isWhollyRead).map((choice) => ({
-        subject: choice.subject,
-        text: headOf(choice.description),
-        source: choice.source,
-        group: choice.kind === 'tool' ? choice.group : undefined,
-        choice,
-      })),
-      ...input.prose,
-    ];
+    // A name may be cut short by a hole in the text, or be that of a parameter that was not read.
+    const described = input.choices.filter(isWhollyRead).map((choice): Passage => {
+      const { subject, description, source, kind, group } = choice;
+      return { subject, text: headOf(description), source, group: kind === 'tool' ? group : undefined, choice };
+    });
+    const passages: Passage[] = [...described, ...input.prose];
     const suspects = passages.flatMap((passage) =>
       uniqueBy(mentionsIn(passage.text), ({ name }) => name).flatMap((mention) => {
         if (known().has(plain(mention.name))) return [];

@@ -4,7 +4,7 @@ import { asArray, asObject, asString, isObject, type JsonObject, type KeyPath } 
 import { listOf, shortened } from '../../../base/wording';
 import { DEFINITION_TABLES } from '../../../formats/jsonSchema';
 import { changedSchema, typedBranchOf, type SchemaChange } from '../../../formats/schemaChanges';
-import { subschemasOf, type Subschema } from './subschemas';
+import { subschemasOf, type Subschema } from './schema';
 
 /** What one kind of waste takes out of one schema. */
 export interface Cut {
@@ -50,17 +50,20 @@ function each(changesOf: (schema: JsonObject) => SchemaChange[]): Waste['cutsOf'
   return (schemas) => schemas.map(cut);
 }
 
+type Test = (subschema: Subschema, schema: JsonObject) => boolean;
+
+function keyword(key: string, test: Test, type?: SchemaChange['type']): Waste['cutsOf'] {
+  return each((schema) => changesTo(schema, key, test, type));
+}
+
 /** The keyword wherever it passes the test, unless a reference leads into it. */
-function changesTo(
-  schema: JsonObject,
-  key: string,
-  test: (subschema: Subschema) => boolean,
-  type: SchemaChange['type'] = 'remove',
-): SchemaChange[] {
+function changesTo(schema: JsonObject, key: string, test: Test, type: SchemaChange['type'] = 'remove'): SchemaChange[] {
   const { inUse, targets } = subschemasOf(schema);
   const isFree = ({ keys }: Subschema): boolean =>
     targets?.every((target) => [...keys, key].some((step, index) => target[index] !== String(step))) ?? false;
-  return inUse.filter((it) => key in it.node && test(it) && isFree(it)).map(({ keys }) => ({ type, keys, key }));
+  return inUse
+    .filter((it) => key in it.node && test(it, schema) && isFree(it))
+    .map(({ keys }) => ({ type, keys, key }));
 }
 
 const unusedDefinitions: Waste = {
@@ -113,39 +116,17 @@ const longTextsOf = memoByObject((schema: JsonObject): string[] => {
   return unique(texts.filter(({ length }) => length >= SHORTEST_REPEAT));
 });
 
-const openObjects: Waste = {
-  cutsOf: each((schema) => changesTo(schema, 'additionalProperties', (it) => allowsAnything(it, schema))),
-  what: () => '"additionalProperties" that allows anything, as is the default',
-  advice: 'Leave it out unless it restricts something.',
-  // Converters to a strict mode take its absence for `false`.
-  fix: { title: 'Remove "additionalProperties" where it allows anything', isSafe: () => false },
-};
-
 function allowsAnything({ node: { additionalProperties: value } }: Subschema, schema: JsonObject): boolean {
   const isOpen = value === true || (isObject(value) && Object.keys(value).length === 0);
   // Beside that keyword, it marks the other properties as seen.
   return isOpen && !JSON.stringify(schema).includes('"unevaluatedProperties"');
 }
 
-const closedObjects: Waste = {
-  cutsOf: each((schema) =>
-    changesTo(schema, 'additionalProperties', ({ node }) => node.additionalProperties === false),
-  ),
-  what: () => '"additionalProperties": false',
-  advice: 'It can go only if the handlers refuse unknown keys themselves and no strict mode needs it.',
-};
-
-const dialect: Waste = {
-  cutsOf: each((schema) => {
-    const name = asString(schema.$schema) ?? '';
-    // MCP reads a schema without it as 2020-12.
-    const isNeedless = DIALECT.test(name) && (name.includes('2020-12') || meansTheSameInEveryDialect(schema));
-    return isNeedless ? changesTo(schema, '$schema', ({ keys }) => keys.length === 0) : [];
-  }),
-  what: () => '"$schema" lines that change nothing',
-  advice: 'Leave them out.',
-  fix: { title: 'Remove "$schema"', isSafe: meansTheSameInEveryDialect },
-};
+function isNeedlessDialect({ keys }: Subschema, schema: JsonObject): boolean {
+  const name = asString(schema.$schema) ?? '';
+  // MCP reads a schema without it as 2020-12.
+  return keys.length === 0 && DIALECT.test(name) && (name.includes('2020-12') || meansTheSameInEveryDialect(schema));
+}
 
 function meansTheSameInEveryDialect(schema: JsonObject): boolean {
   const { inUse, unused } = subschemasOf(schema);
@@ -164,7 +145,7 @@ function meansTheSameInEveryDialect(schema: JsonObject): boolean {
 const isLongEnum = ({ node }: Subschema): boolean => asArray(node.enum).length > LONGEST_ENUM;
 
 const longEnums: Waste = {
-  cutsOf: each((schema) => changesTo(schema, 'enum', isLongEnum)),
+  cutsOf: keyword('enum', isLongEnum),
   what(schemas): string {
     const long = schemas.flatMap((schema) => subschemasOf(schema).inUse.filter(isLongEnum));
     return `enums of over ${LONGEST_ENUM} values (${examples(long.map(nameOf))})`;
@@ -173,7 +154,7 @@ const longEnums: Waste = {
 };
 
 export const nullUnions: Waste = {
-  cutsOf: each((schema) => changesTo(schema, 'anyOf', isFoldable, 'fold-null')),
+  cutsOf: keyword('anyOf', isFoldable, 'fold-null'),
   what: () => '"anyOf" that only adds null to a type',
   advice: 'Write a list of types, such as "type": ["string", "null"].',
   // Not every reader of schemas takes a list of types.
@@ -196,7 +177,7 @@ function isFoldable({ node }: Subschema): boolean {
 }
 
 const generatedTitles: Waste = {
-  cutsOf: each((schema) => changesTo(schema, 'title', repeatsName)),
+  cutsOf: keyword('title', repeatsName),
   what: () => 'titles that only repeat a name',
   advice: 'Leave them out.',
   fix: { title: 'Remove the titles that repeat a name', isSafe: () => true },
@@ -233,7 +214,22 @@ export const WASTES: readonly Waste[] = [
   longEnums,
   nullUnions,
   generatedTitles,
-  dialect,
-  openObjects,
-  closedObjects,
+  {
+    cutsOf: keyword('$schema', isNeedlessDialect),
+    what: () => '"$schema" lines that change nothing',
+    advice: 'Leave them out.',
+    fix: { title: 'Remove "$schema"', isSafe: meansTheSameInEveryDialect },
+  },
+  {
+    cutsOf: keyword('additionalProperties', allowsAnything),
+    what: () => '"additionalProperties" that allows anything, as is the default',
+    advice: 'Leave it out unless it restricts something.',
+    // Converters to a strict mode take its absence for `false`.
+    fix: { title: 'Remove "additionalProperties" where it allows anything', isSafe: () => false },
+  },
+  {
+    cutsOf: keyword('additionalProperties', ({ node }) => node.additionalProperties === false),
+    what: () => '"additionalProperties": false',
+    advice: 'It can go only if the handlers refuse unknown keys themselves and no strict mode needs it.',
+  },
 ];
