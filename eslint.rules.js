@@ -24,6 +24,8 @@ const LAYERS = [
   ['editor', 'cli'],
 ];
 
+const POLICY = /\.\.\/(lint(\/|$)|files\/overlay$|formats\/edits$|features\/plan\/prices$)/;
+
 const rowOf = (folder) => LAYERS.findIndex((row) => row.includes(folder));
 const pathOf = (url) => url.href.slice(new URL('.', import.meta.url).href.length).replace(/\.ts$/, '');
 const folderOf = (url) => LAYERS.flat().find((folder) => `${pathOf(url)}/`.startsWith(`src/${folder}/`));
@@ -34,6 +36,7 @@ export const importDirection = {
     messages: {
       direction: 'src/{{from}} may import only from the folders below it, and {{target}} is not in one.',
       vscode: 'Only src/editor imports vscode, and its worker does not.',
+      policy: 'A command presents results. Linting, trying and pricing edits belong in a feature.',
       scan: 'A Scan is mutable, so it stays inside src/clients. Use the Setup that it ends in.',
     },
   },
@@ -46,6 +49,7 @@ export const importDirection = {
       if (typeof target !== 'string' || !target.startsWith('.') || target.endsWith('/package.json')) return;
       const to = folderOf(new URL(target, file));
       if (target.endsWith('/shared/scan') && from !== 'clients') context.report({ node: source, messageId: 'scan' });
+      if (from === 'cli' && POLICY.test(target)) context.report({ node: source, messageId: 'policy' });
       const isAllowed = (to !== undefined && to === from) || (rowOf(to) >= 0 && rowOf(to) < rowOf(from));
       if (!isAllowed) context.report({ node: source, messageId: 'direction', data: { from, target } });
     };

@@ -47,6 +47,7 @@ describe('the shape of src/', () => {
     ['src/files/a.ts', "env['CODEX_HOME'];", ['leak']],
     ['src/clients/codex/a.ts', "join(root, '.codex');", []],
     ['src/files/a.ts', "import '../analysis/session';", ['direction']],
+    ['src/cli/commands/a.ts', "import '../../features/plan/prices';", ['policy']],
     ['src/editor/worker/a.ts', "import 'vscode';", ['vscode']],
     ['src/analysis/a.ts', "import '../clients/shared/scan';", ['scan']],
   ] as const)
