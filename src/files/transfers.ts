@@ -1,10 +1,6 @@
-import type { FileChange } from './write';
-
-/** Lines that one file gives up and another gains. */
-export interface Transfer {
-  readonly from: FileChange;
-  readonly to: FileChange;
-  readonly lines: readonly string[];
+interface Rewrite {
+  readonly before?: string;
+  readonly after: string;
 }
 
 export function linesOf(text = ''): Set<string> {
@@ -16,7 +12,8 @@ function linesOnlyIn(text: string | undefined, other: string | undefined): strin
   return [...linesOf(text)].filter((line) => !known.has(line));
 }
 
-export function transfersOf(changes: readonly FileChange[]): Transfer[] {
+/** The lines that one file gives up and another gains. */
+export function transfersOf<C extends Rewrite>(changes: readonly C[]): { from: C; to: C; lines: string[] }[] {
   const gains = changes.map((to) => ({ to, gained: new Set(linesOnlyIn(to.after, to.before)) }));
   return changes.flatMap((from) => {
     const lost = linesOnlyIn(from.before, from.after);
@@ -27,13 +24,13 @@ export function transfersOf(changes: readonly FileChange[]): Transfer[] {
 }
 
 /** Destinations come before their sources: if writing stops in between, moved text exists twice rather than nowhere. */
-export function inSafeOrder<C extends FileChange>(changes: readonly C[]): C[] {
+export function inSafeOrder<C extends Rewrite>(changes: readonly C[]): C[] {
   const transfers = transfersOf(changes);
-  const seen = new Set<FileChange>();
+  const seen = new Set<C>();
   const withDestinations = (change: C): C[] => {
     if (seen.has(change)) return [];
     seen.add(change);
-    return [...transfers.filter(({ from }) => from === change).flatMap(({ to }) => withDestinations(to as C)), change];
+    return [...transfers.filter(({ from }) => from === change).flatMap(({ to }) => withDestinations(to)), change];
   };
   return [...changes.filter(({ before }) => before === undefined), ...changes].flatMap(withDestinations);
 }
