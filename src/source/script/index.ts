@@ -3,21 +3,22 @@ import type { SyntaxNode } from '@lezer/common';
 import { groupBy, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import type { TextFile } from '../../files/tree';
-import { isDefinition, type Frame, type Language, type Modules } from '../frame';
+import { isDefinition, type Frame, type Language } from '../frame';
 import { plainSpanOf } from '../literals';
 import { childrenOf, idOf, nodesOf } from '../syntax';
 import { endOf } from '../texts';
 import type { Found } from '../tools';
 import { forced, isNamed, isOpaque, scalar, type Value, type Written } from '../values';
 import { argumentsOf } from './calls';
-import { TOOL, calleeOf, isAmongTools, labelOf } from './context';
+import { TOOL, calleeOf, labelOf } from './context';
 import { evaluate, lookUp } from './evaluate';
-import { dependencyOf, importedFile } from './imports';
+import { dependencyOf } from './imports';
 import { toolKeysIn } from './keys';
 import { isGiven, itemsOf } from './members';
 import { isJsonSchema, schemaOf } from './schema';
 import { CLASS, declarationOf, loopedOver, originsOf } from './scopes';
 import { mayBeTool, shapeOfCall, shapeOfObject, type Shape } from './shapes';
+import { mayHoldTools } from './sieve';
 
 const DEEPEST_HELPERS = 4;
 const SHORT_HELPER = 300;
@@ -39,20 +40,6 @@ export const script: Language = {
 /** The grammar lets a string go on after a backslash and LF, but not CRLF. The length stays, so offsets still hold. */
 function withPlainContinuations(text: string): string {
   return text.replaceAll('\\\r\n', ' \\\n');
-}
-
-const TOOL_WORDS = /tool(?!bar|tip)|input_?schema|parameters|\.describe\(|McpServer|FastMCP/i;
-const IMPORT = /\b(?:from|require\()\s*["']([^"'\n]+)/g;
-const PASSED_ON = /\bexport\s*(?:\*|\{[^{}]*\})\s*from\s*["']([^"'\n]+)/g;
-const speaksOfTools = memoByObject(({ text }: TextFile) => TOOL_WORDS.test(text));
-
-/** Forms and routes have descriptions too. A file that says no more makes a tool only through a helper that does. */
-function mayHoldTools(file: TextFile, modules: Modules, imports = IMPORT, seen = new Set([file])): boolean {
-  if (speaksOfTools(file) || isAmongTools(file)) return true;
-  return [...file.text.matchAll(imports)].some(([, specifier = '']) => {
-    const other = importedFile(specifier, { file, modules });
-    return other && !seen.has(other) && mayHoldTools(other, modules, PASSED_ON, seen.add(other));
-  });
 }
 
 interface Sighting extends Shape {
