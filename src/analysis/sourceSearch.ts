@@ -20,10 +20,7 @@ export function likelySources({ tree, cwd, root }: Place, { settings }: ProjectF
 }
 
 /** The code that is shipped with these files. A test or an ignored file brings nothing with it. */
-export function filesBeside(
-  { tree, cwd, root }: Pick<Place, 'tree' | 'cwd' | 'root'>,
-  paths: readonly string[],
-): string[] {
+export function filesBeside({ tree, cwd, root }: Pick<Place, 'tree' | 'cwd' | 'root'>, paths: string[]): string[] {
   return [...groupBy(paths, (path) => packageOf(tree, root, path))].flatMap(([folder, own]) => {
     const isNarrowed = isInside(folder, cwd) && own.every((path) => isInside(cwd, path));
     const files = searchSources(tree, isNarrowed ? cwd : folder, root).files.filter(

@@ -11,8 +11,6 @@ const STEPS_PER_CHARACTER = 3;
 const STEPS_PER_VALUE = 10;
 const STEPS_PER_FRAME = 50;
 const DEEPEST_NESTING = 16;
-/** A helper may be used inside its own arguments. More often than this is taken for recursion. */
-const MOST_REPEATS = 3;
 
 /** What differs between languages. Their parts reach each other through `Frame.valueOf`, and so need no circle. */
 export interface Language {
@@ -112,11 +110,12 @@ export class Frame {
     return contains(scope, node) ? args : undefined;
   }
 
-  /** Stops recursion and circular imports. */
-  nested<T>(step: string | number, task: () => T): T | undefined {
+  /** Stops recursion and circular imports: a step may be under way only so many times. */
+  nested<T>(step: string | number, task: () => T, times = 1): T | undefined {
     const { active } = this.modules;
     const key = `${this.file.path}:${step}`;
-    if (active.length > DEEPEST_NESTING || active.filter((other) => other === key).length >= MOST_REPEATS) return;
+    if (active.length > DEEPEST_NESTING || active.filter((other) => other === key).length >= times) return undefined;
+    spend(STEPS_PER_VALUE);
     active.push(key);
     const result = task();
     active.pop();

@@ -3,7 +3,18 @@ import type { Frame } from '../frame';
 import { commonValue, quoted } from '../literals';
 import { childrenOf, entriesOf } from '../syntax';
 import { joined, unescaped } from '../texts';
-import { UNKNOWN, dictionaryOf, doubted, isNone, listOf, named, scalar, type Value } from '../values';
+import {
+  UNKNOWN,
+  constantOf,
+  dictionaryOf,
+  doubted,
+  isNone,
+  isOpaque,
+  listOf,
+  named,
+  scalar,
+  type Value,
+} from '../values';
 import { resultOf } from './builtins';
 import { argumentsOf, turnsOf, writtenCall } from './calls';
 import { attributeOf, decoratorsOf } from './classes';
@@ -12,7 +23,7 @@ import { lookUp } from './names';
 import { isClass, itemOf, spreadOf, thing, thingOf } from './things';
 
 function truthOf(value: Value): boolean | undefined {
-  if (value.kind === 'scalar' || (value.kind === 'text' && !value.partial)) return Boolean(value.value);
+  if (constantOf(value) !== undefined) return Boolean(constantOf(value));
   return value.kind === 'dictionary' && value.fields.size > 0 ? true : undefined;
 }
 
@@ -33,7 +44,7 @@ function binaryOf(node: SyntaxNode, frame: Frame): Value {
       if (truthOf(left) !== undefined) return truthOf(left) ? left : right;
       return thingOf(left)?.isParameter && right.kind !== 'call' ? left : doubted(left.kind === 'text' ? left : right);
     case 'is':
-      if (!isNone(right) || left.kind === 'call' || left.kind === 'unknown') return UNKNOWN;
+      if (!isNone(right) || isOpaque(left)) return UNKNOWN;
       return scalar(isNone(left) !== operator.includes('not'));
     default:
       return UNKNOWN;

@@ -51,13 +51,11 @@ function isJsonSchema({ fields }: Dictionary): boolean {
 /** A schema that is given outright: JSON Schema, a model, or a dictionary of parameters. */
 export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, { modules }: Frame): Schemas {
   const writer = new SchemaWriter(modules, true);
+  const isWhole =
+    value?.kind === 'dictionary' && isJsonSchema(value) && (sdk !== 'claude' || value.fields.has('properties'));
   const read = (): JsonObject => {
-    if (
-      sdk === 'claude' &&
-      (isClass(value) || (value?.kind === 'dictionary' && !(isJsonSchema(value) && value.fields.has('properties'))))
-    ) {
+    if (sdk === 'claude' && (isClass(value) || (value?.kind === 'dictionary' && !isWhole)))
       return writer.plainObject(value);
-    }
     if (isClass(value)) {
       const schema = writer.finished(writer.model(value));
       if (sdk === 'agents') return SDKS.agents.input(schema, value.name);
@@ -67,7 +65,6 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     const { fields } = value;
     if (fields.size === 1 && fields.has('json')) return asObject(writer.json(fields.get('json')));
     if (isJsonSchema(value) || fields.size === 0) return asObject(writer.json(value));
-    writer.isPartial ||= value.partial === true;
     // Only smolagents is known to wrap such a dictionary as it is.
     writer.isPartial ||= sdk !== 'smolagents';
     const properties = asObject(writer.json(value));
@@ -75,11 +72,7 @@ export function givenSchema(value: Value | undefined, sdk: SdkName | undefined, 
     return { type: 'object', properties, required };
   };
   const schema = read();
-  const isSent =
-    value?.kind === 'dictionary' &&
-    isJsonSchema(value) &&
-    (sdk !== 'claude' || value.fields.has('properties')) &&
-    (!sdk || SENDS_AS_GIVEN.test(sdk));
+  const isSent = isWhole && (!sdk || SENDS_AS_GIVEN.test(sdk));
   return {
     inputSchema: Object.keys(schema).length > 0 ? schema : { type: 'object' },
     isSchemaPartial: writer.isPartial,
@@ -106,17 +99,13 @@ export function signatureSchema(target: Defined, name: SdkName, options: Fields,
   const schema = writer.finished({ ...object, properties: Object.fromEntries(properties) });
   const override = options.get('name_override');
   const called = override?.kind === 'text' ? override.value : target.name;
-  const isOldAdk = name === 'adk' && isOlder('google-adk', '2', target.frame);
-  return {
-    inputSchema: isSet(options.get('strict_mode'), false)
-      ? { ...schema, title: `${called}_args` }
-      : isOldAdk
-        ? nullable(schema)
-        : name === 'adk' && parameters.length === 0
-          ? { type: 'object' }
-          : sdk.input(schema, called),
-    isSchemaPartial: writer.isPartial || sdk.isGuess === true || isAltered(target, '__signature__'),
+  const sent = (): JsonObject => {
+    if (isSet(options.get('strict_mode'), false)) return { ...schema, title: `${called}_args` };
+    if (name === 'adk' && isOlder('google-adk', '2', target.frame)) return nullable(schema);
+    return name === 'adk' && parameters.length === 0 ? { type: 'object' } : sdk.input(schema, called);
   };
+  const isSchemaPartial = writer.isPartial || sdk.isGuess === true || isAltered(target, '__signature__');
+  return { inputSchema: sent(), isSchemaPartial };
 }
 
 /** What the code beside a function assigns to one of its attributes. */

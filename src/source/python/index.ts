@@ -7,7 +7,7 @@ import type { Frame, Language } from '../frame';
 import { entriesOf, nodesOf } from '../syntax';
 import { endOf } from '../texts';
 import type { Found } from '../tools';
-import { UNKNOWN, firstOf, type Value, type Written } from '../values';
+import { UNKNOWN, firstOf, listOf, type Value, type Written } from '../values';
 import { resultOf } from './builtins';
 import { entered, turnsOf, writtenCall } from './calls';
 import { decoratorsOf, lineageOf } from './classes';
@@ -16,7 +16,7 @@ import { evaluate } from './evaluate';
 import { SCHEMA_KEYS, toolOfFunction } from './functions';
 import { globalOf, originsOf } from './names';
 import { REGISTERS, functionOf, toolOfRegistration, withNames } from './registrations';
-import { loopOf } from './scopes';
+import { LOOP, loopOf } from './scopes';
 import { importedSdk, sdkOf, type SdkName } from './sdks';
 import { hasName, toolOfDictionary, toolOfDictionaryAt, toolOfModel, toolOfObject, type Tool } from './shapes';
 import { callOf, instanceOf, isClass, isFunction, thingOf, type Defined, type Thing } from './things';
@@ -66,7 +66,7 @@ function toolsIn(root: SyntaxNode, frame: Frame): Tool[] {
   root.cursor().iterate(({ name, node }) => {
     spend(1);
     if (node.from === root.from && name === root.name) return true;
-    if (/^ForStatement|Comprehension/.test(name) && makesTools(frame.written(node), frame)) {
+    if (LOOP.test(name) && makesTools(frame.written(node), frame)) {
       const over = frame.valueOf(loopOf(node).over);
       const isFollowed = isUnfilled(over) || itemsOf(over)?.includes(UNKNOWN) === false;
       const made = turnsOf(node, frame).flatMap((turn) => toolsIn(node, turn));
@@ -104,22 +104,15 @@ function toolsOfCallAt(node: SyntaxNode, frame: Frame): Tool[] {
   const call = writtenCall(frame.valueOf(node.firstChild), list, frame);
   const sdk = sdkOf(call) ?? (TAKES_TOOLS.test(call.name) ? (importedSdk(frame.file) ?? 'other') : undefined);
   const isAdded = /tools\.(?:append|extend)$/i.test(callee) && importedSdk(frame.file);
-  const lists = sdk
-    ? [firstOf(call.fields, ['tools', 'functions']), ...(TAKES_TOOLS.test(call.name) ? call.args : [])]
-    : [];
-  return [
-    ...toolsOfCall(call, frame, frame.spanOf(node)),
-    ...(sdk
-      ? lists.flatMap((items) =>
-          items?.kind === 'list'
-            ? toolsOfList(items, sdk, frame, items === lists[0] ? frame.spanOf(node) : undefined)
-            : [],
-        )
-      : []),
-    ...(isAdded
-      ? toolsOfList({ kind: 'list', items: call.args.flatMap((arg) => itemsOf(arg) ?? arg) }, isAdded, frame)
-      : []),
-  ];
+  const at = frame.spanOf(node);
+  const found = toolsOfCall(call, frame, at);
+  if (sdk) {
+    const given = firstOf(call.fields, ['tools', 'functions']);
+    for (const list of [given, ...(TAKES_TOOLS.test(call.name) ? call.args : [])])
+      if (list?.kind === 'list') found.push(...toolsOfList(list, sdk, frame, list === given ? at : undefined));
+  }
+  if (isAdded) found.push(...toolsOfList(listOf(call.args.flatMap((arg) => itemsOf(arg) ?? arg)), isAdded, frame));
+  return found;
 }
 
 /** A file's own functions that look like factories, whatever they are called. */

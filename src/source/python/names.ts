@@ -5,7 +5,7 @@ import type { Frame } from '../frame';
 import { contains, enclosing, positionOf } from '../syntax';
 import { UNKNOWN, doubted, forced, isNone, named, type Value } from '../values';
 import { sumOf } from './definitions';
-import { bindingsIn, loopOf, moduleAt, type Binding } from './scopes';
+import { LOOP, bindingsIn, loopOf, moduleAt, scopesAround, type Binding } from './scopes';
 import { instanceOf, thing } from './things';
 
 export function importedFrom(from: string, name: string, frame: Frame): Value {
@@ -61,59 +61,51 @@ export function globalOf(name: string, frame: Frame): Value | undefined {
   });
 }
 
-const globalsIn = memoByObject(
-  ({ text }: TextFile) =>
-    new Set(
-      text
-        .match(/(?<=^[ \t]{1,80}(?:global|nonlocal) )[\w, ]+/gm)
-        ?.join()
-        .split(/\W+/),
-    ),
-);
+const DECLARED_GLOBAL = /(?<=^[ \t]{1,80}(?:global|nonlocal) )[\w, ]+/gm;
+const globalsIn = memoByObject(({ text }: TextFile) => new Set(text.match(DECLARED_GLOBAL)?.join().split(/\W+/)));
+
+/** The loop or scope that declares a variable, with the bindings that may have run before it is used. */
+function declarationOf(
+  use: SyntaxNode,
+  frame: Frame,
+): { scope: SyntaxNode; bindings?: readonly Binding[] } | undefined {
+  const name = frame.written(use);
+  let isDeferred = false;
+  for (const scope of scopesAround(use)) {
+    if (LOOP.test(scope.name)) {
+      if (loopOf(scope).over?.from !== use.from && placeIn(scope, name, frame) >= 0) return { scope };
+    } else if (!isDeferred || scope.parent?.name !== 'ClassDefinition') {
+      const all = bindingsIn(scope, frame).get(name) ?? [];
+      const earlier = isDeferred ? all : all.filter(({ by }) => by.to <= use.from);
+      // An annotation may name a class before it is defined.
+      const bindings = earlier.length > 0 ? earlier : all.filter(({ by }) => by.name === 'ClassDefinition');
+      if (bindings.some(({ isChange }) => !isChange)) return { scope, bindings };
+      isDeferred ||= scope.parent?.name === 'FunctionDefinition';
+    }
+  }
+  return undefined;
+}
+
+function placeIn(loop: SyntaxNode, name: string, frame: Frame): number {
+  return loopOf(loop).targets.findIndex((target) => frame.written(target) === name);
+}
 
 export function originsOf(use: SyntaxNode, frame: Frame): SyntaxNode[] {
-  const name = frame.written(use);
-  const isIt = (node: SyntaxNode): boolean => frame.written(node) === name;
-  for (let scope = use.parent; scope; scope = scope.parent) {
-    const loop = /^ForStatement|Comprehension/.test(scope.name) ? loopOf(scope) : undefined;
-    if (loop?.over && loop.targets.some(isIt)) return [loop.over];
-    if (scope.parent && (scope.name !== 'Body' || !scope.parent.name.endsWith('Definition'))) continue;
-    const bindings =
-      bindingsIn(scope, frame)
-        .get(name)
-        ?.filter(({ isChange }) => !isChange) ?? [];
-    if (bindings.length > 0)
-      return bindings.map(({ by, value }) => value ?? by.getChildren('VariableName').find(isIt) ?? by);
-  }
-  return [];
+  const { scope, bindings } = declarationOf(use, frame) ?? {};
+  if (!bindings) return [(scope && loopOf(scope).over) ?? []].flat();
+  return bindings.flatMap(({ by, value, isChange }) => (isChange ? [] : (value ?? by.getChild('VariableName') ?? by)));
 }
 
 export function lookUp(use: SyntaxNode, frame: Frame): Value {
   const name = frame.written(use);
-  let isDeferred = false;
-  for (let scope = use.parent; scope; scope = scope.parent) {
-    if (/^ForStatement|Comprehension/.test(scope.name)) {
-      const { targets, over } = loopOf(scope);
-      const place = over?.from === use.from ? -1 : targets.findIndex((target) => frame.written(target) === name);
-      if (place >= 0) return forced(frame.givenTo(scope)?.[place] ?? UNKNOWN);
-    }
-    const owner = scope.name === 'Body' ? scope.parent?.name : scope.name;
-    const isScope = scope.name === 'Script' || (scope.name === 'Body' && owner?.endsWith('Definition'));
-    if (!isScope || (isDeferred && owner === 'ClassDefinition')) continue;
-    const all = bindingsIn(scope, frame).get(name) ?? [];
-    const earlier = isDeferred ? all : all.filter(({ by }) => by.to <= use.from);
-    // An annotation may name a class before it is defined.
-    const bindings = earlier.length > 0 ? earlier : all.filter(({ by }) => by.name === 'ClassDefinition');
-    const home = scope.parent ? frame : frame.top;
-    if (bindings.some(({ isChange }) => !isChange)) {
-      // What a loop does after this use, it does before the next. Any function may set a global.
-      const loop = enclosing(use, /^(?:While|For)Statement$/);
-      const isInLoop = ({ by }: Binding): boolean => !!loop && contains(loop, by);
-      const varies = (all.some(isInLoop) && !bindings.some(isInLoop)) || globalsIn(frame.file).has(name);
-      const value = outcomeOf(bindings, scope, home, use);
-      return varies ? doubted(value) : value;
-    }
-    isDeferred ||= owner === 'FunctionDefinition';
-  }
-  return (bindingsIn(frame.top.node, frame).has(name) ? undefined : globalOf(name, frame.top)) ?? named(name);
+  const { scope, bindings } = declarationOf(use, frame) ?? {};
+  if (!scope)
+    return (bindingsIn(frame.top.node, frame).has(name) ? undefined : globalOf(name, frame.top)) ?? named(name);
+  if (!bindings) return forced(frame.givenTo(scope)?.[placeIn(scope, name, frame)] ?? UNKNOWN);
+  // What a loop does after this use, it does before the next. Any function may set a global.
+  const loop = enclosing(use, /^(?:While|For)Statement$/);
+  const isInLoop = ({ by }: Binding): boolean => !!loop && contains(loop, by);
+  const varies = bindingsIn(scope, frame).get(name)?.some(isInLoop) && !bindings.some(isInLoop);
+  const value = outcomeOf(bindings, scope, scope.parent ? frame : frame.top, use);
+  return varies || globalsIn(frame.file).has(name) ? doubted(value) : value;
 }

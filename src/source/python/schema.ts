@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, isObject, withoutKeys, type JsonObject } from '../../base/values';
+import { asArray, asObject, asString, type JsonObject } from '../../base/values';
 import type { Modules } from '../frame';
 import { dedented } from '../texts';
 import { isNone, named, type Dictionary, type Value } from '../values';
@@ -49,6 +49,15 @@ function enumOf(values: readonly unknown[]): JsonObject {
   const types = new Set(values.map((value) => (Number.isInteger(value) ? 'integer' : typeof value)));
   return { enum: values, ...(types.size === 1 && values[0] !== null && { type: [...types][0] }) };
 }
+
+/** A union within a union is merged into it. */
+function flattened(options: readonly JsonObject[]): JsonObject[] {
+  return options.flatMap<JsonObject>((one) =>
+    Object.keys(one).join() === 'anyOf' ? asArray(one.anyOf).map(asObject) : one,
+  );
+}
+
+const unionOf = (anyOf: readonly JsonObject[]): JsonObject => (anyOf.length === 1 ? asObject(anyOf[0]) : { anyOf });
 
 function declaredIn(type: Defined): Map<string, Parameter> {
   const declared = new Map<string, Parameter>();
@@ -143,8 +152,8 @@ export class SchemaWriter {
 
   object(parameters: readonly Parameter[], depth = 0): JsonObject {
     const fields = parameters.map((parameter) => this.field(parameter, depth));
-    const required = fields.filter(({ isRequired }) => isRequired).map(({ key }) => key);
-    const properties = Object.fromEntries(fields.map(({ key, schema }) => [key, schema]));
+    const required = fields.filter(([, , isRequired]) => isRequired).map(([key]) => key);
+    const properties = Object.fromEntries(fields.map(([key, schema]) => [key, schema]));
     return { properties, ...(required.length > 0 && { required }), type: 'object' };
   }
 
@@ -179,11 +188,7 @@ export class SchemaWriter {
       const note = args.slice(1).find(({ kind }) => kind === 'text');
       return { ...inner(args[0]), ...(note && { description: this.json(note) }) };
     }
-    if (name === 'Union' || name === 'Optional') {
-      const options = args.filter((arg) => !isNone(arg)).map(inner);
-      const anyOf = options.flatMap((one) => (Object.keys(one).join() === 'anyOf' ? asArray(one.anyOf) : one));
-      return anyOf.length === 1 ? asObject(anyOf[0]) : { anyOf };
-    }
+    if (/^(?:Union|Optional)$/.test(name)) return unionOf(flattened(args.filter((arg) => !isNone(arg)).map(inner)));
     if (/^list$/i.test(name)) return { type: 'array', ...(args[0] && { items: inner(args[0]) }) };
     if (/^dict$/i.test(name)) return { type: 'object' };
     // A type of another package may be a typed dictionary.
@@ -191,10 +196,7 @@ export class SchemaWriter {
     return (/^(?:int|float|bool)$/.test(name) ? SIMPLE_TYPES.get(name) : undefined) ?? { type: 'string' };
   }
 
-  private field(
-    { name, type, initial }: Parameter,
-    depth: number,
-  ): { key: string; schema: JsonObject; isRequired: boolean } {
+  private field({ name, type, initial }: Parameter, depth: number): [key: string, JsonObject, isRequired: boolean] {
     const notes = thingOf(type)?.name === 'Annotated' ? (thingOf(type)?.args.slice(1) ?? []) : [];
     const settings = new Map([...notes, initial].filter(isField).flatMap(({ fields }) => [...fields]));
     const written = isField(initial)
@@ -207,11 +209,8 @@ export class SchemaWriter {
     const isReference = '$ref' in base || (options.length === 1 && '$ref' in asObject(options[0]));
     const note = this.readsNotes && depth === 0 ? notes.find(({ kind }) => kind === 'text') : undefined;
     const added = { default: this.json(fallback, depth), description: this.json(note) };
-    return {
-      key,
-      schema: defined({ ...added, title: isReference ? undefined : titleOf(key), ...base }),
-      isRequired: !fallback && !settings.has('default_factory') && thingOf(type)?.name !== 'NotRequired',
-    };
+    const isRequired = !fallback && !settings.has('default_factory') && thingOf(type)?.name !== 'NotRequired';
+    return [key, defined({ ...added, title: isReference ? undefined : titleOf(key), ...base }), isRequired];
   }
 
   private annotated(base: JsonObject, notes: readonly Value[], depth: number): JsonObject {
@@ -262,10 +261,9 @@ export class SchemaWriter {
       return { ...(items.length === 1 ? { const: asArray(values)[0] } : { enum: values }), ...type };
     }
     if (name === 'Union' || name === 'Optional') {
-      const all = args.map(inner).flatMap((one) => (Object.keys(one).join() === 'anyOf' ? asArray(one.anyOf) : one));
-      const others = all.filter((option) => asObject(option).type !== 'null');
-      const anyOf = name === 'Optional' || others.length < all.length ? [...others, { type: 'null' }] : others;
-      return anyOf.length === 1 ? asObject(anyOf[0]) : { anyOf };
+      const all = flattened(args.map(inner));
+      const others = all.filter((option) => option.type !== 'null');
+      return unionOf(name === 'Optional' || others.length < all.length ? [...others, { type: 'null' }] : others);
     }
     if (/^tuple$/i.test(name) && args.length > 0 && thingOf(args[1])?.name !== '...') {
       return { maxItems: args.length, minItems: args.length, prefixItems: args.map(inner), type: 'array' };
@@ -279,26 +277,4 @@ export class SchemaWriter {
     }
     return SIMPLE_TYPES.get(name) ?? this.unread() ?? {};
   }
-}
-
-/** Changes every schema within a schema, outermost first. */
-export function mapSchemas(schema: JsonObject, change: (schema: JsonObject) => JsonObject): JsonObject {
-  const inner = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(inner) : isObject(value) ? mapSchemas(value, change) : value;
-  const entries = Object.entries(change(schema)).map(([key, value]) => {
-    if (/^(?:items|prefixItems|anyOf|additionalProperties)$/.test(key)) return [key, inner(value)];
-    if (key !== 'properties' && key !== '$defs') return [key, value];
-    return [key, Object.fromEntries(Object.entries(asObject(value)).map(([name, one]) => [name, inner(one)]))];
-  });
-  return Object.fromEntries(entries) as JsonObject;
-}
-
-/** Puts definitions where they are used. A schema that contains itself stays as it is. */
-export function inlined(schema: JsonObject, isWanted = (_: JsonObject): boolean => true): JsonObject {
-  let left = 200;
-  const result = mapSchemas(schema, (one) => {
-    const target = asObject(schema.$defs)[asString(one.$ref)?.slice('#/$defs/'.length) ?? ''];
-    return target && isWanted(one) && left-- > 0 ? { ...asObject(target), ...withoutKeys(one, ['$ref']) } : one;
-  });
-  return left < 0 ? schema : result;
 }

@@ -20,6 +20,7 @@ export interface Binding {
 }
 
 const BLOCK = /^(?:(?:If|While|For|Try|With|Match)Statement|Body|MatchBody|MatchClause|StatementGroup)$/;
+export const LOOP = /^ForStatement|Comprehension/;
 const CHANGE = /^([\w.]+?)(?:\[.*\])?\.(?:append|extend|insert|update|setdefault|pop|remove)\(/;
 const NEVER_LOCAL = /^(?:typing|typing_extensions|pydantic|enum|dataclasses|functools|textwrap|os|abc)(?:\.|$)/;
 const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'context-rent.yaml'];
@@ -38,6 +39,13 @@ export function loopOf(node: SyntaxNode): { targets: SyntaxNode[]; over?: Syntax
   const [start, end] = ['for', 'in'].map((word) => children.findIndex(({ name }) => name === word));
   const targets = children.slice(start, end).flatMap((child) => [child, ...childrenOf(child)]);
   return { targets: targets.filter(({ name }) => name === 'VariableName'), over: children[(end ?? 0) + 1] };
+}
+
+/** The loops, functions, classes and the module whose names a node may use, nearest first. */
+export function scopesAround({ parent }: SyntaxNode): SyntaxNode[] {
+  if (!parent) return [];
+  const isBody = parent.name === 'Body' && parent.parent?.name.endsWith('Definition');
+  return isBody || !parent.parent || LOOP.test(parent.name) ? [parent, ...scopesAround(parent)] : scopesAround(parent);
 }
 
 function importsOf(by: SyntaxNode, frame: Frame): Binding[] {

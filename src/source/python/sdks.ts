@@ -1,11 +1,11 @@
 import { memoByObject } from '../../base/memo';
-import { asArray, asObject, withoutKeys, type JsonObject } from '../../base/values';
+import { asArray, asObject, asString, withoutKeys, type JsonObject } from '../../base/values';
 import type { TextFile } from '../../files/tree';
+import { mapSchema, withoutKeywords } from '../../formats/jsonSchema';
 import type { Frame } from '../frame';
 import type { Value } from '../values';
 import { lineageOf } from './classes';
 import type { DocstringParser } from './docstring';
-import { inlined, mapSchemas } from './schema';
 import { projectFile } from './scopes';
 import { isClass, thingOf } from './things';
 
@@ -24,8 +24,20 @@ export interface Sdk {
   input(schema: JsonObject, name: string): JsonObject;
 }
 
-const untitled = (schema: JsonObject): JsonObject => mapSchemas(schema, (one) => withoutKeys(one, ['title']));
+const untitled = (schema: JsonObject): JsonObject => withoutKeywords(schema, ['title']);
 const closed = (schema: JsonObject): JsonObject => ({ additionalProperties: false, ...schema });
+
+/** Puts definitions where they are used. A schema that contains itself stays as it is. */
+function inlined(schema: JsonObject, isWanted = (_: JsonObject): boolean => true): JsonObject {
+  let left = 200;
+  const expanded = (one: JsonObject): JsonObject => {
+    const target = asObject(schema.$defs)[asString(one.$ref)?.slice('#/$defs/'.length) ?? ''];
+    if (!target || !isWanted(one) || left-- <= 0) return one;
+    return { ...mapSchema(asObject(target), expanded), ...withoutKeys(one, ['$ref']) };
+  };
+  const result = mapSchema(schema, expanded);
+  return left < 0 ? schema : result;
+}
 
 export function flat(schema: JsonObject): JsonObject {
   const whole = inlined(schema);
@@ -33,7 +45,7 @@ export function flat(schema: JsonObject): JsonObject {
 }
 
 function strict(schema: JsonObject): JsonObject {
-  const tightened = mapSchemas(schema, (one) => ({
+  const tightened = mapSchema(schema, (one) => ({
     ...(one.default === null ? withoutKeys(one, ['default']) : one),
     ...('properties' in one && { additionalProperties: false, required: Object.keys(asObject(one.properties)) }),
   }));
@@ -42,7 +54,7 @@ function strict(schema: JsonObject): JsonObject {
 
 /** Says `nullable` in place of a union with null. */
 export function nullable(schema: JsonObject): JsonObject {
-  return mapSchemas(flat(schema), (one) => {
+  return mapSchema(flat(schema), (one) => {
     const options = asArray(one.anyOf).filter((option) => asObject(option).type !== 'null');
     const plain = options.length === 1 ? { ...asObject(options[0]), ...withoutKeys(one, ['anyOf']) } : one;
     return options.length === 1 || 'default' in one ? { ...withoutKeys(plain, ['default']), nullable: true } : one;

@@ -37,7 +37,7 @@ export function binary(operator: string, left: Value, right: () => Value, at: Wr
   if (truth !== undefined) return (operator === '||' ? truth : !isNone(left)) ? left : right();
   // An option or a variable of the environment is taken to be left at its default.
   if (isGiven(left) || at.file.text.startsWith('process.env', at.start)) return right();
-  return left.kind === 'call' && left.args.length > 0 ? left : doubted(right());
+  return left.kind === 'call' && left.args.length > 0 && !left.partial ? left : doubted(right());
 }
 
 function operated(operator: string, left: Value, right: Value, at: Written): Value {
@@ -95,30 +95,19 @@ function listCall(name: string, items: readonly Value[], args: readonly Value[],
   const flat = (values: readonly Value[]): Value =>
     listOf(values.flatMap((value) => (value.kind === 'list' ? value.items : [value])));
   const results = (): Value[] => items.map((item, index) => run(first, [item, scalar(index)]));
-  switch (name) {
-    case 'map':
-      return listOf(results());
-    case 'flatMap':
-      return flat(results());
-    case 'flat':
-      return flat(items);
-    case 'concat':
-      return flat([listOf(items), ...args]);
-    case 'sort':
-    case 'toSorted':
-      return listOf(items);
-    case 'filter': {
-      const truths = (first.kind === 'call' && first.name === 'Boolean' ? items : results()).map(truthOf);
-      const kept = listOf(items.filter((_, index) => truths[index] !== false));
-      return truths.includes(undefined) ? doubted(kept) : kept;
-    }
-    case 'join': {
-      const pieces = items.length > 0 ? items.map((item) => asText(item, at)) : [literal('', at)];
-      return joined(pieces, undefined, first.kind === 'text' ? first.value : ',');
-    }
-    default:
-      return undefined;
+  if (name === 'map') return listOf(results());
+  if (name === 'flatMap') return flat(results());
+  if (name === 'flat') return flat(items);
+  if (name === 'concat') return flat([listOf(items), ...args]);
+  if (name === 'sort' || name === 'toSorted') return listOf(items);
+  if (name === 'join') {
+    const pieces = items.length > 0 ? items.map((item) => asText(item, at)) : [literal('', at)];
+    return joined(pieces, undefined, first.kind === 'text' ? first.value : ',');
   }
+  if (name !== 'filter') return undefined;
+  const truths = (first.kind === 'call' && first.name === 'Boolean' ? items : results()).map(truthOf);
+  const kept = listOf(items.filter((_, index) => truths[index] !== false));
+  return truths.includes(undefined) ? doubted(kept) : kept;
 }
 
 function textCall(name: string, text: Text, [first, second]: readonly Value[]): Value | undefined {

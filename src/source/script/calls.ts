@@ -5,6 +5,9 @@ import { LazyFields, UNKNOWN, doubted, type Dictionary, type Entry, type Lazy, t
 import { UNDEFINED, itemsOf, keyOf, truthOf } from './members';
 import { CLASS } from './scopes';
 
+/** A helper may be used inside its own arguments. More often than this is taken for recursion. */
+const MOST_REPEATS = 3;
+
 export function closureOf(node: SyntaxNode, frame: Frame): Value & Definition {
   return { kind: 'function', node, frame };
 }
@@ -19,15 +22,15 @@ export function argumentsOf(list: SyntaxNode | null, frame: Frame): Lazy[] {
 export function run(callee: Value, args?: readonly Lazy[]): Value {
   if (!isDefinition(callee)) return UNKNOWN;
   const { node, frame } = callee;
-  const result = frame.nested(node.from, () => {
+  const follow = (): Value => {
     if (CLASS.test(node.name)) return instanceOf(node, frame, args);
     const [inner, body] = [frame.enter(node, args), node.lastChild];
     if (body?.name !== 'Block') return inner.valueOf(body);
     const outcomes: Value[] = [];
     returns(body, inner, outcomes);
     return eitherOf(outcomes);
-  });
-  return result ?? UNKNOWN;
+  };
+  return frame.nested(node.from, follow, MOST_REPEATS) ?? UNKNOWN;
 }
 
 /** One of several outcomes. The smallest that can be read keeps a cost a lower bound. */
@@ -92,7 +95,7 @@ function addMembers(frame: Frame, fields: LazyFields, args: readonly Lazy[] | un
   if (isDefinition(base)) {
     const passed = steps.find((step) => step.firstChild?.name === 'super')?.getChild('ArgList');
     const above = base.frame.enter(base.node, undefined, frame.self);
-    above.nested(base.node.from, () => addMembers(above, fields, passed ? argumentsOf(passed, inner) : args));
+    above.nested(`base:${base.node.from}`, () => addMembers(above, fields, passed ? argumentsOf(passed, inner) : args));
   }
   for (const member of members) {
     const [key, value] = entryOf(member, frame);

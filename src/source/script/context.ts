@@ -59,15 +59,13 @@ export interface Label {
 
 /** The key, constant or factory that a nameless tool stands under. */
 export function labelOf(node: SyntaxNode, frame: Frame, isFactory = false): Label | undefined {
-  const { parent } = node;
   const byVariable = (name: SyntaxNode | null | undefined): Label | undefined => {
     if (!name) return undefined;
     return { name: literal(frame.written(name), frame.spanOf(name)), variable: variableOf(name, frame), isFactory };
   };
-  if (node.name === 'FunctionDeclaration' && node.getChild('VariableDefinition')) {
-    return byVariable(node.getChild('VariableDefinition'));
-  }
-  const entry = /^(?:Property|MethodDeclaration)$/.test(node.name) ? node : parent;
+  const declared = node.name === 'FunctionDeclaration' && node.getChild('VariableDefinition');
+  if (declared) return byVariable(declared);
+  const entry = /^(?:Property|MethodDeclaration)$/.test(node.name) ? node : node.parent;
   switch (entry?.name) {
     case 'Property':
     case 'PropertyDeclaration':

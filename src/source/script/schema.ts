@@ -203,20 +203,13 @@ class SchemaBuilder {
       isValibot ? schema : { ...asObject(at(optionsAt)), ...schema };
     const constant = (value: unknown): JsonObject => ({ const: value, ...(!isValibot && { type: typeof value }) });
     if (/^(?:string|number|integer|boolean|null)$/.test(name)) return made({ type: name }, 0);
+    if (name === 'any' || name === 'unknown') return made({}, 0);
+    if (name === 'unsafe') return asObject(at(0));
+    if (name === 'literal') return made(constant(at(0)), 1);
+    if (name === 'array') return made({ type: 'array', items: at(0) ?? {} }, 1);
+    if (name === 'union') return made({ anyOf: asArray(at(0)) }, 1);
+    if (name === 'variant') return { oneOf: asArray(at(1)) };
     switch (name) {
-      case 'any':
-      case 'unknown':
-        return made({}, 0);
-      case 'unsafe':
-        return asObject(at(0));
-      case 'literal':
-        return made(constant(at(0)), 1);
-      case 'array':
-        return made({ type: 'array', items: at(0) ?? {} }, 1);
-      case 'union':
-        return made({ anyOf: asArray(at(0)) }, 1);
-      case 'variant':
-        return { oneOf: asArray(at(1)) };
       case 'enum':
       case 'picklist': {
         const values = Object.values(at(0) ?? []) as unknown[];

@@ -6,7 +6,7 @@ import { importedFile } from './imports';
 
 const SPEAKS_OF_TOOLS =
   /(?<!dev)tool(?!bar|tip)|input_?schema|\bparameters["']?\s*[:,=(}]|\.describe\(|McpServer|FastMCP/i;
-const MAKES_TOOLS = /tool(?!bar|tip)\w{0,30}[(<]|class \w{0,40}tool|input_?schema|\bparameters["']?\s*[:,}]/i;
+const MAKES_TOOLS = /tool(?!bar|tip)\w{0,30}[(<]|class \w{0,40}tool|input_?schema/i;
 const IMPORT = /\b(?:from|require\()\s*["']([^"'\n]+)/g;
 const PASSED_ON = /\bexport\s*(?:\*|\{[^{}]*\})\s*from\s*["']([^"'\n]+)/g;
 

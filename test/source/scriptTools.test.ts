@@ -89,6 +89,21 @@ describe('tools in TypeScript', () => {
     );
   });
 
+  it('reads a file that never says so, if it imports a helper that makes tools', async () => {
+    const [found] = await read({
+      'app/beds/dig.ts': `import { define } from '../lib'; define({ name: 'dig', description: 'Digs.', takes: ${SHAPE} });`,
+      'app/lib/index.ts': `export * from './define';`,
+      'app/lib/define.ts': `export function define(a) { s.tool(a.name, a.description, a.takes, f); }`,
+    });
+    assert.deepEqual(found?.tools[0]?.definition.inputSchema.required, ['bed']);
+  });
+
+  it('follows a helper inside its own arguments, and ends on recursion', async () => {
+    const { tools } = await one(`const loud = (t) => t + '!'; const more = (t) => more(t) + more(t) + more(t);
+      s.tool('dig', loud(loud('Digs')), {}, f); s.tool('sow', more('Sows'), {}, f);`);
+    assert.deepEqual([tools[0]?.definition.description, tools[1]?.unread], ['Digs!!', ['description']]);
+  });
+
   const namesIn = async (files: Record<string, string>) =>
     (await read(files)).flatMap((file) => file!.tools.map(({ definition }) => definition.name));
 
