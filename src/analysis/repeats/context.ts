@@ -9,6 +9,12 @@ import type { Client } from '../../clients/client';
 
 const LONGEST_QUOTE = 80;
 
+/** A piece, and the file in which it stands. */
+export interface Site {
+  readonly sent: Sent;
+  readonly piece: Piece;
+}
+
 function governs(piece: Piece): boolean {
   return isText(piece) && (piece.kind !== 'heading' || piece.children.length === 0);
 }
@@ -43,8 +49,6 @@ function sentencesAround(sent: Sent, piece: Piece): string[] {
     ...(piece.parent ? sentencesAround(sent, piece.parent) : []),
   ];
 }
-
-type Site = { readonly sent: Sent; readonly piece: Piece };
 
 /** Where a piece stands, with a sentence that sets it apart from `other`. */
 export function contextOf({ sent, piece }: Site, other: Site): string {

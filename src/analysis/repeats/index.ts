@@ -3,7 +3,8 @@ import { formatCount, plural } from '../../base/wording';
 import { locate, restOfLine, type Location } from '../../formats/text';
 import { findingOf, type Finding } from '../../report/finding';
 import type { Analysis } from '../analysis';
-import { repeatsIn, type Repeat, type Site } from './match';
+import type { Site } from './context';
+import { repeatsIn, type Repeat } from './match';
 import { sentFiles, type Sent } from './sent';
 
 const LEAST_TOKENS = 100;

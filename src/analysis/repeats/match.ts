@@ -5,17 +5,12 @@ import { isText, ownEnd, piecesOf, type Piece } from '../../formats/outline';
 import type { Span } from '../../formats/text';
 import { scopeOf } from './context';
 import type { Sent } from './sent';
+import type { Site } from './context';
 
 /** The characters that make a passage, under the same headings and under different ones. */
 const SHORTEST_IN_PLACE = 160;
 const SHORTEST_ELSEWHERE = 400;
 const NEAR_COPY_SHARE = 0.5;
-
-/** A piece, and the file in which it stands. */
-export interface Site {
-  readonly sent: Sent;
-  readonly piece: Piece;
-}
 
 /** Whole pieces in a row, all of which are also sent earlier. */
 export interface Repeat extends Span {

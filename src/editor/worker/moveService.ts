@@ -2,13 +2,12 @@ import { basename, dirname } from 'node:path';
 import { uniqueBy } from '../../base/collections';
 import { InputError, messageOf } from '../../base/errors';
 import type { Lever } from '../../clients/client';
-import { plainText, sectionsOf } from '../../formats/markdown';
-import { locate } from '../../formats/text';
-import { headingLevers } from '../../features/plan/moves/wished';
 import { preloadedSources, sourceAt } from '../../features/plan/moves/sources';
-import { checked, type Wording } from '../../features/plan/named';
+import { checked, headingLevers, type Wording } from '../../features/plan/named';
 import { priceFixes, type PricedFix } from '../../features/plan/prices';
 import { offlineAnalysis } from '../../features/trial';
+import { plainText, sectionsOf } from '../../formats/markdown';
+import { locate } from '../../formats/text';
 import type { Latest } from './protocol';
 
 export interface Heading {

@@ -101,11 +101,12 @@ type Mention = { readonly file: TextFile; readonly at: Span; readonly line: stri
 
 /** Each place where a file is named, with the lines next to it, since comments and prose are wrapped. */
 function mentionsOf(path: string, { root, before }: Repository, files: readonly TextFile[]): Mention[] {
-  const pattern = new RegExp(`(?<![\\w.-])[\\w./-]*?${basename(path).replace(/\W/g, '\\$&')}(?!\\w)`, 'g');
+  const pattern = new RegExp(`${basename(path).replace(/\W/g, '\\$&')}(?!\\w)`, 'g');
   return files.flatMap((file) =>
-    Array.from(file.path === path ? [] : file.text.matchAll(pattern)).flatMap(({ index, 0: written }) => {
+    Array.from(file.path === path ? [] : file.text.matchAll(pattern)).flatMap(({ index, 0: last }) => {
+      const folders = /[\w./-]*$/.exec(file.text.slice(Math.max(0, index - 200), index))?.[0] ?? '';
       // A script may write the folder as a variable.
-      const name = written.replace(/^[A-Z_]*\/(?=[^/]*$)/, '');
+      const name = folders.replace(/^[A-Z_]*\/$/, '') + last;
       const candidates = ancestors(dirname(file.path), root).map((folder) => resolve(folder, name));
       if (before.realPath(candidates.find((candidate) => before.kind(candidate)) ?? root) !== path) return [];
       const { text } = file;

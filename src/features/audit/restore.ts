@@ -50,13 +50,8 @@ export function restoration(repository: Repository, { id, from: { path } }: Audi
   const before = (at > 0 && now.text[at - 1] !== '\n' ? '\n' : '') + (isTight ? '' : '\n');
   // The first entry of a list takes the place of the one that follows it.
   if (!previous && next && joins(next)) return { type: 'replace', path, start: next.start, end: next.start, text };
-  return {
-    type: 'replace',
-    path,
-    start: at,
-    end: at,
-    text: before + text + (next?.start === at && !joins(next) ? '\n' : ''),
-  };
+  const after = next?.start === at && !joins(next) ? '\n' : '';
+  return { type: 'replace', path, start: at, end: at, text: before + text + after };
 }
 
 function isSetApart({ start, previousEnd }: Piece): boolean {

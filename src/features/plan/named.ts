@@ -1,24 +1,22 @@
 import { resolve } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
-import { uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { formatCount, listOf, oneLine } from '../../base/wording';
 import type { Client, Lever } from '../../clients/client';
-import type { Edit } from '../../formats/edits';
 import { generatedNote, generatorOf } from '../../formats/generators';
 import { plainText, sectionsOf, slugOf, type Section } from '../../formats/markdown';
-import { overlaps } from '../../formats/text';
-import { didYouMean, nearestName } from '../../project/nearest';
-import { wholeOf } from './moves/candidates';
-import { leverId } from './moves/names';
 import { isGenerated, isSeparable } from '../../formats/regions';
+import { lineStartsOf } from '../../formats/text';
+import { didYouMean, nearestName } from '../../project/nearest';
+import { clientsOfProject, type Agents } from '../trial';
+import { wholeOf, wishedIn } from './moves/candidates';
+import { homesOf } from './moves/destinations';
+import { groundOf, movesTo } from './moves/ground';
+import { leverId } from './moves/names';
 import { bodyOf } from './moves/sections';
 import { preloadedSources, sourceAt, subjectOf, type Source } from './moves/sources';
 import type { Wish } from './moves/wish';
-import { wishLevers } from './moves/wished';
-import { isOnDemand, type Step } from './steps';
-import type { Agents } from '../trial';
 
 /** The user's own words for a move. */
 export type Wording = Pick<Wish, 'name' | 'trigger'>;
@@ -34,7 +32,7 @@ const LONGEST_NAME = 64;
 const LONGEST_TRIGGER = 800;
 
 /** The alternative ways to move one section, the best first. `written` is a heading, `FILE#heading` or a step's id. */
-export function namedMoves(session: Session, clients: Agents, written: string, wording: Wording): Lever[] {
+export function namedMoves(clients: Agents, written: string, wording: Wording): Lever[] {
   const [analysis] = clients;
   const heading = headingNamed(analysis, written);
   const { path } = heading.source.file;
@@ -43,7 +41,7 @@ export function namedMoves(session: Session, clients: Agents, written: string, w
   if (/^\s*.* → `.*`.*\s*$/.test(heading.source.file.text.slice(heading.section.bodyStart, heading.section.end)))
     throw new InputError(`${heading.subject} has been moved already`);
   const { name, trigger } = checked(analysis.client, wording);
-  const levers = wishLevers(session, clients, heading.source, { subject: heading.subject, name, trigger });
+  const levers = wishLevers(clients, heading.source, { subject: heading.subject, name, trigger });
   if (levers.length === 0) throw new InputError(`${heading.subject} cannot be moved: ${obstacleTo(heading)}`);
   // A name that is in use gets a number.
   const hasName = ({ edits: [created] }: Lever): boolean =>
@@ -126,16 +124,35 @@ function obstacleTo({ source: { file }, section }: Heading): string {
   return 'no folder can take it where each agent can read it on demand and git sees it as now';
 }
 
-/** The plan's own steps compose. A move that the user names may want the same text or the same new file as another. */
-export function withoutClashes(steps: readonly Step[]): Step[] {
-  const clashes = (a: Edit, b: Edit): boolean =>
-    a.path === b.path &&
-    JSON.stringify(a) !== JSON.stringify(b) &&
-    (a.type === 'replace' && b.type === 'replace' ? overlaps(a, b) : a.type === 'create' && b.type === 'create');
-  const distinct = uniqueBy(steps, ({ id }) => id);
-  for (const one of distinct.filter(isOnDemand)) {
-    const other = distinct.find((step) => step !== one && step.edits.some((a) => one.edits.some((b) => clashes(a, b))));
-    if (other) throw new InputError(`${one.id} and ${other.id} change the same text or file; apply one of them first`);
-  }
-  return distinct;
+/** The ways to move what the wish names, the best first. They are alternatives: apply one. */
+function wishLevers(clients: Agents, source: Source, wish: Wish): Lever[] {
+  const candidate = wishedIn(clients[0], source, wish);
+  if (!candidate) return [];
+  const ground = groundOf(clients);
+  const [own, linked] = homesOf(clients).map((homes) => {
+    for (const home of homes) {
+      const lever = movesTo(ground, home, [candidate], []).get(candidate);
+      if (lever) return lever;
+    }
+    return undefined;
+  });
+  if (own && linked) return [own, { ...linked, id: leverId('link', wish.subject), kind: 'link' }];
+  return [own ?? linked ?? []].flat();
+}
+
+/** The ways to move the section whose heading is on `line`, counted from 1. They are alternatives: apply one. */
+export async function headingLevers(
+  session: Session,
+  analysis: Analysis,
+  path: string,
+  line: number,
+  wording: Pick<Wish, 'name' | 'trigger'> = {},
+): Promise<Lever[]> {
+  const source = sourceAt(analysis, path);
+  if (!source) return [];
+  const offset = lineStartsOf(source.file.text)[line - 1] ?? -1;
+  const section = sectionsOf(source.file).find(({ start, bodyStart }) => start <= offset && offset < bodyStart);
+  if (!section) return [];
+  const wish = { ...wording, subject: subjectOf(source, section) };
+  return wishLevers(await clientsOfProject(session, analysis), source, wish);
 }

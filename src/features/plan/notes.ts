@@ -6,25 +6,19 @@ import type { Lever } from '../../clients/client';
 import { generatedNote, generatorOf } from '../../formats/generators';
 import { agentTokensOf } from '../../report/totals';
 
-export function encodingNotes({ setup, items }: Analysis): string[] {
+/** Names each file that is not UTF-8, and the source of each generated one that is sent or that a step would edit. */
+export function uneditableNotes({ place, setup, items }: Analysis, levers: readonly Lever[]): string[] {
   const foreign = items.flatMap(({ scope, file }) =>
-    scope === 'project' && file && (!file.validUtf8 || file.utf16Text !== undefined) ? setup.nameOf(file.path) : [],
+    scope === 'project' && file && (!file.validUtf8 || file.utf16Text !== undefined)
+      ? `${setup.nameOf(file.path)} is not saved as UTF-8, so the plan cannot edit it. Save it as UTF-8, and plan again.`
+      : [],
   );
-  return unique(foreign).map(
-    (name) => `${name} is not saved as UTF-8, so the plan cannot edit it. Save it as UTF-8, and plan again.`,
-  );
-}
-
-/** Names the source of each generated file that is sent on every turn, or that a step would have edited. */
-export function generatedNotes({ place, setup, items }: Analysis, levers: readonly Lever[]): string[] {
-  const paths = [
-    ...sentFiles(setup, items).map(({ realPath }) => realPath),
-    ...levers.flatMap(({ edits }) => edits.flatMap(({ type, path }) => (type === 'create' ? [] : path))),
-  ];
-  return unique(paths).flatMap((path) => {
+  const edited = levers.flatMap(({ edits }) => edits.flatMap(({ type, path }) => (type === 'create' ? [] : path)));
+  const generated = [...sentFiles(setup, items).map(({ realPath }) => realPath), ...edited].flatMap((path) => {
     const generator = generatorOf(place.tree, path);
     return generator ? generatedNote(generator, path, setup.nameOf) : [];
   });
+  return unique([...foreign, ...generated]);
 }
 
 /** Says that the plan does not get under the line, and why. `after` has every step applied. */

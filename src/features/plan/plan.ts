@@ -6,7 +6,7 @@ import { agentTokensOf } from '../../report/totals';
 import { clientsOfProject } from '../trial';
 import type { Usage } from '../usage/usage';
 import { textLevers } from './moves';
-import { encodingNotes, generatedNotes, shortfallOf } from './notes';
+import { uneditableNotes, shortfallOf } from './notes';
 import { storedOpinion } from './opinions/wishes';
 import { repeatLevers } from './repeats';
 import { isOnDemand, stepsOf, trySteps, type Progress, type Step } from './steps';
@@ -36,7 +36,7 @@ export async function planOf(
   const clients = await clientsOfProject(session, analysis);
   const [base] = clients;
   const opinion = storedOpinion(base);
-  const { levers: moves, notes } = textLevers(session, clients, clients, opinion.wishes);
+  const { levers: moves, notes } = textLevers(clients, clients, opinion.wishes);
   const levers = uniqueBy(
     [...base.setup.levers, ...repeatLevers(clients), ...moves, ...switchLevers(base, usage?.items ?? [])],
     ({ id }) => id,
@@ -73,13 +73,7 @@ export async function planOf(
       .filter((step) => !steps.includes(step))
       .map((step) => ({ ...step, optional: true }))
       .sort((a, b) => Number(isSpareTool(a)) - Number(isSpareTool(b)) || bySaving(a, b)),
-    notes: [
-      ...opinion.notesOn(moves),
-      ...notes,
-      ...encodingNotes(base),
-      ...generatedNotes(base, offered),
-      ...shortfallOf(base, after),
-    ],
+    notes: [...opinion.notesOn(moves), ...notes, ...uneditableNotes(base, offered), ...shortfallOf(base, after)],
   };
 }
 

@@ -9,21 +9,20 @@ import { groupBy, unique } from '../../base/collections';
 import { memoByObject } from '../../base/memo';
 import { listOf, plural } from '../../base/wording';
 import type { Lever } from '../../clients/client';
+import { CLIENTS } from '../../clients/registry';
 import type { Setup } from '../../clients/setup';
 import { relativeSlashed } from '../../files/paths';
 import { Visibility } from '../../files/visibility';
 import { changesIfPossible, type Edit } from '../../formats/edits';
-import { sectionsOf } from '../../formats/markdown';
 import { ownEnd } from '../../formats/outline';
-import { contains, overlaps } from '../../formats/text';
-import { leverId } from './moves/names';
 import { isGenerated, isSeparable } from '../../formats/regions';
+import { contains, overlaps } from '../../formats/text';
+import type { Agents } from '../trial';
+import { leverId } from './moves/names';
 import { scopeLever } from './moves/scope';
-import { isForPeople, isUpfront, preloadedSources, type Source } from './moves/sources';
+import { isForPeople, isSentBy, isUpfront, preloadedSources, upfrontSections, type Source } from './moves/sources';
 import { effectOn } from './recount';
 import { removalsOf } from './removals';
-import { CLIENTS } from '../../clients/registry';
-import type { Agents } from '../trial';
 
 const HAS_OTHER_READERS = /^(AGENTS|README|CONTRIBUTING)\b/i;
 const KEPT_IN_STEP = /\b(sync(ed|hroni[sz]ed?)?|mirror(s|ed)?)\b/i;
@@ -58,13 +57,9 @@ export const repeatLevers = memoByObject((clients: Agents): Lever[] => {
   // Rules that are about to apply to different files each need their own copy.
   const staysTogether = ({ original, copy, repeats }: Pair): boolean =>
     copy === original || !willBeScoped(original) || repeats[0].isInNearCopy;
+  const isWanted = (pair: Pair): boolean => !isDismissed('repeated-text', pair.subjects) && staysTogether(pair);
   const [proven, all] = [provenRepeatsIn, repeatsIn].map((find) =>
-    groupBy(
-      repeatedPairs(analysis, ranked, find).filter(
-        (pair) => !isDismissed('repeated-text', pair.subjects) && staysTogether(pair),
-      ),
-      ({ copy }) => copy.realPath,
-    ),
+    groupBy(repeatedPairs(analysis, ranked, find).filter(isWanted), ({ copy }) => copy.realPath),
   );
   return [...sources].flatMap(([path, source]) => {
     if (isUpfront(analysis, source) || isForPeople(source)) return [];
@@ -83,7 +78,7 @@ function endsIn(setup: Setup): Map<string, number> {
 }
 
 function removableIn(analysis: Analysis, source: Source, pairs: readonly Pair[]): Repeat[] {
-  const pinned = sectionsOf(source.file).filter((section) => isUpfront(analysis, source, section));
+  const pinned = upfrontSections(analysis, source);
   return pairs
     .flatMap(({ repeats }) => repeats)
     .filter((repeat) => isSeparable(source.file, repeat) && !pinned.some((section) => overlaps(section, repeat)))
@@ -141,9 +136,8 @@ function provenLever(clients: Agents, source: Source, all: readonly Repeat[]): L
   const harmless = all.filter((repeat) => !lossOf(repeat));
   // Text above a section that stays may govern it.
   const isApart = ({ pieces }: Repeat): boolean => pieces[0].kind === 'heading';
-  return harmless.length > 0 && harmless.every(isApart)
-    ? lever(harmless, removalsOf(file, harmless), nothing)
-    : undefined;
+  if (harmless.length === 0 || !harmless.every(isApart)) return undefined;
+  return lever(harmless, removalsOf(file, harmless), nothing);
 }
 
 function originalsOf(repeats: readonly Repeat[]): Sent[] {
@@ -151,19 +145,13 @@ function originalsOf(repeats: readonly Repeat[]): Sent[] {
 }
 
 /** Says of a repeat who would be without its text after the edits, if anyone. */
-function lossesWith(
-  clients: Agents,
-  { file, name }: Source,
-  edits: readonly Edit[],
-): (repeat: Repeat) => string | undefined {
-  const [{ place, setup }] = clients;
+function lossesWith(clients: Agents, source: Source, edits: Edit[]): (repeat: Repeat) => string | undefined {
+  const [[{ place }], { file, name }] = [clients, source];
   const changes = changesIfPossible(place.tree, edits);
   const readers = clients
-    .filter(({ items }) =>
-      items.some(({ load, source }) => load !== 'never' && source && place.tree.realPath(source.path) === file.path),
-    )
+    .filter((client) => isSentBy(client, source))
     .map((client) => ({ label: client.client.label, ends: endsIn(effectOn(client, changes).after) }));
-  const visibility = new Visibility(place.tree, setup.context.host, place.root);
+  const visibility = new Visibility(place.tree, place.host, place.root);
   const opening = file.text.slice(0, OPENING_CHARACTERS);
   const doubtAbout = memoByObject((original: Sent): string | undefined => {
     const other = original.item.name;

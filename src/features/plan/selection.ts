@@ -1,15 +1,17 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Session } from '../../analysis/session';
-import { unique } from '../../base/collections';
+import { unique, uniqueBy } from '../../base/collections';
 import { InputError } from '../../base/errors';
 import { listOf } from '../../base/wording';
 import type { Lever } from '../../clients/client';
+import type { Edit } from '../../formats/edits';
+import { overlaps } from '../../formats/text';
 import { clientsOfProject } from '../trial';
 import { textLevers } from './moves';
-import { namedMoves, withoutClashes, type Wording } from './named';
+import { namedMoves, type Wording } from './named';
 import { storedOpinion } from './opinions/wishes';
 import type { Plan } from './plan';
-import { stepsOf, type Step } from './steps';
+import { isOnDemand, stepsOf, type Step } from './steps';
 import { everySwitch } from './switches';
 
 /** The alternative ways to move the section that the user names, the best first. */
@@ -20,7 +22,7 @@ export async function sectionSteps(
   wording: Wording = {},
 ): Promise<[Step, ...Step[]]> {
   const clients = await clientsOfProject(session, analysis);
-  const [best, ...others] = stepsOf(clients, namedMoves(session, clients, section, wording));
+  const [best, ...others] = stepsOf(clients, namedMoves(clients, section, wording));
   if (!best) throw new InputError(`${section} cannot be moved: its file cannot take the edit`);
   return [best, ...others];
 }
@@ -49,13 +51,13 @@ export async function stepsById(
     unique(ids).filter((id) => id !== 'all' && id !== 'safe' && !steps.some((step) => step.id === id));
   if (missing().length === 0) return withoutClashes(steps);
   const clients = await clientsOfProject(session, analysis);
-  const { levers: moves } = textLevers(session, clients, [], storedOpinion(analysis).wishes);
+  const { levers: moves } = textLevers(clients, [], storedOpinion(analysis).wishes);
   const named = [...analysis.setup.levers, ...moves, ...everySwitch(analysis)].filter(
     ({ id }) => missing().includes(id) && !reworded.includes(id),
   );
   const built = stepsOf(clients, named);
   const isMove = ({ id }: Lever): boolean => moves.some((move) => move.id === id);
-  const reasons = built.some(isMove) ? textLevers(session, clients).notes : [];
+  const reasons = built.some(isMove) ? textLevers(clients).notes : [];
   steps.push(...built.map((step) => (isMove(step) ? { ...step, warnings: [...step.warnings, ...reasons] } : step)));
   const unknown = missing().filter((id) => !isMoveId(id));
   if (unknown.length > 0)
@@ -66,4 +68,18 @@ export async function stepsById(
     steps.push(linked ?? ways[0]);
   }
   return withoutClashes(steps);
+}
+
+/** The plan's own steps compose. A move that the user names may want the same text or the same new file as another. */
+function withoutClashes(steps: readonly Step[]): Step[] {
+  const clashes = (a: Edit, b: Edit): boolean =>
+    a.path === b.path &&
+    JSON.stringify(a) !== JSON.stringify(b) &&
+    (a.type === 'replace' && b.type === 'replace' ? overlaps(a, b) : a.type === 'create' && b.type === 'create');
+  const distinct = uniqueBy(steps, ({ id }) => id);
+  for (const one of distinct.filter(isOnDemand)) {
+    const other = distinct.find((step) => step !== one && step.edits.some((a) => one.edits.some((b) => clashes(a, b))));
+    if (other) throw new InputError(`${one.id} and ${other.id} change the same text or file; apply one of them first`);
+  }
+  return distinct;
 }

@@ -40,11 +40,8 @@ export function stepsOf(clients: Agents, levers: readonly Lever[], onProgress?: 
 }
 
 export function trySteps(session: Session, analysis: Analysis, steps: readonly Step[]): Promise<Trial> {
-  return tryEdits(
-    session,
-    analysis,
-    steps.flatMap(({ edits }) => edits),
-  );
+  const edits = steps.flatMap((step) => step.edits);
+  return tryEdits(session, analysis, edits);
 }
 
 /** Whether it makes the project's own text load only when it is needed. */

@@ -2,13 +2,12 @@ import type { Analysis } from '../../analysis/analysis';
 import { sentFiles, type Sent } from '../../analysis/repeats/sent';
 import { groupBy, uniqueBy } from '../../base/collections';
 import { formatCount, labelsOf, listOf, oneLine, plural, shortened } from '../../base/wording';
-import { relativeSlashed } from '../../files/paths';
 import { generatedNote, generatorOf } from '../../formats/generators';
 import { blocksOf } from '../../formats/markdown';
 import { isStatedGenerated } from '../../formats/regions';
 import { locate } from '../../formats/text';
 import { groupOf } from '../../report/item';
-import { mainSections, breakdownOf } from '../../report/parts';
+import { breakdownOf, mainSections } from '../../report/parts';
 import { totalOf } from '../../report/totals';
 import { newScopedRule } from '../plan/moves/scope';
 import type { Agents } from '../trial';
@@ -90,14 +89,14 @@ function generatedLine({ agent: { place, setup }, file, realPath, name }: File):
 }
 
 function homeLines(agents: Agents): string[] {
-  const homes = agents.flatMap(({ client, place: { cwd } }) => {
-    const rule = newScopedRule(client, cwd, 'NAME', { paths: ['src/api/**'] });
+  const homes = agents.flatMap(({ client }) => {
+    const rule = newScopedRule(client, { paths: ['src/api/**'] });
     const skill =
       client.skillsFolder &&
       `A skill, for the procedure of one task: ${client.skillsFolder}/NAME/SKILL.md, with "name" and a "description" that says when to use it in its front matter. The description is sent on every turn`;
     const scoped =
       rule &&
-      `A scoped rule, for text about certain files: ${relativeSlashed(cwd, rule.path)}, which opens with ${JSON.stringify(rule.frontMatter.trim())}. An always-loaded rule there can be scoped the same way`;
+      `A scoped rule, for text about certain files: ${rule.folder}/NAME${rule.ending}, which opens with ${JSON.stringify(rule.frontMatter.trim())}. An always-loaded rule there can be scoped the same way`;
     return [skill, scoped].flatMap((home) => (home ? { home, label: client.label } : []));
   });
   return [

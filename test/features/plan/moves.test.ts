@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import fc from 'fast-check';
-import { headingLevers } from '../../../src/features/plan/moves/wished';
+import { headingLevers } from '../../../src/features/plan/named';
 import { resolveEdits } from '../../../src/formats/edits';
 import { textLevers } from '../../../src/features/plan/moves';
 import { analyse } from '../../support/analyse';
@@ -15,7 +15,7 @@ const INDEX = `# Guides\n\nSee [help](help.md).\n\n${lines(30, (n) => `- [Guide 
 
 async function open(files: Files | Scratch, client = 'claude-code') {
   const result = await analyse(files, { client });
-  const { levers } = textLevers(result.session, [result.analysis]);
+  const { levers } = textLevers([result.analysis]);
   const changed = (chosen = levers): Record<string, string> =>
     Object.fromEntries(
       resolveEdits(
@@ -241,9 +241,7 @@ describe('wishes', () => {
       trigger: 'Use when writing.',
       keep: [3],
     };
-    const files = changed(
-      textLevers(session, [analysis], undefined, [wish]).levers.filter(({ optional }) => !optional),
-    );
+    const files = changed(textLevers([analysis], undefined, [wish]).levers.filter(({ optional }) => !optional));
     assert.deepEqual(Object.keys(files), ['.claude/skills/voice/SKILL.md', 'CLAUDE.md']);
     assert.match(files['CLAUDE.md'] ?? '', /Use when writing\. → .*\n\n### Style\n\nTabs\.\n\n## Sensors/);
   });

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { claudeCode } from '../../../src/clients/claude-code';
 import { codex } from '../../../src/clients/codex';
 import { cursor } from '../../../src/clients/cursor';
@@ -79,11 +78,10 @@ describe('scoping a whole rule', () => {
   });
 
   it("opens a new rule in the agent's own syntax", () => {
-    assert.deepEqual(newScopedRule(cursor, 'shop', 'api', { paths: ['api/**', '*.sql'], trigger: 'The API' }), {
-      path: path.join('shop', '.cursor/rules/api.mdc'),
-      frontMatter: '---\ndescription: The API\nglobs: api/**,*.sql\nalwaysApply: false\n---\n\n',
-    });
-    assert.equal(newScopedRule(codex, 'shop', 'api', { paths: ['api/**'] }), undefined);
-    assert.equal(newScopedRule(claudeCode, 'shop', 'api', { trigger: 'The API' }), undefined);
+    const { folder, ending, frontMatter } = newScopedRule(cursor, { paths: ['api/**', '*.sql'], trigger: 'The API' })!;
+    assert.deepEqual([folder, ending], ['.cursor/rules', '.mdc']);
+    assert.equal(frontMatter, '---\ndescription: The API\nglobs: api/**,*.sql\nalwaysApply: false\n---\n\n');
+    assert.equal(newScopedRule(codex, { paths: ['api/**'] }), undefined);
+    assert.equal(newScopedRule(claudeCode, { trigger: 'The API' }), undefined);
   });
 });

@@ -32,9 +32,8 @@ export interface Destination {
 export type Home = (candidate: Candidate) => Destination | undefined;
 
 /** The homes in order of preference. Each hands out paths that nothing has yet. */
-export function homesOf(clients: Agents): { own: Home[]; linked: Home[] } {
-  const [analysis] = clients;
-  const { place, client } = analysis;
+export function homesOf(clients: Agents): [own: Home[], linked: Home[]] {
+  const [{ place, client }] = clients;
   const items = clients.flatMap(({ setup }) => setup.items);
   const skills = items.flatMap(({ kind, name }) => (kind === 'skill' || kind === 'command' ? name : []));
   const given = new Set<string>();
@@ -50,12 +49,9 @@ export function homesOf(clients: Agents): { own: Home[]; linked: Home[] } {
     }
   };
   const scopedRule: Home = (candidate) => {
-    const rule = newScopedRule(client, place.cwd, 'any', { paths: candidate.wish.paths });
+    const rule = newScopedRule(client, { paths: candidate.wish.paths });
     if (!rule) return undefined;
-    return {
-      path: free(candidate, dirname(rule.path), basename(rule.path).replace('any', '')),
-      rule: rule.frontMatter,
-    };
+    return { path: free(candidate, rule.folder, rule.ending), rule: rule.frontMatter };
   };
   const newSkill: Home = (candidate) => {
     const isLookedUp = candidate.wish.isReference === true || candidate.wish.indexStart !== undefined;
@@ -66,10 +62,8 @@ export function homesOf(clients: Agents): { own: Home[]; linked: Home[] } {
     const folder = free(candidate, client.skillsFolder, '', skills);
     return { path: join(folder, 'SKILL.md'), skill: basename(folder) };
   };
-  return {
-    own: [scopedRule, newSkill],
-    linked: LINKED_FOLDERS.map((folder) => (candidate) => ({ path: free(candidate, folder, '.md') })),
-  };
+  const linked = LINKED_FOLDERS.map((folder): Home => (candidate) => ({ path: free(candidate, folder, '.md') }));
+  return [[scopedRule, newSkill], linked];
 }
 
 export function canCreate({ place: { tree, root } }: Analysis, path: string): boolean {

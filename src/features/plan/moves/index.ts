@@ -1,11 +1,8 @@
 import type { Analysis } from '../../../analysis/analysis';
-import type { Session } from '../../../analysis/session';
-import { groupBy } from '../../../base/collections';
 import type { Lever } from '../../../clients/client';
 import { generatorOf } from '../../../formats/generators';
-import { importsOf } from '../../../formats/links';
-import { sectionsOf } from '../../../formats/markdown';
 import { overlaps, type Span } from '../../../formats/text';
+import type { Agents } from '../../trial';
 import { repeatLevers } from '../repeats';
 import { copiedBy, wishedIn, type Candidate } from './candidates';
 import { homesOf } from './destinations';
@@ -13,30 +10,25 @@ import { groundOf, movesTo, unimportOf } from './ground';
 import { notesOn } from './notes';
 import { offersIn } from './offers';
 import { scopeLever } from './scope';
-import { isForPeople, isUpfront, preloadedSources, type Source } from './sources';
+import { isForPeople, isUpfront, preloadedSources, upfrontSections, type Source } from './sources';
 import type { Wish } from './wish';
-import type { Agents } from '../../trial';
 
 /**
  * What the wishes move, which must not overlap, the maps and scopes, and the heaviest of the rest for the user to choose from.
  * Any set of them can be applied together. Text goes only where each of `readers` that gets it today can open it.
  */
 export function textLevers(
-  session: Session,
   clients: Agents,
   readers: readonly Analysis[] = clients,
   wishes: readonly Wish[] = [],
 ): { levers: Lever[]; notes: string[] } {
   const [analysis] = clients;
-  const ground = groundOf(session, clients, readers);
+  const ground = groundOf(clients, readers);
   const sources = preloadedSources(analysis).filter(
     (source) => !isUpfront(analysis, source) && !generatorOf(analysis.place.tree, source.file.path),
   );
   const certain = repeatLevers(clients).flatMap(({ edits, optional }) => (optional ? [] : edits));
-  const repeated = groupBy(
-    certain.filter((edit) => edit.type === 'replace'),
-    ({ path }) => path,
-  );
+  const repeated = certain.filter((edit) => edit.type === 'replace');
   const scopes = new Map<Source, Lever>();
   const taken = new Map<Source, Span[]>();
   const wished = sources.flatMap((source) => {
@@ -45,8 +37,7 @@ export function textLevers(
     const scope = scopeLever(analysis, source, whole);
     if (scope) scopes.set(source, scope);
     if (scope && !scope.optional) return [];
-    const pinned = sectionsOf(source.file).filter((section) => isUpfront(analysis, source, section));
-    const blocked = [...(repeated.get(source.file.path) ?? []), ...pinned];
+    const blocked = [...repeated.filter(({ path }) => path === source.file.path), ...upfrontSections(analysis, source)];
     const chosen = own
       .flatMap((wish) => (wish.stays ? [] : (wishedIn(analysis, source, wish) ?? [])))
       .filter((candidate) => !blocked.some((span) => overlaps(span, copiedBy(candidate))));
@@ -55,15 +46,11 @@ export function textLevers(
   });
   const candidates = [...wished, ...offersIn(analysis, taken)];
   const moves = new Map<Candidate, Lever>();
-  const sites = groupBy(
-    preloadedSources(analysis).flatMap((importer) => importsOf(importer.file).map((site) => ({ ...site, importer }))),
-    ({ target }) => analysis.place.tree.realPath(target),
-  );
   for (const candidate of candidates) {
-    const lever = unimportOf(ground, candidate, sites.get(candidate.source.file.path) ?? [], candidates);
+    const lever = unimportOf(ground, candidate, candidates);
     if (lever) moves.set(candidate, lever);
   }
-  for (const home of Object.values(homesOf(clients)).flat()) {
+  for (const home of homesOf(clients).flat()) {
     const waiting = candidates.filter((candidate) => !moves.has(candidate) && !isForPeople(candidate.source));
     for (const [candidate, lever] of movesTo(ground, home, waiting, candidates)) moves.set(candidate, lever);
   }

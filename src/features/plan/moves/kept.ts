@@ -3,9 +3,11 @@ import { importsOf } from '../../../formats/links';
 import { above, ownEnd, piecesOf, type Piece } from '../../../formats/outline';
 import { lineStartsOf, type Span } from '../../../formats/text';
 import { forceOfPassage, passagesOf, type Passage } from '../../audit/passages';
-import { isEntry } from './indexes';
 import { textOf, within } from './sections';
 import type { Wish } from './wish';
+
+/** After a short label at most: a link, the path of a document, or a number such as `HC-1000` and then a path. */
+const REFERENCE = /^[\s*|`]*(?:[^|:]{1,40}[|:][\s*`]*)?(?:\[[^\]]+\]\(|[\w./-]+\.mdx?\b|\p{Lu}+-\d.*\w\/\w)/u;
 
 export type Kept = Span & Pick<Piece, 'kind'>;
 
@@ -44,6 +46,12 @@ export function keptIn(tree: FileTree, file: TextFile, removed: Span, wish: Wish
     covered = end;
     return { start, end: opening ?? end, kind };
   });
+}
+
+/** A row or list item that leads to another document, and gives no order. */
+export function isEntry(passage: Passage): boolean {
+  const { kind, words } = passage.piece;
+  return (kind === 'item' || kind === 'row') && REFERENCE.test(words) && forceOfPassage(passage) !== 'order';
 }
 
 export function keptText(kept: readonly Kept[], write: (span: Span) => string): string {

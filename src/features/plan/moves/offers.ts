@@ -1,11 +1,13 @@
 import type { Analysis } from '../../../analysis/analysis';
 import { groupBy, sum } from '../../../base/collections';
+import type { TextFile } from '../../../files/tree';
 import type { Section } from '../../../formats/markdown';
 import { isSeparable } from '../../../formats/regions';
 import { overlaps, type Span } from '../../../formats/text';
+import { passagesOf } from '../../audit/passages';
 import { wholeOf, wishedIn, type Candidate } from './candidates';
-import { indexStartOf } from './indexes';
-import { bodyOf, childrenOf, textOf } from './sections';
+import { isEntry } from './kept';
+import { blocksIn, bodyOf, childrenOf, textOf, within } from './sections';
 import { isForPeople, subjectOf, type Source } from './sources';
 import type { Wish } from './wish';
 
@@ -15,6 +17,9 @@ const LEAST_BYTES = 400;
 const LARGE_BYTES = 6000;
 /** Each step is priced by a full recount, so a fixed number of them keeps the time linear. */
 const MOST_OFFERS = 12;
+/** What makes a section an index. */
+const LEAST_ENTRIES = 20;
+const LEAST_SHARE = 0.75;
 
 type Part = Wish & { readonly source: Source; readonly size: number };
 
@@ -51,4 +56,16 @@ function offersOf(source: Source, taken: readonly Span[]): Part[] {
     return isDivided || hasIndex || hasManySubjects ? inner : [part];
   };
   return visit(whole);
+}
+
+/** Where the introduction ends and the entries begin, if the section is mostly a long list of documents. */
+function indexStartOf(file: TextFile, section: Section): number | undefined {
+  const passages = within(passagesOf(file), section);
+  const entries = passages.filter(isEntry);
+  if (!entries[0] || entries.length < Math.max(LEAST_ENTRIES, LEAST_SHARE * passages.length)) return undefined;
+  const groups = childrenOf(file, section);
+  if (!groups.every((group) => within(entries, group).length > 0)) return undefined;
+  const before = blocksIn(file, { start: section.start, end: entries[0].start + 1 });
+  const list = before[before.findLastIndex(({ kind }) => !['item', 'step', 'table', 'row'].includes(kind)) + 1];
+  return Math.min(list?.start ?? section.bodyStart, groups[0]?.start ?? Infinity);
 }

@@ -88,17 +88,11 @@ function canExpress({ folder }: RuleSyntax, { ruleSyntax: own }: Client, scope: 
   return Boolean(scope.paths?.length || (scope.trigger && own?.folder === folder && own.picksByDescription));
 }
 
-/** Where a new rule goes below `base`, and what it opens with. Absent where the client has no such rules. */
-export function newScopedRule(
-  client: Client,
-  base: string,
-  name: string,
-  scope: RuleScope,
-): { path: string; frontMatter: string } | undefined {
+/** Where a new rule goes, and what it opens with. Absent where the client has no such rules. */
+export function newScopedRule(client: Client, scope: RuleScope): (RuleSyntax & { frontMatter: string }) | undefined {
   const syntax = client.ruleSyntax;
   if (!syntax || !canExpress(syntax, client, scope)) return undefined;
-  const frontMatter = `---\n${Object.values(syntax.entriesOf(scope)).join('')}---\n\n`;
-  return { path: join(base, syntax.folder, name + syntax.ending), frontMatter };
+  return { ...syntax, frontMatter: `---\n${Object.values(syntax.entriesOf(scope)).join('')}---\n\n` };
 }
 
 /** Writes the entries into the front matter, and leaves its other lines as they are. */

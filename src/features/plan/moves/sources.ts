@@ -3,7 +3,7 @@ import type { Analysis } from '../../../analysis/analysis';
 import { groupBy } from '../../../base/collections';
 import { isInside, relativeSlashed } from '../../../files/paths';
 import { readIfPossible, type TextFile } from '../../../files/tree';
-import { slugOf, type Section } from '../../../formats/markdown';
+import { sectionsOf, slugOf, type Section } from '../../../formats/markdown';
 import type { ScannedItem } from '../../../report/item';
 import { anchorAt } from '../../../formats/anchors';
 
@@ -16,11 +16,7 @@ export interface Source {
   readonly items: readonly ScannedItem[];
 }
 
-export function sourceAt(
-  { place, setup }: Analysis,
-  path: string,
-  items: readonly ScannedItem[] = [],
-): Source | undefined {
+export function sourceAt({ place, setup }: Analysis, path: string, items: Source['items'] = []): Source | undefined {
   const file = readIfPossible(place.tree, place.tree.realPath(path));
   return file?.validUtf8 && file.utf16Text === undefined && isInside(place.root, file.path)
     ? { file, name: relativeSlashed(setup.context.namedFrom, file.path), items }
@@ -57,6 +53,15 @@ export function isUpfront({ project }: Analysis, source: Source, section?: Secti
     const isHeading = slug === slugOf(section.title) || subjectOf(source, section) === `${source.name}#${slug}`;
     return isHeading && (heading === undefined || file === '' || names.includes(file));
   });
+}
+
+export function upfrontSections(analysis: Analysis, source: Source): Section[] {
+  return sectionsOf(source.file).filter((section) => isUpfront(analysis, source, section));
+}
+
+/** Whether the client gets it, at once or on demand. */
+export function isSentBy({ items, place }: Analysis, { file }: Source): boolean {
+  return items.some(({ load, source }) => load !== 'never' && source && place.tree.realPath(source.path) === file.path);
 }
 
 /** People read such a file too, so it keeps its text even when an agent imports it. */
