@@ -36,7 +36,7 @@ export function quoted(node: SyntaxNode, frame: Frame, decode: (written: string)
 }
 
 const PLAIN_PART =
-  /^(?:\W+|(?:Object|Dictionary|Array|Binary|Unary)Expression|Property(?:Definition)?|(?:Template)?String|Escape|Number|ArithOp|Boolean(?:Literal)?|None|null|as|const|\w*Comment)$/;
+  /^(?:[^\w*]+|(?:Object|Dictionary|Array|Binary|Unary)Expression|Property(?:Definition)?|(?:Template)?String|Escape|Number|ArithOp|Boolean(?:Literal)?|None|null|as|const|\w*Comment)$/;
 
 /** Where a dictionary is written, if every part of it is plain data. */
 export function plainSpanOf({ written }: Dictionary): Written | undefined {

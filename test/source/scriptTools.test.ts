@@ -104,6 +104,12 @@ describe('tools in TypeScript', () => {
     assert.deepEqual([tools[0]?.definition.description, tools[1]?.unread], ['Digs!!', ['description']]);
   });
 
+  it('makes no tool of an adapter whose result gets a computed key', async () => {
+    const { tools, gaps } = await one(`const adapt = (t) => tool({ description: t.text, inputSchema: t.shape });
+      tools[key] = adapt(load());`);
+    assert.deepEqual([tools, gaps.length], [[], 1]);
+  });
+
   const namesIn = async (files: Record<string, string>) =>
     (await read(files)).flatMap((file) => file!.tools.map(({ definition }) => definition.name));
 

@@ -8,7 +8,7 @@ import { plainSpanOf } from '../literals';
 import { childrenOf, idOf, nodesOf } from '../syntax';
 import { endOf } from '../texts';
 import type { Found } from '../tools';
-import { forced, isNamed, isOpaque, scalar, type Value, type Written } from '../values';
+import { UNKNOWN, forced, isNamed, isOpaque, scalar, type Value, type Written } from '../values';
 import { argumentsOf } from './calls';
 import { TOOL, calleeOf, labelOf } from './context';
 import { evaluate, lookUp } from './evaluate';
@@ -175,7 +175,11 @@ function shapeAt(node: SyntaxNode, frame: Frame): Shape | undefined {
 /** What a factory returns is named by the key, or else the constant, that its caller puts it under. */
 function relabelled(tool: Sighting, run: Frame, call: SyntaxNode, frame: Frame): Sighting {
   const label = tool.label?.isFactory && run.node.name !== 'ForStatement' ? labelOf(call, frame) : undefined;
-  return label ? { ...tool, name: label.name, label } : tool;
+  if (label) return { ...tool, name: label.name, label };
+  // In `tools[key] = adapt(other)`, the factory's name is not that of any tool.
+  const target = call.parent?.name === 'AssignmentExpression' ? frame.written(call.parent.firstChild) : '';
+  const isAdapted = tool.label?.isFactory && /\[[\w.]+\]$/.test(target) && tool.description?.kind !== 'text';
+  return isAdapted ? { ...tool, name: UNKNOWN } : tool;
 }
 
 /** The runs of a loop's body, or of a helper with its arguments, that could make a tool. */
