@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { ancestors, isInside } from '../../files/paths';
 import type { TextFile } from '../../files/tree';
 import type { Place } from '../client';
-import { addUnlisted, isMarkdown, type Listed } from '../shared/listed';
+import { isMarkdown, withoutOff, type Listed } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { mainCheckout } from '../shared/worktree';
 import type { Settings } from './settings';
@@ -24,13 +24,10 @@ export function projectFolders({ context }: { readonly context: Place }, name: s
 
 /** The entries that managed settings allow. The others are added to the scan, with the reason. */
 export function unlocked<T extends Listed>(scan: Scan, settings: Settings, kind: 'skills' | 'agents', found: T[]): T[] {
-  if (!settings.locks(kind)) return found;
-  return found.filter((entry) => {
-    // Commands are locked even in the managed folder.
-    const isAllowed = entry.plugin ?? (entry.kind !== 'command' && isInside(settings.managedFolder, entry.file.path));
-    if (!isAllowed) addUnlisted(scan, entry, 'never', LOCKED);
-    return isAllowed;
-  });
+  // Commands are locked even in the managed folder.
+  const isManaged = (entry: T): boolean =>
+    entry.kind !== 'command' && isInside(settings.managedFolder, entry.file.path);
+  return withoutOff(scan, found, (entry) => settings.locks(kind) && !entry.plugin && !isManaged(entry) && LOCKED);
 }
 
 /** The Markdown files below a folder, or the file itself. */

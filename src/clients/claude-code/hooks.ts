@@ -9,7 +9,7 @@ import type { HookRun } from '../logs';
 import type { Declaration } from '../shared/bundles';
 import type { NewItem, Scan } from '../shared/scan';
 import { claudeFrontMatter } from './frontMatter';
-import { handlerId } from './hookLog';
+import { handlerId } from './logs';
 import { declared } from './manifest';
 import type { Plugin } from './plugins';
 import type { Settings } from './settings';

@@ -1,7 +1,8 @@
 import { asArray, asObject, asString, asStrings, valueAt, type JsonObject } from '../../base/values';
 import type { DataDocument } from '../../formats/document';
 import { resolveModel } from '../../tokens/models';
-import { matchesWildcard, type ServerEntry } from '../shared/servers';
+import { matchesAddress } from '../shared/managed';
+import type { ServerEntry } from '../shared/servers';
 import type { Settings } from './settings';
 
 /** The model that takes the place of one that `availableModels` does not allow. */
@@ -26,12 +27,8 @@ export function whyUnlisted(settings: Settings, entry: ServerEntry, isManaged: b
   const matches = ({ serverName, serverCommand, serverUrl }: JsonObject): boolean => {
     if (serverCommand) return words(serverCommand) === words([command, ...asArray(args)]);
     if (typeof serverUrl !== 'string') return serverName === entry.name;
-    // A pattern without a path stands for every path.
     const pattern = expanded(serverUrl).toLowerCase();
-    const patterns = /\/\/.*\//.test(pattern) ? [pattern] : [pattern, `${pattern}/*`];
-    return (
-      address !== '' && patterns.some((one) => matchesWildcard(one, address) || matchesWildcard(one, `${address}/`))
-    );
+    return address !== '' && (matchesAddress(pattern, address) || matchesAddress(pattern, `${address}/`));
   };
   const deniers = isManaged ? [...settings.managed, ...settings.ofUser] : settings.documents;
   if (rulesIn(deniers, 'deniedMcpServers').some(matches)) return 'Turned off in deniedMcpServers.';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { unique } from '../../base/collections';
-import { asObject, asStringMap, asStrings, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { asObject, asStringMap, valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import type { Environment } from '../../files/environment';
 import { caseless, homeFolder, pathsOf, systemFolder, type Host } from '../../files/host';
 import { toSlashes } from '../../files/paths';
@@ -10,6 +10,7 @@ import type { Edit } from '../../formats/edits';
 import { parseJson } from '../../formats/json';
 import type { Place } from '../client';
 import { isYes } from '../shared/listed';
+import { isLocked, type Lockable } from '../shared/managed';
 import type { Scan } from '../shared/scan';
 import { matchesWildcard } from '../shared/servers';
 import { LayeredSettings, listIn, mergedValues, WILL_NOT_START } from '../shared/settings';
@@ -102,10 +103,8 @@ export class Settings extends LayeredSettings {
     this.projectKeys = ['projects', this.projectKey(toSlashes(repository))];
   }
 
-  /** Whether the administrator lets only managed files and plugins give this kind of thing. */
-  locks(kind: 'skills' | 'agents' | 'hooks' | 'mcp'): boolean {
-    const locked = this.policy.strictPluginOnlyCustomization;
-    return locked === true || asStrings(locked).includes(kind);
+  locks(kind: Lockable): boolean {
+    return isLocked(this.policy, kind);
   }
 
   /** The administrator's folder of skills, commands, subagents or styles. It wins over all others. */

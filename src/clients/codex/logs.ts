@@ -9,6 +9,7 @@ import type { LineLog, LogEvent, LogFormat } from '../logs';
 import { logsIn, resultOf, textOf, timeOf, turnOf, useOf, type TurnDetails } from '../shared/logRecords';
 import { codexHome } from './config';
 
+const CALLS = ['function_call', 'custom_tool_call'];
 const SHELLS = ['exec', 'exec_command', 'shell', 'shell_command'];
 /** The model opens a skill by reading its file. A patch or a commit that only names the file is no use of it. */
 const READING = /\b(?:cat|sed|head|tail|nl|less|bat|type|Get-Content)\s[^\n;&|>]*/g;
@@ -95,18 +96,11 @@ function serverCallEvents(id: unknown, { server, tool }: JsonObject, result: unk
 }
 
 function itemEvents(item: JsonObject, time: number): LogEvent[] {
-  switch (item.type) {
-    case 'function_call':
-    case 'custom_tool_call':
-      return callEvents(item, time);
-    case 'function_call_output':
-    case 'custom_tool_call_output':
-      return resultOf(item.call_id, textOf(item.output));
-    case 'message':
-      return item.role === 'user' ? useOf('skill', INVOKED_SKILL.exec(textOf(item.content))?.[1], time, item.id) : [];
-    default:
-      return [];
-  }
+  const type = asString(item.type) ?? '';
+  if (CALLS.includes(type)) return callEvents(item, time);
+  if (CALLS.some((call) => type === `${call}_output`)) return resultOf(item.call_id, textOf(item.output));
+  const isPrompt = type === 'message' && item.role === 'user';
+  return isPrompt ? useOf('skill', INVOKED_SKILL.exec(textOf(item.content))?.[1], time, item.id) : [];
 }
 
 function callEvents(call: JsonObject, time: number): LogEvent[] {

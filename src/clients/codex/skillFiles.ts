@@ -69,9 +69,7 @@ function acceptedFields(scan: Scan, skill: Listed): { name: string; description:
     (!description && 'it has no description in the form of text') ||
     (Array.from(name).length > LONGEST_NAME && `its name is longer than ${LONGEST_NAME} characters`) ||
     (file.bom && 'it starts with a byte order mark. Save it as UTF-8 without one');
-  if (!why) return { name, description };
-  addRejected(scan, skill, why);
-  return undefined;
+  return why ? void addRejected(scan, skill, why) : { name, description };
 }
 
 function repeatsField({ file }: Listed): boolean {

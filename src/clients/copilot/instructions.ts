@@ -6,8 +6,16 @@ import { locate } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
 import type { BuiltIn } from '../shared/builtIn';
 import { replacing } from '../shared/fixes';
-import { addIndexedFile, addSentFile, addUnsentFile, reportHidden, reportLinkAsText } from '../shared/instructions';
+import {
+  addIndexedFile,
+  addSentFile,
+  addUnsentFile,
+  reportHidden,
+  reportLinkAsText,
+  spellingsOf,
+} from '../shared/instructions';
 import type { Scan } from '../shared/scan';
+import { inFolders } from '../shared/settings';
 import { acceptsEncoding } from './faults';
 import { addImports, type Import } from './imports';
 import { scanRules } from './rules';
@@ -53,14 +61,10 @@ export function scanInstructions(scan: Scan, settings: Settings, builtIn: BuiltI
 
 /** A file's name matches in any letter case. */
 function filesIn(scan: Scan, folders: readonly string[], names: readonly string[]): TextFile[] {
-  const { tree } = scan.context;
-  return folders
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .flatMap((path) => {
-      const listed = tree.list(dirname(path)).filter((name) => name.toLowerCase() === basename(path).toLowerCase());
-      const name = listed.includes(basename(path)) ? basename(path) : listed[0];
-      return (name === undefined ? undefined : scan.read(join(dirname(path), name))) ?? [];
-    });
+  return inFolders(folders, names).flatMap((path) => {
+    const spellings = spellingsOf(scan, path);
+    return scan.readAll(spellings.includes(path) ? [path] : spellings.slice(0, 1));
+  });
 }
 
 function canImport({ path }: TextFile): boolean {

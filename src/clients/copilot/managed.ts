@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { asArray, asObject, asString, asStrings, type JsonObject } from '../../base/values';
 import { systemFolder, type Host } from '../../files/host';
 import type { Launch } from '../../mcp/definition';
-import { matchesWildcard } from '../shared/servers';
+import { matchesAddress } from '../shared/managed';
 
 const SETTINGS = {
   linux: '/etc/github-copilot',
@@ -22,15 +22,10 @@ export function managedHooksFolder(host: Host): string {
 
 /** A name counts on the allow-list only where no entry of it is for the server's transport. */
 export function blocksServer(managed: JsonObject, name: string, launch: Launch): boolean {
-  const matches = ({ serverCommand, serverUrl }: JsonObject): boolean => {
-    if (launch.transport === 'stdio')
-      return isDeepStrictEqual(asStrings(serverCommand), [launch.command, ...launch.args]);
-    const pattern = asString(serverUrl) ?? '';
-    // A pattern without a path stands for every path.
-    return (
-      matchesWildcard(pattern, launch.url) || (!/\/\/.*\//.test(pattern) && matchesWildcard(`${pattern}/*`, launch.url))
-    );
-  };
+  const matches = ({ serverCommand, serverUrl }: JsonObject): boolean =>
+    launch.transport === 'stdio'
+      ? isDeepStrictEqual(asStrings(serverCommand), [launch.command, ...launch.args])
+      : matchesAddress(asString(serverUrl) ?? '', launch.url);
   const [allowed, denied] = [managed.allowedMcpServers, asArray(managed.deniedMcpServers).map(asObject)];
   if (denied.some((rule) => rule.serverName === name || matches(rule))) return true;
   if (!Array.isArray(allowed)) return false;

@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
-import { asStrings, valueAt, type JsonObject, type KeyPath } from '../../base/values';
+import { valueAt, type JsonObject, type KeyPath } from '../../base/values';
 import { homeFolder, type Host } from '../../files/host';
 import type { DataDocument } from '../../formats/document';
 import type { Edit } from '../../formats/edits';
 import type { Place } from '../client';
+import { isLocked, type Lockable } from '../shared/managed';
 import type { Scan } from '../shared/scan';
 import { holderOf, inFolders, LayeredSettings, mergedValues, readQuietly } from '../shared/settings';
 import { managedSettingsPath } from './managed';
@@ -59,10 +60,8 @@ export class Settings extends LayeredSettings {
     return valueAt(holderOf(this.shared, keys)?.value, keys);
   }
 
-  /** Whether only plugins may bring these. */
-  locks(kind: 'skills' | 'agents' | 'hooks' | 'mcp'): boolean {
-    const { strictPluginOnlyCustomization: locked } = this.managed;
-    return locked === true || asStrings(locked).includes(kind);
+  locks(kind: Lockable): boolean {
+    return isLocked(this.managed, kind);
   }
 
   disablePlugin(id: string): Edit[] {

@@ -14,6 +14,7 @@ import {
   isMarkdownInAnyCase,
   skillOf,
   visibleSkills,
+  withoutOff,
   withoutShadowed,
   type Listed,
 } from '../shared/listed';
@@ -64,11 +65,7 @@ export function projectFolders({ context: { cwd, gitRoot, host } }: Scan, owner:
 
 /** Gives a row to each that an administrator's setting keeps out, and returns the others. */
 export function withoutLocked<T extends Listed>(scan: Scan, isLocked: boolean, found: readonly T[]): T[] {
-  return found.filter((entry) => {
-    if (!isLocked || entry.plugin) return true;
-    addUnlisted(scan, entry, 'never', LOCKED);
-    return false;
-  });
+  return withoutOff(scan, found, ({ plugin }) => isLocked && !plugin && LOCKED);
 }
 
 /** Skills of one name in several plugins are all listed, each after the name of its plugin. Commands are not. */

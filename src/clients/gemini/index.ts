@@ -13,7 +13,6 @@ import { addUnmeasured } from './extras';
 import { addFolderTree } from './folderTree';
 import { scanInstructions } from './instructions';
 import { logs } from './logs';
-import { readPolicies } from './policies';
 import { scanPrompt } from './prompt';
 import { connection, scanServers } from './servers';
 import { Settings, userFolder } from './settings';
@@ -93,7 +92,7 @@ export const gemini: Client = {
     const settings = new Settings(scan.context, scan);
     const builtIn = new BuiltIn(scan, table, hasOlderPrompt(model) ? OLDER_MODEL : DEFAULT_MODEL);
     const extensions = readExtensions(scan);
-    const filter = new ToolFilter(settings, extensions, readPolicies(scan, settings, extensions));
+    const filter = new ToolFilter(scan, settings, extensions);
     const prompt = scanPrompt(scan, settings, filter, builtIn);
     addFolderTree(scan, settings);
     scanInstructions(scan, settings, extensions, scanServers(scan, settings, extensions, filter, builtIn));

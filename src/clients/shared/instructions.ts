@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { TextFile } from '../../files/tree';
 import { locate, type Span } from '../../formats/text';
 import type { Fix } from '../../report/finding';
@@ -33,6 +33,12 @@ export function addIndexedFile(scan: Scan, file: TextFile, entry: Omit<NewItem, 
     source: locate(file),
     ...entry,
   });
+}
+
+/** The paths in the same folder whose names match this one's in any letter case. */
+export function spellingsOf({ context: { tree } }: Scan, path: string): string[] {
+  const names = tree.list(dirname(path)).filter((name) => name.toLowerCase() === basename(path).toLowerCase());
+  return names.map((name) => join(dirname(path), name));
 }
 
 export function addInstructionsHeader(scan: Scan, tokens: number, sent: readonly ScannedItem[]): void {

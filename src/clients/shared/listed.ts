@@ -60,6 +60,15 @@ export function addUnlisted(scan: Scan, entry: Listed, load: Exclude<Load, 'alwa
   scan.add({ kind, name, plugin, load, reason, tokens: 0, loadedTokens, source: sourceOf(file) });
 }
 
+/** Gives the entries that load. Each of the others gets a row that says why it does not. */
+export function withoutOff<T extends Listed>(scan: Scan, all: readonly T[], whyOff: (entry: T) => string | false): T[] {
+  return all.filter((entry) => {
+    const reason = whyOff(entry);
+    if (reason) addUnlisted(scan, entry, 'never', reason);
+    return !reason;
+  });
+}
+
 /** The key with which a file keeps itself out of the listing, in most clients. */
 export const MANUAL = 'disable-model-invocation';
 

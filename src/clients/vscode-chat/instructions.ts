@@ -1,10 +1,11 @@
-import { basename, dirname, join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
+import { unique } from '../../base/collections';
 import { asString, asStrings } from '../../base/values';
 import type { TextFile } from '../../files/tree';
 import type { Edit } from '../../formats/edits';
 import { locate, restOfLine } from '../../formats/text';
 import type { Size } from '../../tokens/counter';
-import { addIndexedFile, addSentFile, addUnsentFile, reportLinkAsText } from '../shared/instructions';
+import { addIndexedFile, addSentFile, addUnsentFile, reportLinkAsText, spellingsOf } from '../shared/instructions';
 import { fieldOf, isMarkdown } from '../shared/listed';
 import type { Scan } from '../shared/scan';
 import { inFolders } from '../shared/settings';
@@ -16,7 +17,7 @@ const EVERY_FILE = ['**', '**/*', '*'];
 const INDEX_TEXT: Size = [237, 179, 159];
 
 export function scanInstructions(scan: Scan, settings: Settings): void {
-  const { host, tree, sentPath } = scan.context;
+  const { host, sentPath } = scan.context;
   const inRoots = (...names: string[]): string[] => inFolders(settings.roots, names);
   const pathsBySetting = {
     'github.copilot.chat.codeGeneration.useInstructionFiles': [
@@ -29,11 +30,6 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
       join(host.home, '.claude', 'CLAUDE.md'),
     ],
   };
-  const inAnyCase = (path: string): TextFile[] =>
-    tree
-      .list(dirname(path))
-      .filter((name) => name.toLowerCase() === basename(path).toLowerCase())
-      .flatMap((name) => scan.read(join(dirname(path), name)) ?? []);
   const sent = new Set<string>();
   const send = (file: TextFile, kind: 'instruction' | 'rule', indexTokens = 0): void => {
     const text = file.text.trim();
@@ -46,7 +42,7 @@ export function scanInstructions(scan: Scan, settings: Settings): void {
   };
 
   for (const [setting, paths] of Object.entries(pathsBySetting)) {
-    for (const file of [...new Set(paths)].flatMap(inAnyCase)) {
+    for (const file of scan.readAll(unique(paths).flatMap((path) => spellingsOf(scan, path)))) {
       if (settings.isOn(setting)) send(file, 'instruction');
       else addUnsentFile(scan, file, 'never', `Turned off with ${setting}.`);
     }
