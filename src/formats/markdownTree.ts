@@ -1,5 +1,5 @@
 import { Tree, type SyntaxNodeRef } from '@lezer/common';
-import { parser, type BlockParser, type NodeSpec } from '@lezer/markdown';
+import { parser, type BlockParser, type InlineParser, type NodeSpec } from '@lezer/markdown';
 import { memoByObject } from '../base/memo';
 import { couldExhaustStack, withinLimits } from '../base/timeLimit';
 import type { TextFile } from '../files/tree';
@@ -9,6 +9,8 @@ import { replaceSpans, startOfLine } from './text';
 /** Even the worst text of this length takes less than the limit, and timing a parse costs more than most parses. */
 const ALWAYS_QUICK_CHARACTERS = 50_000;
 
+const BRACKET = ']'.charCodeAt(0);
+const UNCLOSED = /^\]\([^)]{1000}/;
 export const LONE_TAG = /^<(\/?)([a-z][\w:.-]*)(?:\s[^<>]*)?>\s*$/i;
 
 /** Authors write Markdown between tags and indent it, and a model reads it so. CommonMark would take it for HTML or code. */
@@ -47,9 +49,17 @@ const INDENTED: NodeSpec = {
   },
 };
 
+/** The library would search the rest of the paragraph for the end of each such link. */
+const UNCLOSED_LINK: InlineParser = {
+  name: 'UnclosedLink',
+  before: 'LinkEnd',
+  parse: (context, next, at) => (next === BRACKET && UNCLOSED.test(context.slice(at, at + 1002)) ? at + 1 : -1),
+};
+
 const reader = parser.configure({
   defineNodes: [INDENTED],
   parseBlock: BLOCKS,
+  parseInline: [UNCLOSED_LINK],
   remove: ['Entity', 'HTMLTag', 'Emphasis', 'HardBreak'],
 });
 
