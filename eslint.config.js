@@ -50,6 +50,8 @@ export default defineConfig(
     plugins: { local: { rules: { 'import-direction': importDirection, 'agent-knowledge': agentKnowledge } } },
     rules: { 'local/import-direction': 'error', 'local/agent-knowledge': 'error' },
   },
+  // It follows other tools, which have their own names for agents and their own lists of files.
+  { files: ['src/formats/generators.ts'], rules: { 'local/agent-knowledge': 'off' } },
   {
     files: ['src/**/*.ts'],
     ignores: ['src/files/host.ts'],

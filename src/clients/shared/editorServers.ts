@@ -24,7 +24,7 @@ function editorVariables({ context: { host, cwd, editor } }: Scan, server: strin
   return {
     pattern:
       /\$\{(?:(env|input|config|command|workspaceFolder):([^}]{1,1000})|(workspace\w+|userHome|pathSeparator|\/))\}/g,
-    valueOf(kind, name = '', plain = '') {
+    valueOf(kind, name = '', plain = ''): string | undefined {
       if (kind === 'env') return variableOf(host.env, name);
       return asString(kind === 'input' ? valueAt(editor?.inputs, [server, name]) : valueAt(fixed, [plain]));
     },

@@ -24,6 +24,7 @@ interface Trace {
 
 const RELEASE = /^v?(\d+\.\d+\.\d+)/;
 const PROGRAM_FOLDERS = ['.local/bin', '.npm-global/bin', '.bun/bin', 'AppData/Roaming/npm'];
+// eslint-disable-next-line local/agent-knowledge -- These are editors, which hold any agent's extension.
 const EDITOR_FOLDERS = ['.vscode', '.vscode-insiders', '.vscode-server', '.vscode-oss', '.cursor', '.windsurf'];
 const LOG_BYTES = 128 * 1024;
 

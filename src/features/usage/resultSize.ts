@@ -11,6 +11,7 @@ export function resultCounter(defaultModel: string): ResultCounter {
   const counterOf = memoByKey((model) => {
     const { tokenizer } = resolveModel(model);
     // The o200k tables are too large to load for a ranking, so the other large vocabulary stands in.
+    // eslint-disable-next-line local/agent-knowledge -- It is a tokenizer.
     return estimateCounter(tokenizer === 'o200k' ? 'gemini' : tokenizer);
   });
   return (text, model = defaultModel) => {
