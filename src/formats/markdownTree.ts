@@ -17,7 +17,7 @@ export const LONE_TAG = /^<(\/?)([a-z][\w:.-]*)(?:\s[^<>]*)?>\s*$/i;
 const BLOCKS: BlockParser[] = [
   {
     name: 'HTMLBlock',
-    parse(context, line) {
+    parse(context, line): boolean {
       const [start, text] = [context.lineStart + line.pos, line.text.slice(line.pos)];
       const isComment = text.startsWith('<!--');
       if (!isComment && !standsAlone(text)) return false;
@@ -31,7 +31,7 @@ const BLOCKS: BlockParser[] = [
   },
   {
     name: 'IndentedCode',
-    parse(context, line) {
+    parse(context, line): false | null {
       if (line.indent < line.baseIndent + 4) return false;
       context.startComposite('Indented', line.pos);
       line.moveBaseColumn(line.baseIndent + 4);

@@ -51,12 +51,12 @@ export async function run(given: string | undefined, options: Options): Promise<
   const exam = new Exam(await workspace.analyseToWrite(), cases, endpoint, options);
   if (options.sizes) return bySize(exam, options.sizes, options);
   const isId = (word: string): boolean => word !== trailing;
-  const merges = names && (await mergesIn(exam.analysis, names.filter(isId)));
+  const merges = names && mergesIn(exam.analysis, names.filter(isId));
   return byState(session, exam, { ...options, plan: options.plan?.filter(isId) }, merges);
 }
 
 /** Among the tools that the model is offered. */
-async function mergesIn(analysis: Analysis, names: readonly string[]): Promise<Merge[]> {
+function mergesIn(analysis: Analysis, names: readonly string[]): Merge[] {
   const input = analysis.lintInput();
   const offered = new Set(workspaceCatalog(analysis).map(({ subject }) => subject));
   const choices = input.choices.filter(({ subject }) => offered.has(subject));

@@ -5,7 +5,7 @@ import { writeChanges, type FileChange } from '../../files/write';
 import { baseOf, rangeEditsOf, type RangeEdits } from '../../formats/rangeEdits';
 import { replaceSpans } from '../../formats/text';
 import type { Budget } from '../budget';
-import { isSaved, replaceTexts, save } from './documentEdits';
+import { isSaved, putBack, save } from './documentEdits';
 import { restore } from './restore';
 import { watchUndo } from './undo';
 import { t } from '../messages';
@@ -63,7 +63,7 @@ export async function applyEdits(
     const saved = edited.filter(({ document }) => isSaved(document));
     const unsaved = edited.filter((one) => !saved.includes(one) && one.document.getText() !== one.before);
     // Auto-save would take moved text out of a source whose destination is not on disk.
-    await replaceTexts(unsaved.map(({ document, before }) => [document, before]));
+    for (const { document, before } of unsaved) await putBack(document, before);
     const written = saved.filter(({ document, before }) => document.getText() !== before);
     await restore([...written, ...created]);
     throw error;

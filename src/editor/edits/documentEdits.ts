@@ -6,7 +6,7 @@ import { baseOf } from '../../formats/rangeEdits';
 import { difference, inLineEndsOf } from '../../formats/text';
 import { t } from '../messages';
 
-const SAVE_TRIES = 3;
+const TRIES = 3;
 
 /** Gives each document its text in one undoable edit. False if the editor refuses. */
 export function replaceTexts(texts: readonly (readonly [vscode.TextDocument, string])[]): Thenable<boolean> {
@@ -17,6 +17,11 @@ export function replaceTexts(texts: readonly (readonly [vscode.TextDocument, str
     edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
   }
   return vscode.workspace.applyEdit(edit);
+}
+
+/** An edit is refused when another change overtakes it, so each document is tried by itself, and more than once. */
+export async function putBack(document: vscode.TextDocument, text: string): Promise<void> {
+  for (let tries = 0; tries < TRIES && !hasText(document, text); tries++) await replaceTexts([[document, text]]);
 }
 
 /** The editor gives a file with mixed line ends one kind. */
@@ -36,6 +41,6 @@ export function isSaved(document: vscode.TextDocument): boolean {
 
 /** A save also reports failure when auto-save cuts in on it, so one failure says little. */
 export async function save(document: vscode.TextDocument): Promise<void> {
-  for (let tries = 0; tries < SAVE_TRIES; tries++) if (!document.isDirty || (await document.save())) return;
+  for (let tries = 0; tries < TRIES; tries++) if (!document.isDirty || (await document.save())) return;
   throw new InputError(t('{0} could not be saved.', document.uri.fsPath));
 }

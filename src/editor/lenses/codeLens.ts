@@ -5,7 +5,7 @@ import { commandOf, type Parts } from '../commands';
 
 export function registerCodeLenses({ core, budget, settings, own }: Parts): void {
   const provider: vscode.CodeLensProvider = {
-    onDidChangeCodeLenses: (listener) => budget.onDidChange(() => listener()),
+    onDidChangeCodeLenses: (listener) => budget.onDidChange(() => void listener()),
     async provideCodeLenses({ uri }) {
       if (!settings.showsCodeLens) return [];
       const lenses = await budget.within(

@@ -9,7 +9,7 @@ type Node = ClientColumn | vscode.TreeItem;
 
 /** The clients side by side. Each is analysed only while the view is open. */
 export class ClientsView implements vscode.TreeDataProvider<Node> {
-  readonly onDidChangeTreeData: vscode.Event<void> = (listener) => this.parts.budget.onDidChange(() => listener());
+  readonly onDidChangeTreeData: vscode.Event<void> = (listener) => this.parts.budget.onDidChange(() => void listener());
 
   constructor(private readonly parts: Parts) {
     parts.own(vscode.window.registerTreeDataProvider('contextRent.clients', this));

@@ -9,10 +9,10 @@ import type { Latest } from './protocol';
 
 /** Whatever lints or runs git while the user types. None of it sends anything. */
 export const BACKGROUND_SERVICES = {
-  findings: () => import('./findingService'),
-  changes: () => import('./changeService'),
-  moves: () => import('./moveService'),
-  audit: () => import('./auditService'),
+  findings: lazy(() => import('./findingService')),
+  changes: lazy(() => import('./changeService')),
+  moves: lazy(() => import('./moveService')),
+  audit: lazy(() => import('./auditService')),
   plan: lazy(async () => new (await import('./planService')).PlanService()),
 };
 

@@ -84,8 +84,8 @@ export function remote<Services extends object>(call: Caller): Services {
   ) as Services;
 }
 
-export async function invoke(service: object, method: string, args: readonly unknown[]): Promise<unknown> {
-  return Reflect.apply(Reflect.get(service, method) as () => unknown, service, args) as unknown;
+export function invoke(service: object, method: string, args: readonly unknown[]): Promise<unknown> {
+  return new Promise((resolve) => resolve(Reflect.apply(Reflect.get(service, method) as () => unknown, service, args)));
 }
 
 export interface ThreadData {

@@ -10,11 +10,11 @@ import type { EditorServices } from './protocol';
 
 /** Each is loaded on first use. */
 const SERVICES = {
-  views: () => import('./viewService'),
-  ceilings: () => import('./ceilingService'),
-  evals: () => import('./evalService'),
-  models: () => import('./modelService'),
-  handOver: () => import('./handOverService'),
+  views: lazy(() => import('./viewService')),
+  ceilings: lazy(() => import('./ceilingService')),
+  evals: lazy(() => import('./evalService')),
+  models: lazy(() => import('./modelService')),
+  handOver: lazy(() => import('./handOverService')),
   opinions: lazy(async () => new (await import('./opinionService')).OpinionService()),
   servers: memoByObject(
     async ({ signIn }: EditorServices) => new (await import('./serverService')).ServerService(signIn),

@@ -233,7 +233,7 @@ describe('wishes', () => {
   const text = `## Style\n\nTabs.\n\nNever shout.\n\n## Tone\n\nWarm.\n\n## Sensors\n\n${table('sensor')}`;
 
   it('move a group, and leave the rest to the user', async () => {
-    const { session, analysis, changed } = await open({ 'CLAUDE.md': text });
+    const { analysis, changed } = await open({ 'CLAUDE.md': text });
     const wish = {
       subject: 'CLAUDE.md#style',
       with: ['CLAUDE.md#tone'],

@@ -8,8 +8,7 @@ import type { Agents } from '../../trial';
 import { crowdedOut } from '../effects';
 import { effectOn } from '../recount';
 import { copiedBy, type Candidate } from './candidates';
-import { titleOf } from './levers';
-import { fileNameOf } from './names';
+import { fileNameOf, titleOf } from './names';
 import { newScopedRule } from './scope';
 import { textOf } from './sections';
 

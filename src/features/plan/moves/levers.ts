@@ -9,20 +9,15 @@ import type { Span } from '../../../formats/text';
 import { copiedBy, type Candidate } from './candidates';
 import type { Destination } from './destinations';
 import { extract } from './extract';
-import { leverId, quotable } from './names';
+import { leverId, quotable, titleOf } from './names';
 import { childrenOf, textOf } from './sections';
 import type { Source } from './sources';
 
-const LONGEST_TITLE = 80;
 const LONGEST_TOPICS = { index: 1000, section: 300 };
 
 /** An `@path` in the file that imports it. */
 export interface ImportSite extends Span {
   readonly importer: Source;
-}
-
-export function titleOf({ sections }: Candidate): string {
-  return shortened(sections.map(({ title }) => quotable(title)).join(', '), LONGEST_TITLE);
 }
 
 /** The wish's sentence, or else the text's own headings, which are right in any language. */

@@ -1,12 +1,18 @@
 import { sha256 } from '../../../base/hash';
+import { shortened } from '../../../base/wording';
 import type { Lever } from '../../../clients/client';
 import { plainText } from '../../../formats/markdown';
 
 const LONGEST_NAME = 48;
+const LONGEST_TITLE = 80;
 
 /** Words that are safe in text of our own: no client takes them for an import or a link. */
 export function quotable(markdown: string): string {
   return plainText(markdown).replace(/[@[\]<>]/g, '');
+}
+
+export function titleOf({ sections }: { readonly sections: readonly { title: string }[] }): string {
+  return shortened(sections.map(({ title }) => quotable(title)).join(', '), LONGEST_TITLE);
 }
 
 const LATIN: Readonly<Record<string, string>> = { ß: 'ss', ł: 'l', ø: 'o', đ: 'd', ı: 'i', æ: 'ae', œ: 'oe' };
