@@ -62,7 +62,8 @@ function readingOf({ name, node }: SyntaxNodeRef, written: string): Omit<Block, 
     return { kind: 'code', words: ['```', ...code].filter(Boolean).join('\n'), depth };
   }
   // Several lines above a divider are a paragraph, whatever a renderer makes of them.
-  if (name.includes('Heading') && node.parent?.name === 'Document' && written.split('\n').length <= 3)
+  const isAboveDivider = name === 'SetextHeading2' && written.split('\n').length > 3;
+  if (name.includes('Heading') && node.parent?.name === 'Document' && !isAboveDivider)
     return {
       kind: 'heading',
       words: squeezed(titleOf(written)).replace(/^\d+[.)][\d.]* /, ''),

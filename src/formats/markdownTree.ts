@@ -11,6 +11,11 @@ const ALWAYS_QUICK_CHARACTERS = 50_000;
 
 const BRACKET = ']'.charCodeAt(0);
 const UNCLOSED = /^\]\([^)]{1000}/;
+/** What lies between these is not Markdown. */
+const VERBATIM = [
+  [/^<!--/, /-->/],
+  [/^<(pre|script)(\s|>|$)/i, /<\/(pre|script)>/i],
+] as const;
 export const LONE_TAG = /^<(\/?)([a-z][\w:.-]*)(?:\s[^<>]*)?>\s*$/i;
 
 /** Authors write Markdown between tags and indent it, and a model reads it so. CommonMark would take it for HTML or code. */
@@ -19,10 +24,10 @@ const BLOCKS: BlockParser[] = [
     name: 'HTMLBlock',
     parse(context, line): boolean {
       const [start, text] = [context.lineStart + line.pos, line.text.slice(line.pos)];
-      const isComment = text.startsWith('<!--');
-      if (!isComment && !standsAlone(text)) return false;
-      while (isComment && !line.text.includes('-->') && context.nextLine());
-      const inline = isComment ? [] : context.parser.parseInline(text, start);
+      const closing = VERBATIM.find(([opening]) => opening.test(text))?.[1];
+      if (!closing && !standsAlone(text)) return false;
+      while (closing && !closing.test(line.text) && context.nextLine());
+      const inline = closing ? [] : context.parser.parseInline(text, start);
       context.addElement(context.elt('HTMLBlock', start, context.lineStart + line.text.length, inline));
       context.nextLine();
       return true;

@@ -178,6 +178,11 @@ describe('Markdown', () => {
   });
 
   it('survives very deep quotes', () => {
+    const odd = '# Setup\n\n<pre>\n# install\n</pre>\n\nTo ship\nit\n===\n\nTwo\nlines\n---\n';
+    assert.deepEqual(
+      sectionsOf(markdown(odd)).map(({ start }) => odd.slice(start, start + 7)),
+      ['# Setup', 'To ship'],
+    );
     assert.deepEqual(sectionsOf(markdown(`${'>'.repeat(50_000)} x`)), []);
   });
 

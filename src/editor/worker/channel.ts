@@ -30,7 +30,10 @@ interface Peer {
 }
 
 /** Calls in both directions between two threads. `abandon` fails the open ones, when the other side is gone. */
-export function connect(port: Worker | MessagePort, answer: Caller): { call: Caller; abandon(reason: Error): void } {
+export function connect(
+  port: Worker | MessagePort,
+  answer: Caller,
+): { call: Caller; abandon: (reason: Error) => void } {
   const [ours, theirs] = [new Map<number, Partial<Run<unknown>>>(), new Map<number, AbortController>()];
   let runs = 0;
   const local: Peer = {
