@@ -42,7 +42,7 @@ async function touchedBy(
   }
 }
 
-describe('the invariants of docs/architecture.md', () => {
+describe('the invariants of docs/contributing/architecture.md', () => {
   it('analysing starts no program but git', async () => {
     const scratch = new Scratch({ ...FILES, 'bin/parcels': '#!/bin/sh\n: > "$0.ran"\n' }).commit();
     for (const name of ['parcels', 'claude', 'codex', 'gemini']) {
