@@ -104,6 +104,28 @@ describe('Codex', () => {
         ['a'],
       );
     });
+
+    it("matches a server's arguments and address against the patterns of the requirements", async () => {
+      const run = 'command = { executable = "npx", args = [{ match = "prefix", value = "@shop/" }] }';
+      const host = (name: string): string => `url = "https://${name}/mcp"`;
+      const address = `url = { match = "regex", expression = 'https://[a-z]+[.]example/mcp' }`;
+      const cases = {
+        prefix: [run, 'command = "npx", args = ["@shop/db"]'],
+        otherPrefix: [run, 'command = "npx", args = ["@other/db"]'],
+        moreArguments: [run, 'command = "npx", args = ["@shop/db", "-y"]'],
+        otherProgram: [run, 'command = "bunx", args = ["@shop/db"]'],
+        regex: [address, host('db.example')],
+        partOfAddress: [address, host('db.example/mcp')],
+        exact: ['url = { match = "exact", value = "https://db.example/mcp" }', host('db.example')],
+        otherExact: ['url = { match = "exact", value = "https://db.example" }', host('db.example')],
+      };
+      const lines = Object.entries(cases);
+      const { setup } = await managed(
+        { 'requirements.toml': lines.map(([name, [rule]]) => `mcp_servers.${name}.identity.${rule}`).join('\n') },
+        { [CONFIG]: lines.map(([name, [, entry]]) => `mcp_servers.${name} = { ${entry} }`).join('\n') },
+      );
+      assert.deepEqual(setup.servers.map(({ definition }) => definition.name).sort(), ['exact', 'prefix', 'regex']);
+    });
   });
 
   it('says "at least" for settings whose text it cannot know', async () => {

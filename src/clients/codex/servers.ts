@@ -1,4 +1,4 @@
-import { asObject, asStrings, isObject, valueAt } from '../../base/values';
+import { asArray, asString, asStrings, isObject, valueAt } from '../../base/values';
 import type { Edit } from '../../formats/edits';
 import type { ToolDefinition } from '../../formats/toolDefinitions';
 import type { Size } from '../../tokens/counter';
@@ -110,12 +110,27 @@ function scanServer(scan: Scan, config: Config, entry: Entry, traits: Traits): A
   return added;
 }
 
-/** Where the administrator lists servers, both the name and the command or address must match. A pattern is taken to. */
-function isAllowed(config: Config, { name, plugin, config: { command, url } }: Entry): boolean {
+/** Where the administrator lists servers, both the name and the command or address must match. */
+function isAllowed(config: Config, { name, plugin, config: { command, args, url } }: Entry): boolean {
   const list = config.required(...(plugin ? ['plugins', plugin.id] : []), 'mcp_servers');
-  const identity = asObject(valueAt(list, [name, 'identity']));
-  const wanted = command ? (valueAt(identity, ['command', 'executable']) ?? identity.command) : identity.url;
-  return !list || isObject(wanted) || (wanted !== undefined && wanted === (command ?? url));
+  if (!list) return true;
+  const wanted = valueAt(list, [name, 'identity', command ? 'command' : 'url']);
+  if (!command || !isObject(wanted)) return matches(wanted, asString(command ?? url) ?? '');
+  const [patterns, words] = [asArray(wanted.args), asStrings(args)];
+  if (wanted.executable !== command || patterns.length !== words.length) return false;
+  return words.every((word, index) => matches(patterns[index], word));
+}
+
+function matches(pattern: unknown, text: string): boolean {
+  if (!isObject(pattern)) return pattern === text;
+  if (pattern.match === 'prefix') return text.startsWith(String(pattern.value));
+  if (pattern.match !== 'regex') return pattern.value === text;
+  try {
+    return new RegExp(`^(?:${String(pattern.expression)})$`).test(text);
+  } catch {
+    // Rust has syntax that JavaScript lacks, and a server is better counted than missed.
+    return true;
+  }
 }
 
 function whyDropped({ config }: ServerEntry, tool: ToolDefinition): string | undefined {
