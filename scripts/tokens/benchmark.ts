@@ -1,4 +1,4 @@
-// Prints the tables of docs/evidence.md.
+// Prints the figures for the counters in docs/evidence.md.
 import { join } from 'node:path';
 import { groupBy, percentile, sum } from '../../src/base/collections';
 import { seededRandom } from '../../src/base/random';

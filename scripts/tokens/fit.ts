@@ -1,4 +1,4 @@
-// Fits the estimate to the passages that label.ts wrote. See docs/evidence.md.
+// Fits the estimate to the passages that label.ts wrote. See docs/contributing/methods.md.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readLines, SAMPLES_FILE, type Sample } from './data';

@@ -1,4 +1,4 @@
-// Samples the corpus and labels it with the real tokenizers. See docs/evidence.md.
+// Samples the corpus and labels it with the real tokenizers. See docs/contributing/methods.md.
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
