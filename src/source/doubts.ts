@@ -3,6 +3,7 @@ import { groupBy } from '../base/collections';
 import { isDefinition, type Frame } from './frame';
 import { childrenOf, enclosing, entriesOf, idOf, nodesOf, positionOf } from './syntax';
 import type { Found, Gap } from './tools';
+import { unseenToolsIn } from './unseenTools';
 import { isNamed } from './values';
 
 // Node names and words of both languages.
@@ -36,6 +37,7 @@ export function doubtsIn(frame: Frame, found: readonly Found[]): Gap[] {
     ),
     ...gaps(changesIn(frame, found), 'may change tools in a way that only running the code shows'),
     ...handoversIn(frame),
+    ...unseenToolsIn(frame, found),
   ];
 }
 

@@ -16,12 +16,17 @@ const TABLE = `BEDS = [${entry('"dig"')}, ${entry('"sow"')}]\n`;
 const decorated = (name: string) => `@mcp.tool()\ndef ${name}(bed: str):\n    """Works a bed."""\n`;
 const SERVER = `from fastmcp import FastMCP\nmcp = FastMCP("shed")\n${decorated('dig')}`;
 const MAKE = 'def make(name):\n    return Tool(name=name, description="Digs.", inputSchema={})\n';
+const AGENTS = 'from agents import Agent, function_tool\ndef dig():\n    "Digs."\n';
+const AI = `import { Agent, generateText, tool } from 'ai'; import { Search, web } from 'acme';
+const dig = tool({ description: 'Digs.', inputSchema: z.object({}) });\n`;
 
 async function isComplete(name: string, text: string): Promise<boolean> {
   const scratch = new Scratch({
     'package.json': '{}',
     'pyproject.toml': '',
     'shared.ts': `export const TOOLS = [${row('rake')}];`,
+    'rake.ts': `import { tool } from 'ai'; export const rake = tool({ description: 'Rakes.', inputSchema: {} });`,
+    'rake.py': 'from agents import function_tool\n@function_tool\ndef rake():\n    "Rakes."\n',
     'own.ts': 'export function more(s) { s.registerPrompt(plan); }',
     'own.py': 'def more(mcp):\n    pass\n',
     [name]: text,
@@ -36,6 +41,9 @@ async function isComplete(name: string, text: string): Promise<boolean> {
 
 const PARTIAL = {
   'a.ts': [
+    `${AI}generateText({ tools: { dig, search: web.tools.search({ most: 3 }) } });`,
+    `${AI}const search = new Search(); const tools = [dig, search]; new Agent({ tools });`,
+    `${AI}new Agent({ tools: [dig], handoffs: [billing] });`,
     `${DIG}let i = 0; while (i < 3) { ${add('`t${i}`')} ++i; }`,
     `${DIG}for (const key in table) ${add('key')}`,
     `${DIG}for (const t of plugins) s.registerTool(t.name, t.config, t.run);`,
@@ -73,6 +81,9 @@ const PARTIAL = {
     `${DIG}const x = 'half ${add('"sow"').replaceAll("'", '"')}\n${add("'rake'")}\n`,
   ],
   'a.py': [
+    `${AGENTS}Agent(tools=[function_tool(dig)], handoffs=[billing])\n`,
+    `${AGENTS}from acme import Search\nAgent(tools=[function_tool(dig), Search(most=3)])\n`,
+    `${AGENTS}from acme import search\ntools = [dig, search]\ncreate_agent(model, tools)\n`,
     `${MAKE}i = 0\nwhile i < 3:\n    make(f"t{i}")\n    i += 1\n`,
     `${MAKE}make("dig")\nfor name in load():\n    make(name)\n`,
     `${MAKE}make("dig")\nmake(pick())\n`,
@@ -102,6 +113,8 @@ const PARTIAL = {
 
 const COMPLETE = {
   'a.ts': [
+    `${AI}import { rake } from './rake'; generateText({ tools: { dig, rake }, handoffs: [] });`,
+    `${AI}generateText({ tools: { sow: tool({ description: 'Sows.', inputSchema: z.object({}) }) } });`,
     `${LIST}${SERVE}console.log(beds); say(beds.length, beds[0].name);`,
     `${LIST}beds.push(${row('rake')});`,
     `${LIST}const test = ajv.compile(beds[0].inputSchema); const form = formOf(beds[1].inputSchema);`,
@@ -116,6 +129,8 @@ const COMPLETE = {
      s.tool('dig', 'Digs.', shape, (args) => { const body = {}; body.description = args.a; out.push(body); });`,
   ],
   'a.py': [
+    `${AGENTS}from rake import rake\nAgent(tools=[function_tool(dig), rake], handoffs=[])\n`,
+    `${AGENTS}import rake\nAgent(tools=[function_tool(dig), rake.rake])\n`,
     `${SERVER}async def main():\n    async with stdio() as (read, write):\n        await run(read, write)\n`,
     `${TABLE}BEDS.append(${entry('"rake"')})\nprint(len(BEDS))\n`,
     `${TABLE}while True:\n    reply = client.messages.create(tools=BEDS, messages=log)\n    log.append(reply)\n`,
