@@ -151,6 +151,15 @@ describe('code that is not followed', () => {
     }
   }
 
+  it("gives one row for an agent's file, with each reason", async () => {
+    const { stdout } = await new Scratch({
+      'context-rent.yaml': 'agents: { shed: { tools: [a.py] } }',
+      'a.py': `${AGENTS}from acme import search\nAgent(tools=[dig, search],\n  handoffs=[billing])\n`,
+    }).cli('report', '--all');
+    assert.equal(stdout.match(/More tools in a\.py/g)?.length, 1);
+    assert.match(stdout, /at least[^]*line 5 takes a tool .*; line 6 has handoffs/);
+  });
+
   it('passes a gate only if the file that the server is handed to is counted too', async () => {
     const scratch = new Scratch({
       'a.ts': `${MCP}import { more } from './b'; more(s);`,

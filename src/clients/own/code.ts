@@ -99,9 +99,9 @@ export function addToolsInCode(
     .flatMap(({ found }) => found?.gaps ?? [])
     .filter((gap) => sourceReader.remains(gap, paths, tree))
     .map((gap) => ({ ...gap, source: locate(gap.file, gap) }));
-  for (const { source, why } of uniqueBy(gaps, ({ source: { path, line } }) => `${path}:${line}`)) {
-    const name = `More tools in ${scan.nameOf(source.path)}`;
-    addUnknown(scan, 'tools', name, source, `line ${source.line} ${why}`);
+  for (const [path, own] of groupBy(gaps, ({ source }) => source.path)) {
+    const reasons = uniqueBy(own, ({ source }) => source.line).map(({ source, why }) => `line ${source.line} ${why}`);
+    addUnknown(scan, 'tools', `More tools in ${scan.nameOf(path)}`, own[0].source, reasons.join('; '));
   }
 }
 
