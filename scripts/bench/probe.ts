@@ -8,9 +8,12 @@ import type { AddressInfo } from 'node:net';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { name, publisher } from '../../package.json';
 import type { Internals } from '../../src/editor/extension';
 import { median } from './figures';
 
+const PRODUCT_ID = `${publisher}.${name}`;
+const PRODUCT_CODE = new RegExp(`${PRODUCT_ID}.*extension\\.cjs$`, 'i');
 const IDLE_MS = 10_000;
 const TIMED_SAVES = 100;
 const COUNT_READS = `{
@@ -23,8 +26,7 @@ interface Evaluated {
   readonly result?: { readonly value?: number };
 }
 
-const product = (): vscode.Extension<Internals> | undefined =>
-  vscode.extensions.getExtension('context-rent.context-rent');
+const product = (): vscode.Extension<Internals> | undefined => vscode.extensions.getExtension(PRODUCT_ID);
 
 export class Probe {
   private readonly inspector = new Session();
@@ -58,7 +60,7 @@ export class Probe {
     const own = new Set<number>();
     const mark = (node: Profiler.ProfileNode | undefined, isBelow: boolean): void => {
       if (!node) return;
-      if (isBelow || /context-rent\.context-rent.*extension\.cjs$/.test(node.callFrame.url)) own.add(node.id);
+      if (isBelow || PRODUCT_CODE.test(node.callFrame.url)) own.add(node.id);
       for (const child of node.children ?? []) mark(byId.get(child), own.has(node.id));
     };
     mark(nodes[0], false);

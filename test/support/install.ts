@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { Scratch } from './workspace';
 
@@ -43,4 +44,20 @@ export function assertReports(command: string, examples: Scratch): void {
     JSON.parse(examples.read('tools.json')).length,
   );
   assert.ok(measured.total > unmeasured.total);
+}
+
+/** Lets npm find its registry and its cache from a scratch home. */
+export function npmSettings(): Record<string, string> {
+  const setting = (name: string) => [`npm_config_${name}`, npm(os.tmpdir(), 'config', 'get', name).trim()];
+  const network = Object.entries(process.env).filter(([name]) => /^(\w+_proxy|NODE_EXTRA_CA_CERTS)$/i.test(name));
+  return Object.fromEntries([...network, ...['registry', 'cache'].map(setting)]);
+}
+
+/** A program from PATH, or else from conda-forge. */
+export function provide(name: string): string {
+  const prefix = path.join(os.homedir(), '.cache/context-rent-dev', name);
+  const find = () => [name, path.join(prefix, 'bin', name)].find((it) => spawnSync(it, ['--version']).status === 0);
+  if (!find())
+    spawnSync('micromamba', ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', name]);
+  return find() ?? assert.fail(`${name} is not on PATH, and micromamba could not install it. Install one of the two.`);
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { diagnostics, internals, open, remove, until, write } from './support';
+import { diagnostics, EXTENSION_ID, internals, open, remove, until, write } from './support';
 
 describe('context-rent.yaml in the editor', () => {
   after(async () => {
@@ -42,7 +42,7 @@ describe('the language-model tool', () => {
 describe('the manifest', () => {
   it('declares only commands that exist, and describes every setting', async () => {
     await internals();
-    const { contributes } = vscode.extensions.getExtension('context-rent.context-rent')!.packageJSON;
+    const { contributes } = vscode.extensions.getExtension(EXTENSION_ID)!.packageJSON;
     const registered = await vscode.commands.getCommands();
     const linked = JSON.stringify(contributes).match(/(?<=command(:|":"))contextRent\.[\w.]+/g)!;
     assert.deepEqual(

@@ -2,15 +2,17 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { name, publisher } from '../../../package.json';
 import type { Internals } from '../../../src/editor/extension';
 import type { ShownRow } from '../../../src/editor/worker/viewService';
 
 export { until } from '../harness/until';
 
+export const EXTENSION_ID = `${publisher}.${name}`;
 export const folder = vscode.workspace.workspaceFolders![0]!.uri.fsPath;
 
 export function internals(): Thenable<Internals> {
-  return vscode.extensions.getExtension<Internals>('context-rent.context-rent')!.activate();
+  return vscode.extensions.getExtension<Internals>(EXTENSION_ID)!.activate();
 }
 
 export function pathOf(name: string): string {
