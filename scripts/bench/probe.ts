@@ -32,7 +32,8 @@ export class Probe {
   private readonly inspector = new Session();
   private readonly delay = monitorEventLoopDelay({ resolution: 1 });
   private readonly shownAfter: number[] = [];
-  private readonly workerSessions: string[] = [];
+  /** By the worker's title, since the inspector may attach to a nested worker twice. */
+  private readonly workerSessions = new Map<string, string>();
 
   constructor() {
     this.inspector.connect();
@@ -134,13 +135,16 @@ export class Probe {
   }
 
   private async askWorkers(method: string, params = {}): Promise<Evaluated[]> {
-    if (this.workerSessions.length === 0) {
-      this.inspector.on('NodeWorker.attachedToWorker', (event) => this.workerSessions.push(event.params.sessionId));
+    if (this.workerSessions.size === 0) {
+      this.inspector.on('NodeWorker.attachedToWorker', ({ params: { workerInfo, sessionId } }) => {
+        if (workerInfo.url.includes('context-rent')) this.workerSessions.set(workerInfo.title, sessionId);
+      });
       await this.inspector.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
     }
-    if (this.workerSessions.length !== 2) throw new Error(`There are ${this.workerSessions.length} workers, not two.`);
+    if (this.workerSessions.size !== 2)
+      throw new Error(`The workers are not two, but: ${[...this.workerSessions.keys()].join(', ')}`);
     const answers: Evaluated[] = [];
-    for (const sessionId of this.workerSessions) {
+    for (const sessionId of this.workerSessions.values()) {
       const received = once(this.inspector, 'NodeWorker.receivedMessageFromWorker');
       const message = JSON.stringify({ id: 1, method, params });
       void this.inspector.post('NodeWorker.sendMessageToWorker', { sessionId, message });
