@@ -33,6 +33,9 @@ function stage(scratch: string): string {
     fs.rmSync(path.join(shop, nested), { recursive: true });
   }
   fs.writeFileSync(path.join(shop, 'context-rent.yaml'), 'version: 1\nclient: claude-code\n');
+  const git = ['-c', 'user.name=Example', '-c', 'user.email=example@example.com'];
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']])
+    execFileSync('git', [...git, ...args], { cwd: shop, env: { PATH: process.env.PATH }, stdio: 'ignore' });
   const workspace = path.join(scratch, 'examples.code-workspace');
   fs.writeFileSync(workspace, JSON.stringify({ folders: Object.keys(FOLDERS).map((name) => ({ path: name })) }));
   return workspace;
@@ -96,6 +99,32 @@ async function takeAgent(editor: Editor, scratch: string): Promise<void> {
   await save(editor, 'agent', await aroundMenu(editor));
 }
 
+/** Moves the two long procedures to linked files, and deletes two steps, of which one is a rule. */
+function slim(shop: string): void {
+  const file = path.join(shop, 'AGENTS.md');
+  let text = fs.readFileSync(file, 'utf8');
+  for (const [heading, target, pointer] of [
+    ['Refunding an order', 'docs/refunds.md', 'When a customer asks for money back'],
+    ['Tracing a late or lost parcel', 'docs/parcels.md', 'When a parcel has missed its date'],
+  ] as const) {
+    const [section] = new RegExp(`## ${heading}[^]*?(?=## )`).exec(text)!;
+    fs.writeFileSync(path.join(shop, target), section);
+    text = text.replace(section, `${pointer}, read [${target}](${target}).\n\n`);
+  }
+  fs.writeFileSync(file, text.replace(/^(8\. Do not admit or deny|5\. Point out that domestic).*\n/gm, ''));
+}
+
+async function takeAudit(editor: Editor, scratch: string): Promise<void> {
+  slim(path.join(scratch, 'shop'));
+  await editor.page.setViewportSize({ width: 900, height: 1100 });
+  await editor.runCommand('View: Toggle Primary Side Bar Visibility');
+  await editor.runCommand('Context Rent: Audit Changed Instructions');
+  const moved = (await editor.webview().getByRole('region', { name: 'Moved', exact: true }).boundingBox())!;
+  const part = await boxOf(editor, '.part.editor');
+  await editor.page.mouse.move(0, 0);
+  await save(editor, 'audit', { ...part, height: moved.y + moved.height + 12 - part.y });
+}
+
 async function takeOverview(editor: Editor): Promise<void> {
   await editor.openFile('draft-response/SKILL.md');
   await until('the budget', async () => /Claude Code/.test((await editor.statusItem('budget'))?.text ?? ''));
@@ -131,7 +160,7 @@ try {
     // A tall window lets each menu open below its line.
     await editor.page.setViewportSize({ width: 1000, height: 1100 });
     await editor.runCommand('View: Toggle Primary Side Bar Visibility');
-    for (const take of [takePlan, takeServer, takeAgent, takeOverview]) {
+    for (const take of [takePlan, takeServer, takeAgent, takeOverview, takeAudit]) {
       await editor.runCommand('View: Close All Editors');
       await take(editor, scratch);
     }
