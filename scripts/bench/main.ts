@@ -14,7 +14,8 @@ async function main(): Promise<number> {
   const { only, data, clones } = parseArgs({
     options: { only: text, data: text, clones: { ...text, default: CLONES } },
   }).values;
-  if (data === undefined) throw new Error('--data names a folder of real descriptions; see docs/contributing/methods.md');
+  if (data === undefined)
+    throw new Error('--data names a folder of real descriptions; see docs/contributing/methods.md');
   if (only !== undefined && only !== 'cli' && only !== 'editor') throw new Error('--only takes cli or editor');
   if (!isIsolated()) {
     if (only !== 'editor') {
