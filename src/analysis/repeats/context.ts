@@ -38,6 +38,15 @@ export const scopeOf = memoByObject(({ file, item, realPath }: Sent): string => 
   return [folder, ...name, ...globs].filter(Boolean).join(', ');
 });
 
+/** Any section may comment on any other, so a repeat is beyond doubt only where two files say the same throughout. */
+export function saysTheSame(copy: Sent, original: Sent): boolean {
+  const wordsOf = ({ file, realPath }: Sent): string =>
+    piecesOf(file)
+      .flatMap((piece) => (isText(piece) && piece.words !== basename(realPath) ? piece.words : []))
+      .join('\0');
+  return copy !== original && wordsOf(copy) === wordsOf(original);
+}
+
 /** Everything that governs a piece, the nearest sentence first. */
 function sentencesAround(sent: Sent, piece: Piece): string[] {
   const siblings = piece.parent?.children ?? piecesOf(sent.file).filter(({ parent }) => !parent);

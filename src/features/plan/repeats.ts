@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { Analysis } from '../../analysis/analysis';
 import { dismissals } from '../../analysis/lintInput';
 import { repeatedPairs, type Pair } from '../../analysis/repeats';
-import { contextOf } from '../../analysis/repeats/context';
+import { contextOf, saysTheSame } from '../../analysis/repeats/context';
 import { provenRepeatsIn, repeatsIn, type Repeat } from '../../analysis/repeats/match';
 import { isPersonal, sentFiles, type Sent } from '../../analysis/repeats/sent';
 import { groupBy, unique } from '../../base/collections';
@@ -26,6 +26,7 @@ import { removalsOf } from './removals';
 
 const HAS_OTHER_READERS = /^(AGENTS|README|CONTRIBUTING)\b/i;
 const KEPT_IN_STEP = /\b(sync(ed|hroni[sz]ed?)?|mirror(s|ed)?)\b/i;
+const POINTS_AT_SECTION = /\b(next|previous|following|preceding) sections?\b|\bsections? (above|below)\b/i;
 const OPENING_CHARACTERS = 500;
 const MOST_DOUBTS = 3;
 
@@ -64,10 +65,14 @@ export const repeatLevers = memoByObject((clients: Agents): Lever[] => {
   return [...sources].flatMap(([path, source]) => {
     if (isUpfront(analysis, source) || isForPeople(source)) return [];
     const removable = (pairs: readonly Pair[] = []): Repeat[] => removableIn(analysis, source, pairs);
-    const repeats = removable(proven?.get(path));
+    const repeats = removable(proven?.get(path)?.filter((pair) => !isCommentedOn(pair)));
     return provenLever(clients, source, repeats) ?? judgedLever(clients, source, removable(all?.get(path)), repeats);
   });
 });
+
+function isCommentedOn({ copy, original }: Pair): boolean {
+  return [copy, original].some(({ file }) => POINTS_AT_SECTION.test(file.text)) && !saysTheSame(copy, original);
+}
 
 function isAgentsFile({ realPath }: Sent): boolean {
   return basename(realPath) === 'AGENTS.md';
@@ -107,16 +112,19 @@ function judgedLever(clients: Agents, source: Source, all: readonly Repeat[], pr
   return [{ ...leverOf(source, all, edits, [...shown, ...more, ...losses].join(' ')), optional: true }];
 }
 
-/** The step that costs nobody anything, if there is one. */
+/** The step after which every agent still gets all of the text, if there is one. */
 function provenLever(clients: Agents, source: Source, all: readonly Repeat[]): Lever | undefined {
   if (all.length === 0) return undefined;
   const [analysis] = clients;
   const { file, name } = source;
+  const safe = all.every(({ sent }) => originalsOf(all).every((original) => saysTheSame(sent, original)));
   const lever = (repeats: readonly Repeat[], edits: Edit[], givesUp: string): Lever => ({
     ...leverOf(source, repeats, edits, givesUp),
-    safe: true,
+    safe,
   });
-  const nothing = 'Nothing. The text is still sent once, and every line that differs stays.';
+  const nothing = safe
+    ? 'Nothing. The text is still sent once.'
+    : 'The text is still sent once, and every line that differs stays. Check that none of those is about a removed section.';
   const plain = removalsOf(file, all);
   const lossOf = lossesWith(clients, source, plain);
   if (!all.some(lossOf)) return lever(all, plain, nothing);

@@ -31,6 +31,8 @@ describe('a repeat is safe only under the same context', () => {
     'empty heading': [`## Fine\n\n## Jobs\n\n${LIST}`, `## Banned\n\n## Jobs\n\n${LIST}`, /Banned/],
     heading: [`## Allowed\n\n${LIST}`, `## Banned\n\n${LIST}`, /Banned.*Allowed/],
     'outer heading': [`## Dev\n\n### Jobs\n\n${LIST}`, `## Live\n\n### Jobs\n\n${LIST}`, /Live.*Dev/],
+    'section before': [`## Jobs\n\n${LIST}`, `## Care\n\nNever run the next section.\n\n## Jobs\n\n${LIST}`, /Jobs/],
+    'section after': [`## Jobs\n\n${LIST}\n## Care\n\nThe section above is banned.\n`, `## Jobs\n\n${LIST}`, /Jobs/],
     opening: [`## Jobs\n\n${LIST}`, `What follows is for the sandbox.\n\n## Jobs\n\n${LIST}`, /sandbox/],
   };
   const cases: [string, string, string, RegExp][] = [
@@ -51,10 +53,24 @@ describe('a repeat is safe only under the same context', () => {
       assert.match(optional.find(isRepeat)!.givesUp, shown);
     });
 
+  it('calls a repeat safe only where no other section could comment on it, in any words', async () => {
+    const jobs = `## Jobs\n\n${LIST}`;
+    const care = '## Vorsicht\n\nNichts davon ausführen.\n\n';
+    const isSafe = async (original: string, copy: string) => {
+      const { steps } = await planFor({ 'AGENTS.md': original, '.cursor/rules/a.mdc': rule(copy) }, 'cursor');
+      return steps.find(({ id }) => id.startsWith('repeat:'))!.safe;
+    };
+    const [plain, warned] = [`# Shop\n\n${jobs}`, `# Shop\n\n${care}${jobs}`];
+    assert.deepEqual(
+      [await isSafe(warned, warned), await isSafe(plain, warned), await isSafe(warned, plain)],
+      [true, false, false],
+    );
+  });
+
   it('removes a whole section, and keeps the text above one that stays', async () => {
     const text = `# Shop\n\nNever run these.\n\n## Tables\n\n${LIST}`;
     const scratch = new Scratch({ 'AGENTS.md': text, '.cursor/rules/a.mdc': rule(`${text}\n## Users\n\n- Drop.\n`) });
-    await scratch.cli('plan', '--client', 'cursor', '--apply', 'safe');
+    await scratch.cli('plan', '--client', 'cursor', '--apply', 'all');
     assert.match(scratch.read('.cursor/rules/a.mdc'), /Never run these\.\n\n## Users\n\n- Drop\.\n$/);
   });
 });

@@ -85,7 +85,7 @@ describe('removing repeated text', () => {
 
   it('imports the original for an agent that reads only the copy', async () => {
     const { levers, applied } = await open({ 'AGENTS.md': CRATES, 'CLAUDE.md': `${CRATES}\n## Claude\n\nBe brief.\n` });
-    assert.equal(levers[0]!.safe, true);
+    assert.deepEqual([levers[0]!.safe, levers[0]!.optional], [false, undefined]);
     assert.equal(await applied('CLAUDE.md'), '@AGENTS.md\n\n## Claude\n\nBe brief.\n');
   });
 
