@@ -4,7 +4,7 @@ import { isDefinition, type Frame } from './frame';
 import { childrenOf, enclosing, entriesOf, idOf, nodesOf, positionOf } from './syntax';
 import type { Found, Gap } from './tools';
 import { unseenToolsIn } from './unseenTools';
-import { isNamed } from './values';
+import { isNamed, type Value } from './values';
 
 // Node names and words of both languages.
 const LITERAL = /^(?:Object|Dictionary|Array)Expression$/;
@@ -20,8 +20,8 @@ const SCHEMA = /schema$|^parameters$/i;
 const SERVER = /^(?:McpServer|FastMCP)$/i;
 const REGISTERS = /\.(?:(?:register|add)?_?tool|list_tools|setRequestHandler)$/i;
 const MOUNTS = /^(?:mount|import_server|add_provider)$/;
-const SERVES =
-  /^(?:run|start|listen|close|log|print|isinstance|set|add|push|append|resolve)$|connect|serve(?!r)|transport|session|client|stdio|http|sse(?:_|$)/i;
+const KEEPS = /^(?:print|isinstance|resolve)$|\.(?:log|debug|info|set|add|push|append)$/;
+const SDK = /^(?:@modelcontextprotocol\/|(?:fast)?mcp(?:$|[./]))/;
 const DEFINES = /tool\w{0,30}\s*\(|@[\w.]{0,60}tool\b|input_?schema|["']parameters["']/i;
 
 /** The places where code that the evaluators do not follow may change, add or hide a definition. */
@@ -149,7 +149,12 @@ function holderTest(definitions: ReadonlyMap<string, SyntaxNode>, frame: Frame):
   };
 }
 
-/** The calls that give a server to the code of another file, other than to serve it, or that mount another on it. */
+/** What a library exports has the library's name as its outermost receiver. */
+function isOfSdk(value: Value): boolean {
+  return value.kind === 'call' && (value.receiver ? isOfSdk(value.receiver) : SDK.test(value.name));
+}
+
+/** The calls that give a server to the code of another file, other than the SDK's, or that mount another on it. */
 function handoversIn(frame: Frame): Gap[] {
   if (!/mcp|modelcontextprotocol/i.test(frame.file.text)) return [];
   const calls = nodesOf(frame.node, CALL);
@@ -169,7 +174,7 @@ function handoversIn(frame: Frame): Gap[] {
     // A second argument of a mount is a prefix, which changes the names.
     const isHanded = MOUNTS.test(word)
       ? isServer(callee?.firstChild) && (args.length > 1 || !isServer(args[0]))
-      : !SERVES.test(word) && args.some(isServer);
+      : args.some(isServer) && !KEEPS.test(frame.written(callee)) && !isOfSdk(frame.valueOf(callee));
     if (!isHanded) return [];
     const receiver = frame.valueOf(callee);
     const into = isDefinition(receiver) ? receiver.frame.file : undefined;
