@@ -8,6 +8,19 @@ const analyse = (files: Scratch | Files, options = {}) => analyseAny(files, { cl
 const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
 
 describe('Claude Code', () => {
+  it("sends none of the user's text in safe mode, and little of its own in bare mode", async () => {
+    const files = { 'CLAUDE.md': prose(9), '.claude/skills/a/SKILL.md': skill('a', 'Packs a parcel.') };
+    const inMode = (name: string) => analyse({ ...files, '.claude/settings.json': { env: { [name]: '1' } } });
+    const [empty, safe, bare] = [
+      await analyse({}),
+      await inMode('CLAUDE_CODE_SAFE_MODE'),
+      await inMode('CLAUDE_CODE_SIMPLE'),
+    ];
+    for (const { sent } of [safe, bare]) assert.doesNotMatch(sent, /parcel/);
+    assert.ok(safe.total < empty.total - 500 && safe.total > empty.total - 1000, `${safe.total}`);
+    assert.ok(bare.total > 1200 && bare.total < 2000, `${bare.total}`);
+  });
+
   it('caps a skill listing that is over its budget, and can raise the budget', async () => {
     const names = Array.from({ length: 80 }, (_, index) => `task-${index + 10}`);
     const report = await analyse(

@@ -141,6 +141,23 @@ describe('Copilot in VS Code, in the local harness', () => {
 });
 
 describe('Cursor', () => {
+  it('leaves out a server that its command line has turned off for this project', async () => {
+    const scratch = new Scratch({ '.cursor/mcp.json': { mcpServers: { a: { command: 'a' }, b: { command: 'b' } } } });
+    const slug = scratch.dir.replace(/[^a-z\d]+/gi, '-').replace(/^-/, '');
+    scratch.write({
+      [`~/.cursor/projects/${slug}/mcp-disabled.json`]: '\ufeff["a"]\r\n',
+      '~/.cursor/projects/other/mcp-disabled.json': ['b'],
+    });
+    const { items } = await analyse(scratch, { client: 'cursor' });
+    assert.deepEqual(
+      items.filter(({ kind }) => kind === 'server').map(({ name, tokens }) => [name, tokens]),
+      [
+        ['a', 0],
+        ['b', null],
+      ],
+    );
+  });
+
   it('loads each rule as its front matter says, and names what it cannot know', async () => {
     const report = await analyse({
       '.cursor/rules/always.mdc': '---\r\nalwaysApply: true\r\n---\r\nAlways.',

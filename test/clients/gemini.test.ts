@@ -146,6 +146,20 @@ describe('Gemini CLI', () => {
   });
 
   describe('settings and servers', () => {
+    it('follows the variables that turn off parts of the prompt', async () => {
+      const scratch = new Scratch().commit();
+      const withOff = (section: string, value = '0') => {
+        scratch.env = { [`GEMINI_PROMPT_${section}`]: value };
+        return gemini(scratch);
+      };
+      const { total, complete } = await withOff('PREAMBLE', '1');
+      assert.ok(complete);
+      for (const section of ['GIT', 'AGENTSKILLS', 'AGENTCONTEXTS', 'COREMANDATES']) {
+        const report = await withOff(section);
+        assert.deepEqual([report.total < total - 300, report.complete], [true, section !== 'COREMANDATES'], section);
+      }
+    });
+
     it('rejects a trailing comma, with a fix, and a byte order mark', async () => {
       const before = await gemini({ [SETTINGS]: '// Ours.\n{ "model": { "name": "flash" }, }' });
       assert.deepEqual(before.problems, ['broken-file']);

@@ -113,6 +113,20 @@ describe('older releases of Claude Code', () => {
     assert.ok((await own('2.1.281')) > 200);
   });
 
+  it('give a chosen model 200,000 tokens behind a gateway, unless it has [1m]', async () => {
+    const windowOf = async (clientVersion: string, model?: string, url = 'https://gateway.example') =>
+      (await run(machine({ '.claude/settings.json': { model, env: { ANTHROPIC_BASE_URL: url } } }), { clientVersion }))
+        .window;
+    for (const model of ['opus', 'sonnet']) assert.equal(await windowOf('2.1.284', model), 200_000);
+    const others: Parameters<typeof windowOf>[] = [
+      ['2.1.284'],
+      ['2.1.284', 'opus[1m]'],
+      ['2.1.284', 'opus', ''],
+      ['2.1.288', 'opus'],
+    ];
+    for (const other of others) assert.equal(await windowOf(...other), 1_000_000, other.join());
+  });
+
   it('have no tool search behind a gateway, which a variable or the log shows', async () => {
     const isOff = async (scratch: Scratch, clientVersion = '2.1.258') =>
       (await run(scratch, { clientVersion })).notes.join().includes('Tool search is off');

@@ -26,7 +26,7 @@ import { configFolder, managedFolder, Settings, statePath } from './settings';
 import { scanSkills } from './skills';
 import type { Speaker } from './speaker';
 import { scanSubagents } from './subagents';
-import { scanSwitches } from './switches';
+import { scanMode, scanSwitches } from './switches';
 import { worktreeTokens } from './worktree';
 
 export const claudeCode: Client = {
@@ -100,13 +100,22 @@ function read(scan: Scan, subagent?: Speaker): void {
   const withLongPrompt = model.tokenizer === 'claude-new' ? 'claude-sonnet-5' : 'claude-sonnet-4-5';
   const similar = hasLongPrompt(model) ? withLongPrompt : resolveModel(modelOf('opus', version)).id;
   const builtIn = new BuiltIn(scan, tableOf(version), similar, foreignDensity(model));
-  const plugins = enabledPlugins(scan, settings);
   scan.variable('CLAUDE_CONFIG_DIR');
+  const mode = scanMode(scan, settings, builtIn);
+  if (mode === 'bare') return builtIn.addItem();
 
   if (!settings.isOn('includeGitInstructions', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS'))
     builtIn.apply('noGitInstructions');
   else if (gitRoot) builtIn.apply('git');
   builtIn.addTokens(worktreeTokens(scan));
+  if (!mode) scanCustomisations(scan, settings, builtIn, subagent);
+  scanSwitches(scan, settings, builtIn);
+  scanPermissions(scan, settings, builtIn);
+  builtIn.addItem();
+}
+
+function scanCustomisations(scan: Scan, settings: Settings, builtIn: BuiltIn, subagent?: Speaker): void {
+  const plugins = enabledPlugins(scan, settings);
   if (subagent) speakAs(scan, settings, builtIn, subagent);
   else scanMainAgent(scan, settings, builtIn, plugins);
   if (!isYes(subagent?.fields.omitClaudeMd)) {
@@ -119,7 +128,4 @@ function read(scan: Scan, subagent?: Speaker): void {
   scanServers(scan, settings, builtIn, plugins);
   scanConnectors(scan, settings);
   if (!subagent) scanHooks(scan, settings, plugins);
-  scanSwitches(scan, settings, builtIn);
-  scanPermissions(scan, settings, builtIn);
-  builtIn.addItem();
 }

@@ -1,9 +1,9 @@
-import { asNumber } from '../../base/values';
+import { asNumber, asString } from '../../base/values';
 import type { Environment } from '../../files/environment';
 import type { Model } from '../../tokens/models';
 import type { Configured } from '../client';
 import { isYes } from '../shared/listed';
-import { has } from './releases';
+import { has, modelOf } from './releases';
 import type { Settings } from './settings';
 
 /**
@@ -17,7 +17,7 @@ const NO_MILLION = 'CLAUDE_CODE_DISABLE_1M_CONTEXT';
 export function usedWindow(model: Model, settings: Settings, version?: string): Configured<number> {
   const variable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW';
   const chosen = Number(settings.env[variable]) || undefined;
-  const full = fullWindow(model, settings.env);
+  const full = fullWindow(model, settings, version);
   const isStated = statedWindow(model, settings.env) !== undefined;
   const isCurrent = isRecognised(model) && model.tokenizer === 'claude-new';
   const byDefault = isCurrent && !isStated && has('compactsEarly', version) ? AUTO_COMPACT_WINDOW : full.value;
@@ -30,10 +30,16 @@ export function usedWindow(model: Model, settings: Settings, version?: string): 
 }
 
 /** The model's window as Claude Code uses it: models on the old tokenizer get a million tokens only as `[1m]`. */
-export function fullWindow(model: Model, env: Environment): Configured<number> {
+export function fullWindow(model: Model, settings: Settings, version?: string): Configured<number> {
+  const { env } = settings;
   const stated = statedWindow(model, env);
   if (stated) return stated;
   if (model.tokenizer === 'claude-old' && !model.longContext) return { value: 200_000 };
+  // Older releases add `[1m]` to their default model, and behind a gateway give every other one the small window.
+  const named = asString(env.ANTHROPIC_MODEL ?? settings.value('model')) ?? 'default';
+  const isLong = model.longContext || (named === 'default' && model.id === modelOf('opus', version));
+  if (!isLong && !has('millionOnGateways', version) && settings.hasGateway)
+    return { value: 200_000, variable: 'ANTHROPIC_BASE_URL' };
   return isYes(env[NO_MILLION]) ? { value: 200_000, variable: NO_MILLION } : { value: 1_000_000 };
 }
 

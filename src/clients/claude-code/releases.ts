@@ -9,6 +9,7 @@ import older from './releases.json';
 /** The first release with each behaviour. Each is also a measured release. */
 const SINCE = {
   agentsMd: '2.1.281',
+  millionOnGateways: '2.1.288',
   longToolDescriptions: '2.1.296',
   toolSearchOnGateways: '2.1.304',
   compactsEarly: '2.1.339',

@@ -88,16 +88,14 @@ function whyToolSearchIsOff(scan: Scan, settings: Settings, deferrableTokens: ()
   const mode = settings.variable('ENABLE_TOOL_SEARCH')?.trim().toLowerCase() ?? '';
   if (/^(false|0|no|off|auto:100)$/.test(mode)) return 'ENABLE_TOOL_SEARCH';
   if (!mode && !has('toolSearchOnGateways', scan.context.version)) {
-    const url = settings.variable('ANTHROPIC_BASE_URL');
-    if (url && !/^https:\/\/api\.anthropic\.com(\/|$)/.test(url))
-      return 'ENABLE_TOOL_SEARCH is not set, which this release needs with ANTHROPIC_BASE_URL';
+    if (settings.hasGateway) return 'ENABLE_TOOL_SEARCH is not set, which this release needs with ANTHROPIC_BASE_URL';
     // The agent may be started with variables that we do not see.
     if (scan.context.mayReadLogs && ranWithoutToolSearch(scan.context))
       return 'ENABLE_TOOL_SEARCH is not set, and the last conversation here ran without it';
   }
   const automatic = /^auto(?::(\d+))?$/.exec(mode);
   if (!automatic) return undefined;
-  const threshold = (fullWindow(model, settings.env).value * Number(automatic[1] ?? 10)) / 100;
+  const threshold = (fullWindow(model, settings, scan.context.version).value * Number(automatic[1] ?? 10)) / 100;
   return deferrableTokens() < threshold
     ? `ENABLE_TOOL_SEARCH defers only above ${formatCount(threshold)} tokens`
     : undefined;

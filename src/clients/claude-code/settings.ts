@@ -127,6 +127,10 @@ export class Settings extends LayeredSettings {
     return this.env[name] || undefined;
   }
 
+  get hasGateway(): boolean {
+    return !/^(https:\/\/api\.anthropic\.com(\/|$)|$)/.test(this.variable('ANTHROPIC_BASE_URL') ?? '');
+  }
+
   /** A feature that is on unless its setting is false or its variable is set. */
   isOn(setting: string, disablingVariable: string): boolean {
     return !isYes(this.variable(disablingVariable)) && this.value(setting) !== false;

@@ -27,11 +27,11 @@ export function overBudget(
   entries: readonly Entry[],
   bundled: readonly BundledEntry[],
 ): { dropped: Set<Entry>; droppedBundled: string[] } {
-  const { model } = scan.context;
+  const { model, version } = scan.context;
   const fraction = asNumber(settings.value('skillListingBudgetFraction')) ?? DEFAULT_FRACTION;
   const budget =
     Number(settings.variable('SLASH_COMMAND_TOOL_CHAR_BUDGET')) ||
-    Math.floor(fullWindow(model, settings.env).value * charactersPerToken(model) * fraction);
+    Math.floor(fullWindow(model, settings, version).value * charactersPerToken(model) * fraction);
   const reserved = sum(
     bundled.map(({ name, characters }) => 1 + (UNPROTECTED.includes(name) ? `- ${name}`.length : characters)),
   );

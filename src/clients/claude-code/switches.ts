@@ -13,6 +13,9 @@ const COMMIT_NOTE: Size = [210, 147, 134];
 /** Without the name of the language, which it has three times. */
 const LANGUAGE_NOTE: Size = [137, 106, 95];
 
+/** The three lines of prompt and the short Bash, Edit and Read of bare mode, as 2.1.358 sends them. */
+const BARE_REQUEST: Size = [1335, 997, 609];
+
 /** Variables whose effect is not counted. */
 const ADDING = [
   'CLAUDE_CODE_BRIEF',
@@ -27,9 +30,21 @@ const REPLACING = [
   'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS',
   'CLAUDE_CODE_REMOTE',
   'CLAUDE_CODE_RESTRICTED',
-  'CLAUDE_CODE_SAFE_MODE',
-  'CLAUDE_CODE_SIMPLE',
 ];
+
+/** Bare and safe mode load no instructions, memory, skills, subagents or servers of the user's. */
+export function scanMode(scan: Scan, settings: Settings, builtIn: BuiltIn): 'bare' | 'safe' | undefined {
+  const variable = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'].find((name) => isYes(settings.variable(name)));
+  if (!variable) return undefined;
+  addUnknowable(scan, variable, 'it keeps your files and servers from loading, but some settings may still add text.');
+  if (variable === 'CLAUDE_CODE_SAFE_MODE') {
+    builtIn.apply('noMemory');
+    return 'safe';
+  }
+  builtIn.removeTools(() => true);
+  builtIn.replaceText(scan.size(BARE_REQUEST));
+  return 'bare';
+}
 
 /** The settings that change the client's own text. What cannot be counted gets a row without a figure. */
 export function scanSwitches(scan: Scan, settings: Settings, builtIn: BuiltIn): void {

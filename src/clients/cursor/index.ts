@@ -24,8 +24,15 @@ import {
 } from '../shared/listed';
 import { withoutBraces } from '../shared/ruleSyntax';
 import type { Scan } from '../shared/scan';
-import { addServer, byName, LOSES_SERVERS, serverEntries } from '../shared/servers';
-import { inFolders } from '../shared/settings';
+import {
+  addInactiveServer,
+  addServer,
+  byName,
+  LOSES_SERVERS,
+  serverEntries,
+  type ServerEntry,
+} from '../shared/servers';
+import { inFolders, readQuietly } from '../shared/settings';
 import { addUnknowable } from '../shared/unmeasured';
 import type { Connection } from '../shared/variables';
 import { addHooks, addPlugins } from './extras';
@@ -127,12 +134,26 @@ function addListing(scan: Scan, found: readonly Listed[]): void {
   entries.addShadowed();
 }
 
+/** What `cursor-agent mcp disable` has turned off for this project. */
+function disabledServers({ context }: Scan): string[] {
+  const paths = [context.cwd, context.root].map((folder) => {
+    const slug = folder.match(/[a-z\d]+/gi)?.join('-') ?? '';
+    return join(context.host.home, '.cursor', 'projects', slug, 'mcp-disabled.json');
+  });
+  return readQuietly(context, paths).flatMap(({ value }) => asStrings(value));
+}
+
 function scanServers(scan: Scan): void {
+  const disabled = disabledServers(scan);
   const entries = inProjectAndHome(scan, ['.cursor'], 'mcp.json').flatMap((path) =>
     serverEntries(scan.readJson(path, 'jsonc', LOSES_SERVERS), ['mcpServers']),
   );
+  const isOff = ({ name }: ServerEntry): boolean => disabled.includes(name);
+  for (const entry of entries.filter(isOff))
+    addInactiveServer(scan, entry, "It is turned off in Cursor's command line. The editor has its own switch.");
+  const others = entries.filter((entry) => !isOff(entry));
   // What Cursor does with an unset variable is not documented.
-  for (const server of defineEditorServers(scan, entries, { connection, unsetInEnv: 'unresolved' })) {
+  for (const server of defineEditorServers(scan, others, { connection, unsetInEnv: 'unresolved' })) {
     addServer(scan, server, {
       note: "Whether it is switched on in Cursor's settings cannot be read from files.",
       ownText: ({ instructions }) =>

@@ -54,7 +54,8 @@ export function scanSkills(
     const offSwitch = settings.edit('add-to-list', ['skills', 'disabled'], name);
     if (!isOn(name)) addUnlisted(scan, skill, 'never', 'Turned off under "skills" in the settings.');
     else if (!isListed) {
-      const reason = 'Only its name is sent: your own prompt has no ${AgentSkills}.';
+      const reason =
+        'Only its name is sent: your own prompt has no ${AgentSkills}, or GEMINI_PROMPT_AGENTSKILLS is off.';
       addListed(scan, skill, { description, text: name, tokens: tokensInTool(name), reason, offSwitch });
     } else addListed(scan, skill, { description, text, tokens: scan.count(text) + tokensInTool(name), offSwitch });
   }
