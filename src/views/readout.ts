@@ -47,6 +47,12 @@ export function readoutOf(analysis: Analysis): Readout {
   const isLightInAll = isLight && standingOf(totalOf(yours), tokenizer).weight === 'light';
   const members = heaviestOf([...groupBy(isLight ? yours : ofProject, groupOf).values()]) ?? [];
   const heaviest = heaviestIn(members, analysis);
+  const shown = Math.min(
+    heaviest?.fileTokens ?? heaviest?.tokens ?? 0,
+    totalOf(members.filter((item) => !isOwnedByUser(item))),
+  );
+  // Own tokens are counted as in any clone, so one part of them can be larger here than their whole.
+  const here = shown > analysis.ownTokens() ? totalOf(ofProject) : 0;
   const broken = brokenRows(analysis);
   const rejected = setup.findings.filter(
     ({ rule, subjects }) =>
@@ -65,7 +71,7 @@ export function readoutOf(analysis: Analysis): Readout {
   };
   return {
     standing,
-    own: ownLines(analysis, totalOf(yours) - totalOf(ofProject), totalOf(managed)),
+    own: ownLines(analysis, here, totalOf(yours) - totalOf(ofProject), totalOf(managed)),
     verdict: standing && verdictOn(standing, ofProject, isBroken),
     heaviest: heaviest && { ...heaviest, figure: figureOf(heaviest, analysis) },
     next: nextStep(),
@@ -106,11 +112,12 @@ export function ownLine({ ownTokens, items, counter }: Analysis): string {
   return `The project's own files and servers take ${formatBound(ownTokens(), isOwnPartial(items), counter.offline)} tokens.`;
 }
 
-function ownLines(analysis: Analysis, personal: number, managed: number): string[] {
+function ownLines(analysis: Analysis, here: number, personal: number, managed: number): string[] {
   const { summary, items } = analysis;
   const { ceiling, clientLabel } = summary;
   return [
     ownLine(analysis),
+    here > 0 && `With this machine's paths they come to ${formatTokens(here, summary)}.`,
     personal > 0 && `Your personal ones take ${formatTokens(personal, summary)}.`,
     managed > 0 && `Your organisation's take ${formatTokens(managed, summary)}.`,
     items.some(({ scope, tokens }) => scope === 'built-in' && tokens) &&

@@ -27,6 +27,16 @@ describe('the readout', () => {
     assert.match(text, /^Heaviest: "Page 29" in index\.md, at ≈\d+ of that file's ≈[\d,]+ tokens\.$/m);
   });
 
+  it("accounts for a heaviest part that this machine's paths make larger than the own tokens", async () => {
+    const names = Array.from({ length: 20 }, (_, at) => `s${at}`);
+    const skills = Object.fromEntries(names.map((name) => [`.agents/skills/${name}/SKILL.md`, skill(name, prose(1))]));
+    const text = await report(skills, '--client', 'gemini');
+    const figures = /servers take ≈([\d,]+) .* they come to ≈([\d,]+)\..*\nHeaviest: .* at ≈([\d,]+)/.exec(text)!;
+    const [own, here, heaviest] = figures.slice(1).map((figure) => Number(figure.replace(',', '')));
+    assert.ok(own < heaviest && heaviest <= here, text);
+    assert.doesNotMatch(await report({ ...skills, 'GEMINI.md': prose(40) }, '--client', 'gemini'), /they come to/);
+  });
+
   it('says that nothing needs doing only when nothing does', async () => {
     const light = { 'CLAUDE.md': 'Be brief.' };
     assert.match(await report(light), /^Light: lighter than[^]*^Nothing needs doing/m);
