@@ -58,7 +58,7 @@ function fileLines({ items, client }: Analysis, all: readonly File[]): string[] 
   });
   const listed = items.filter(({ choice, tokens }) => choice && tokens);
   const listings = [...groupBy(listed, groupOf)].map(
-    ([group, some]) => `${group}, by name and description: ${formatCount(totalOf(some))} to ${client.label}`,
+    ([group, some]) => `${group}, as listed to the model: ${formatCount(totalOf(some))} to ${client.label}`,
   );
   const more = files.length > MOST_FILES ? [plural(files.length - MOST_FILES, 'smaller file')] : [];
   return [...files.slice(0, MOST_FILES), ...more, ...listings];
