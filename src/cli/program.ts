@@ -114,6 +114,7 @@ export function createProgram(): Command {
   const add = (usage: string, description: string): Command =>
     withHelp(program.command(usage)).description(description).action(runModule);
 
+  program.commandsGroup('Start here:');
   add('report [dir]', 'what each item costs on every turn; "--client all" compares the agents')
     .option('--text', 'with --json, include the text that each item sends')
     .option('--all', 'list every item, heading and tool');
@@ -123,39 +124,6 @@ export function createProgram(): Command {
     .option('--sarif [file]', 'write SARIF to this file, or to standard output')
     .option('--all', 'list hints too');
   withOpinion(lint, 'the descriptions');
-  add('tools [dir]', 'every tool by its full cost, from source, servers or a catalog')
-    .option('--catalog <file>', 'list this tools/list result instead of a workspace; repeatable', repeated)
-    .option('--max <tokens>', 'fail if the tools cost more than this in total, or cannot all be counted', wholeOrZero);
-  add('diff <rev> [dir]', 'the change since a git revision, or since "baseline"').option(
-    '--markdown',
-    'print a table for a pull request',
-  );
-  add('baseline [dir]', "pin today's figures, to compare with later");
-  add('page [dir]', 'write the whole picture as one HTML file')
-    .requiredOption('--out <file>', 'the file to write')
-    .option('--personal', 'name your personal items too')
-    .option('--base <rev>', 'add the change since a git revision, or since "baseline"');
-  add('ceiling [dir]', "limit the project's own items to 2% above today")
-    .requiredOption('--reason <text>', 'why they need this much; raising a ceiling takes a new one')
-    .option('--server <name>', 'limit this MCP server alone');
-  add('check [dir]', 'fail above a ceiling or the limit').option(
-    '--base <rev>',
-    'name what grew since this commit, and fail a ceiling that was raised without a new reason',
-  );
-  add('snapshot [dir]', "save the tool lists of the project's MCP servers in a file to commit");
-  add('usage [dir]', "from the agent's logs: the conversation's size, what gets used, and large tool results");
-  add('count [files...]', 'count the tokens of files').option(
-    '--requests <file>',
-    'count API requests, one {id, model, request} a line',
-  );
-  const plan = add('plan [dir]', 'steps that lower the cost of every turn, the largest saving first')
-    .option('--apply <ids...>', 'write these steps, "all", or "safe" for those by which no agent loses anything')
-    .option('--move <section>', 'preview moving this section, named by its heading or as FILE#heading')
-    .option('--name <name>', 'the name of the skill or file that the section moves to')
-    .option('--when <sentence>', 'when the agent needs the moved section')
-    .option('--diff', 'print the changes as a unified diff, and write nothing')
-    .option('--no-logs', "do not read the agent's logs for what is never used");
-  withOpinion(plan, "the text of the project's instruction files");
   add('slim [dir]', 'a job for your own agent: halve what is sent on every turn')
     .option('--with <agent>', 'start this installed agent on the job')
     .option('--target <size>', 'the share to cut, such as 60%, or the own tokens to reach, such as 4000 (50%)', target);
@@ -164,11 +132,39 @@ export function createProgram(): Command {
     .option('--reasons <file>', "a JSON or YAML map from a passage's or section's id to why it may go")
     .option('--all', 'list every passage, however many')
     .option('--markdown', 'print a summary for a pull request');
+  add('ceiling [dir]', "limit the project's own items to 2% above today")
+    .requiredOption('--reason <text>', 'why they need this much; raising a ceiling takes a new one')
+    .option('--server <name>', 'limit this MCP server alone');
+  add('check [dir]', 'fail above a ceiling or the limit').option(
+    '--base <rev>',
+    'name what grew since this commit, and fail a ceiling that was raised without a new reason',
+  );
+
+  program.commandsGroup('MCP servers and tools:');
+  add('tools [dir]', 'every tool by its full cost, from source, servers or a catalog')
+    .option('--catalog <file>', 'list this tools/list result instead of a workspace; repeatable', repeated)
+    .option('--max <tokens>', 'fail if the tools cost more than this in total, or cannot all be counted', wholeOrZero);
+  add('weigh [server...]', 'the cost of a server before it is added: an address, or -- COMMAND')
+    .option('--catalog <file>', 'weigh a saved tools/list result instead')
+    .option('--name <name>', 'the name that it would have')
+    .option('--dir <dir>', 'the workspace, if not this folder');
+  add('snapshot [dir]', "save the tool lists of the project's MCP servers in a file to commit");
+  add('import <server> <file> [dir]', "take a server's list of tools from a saved tools/list result");
   add('merge [dir] [names...]', 'preview a family of tools, or the named ones, as one tool with a parameter').option(
     '--catalog <file>',
     'use this list of tools instead of a workspace; repeatable',
     repeated,
   );
+
+  program.commandsGroup('Slim step by step, and test the result:');
+  const plan = add('plan [dir]', 'steps that lower the cost of every turn, the largest saving first')
+    .option('--apply <ids...>', 'write these steps, "all", or "safe" for those by which no agent loses anything')
+    .option('--move <section>', 'preview moving this section, named by its heading or as FILE#heading')
+    .option('--name <name>', 'the name of the skill or file that the section moves to')
+    .option('--when <sentence>', 'when the agent needs the moved section')
+    .option('--diff', 'print the changes as a unified diff, and write nothing')
+    .option('--no-logs', "do not read the agent's logs for what is never used");
+  withOpinion(plan, "the text of the project's instruction files");
   add('cases [dir]', 'start a file of test questions for eval, or check what it covers; this is free')
     .option('--out <file>', 'the file to write (cases.yaml)')
     .option('--check <file>', 'list cases whose tool is gone, and tools that no case expects');
@@ -182,19 +178,6 @@ export function createProgram(): Command {
     .option('--seed <number>', 'chooses the tools for --sizes (1)', wholeOrZero)
     .option('--concurrency <number>', 'requests at a time (4)', whole)
     .option('--fresh', 'ask again, ignoring cached answers');
-  add('weigh [server...]', 'the cost of a server before it is added: an address, or -- COMMAND')
-    .option('--catalog <file>', 'weigh a saved tools/list result instead')
-    .option('--name <name>', 'the name that it would have')
-    .option('--dir <dir>', 'the workspace, if not this folder');
-  add('review [dir]', 'check that a slimmer setup costs less and works as well; fails unless all five checks pass')
-    .option('--base <rev>', 'compare with this revision, not the pinned baseline')
-    .option('--target <percent>', 'the reduction to reach (50)', positive)
-    .option('--cases <file>', 'the test questions of eval, if not cases.yaml');
-  add('import <server> <file> [dir]', "take a server's list of tools from a saved tools/list result");
-  add('vocabulary', 'count exactly, offline: download the Claude vocabulary').option(
-    '--from <url>',
-    'a mirror of the two files',
-  );
   add('sweep [dir]', 'test how answers suffer as irrelevant text is added; promptfoo runs it')
     .option('--task <file>', 'write a promptfoo configuration for these questions')
     .option('--out <dir>', 'the folder to write it to')
@@ -204,6 +187,32 @@ export function createProgram(): Command {
     .option('--results <file>', "store promptfoo's JSON output")
     .option('--compare', 'print the curves before and after')
     .option('--base <rev>', 'compare with the sweep of a git revision, or of "baseline"');
+  add('review [dir]', 'check that a slimmer setup costs less and works as well; fails unless all five checks pass')
+    .option('--base <rev>', 'compare with this revision, not the pinned baseline')
+    .option('--target <percent>', 'the reduction to reach (50)', positive)
+    .option('--cases <file>', 'the test questions of eval, if not cases.yaml');
+
+  program.commandsGroup('Look closer:');
+  add('page [dir]', 'write the whole picture as one HTML file')
+    .requiredOption('--out <file>', 'the file to write')
+    .option('--personal', 'name your personal items too')
+    .option('--base <rev>', 'add the change since a git revision, or since "baseline"');
+  add('usage [dir]', "from the agent's logs: the conversation's size, what gets used, and large tool results");
+  add('diff <rev> [dir]', 'the change since a git revision, or since "baseline"').option(
+    '--markdown',
+    'print a table for a pull request',
+  );
+  add('baseline [dir]', "pin today's figures, to compare with later");
+  add('count [files...]', 'count the tokens of files').option(
+    '--requests <file>',
+    'count API requests, one {id, model, request} a line',
+  );
+  add('vocabulary', 'count exactly, offline: download the Claude vocabulary').option(
+    '--from <url>',
+    'a mirror of the two files',
+  );
+  program.helpCommand('help [command]', "list a command's options, with an example");
+
   for (const option of program.commands.flatMap(({ options }) => options))
     for (const row of EXCLUSIVE) option.conflicts(row.slice(0, Math.max(0, row.indexOf(option.name()))));
   return program;

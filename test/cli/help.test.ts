@@ -17,6 +17,13 @@ describe('--help', () => {
       for (const flag of example.match(/--[a-z-]+/g) ?? []) assert.ok(options.includes(`  ${flag} `), flag);
     });
 
+  it('puts the commands that most people need first, and leaves none outside a group', () => {
+    const help = createProgram().helpInformation();
+    const first = help.split('\n\n').find((part) => /^ {2}[a-z]/m.test(part))!;
+    assert.deepEqual(first.match(/(?<=^ {2})\w+/gm), ['report', 'lint', 'slim', 'audit', 'ceiling', 'check']);
+    assert.doesNotMatch(help, /^Commands:/m);
+  });
+
   it('leaves out the options that a command does not use', () => {
     assert.deepEqual(
       helpOf('vocabulary')

@@ -182,6 +182,10 @@ export class CostTree implements vscode.TreeDataProvider<Node> {
     const set = (name: string, value: boolean): void =>
       void vscode.commands.executeCommand('setContext', `contextRent.${name}`, value);
     set('isEmpty', snapshot?.hasConfig === false);
+    // After a failure the commands stay, since another agent or model may be the way out.
+    set('hasFiles', snapshot?.hasConfig ?? failure !== undefined);
+    set('hasServers', snapshot?.hasConfig === true && snapshot.servers > 0);
+    set('isInGit', snapshot?.isInGit === true);
     set('isFiltered', this.filter !== '');
     this.view.description = [folderName, snapshot?.hasConfig && snapshot.summary.clientLabel]
       .filter(Boolean)

@@ -66,6 +66,15 @@ export class Editor {
     await this.quickOpen(`>${title}`, title);
   }
 
+  /** A button of the walkthrough runs its command even where the palette does not offer it. */
+  async pressInWalkthrough(step: string, button: string): Promise<void> {
+    await this.runCommand('View: Close All Editors');
+    await this.runCommand('Welcome: Open Walkthrough');
+    await this.pick('Get Started with Context Rent');
+    await this.page.locator('.getting-started-step .step-title', { hasText: step }).click();
+    await this.page.locator('.getting-started-step .monaco-button', { hasText: button }).click();
+  }
+
   /** By its path within the workspace. */
   async openFile(file: string): Promise<void> {
     const name = path.basename(file);

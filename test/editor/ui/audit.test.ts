@@ -56,9 +56,9 @@ describe("slimming with the user's own agent", () => {
   after(() => editor?.close());
 
   it('starts neither an agent nor git in Restricted Mode', async () => {
-    await editor.runCommand('Context Rent: Slim with My Agent');
+    await editor.pressInWalkthrough('Slim it', 'Slim with My Agent');
     await notified(/Nothing is started.*Trust this workspace/);
-    await editor.runCommand('Context Rent: Audit Changed Instructions');
+    await editor.pressInWalkthrough('Slim it', 'Audit Changed Instructions');
     await notified(/The audit runs git.*Trust this workspace/);
     await editor.runCommand('Clear All Notifications');
     await editor.grantTrust();
@@ -67,7 +67,7 @@ describe("slimming with the user's own agent", () => {
   });
 
   it('refuses without git, and says what to do about uncommitted changes', async () => {
-    await editor.runCommand('Context Rent: Slim with My Agent');
+    await editor.pressInWalkthrough('Slim it', 'Slim with My Agent');
     await notified(/not in a git repository.*git init/);
     await editor.runCommand('Clear All Notifications');
     scratch.commit().write({ 'CLAUDE.md': `${ORIGINAL}\nAnswer briefly.\n` });

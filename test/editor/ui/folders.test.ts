@@ -58,10 +58,7 @@ describe('a window with several folders', () => {
   });
 
   it("gives no error for the walkthrough's Measure step where there are no servers", async () => {
-    await editor.runCommand('Welcome: Open Walkthrough');
-    await editor.pick('Get Started with Context Rent');
-    await editor.page.locator('.getting-started-step', { hasText: 'Measure your servers' }).click();
-    await editor.page.locator('.getting-started-step .monaco-button', { hasText: 'Measure MCP Servers' }).click();
+    await editor.pressInWalkthrough('See the cost', 'Measure MCP Servers');
     const toast = editor.page.locator('.notifications-toasts .notification-list-item', { hasText: 'no MCP server' });
     await toast.waitFor();
     assert.equal(await toast.locator('.codicon-info').count(), 1);

@@ -74,7 +74,7 @@ describe('measuring servers', () => {
   after(() => editor?.close());
 
   it('says why it is off in Restricted Mode, and leads to the trust page', async () => {
-    await editor.runCommand(COMMAND);
+    await editor.pressInWalkthrough('See the cost', 'Measure MCP Servers');
     await notice(/Measuring is off in Restricted Mode, because/);
     await press(/Measuring is off/, 'Manage Workspace Trust');
     await editor.page.locator('.workspace-trust-editor').waitFor();
