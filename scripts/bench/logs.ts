@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import type { Plugin } from 'esbuild';
 import { Session } from '../../src/analysis/session';
 import { usageOf } from '../../src/features/usage/index';
 import { projectSlug } from '../../src/clients/claude-code/settings';
@@ -83,7 +84,10 @@ async function prepare(script: string): Promise<void> {
       js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);",
     };
     const { build } = await import('esbuild');
+    const plugin = new URL('../lazyNgrams.mjs', import.meta.url).href;
+    const { lazyNgrams } = (await import(plugin)) as { lazyNgrams: Plugin };
     await build({
+      plugins: [lazyNgrams],
       entryPoints: [script],
       outdir: base,
       outExtension: { '.js': '.mjs' },

@@ -22,7 +22,12 @@ export function memoByKey<V>(compute: (key: string) => V): (key: string) => V {
 
 /** Remembers the latest results by content. Typing makes a new text each time, so the longer they are, the fewer are kept. */
 export function memoByText<V>(compute: (text: string) => V): (text: string) => V {
-  const keeping = (maxSize: number): ((text: string) => V) => memoIn(new QuickLRU<string, V>({ maxSize }), compute);
+  const keeping = (maxSize: number): ((text: string) => V) => {
+    const results = new QuickLRU<string, V>({ maxSize });
+    const remembered = memoIn(results, compute);
+    // A slice keeps its whole file alive, so a new key is copied.
+    return (text) => results.get(text) ?? remembered(` ${text}`.slice(1));
+  };
   const [short, long, huge] = [keeping(20_000), keeping(2_000), keeping(50)];
   return (text) => (text.length < 1_000 ? short : text.length < 10_000 ? long : huge)(text);
 }

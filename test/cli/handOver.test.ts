@@ -48,6 +48,11 @@ describe('handing a job to an installed agent', () => {
     assert.doesNotMatch(args[0], /WORKSPACE_WORD/);
   });
 
+  it('names what the figures of the job leave out', async () => {
+    const project = projectWith({}).write({ '.mcp.json': { mcpServers: { parcels: { command: 'parcels' } } } });
+    assert.match((await project.commit().cli('slim')).stdout, /Not measured, and in none of these figures: parcels/);
+  });
+
   it('does not start a program that the workspace supplies', async () => {
     const project = projectWith({});
     for (const name of ['claude', 'tools/claude']) install(project, name, REPORTS);

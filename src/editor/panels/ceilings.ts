@@ -9,7 +9,9 @@ import { unsavedDocuments } from '../documents';
 import type { Parts } from '../commands';
 
 export async function setCeiling({ budget, core }: Parts, given?: unknown): Promise<void> {
-  const title = t('Set the ceiling for {0}', (await budget.current()).snapshot.summary.clientLabel);
+  const { summary, hasConfig } = (await budget.current()).snapshot;
+  if (!hasConfig) return tell(t('This folder has no agent files yet, so there is nothing to hold.'), []);
+  const title = t('Set the ceiling for {0}', summary.clientLabel);
   const prompt = t("It will be 2% above what the project's own items cost now. Why do they need that much?");
   const reason = typeof given === 'string' ? given : await askReason(title, prompt);
   if (reason === undefined) return;

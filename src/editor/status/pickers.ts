@@ -139,13 +139,18 @@ async function switchClient(parts: Parts, folder = parts.budget.state.folder): P
   const another: Option = {
     label: t('Another Release…'),
     remarks: [t('in place of the installed one'), picked.clientVersion],
-    isCurrent: picked.clientVersion !== undefined,
+    isCurrent: picked.clientVersion !== undefined && !picked.profile,
   };
   const profiles = clients.flatMap(({ id, label, profiles }) =>
     profiles.map((profile): Option => ({
       label: t('{0} with the profile {1}', label, profile),
       isCurrent: id === picked.client && profile === picked.profile,
-      picks: { ...AUTOMATIC, client: id, profile },
+      picks: {
+        ...AUTOMATIC,
+        client: id,
+        profile,
+        ...(id === picked.client && { clientVersion: picked.clientVersion }),
+      },
     })),
   );
   const automatic: Option = {

@@ -61,7 +61,11 @@ function fileLines({ items, client }: Analysis, all: readonly File[]): string[] 
     ([group, some]) => `${group}, as listed to the model: ${formatCount(totalOf(some))} to ${client.label}`,
   );
   const more = files.length > MOST_FILES ? [plural(files.length - MOST_FILES, 'smaller file')] : [];
-  return [...files.slice(0, MOST_FILES), ...more, ...listings];
+  const unmeasured = items
+    .filter(({ scope, tokens }) => scope === 'project' && tokens === null)
+    .map(({ name }) => name);
+  const gaps = unmeasured.length > 0 ? [`Not measured, and in none of these figures: ${listOf(unmeasured)}`] : [];
+  return [...files.slice(0, MOST_FILES), ...more, ...listings, ...gaps];
 }
 
 function sectionLines(files: readonly File[]): string[] {

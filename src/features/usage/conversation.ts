@@ -25,7 +25,7 @@ export function loggedModel(
 ): { readonly model?: string; readonly window: number } {
   const model = lastTurn?.model;
   const inUse = (id = request.model): ReturnType<typeof chooseModel> =>
-    chooseModel(client, place, project, { ...request, model: id });
+    chooseModel(client, place, project, { ...request, model: id, clientVersion: summary.clientVersion });
   const logged = inUse(model);
   if (logged.windowChosen) return { model, window: logged.window };
   if (lastTurn?.window) return { model, window: lastTurn.window };

@@ -45,6 +45,7 @@ describe('choosing the agent, model and window on screen', () => {
     await current(/^Another Release/);
     await editor.pick('Codex with the profile local');
     await until('the profile', async () => /60,800/.test(await editor.tooltip('budget')));
+    assert.match(await editor.tooltip('budget'), /0\.172\.0/);
     await runCommand('switchClient');
     await current(/^Codex with the profile local/);
     await editor.pick('from your settings');

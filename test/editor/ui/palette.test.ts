@@ -42,6 +42,13 @@ describe('the command palette', () => {
   });
   after(() => editor?.close());
 
+  it('sets no ceiling of nothing from the walkthrough', async () => {
+    await editor.pressInWalkthrough('Hold it', 'Set Ceiling');
+    await editor.page.locator('.notification-list-item', { hasText: 'nothing to hold' }).waitFor();
+    assert.ok(!scratch.exists('context-rent.yaml'));
+    await editor.runCommand('View: Close All Editors');
+  });
+
   it('offers a command only once the folder has the files, repository or servers that it needs', async () => {
     await assertOffers('Weigh a Server', []);
     scratch.write({ 'CLAUDE.md': 'Be brief.\n' });
